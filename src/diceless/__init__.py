@@ -1,0 +1,1 @@
+"""Diceless: role-playing without dice. Programs start from `diceless.api`."""

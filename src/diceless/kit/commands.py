@@ -1,0 +1,159 @@
+"""A command is declared once. The parser, help, completion, forms, slash commands and API all read that declaration."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import ModuleType, NoneType, UnionType
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, Union, get_args, get_origin
+
+import msgspec
+from msgspec import Struct
+
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+Choices = Callable[[Any, Context], Iterable[str]]
+"""From the command's state and context to the values that this seat may know of."""
+
+
+class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_fields=True):
+    """Declare one with `frozen=True, kw_only=True, tag="verb"`. Its docstring is its help.
+
+    Each field is annotated with its place: `Subject`, `Keyword`, `Flag` or `Text`. Its type is `str`, `int`, `bool`,
+    a `Literal` of words or `tuple[str, ...]`, or one of those or None. Names arrive as typed, for `decide` to look up.
+    """
+
+    role: ClassVar[Literal["gm", "player", "anyone"]] = "player"
+    """Who may give it. The GM may give any; "anyone" includes spectators."""
+    examples: ClassVar[tuple[str, ...]] = ()
+    aliases: ClassVar[tuple[str, ...]] = ()
+    reads: ClassVar[bool] = False
+    """It only reads, and changes nothing."""
+    secret: ClassVar[bool] = False
+    """That it was given at all is a secret, so it belongs in a private message."""
+
+    def decide(self, state: S, at: Context) -> Decision:
+        """Yield what happens and who is told, or raise `Refused`."""
+        raise NotImplementedError
+
+    def preview(self, state: S, at: Context) -> str:
+        """Say what it would do, from what the seat already knows, or raise `Refused`. A form shows this as it is filled."""
+        return ""
+
+
+class Place(Struct, frozen=True, kw_only=True):
+    """Where a field stands in a typed command, and how to ask for it."""
+
+    help: str
+    shown: str = ""
+    """Its placeholder in a usage line, if not the field's name in capitals."""
+    choices: Choices | None = None
+    open: bool = False
+    """Values outside `choices` are allowed too."""
+    quotes: bool = False
+    """The value keeps its double quotes, because they mean something to the command."""
+    secret: bool = False
+    """Its value is a secret, so it belongs in a private message."""
+    long: bool = False
+    """It holds prose, not a name."""
+    separator: str = ","
+
+
+class Subject(Place, frozen=True, kw_only=True):
+    """Straight after the verb. With several, each but the last is one word."""
+
+
+class Keyword(Place, frozen=True, kw_only=True):
+    """After a word of its own, by default the field's name. The words "/" and "#" need no space around them."""
+
+    word: str = ""
+
+
+class Flag(Place, frozen=True, kw_only=True):
+    """A word alone: the field's name for a `bool`, or any one of a `Literal`'s words."""
+
+
+class Text(Place, frozen=True, kw_only=True):
+    """After the colon: a `str` kept as typed, or a list."""
+
+    long: bool = True
+
+
+class Field(Struct, frozen=True):
+    """One field of a command, as the front ends need it."""
+
+    name: str
+    place: Place
+    kind: Literal["text", "number", "flag", "word", "list"]
+    words: tuple[str, ...]
+    """The values that a "word" may take."""
+    required: bool
+
+    @property
+    def keyword(self) -> str:
+        return (self.place.word or self.name) if isinstance(self.place, Keyword) else ""
+
+
+def verb_of(command: type[Command[Any]]) -> str:
+    return str(command.__struct_config__.tag)
+
+
+def help_of(command: type[Command[Any]]) -> str:
+    """Give the command's help. Its first line stands alone as a summary."""
+    return inspect.cleandoc(command.__doc__ or "")
+
+
+@cache
+def fields_of(command: type[Command[Any]]) -> tuple[Field, ...]:
+    return tuple(_field(info) for info in msgspec.structs.fields(command))
+
+
+def _field(info: msgspec.structs.FieldInfo) -> Field:
+    held, place = get_args(info.type)
+    if get_origin(held) in (Union, UnionType):
+        held = next(member for member in get_args(held) if member is not NoneType)
+    if get_origin(held) is Literal:
+        return Field(info.name, place, "word", get_args(held), info.required)
+    kinds: dict[object, Literal["text", "number", "flag"]] = {str: "text", int: "number", bool: "flag"}
+    return Field(info.name, place, kinds.get(held, "list"), (), info.required)
+
+
+def declared(base: type[T], *modules: ModuleType) -> tuple[type[T], ...]:
+    """Give the tagged commands or events that these modules declare, in their order."""
+    return tuple(
+        found
+        for module in modules
+        for found in vars(module).values()
+        if isinstance(found, type) and found.__module__ == module.__name__ and issubclass(found, base)
+        if _is_tagged(found)
+    )
+
+
+def _is_tagged(found: Any) -> bool:
+    """A base class that was given no tag has its class name as one."""
+    return bool(found.__struct_config__.tag != found.__name__)
+
+
+def characters(_: object, at: Context) -> list[str]:
+    """Choices: every character that the seat knows of."""
+    return [character.name for character in at.known()]
+
+
+def own_characters(_: object, at: Context) -> list[str]:
+    """Choices: the characters that the seat may act as."""
+    return [character.name for character in at.known() if at.controls(character)]
+
+
+def players(_: object, at: Context) -> list[str]:
+    """Choices: the players' seats."""
+    return [seat.name for seat in at.players()]
+
+
+As = Annotated[str, Keyword(word="as", help="The character to act as", shown="NAME", choices=own_characters)]
+For = Annotated[str, Keyword(word="for", help="GM: the player to do it for", shown="SEAT", choices=players)]
+Number = Annotated[int | None, Keyword(word="#", help="The conflict's number, if several are open", shown="N")]

@@ -1,0 +1,142 @@
+"""The table as one seat finds it: what a game may ask when it decides a command or draws a view."""
+
+from collections.abc import Callable, Generator, Iterable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from diceless.kit import limits
+from diceless.kit.errors import Refused
+from diceless.kit.events import GM, OPEN_TABLE, Event, Tell
+from diceless.kit.names import find, fold, listed, new_name
+from diceless.kit.people import Cast, Character, Entered, Renamed, Revealed, Scene, Seat
+
+
+class Context(Struct, frozen=True):
+    me: Seat
+    gm: Seat
+    seats: Mapping[int, Seat]
+    """In seating order, with those who were removed."""
+    scenes: Mapping[int, Scene]
+    cast: Cast
+    rules: Mapping[str, str]
+    """Every house rule's value."""
+    coin: Callable[[], bool]
+    now: float
+    """Seconds since 1970, for deadlines. No text may hold it."""
+
+    @property
+    def is_gm(self) -> bool:
+        return self.me.role == "gm"
+
+    def present(self) -> list[Seat]:
+        return [seat for seat in self.seats.values() if not seat.removed]
+
+    def players(self) -> list[Seat]:
+        return [seat for seat in self.present() if seat.role == "player"]
+
+    def seat(self, typed: str) -> Seat:
+        """Find a seat by its own name, or by that of a character whom it plays."""
+        named = {character.name: self.owner(character.id) for character in self.known()}
+        named |= {"GM": self.gm} | {seat.name: seat for seat in self.present()}
+        return named[find(typed, named, "seat or character")]
+
+    def seat_for(self, typed: str) -> Seat:
+        """Read a `for SEAT` field: the seat itself, or whichever the GM names."""
+        seat = self.seat(typed) if typed else self.me
+        if seat.id != self.me.id and not self.is_gm:
+            raise Refused("Only the GM can act for another seat. Leave out “for”.")
+        return seat
+
+    def sees(self, scene: int) -> bool:
+        return scene == OPEN_TABLE or self.is_gm or self.me.id in self.scenes[scene].members
+
+    def knows(self, character: Character) -> bool:
+        return not character.hidden or self.is_gm or (character.scene != OPEN_TABLE and self.sees(character.scene))
+
+    def known(self) -> list[Character]:
+        """Give the characters in play that this seat knows of, oldest first."""
+        return [each for each in self.cast.characters.values() if not each.retired and self.knows(each)]
+
+    def character(self, typed: str) -> Character:
+        named = {character.name: character for character in self.known()}
+        return named[find(typed, named, "character")]
+
+    def name(self, character: int) -> str:
+        return self.cast.characters[character].name
+
+    def is_npc(self, character: int) -> bool:
+        return self.cast.characters[character].seat is None
+
+    def owner(self, character: int) -> Seat:
+        """Give the seat that is awaited for a character: the GM's for an NPC, or if its player has left play."""
+        seat = self.cast.characters[character].seat
+        return (
+            self.gm
+            if seat is None or self.seats[seat].removed or self.seats[seat].role != "player"
+            else self.seats[seat]
+        )
+
+    def controls(self, character: Character) -> bool:
+        return self.is_gm or character.seat == self.me.id
+
+    def actor(self, typed: str, awaited: Iterable[int] = ()) -> Character:
+        """Read an `as NAME` field. Without one: the seat's character that is awaited, or else the one that it plays."""
+        if typed:
+            character = self.character(typed)
+            if not self.controls(character):
+                raise Refused(f"{character.name} is not yours to play. Leave out “as” to act as your own character.")
+            return character
+        own = [each for each in awaited if self.owner(each).id == self.me.id]
+        playing = self.cast.playing.get(self.me.id)
+        if len(own) == 1:
+            return self.cast.characters[own[0]]
+        if playing is not None and (playing in own or not own) and not self.cast.characters[playing].retired:
+            return self.cast.characters[playing]
+        mine = [each for each in self.known() if each.id in own or (not own and self.controls(each))]
+        if not mine:
+            raise Refused("You have no character yet. Make one with “create”, or pick a ready one with “take”.")
+        if len(mine) == 1 and not self.is_gm:
+            return mine[0]
+        raise Refused(f"Say who acts: add {listed((f'“as {each.name}”' for each in mine[:8]), 'or')}.")
+
+    def enrol(
+        self, typed: str, seat: int | None, hidden: bool = False
+    ) -> Generator[Event[Any] | Tell, None, Character]:
+        """Add a character to the cast: `character = yield from at.enrol(...)`. The game then tells of it."""
+        if len(self.known()) >= limits.CHARACTERS:
+            raise Refused(f"A table holds at most {limits.CHARACTERS} characters. The GM can “retire” one.")
+        name = yield from self.claim_name(typed)
+        character = Character(max(self.cast.characters, default=0) + 1, name, seat, hidden)
+        yield Entered(character.id, name, seat, hidden)
+        return character
+
+    def claim_name(self, typed: str) -> Generator[Event[Any] | Tell, None, str]:
+        """Check that a name is free. A hidden NPC gives its name up, since a refusal would betray it."""
+        name = new_name(typed)
+        taken = {fold(each.name): each for each in self.cast.characters.values() if not each.retired}
+        if holder := taken.get(fold(name)):
+            if self.knows(holder):
+                raise Refused(f"There is already a character called {holder.name}. Choose another name.")
+            spares = (f"{holder.name[: limits.NAME - 5]} {n}" for n in range(2, len(taken) + 3))
+            spare = next(each for each in spares if fold(each) not in taken)
+            yield Renamed(holder.id, spare)
+            yield Tell(GM, f"Your hidden {holder.name} is now {spare}, since a player has chosen that name.")
+        return name
+
+    def scene_for(self, characters: Iterable[Character]) -> int:
+        """Give the scene in which these characters meet: where their players are."""
+        seats = [self.owner(each.id) for each in characters]
+        scenes = {seat.scene for seat in seats if seat.role != "gm"} or {self.me.scene}
+        if len(scenes) > 1:
+            raise Refused("Those characters are not in the same scene. The GM can bring them together with “scene”.")
+        return scenes.pop()
+
+    def bring_in(self, characters: Iterable[Character], scene: int) -> Generator[Event[Any], None, None]:
+        """Let characters into a conflict in this scene: their players must see it, and hidden NPCs enter play."""
+        for character in characters:
+            seat = self.owner(character.id)
+            if scene != OPEN_TABLE and seat.role != "gm" and seat.id not in self.scenes[scene].members:
+                raise Refused(f"{character.name} is not in this private scene. The GM can add them with “scene”.")
+            if character.hidden and (scene == OPEN_TABLE or character.scene != scene):
+                yield Revealed(character.id, scene if character.scene == OPEN_TABLE else OPEN_TABLE)

@@ -1,0 +1,80 @@
+"""Reading the files that people write by hand: scripts, packs and characters."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from diceless.kit.errors import Unreadable
+from diceless.kit.names import fold
+
+T = TypeVar("T")
+
+# Strings and comments are matched whole, so that only the punctuation between them is straightened.
+_TOML_PIECE = re.compile(
+    r'''(?P<kept>"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*)'''
+    r"|[“”\"]{3}(?P<long>.*?)[“”]{3}"
+    r"|[“”„\"](?P<double>[^\n]*?)[“”\"](?=[^\S\n]*(?:[,\]}=\#\n]|\Z))"
+    r"|[‘’](?P<single>[^\n]*?)[‘’](?=[^\S\n]*(?:[,\]}=\#\n]|\Z))"
+    r"|(?P<space>[^\S\n])|(?P<minus>[−–])|(?P<word>[A-Za-z]+)|(?P<stray>[“”„‘’\"'].*)",
+    re.DOTALL,
+)
+
+
+def decode(content: bytes, what: str) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"{what} is not UTF-8 text (line {line}). Save it as UTF-8, and try again.") from None
+
+
+def read_text(path: Path, most: int) -> str:
+    """Read a UTF-8 file of at most `most` bytes."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(most + 1)
+    except OSError as error:
+        raise Unreadable(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > most:
+        raise Unreadable(f"{path} is larger than the limit of {most:,} bytes.")
+    return decode(content, str(path))
+
+
+def read_toml(text: str, what: str) -> dict[str, Any]:
+    """Parse TOML, also with a phone's curly quotes, odd spaces and capitals in its keys."""
+    try:
+        return tomllib.loads(_TOML_PIECE.sub(_straighten, text.removeprefix("\ufeff").replace("\r\n", "\n")))
+    except (ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise Unreadable(f"{what} is not valid TOML: {cause}.") from None
+
+
+def _straighten(piece: re.Match[str]) -> str:
+    match piece.lastgroup:
+        case "long":
+            return f'"""{piece["long"]}"""'
+        case "double" | "single" as group:
+            return '"' + re.sub(r'(?<!\\)"', r'\\"', piece[group]) + '"'
+        case "space":
+            return " "
+        case "minus":
+            return "-"
+        case "word" if piece[0].lower() in ("true", "false"):
+            return piece[0].lower()
+    return piece[0]
+
+
+def convert(entry: object, kind: type[T], where: str) -> T:
+    """Check one TOML table against a struct, whatever the letter case of its keys. `where` names it in an error."""
+    if isinstance(entry, dict):
+        folded = {fold(key): value for key, value in entry.items()}
+        if len(folded) < len(entry):
+            raise Unreadable(f"{where} has the same key twice, in different letter case. Keep one.")
+        entry = folded
+    try:
+        return msgspec.convert(entry, kind)
+    except msgspec.ValidationError as error:
+        raise Unreadable(f"{where}: {str(error).replace('`$.', 'the key `')}.") from None

@@ -1,0 +1,88 @@
+"""A game is a value: its commands, its events, its first state, and what a seat sees of it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib.resources.abc import Traversable
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from diceless.kit.commands import Command
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.display import Panel, Prompt
+from diceless.kit.errors import Refused
+from diceless.kit.events import Event
+from diceless.kit.names import find, fold, listed
+from diceless.kit.people import Character
+
+S = TypeVar("S")
+
+
+class HouseRule(Struct, frozen=True):
+    name: str
+    help: str
+    default: str
+    choices: Mapping[str, str]
+    """The values to offer, each with a few words on what it means."""
+    numbers: range | None = None
+    """Whole numbers that are allowed besides."""
+    featured: bool = False
+    """Asked for when a table is made; the others sit behind "house rules"."""
+
+    def read(self, typed: str) -> str:
+        word = fold(typed)
+        if self.numbers is None:
+            return find(typed, self.choices, f"value of {self.name}")
+        if word.isascii() and word.isdecimal() and int(word) in self.numbers:
+            return str(int(word))
+        if word in self.choices:
+            return word
+        allowed = [f"a number from {self.numbers[0]} to {self.numbers[-1]}"]
+        allowed += [choice for choice in self.choices if not choice.isdecimal()]
+        raise Refused(f"The house rule {self.name} takes {listed(allowed, 'or')}.")
+
+
+CharacterFile = dict[str, Any]
+"""A character as a small TOML document, with at least a "name"."""
+
+Automatic = Callable[[], Callable[[Context], Decision]]
+"""A move that makes itself. Calling it does the thinking, which may be slow but must always give the same move.
+
+The result is then decided at the GM's seat, if the game's state is still the one that was thought about.
+"""
+
+
+class Game(Struct, Generic[S], frozen=True, kw_only=True):
+    """Every view is built for `at.me`, from what that seat may know."""
+
+    name: str
+    title: str
+    summary: str
+    """One sentence for someone who is choosing a game."""
+    files: Traversable
+    """Its folder, which holds `rules.md` and the sample `adventure.txt`."""
+    commands: tuple[type[Command[S]], ...]
+    events: tuple[type[Event[S]], ...]
+    house_rules: tuple[HouseRule, ...]
+    first_state: S
+    """A frozen struct that msgspec can store, since snapshots hold it."""
+
+    sheet: Callable[[S, Context, Character], Reply]
+    board: Callable[[S, Context], Sequence[Panel]]
+    """The running conflicts, and whatever else belongs in view."""
+    prompts: Callable[[S, Context], Iterable[Prompt]]
+    picture: Callable[[S, Context], object]
+    """What the game's own web template draws."""
+    engaged: Callable[[S, int], bool]
+    """Is this character in a running conflict?"""
+
+    ready: Callable[[S], Sequence[CharacterFile]]
+    """Characters that a player can take as they are. The key "about" describes each."""
+    save_character: Callable[[S, Context, Character], CharacterFile]
+    load_character: Callable[[CharacterFile], Sequence[Command[S]]]
+    """The commands that create it, so that the creation rules check it."""
+
+    read_pack: Callable[[str | None], Event[S]] | None = None
+    """For a game with packs: the event that copies this TOML text, or the shipped pack, into a new table's log."""
+    automatic: Callable[[S, Context], Automatic | None] | None = None
+    """The next move that makes itself, if any. It is asked after every command, so it must be quick."""

@@ -1,0 +1,106 @@
+"""Names as people type them: folding, matching, and naming the candidates when a match fails."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from diceless.kit import limits
+from diceless.kit.errors import Refused
+
+QUOTES = '"“”„'
+_PLAIN = str.maketrans("’‘ʼ–—‐‑−", "'''-----", QUOTES)
+_SHOWN = 12  # candidates in a refusal
+
+
+def fold_text(text: str) -> str:
+    """Drop what does not matter in a comparison: case, accents, quotes, invisible marks and extra spaces."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text)
+        text = "".join(c for c in letters if not ("\u0300" <= c <= "\u036f" or unicodedata.category(c) == "Cf"))
+    return " ".join(text.translate(_PLAIN).casefold().split())
+
+
+fold = lru_cache(maxsize=4096)(fold_text)
+"""`fold_text` for names and words, which recur."""
+
+
+def is_quoted(name: str) -> bool:
+    return len(name) > 1 and name[0] in QUOTES and name[-1] in QUOTES and not any(c in QUOTES for c in name[1:-1])
+
+
+def unquote(name: str) -> str:
+    return name[1:-1].strip() if is_quoted(name) else name
+
+
+def new_name(typed: str, what: str = "name") -> str:
+    """Tidy a name that is about to be stored, or refuse it."""
+    name = unquote(" ".join(unicodedata.normalize("NFC", typed).split()))
+    if len(name) > limits.NAME:
+        raise Refused(f"That {what} has {len(name):,} characters. Shorten it to {limits.NAME} or fewer.")
+    if any(unicodedata.category(c) in ("Cc", "Cs") or "\u202a" <= c <= "\u202e" for c in name):
+        raise Refused(f"That {what} holds a control character. Type it again without one.")
+    if not fold(name):
+        raise Refused(f"The {what} is empty. Give one.")
+    return name
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """Give "A", "A and B" or "A, B and C"."""
+    words = list(items)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Give "1 point" or "2 points"."""
+    return f"{number} {noun if abs(number) == 1 else plural or noun + 's'}"
+
+
+def clipped(text: str, most: int = limits.NAME) -> str:
+    """Give the start of some text, on one line."""
+    line = " ".join(text[: most * 4].split())
+    return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def match(typed: str, names: Iterable[str], what: str) -> str | None:
+    """Give the exact name, or the only one with this prefix, or None if nothing is like it.
+
+    Several matches, or a near miss, are refused with the candidates.
+    """
+    wanted = fold(typed)
+    folded = {fold(name): name for name in names}
+    if wanted in folded:
+        return folded[wanted]
+    starting = [name for key, name in folded.items() if wanted and key.startswith(wanted)]
+    if len(starting) == 1:
+        return starting[0]
+    if starting:
+        raise Refused(f"“{clipped(typed)}” could be {_some(starting)}. Type more of the {what}.")
+    if near := [name for key, name in folded.items() if _is_near(wanted, key)]:
+        raise Refused(f"There is no {what} “{clipped(typed)}”. Did you mean {_some(near)}?")
+    return None
+
+
+def find(typed: str, names: Iterable[str], what: str) -> str:
+    """Like `match`, but a name that is like nothing is refused too."""
+    known = list(names)
+    if (name := match(typed, known, what)) is not None:
+        return name
+    missing = f"There is no {what} “{clipped(typed)}”."
+    if within := [name for name in known if fold(typed) and fold(typed) in fold(name)]:
+        raise Refused(f"{missing} Did you mean {_some(within)}?")
+    raise Refused(f"{missing} Choose from {_some(known)}." if known else f"{missing} There is none to choose from.")
+
+
+def _some(names: Sequence[str]) -> str:
+    more = [f"{len(names) - _SHOWN} more"] if len(names) > _SHOWN else []
+    return listed([*names[:_SHOWN], *more], "or")
+
+
+def _is_near(typed: str, name: str) -> bool:
+    """Is this a slip for the name, or for its first words? A slip is one letter, or two in a long name."""
+    from rapidfuzz.distance import OSA  # Loaded on the first slip, to keep start-up quick.
+
+    slips = 2 if len(typed) >= 10 else 1
+    opening = " ".join(name.split()[: typed.count(" ") + 1])
+    forms = (name, opening) if len(opening) > 3 else (name,)
+    return bool(typed) and any(OSA.distance(typed, form, score_cutoff=slips) <= slips for form in forms)

@@ -1,0 +1,106 @@
+"""Seats, scenes and the cast: who is at the table, and who plays whom. A game keeps its own sheets by character id."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.kit.events import OPEN_TABLE, Event
+
+Role = Literal["gm", "player", "spectator"]
+
+
+class Seat(Struct, frozen=True):
+    id: int
+    name: str
+    role: Role
+    scene: int = OPEN_TABLE
+    """The private scene that it is in, if any."""
+    away: bool = False
+    removed: bool = False
+
+
+PUBLIC = 0
+ONLOOKER = Seat(PUBLIC, "Someone", "spectator")
+"""A viewer with no rights, such as a chat channel or the reader of a public export."""
+
+
+class Scene(Struct, frozen=True):
+    """A private scene. Its members and the GM see it, also after it has ended."""
+
+    id: int
+    name: str
+    members: tuple[int, ...]
+    ended: bool = False
+
+
+class Character(Struct, frozen=True):
+    """Ids count hidden NPCs too, so they never reach a reply, a page or a button: names do."""
+
+    id: int
+    name: str
+    seat: int | None
+    """Its player; None for an NPC."""
+    hidden: bool = False
+    scene: int = OPEN_TABLE
+    """For a hidden NPC, the private scene that has met it."""
+    retired: bool = False
+
+
+class Cast(Struct, frozen=True):
+    characters: dict[int, Character] = {}
+    playing: dict[int, int] = {}
+    """For each seat, the character that it acts as by default."""
+
+
+class CastEvent(Event[Cast], frozen=True):
+    pass
+
+
+class Entered(CastEvent, frozen=True, tag="entered.1"):
+    character: int
+    name: str
+    seat: int | None
+    hidden: bool = False
+
+    def apply(self, state: Cast) -> Cast:
+        character = Character(self.character, self.name, self.seat, self.hidden)
+        playing = state.playing if self.seat is None else state.playing | {self.seat: self.character}
+        return Cast(state.characters | {self.character: character}, playing)
+
+
+class Revealed(CastEvent, frozen=True, tag="revealed.1"):
+    reveals = True
+    character: int
+    scene: int = OPEN_TABLE
+
+    def apply(self, state: Cast) -> Cast:
+        return _changed(state, self.character, hidden=self.scene != OPEN_TABLE, scene=self.scene)
+
+
+class Renamed(CastEvent, frozen=True, tag="renamed.1"):
+    character: int
+    name: str
+
+    def apply(self, state: Cast) -> Cast:
+        return _changed(state, self.character, name=self.name)
+
+
+class Given(CastEvent, frozen=True, tag="given.1"):
+    character: int
+    seat: int
+
+    def apply(self, state: Cast) -> Cast:
+        others = {seat: played for seat, played in state.playing.items() if played != self.character}
+        return replace(_changed(state, self.character, seat=self.seat), playing=others | {self.seat: self.character})
+
+
+class Retired(CastEvent, frozen=True, tag="retired.1"):
+    character: int
+
+    def apply(self, state: Cast) -> Cast:
+        return _changed(state, self.character, retired=True)
+
+
+def _changed(cast: Cast, character: int, **changes: object) -> Cast:
+    return replace(cast, characters=cast.characters | {character: replace(cast.characters[character], **changes)})
