@@ -132,7 +132,7 @@ def fighter(pack: Pack, who: int, side: int, qualities: Iterable[str]) -> Fighte
 def begin(
     fighters: Sequence[Fighter], directions: tuple[int, int], last_round: int | None, number: int = 0
 ) -> Position:
-    """Give the position before the opening move. The starter is first in `fighters`; the rest are as they were named."""
+    """Give the position before the opening move. `fighters` are as they were named, the starter first."""
     starter, *others = fighters
     others.sort(key=lambda each: (-len(each.qualities), each.side != starter.side))
     order = tuple(each.id for each in (starter, *others))

@@ -12,7 +12,7 @@ or an `Automatic`. Import each from its module.
     `.easy`, `.fair`, `.hard`: numbers to offer, as the starter's side finds them.
 
 `odds.analyse(pack, position, expired) -> Analysis`
-    For a running combat: `.exact`, `.value`, and `.best: tuple[Move, ...]`, the mover's best moves, the likeliest first.
+    For a running combat: `.exact`, `.value`, and `.best: tuple[Move, ...]`, the mover's best moves.
 
 `odds.turning_point(pack, first, moves, expired) -> Turn | None`
     `first` is the position before the opening, with its number, and `moves` are those played from it, with nobody
