@@ -1,0 +1,61 @@
+"""Balance, from a draft by jdrakeh: Dharma buys success, and Karma buys trouble."""
+
+from diceless.games.balance import characters, conflicts, events, growth, narration, outcomes
+from diceless.games.balance.character_files import FILES, load_character, ready_characters, save_character
+from diceless.games.balance.picture import picture
+from diceless.games.balance.prompts import prompts
+from diceless.games.balance.state import State, engaged
+from diceless.games.balance.views import board, sheet
+from diceless.kit.commands import Command, declared
+from diceless.kit.game import Game, HouseRule
+
+HOUSE_RULES = (
+    HouseRule(
+        "start",
+        "The Dharma that a new player starts with. Less of it brings trouble sooner",
+        "10",
+        {"8": "tense action", "10": "standard", "15": "soap opera", "20": "relaxed talk"},
+        range(1, 101),
+        featured=True,
+    ),
+    HouseRule(
+        "order",
+        "Who may burn first",
+        "story",
+        {"story": "whoever the story calls on", "table": "in turn, round the table"},
+        featured=True,
+    ),
+    HouseRule(
+        "narrate-at",
+        "The burn that buys the whole narration",
+        "5",
+        {"5": "as the author’s rule says", "4": "as the author’s example plays it"},
+    ),
+    HouseRule(
+        "grow-every",
+        "Remind the Referee to award Dharma after this many evenings",
+        "off",
+        {"off": "no reminder", "1": "every evening", "3": "every third evening", "5": "every fifth evening"},
+        range(1, 101),
+    ),
+)
+
+GAME: Game[State] = Game(
+    name="balance",
+    title="Balance",
+    summary="Spend points to succeed, and earn them back by choosing when to fail: no scores, and a minute to learn.",
+    files=FILES,
+    commands=declared(Command, characters, conflicts, outcomes, narration, growth),
+    events=declared(events.BalanceEvent, events),
+    house_rules=HOUSE_RULES,
+    first_state=State(),
+    sheet=sheet,
+    board=board,
+    prompts=prompts,
+    picture=picture,
+    engaged=engaged,
+    ready=lambda _: ready_characters(),
+    save_character=save_character,
+    load_character=load_character,
+    automatic=characters.deal_to_heirs,
+)

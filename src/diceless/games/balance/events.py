@@ -1,0 +1,141 @@
+"""All that can happen in Balance, as it is stored."""
+
+from msgspec.structs import replace
+
+from diceless.games.balance.pools import OUTCOME_OF, Outcome, Pool, Pools
+from diceless.games.balance.state import Burn, Conflict, State
+from diceless.kit.conflicts import with_new
+from diceless.kit.events import Event
+
+
+class BalanceEvent(Event[State], frozen=True):
+    pass
+
+
+class Described(BalanceEvent, frozen=True, tag="described.1"):
+    character: int
+    description: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, descriptions=state.descriptions | {self.character: self.description})
+
+
+class PoolsSet(BalanceEvent, frozen=True, tag="pools-set.1"):
+    seat: int
+    dharma: int
+    karma: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, pools=state.pools | {self.seat: Pools(self.dharma, self.karma)})
+
+
+class EveningPlayed(BalanceEvent, frozen=True, tag="evening-played.1"):
+    evenings: int
+    growth_due: bool
+
+    def apply(self, state: State) -> State:
+        return replace(state, evenings=self.evenings, growth_due=self.growth_due)
+
+
+class ReminderHeeded(BalanceEvent, frozen=True, tag="reminder-heeded.1"):
+    def apply(self, state: State) -> State:
+        return replace(state, growth_due=False)
+
+
+class Opened(BalanceEvent, frozen=True, tag="opened.1"):
+    number: int
+    scene: int
+    stakes: str
+    characters: tuple[int, ...]
+    narrate_at: int
+    lead: int | None
+
+    @property
+    def conflict(self) -> Conflict:
+        return Conflict(self.number, self.scene, self.stakes, self.characters, self.narrate_at, self.lead)
+
+    def apply(self, state: State) -> State:
+        return replace(state, conflicts=with_new(state.conflicts, self.conflict), lead=self.lead or state.lead)
+
+
+class ConflictEvent(BalanceEvent, frozen=True):
+    """It changes one conflict, and nothing else."""
+
+    number: int
+
+    def change(self, conflict: Conflict) -> Conflict:
+        raise NotImplementedError
+
+    def apply(self, state: State) -> State:
+        return replace(state, conflicts=state.conflicts | {self.number: self.change(state.conflicts[self.number])})
+
+
+class Amended(ConflictEvent, frozen=True, tag="amended.1"):
+    stakes: str
+    characters: tuple[int, ...]
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, stakes=self.stakes, characters=self.characters)
+
+
+class Passed(ConflictEvent, frozen=True, tag="passed.1"):
+    seat: int
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, passed=(*conflict.passed, self.seat))
+
+
+class Burned(ConflictEvent, frozen=True, tag="burned.1"):
+    character: int
+    seat: int
+    pool: Pool
+    points: int
+    facts: int
+    narration: bool
+
+    def change(self, conflict: Conflict) -> Conflict:
+        burn = Burn(self.character, self.seat, self.pool, self.points, self.facts, self.narration)
+        return replace(conflict, burn=burn, outcome=OUTCOME_OF[self.pool])
+
+
+class Resolved(ConflictEvent, frozen=True, tag="resolved.1"):
+    outcome: Outcome
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, outcome=self.outcome)
+
+
+class FactsStated(ConflictEvent, frozen=True, tag="facts-stated.1"):
+    facts: tuple[str, ...]
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, facts=conflict.facts + self.facts)
+
+
+class FactReturned(ConflictEvent, frozen=True, tag="fact-returned.1"):
+    kept: tuple[str, ...]
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, facts=self.kept, waived=False)
+
+
+class Waived(ConflictEvent, frozen=True, tag="waived.1"):
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, waived=True)
+
+
+class Narrated(ConflictEvent, frozen=True, tag="narrated.1"):
+    """The words themselves are a post, which can be edited or erased like any other."""
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, ended="narrated")
+
+
+class NarrationReturned(ConflictEvent, frozen=True, tag="narration-returned.1"):
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, ended=None)
+
+
+class Cancelled(ConflictEvent, frozen=True, tag="cancelled.1"):
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, ended="cancelled")

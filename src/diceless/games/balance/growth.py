@@ -1,0 +1,112 @@
+"""How the Referee changes pools: awards, the reminder to make them, and corrections."""
+
+from typing import Annotated
+
+from diceless.games.balance.events import EveningPlayed, PoolsSet, ReminderHeeded
+from diceless.games.balance.pools import Pools
+from diceless.games.balance.state import State
+from diceless.games.balance.words import REFEREE, amounts, joined, player_name, reason, standing
+from diceless.kit.commands import Command, Keyword, Subject, Text
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, GM, Tell
+from diceless.kit.names import counted, fold, is_quoted, unquote
+from diceless.kit.people import Seat
+
+Why = Annotated[str, Text(help="The reason, for the table to read")]
+
+
+def _pooled(state: State, at: Context) -> list[str]:
+    return [player_name(seat, at) for seat in state.dealt(at)]
+
+
+def _all_or_pooled(state: State, at: Context) -> list[str]:
+    return ["all", *(f'"{name}"' if fold(name) == "all" else name for name in _pooled(state, at))]
+
+
+def _player(typed: str, state: State, at: Context) -> Seat:
+    seat = at.seat(typed)
+    if seat.role != "player":
+        raise Refused("Only players have pools. Name a player, or a player’s character.")
+    if seat.id not in state.pools:
+        raise Refused(f"{seat.name} has no pools yet. They come with a first character, from “create” or “take”.")
+    return seat
+
+
+class Award(Command[State], frozen=True, kw_only=True, tag="award"):
+    """Give one more point of Dharma to a player, or to all."""
+
+    role = "gm"
+    examples = ("award all", "award Odile Marsh: for going back for the dog")
+
+    name: Annotated[str, Subject(help="A character, a player, or all", choices=_all_or_pooled, quotes=True)]
+    why: Why = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        everyone = fold(self.name) == "all" and not is_quoted(self.name)
+        seats = state.dealt(at) if everyone else [_player(unquote(self.name), state, at)]
+        if not seats:
+            raise Refused("Nobody has pools yet. They come with a first character, from “create” or “take”.")
+        results = []
+        for seat in seats:
+            before = state.pools[seat.id]
+            after = Pools(before.dharma + 1, before.karma)
+            yield PoolsSet(seat.id, after.dharma, after.karma)
+            results.append(standing(player_name(seat, at), before, after))
+        if state.growth_due:
+            yield ReminderHeeded()
+        whom = "every player" if everyone else player_name(seats[0], at)
+        yield Tell(EVERYONE, joined(f"{REFEREE} awards {whom} one more Dharma.", *results, reason(self.why)))
+
+
+class Evening(Command[State], frozen=True, kw_only=True, tag="evening"):
+    """Mark an evening as played.
+
+    With the house rule grow-every, this is what counts toward the reminder to award Dharma.
+    """
+
+    role = "gm"
+    examples = ("evening",)
+
+    def decide(self, state: State, at: Context) -> Decision:
+        evenings = state.evenings + 1
+        every = 0 if at.rules["grow-every"] == "off" else int(at.rules["grow-every"])
+        due = every > 0 and evenings % every == 0
+        yield EveningPlayed(evenings, due)
+        yield Tell(EVERYONE, f"{REFEREE} marks evening {evenings} as played.")
+        if due:
+            yield Tell(GM, f"{growth_reminder(evenings)} “award all” gives every player one more Dharma.")
+
+
+def growth_reminder(evenings: int) -> str:
+    return f"After {counted(evenings, 'evening')} of play, it is time for the pools to grow."
+
+
+class Set(Command[State], frozen=True, kw_only=True, tag="set"):
+    """Correct a player's pools, in view of the table."""
+
+    role = "gm"
+    examples = ("set Odile Marsh dharma 7 karma 3", "set Wren karma 2: carried over from our paper game")
+
+    name: Annotated[str, Subject(help="A character or a player", choices=_pooled)]
+    dharma: Annotated[int | None, Keyword(help="Their Dharma from now on", shown="N")] = None
+    karma: Annotated[int | None, Keyword(help="Their Karma from now on", shown="N")] = None
+    why: Why = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        if self.dharma is None and self.karma is None:
+            raise Refused("Say what to correct: add “dharma N”, “karma N” or both. “describe” changes a description.")
+        seat = _player(self.name, state, at)
+        before = state.pools[seat.id]
+        after = Pools(
+            before.dharma if self.dharma is None else self.dharma, before.karma if self.karma is None else self.karma
+        )
+        if after.dharma < 0 or after.karma < 0:
+            raise Refused("A pool cannot go below 0. Give 0 or more.")
+        if after == Pools(0, 0):
+            raise Refused("With both pools empty, that player could never burn. Leave at least one point.")
+        yield PoolsSet(seat.id, after.dharma, after.karma)
+        name = player_name(seat, at)
+        correction = f"{REFEREE} corrects {name}’s pools, which held {amounts(before)}."
+        yield Tell(EVERYONE, joined(correction, standing(name, before, after), reason(self.why)))

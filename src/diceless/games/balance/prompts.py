@@ -1,0 +1,122 @@
+"""Who is awaited for what, with a button for every move."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from diceless.games.balance.growth import growth_reminder
+from diceless.games.balance.pools import Purchase, purchases
+from diceless.games.balance.state import Conflict, State, characters_of
+from diceless.games.balance.words import next_step, way_out
+from diceless.kit.conflicts import running, visible
+from diceless.kit.context import Context
+from diceless.kit.display import Offer, Prompt
+from diceless.kit.names import clipped
+from diceless.kit.people import Character
+
+
+def prompts(state: State, at: Context) -> Iterator[Prompt]:
+    for conflict in running(state.conflicts, at):
+        yield from _telling(conflict, at) if conflict.outcome else _deciding(conflict, state, at)
+    if at.is_gm:
+        yield from _refereeing(state, at)
+    elif at.me.role == "player":
+        yield _playing(state, at)
+
+
+def burn_offer(bought: Purchase, values: dict[str, Any]) -> Offer:
+    label = f"Burn {bought.points} {bought.pool.title()}"
+    ask = ("text",) if bought.facts or bought.narration else ()
+    return Offer(label, "burn", {"points": bought.points, "pool": bought.pool, **values}, ask, bought.summary)
+
+
+def burn_values(conflict: Conflict, character: Character, at: Context) -> dict[str, Any]:
+    """Give the fields that aim a burn or pass. A player needs no “as” for their own character."""
+    return {"number": conflict.number} | ({} if character.seat == at.me.id else {"actor": character.name})
+
+
+def _prompt(
+    conflict: Conflict, seat: int, text: str, offers: list[Offer], optional: bool, skip: Offer | None = None
+) -> Prompt:
+    text = f"Conflict #{conflict.number}, “{clipped(conflict.stakes)}”: {text}"
+    return Prompt(seat, text, tuple(offers), conflict.number, conflict.scene, optional, skip)
+
+
+def _cancel(conflict: Conflict) -> Offer:
+    detail = "the burn is returned" if conflict.burn else "it is trivial"
+    return Offer("Cancel", "cancel", {"number": conflict.number}, detail=detail)
+
+
+def _deciding(conflict: Conflict, state: State, at: Context) -> Iterator[Prompt]:
+    awaited = conflict.awaited(at)
+    for seat, character in conflict.may_burn(at).items():
+        pools = state.pools_of(seat, at)
+        values = burn_values(conflict, character, at)
+        offers = [burn_offer(bought, values) for bought in purchases(pools, conflict.narrate_at)]
+        if seat not in awaited:
+            yield _prompt(conflict, seat, f"{character.name} passed, but may still burn.", offers, True)
+            continue
+        choice = "burn Dharma to succeed, burn Karma to fail, or pass."
+        if pools.locked:
+            choice = f"burn Karma to fail, or pass. Dharma is locked: {way_out(pools)}."
+        elif not pools.karma:
+            choice = "burn Dharma to succeed, or pass."
+        offers.append(Offer("Pass", "pass", values, detail="keep your points"))
+        skip = Offer("Pass", "pass", {"number": conflict.number, "actor": character.name})
+        yield _prompt(conflict, seat, f"{character.name} may {choice}", offers, False, skip)
+    offers = [
+        Offer(f"It is a {outcome}", "resolve", {"outcome": outcome, "number": conflict.number}, ("narration",))
+        for outcome in ("success", "failure")
+    ]
+    text = "If nobody burns, the Referee decides the outcome." if awaited else next_step(conflict, at)
+    yield _prompt(conflict, at.gm.id, text, [*offers, _cancel(conflict)], bool(awaited))
+
+
+def _telling(conflict: Conflict, at: Context) -> Iterator[Prompt]:
+    values = {"number": conflict.number}
+    narrate = Offer("Narrate", "narrate", values, detail=f"tell the {conflict.outcome}")
+    text = next_step(conflict, at)
+    if conflict.burn and conflict.owed:
+        state_fact = Offer("State a fact", "fact", values, detail=f"it must stay a {conflict.outcome}")
+        waive = Offer("Leave it to the Referee", "waive", values, detail="the points stay burned")
+        offers = [narrate if conflict.burn.narration else state_fact, waive]
+        yield _prompt(conflict, at.owner(conflict.burn.character).id, text, offers, False, waive)
+        text = f"The Referee may wait, or narrate the {conflict.outcome} now."
+    returns = [
+        Offer(f"Send back fact {which}", "return", {"what": "fact", "which": which, **values}, ("why",), clipped(fact))
+        for which, fact in enumerate(conflict.facts, 1)
+    ]
+    yield _prompt(conflict, at.gm.id, text, [narrate, *returns, _cancel(conflict)], conflict.owed)
+
+
+def _playing(state: State, at: Context) -> Prompt:
+    if not characters_of(at.me.id, at):
+        kept = " Your pools pass to your next one." if at.me.id in state.pools else ""
+        return Prompt(at.me.id, f"You have no character.{kept}", (Offer("Make a character", "create"),), optional=True)
+    offers = (
+        Offer("Open a conflict", "conflict", detail="say what is at stake"),
+        Offer("Open one and burn", "burn", ask=("stakes", "text"), detail="both in one post"),
+    )
+    return Prompt(at.me.id, "When the outcome matters, open a conflict.", offers, optional=True)
+
+
+def _refereeing(state: State, at: Context) -> Iterator[Prompt]:
+    newest = visible(state.conflicts, at)[-1:]
+    for conflict in newest:
+        if conflict.ended == "narrated" and conflict.narrator == "player":
+            offer = Offer("Send it back", "return", {"what": "narration", "number": conflict.number}, ("why",))
+            text = f"If the narration reversed the {conflict.outcome}, you may send it back."
+            yield _prompt(conflict, at.gm.id, text, [offer], True)
+    if state.growth_due:
+        offer = Offer("Award everyone one Dharma", "award", {"name": "all"})
+        yield Prompt(at.gm.id, growth_reminder(state.evenings), (offer,), optional=True)
+    npc = Offer("Add an NPC", "npc", ask=("hidden", "description"))
+    if not state.dealt(at):
+        yield Prompt(at.gm.id, "Play begins once a player has a character.", (npc,), optional=True)
+        return
+    offers = (
+        Offer("Open a conflict", "conflict", ask=("staked",), detail="say what is at stake"),
+        npc,
+        Offer("Award Dharma", "award", ask=("why",)),
+        Offer("Mark an evening as played", "evening"),
+    )
+    yield Prompt(at.gm.id, "When the outcome matters, open a conflict.", offers, optional=True)

@@ -1,0 +1,114 @@
+"""What a table of Balance remembers. Pools are kept by seat, since they outlive characters."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from diceless.games.balance.pools import Outcome, Pool, Pools
+from diceless.kit.context import Context
+from diceless.kit.people import Character, Seat
+
+
+class Burn(Struct, frozen=True):
+    character: int
+    seat: int
+    """Who paid, and is paid back if the conflict is cancelled."""
+    pool: Pool
+    points: int
+    facts: int
+    narration: bool
+
+
+class Conflict(Struct, frozen=True):
+    number: int
+    scene: int
+    stakes: str
+    characters: tuple[int, ...]
+    """Those who have a stake."""
+    narrate_at: int
+    lead: int | None
+    """The seat at which the turn starts round the table; None when players declare as the story demands."""
+    passed: tuple[int, ...] = ()
+    """Seats."""
+    outcome: Outcome | None = None
+    burn: Burn | None = None
+    facts: tuple[str, ...] = ()
+    waived: bool = False
+    """The buyer has left the rest of what they bought to the Referee."""
+    ended: Literal["narrated", "cancelled"] | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.ended is not None
+
+    @property
+    def facts_bought(self) -> int:
+        return self.burn.facts if self.burn else 0
+
+    @property
+    def facts_left(self) -> int:
+        return 0 if self.waived or self.over else self.facts_bought - len(self.facts)
+
+    @property
+    def narrator(self) -> Literal["referee", "player"]:
+        return "player" if self.burn and self.burn.narration and not self.waived else "referee"
+
+    @property
+    def owed(self) -> bool:
+        """The buyer has facts or the narration still to write."""
+        return not self.over and (self.facts_left > 0 or self.narrator == "player")
+
+    def title(self, at: Context) -> str:
+        return self.stakes
+
+    def holders(self, at: Context) -> dict[int, Character]:
+        """Give the players with a stake, in turn order: each seat, with the character that gives it one."""
+        seats = list(at.seats)
+        first = seats.index(self.lead) if self.lead in seats else 0
+        staked = {
+            character.seat: character
+            for character in (at.cast.characters[each] for each in reversed(self.characters))
+            if has_player(character, at) and not character.retired
+        }
+        return {seat: staked[seat] for seat in seats[first:] + seats[:first] if seat in staked}
+
+    def awaited(self, at: Context) -> dict[int, Character]:
+        """Give the players who are now asked to burn or pass."""
+        if self.outcome or self.over:
+            return {}
+        yet = [(seat, character) for seat, character in self.holders(at).items() if seat not in self.passed]
+        return dict(yet if self.lead is None else yet[:1])
+
+    def may_burn(self, at: Context) -> dict[int, Character]:
+        """Give the players who could burn now. A pass is final only when the turn goes round the table."""
+        return self.holders(at) if self.lead is None and not self.outcome and not self.over else self.awaited(at)
+
+
+class State(Struct, frozen=True):
+    pools: dict[int, Pools] = {}
+    descriptions: dict[int, str] = {}
+    conflicts: dict[int, Conflict] = {}
+    lead: int | None = None
+    """The seat that last had the lead round the table."""
+    evenings: int = 0
+    growth_due: bool = False
+
+    def pools_of(self, seat: int, at: Context) -> Pools:
+        return self.pools.get(seat) or Pools(int(at.rules["start"]), 0)
+
+    def dealt(self, at: Context) -> list[Seat]:
+        """Give the players who have pools, in seating order."""
+        return [seat for seat in at.players() if seat.id in self.pools]
+
+
+def has_player(character: Character, at: Context) -> bool:
+    """NPCs have none, and nor has a character whose player has left play."""
+    return at.owner(character.id).role == "player"
+
+
+def characters_of(seat: int, at: Context) -> list[Character]:
+    return [each for each in at.cast.characters.values() if each.seat == seat and not each.retired]
+
+
+def engaged(state: State, character: int) -> bool:
+    return any(character in conflict.characters for conflict in state.conflicts.values() if not conflict.over)

@@ -1,0 +1,66 @@
+"""Sheets, conflicts and the board, as panels."""
+
+from diceless.games.balance.pools import Pools
+from diceless.games.balance.state import Conflict, State, has_player
+from diceless.games.balance.words import amounts, how_decided, next_step, player_name, way_out, with_a_stake
+from diceless.kit.conflicts import running
+from diceless.kit.context import Context
+from diceless.kit.decisions import Reply
+from diceless.kit.display import Panel, Row
+from diceless.kit.people import Character
+
+
+def _lock(pools: Pools) -> str:
+    return f"locked: {way_out(pools)}" if pools.locked else ""
+
+
+def sheet(state: State, at: Context, character: Character) -> Reply:
+    description = state.descriptions.get(character.id, "")
+    rows = [Row("", description)] if description else []
+    data: dict[str, object] = {"name": character.name, "description": description}
+    data |= {"dharma": None, "karma": None, "locked": False}
+    subtitle = "played by the Referee"
+    if has_player(character, at):
+        seat = at.owner(character.id)
+        pools = state.pools_of(seat.id, at)
+        subtitle = f"played by {seat.name}"
+        rows += [Row("Dharma", str(pools.dharma), _lock(pools)), Row("Karma", str(pools.karma))]
+        data |= {"dharma": pools.dharma, "karma": pools.karma, "locked": pools.locked}
+    return Reply(data=data, panels=(Panel(character.name, tuple(rows), subtitle),))
+
+
+def status(conflict: Conflict, at: Context) -> Reply:
+    data = {
+        "number": conflict.number,
+        "stakes": conflict.stakes,
+        "for": [at.name(character) for character in conflict.characters],
+        "awaited": [character.name for character in conflict.awaited(at).values()],
+        "outcome": conflict.outcome,
+        "burned_by": at.name(conflict.burn.character) if conflict.burn else None,
+        "facts": conflict.facts_bought,
+        "stated": list(conflict.facts),
+        "narrator": conflict.narrator,
+        "over": conflict.over,
+        "ended": conflict.ended,
+    }
+    return Reply(data=data, panels=(_panel(conflict, at),))
+
+
+def _panel(conflict: Conflict, at: Context) -> Panel:
+    rows = [Row("At stake", conflict.stakes), Row("For", with_a_stake(conflict, at))]
+    if passed := [each.name for seat, each in conflict.holders(at).items() if seat in conflict.passed]:
+        rows.append(Row("Passed", ", ".join(passed)))
+    if conflict.outcome and conflict.ended != "cancelled":
+        rows.append(Row("Outcome", conflict.outcome.title(), how_decided(conflict, at)))
+        facts = [*conflict.facts, *[""] * conflict.facts_left]
+        rows += [Row(f"Fact {n}", fact or "not stated yet", dim=not fact) for n, fact in enumerate(facts, 1)]
+    if not conflict.over:
+        rows.append(Row("Next", next_step(conflict, at)))
+    return Panel(f"Conflict #{conflict.number}", tuple(rows), conflict.ended or "")
+
+
+def board(state: State, at: Context) -> list[Panel]:
+    panels = [_panel(conflict, at) for conflict in running(state.conflicts, at)]
+    pools = {seat: state.pools[seat.id] for seat in state.dealt(at)}
+    rows = tuple(Row(player_name(seat, at), amounts(held), _lock(held)) for seat, held in pools.items())
+    return [*panels, Panel("Pools", rows)] if rows else panels
