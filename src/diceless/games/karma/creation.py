@@ -1,0 +1,256 @@
+"""Making a player's character, and the limits on a new one."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from diceless.games.karma.events import Chosen, Written
+from diceless.games.karma.naming import attribute_name, read_item, sentence
+from diceless.games.karma.ranks import (
+    ATTRIBUTE_TOTAL,
+    ATTRIBUTES,
+    EXCELLENT,
+    FIRST_POOL,
+    GOOD,
+    OUTSTANDING,
+    POOR,
+    RANKS,
+    read_rank,
+)
+from diceless.games.karma.secrecy import onlookers
+from diceless.games.karma.state import Mark, Sheet, State, Trait
+from diceless.kit.commands import As, Command, For, Keyword, Subject, Text
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.errors import Refused
+from diceless.kit.events import Tell
+from diceless.kit.names import clipped, counted, fold, is_quoted, listed, new_name
+from diceless.kit.people import Character
+
+SOME_ATTRIBUTES = "Might poor, Finesse average, Reason excellent, Intuition good, Willpower good, Charm average"
+SOME_TRAITS = "Tracking outstanding, Herbs (knowledge) excellent, Archery good, Wealth (merit) good, Lying poor"
+ATTRIBUTES_HELP = "All six, each with a rank, such as “Might poor”"
+TRAITS_HELP = "One Outstanding, one Excellent, two Good and one Poor, such as “Law (knowledge) good”"
+_MARKS: dict[int, Mark] = {OUTSTANDING: "tag", POOR: "tank"}
+
+
+def read_attributes(items: Iterable[str], faults: list[str]) -> dict[str, int]:
+    """Read a new character's Attributes, and add everything that is wrong with them to `faults`."""
+    ranks: dict[str, int] = {}
+    for typed in items:
+        try:
+            item = read_item(typed)
+            if not item.name:
+                raise Refused(f"“{clipped(typed)}” needs both an Attribute and a rank, such as “Might good”.")
+            name = attribute_name(item.name)
+            if name in ranks:
+                raise Refused(f"{name} is given twice. Keep one.")
+            ranks[name] = read_rank(item.value)
+        except Refused as fault:
+            faults.append(str(fault))
+    if high := [name for name, rank in ranks.items() if rank > OUTSTANDING]:
+        faults.append(f"No Attribute starts above Outstanding. Lower {listed(high)}.")
+    if missing := [name for name in ATTRIBUTES if name not in ranks]:
+        faults.append(f"Give a rank to {listed(missing)}.")
+        return ranks
+    if over := sum(ranks.values()) - ATTRIBUTE_TOTAL:
+        fix = f"{counted(abs(over), 'rank')} too {'high. Lower' if over > 0 else 'low. Raise'} some"
+        faults.append(f"The Attributes are {fix}: they must add up to one Excellent, two Good, two Average, one Poor.")
+    if min(ranks.values()) > POOR:
+        faults.append("One Attribute must be Poor or worse.")
+    if max(ranks.values()) < EXCELLENT:
+        faults.append("One Attribute must be Excellent or better.")
+    return {name: ranks[name] for name in ATTRIBUTES}
+
+
+def read_traits(items: Iterable[str], faults: list[str]) -> dict[str, Trait]:
+    """Read a new character's Traits, and add everything that is wrong with them to `faults`."""
+    traits: dict[str, Trait] = {}
+    for typed in items:
+        try:
+            item = read_item(typed)
+            if not item.name:
+                raise Refused(f"“{clipped(typed)}” needs both a name and a rank, such as “Tracking good”.")
+            name, rank = new_name(item.name, "Trait’s name"), read_rank(item.value)
+            if fold(name) in map(fold, traits):
+                raise Refused(f"{name} is given twice. Keep one.")
+            if fold(name) in map(fold, ATTRIBUTES) and not item.kind and not is_quoted(item.name):
+                raise Refused(f"{name} is an Attribute. For a Skill of that name, write “{name} (skill)”.")
+            if not POOR <= rank <= OUTSTANDING:
+                raise Refused(f"{name} cannot start at {RANKS[rank]}. Choose a rank from Poor to Outstanding.")
+            traits[name] = Trait(rank, item.kind or "skill", _MARKS.get(rank, ""), approved=item.kind != "merit")
+        except Refused as fault:
+            faults.append(str(fault))
+    have = Counter(trait.rank for trait in traits.values())
+    if have[OUTSTANDING] != 1:
+        faults.append(f"Exactly one Trait, the Tag, must be Outstanding; you have {have[OUTSTANDING]}.")
+    if have[EXCELLENT] != 1:
+        faults.append(f"Exactly one Trait must be Excellent; you have {have[EXCELLENT]}.")
+    if not have[POOR]:
+        faults.append("One Trait, the Tank, must be Poor; you have 0.")
+    if have[GOOD] != (goods := max(have[POOR], 1) + 1):
+        faults.append(f"{goods} Traits must be Good (2, and 1 for each Tank after the first); you have {have[GOOD]}.")
+    return traits
+
+
+def _check(faults: list[str]) -> None:
+    if faults:
+        raise Refused("\n".join(faults))
+
+
+def _newcomer(state: State, at: Context, typed: str, part: str) -> Character:
+    """Give the character whose Attributes or Traits are being chosen, if they still may be."""
+    character = at.actor(typed, (each.id for each in at.known() if part in state.sheets[each.id].lacks))
+    sheet = state.sheets[character.id]
+    if character.seat is None:
+        raise Refused(f"{character.name} is an NPC. Change its ranks with “set”.")
+    if part not in sheet.lacks and (sheet.settled or engaged(state, character.id)):
+        raise Refused(f"{character.name} is already in play. Ask the GM to change the sheet with “set”.")
+    return character
+
+
+def engaged(state: State, character: int) -> bool:
+    return any(character in conflict.sides for conflict in state.conflicts.values() if not conflict.over)
+
+
+def _described(chosen: Chosen) -> str:
+    attributes = ", ".join(f"{name} {RANKS[rank]}" for name, rank in chosen.attributes.items())
+    traits = ", ".join(f"{name} {RANKS[trait.rank]}{_labels(trait)}" for name, trait in chosen.traits.items())
+    return " ".join(f"{title}: {text}." for title, text in (("Attributes", attributes), ("Traits", traits)) if text)
+
+
+def _labels(trait: Trait) -> str:
+    labels = [word.title() for word in (trait.kind, trait.mark) if word not in ("", "skill")]
+    return f" ({', '.join(labels)})" if labels else ""
+
+
+def _choose(state: State, at: Context, character: Character, chosen: Chosen, opening: str) -> Decision:
+    yield chosen
+    sheet = chosen.apply(state).sheets[character.id]
+    news = [opening, _described(chosen)]
+    if chosen.traits and sheet.unapproved:
+        news.append(f"The GM has yet to approve {listed(sheet.unapproved)}.")
+    if not sheet.lacks:
+        news.append(f"{character.name} is ready to play, with {sheet.karma or 0} Karma.")
+    yield Tell(onlookers(at, character), " ".join(news))
+    if sheet.lacks:
+        yield Reply(_next_step(sheet))
+
+
+def _next_step(sheet: Sheet) -> str:
+    example = {"attributes": SOME_ATTRIBUTES, "traits": SOME_TRAITS}[sheet.lacks[0]]
+    return f"Next, choose the {sheet.lacks[0].title()}. For example, “{sheet.lacks[0]}: {example}”."
+
+
+def _check_name(at: Context, typed: str) -> str:
+    name = new_name(typed)
+    if any(fold(each.name) == fold(name) for each in at.known()):
+        raise Refused(f"There is already a character called {name}. Choose another name.")
+    return name
+
+
+class Create(Command[State], frozen=True, kw_only=True, tag="create"):
+    """Start a character. Then give “attributes” and “traits”, in either order."""
+
+    examples = ("create Wren: Poacher turned guide",)
+    name: Annotated[str, Subject(help="The character’s name")]
+    seat: For = ""
+    concept: Annotated[str, Text(help="Who they are, in a few words")]
+
+    def preview(self, state: State, at: Context) -> str:
+        return f"{_check_name(at, self.name)} starts with {FIRST_POOL} Karma. Attributes and Traits come next."
+
+    def decide(self, state: State, at: Context) -> Decision:
+        character = yield from at.enrol(self.name, (seat := at.seat_for(self.seat)).id)
+        sheet = Sheet(self.concept, FIRST_POOL)
+        yield Written(character.id, sheet)
+        yield Tell(onlookers(at, character), f"{seat.name} plays {character.name}: {sentence(self.concept)}")
+        yield Reply(_next_step(sheet))
+
+
+class Attributes(Command[State], frozen=True, kw_only=True, tag="attributes"):
+    """Rank a new character's six Attributes.
+
+    Put Body (Might, Finesse), Mind (Reason, Intuition) and Spirit (Willpower, Charm) in order. The first gets
+    Excellent and Good, the second Good and Average, the third Average and Poor. Then lower any by a rank to raise
+    another. None may pass Outstanding, one must stay Poor or worse, and one Excellent or better.
+    """
+
+    examples = (f"attributes: {SOME_ATTRIBUTES}",)
+    actor: As = ""
+    attributes: Annotated[tuple[str, ...], Text(help=ATTRIBUTES_HELP, shown="ATTRIBUTE RANK")]
+
+    def preview(self, state: State, at: Context) -> str:
+        return _described(self._chosen(_newcomer(state, at, self.actor, "attributes")))
+
+    def decide(self, state: State, at: Context) -> Decision:
+        character = _newcomer(state, at, self.actor, "attributes")
+        yield from _choose(state, at, character, self._chosen(character), f"{character.name} takes shape.")
+
+    def _chosen(self, character: Character) -> Chosen:
+        faults: list[str] = []
+        chosen = Chosen(character.id, read_attributes(self.attributes, faults), {})
+        _check(faults)
+        return chosen
+
+
+class Traits(Command[State], frozen=True, kw_only=True, tag="traits"):
+    """Choose all of a new character's Traits.
+
+    One is Outstanding (the Tag), one Excellent, two Good and one Poor (the Tank). Each further Tank buys another Good
+    Trait. A Trait is a Skill unless you add (knowledge) or (merit). Whatever you leave out is Average.
+    """
+
+    examples = (f"traits: {SOME_TRAITS}",)
+    actor: As = ""
+    traits: Annotated[tuple[str, ...], Text(help=TRAITS_HELP, shown="TRAIT RANK", quotes=True)]
+
+    def preview(self, state: State, at: Context) -> str:
+        return _described(self._chosen(_newcomer(state, at, self.actor, "traits")))
+
+    def decide(self, state: State, at: Context) -> Decision:
+        character = _newcomer(state, at, self.actor, "traits")
+        yield from _choose(state, at, character, self._chosen(character), f"{character.name} takes shape.")
+
+    def _chosen(self, character: Character) -> Chosen:
+        faults: list[str] = []
+        chosen = Chosen(character.id, {}, read_traits(self.traits, faults))
+        _check(faults)
+        return chosen
+
+
+class Build(Command[State], frozen=True, kw_only=True, tag="build"):
+    """Make a whole character in one go: name, Attributes, Traits and concept."""
+
+    examples = (f"build Wren attributes {SOME_ATTRIBUTES} traits {SOME_TRAITS}: Poacher turned guide",)
+    # Every field has a default, so that a half-filled form can be previewed.
+    name: Annotated[str, Subject(help="The character’s name")] = ""
+    attributes: Annotated[tuple[str, ...], Keyword(help=ATTRIBUTES_HELP, shown="ATTRIBUTE RANK")] = ()
+    traits: Annotated[tuple[str, ...], Keyword(help=TRAITS_HELP, shown="TRAIT RANK", quotes=True)] = ()
+    seat: For = ""
+    concept: Annotated[str, Text(help="Who they are, in a few words")] = ""
+
+    def preview(self, state: State, at: Context) -> str:
+        return f"{_described(self._chosen(at))} {new_name(self.name)} is ready to play."
+
+    def decide(self, state: State, at: Context) -> Decision:
+        chosen = self._chosen(at)
+        character = yield from at.enrol(self.name, (seat := at.seat_for(self.seat)).id)
+        yield (written := Written(character.id, Sheet(self.concept, FIRST_POOL)))
+        opening = f"{seat.name} plays {character.name}: {sentence(self.concept)}"
+        yield from _choose(written.apply(state), at, character, replace(chosen, character=character.id), opening)
+
+    def _chosen(self, at: Context) -> Chosen:
+        """Give the ranks, for a character yet to be enrolled, or refuse with one line for each thing that is wrong."""
+        faults: list[str] = []
+        try:
+            _check_name(at, self.name)
+        except Refused as fault:
+            faults.append(str(fault))
+        if not self.concept.strip():
+            faults.append("Give a concept: who they are, in a few words.")
+        chosen = Chosen(0, read_attributes(self.attributes, faults), read_traits(self.traits, faults))
+        _check(faults)
+        return chosen

@@ -1,0 +1,163 @@
+"""Everything that can happen to a table of Karma."""
+
+from msgspec.structs import replace
+
+from diceless.games.karma.state import Conflict, Declaration, Origin, Result, Sheet, State, Suggestion, Trait
+from diceless.kit.conflicts import with_new
+from diceless.kit.events import Event
+
+
+class Written(Event[State], frozen=True, tag="sheet-written.1"):
+    character: int
+    sheet: Sheet
+
+    def apply(self, state: State) -> State:
+        return replace(state, sheets=state.sheets | {self.character: self.sheet})
+
+
+class Chosen(Event[State], frozen=True, tag="ranks-chosen.1"):
+    """The creation rules accepted Attributes, Traits or both. What is empty stays as it was."""
+
+    character: int
+    attributes: dict[str, int]
+    traits: dict[str, Trait]
+
+    def apply(self, state: State) -> State:
+        parts = {key: part for key, part in (("attributes", self.attributes), ("traits", self.traits)) if part}
+        return replace(
+            state,
+            sheets=state.sheets | {self.character: replace(state.sheets[self.character], **parts)},
+            origins=state.origins | {self.character: replace(state.origins.get(self.character, Origin()), **parts)},
+        )
+
+
+class TimePassed(Event[State], frozen=True, tag="time-passed.1"):
+    weeks: int
+    """Since the story began."""
+
+    def apply(self, state: State) -> State:
+        return replace(state, weeks=self.weeks)
+
+
+class Suggested(Event[State], frozen=True, tag="suggested.1"):
+    character: int
+    suggestion: Suggestion | None
+    """None once the GM has ruled on it."""
+
+    def apply(self, state: State) -> State:
+        others = {each: asked for each, asked in state.suggestions.items() if each != self.character}
+        return replace(state, suggestions=others | ({self.character: self.suggestion} if self.suggestion else {}))
+
+
+class Opened(Event[State], frozen=True, tag="conflict-opened.1"):
+    number: int
+    scene: int
+    opener: int
+    against: tuple[int, ...]
+    open_ranks: bool
+
+    def apply(self, state: State) -> State:
+        sides = {self.opener: 0} | dict.fromkeys(self.against, 1)
+        conflict = Conflict(self.number, self.scene, sides, self.open_ranks)
+        return replace(state, conflicts=with_new(state.conflicts, conflict))
+
+
+class ConflictEvent(Event[State], frozen=True):
+    number: int
+
+    def apply(self, state: State) -> State:
+        if self.number not in state.conflicts:
+            return state
+        return replace(state, conflicts=state.conflicts | {self.number: self.change(state.conflicts[self.number])})
+
+    def change(self, conflict: Conflict) -> Conflict:
+        raise NotImplementedError
+
+
+class Declared(ConflictEvent, frozen=True, tag="declared.1"):
+    character: int
+    side: int
+    declaration: Declaration
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(
+            conflict,
+            sides=conflict.sides | {self.character: self.side},
+            declared=conflict.declared | {self.character: self.declaration},
+            sent_back=_without(conflict.sent_back, self.character),
+            changes=conflict.changes + (self.character in conflict.declared),
+        )
+
+
+class Reworded(ConflictEvent, frozen=True, tag="reworded.1"):
+    character: int
+    declaration: Declaration
+
+    def change(self, conflict: Conflict) -> Conflict:
+        declared = conflict.declared | {self.character: self.declaration}
+        return replace(conflict, declared=declared, changes=conflict.changes + 1)
+
+
+class SentBack(ConflictEvent, frozen=True, tag="sent-back.1"):
+    character: int
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, sent_back=(*_without(conflict.sent_back, self.character), self.character))
+
+
+class Withdrew(ConflictEvent, frozen=True, tag="withdrew.1"):
+    character: int
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(
+            conflict,
+            sides={each: side for each, side in conflict.sides.items() if each != self.character},
+            declared={each: said for each, said in conflict.declared.items() if each != self.character},
+            sent_back=_without(conflict.sent_back, self.character),
+            seals=_without(conflict.seals, self.character),
+            changes=conflict.changes + 1,
+        )
+
+
+class Sealed(ConflictEvent, frozen=True, tag="sealed.1"):
+    lasting = True
+    character: int
+    spend: bool
+
+    def change(self, conflict: Conflict) -> Conflict:
+        if conflict.over or self.character not in conflict.declared:
+            return conflict
+        others = _without(conflict.seals, self.character)
+        return replace(conflict, seals=tuple(sorted((*others, self.character))) if self.spend else others)
+
+
+class Flipped(ConflictEvent, frozen=True, tag="coin-flipped.1"):
+    lasting = True
+    coin: bool
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, coin=self.coin)
+
+
+class Resolved(ConflictEvent, frozen=True, tag="resolved.1"):
+    reveals = True
+    result: Result
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, result=self.result, over=True, seals=())
+
+
+class Cancelled(ConflictEvent, frozen=True, tag="cancelled.1"):
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, over=True, seals=())
+
+
+class Shown(ConflictEvent, frozen=True, tag="comparison-shown.1"):
+    reveals = True
+
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, open_ranks=True)
+
+
+def _without(characters: tuple[int, ...], character: int) -> tuple[int, ...]:
+    return tuple(each for each in characters if each != character)

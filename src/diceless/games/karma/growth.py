@@ -1,0 +1,172 @@
+"""Improvement by use, training and study, and the story time that they take."""
+
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from diceless.games.karma.events import TimePassed, Written
+from diceless.games.karma.naming import Whom, able, acting_for, own_knowledges, own_skills, trait_name
+from diceless.games.karma.progress import Progress, barred, newly_earned, progress
+from diceless.games.karma.ranks import RANKS, STUDY_MONTHS, WEEKS_IN
+from diceless.games.karma.secrecy import need_point, readers
+from diceless.games.karma.state import Course, Sheet, State, Trait
+from diceless.kit.commands import As, Command, Keyword, Subject
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Tell
+from diceless.kit.names import counted
+
+
+def _skill(sheet: Sheet, typed: str, at: Context) -> tuple[str, Progress]:
+    name = trait_name(typed, sheet.traits)
+    if found := progress(sheet, name, at):
+        return name, found
+    reason = barred(name, sheet.trait(name), at)
+    raise Refused(reason or f"{name} is a Knowledge, which rises only by study. Use “study {name}”.")
+
+
+class Improve(Command[State], frozen=True, kw_only=True, tag="improve"):
+    """Raise a Skill one rank for a point of Karma, after enough uses or training. The sheet shows how far each is."""
+
+    examples = ("improve Archery",)
+    skill: Annotated[str, Subject(help="The Skill to raise", choices=own_skills, quotes=True)]
+    actor: As = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        character = at.actor(self.actor)
+        sheet = able(state, character)
+        name, come = _skill(sheet, self.skill, at)
+        if not come.earned:
+            raise Refused(f"To reach {come.next_rank}, {name} needs {come.missing}.")
+        need_point(state, at, character, "A rise costs one point, so try again when one is free.")
+        karma = (sheet.karma or 0) - 1
+        yield Written(character.id, replace(sheet.raised(name, sheet.trait(name).rank + 1), karma=karma))
+        news = f"{character.name}’s {name} rises to {come.next_rank}{acting_for(at, character)}"
+        yield Tell(readers(sheet, at, character), f"{news}, for a point of Karma, which leaves {karma}.")
+
+
+class Train(Command[State], frozen=True, kw_only=True, tag="train"):
+    """Train one Skill for eight hours each week of story time. Starting another drops the first."""
+
+    examples = ("train Archery",)
+    skill: Annotated[str, Subject(help="The Skill to train", choices=own_skills, open=True, quotes=True)]
+    actor: As = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        character = at.actor(self.actor)
+        sheet = able(state, character)
+        name, come = _skill(sheet, self.skill, at)
+        news = f"{character.name}{acting_for(at, character)} trains {name}"
+        if come.training:
+            news += f" as before, with {come.weeks.have} of {come.weeks.need} weeks done."
+        else:
+            trained = replace(sheet.with_trait(name, sheet.trait(name)), training=Course(name))
+            yield Written(character.id, trained)
+            news += f": {come.weeks.need} weeks to {come.next_rank}.{_changeover(sheet, name, sheet.training)}"
+        yield Tell(readers(sheet, at, character), news)
+
+
+def _changeover(sheet: Sheet, name: str, dropped: Course | None) -> str:
+    joins = f" {name} was unlisted, and joins the sheet at {RANKS[sheet.unlisted]}." * (name not in sheet.traits)
+    if dropped and dropped.trait != name:
+        return f"{joins} That drops {dropped.trait}, after {counted(dropped.weeks, 'week')}."
+    return joins
+
+
+class Study(Command[State], frozen=True, kw_only=True, tag="study"):
+    """Study one Knowledge. It rises one rank, for no Karma, when the months that the GM sets have passed.
+
+    The table suggests 48 months to Good, 24 to Excellent and 36 to Outstanding.
+    """
+
+    examples = ("study Herbs", "study Herbs as Wren months 36")
+    knowledge: Annotated[str, Subject(help="The Knowledge to study", choices=own_knowledges, open=True, quotes=True)]
+    actor: As = ""
+    months: Annotated[int | None, Keyword(help="GM: how long it takes", shown="N")] = None
+
+    def decide(self, state: State, at: Context) -> Decision:
+        character = at.actor(self.actor)
+        sheet = able(state, character)
+        name = trait_name(self.knowledge, sheet.traits)
+        trait = sheet.traits.get(name) or Trait(sheet.unlisted, "knowledge")
+        if reason := barred(name, trait, at):
+            raise Refused(reason)
+        if trait.kind == "skill":
+            raise Refused(f"{name} is a Skill, which rises by use or training. Use “train {name}”.")
+        if self.months is not None and not at.is_gm:
+            raise Refused("The GM says how long a study takes. Leave out “months”.")
+        if self.months is not None and self.months < 1:
+            raise Refused("A study takes at least 1 month.")
+        course = sheet.study if sheet.study and sheet.study.trait == name else Course(name)
+        course = replace(course, months=self.months or course.months)
+        usual = f" The usual time is {STUDY_MONTHS[trait.rank + 1]} months." if trait.rank + 1 in STUDY_MONTHS else ""
+        length = f"It takes {counted(course.months, 'month')}." if course.months else f"The GM says how long.{usual}"
+        studied, risen = _graduate(replace(sheet.with_trait(name, trait), study=course), at)
+        yield Written(character.id, studied)
+        news = f"{character.name} studies {name}, toward {RANKS[trait.rank + 1]}. {length}"
+        yield Tell(readers(sheet, at, character), f"{news}{_changeover(sheet, name, sheet.study)} {risen}".strip())
+
+
+def _graduate(sheet: Sheet, at: Context) -> tuple[Sheet, str]:
+    """Raise the Knowledge under study if its time is served, and say so."""
+    course = sheet.study
+    if not course or not course.months or course.weeks < course.months * WEEKS_IN["months"]:
+        return sheet, ""
+    trait = sheet.trait(course.trait)
+    if barred(course.trait, trait, at):
+        return sheet, ""
+    news = f"The study is done: {course.trait} rises to {RANKS[trait.rank + 1]}."
+    return sheet.raised(course.trait, trait.rank + 1), news
+
+
+class Time(Command[State], frozen=True, kw_only=True, tag="time"):
+    """Let story time pass, which counts toward everyone's training and study. A month is four weeks."""
+
+    role = "gm"
+    examples = ("time 3 weeks", "time 2 months")
+    amount: Annotated[int, Subject(help="How many", shown="N")]
+    unit: Annotated[Literal["weeks", "months", "years"], Subject(help="Weeks, months or years")]
+
+    def decide(self, state: State, at: Context) -> Decision:
+        if self.amount < 1:
+            raise Refused("Story time only goes forward. Give 1 or more, or take time back with “undo”.")
+        weeks = self.amount * WEEKS_IN[self.unit]
+        yield TimePassed(state.weeks + weeks)
+        yield Tell(EVERYONE, f"Story time moves on by {counted(self.amount, self.unit[:-1])}.")
+        for character in at.known():
+            sheet = state.sheets[character.id]
+            if sheet.alive and (sheet.training or sheet.study):
+                later, news = _later(sheet, weeks, at)
+                yield Written(character.id, later)
+                yield Tell(readers(sheet, at, character), f"{character.name}: {news}")
+
+
+def _later(sheet: Sheet, weeks: int, at: Context) -> tuple[Sheet, str]:
+    training, study = (each and replace(each, weeks=each.weeks + weeks) for each in (sheet.training, sheet.study))
+    later, risen = _graduate(replace(sheet, training=training, study=study), at)
+    news = []
+    if training:
+        come = progress(later, training.trait, at)
+        done = f"{training.weeks} of {come.weeks.need} weeks" if come else counted(training.weeks, "week")
+        news += [f"{done} of training in {training.trait}.", newly_earned(sheet, later, training.trait, at)]
+    if study:
+        news.append(risen or f"{counted(study.weeks, 'week')} of study in {study.trait}.")
+    return later, " ".join(filter(None, news))
+
+
+class Lapse(Command[State], frozen=True, kw_only=True, tag="lapse"):
+    """Say that a character skipped a week of training, which sets it back to nothing."""
+
+    role = "gm"
+    examples = ("lapse Wren",)
+    name: Whom
+
+    def decide(self, state: State, at: Context) -> Decision:
+        character = at.character(self.name)
+        sheet = state.sheets[character.id]
+        if not (course := sheet.training):
+            raise Refused(f"{character.name} is not training anything, so there is nothing to set back.")
+        yield Written(character.id, replace(sheet, training=Course(course.trait)))
+        news = f"{character.name} skipped a week of {course.trait}, so the training starts again from nothing"
+        yield Tell(readers(sheet, at, character), f"{news} (it stood at {counted(course.weeks, 'week')}).")

@@ -1,0 +1,94 @@
+"""Reading what people type about Traits, and offering them what they could type."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated, get_args
+
+from msgspec import Struct
+
+from diceless.games.karma.ranks import ATTRIBUTES
+from diceless.games.karma.state import Kind, Mark, Sheet, State
+from diceless.kit.commands import Keyword, Subject, characters
+from diceless.kit.context import Context
+from diceless.kit.errors import Refused
+from diceless.kit.names import clipped, find, fold, is_quoted, match, new_name
+from diceless.kit.people import Character
+
+_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+_MARKS: dict[str, Mark] = {"tag": "tag", "tank": "tank", "plain": ""}
+_LABEL = re.compile(r"\( ?(\w+) ?\)(?![^\"“”]*[\"”][^\"“”]*$)")  # In brackets, but not inside a quoted name.
+
+
+class Item(Struct, frozen=True):
+    """One item of a list, such as "Law (knowledge) good": a name, labels in brackets, and a last word."""
+
+    name: str
+    value: str
+    kind: Kind | None
+    mark: Mark | None
+
+
+def read_item(typed: str) -> Item:
+    text = " ".join(typed.split())
+    if len(text) > 200:
+        raise Refused(f"“{clipped(text, 40)}” is too long for a name and a rank. Put commas between the items.")
+    kind, mark = None, None
+    for label in reversed(list(_LABEL.finditer(text))):
+        if word := match(label[1], [*_KINDS, *_MARKS], "kind of Trait"):
+            kind, mark = _KINDS.get(word, kind), _MARKS.get(word, mark)
+            text = f"{text[: label.start()]} {text[label.end() :]}"
+    name, _, value = " ".join(text.split()).rstrip(".").rpartition(" ")
+    return Item(name.rstrip(" :="), value, kind, mark)
+
+
+def trait_name(typed: str, listed_names: Iterable[str]) -> str:
+    """Give the listed name that is meant, or else a new one. A slip is refused; quotes insist on the spelling."""
+    name = new_name(typed, "Trait’s name")
+    if is_quoted(typed.strip()):
+        return next((each for each in listed_names if fold(each) == fold(name)), name)
+    try:
+        return match(name, listed_names, "Trait") or name
+    except Refused as slip:
+        raise Refused(f'{slip} For a different Trait, put its name in quotes: "{name}".') from None
+
+
+def attribute_name(typed: str) -> str:
+    return find(typed, ATTRIBUTES, "Attribute")
+
+
+def able(state: State, character: Character) -> Sheet:
+    """Give the sheet of a character who can act, or refuse."""
+    sheet = state.sheets[character.id]
+    if not sheet.alive:
+        raise Refused(f"{character.name} is dead. The GM can overrule that with “revive {character.name}”.")
+    if sheet.lacks:
+        raise Refused(f"{character.name} is not finished. Their player still has to give “{sheet.lacks[0]}”.")
+    return sheet
+
+
+def acting_for(at: Context, character: Character) -> str:
+    """Give the words that show when the GM acts for somebody's character."""
+    return " (by the GM’s hand)" if character.seat not in (None, at.me.id) else ""
+
+
+def sentence(text: str) -> str:
+    """End somebody's words with a full stop, unless they end themselves."""
+    return text if text.rstrip("\"”’')").endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def own_traits(state: State, at: Context, kind: Kind | None = None) -> list[str]:
+    sheets = (state.sheets[each.id] for each in at.known() if at.controls(each))
+    named = (name for sheet in sheets for name, trait in sheet.traits.items() if kind in (None, trait.kind))
+    return list(dict.fromkeys(named))
+
+
+def own_skills(state: State, at: Context) -> list[str]:
+    return own_traits(state, at, "skill")
+
+
+def own_knowledges(state: State, at: Context) -> list[str]:
+    return own_traits(state, at, "knowledge")
+
+
+Whom = Annotated[str, Subject(help="The character", shown="NAME", choices=characters)]
+Against = Annotated[tuple[str, ...], Keyword(help="Who opposes it", shown="NAME", choices=characters)]

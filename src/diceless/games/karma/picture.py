@@ -1,0 +1,56 @@
+"""All that the web page draws for Karma."""
+
+from msgspec import Struct
+
+from diceless.games.karma.cards import Card, card
+from diceless.games.karma.ranks import ATTRIBUTE_TOTAL, GROUP_RANKS, GROUPS, OUTSTANDING, RANKS
+from diceless.games.karma.secrecy import may_read
+from diceless.games.karma.sheets import SheetView, sheet_view
+from diceless.games.karma.state import State
+from diceless.kit.conflicts import visible
+from diceless.kit.context import Context
+
+
+class Builder(Struct, frozen=True):
+    """What a guided form for `build` starts from. That command's preview says what is still illegal."""
+
+    ranks: tuple[str, ...]
+    groups: dict[str, tuple[str, ...]]
+    group_ranks: tuple[tuple[int, int], ...]
+    """For the first, second and third group, as indexes into `ranks`."""
+    total: int
+    highest: int
+    traits: tuple[str, ...]
+    """The rank of each Trait to name, from the Tag to the Tank. A further Poor one comes with a further Good one."""
+    kinds: tuple[str, ...]
+
+
+BUILDER = Builder(
+    RANKS,
+    GROUPS,
+    GROUP_RANKS,
+    ATTRIBUTE_TOTAL,
+    OUTSTANDING,
+    ("Outstanding", "Excellent", "Good", "Good", "Poor"),
+    ("skill", "knowledge", "merit"),
+)
+
+
+class Picture(Struct, frozen=True):
+    conflicts: tuple[Card, ...]
+    """Those that are running."""
+    last: Card | None
+    """The newest one with a result."""
+    sheets: tuple[SheetView, ...]
+    """Those that the viewer may read, with its own first."""
+    weeks: int
+    builder: Builder
+
+
+def picture(state: State, at: Context) -> Picture:
+    seen = visible(state.conflicts, at)
+    last = next((card(state, at, each) for each in reversed(seen) if each.result), None)
+    readable = [each for each in at.known() if may_read(state.sheets[each.id], at, each)]
+    sheets = sorted((sheet_view(state.sheets[each.id], at, each) for each in readable), key=lambda view: not view.mine)
+    running = tuple(card(state, at, each) for each in seen if not each.over)
+    return Picture(running, last, tuple(sheets), state.weeks, BUILDER)

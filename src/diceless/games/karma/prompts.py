@@ -1,0 +1,192 @@
+"""Who is awaited for what, and the buttons that do it."""
+
+from collections.abc import Iterator
+
+from diceless.games.karma.declaring import LAST_POINT
+from diceless.games.karma.progress import progress
+from diceless.games.karma.ranks import ATTRIBUTES, AVERAGE, INCREDIBLE, RANKS, STUDY_MONTHS
+from diceless.games.karma.reviewing import may_cancel
+from diceless.games.karma.secrecy import free_points, own_seal
+from diceless.games.karma.sheets import strongest_first
+from diceless.games.karma.state import Conflict, Sheet, State
+from diceless.kit.conflicts import running
+from diceless.kit.context import Context
+from diceless.kit.display import Offer, Prompt
+from diceless.kit.names import clipped, counted, listed
+from diceless.kit.people import Character
+
+_EXTRAS = ("spend", "lethal", "saying")
+
+
+def prompts(state: State, at: Context) -> Iterator[Prompt]:
+    known = at.known()
+    offers: tuple[Offer, ...]
+    able = [each for each in known if each.seat == at.me.id and _can_act(state.sheets[each.id])]
+    for conflict in running(state.conflicts, at):
+        yield from _in_conflict(state, at, conflict, able)
+    for character in known:
+        yield from _about(state, at, character)
+    if at.is_gm:
+        offers = (
+            Offer("Make an NPC", "npc", ask=("ranks", "hidden")),
+            Offer("Open a conflict", "conflict", ask=("actor", "against", *_EXTRAS)),
+            Offer("Award a point", "award", ask=("reason",)),
+            Offer("Let time pass", "time"),
+        )
+        yield Prompt(at.me.id, "Set the scene, or put something in their way.", offers, optional=True)
+    elif at.me.role == "player" and not any(each.seat == at.me.id and state.sheets[each.id].alive for each in known):
+        offers = (
+            Offer("Start with a name", "create"),
+            Offer("Build a whole character", "build", ask=("name", "concept", "attributes", "traits")),
+        )
+        yield Prompt(at.me.id, "You have no character to play. Make one.", offers, optional=True)
+    for character in able:
+        yield _free_move(state, at, character)
+
+
+def _can_act(sheet: Sheet) -> bool:
+    return sheet.alive and not sheet.lacks
+
+
+def _free_move(state: State, at: Context, character: Character) -> Prompt:
+    sheet, who = state.sheets[character.id], {"actor": character.name}
+    offers = [
+        Offer("Open a conflict", "conflict", who, ("against", *_EXTRAS)),
+        Offer("Suggest a detail", "suggest", who, ("spend",)),
+        Offer("Train a Skill", "train", who),
+    ]
+    for name in sheet.traits:
+        if (come := progress(sheet, name, at)) and come.earned and free_points(state, at, character.id) > 0:
+            detail = f"To {come.next_rank}, for a point of Karma"
+            offers.append(Offer(f"Improve {name}", "improve", who | {"skill": name}, detail=detail))
+    return Prompt(at.me.id, f"What does {character.name} do?", tuple(offers), optional=True)
+
+
+def _in_conflict(state: State, at: Context, conflict: Conflict, able: list[Character]) -> Iterator[Prompt]:
+    number, scene = conflict.number, conflict.scene
+    if dead := [each for each in conflict.sides if not state.sheets[each].alive]:
+        offers = [
+            Offer(f"Take {at.name(each)} out", "withdraw", {"actor": at.name(each), "number": number})
+            for each in dead
+            if conflict.sides[each] or len(conflict.side(0)) > 1
+        ]
+        cancel = Offer("Call it off", "cancel", {"number": number})
+        text = f"Conflict #{number} cannot go on with the dead in it: {listed(map(at.name, dead))}."
+        yield Prompt(at.gm.id, text, (*offers, cancel), number, scene, skip=cancel)
+        return
+    for character in conflict.awaited:
+        yield _answer(state, at, conflict, character)
+    if not conflict.awaited:
+        methods = "; ".join(f"{at.name(each)} with {said.method}" for each, said in conflict.declared.items())
+        changed = f", after {counted(conflict.changes, 'change')}" if conflict.changes else ""
+        text = f"The GM resolves conflict #{number}{changed}: {methods}."
+        yield Prompt(at.gm.id, text, _rulings(state, at, conflict) if at.is_gm else (), number, scene)
+    for character in conflict.declared:
+        if character not in conflict.sent_back and (spend := own_seal(conflict, at, character)) is not None:
+            yield _second_thoughts(state, at, conflict, character, spend)
+    for outsider in able:
+        if outsider.id not in conflict.sides:
+            who = {"actor": outsider.name, "number": number}
+            first = at.name(conflict.side(0)[0])
+            sides = (
+                Offer(f"Join {word} {first}", "join", who | {word: first}, _EXTRAS) for word in ("beside", "against")
+            )
+            yield Prompt(at.me.id, f"{outsider.name} may join conflict #{number}.", tuple(sides), number, scene, True)
+
+
+def _answer(state: State, at: Context, conflict: Conflict, character: int) -> Prompt:
+    name, seat, sheet = at.name(character), at.owner(character), state.sheets[character]
+    others = [each for each in conflict.side(1 - conflict.sides[character]) if each in conflict.declared]
+    faced = "; ".join(
+        f"{at.name(each)}’s {'lethal ' * said.lethal}goal is “{clipped(said.goal, 120)}”, with {said.method}"
+        for each in others
+        for said in [conflict.declared[each]]
+    )
+    does = "chooses another method for" if character in conflict.sent_back else "answers"
+    text = f"{name} {does} conflict #{conflict.number}" + (f": {faced}." if faced else ".")
+    who = {"actor": name, "number": conflict.number}
+    usable = [each for each in strongest_first(sheet) if sheet.traits[each].approved]
+    offers = []
+    if at.is_gm or seat.id == at.me.id:
+        offers.append(Offer("Answer", "answer", who, _EXTRAS, f"Any unlisted Trait is {RANKS[sheet.unlisted]}"))
+        offers += [
+            Offer(f"Answer with {each}", "answer", who | {"trait": each}, _EXTRAS, RANKS[sheet.traits[each].rank])
+            for each in usable[:4]
+            if sheet.traits[each].rank > sheet.unlisted
+        ]
+    skip = None
+    if not at.is_npc(character):
+        method = {"trait": usable[0] if usable else '"Grit"', "attribute": max(ATTRIBUTES, key=sheet.attribute)}
+        skip = Offer(f"{name} holds their ground", "answer", who | method | {"goal": "come through it unharmed"})
+    return Prompt(seat.id, text, tuple(offers), conflict.number, conflict.scene, skip=skip)
+
+
+def _second_thoughts(state: State, at: Context, conflict: Conflict, character: int, spend: bool) -> Prompt:
+    who = {"actor": at.name(character), "number": conflict.number}
+    offers = []
+    if spend:
+        offers.append(Offer("Keep the point", "spend", who | {"choice": "no"}))
+    elif (free := free_points(state, at, character, conflict.number)) > 0:
+        detail = LAST_POINT if free == 1 and not at.is_npc(character) else "One rank higher, in secret"
+        offers.append(Offer("Spend a point", "spend", who | {"choice": "yes"}, detail=detail))
+    offers.append(Offer("Change goal or method", "answer", who | {"spend": spend}, _EXTRAS))
+    if len(conflict.side(conflict.sides[character])) > 1:
+        offers.append(Offer("Withdraw", "withdraw", who))
+    if may_cancel(conflict, at):
+        offers.append(Offer("Call it off", "cancel", {"number": conflict.number}))
+    text = f"{at.name(character)} may change course until conflict #{conflict.number} is resolved."
+    return Prompt(at.me.id, text, tuple(offers), conflict.number, conflict.scene, optional=True)
+
+
+def _rulings(state: State, at: Context, conflict: Conflict) -> tuple[Offer, ...]:
+    which = {"number": conflict.number}
+    if conflict.opposed:
+        offers = [
+            Offer("Resolve", "resolve", which),
+            Offer("Resolve and narrate", "resolve", which, ("narration", "practice")),
+        ]
+    else:
+        top = max(state.sheets[each].trait(said.trait).rank for each, said in conflict.declared.items())
+        offers = [
+            Offer(
+                f"Difficulty {RANKS[rank]}",
+                "resolve",
+                which | {"difficulty": RANKS[rank]},
+                detail="Succeeds" if rank <= top else "Succeeds only with a spend" if rank == top + 1 else "Fails",
+            )
+            for rank in range(AVERAGE, INCREDIBLE)
+        ]
+        offers.append(Offer("Resolve and narrate", "resolve", which, ("difficulty", "narration", "lethal", "practice")))
+    return (
+        *offers,
+        Offer("Reword a goal", "reword", which, ("stakes",)),
+        Offer("Send a method back", "send-back", which, ("why",)),
+        Offer("Call it off", "cancel", which),
+    )
+
+
+def _about(state: State, at: Context, character: Character) -> Iterator[Prompt]:
+    """Give what waits on a sheet. An NPC's is the GM's own business, so it is optional and nobody else sees it."""
+    sheet, name, npc = state.sheets[character.id], character.name, character.seat is None
+    if sheet.lacks and sheet.alive:
+        offers = tuple(Offer(f"Choose {part.title()}", part, {"actor": name}) for part in sheet.lacks)
+        yield Prompt(at.owner(character.id).id, f"{name} still needs {listed(map(str.title, sheet.lacks))}.", offers)
+    if at.is_gm and sheet.unapproved:
+        merits = listed(f"{each} ({RANKS[sheet.traits[each].rank]})" for each in sheet.unapproved)
+        offers = Offer("Approve", "approve", {"name": name}), Offer("Change the sheet", "set", {"name": name})
+        yield Prompt(at.gm.id, f"{name}’s Merits wait for your approval: {merits}.", offers, optional=True)
+    if sheet.owes:
+        offers = (Offer("Record the cost", "cost", {"name": name}, ("lowering",)),)
+        yield Prompt(at.gm.id, f"The GM says what it cost {name} to live.", offers)
+    if (study := sheet.study) and not study.months and sheet.alive and (at.is_gm or not npc):
+        which = {"actor": name, "knowledge": study.trait}
+        usual = STUDY_MONTHS.get(sheet.trait(study.trait).rank + 1)
+        offers = (Offer(f"{usual} months", "study", which | {"months": usual}),) if usual else ()
+        offers += (Offer("Set the months", "study", which, ("months",)),)
+        yield Prompt(at.gm.id, f"The GM says how long {name} must study {study.trait}.", offers, optional=npc)
+    if asked := state.suggestions.get(character.id):
+        deny = Offer("Deny", "deny", {"name": name})
+        offers = (Offer("Allow it free", "allow", {"name": name}),)
+        offers += (Offer("Allow it for a point", "charge", {"name": name}),) * asked.offered
+        text = f"The GM rules on what {name} asks{', with a point offered' * asked.offered}: {clipped(asked.text, 300)}"
+        yield Prompt(at.gm.id, text, (*offers, deny), scene=asked.scene, skip=deny)

@@ -1,0 +1,191 @@
+"""What a table of Karma remembers: sheets, conflicts, suggestions and story time."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.games.karma.ranks import ATTRIBUTES, AVERAGE
+from diceless.kit.context import Context
+from diceless.kit.names import fold, listed
+
+Kind = Literal["skill", "knowledge", "merit"]
+Mark = Literal["", "tag", "tank"]
+Step = Literal["trait", "attribute", "pool", "coin", "difficulty"]
+
+
+class Trait(Struct, frozen=True, omit_defaults=True):
+    rank: int
+    kind: Kind = "skill"
+    mark: Mark = ""
+    approved: bool = True
+    uses: int = 0
+    wins: int = 0
+    losses: int = 0
+
+
+class Course(Struct, frozen=True):
+    """A Skill in training, or a Knowledge under study."""
+
+    trait: str
+    weeks: int = 0
+    months: int | None = None
+    """How long a study takes, once the GM has said."""
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    concept: str = ""
+    karma: int | None = None
+    """None for a mook, which is not the same as 0."""
+    attributes: dict[str, int] = {}
+    traits: dict[str, Trait] = {}
+    base: int | None = None
+    """The GM's rank for whatever is not listed."""
+    alive: bool = True
+    equipment: tuple[str, ...] = ()
+    costs: tuple[str, ...] = ()
+    """What each saved life has cost."""
+    owes: int = 0
+    """Saved lives whose cost the GM has yet to record."""
+    training: Course | None = None
+    study: Course | None = None
+    settled: bool = False
+    """Play has marked it, so the player can no longer make it anew."""
+    shown: bool = False
+    """The GM has opened this NPC's sheet to the players."""
+
+    @property
+    def unlisted(self) -> int:
+        return AVERAGE if self.base is None else self.base
+
+    @property
+    def lacks(self) -> tuple[str, ...]:
+        """The creation commands that are still needed before it can act."""
+        if self.base is not None:
+            return ()
+        return ("attributes",) * (len(self.attributes) < len(ATTRIBUTES)) + ("traits",) * (not self.traits)
+
+    @property
+    def unapproved(self) -> list[str]:
+        return [name for name, trait in self.traits.items() if not trait.approved]
+
+    def attribute(self, name: str) -> int:
+        return self.attributes.get(name, self.unlisted)
+
+    def spelling(self, name: str) -> str:
+        """Give a Trait's name as this sheet writes it, if it does."""
+        if name in self.traits:
+            return name
+        return next((each for each in self.traits if fold(each) == fold(name)), name)
+
+    def trait(self, name: str) -> Trait:
+        return self.traits.get(self.spelling(name)) or Trait(self.unlisted)
+
+    def with_trait(self, name: str, trait: Trait) -> "Sheet":
+        return replace(self, traits=self.traits | {self.spelling(name): trait}, settled=self.settled or not self.lacks)
+
+    def without_course(self, name: str) -> "Sheet":
+        training, study = (None if each and each.trait == name else each for each in (self.training, self.study))
+        return replace(self, training=training, study=study)
+
+    def raised(self, name: str, rank: int) -> "Sheet":
+        """A rise starts the count afresh, and ends the training or study."""
+        return self.with_trait(name, replace(self.trait(name), rank=rank, uses=0, wins=0, losses=0)).without_course(
+            name
+        )
+
+
+class Origin(Struct, frozen=True):
+    """A character as the creation rules accepted it, which is how its file brings it to another table."""
+
+    attributes: dict[str, int] = {}
+    traits: dict[str, Trait] = {}
+
+
+class Declaration(Struct, frozen=True, omit_defaults=True):
+    trait: str
+    attribute: str
+    goal: str
+    lethal: bool = False
+
+    @property
+    def method(self) -> str:
+        """It starts with a capital either way, so that its spelling does not show whether an NPC lists the Trait."""
+        return f"{self.trait[:1].upper()}{self.trait[1:]}/{self.attribute}"
+
+
+class Standing(Struct, frozen=True):
+    """What one character brings to the comparison."""
+
+    character: int
+    side: int
+    trait: int
+    attribute: int
+    pool: int | None
+    """Before paying."""
+    spent: bool
+
+
+class Result(Struct, frozen=True, omit_defaults=True):
+    standings: tuple[Standing, ...]
+    winner: int
+    """A side. In an unopposed conflict, side 1 is the world."""
+    step: Step
+    difficulty: int | None = None
+    practice: bool = False
+    saved: tuple[int, ...] = ()
+    died: tuple[int, ...] = ()
+
+
+class Conflict(Struct, frozen=True):
+    number: int
+    scene: int
+    sides: dict[int, int]
+    """For each character, 0 for the opener's side or 1 for the other."""
+    open_ranks: bool
+    """The players may see the comparison, by the house rule or because the GM showed it."""
+    declared: dict[int, Declaration] = {}
+    sent_back: tuple[int, ...] = ()
+    changes: int = 0
+    """How often it was changed in public, so that a button from before goes stale."""
+    seals: tuple[int, ...] = ()
+    """Who has sealed a spend. Only `secrecy` and the resolution may read it."""
+    coin: bool | None = None
+    """True favours side 0."""
+    result: Result | None = None
+    over: bool = False
+
+    @property
+    def opposed(self) -> bool:
+        return 1 in self.sides.values()
+
+    @property
+    def awaited(self) -> list[int]:
+        return [each for each in self.sides if each not in self.declared or each in self.sent_back]
+
+    def side(self, side: int) -> list[int]:
+        return [each for each, its in self.sides.items() if its == side]
+
+    def names(self, side: int, at: Context) -> str:
+        return listed(map(at.name, self.side(side))) or "the world"
+
+    def title(self, at: Context) -> str:
+        return f"{self.names(0, at)} against {self.names(1, at)}"
+
+
+class Suggestion(Struct, frozen=True, omit_defaults=True):
+    """Something that a player asks of the GM: a detail of the scene, or changes to the sheet."""
+
+    text: str
+    scene: int
+    offered: bool = False
+    changes: tuple[str, ...] = ()
+
+
+class State(Struct, frozen=True):
+    sheets: dict[int, Sheet] = {}
+    origins: dict[int, Origin] = {}
+    conflicts: dict[int, Conflict] = {}
+    suggestions: dict[int, Suggestion] = {}
+    """At most one for each character."""
+    weeks: int = 0
