@@ -95,6 +95,11 @@ class Position(Struct, frozen=True):
         return None if self.end else self.order[self.turn]
 
     @property
+    def sign(self) -> int:
+        """What turns a value for side 0 into one for the side whose turn it is."""
+        return -1 if self.fighters[self.order[self.turn]].side else 1
+
+    @property
     def winners(self) -> list[int]:
         return [each.id for each in self.fighters.values() if self.end and each.side in self.end.sides]
 

@@ -1,4 +1,4 @@
-"""The odds of a combat, and opponents that play themselves. NumPy is loaded by the first call, not by an import.
+"""The odds of a combat, and opponents that play themselves. Its modules load NumPy, so import them late.
 
 A value is the result for the starter's side, as in `moves.Ending.value`. `expired` says whether time is up; a duel
 of up to seven qualities each is solved exactly whatever it says. All of these are slow: call them from a `Later`

@@ -1,0 +1,154 @@
+"""Measuring a pack's balance over seeded fights of legal starting characters. `report` draws the figures."""
+
+from collections.abc import Callable
+from random import Random
+from statistics import fmean, median
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.games.dharma.moves import END, LOWER, NUMBERS, RAISE, Position, after, begin, fighter, options
+from diceless.games.dharma.pack import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack
+from diceless.games.dharma.solver.budget import Spent
+from diceless.games.dharma.solver.exact import Solution
+from diceless.games.dharma.solver.judge import Judge
+from diceless.games.dharma.solver.simulate import ORDINARY, fights
+from diceless.kit.errors import Refused
+
+ROUNDS = 8
+DUELS = 200
+_WALKS = 4  # random games of each duel, in search of positions where a technique is the only best move
+_NATURES: tuple[Nature, Nature] = ("awake", "ignorant")
+
+
+class Party(Struct, frozen=True):
+    """Ordinary play from 0 between three Awake starting monks and one opponent, as shares of the fights."""
+
+    outright: float
+    monks_win: float
+
+
+class Balance(Struct, frozen=True):
+    least: tuple[int, ...]
+    """For each duel, the least number from which the raising side wins; 15 if there is none."""
+    head_starts: tuple[int, ...]
+    """For each side of each duel, the points more that it needs if it always takes its biggest push."""
+    never_best: tuple[str, ...]
+    """The techniques that were the only best move in no position that was tried."""
+    worth: dict[Nature, dict[str, float]]
+    """The points that each quality is worth to a holder of this nature, above the average of its kind."""
+    parties: dict[str, Party]
+
+    @property
+    def median_least(self) -> float:
+        return median(self.least)
+
+    @property
+    def close_share(self) -> float:
+        return fmean(abs(number) <= 7 for number in self.least)
+
+    @property
+    def head_start(self) -> float:
+        return median(self.head_starts)
+
+    @property
+    def strongest(self) -> tuple[float, str]:
+        return max((points, name) for each in self.worth.values() for name, points in each.items())
+
+
+def starting_character(pack: Pack, nature: Nature, chance: Random) -> tuple[str, ...]:
+    """Draw the qualities of a legal starting character, or refuse a pack that allows none."""
+    own, other = pack.of_kind(OWN_KIND[nature]), pack.of_kind(OTHER_KIND[nature])
+    if not pack.backgrounds or len(own) < 3 or len(other) < 2:
+        raise Refused("Starting characters need a background, three attainments and three attachments. Add some.")
+    background = chance.choice(list(pack.backgrounds.values()))
+    spare = [name for name in other if name != background.gives(nature)]
+    return pack.starting_qualities(nature, background.name, [*chance.sample(own, 3), chance.choice(spare)])
+
+
+def seeded_duel(pack: Pack, chance: Random, awake_starts: bool) -> Position:
+    """Draw a duel between fighter 0, who is Awake and raises, and fighter 1, who is Ignorant and lowers."""
+    drawn = [starting_character(pack, nature, chance) for nature in _NATURES]
+    order = (0, 1) if awake_starts else (1, 0)
+    fighters = [fighter(pack, who, side, drawn[who]) for side, who in enumerate(order)]
+    return begin(fighters, (RAISE, LOWER) if awake_starts else (LOWER, RAISE), ROUNDS)
+
+
+def measure(
+    pack: Pack, duels: int = DUELS, seed: int = 0, progress: Callable[[int, int], None] = lambda done, steps: None
+) -> Balance:
+    """`progress` is told after each step how many are done, and how many there are."""
+    chance = Random(seed)
+    positions = [seeded_duel(pack, chance, index % 2 == 0) for index in range(duels)]
+    opponents = [each for each in pack.opponents.values() if each.party]
+    least, head_starts, unproven = [], [], set(pack.techniques)
+    for done, position in enumerate(positions, 1):
+        try:
+            solution = Solution(pack, position)
+        except Spent:
+            raise Refused("Its characters have too many moves to solve. Give each quality fewer techniques.") from None
+        least.append(_needed(solution, position.fighters[0].side))
+        head_starts += [_needed(solution.if_greedy(side), side) - _needed(solution, side) for side in (0, 1)]
+        for walk in range(_WALKS):
+            unproven -= _only_best(solution, unproven, Random(done * _WALKS + walk))
+        progress(done, duels + len(opponents))
+    parties = {}
+    for done, opponent in enumerate(opponents, duels + 1):
+        parties[opponent.name] = _party(pack, opponent, max(1, duels // 10), chance)
+        progress(done, duels + len(opponents))
+    never_best = tuple(name for name in pack.techniques if name in unproven)
+    return Balance(tuple(least), tuple(head_starts), never_best, _worth(pack, positions, least), parties)
+
+
+def _needed(solution: Solution, side: int) -> int:
+    """Give the least number, counted in a side's own direction, from which it wins."""
+    first = solution.first
+    values = zip(NUMBERS, solution.values(first), strict=True)
+    return min((n * first.directions[side] for n, value in values if value * (1 - 2 * side) > 0), default=END)
+
+
+def _only_best(solution: Solution, wanted: set[str], chance: Random) -> set[str]:
+    """Play random moves, and give the techniques that were the only best move at a number that those moves reach."""
+    position, numbers = solution.first, list(NUMBERS)
+    found: set[str] = set()
+    while wanted - found and position.mover is not None:
+        legal = options(solution.pack, position)
+        if any(each.move.technique in wanted for each in legal):
+            values = position.sign * np.array([solution.values_after(position, each) for each in legal])
+            for column in values.T[[NUMBERS.index(number) for number in numbers]]:
+                best = {legal[row].move.technique for row in np.flatnonzero(column == column.max())}
+                found |= best if len(best) == 1 else set()
+        effect = chance.choice(legal)
+        numbers = [number + effect.push for number in numbers if number + effect.push in NUMBERS]
+        position = after(solution.pack, position, replace(effect, push=0))
+    return found
+
+
+def _worth(pack: Pack, positions: list[Position], least: list[int]) -> dict[Nature, dict[str, float]]:
+    """Fit each duel's least winning number as a sum over who starts and who holds what, by least squares."""
+    held = [(who, name) for who in (0, 1) for name in sorted({q for p in positions for q in p.fighters[who].qualities})]
+    rows = [
+        [1, each.order[0], *((2 * who - 1) * (name in each.fighters[who].qualities) for who, name in held)]
+        for each in positions
+    ]
+    fitted = dict(
+        zip(held, np.linalg.lstsq(np.array(rows, float), np.array(least, float))[0][2:].tolist(), strict=True)
+    )
+    worth: dict[Nature, dict[str, float]] = {nature: {} for nature in _NATURES}
+    for who, nature in enumerate(_NATURES):
+        for kind in OWN_KIND.values():
+            points = {name: fitted[who, name] for name in pack.of_kind(kind) if (who, name) in fitted}
+            worth[nature] |= {name: each - fmean(points.values()) for name, each in points.items()}
+    return worth
+
+
+def _party(pack: Pack, opponent: Opponent, parties: int, chance: Random) -> Party:
+    endings = []
+    for _ in range(parties):
+        monks = [fighter(pack, who, 0, starting_character(pack, "awake", chance)) for who in range(3)]
+        directions = (RAISE, RAISE if opponent.nature == "awake" else LOWER)
+        position = begin([*monks, fighter(pack, 3, 1, opponent.qualities)], directions, ROUNDS)
+        played = fights(Judge(pack, position), position, None, ORDINARY, 5, lambda: False, chance.getrandbits(32))
+        endings += [fight[0] for fight in played]
+    return Party(fmean(each.how == "outright" for each in endings), fmean(0 in each.sides for each in endings))

@@ -1,0 +1,166 @@
+"""What `analyse` asks: the odds from each starting number, the best moves now, and the move that turned a combat.
+
+A small duel is always solved. A larger fight is estimated first, by careful but imperfect play, and the rest of the
+time goes to solving it.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.games.dharma.moves import NUMBERS, Effect, Move, Position, after, effect_of, options, play
+from diceless.games.dharma.pack import Pack
+from diceless.games.dharma.solver.budget import Spent, at_most, unlimited, until
+from diceless.games.dharma.solver.exact import Solution, is_small_duel
+from diceless.games.dharma.solver.judge import Judge
+from diceless.games.dharma.solver.search import Prover, look_ahead
+from diceless.games.dharma.solver.simulate import CAREFUL, ORDINARY, fights, typical_values, win_shares
+
+Expired = Callable[[], bool]
+
+_EASY, _HARD = 0.8, 0.2  # the shares that ordinary play wins from an easy and from a hard number
+_STEP = 2  # the least points between a fair number and an easy or hard one
+
+
+class StartingOdds(Struct, frozen=True):
+    exact: bool
+    values: dict[int, int]
+    ordinary: dict[int, float]
+    easy: int
+    fair: int
+    hard: int
+
+
+class Analysis(Struct, frozen=True):
+    exact: bool
+    value: int
+    best: tuple[Move, ...]
+
+
+class Turn(Struct, frozen=True):
+    """A move that gave something away."""
+
+    index: int
+    round: int
+    mover: int
+    before: int
+    after: int
+    better: Move
+    exact: bool
+
+
+def starting_odds(pack: Pack, position: Position, opening: Move | None, expired: Expired) -> StartingOdds:
+    effect = effect_of(pack, position, opening) if opening else None
+    judge = Judge(pack, position)
+    small = is_small_duel(position)
+    values = {} if small else _estimate(judge, position, effect, expired)
+    count = max(20, 400 // len(position.fighters))
+    ordinary = win_shares(fights(judge, position, effect, ORDINARY, count, expired))
+    exact = False
+    if solution := _solved(pack, position, expired):
+        row = solution.values_after(position, effect) if effect else solution.values(position)
+        exact, values = True, dict(zip(NUMBERS, row, strict=True))
+    else:
+        values = values or _estimate(judge, position, effect, expired)
+        prover = Prover(judge, until(expired))
+        with suppress(Spent):
+            for number in sorted(NUMBERS, key=abs, reverse=True):
+                start = replace(position, number=number)
+                values[number] = prover.value(after(pack, start, effect) if effect else start)
+            exact = True
+    return StartingOdds(exact, values, ordinary, *_offered(position.directions, values, ordinary))
+
+
+def analyse(pack: Pack, position: Position, expired: Expired) -> Analysis:
+    if position.end:
+        return Analysis(True, position.end.value, ())
+    guess = None if is_small_duel(position) else _looked_at(pack, position, expired)
+    if solution := _solved(pack, position, expired):
+        ranked = solution.ranked(position, options(pack, position))
+        return Analysis(True, ranked[0][0], tuple(each.move for value, each in ranked if value == ranked[0][0]))
+    return _proved(pack, position, expired) or guess or _looked_at(pack, position, expired)
+
+
+def turning_point(pack: Pack, first: Position, moves: Sequence[Move], expired: Expired) -> Turn | None:
+    """Give the last mistake that changed who would win, or else the last that changed by how much."""
+    course = [first]
+    for move in moves:
+        course.append(play(pack, course[-1], move))
+    mistakes = None if is_small_duel(first) else _likely_mistakes(pack, course, moves, expired)
+    if solution := _solved(pack, first, expired):
+        mistakes = []
+        for index, (position, move) in enumerate(zip(course, moves, strict=False)):
+            ranked = solution.ranked(position, options(pack, position))
+            best, better = ranked[0]
+            if (value := next(value for value, each in ranked if each.move == move)) != best:
+                mistakes.append(
+                    Turn(index, position.round, position.order[position.turn], best, value, better.move, True)
+                )
+    elif mistakes is None:
+        mistakes = _likely_mistakes(pack, course, moves, expired)
+    return max(mistakes, key=lambda turn: (turn.before * turn.after <= 0, turn.index), default=None)
+
+
+def _solved(pack: Pack, position: Position, expired: Expired) -> Solution | None:
+    with suppress(Spent):
+        return Solution(pack, position, unlimited if is_small_duel(position) else until(expired))
+    return None
+
+
+def _estimate(
+    judge: Judge, position: Position, opening: Effect | None, expired: Expired, count: int = 21
+) -> dict[int, int]:
+    return typical_values(fights(judge, position, opening, CAREFUL, count, expired))
+
+
+def _looked_at(pack: Pack, position: Position, expired: Expired) -> Analysis:
+    judge = Judge(pack, position)
+    best = look_ahead(judge, position, judge.promising(position), at_most(50_000))
+    return Analysis(False, _estimate(judge, position, best, expired)[position.number], (best.move,))
+
+
+def _proved(pack: Pack, position: Position, expired: Expired) -> Analysis | None:
+    """If time runs out while the moves are tried, give the best ones that were found."""
+    prover = Prover(Judge(pack, position), until(expired))
+    best: list[Move] = []
+    with suppress(Spent):
+        value, turns = prover.value(position), prover.turns
+        for _, effect in prover.judge.promising(position):
+            own = position.sign * value
+            if own == -2 or prover.forces(after(pack, position, effect), position.sign, own, turns):
+                best.append(effect.move)
+    return Analysis(True, value, tuple(best)) if best else None
+
+
+def _likely_mistakes(pack: Pack, course: list[Position], moves: Sequence[Move], expired: Expired) -> list[Turn]:
+    """Estimate each move beside the one that looks best, from the last move back while there is time."""
+    judge = Judge(pack, course[0])
+    mistakes = []
+    for index in reversed(range(len(moves))):
+        position = course[index]
+        better, made = judge.promising(position)[0][1], effect_of(pack, position, moves[index])
+        if better.move == made.move:
+            continue
+        best, value = (_estimate(judge, position, each, expired, 5)[position.number] for each in (better, made))
+        if expired():
+            break
+        if position.sign * (best - value) > 0:
+            mistakes.append(Turn(index, position.round, position.order[position.turn], best, value, better.move, False))
+    return mistakes
+
+
+def _offered(directions: tuple[int, int], values: dict[int, int], ordinary: dict[int, float]) -> tuple[int, int, int]:
+    """Give an easy, a fair and a hard number for the starter's side.
+
+    The fair one is the worst from which best play still wins. A race has no such line, so ordinary play ranks it.
+    """
+    if directions[0] == directions[1]:
+        easy, fair, hard = (min(NUMBERS, key=lambda n: (abs(ordinary[n] - share), abs(n))) for share in (1, 0.5, 0))
+        return easy, fair, hard
+    rising = list(NUMBERS)[:: directions[0]]
+    at = next((index for index, number in enumerate(rising) if values[number] > 0), len(rising) - 1)
+    easy = next((n for n in rising[at + _STEP :] if ordinary[n] >= _EASY), rising[-1])
+    hard = next((n for n in reversed(rising[: max(0, at - _STEP + 1)]) if ordinary[n] <= _HARD), rising[0])
+    return easy, rising[at], hard

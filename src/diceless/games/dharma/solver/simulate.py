@@ -1,0 +1,82 @@
+"""Seeded fights between players who are not perfect.
+
+Each turn, such a player misjudges every technique by a random amount, and takes the one that then looks best. It
+minds the number only to take a move that wins at once, so one sequence of moves serves all 29 starting numbers.
+"""
+
+from collections.abc import Callable
+from random import Random
+from statistics import median_low
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.moves import END, NUMBERS, Effect, Ending, Position, after, at_end, on_points
+from diceless.games.dharma.solver.judge import Judge
+
+ORDINARY = 1.5
+CAREFUL = 0.3
+"""The standard deviation of a player's misjudgement, in points."""
+
+_ENDLESS = 40  # rounds, after which a fight under `rounds none` counts as an impasse
+
+Fight = dict[int, Ending]
+"""How a fight ended from each number."""
+
+
+def fights(
+    judge: Judge,
+    position: Position,
+    opening: Effect | None,
+    error: float,
+    count: int,
+    expired: Callable[[], bool],
+    seed: int = 0,
+) -> list[Fight]:
+    """Play so many fights, or as many as there is time for, and at least one."""
+    chance = Random(seed)
+    played = [_fight(judge, position, opening, error, chance, expired)]
+    while len(played) < count:
+        fight = _fight(judge, position, opening, error, chance, expired)
+        if expired():
+            break
+        played.append(fight)
+    return played
+
+
+def win_shares(played: list[Fight]) -> dict[int, float]:
+    return {number: sum(fight[number].value > 0 for fight in played) / len(played) for number in NUMBERS}
+
+
+def typical_values(played: list[Fight]) -> dict[int, int]:
+    return {number: median_low(fight[number].value for fight in played) for number in NUMBERS}
+
+
+def _fight(
+    judge: Judge, position: Position, opening: Effect | None, error: float, chance: Random, expired: Callable[[], bool]
+) -> Fight:
+    """A fight that runs out of time after its first rounds is called on points where it stands."""
+    directions, first_round = position.directions, position.round
+    position = replace(position, number=0)
+    ended: Fight = {}
+    running, moved = list(NUMBERS), 0
+    while running and (who := position.mover) is not None:
+        if position.last_round is None and position.round >= first_round + _ENDLESS:
+            return ended | dict.fromkeys(running, Ending("impasse"))
+        if position.round > first_round + 1 and expired():
+            break
+        ranked = [(0.0, opening)] if opening else judge.ranked(position)
+        side, direction = position.fighters[who].side, position.direction(who)
+        effect, opening = _misjudged(ranked, error, chance), None
+        furthest = max(direction * each.push for _, each in ranked)
+        for way, push in ((direction, furthest), (-direction, -direction * effect.push)):
+            nearest = -1 if way > 0 else 0
+            while running and way * (running[nearest] + moved) + push >= END:
+                ended[running.pop(nearest)] = at_end(directions, way * END, side)
+        moved += effect.push
+        position = after(judge.pack, position, replace(effect, push=0))
+    return ended | {number: on_points(directions, number + moved) for number in running}
+
+
+def _misjudged(ranked: list[tuple[float, Effect]], error: float, chance: Random) -> Effect:
+    best_ways = {effect.move.technique: (gain, effect) for gain, effect in reversed(ranked)}
+    return max(best_ways.values(), key=lambda each: each[0] + chance.gauss(0, error))[1]
