@@ -42,7 +42,7 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
         raise NotImplementedError
 
     def preview(self, state: S, at: Context) -> str:
-        """Say what it would do, from what the seat already knows, or raise `Refused`. A form shows this as it is filled."""
+        """For a form being filled: say what it would do, from what the seat already knows, or raise `Refused`."""
         return ""
 
 

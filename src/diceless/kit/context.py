@@ -36,10 +36,17 @@ class Context(Struct, frozen=True):
         return [seat for seat in self.present() if seat.role == "player"]
 
     def seat(self, typed: str) -> Seat:
-        """Find a seat by its own name, or by that of a character whom it plays."""
-        named = {character.name: self.owner(character.id) for character in self.known()}
-        named |= {"GM": self.gm} | {seat.name: seat for seat in self.present()}
-        return named[find(typed, named, "seat or character")]
+        """Find a seat by its own name, or by that of a character whom it plays. "@name" means the seat's own."""
+        seats = {"GM": self.gm} | {seat.name: seat for seat in self.present()}
+        if typed.startswith("@"):
+            return seats[find(typed[1:], seats, "seat")]
+        played = {character.name: self.owner(character.id) for character in self.known()}
+        name = find(typed, played | seats, "seat or character")
+        meant = {seat.id: seat for each, seat in (*played.items(), *seats.items()) if fold(each) == fold(name)}
+        if fold(name) == "gm" or len(meant) == 1:
+            return (played | seats)[name]
+        choices = listed((f"“@{seat.name}”" for seat in meant.values()), "or")
+        raise Refused(f"{name} is both a seat and another seat's character. Type {choices}.")
 
     def seat_for(self, typed: str) -> Seat:
         """Read a `for SEAT` field: the seat itself, or whichever the GM names."""

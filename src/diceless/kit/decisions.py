@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from diceless.kit.display import Offer, Panel
-from diceless.kit.events import Event, Tell
+from diceless.kit.events import Event, Revision, Tell
 
 if TYPE_CHECKING:
     from diceless.kit.commands import Command
@@ -37,7 +37,9 @@ class Then(Struct, frozen=True):
     command: Command[Any]
     seat: int | None = None
     """Whose command it is, if not the same seat's."""
+    failing: str = ""
+    """What to say first if it is refused."""
 
 
-Decision = Iterator[Event[Any] | Tell | Reply | Later | Then]
+Decision = Iterator[Event[Any] | Tell | Revision | Reply | Later | Then]
 """A generator. If it raises `Refused` at any point, all that it has yielded is dropped."""

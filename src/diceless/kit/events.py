@@ -42,7 +42,8 @@ OPEN_TABLE = 0
 EVERYONE = Audience(scene=OPEN_TABLE)
 GM = Audience(gm=True)
 
-Kind = Literal["story", "talk", "rules", "whisper"]
+Kind = Literal["story", "talk", "rules", "whisper", "scene", "revision"]
+"""A "scene" is a heading. A "revision" says that an earlier entry was edited, erased or undone."""
 
 
 class Tell(Struct, frozen=True):
@@ -54,3 +55,12 @@ class Tell(Struct, frozen=True):
     by: str = ""
     quote: int | None = None
     """The number of the public entry that it answers."""
+
+
+class Revision(Struct, frozen=True):
+    """A change to a post that was told before. Posts live in the feeds alone, so that one can be erased for good."""
+
+    origin: int
+    part: int
+    text: str | None
+    """None erases it."""

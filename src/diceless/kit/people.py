@@ -57,7 +57,7 @@ class CastEvent(Event[Cast], frozen=True):
     pass
 
 
-class Entered(CastEvent, frozen=True, tag="entered.1"):
+class Entered(CastEvent, frozen=True, tag="table.entered.1"):
     character: int
     name: str
     seat: int | None
@@ -69,7 +69,7 @@ class Entered(CastEvent, frozen=True, tag="entered.1"):
         return Cast(state.characters | {self.character: character}, playing)
 
 
-class Revealed(CastEvent, frozen=True, tag="revealed.1"):
+class Revealed(CastEvent, frozen=True, tag="table.revealed.1"):
     reveals = True
     character: int
     scene: int = OPEN_TABLE
@@ -78,7 +78,7 @@ class Revealed(CastEvent, frozen=True, tag="revealed.1"):
         return _changed(state, self.character, hidden=self.scene != OPEN_TABLE, scene=self.scene)
 
 
-class Renamed(CastEvent, frozen=True, tag="renamed.1"):
+class Renamed(CastEvent, frozen=True, tag="table.renamed.1"):
     character: int
     name: str
 
@@ -86,7 +86,7 @@ class Renamed(CastEvent, frozen=True, tag="renamed.1"):
         return _changed(state, self.character, name=self.name)
 
 
-class Given(CastEvent, frozen=True, tag="given.1"):
+class Given(CastEvent, frozen=True, tag="table.given.1"):
     character: int
     seat: int
 
@@ -95,7 +95,7 @@ class Given(CastEvent, frozen=True, tag="given.1"):
         return replace(_changed(state, self.character, seat=self.seat), playing=others | {self.seat: self.character})
 
 
-class Retired(CastEvent, frozen=True, tag="retired.1"):
+class Retired(CastEvent, frozen=True, tag="table.retired.1"):
     character: int
 
     def apply(self, state: Cast) -> Cast:

@@ -1,0 +1,1 @@
+"""The front ends. Each goes through the service, and none imports another."""

@@ -1,0 +1,66 @@
+"""A game's sample adventure: a script whose headings are beats that the GM starts one by one."""
+
+from typing import Annotated, Any
+
+from msgspec import Struct
+
+from diceless.kit.commands import Flag
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Then
+from diceless.kit.display import Offer, Prompt
+from diceless.kit.errors import Refused
+from diceless.kit.events import GM, Tell
+from diceless.kit.game import Game
+from diceless.language.script import read_line
+from diceless.service.desk import Desk, DeskCommand
+from diceless.table.play import BeatReached
+from diceless.table.seating import seat_named
+from diceless.table.table import Table
+
+
+class Beat(Struct, frozen=True):
+    title: str
+    lines: list[tuple[str, str]]
+
+
+def beats(game: Game[Any]) -> list[Beat]:
+    """Read an adventure. The first beat bears its title, and sets the table up."""
+    found: list[Beat] = []
+    for line in (game.files / "adventure.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("## "):
+            found.append(Beat(line[3:].strip(), []))
+        elif command := read_line(line):
+            found[-1].lines.append(command)
+    return found
+
+
+def _coming(table: Table) -> Beat | None:
+    rest = beats(table.game)[table.play.beat + 1 :] if table.company.sample else []
+    return rest[0] if rest else None
+
+
+def next_prompt(table: Table) -> list[Prompt]:
+    """Give the GM's prompt to go on with the adventure, if there is more."""
+    beat = _coming(table)
+    offers = (Offer(f"Next: {beat.title}", "next"),) if beat else ()
+    return [Prompt(table.gm.id, "The adventure goes on when you are ready.", offers, optional=True)] if offers else []
+
+
+class Next(DeskCommand, frozen=True, kw_only=True, tag="next"):
+    """Start the next part of the sample adventure."""
+
+    role = "gm"
+    examples = ("next", "next skip")
+    skip: Annotated[bool, Flag(help="Pass over that part")] = False
+
+    def decide(self, state: Desk, at: Context) -> Decision:
+        beat = _coming(state.table)
+        if beat is None:
+            raise Refused("There is no more adventure to read out. The story is yours: go on with “say” and “scene”.")
+        yield BeatReached(state.table.play.beat + 1)
+        if self.skip:
+            yield Tell(GM, f"You pass over “{beat.title}”.")
+            return
+        for name, line in beat.lines:
+            seat = at.gm if name == "gm" else seat_named(at, name) or at.gm
+            yield Then(state.grammar.parse(line), seat.id, f"“{beat.title}” cannot start (“next skip” passes over it).")

@@ -1,0 +1,96 @@
+"""One seat's feed: pages, single entries and search."""
+
+import re
+from collections.abc import Sequence
+
+from diceless.kit import limits
+from diceless.kit.errors import Refused
+from diceless.kit.names import clipped, fold, fold_text
+from diceless.kit.people import PUBLIC
+from diceless.service.results import Entry, Quote
+from diceless.service.shelf import OpenTable
+from diceless.store import feeds
+from diceless.store.feeds import FeedRow
+
+PAGE = 200
+_QUOTED_LENGTH = 160
+_SEARCH_WORDS = 10
+_LABEL = re.compile(rf"#?(p?)([0-9]{{1,{limits.DIGITS}}})")
+
+
+class Feed:
+    """A seat's feed, up to where it stood when this was made. It may be read from any thread."""
+
+    def __init__(self, opened: OpenTable, seat: int) -> None:
+        self._db, self._table, self._seat = opened.db, opened.listing.id, seat
+        self._own = opened.count(seat) if seat != PUBLIC else 0
+        self._tail = tuple(opened.tail)
+        self.last = opened.count(PUBLIC) + self._own
+        """The newest entry's `seq`."""
+
+    def after(self, seq: int, most: int = PAGE) -> list[Entry]:
+        """Give the next entries, oldest first."""
+        seq = max(seq, 0)
+        missing = self.last - seq
+        if missing <= 0:
+            return []
+        rows = []
+        for row in reversed(self._tail if missing <= len(self._tail) else ()):
+            if row.reader in (PUBLIC, self._seat):
+                rows.append(row)
+                if len(rows) == missing:
+                    return self._entries(rows[::-1][:most], range(seq + 1, self.last + 1))
+        rows = feeds.page(self._db, self._table, self._seat, seq, min(most, missing), self._own)
+        return self._entries(rows, range(seq + 1, self.last + 1))
+
+    def before(self, seq: int, most: int = PAGE) -> list[Entry]:
+        """Give the entries just before this one, oldest first."""
+        end = min(seq - 1, self.last)
+        return self.after(end - most, min(most, end)) if end > 0 else []
+
+    def row(self, label: str) -> FeedRow:
+        """Find an entry by its label. Another seat's private entries have no label here at all."""
+        read = _LABEL.fullmatch(fold(label))
+        if read and (self._seat != PUBLIC or not read[1]):
+            for row in feeds.numbered(self._db, self._table, self._seat if read[1] else PUBLIC, [int(read[2])]):
+                return row
+        raise Refused(f"There is no entry “{clipped(label)}”. “recap” shows the newest, each with its number.")
+
+    def entry(self, label: str) -> Entry:
+        return self._placed([self.row(label)])[0]
+
+    def newest_post(self) -> FeedRow:
+        """Give the seat's own newest post."""
+        for row in feeds.newest(self._db, self._table, self._seat, 1, by=self._seat):
+            return row
+        raise Refused("You have not posted yet.")
+
+    def readers(self, row: FeedRow) -> tuple[int, ...]:
+        return feeds.readers(self._db, row)
+
+    def search(self, text: str, most: int = 50) -> list[Entry]:
+        """Give the newest entries that hold every word, newest first, whatever their case and accents."""
+        words = fold_text(text.replace("\0", " ")).split()
+        if not 0 < len(words) <= _SEARCH_WORDS or max(map(len, words)) > limits.NAME:
+            raise Refused(f"Search for 1 to {_SEARCH_WORDS} words of up to {limits.NAME} letters.")
+        return self._placed(feeds.newest(self._db, self._table, self._seat, most, words))
+
+    def _placed(self, rows: Sequence[FeedRow]) -> list[Entry]:
+        return self._entries(rows, [feeds.place(self._db, self._seat, row) for row in rows])
+
+    def _entries(self, rows: Sequence[FeedRow], seqs: Sequence[int]) -> list[Entry]:
+        quotes: dict[int | None, Quote] = {}
+        if quoted := {row.quote for row in rows if row.quote}:
+            for row in feeds.numbered(self._db, self._table, PUBLIC, quoted):
+                quotes[row.number] = Quote(label_of(row), row.byline, clipped(row.body, _QUOTED_LENGTH) or "[erased]")
+        return [
+            Entry(
+                seq, label_of(row), row.kind, row.byline, row.body, row.at, row.author, row.scene,
+                quotes.get(row.quote), row.struck, row.edited,
+            )
+            for seq, row in zip(seqs, rows, strict=False)
+        ]  # fmt: skip
+
+
+def label_of(row: FeedRow) -> str:
+    return str(row.number) if row.reader == PUBLIC else f"p{row.number}"

@@ -1,0 +1,113 @@
+"""What goes in and out of the service."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from diceless.kit.decisions import Later, Reply
+from diceless.kit.display import Offer, Panel, plain
+from diceless.kit.events import Kind
+from diceless.kit.people import Seat
+
+
+class Typed(Struct, frozen=True):
+    """A command by its fields, from a form, a button or a program."""
+
+    verb: str
+    values: Mapping[str, Any] = {}
+
+
+class Request(Struct, frozen=True):
+    table: str
+    seat: int
+    command: str | Typed
+    key: str | None = None
+    """An idempotency key: a repeat from this seat gets the first answer, and acts once."""
+    prompt: str | None = None
+    """The key of the prompt whose button this is. It is refused if that is no longer awaited."""
+
+
+class Result(Struct):
+    ok: bool
+    reply: str
+    """For the seat that gave the command: what it was told, then `said`, then the panels as text."""
+    data: dict[str, Any] = {}
+    said: str = ""
+    """The part of `reply` that is in neither the feed nor a panel."""
+    panels: tuple[Panel, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    news: list[tuple[tuple[int, ...] | None, str]] = []
+    """Everything that was told, with its readers (None for all). It holds every seat's secrets."""
+    seats: Mapping[int, Seat] = {}
+    later: Later | None = None
+    """Work that the service has still to do for the reply."""
+
+    @property
+    def told(self) -> dict[str, list[str]]:
+        """Give the text that the command added to each seat's feed. It holds every seat's secrets."""
+        told: dict[str, list[str]] = {}
+        for readers, text in self.news:
+            for seat in self.seats.values():
+                if not seat.removed and (readers is None or seat.id in readers):
+                    told.setdefault(seat.name, []).append(text)
+        return told
+
+    def add(self, reply: Reply) -> None:
+        self.reply = "\n".join(filter(None, (self.reply, reply.text, *map(plain, reply.panels))))
+        self.data, self.said, self.panels, self.offers = reply.data, reply.text, reply.panels, reply.offers
+
+
+def refusal(why: Exception | str) -> Result:
+    return Result(False, str(why), said=str(why))
+
+
+class Quote(Struct, frozen=True):
+    label: str
+    by: str
+    start: str
+    """The first words of what is quoted, as it reads now."""
+
+
+class Entry(Struct, frozen=True):
+    """One entry of one seat's feed."""
+
+    seq: int
+    """Its place in this seat's feed: 1, 2, 3, with no gaps."""
+    label: str
+    """What commands call it: "12" for the 12th public entry, the same for all; "p3" for this seat's 3rd private one."""
+    kind: Kind
+    by: str
+    """Who speaks. With one, `body` is that person's Markdown; without, it is the table's plain text."""
+    body: str
+    at: float
+    author: int
+    """The seat that posted it; 0 unless it is a post."""
+    scene: str = ""
+    """The private scene that it was told in."""
+    quote: Quote | None = None
+    struck: bool = False
+    edited: bool = False
+
+    @property
+    def private(self) -> bool:
+        return self.label.startswith("p")
+
+    @property
+    def erased(self) -> bool:
+        return not self.body
+
+    @property
+    def text(self) -> str:
+        """Give the whole entry as plain text."""
+        text = worded(self.kind, self.by, self.body or "[erased]", self.scene)
+        if self.quote:
+            text = f"> {worded('story', self.quote.by, self.quote.start, '')}\n{text}"
+        return text + " [edited]" * self.edited + " [undone]" * self.struck
+
+
+def worded(kind: Kind, by: str, body: str, scene: str) -> str:
+    if kind == "scene":
+        return f"Private scene: {body}" if scene else f"Scene: {body}"
+    text = f"{by}: {body}" if by else body
+    return f"[{scene}] {text}" if scene else text

@@ -1,0 +1,301 @@
+"""The synchronous door. A command is decided, saved, and only then answered. It may be called from any thread."""
+
+import secrets
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from threading import RLock
+from typing import Any, TypeVar
+
+from diceless.kit.errors import NotFound, Refused, Unavailable, Unreadable
+from diceless.kit.game import CharacterFile, Game
+from diceless.kit.names import find, fold
+from diceless.kit.people import PUBLIC, Role, Seat
+from diceless.service import unprompted
+from diceless.service.draft import Draft, Unsaved
+from diceless.service.opening import open_table, seat_someone, table_name
+from diceless.service.results import Request, Result, refusal
+from diceless.service.shelf import OpenTable, Shelf, seat_at
+from diceless.service.unprompted import Deed
+from diceless.service.views import View, ViewAs
+from diceless.store import log, tables
+from diceless.store.database import Collision, Database
+from diceless.store.tables import Listing
+from diceless.table.casting import create_from
+from diceless.table.company import Archived
+from diceless.table.history import Forgotten
+from diceless.table.seating import seat_named
+from diceless.table.table import Table
+
+T = TypeVar("T")
+
+BATCH = 200
+"""The most commands that share one transaction."""
+_TRIES = 200
+_BUSY = "The table is too busy just now. Nothing was done; try again."
+
+
+def _flip() -> bool:
+    return bool(secrets.randbits(1))
+
+
+class Service:
+    def __init__(
+        self,
+        db: str | Path,
+        games: Sequence[str],
+        load: Callable[[str], Game[Any]],
+        clock: Callable[[], float] = time.time,
+        coin: Callable[[], bool] = _flip,
+    ) -> None:
+        self.db = Database(db)
+        self.games, self._load = games, load
+        self.clock, self._coin = clock, coin
+        self.on_saved: Callable[[list[str]], None] = lambda _: None
+        """Told which tables have changed, once that is on disk."""
+        self._shelf = Shelf(self.db, self._stored_game)
+        self._lock = RLock()
+
+    def close(self) -> None:
+        self.db.close()
+
+    def game(self, name: str) -> Game[Any]:
+        return self._load(find(name, self.games, "game"))
+
+    def _stored_game(self, name: str) -> Game[Any]:
+        if name not in self.games:
+            raise Unreadable(f"That table plays {name}, which this version of Diceless lacks. Upgrade Diceless.")
+        return self._load(name)
+
+    # Tables and seats
+
+    def tables(self) -> list[Listing]:
+        return tables.every(self.db)
+
+    def listing(self, table: str) -> Listing:
+        with self._lock:
+            return self._shelf.fresh(table).listing
+
+    def create(
+        self,
+        name: str,
+        game: str,
+        gm: str = "gm",
+        pack: str | None = None,
+        rules: Mapping[str, str] | None = None,
+        sample: bool = False,
+    ) -> Listing:
+        """Open a new table, whole or not at all. The GM's is seat 1; `pack` is TOML text."""
+        name, chosen = table_name(name), self.game(game)
+        try:
+            with self._lock, self.db.writing() as connection:
+                opened = OpenTable(self.db, tables.add(connection, name, chosen.name), chosen)
+                draft = Draft(opened, self.clock(), self._coin)
+                open_table(draft, gm, pack, rules or {}, sample)
+                log.write(connection, [draft.finish()])
+                self._shelf.forget(name)
+        except Collision:
+            raise Refused(f"There is already a table called {name}. Choose another name.") from None
+        return opened.listing
+
+    def delete(self, table: str) -> None:
+        """Delete a table for good, also a damaged one."""
+        with self._lock:
+            if (listing := tables.named(self.db, table)) is None:
+                raise NotFound(f"There is no table called “{table}”.")
+            tables.delete(self.db, listing.id)
+            self._shelf.forget(table)
+        self.on_saved([listing.name])
+
+    def archive(self, table: str, archived: bool = True) -> None:
+        """Make a table read-only, or bring it back."""
+        self._change(table, lambda draft: draft.act(PUBLIC, "archive", lambda _: iter([Archived(archived)])))
+
+    def join(self, table: str, name: str, role: Role = "player") -> Seat:
+        """Give someone a new seat. A name that is taken is refused."""
+        return self._change(table, lambda draft: seat_someone(draft, name, role))
+
+    def seat(self, table: str, name: str, join: bool = False) -> Seat:
+        """Find a seat by its whole name, or "gm". With `join`, a new name is seated as a player."""
+
+        def look(draft: Draft) -> Seat:
+            if seat := seat_named(draft.table.context(draft.table.gm), name):
+                return seat
+            if join:
+                return seat_someone(draft, name, "player")
+            names = [each.name for each in draft.table.context(draft.table.gm).present()]
+            raise NotFound(f"There is no seat “{name}” at this table. Its seats are: {', '.join(names)}.")
+
+        return self._change(table, look)
+
+    def add_character(self, table: str, seat: int, file: CharacterFile) -> Result:
+        """Create a character from a file, through the creation rules."""
+
+        def create(draft: Draft) -> Result:
+            return draft.act(seat_at(draft.table, seat).id, "create", lambda _: create_from(draft.table, file, seat))
+
+        return self._change(table, create)
+
+    # Viewing
+
+    def view(self, table: str, seat: int, fresh: bool = True) -> View:
+        """Give what a seat sees; seat 0 is the public. Without `fresh`, as this process last saw it."""
+        with self._lock:
+            return View(self._shelf.fresh(table) if fresh else self._shelf.get(table), seat)
+
+    def view_as(self, table: str, gm: int, seat: int) -> ViewAs:
+        with self._lock:
+            return ViewAs(self._shelf.fresh(table), gm, seat)
+
+    def opened(self, table: str, fresh: bool = True) -> OpenTable:
+        """For the service's own modules: the table with all its secrets."""
+        with self._lock:
+            return self._shelf.fresh(table) if fresh else self._shelf.get(table)
+
+    def sweep(self) -> None:
+        """Let idle tables leave memory."""
+        with self._lock:
+            self._shelf.sweep()
+
+    # Commands
+
+    def submit(self, request: Request) -> Result:
+        """Carry out a command, and whatever then happens by itself. A refusal is a result that is not `ok`."""
+        return next(self.submit_all([request]))
+
+    def submit_all(self, requests: Iterable[Request]) -> Iterator[Result]:
+        """The same for many, in order. They share transactions, and each result is yielded once it is saved."""
+        waiting = deque(requests)
+        while waiting:
+            table = waiting[0].table
+            results = self.save(waiting, until_due=True)
+            for unasked in self.advance(table):
+                results[-1].news += unasked.news
+                results[-1].seats = unasked.seats
+            yield from map(finished, results)
+
+    def save(self, waiting: deque[Request], until_due: bool = False) -> list[Result]:
+        """Take some requests off the queue, and save them in one transaction. If it raises, none was taken.
+
+        Slow replies and what happens by itself are left to `finished` and `advance`. With `until_due`, it stops after
+        a command that sets off such a thing, or before one for another table.
+        """
+        most = BATCH
+        with self._lock:
+            for attempt in range(_TRIES):
+                drafts: dict[str, Draft] = {}
+                results = self._decide(waiting, drafts, most, until_due, careful=attempt > 0)
+                if results and self._commit(list(drafts.values())):
+                    for _ in results:
+                        waiting.popleft()
+                    return results
+                most = max(1, most // 2)
+        raise Unavailable(_BUSY)
+
+    def _decide(
+        self, waiting: deque[Request], drafts: dict[str, Draft], most: int, until_due: bool, careful: bool
+    ) -> list[Result]:
+        results: list[Result] = []
+        now = self.clock()
+        for request in waiting:
+            draft = drafts.get(key := fold(request.table))
+            if len(results) == most or (until_due and drafts and not draft):
+                break
+            try:
+                draft = drafts[key] = draft or Draft(self._shelf.get(request.table), now, self._coin)
+                results.append(draft.submit(request, careful))
+            except Unsaved:
+                break
+            except Exception as error:
+                if results:  # Start again without it. It comes first in the next round, where its error is its own.
+                    drafts.clear()
+                    return self._decide(waiting, drafts, len(results), until_due, careful)
+                if not isinstance(error, Forgotten):
+                    raise
+                drafts[key].opened.remember_more()
+                break
+            if until_due and (due := unprompted.due(draft.table)) is not None and due <= now:
+                break
+        return results
+
+    def _commit(self, drafts: list[Draft]) -> bool:
+        """Save the drafts and say so, or find that one was decided on an old state, catch up and say no."""
+        written = [draft for draft in drafts if draft.changes.records or draft.changes.answers]
+        try:
+            if sum(draft.opened.catch_up() for draft in drafts if not draft.changes.records):
+                return False
+            if written:
+                log.append(self.db, [draft.finish() for draft in written])
+        except (Collision, NotFound, Unreadable):
+            for draft in drafts:
+                self._catch_up_or_forget(draft.opened)
+            return False
+        for draft in written:
+            draft.saved()
+        self.on_saved([draft.opened.listing.name for draft in written if draft.changes.records])
+        return True
+
+    def _catch_up_or_forget(self, opened: OpenTable) -> None:
+        try:
+            opened.catch_up()
+        except (NotFound, Unreadable):
+            self._shelf.forget(opened.listing.name)
+
+    def _change(self, table: str, change: Callable[[Draft], T]) -> T:
+        with self._lock:
+            for _ in range(_TRIES):
+                draft = Draft(self._shelf.fresh(table), self.clock(), self._coin)
+                done = change(draft)
+                if not draft.changes.records or self._commit([draft]):
+                    return done
+        raise Unavailable(_BUSY)
+
+    # What happens by itself
+
+    def is_due(self, table: str) -> bool:
+        due = unprompted.due(self.opened(table, fresh=False).table)
+        return due is not None and due <= self.clock()
+
+    def advance(self, table: str) -> Iterator[Result]:
+        """Make the automatic moves and serve the clocks. Each acts once, however many processes try.
+
+        The thinking is done without the lock, so other threads are not held up.
+        """
+        while self.is_due(table):
+            seen = self.opened(table, fresh=False).table
+            think = unprompted.automatic(seen)
+            deed = think() if think else None
+            result = self._change(table, lambda draft: _unasked(draft, seen, deed, self.clock()))  # noqa: B023
+            if result:
+                yield result
+            elif self.opened(table, fresh=False).table is seen:
+                return
+
+    def due_tables(self) -> list[str]:
+        return tables.due(self.db, self.clock())
+
+
+def _unasked(draft: Draft, seen: Table, deed: Deed | None, now: float) -> Result | None:
+    table = draft.table
+    if deed:
+        unchanged = table.play == seen.play and unprompted.automatic(table)
+        return draft.act(table.gm.id, "automatic", deed, automatic=True) if unchanged else None
+    for timed, automatic in unprompted.on_the_clock(table, now):
+        try:
+            return draft.act(table.gm.id, "clock", timed, automatic)
+        except Refused:
+            continue
+    return None
+
+
+def finished(result: Result) -> Result:
+    """Do the slow work that a reply still needs, within its time."""
+    if later := result.later:
+        end = time.monotonic() + later.seconds
+        try:
+            result.add(later.work(lambda: time.monotonic() > end))
+        except Refused as why:
+            return refusal(why)
+        result.later = None
+    return result

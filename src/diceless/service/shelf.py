@@ -1,0 +1,155 @@
+"""The tables that are in memory: opening one from its snapshot and log, catching up, and letting idle ones go."""
+
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import msgspec
+
+from diceless.kit.errors import NotFound, Unreadable
+from diceless.kit.game import Game
+from diceless.kit.names import clipped, fold
+from diceless.kit.people import ONLOOKER, PUBLIC, Seat
+from diceless.service.formats import load_snapshot, record_decoder
+from diceless.store import feeds, log, tables
+from diceless.store.database import Database
+from diceless.store.feeds import FeedRow
+from diceless.store.tables import Listing
+from diceless.table.history import Forgotten
+from diceless.table.table import Table
+
+MOST_OPEN = 300
+IDLE_SECONDS = 300
+_TAIL = 100
+_NEWEST = 2**31 - 1
+
+
+def replay(table: Table, records: Iterable[tuple[int, str]], name: str) -> Table:
+    """Apply stored records. One that cannot be understood stops the table, since guessing would change the game."""
+    decoder = record_decoder(table.game)
+    for seq, text in records:
+        try:
+            if seq != table.seq + 1:
+                raise LookupError(f"record {table.seq + 1} is missing")
+            table = table.replayed(decoder.decode(text))
+        except (msgspec.DecodeError, LookupError, ValueError, TypeError, AttributeError) as error:
+            cause = error if isinstance(error, msgspec.DecodeError) or seq != table.seq + 1 else "it does not fit"
+            raise Unreadable(
+                f"The table {name} is damaged, or was written by a newer version of Diceless: record {seq} "
+                f"cannot be read ({clipped(str(cause), 200)}). Upgrade Diceless, or restore a backup."
+            ) from error
+    return table
+
+
+class OpenTable:
+    def __init__(self, db: Database, listing: Listing, game: Game[Any]) -> None:
+        self.db = db
+        self.listing = listing
+        self.table = Table.new(game)
+        self.snapshot_seq = 0
+        """Of the newest snapshot that this process knows of."""
+        self.counts: dict[int, int] = {}
+        """How many feed rows are each reader's own, as far as that has been asked."""
+        self.tail: deque[FeedRow] = deque(maxlen=_TAIL)
+        """The newest feed rows, so that followers need no query."""
+        self.used = time.monotonic()
+        self._base = 0
+
+    def load(self, last: int = _NEWEST) -> None:
+        """Replay from the newest snapshot at or before `last`, or from an earlier one if an undo needs that."""
+        game, listing = self.table.game, self.listing
+        while True:
+            base, state = log.snapshot(self.db, listing.id, last) or (0, "")
+            start = load_snapshot(game, base, state) if base else Table.new(game)
+            records = self._from(base)
+            try:
+                if start:
+                    self.adopt(replay(start, records, listing.name), base)
+                    break
+            except Forgotten:
+                pass
+            last = base - max(1, len(records))  # Twice as far back each time.
+        self._forget_feed()
+
+    def adopt(self, table: Table, base: int) -> None:
+        """Hold this table, whose steps reach back to the snapshot at `base`."""
+        self.table, self._base, self.snapshot_seq = table, base, max(base, self.snapshot_seq)
+
+    def remember_more(self) -> None:
+        self.load(self._base - max(1, self.table.seq - self._base))
+
+    def catch_up(self) -> bool:
+        """Apply what other processes have written, and say whether there was any."""
+        if not (records := self._from(self.table.seq)):
+            return False
+        try:
+            self.table = replay(self.table, records, self.listing.name)
+        except Forgotten:
+            self.load(self._base)
+        self._forget_feed()
+        return True
+
+    def _from(self, seq: int) -> list[tuple[int, str]]:
+        """Give the records after `seq`. That one is read too, to show that the table still exists."""
+        records = log.since(self.db, self.listing.id, seq)
+        if not records:
+            raise NotFound(f"The table {self.listing.name} has been deleted.")
+        return [record for record in records if record[0] > seq]
+
+    def _forget_feed(self) -> None:
+        self.counts = {}
+        self.tail.clear()
+
+    def count(self, reader: int) -> int:
+        if reader not in self.counts:
+            self.counts[reader] = feeds.count(self.db, self.listing.id, reader)
+        return self.counts[reader]
+
+
+def seat_at(table: Table, seat: int) -> Seat:
+    found = ONLOOKER if seat == PUBLIC else table.company.seats.get(seat)
+    if found is None or found.removed:
+        raise NotFound("You no longer have a seat at this table. Ask its GM for a new invitation.")
+    return found
+
+
+class Shelf:
+    def __init__(self, db: Database, game_named: Callable[[str], Game[Any]]) -> None:
+        self._db = db
+        self._game_named = game_named
+        self._open: OrderedDict[str, OpenTable] = OrderedDict()
+
+    def get(self, name: str) -> OpenTable:
+        """Give a table as this process last saw it."""
+        key = fold(name)
+        if (found := self._open.get(key)) is None:
+            listing = tables.named(self._db, name) if name.isprintable() else None
+            if listing is None:
+                raise NotFound(f"There is no table called “{clipped(name)}”.")
+            found = OpenTable(self._db, listing, self._game_named(listing.game))
+            found.load()
+            self._open[key] = found
+            if len(self._open) > MOST_OPEN:
+                self._open.popitem(last=False)
+        self._open.move_to_end(key)
+        found.used = time.monotonic()
+        return found
+
+    def fresh(self, name: str) -> OpenTable:
+        """Give a table with all that any process has written."""
+        found = self.get(name)
+        try:
+            found.catch_up()
+        except NotFound:
+            self.forget(name)
+            return self.get(name)
+        return found
+
+    def forget(self, name: str) -> None:
+        self._open.pop(fold(name), None)
+
+    def sweep(self) -> None:
+        idle_since = time.monotonic() - IDLE_SECONDS
+        while self._open and next(iter(self._open.values())).used < idle_since:
+            self._open.popitem(last=False)

@@ -1,0 +1,115 @@
+"""What happens by itself: a game's automatic moves, standing orders, reminders and deadlines."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from diceless.kit.commands import verb_of
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Then
+from diceless.kit.display import Prompt
+from diceless.kit.events import Audience, Tell
+from diceless.kit.game import Automatic
+from diceless.service.catalogue import grammar_of
+from diceless.table.company import Clocked, Wait
+from diceless.table.deadlines import clock
+from diceless.table.ruling import Ruling
+from diceless.table.table import Table
+from diceless.table.waiting import awaited, skip
+
+MOST_IN_A_ROW = 500
+"""After so many automatic moves with no person between them, the table waits for one."""
+
+_REMIND_AT = 0.75  # of the time allowed
+
+Deed = Callable[[Context], Decision]
+
+
+def _held(table: Table) -> bool:
+    return table.company.paused or table.company.archived or table.streak >= MOST_IN_A_ROW
+
+
+def automatic(table: Table) -> Automatic | None:
+    if table.game.automatic is None or _held(table):
+        return None
+    return table.game.automatic(table.play.state, table.context(table.gm))
+
+
+def wind_clocks(ruling: Ruling) -> None:
+    """Start a clock for each new prompt and stop those that were answered, as part of the command that did so."""
+    table, company = ruling.table, ruling.table.company
+    if company.patience is None and not company.waits and not any(company.orders.values()):
+        return
+    waits = {} if company.paused else clock(table, awaited(table), ruling.now)
+    waits = {key: wait for key, wait in waits.items() if wait.due is not None or _has_orders(table, wait)}
+    if waits != company.waits:
+        ruling.follow(0, iter([Clocked(waits)]))
+
+
+def _has_orders(table: Table, wait: Wait) -> bool:
+    return table.company.seats[wait.seat].away and bool(table.company.orders.get(wait.seat))
+
+
+def _next_time(table: Table, wait: Wait) -> float | None:
+    if _has_orders(table, wait) and not wait.orders_tried:
+        return 0
+    if wait.due is None or wait.expired:
+        return None
+    return wait.due if wait.reminded else wait.since + (wait.due - wait.since) * _REMIND_AT
+
+
+def due(table: Table) -> float | None:
+    """Give the time at which something next happens by itself; 0 for at once."""
+    if automatic(table):
+        return 0
+    if not table.company.waits or _held(table):
+        return None
+    times = (_next_time(table, wait) for wait in table.company.waits.values())
+    return min((time for time in times if time is not None), default=None)
+
+
+def on_the_clock(table: Table, now: float) -> Iterator[tuple[Deed, bool]]:
+    """Give what may be done about the first clock that needs it, best first: the first that is accepted stands.
+
+    Each comes with whether it is automatic, and so is undone along with the action before it.
+    """
+    for prompt in awaited(table) if table.company.waits and not _held(table) else ():
+        wait = table.company.waits.get(prompt.key)
+        if wait and (time := _next_time(table, wait)) is not None and time <= now:
+            yield from _deeds(table, prompt, wait, now)
+            return
+
+
+def _deeds(table: Table, prompt: Prompt, wait: Wait, now: float) -> Iterator[tuple[Deed, bool]]:
+    name, late = table.company.seats[prompt.seat].name, wait.due is not None and wait.due <= now
+    if not late and (wait.orders_tried or not _has_orders(table, wait)):
+        reminder = f"Reminder: time is running out. {prompt.text}"
+        yield partial(_mark, table, prompt, replace(wait, reminded=True), Audience((prompt.seat,)), reminder), False
+        return
+    tried = replace(wait, orders_tried=True, expired=late)
+    verbs = {offer.verb for offer in prompt.offers}
+    for order in table.company.orders.get(prompt.seat, ()):
+        command = grammar_of(table.game).parse(order)
+        if verb_of(type(command)) in verbs:
+            if prompt.conflict and getattr(command, "conflict", 0) is None:
+                command = replace(command, conflict=prompt.conflict)
+            news = Tell(Audience(scene=prompt.scene), f"{name}'s standing orders are followed.")
+            yield partial(_with, table, prompt, tried, iter([news, Then(command, prompt.seat)])), not late
+    if not late:
+        news_of_none = f"None of your standing orders fits this: {prompt.text}"
+        yield partial(_mark, table, prompt, tried, Audience((prompt.seat,)), news_of_none), False
+        return
+    if prompt.skip and prompt.seat != table.gm.id:
+        yield partial(_with, table, prompt, tried, skip(table, prompt, prompt.skip, "Time is up")), False
+    overdue = f"Time is up for {name}. {prompt.text}"
+    yield partial(_mark, table, prompt, tried, Audience((prompt.seat,), gm=True), overdue), False
+
+
+def _with(table: Table, prompt: Prompt, wait: Wait, decision: Decision, _: Context) -> Decision:
+    yield Clocked(table.company.waits | {prompt.key: wait})
+    yield from decision
+
+
+def _mark(table: Table, prompt: Prompt, wait: Wait, to: Audience, text: str, at: Context) -> Decision:
+    return _with(table, prompt, wait, iter([Tell(to, text, "whisper")]), at)

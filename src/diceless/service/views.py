@@ -1,0 +1,153 @@
+"""A table as one seat sees it. It holds an immutable table, so it stays true to one moment, in any thread."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from diceless.kit.commands import Command, Field, verb_of
+from diceless.kit.decisions import Reply
+from diceless.kit.display import Offer, Panel, Prompt
+from diceless.kit.errors import Refused
+from diceless.kit.game import CharacterFile
+from diceless.kit.people import Character, Seat
+from diceless.language.completion import Completion, complete
+from diceless.language.spelling import spell
+from diceless.service.adventure import next_prompt
+from diceless.service.catalogue import desk_for
+from diceless.service.desk import DeskCommand, Groups
+from diceless.service.results import Entry, Typed
+from diceless.service.shelf import OpenTable, seat_at
+from diceless.table.deadlines import due_text
+from diceless.table.ruling import may_give, state_for
+from diceless.table.waiting import prompts_for
+
+_STAND_IN = -1
+
+
+class View:
+    def __init__(self, opened: OpenTable, seat: int) -> None:
+        table = opened.table
+        self.me = seat_at(table, seat)
+        self._at = table.context(self.me)
+        self._desk = desk_for(opened, seat)
+        self._table = table
+        self.name = opened.listing.name
+        self.game = table.game
+        self.feed = self._desk.feed
+        self.grammar = self._desk.grammar
+        self.gm = table.gm
+        self.rules: Mapping[str, str] = table.play.rules
+        self.paused, self.archived, self.sample = table.company.paused, table.company.archived, table.company.sample
+        self.zone = table.company.zones.get(seat)
+
+    @property
+    def seats(self) -> list[Seat]:
+        """Give the seats that are taken. Who is in a private scene is known only to those who see it."""
+        return [seat if self._at.sees(seat.scene) else replace(seat, scene=0) for seat in self._at.present()]
+
+    def seat_name(self, seat: int) -> str:
+        return self._table.company.seats[seat].name
+
+    @property
+    def scene(self) -> str:
+        """Give the name of the scene that the seat posts to. It is private if `me.scene` is not 0."""
+        return self._at.scenes[self.me.scene].name if self.me.scene else self._table.company.scene_name
+
+    @property
+    def characters(self) -> list[Character]:
+        """Give the characters that the seat knows of. Show their names, never their ids."""
+        return self._at.known()
+
+    def sheet(self, character: Character) -> Reply:
+        return self.game.sheet(self._table.play.state, self._at, character)
+
+    def character_file(self, name: str) -> CharacterFile:
+        return self.game.save_character(self._table.play.state, self._at, self._at.actor(name))
+
+    @cached_property
+    def prompts(self) -> list[Prompt]:
+        """Give who is awaited, then what this seat might do unasked."""
+        prompts = prompts_for(self._table, self._at)
+        if self._at.is_gm and not self.archived and all(prompt.optional for prompt in prompts):
+            return next_prompt(self._table) + prompts
+        return prompts
+
+    @property
+    def awaited(self) -> list[Prompt]:
+        """Give what play waits for from this seat."""
+        return [prompt for prompt in self.prompts if prompt.seat == self.me.id and not prompt.optional]
+
+    def due(self, prompt: Prompt) -> float | None:
+        wait = self._table.company.waits.get(prompt.key)
+        return wait.due if wait else None
+
+    def due_text(self, prompt: Prompt) -> str:
+        return due_text(self._table, self._at, prompt)
+
+    @property
+    def board(self) -> Sequence[Panel]:
+        return self.game.board(self._table.play.state, self._at)
+
+    @property
+    def picture(self) -> Any:
+        return self.game.picture(self._table.play.state, self._at)
+
+    @property
+    def commands(self) -> Groups:
+        """Give the commands that the seat may use, under their headings."""
+        groups = self._desk.groups.items()
+        return {title: tuple(each for each in commands if may_give(self.me, each)) for title, commands in groups}
+
+    def choices(self, command: type[Command[Any]], field: Field) -> list[str]:
+        """Give the values of a field that the seat may know of."""
+        if field.place.choices is None or not may_give(self.me, command):
+            return list(field.words)
+        try:
+            return list(dict.fromkeys(field.place.choices(self._state(command), self._at)))
+        except Refused:
+            return []
+
+    def complete(self, line: str) -> list[Completion]:
+        verbs = [verb_of(command) for commands in self.commands.values() for command in commands]
+        return complete(self.grammar, line, verbs, self.choices)
+
+    def preview(self, typed: Typed) -> str:
+        """Say what a half-filled form would do, or raise `Refused` with what is wrong. It may have nothing to say."""
+        command = self.grammar.build(typed.verb, typed.values, partly=True)
+        return command.preview(self._state(type(command)), self._at) if may_give(self.me, type(command)) else ""
+
+    def spell(self, offer: Offer) -> str:
+        """Write an offer as it would be typed, with placeholders for what is left to fill in."""
+        return spell(self.grammar.command(offer.verb), offer.values, offer.ask)
+
+    def _state(self, command: type[Command[Any]]) -> Any:
+        return self._desk if issubclass(command, DeskCommand) else state_for(self._table, command)
+
+
+class ViewAs(View):
+    """The GM's look at a player's page. It holds only what both may know: no whisper, note or sealed choice."""
+
+    def __init__(self, opened: OpenTable, gm: int, seat: int) -> None:
+        super().__init__(opened, gm)
+        if not self._at.is_gm:
+            raise Refused("Only the GM can view the table as someone else.")
+        self._their_feed = desk_for(opened, seat).feed
+        self.player = seat_at(opened.table, seat)
+        self.me = replace(self.player, id=_STAND_IN, role="spectator" if seat == gm else self.player.role)
+        scenes = {
+            number: replace(scene, members=(_STAND_IN,)) if seat in scene.members else scene
+            for number, scene in self._at.scenes.items()
+        }
+        self._at = replace(self._at, me=self.me, scenes=scenes)
+
+    @cached_property
+    def prompts(self) -> list[Prompt]:
+        return [prompt for prompt in prompts_for(self._table, self._at) if not prompt.optional]
+
+    def entries(self, most: int) -> list[Entry]:
+        """Give the newest entries that are in both feeds."""
+        theirs = {(each.at, each.text) for each in self._their_feed.before(self._their_feed.last + 1, most)}
+        mine = self.feed.before(self.feed.last + 1, most)
+        return [each for each in mine if not each.private or (each.at, each.text) in theirs]

@@ -1,0 +1,1 @@
+"""The log, the feeds and the accounts, on SQLite or PostgreSQL."""

@@ -1,0 +1,129 @@
+"""Opening a database, and turning its errors into ours."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, exc, make_url
+
+from diceless.kit.errors import Unavailable, Unreadable
+from diceless.store import migrations
+
+MEMORY = ":memory:"
+_PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON")
+_MIGRATION_LOCK = 0xD1CE
+
+
+class Collision(Exception):
+    """Someone else wrote first. Catch up, and decide again."""
+
+
+class Database:
+    def __init__(self, where: str | Path) -> None:
+        """Open a file or a postgresql:// URL, and make or migrate its schema."""
+        self.engine = _engine(str(where))
+        self.is_sqlite = self.engine.dialect.name == "sqlite"
+        try:
+            self._prepare()
+        except Exception:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        with self.reading() as connection:
+            current = migrations.revision(connection) == migrations.REVISIONS[-1]
+        if not current:
+            with self.writing() as connection:
+                lock = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
+                connection.exec_driver_sql(lock)
+                migrations.bring_up_to_date(connection)
+        if self.is_sqlite:
+            self._use_wal()
+
+    def _use_wal(self) -> None:
+        """SQLite's busy timeout does not cover this switch, so two processes that start together must take turns."""
+        for tries_left in reversed(range(100)):
+            try:
+                with self.reading() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                return
+            except Unavailable:
+                if not tries_left:
+                    raise
+                time.sleep(0.02)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except exc.IntegrityError as error:
+            raise Collision from error
+        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            raise Unavailable(f"The database cannot be used just now ({_cause(error)}). Try again shortly.") from error
+        except exc.DatabaseError as error:
+            raise Unreadable(f"The database cannot be read ({_cause(error)}).") from error
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction, on disk when the block ends."""
+        with self.reading() as connection:
+            yield connection
+            connection.commit()
+
+    def scrub(self) -> None:
+        """Overwrite the older copies of erased rows that SQLite's write-ahead log still holds."""
+        if self.is_sqlite:
+            with self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "orig", error)).strip().split("\n")[0]
+
+
+def _engine(where: str) -> Engine:
+    if "://" not in where:
+        return _sqlite(where)
+    try:
+        url = make_url(where)
+    except (exc.ArgumentError, ValueError):
+        raise Unreadable("--db is not a valid URL. Give a file, or postgresql://user@host/name.") from None
+    if url.get_backend_name() == "sqlite":
+        return _sqlite(url.database or MEMORY)
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise Unreadable(f"Diceless cannot use {url.get_backend_name()}. Give a file, or a postgresql:// URL.")
+    try:
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"), connect_args={"connect_timeout": 3}, hide_parameters=True
+        )
+    except ImportError:
+        raise Unreadable("PostgreSQL needs an extra: install Diceless with [postgresql].") from None
+
+
+def _sqlite(file: str) -> Engine:
+    options: dict[str, Any] = {"poolclass": StaticPool}
+    if file != MEMORY:
+        path, options = Path(file).expanduser(), {}
+        try:
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch(0o600)  # It holds everyone's secrets.
+        except OSError as error:
+            raise Unreadable(f"Cannot create the database {path}: {error.strerror}.") from None
+        file = str(path)
+    arguments = {"timeout": 10, "check_same_thread": False}
+    engine = create_engine(URL.create("sqlite", database=file), connect_args=arguments, hide_parameters=True, **options)
+    event.listen(engine, "connect", _set_pragmas)
+    return engine
+
+
+def _set_pragmas(connection: Any, _: object) -> None:
+    with closing(connection.cursor()) as cursor:
+        for pragma in _PRAGMAS:
+            cursor.execute(f"PRAGMA {pragma}")

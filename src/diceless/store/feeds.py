@@ -1,0 +1,126 @@
+"""What each seat has been told.
+
+A public entry is one row. A private one has a row for each reader. A seat's feed is the two merged, and it is numbered
+1, 2, 3 for that seat alone, so that no gap shows that something was said out of its hearing.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import asdict
+from sqlalchemy import Connection, bindparam, func, select
+
+from diceless.kit.events import Kind, Revision
+from diceless.kit.names import fold_text
+from diceless.kit.people import PUBLIC
+from diceless.store.database import Database
+from diceless.store.schema import feed
+
+
+class FeedRow(Struct, frozen=True, gc=False):
+    """See the columns of `schema.feed`."""
+
+    table_id: int
+    reader: int
+    seq: int
+    number: int
+    origin: int
+    part: int
+    at: float
+    author: int
+    kind: Kind
+    byline: str
+    body: str
+    scene: str
+    quote: int | None
+    struck: bool = False
+    edited: bool = False
+
+
+_ADD = feed.insert()
+_OF_READER = (feed.c.table_id == bindparam("table")) & (feed.c.reader == bindparam("who"))
+_ROWS = select(*(feed.c[name] for name in FeedRow.__struct_fields__)).where(_OF_READER)
+_AFTER = _ROWS.where(feed.c.seq > bindparam("after")).order_by(feed.c.seq).limit(bindparam("most"))
+_COUNT = select(feed.c.number).where(_OF_READER).order_by(feed.c.seq.desc()).limit(1)
+
+
+def _folded(byline: str, body: str) -> str | None:
+    return None if body.isascii() and byline.isascii() else fold_text(f"{byline} {body}")
+
+
+def add(connection: Connection, rows: Sequence[FeedRow]) -> None:
+    if rows:
+        connection.execute(_ADD, [asdict(row) | {"folded": _folded(row.byline, row.body)} for row in rows])
+
+
+def strike(connection: Connection, table: int, origins: Sequence[int]) -> None:
+    connection.execute(feed.update().where(feed.c.table_id == table, feed.c.origin.in_(origins)).values(struck=True))
+
+
+def revise(connection: Connection, table: int, revision: Revision) -> None:
+    its = (feed.c.table_id == table) & (feed.c.origin == revision.origin) & (feed.c.part == revision.part)
+    body = revision.text or ""
+    folded = _folded(connection.scalar(select(feed.c.byline).where(its).limit(1)) or "", body)
+    connection.execute(feed.update().where(its).values(body=body, folded=folded, edited=bool(body)))
+
+
+def count(db: Database, table: int, reader: int) -> int:
+    """Give how many rows are this reader's own."""
+    with db.reading() as connection:
+        return connection.scalar(_COUNT, {"table": table, "who": reader}) or 0
+
+
+def page(db: Database, table: int, seat: int, after: int, most: int, own_count: int) -> list[FeedRow]:
+    """Give entries `after + 1` to `after + most` of a seat's feed, all of which must exist."""
+    with db.reading() as connection:
+
+        def rows(reader: int, start: int) -> list[FeedRow]:
+            found = connection.execute(_AFTER, {"table": table, "who": reader, "after": start, "most": most})
+            return [FeedRow(*row) for row in found]
+
+        own = rows(seat, after) if own_count else []
+        public = iter(rows(PUBLIC, after - (own[0].number - 1 if own else own_count)))
+    placed = {row.seq: row for row in own}
+    merged = (placed.get(seq) or next(public, None) for seq in range(after + 1, after + most + 1))
+    return [row for row in merged if row]
+
+
+def numbered(db: Database, table: int, reader: int, numbers: Iterable[int]) -> list[FeedRow]:
+    """Give a reader's own rows of these numbers."""
+    column = feed.c.seq if reader == PUBLIC else feed.c.number  # For the public the two are equal, and seq is the key.
+    with db.reading() as connection:
+        found = connection.execute(_ROWS.where(column.in_(list(numbers))), {"table": table, "who": reader})
+        return [FeedRow(*row) for row in found]
+
+
+def place(db: Database, seat: int, row: FeedRow) -> int:
+    """Give a row's place in a seat's feed."""
+    if row.reader == seat:
+        return row.seq
+    earlier = _COUNT.where(feed.c.seq - feed.c.number < row.number)
+    with db.reading() as connection:
+        return row.number + (connection.scalar(earlier, {"table": row.table_id, "who": seat}) or 0)
+
+
+def readers(db: Database, row: FeedRow) -> tuple[int, ...]:
+    its = (feed.c.table_id == row.table_id) & (feed.c.origin == row.origin) & (feed.c.part == row.part)
+    with db.reading() as connection:
+        return tuple(connection.scalars(select(feed.c.reader).where(its)))
+
+
+def newest(
+    db: Database, table: int, seat: int, most: int, words: Sequence[str] = (), by: int | None = None
+) -> list[FeedRow]:
+    """Give the newest rows of a seat's feed that hold all these folded words, or that are posts `by` a seat."""
+    text = func.coalesce(feed.c.folded, func.lower(feed.c.byline + " " + feed.c.body))
+    query = _ROWS.where(*(text.contains(word, autoescape=True) for word in words), feed.c.body != "")
+    if by is not None:
+        query = query.where(feed.c.author == by, feed.c.byline != "")
+    query = query.order_by(feed.c.seq.desc()).limit(most)
+    with db.reading() as connection:
+        rows = [
+            FeedRow(*row)
+            for reader in {PUBLIC, seat}
+            for row in connection.execute(query, {"table": table, "who": reader})
+        ]
+    return sorted(rows, key=lambda row: (row.origin, row.part), reverse=True)[:most]

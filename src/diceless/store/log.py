@@ -1,0 +1,121 @@
+"""The append-only log. Its key, the table and the sequence number, is the only lock."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Connection, bindparam, func, select
+
+from diceless.kit.events import Revision
+from diceless.kit.version import VERSION
+from diceless.store import feeds
+from diceless.store.database import Database
+from diceless.store.feeds import FeedRow
+from diceless.store.schema import answers, log, snapshots, tables
+
+CHANNEL = "diceless"
+"""On PostgreSQL, every write notifies this channel."""
+
+
+class Changes(Struct):
+    """All that some commands at one table write."""
+
+    table: int
+    records: list[tuple[int, float, str]] = []
+    rows: list[FeedRow] = []
+    answers: dict[tuple[int, str], tuple[int | None, str]] = {}
+    """By seat and idempotency key: the record, if there is one, and the answer."""
+    struck: list[int] = []
+    revisions: list[Revision] = []
+    snapshot: tuple[int, str] | None = None
+    listing: dict[str, Any] = {}
+    """New values for the table's `due` and `archived`."""
+
+
+ERASED_ANSWER = '{"ok": true, "reply": "That post has been erased."}'
+
+_ADD_RECORDS, _ADD_ANSWERS = log.insert(), answers.insert()
+_NOTIFY = select(func.pg_notify(CHANNEL, ""))
+_SINCE = (
+    select(log.c.seq, log.c.record)
+    .where(log.c.table_id == bindparam("table"), log.c.seq >= bindparam("first"))
+    .order_by(log.c.seq)
+)
+_SNAPSHOT = (
+    select(snapshots.c.seq, snapshots.c.state)
+    .where(snapshots.c.table_id == bindparam("table"), snapshots.c.version == VERSION)
+    .where(snapshots.c.seq <= bindparam("last"))
+    .order_by(snapshots.c.seq.desc())
+    .limit(1)
+)
+_HEADS = select(tables.c.id, select(func.max(log.c.seq)).where(log.c.table_id == tables.c.id).scalar_subquery()).where(
+    tables.c.id.in_(bindparam("ids", expanding=True))
+)
+
+
+def append(db: Database, changes: Sequence[Changes]) -> None:
+    """Save the changes of several tables in one transaction, or raise `Collision` and save none."""
+    with db.writing() as connection:
+        write(connection, sorted(changes, key=lambda each: each.table))  # In one order, so that writers never deadlock.
+    if any(revision.text is None for each in changes for revision in each.revisions):
+        db.scrub()
+
+
+def write(connection: Connection, changes: Sequence[Changes]) -> None:
+    if records := [{"table_id": c.table, "seq": s, "at": at, "record": r} for c in changes for s, at, r in c.records]:
+        connection.execute(_ADD_RECORDS, records)
+    feeds.add(connection, [row for each in changes for row in each.rows])
+    if given := [
+        {"table_id": each.table, "seat": seat, "key": key, "origin": origin, "answer": answer}
+        for each in changes
+        for (seat, key), (origin, answer) in each.answers.items()
+    ]:
+        connection.execute(_ADD_ANSWERS, given)
+    for each in changes:
+        _write_rare(connection, each)
+    if connection.dialect.name == "postgresql":
+        connection.execute(_NOTIFY)
+
+
+def _write_rare(connection: Connection, changes: Changes) -> None:
+    if changes.struck:
+        feeds.strike(connection, changes.table, changes.struck)
+    for revision in changes.revisions:
+        feeds.revise(connection, changes.table, revision)
+        if revision.text is None:
+            its = (answers.c.table_id == changes.table) & (answers.c.origin == revision.origin)
+            connection.execute(answers.update().where(its).values(answer=ERASED_ANSWER))
+    if changes.snapshot:
+        seq, state = changes.snapshot
+        connection.execute(
+            snapshots.insert(), {"table_id": changes.table, "version": VERSION, "seq": seq, "state": state}
+        )
+    if changes.listing:
+        connection.execute(tables.update().where(tables.c.id == changes.table), changes.listing)
+
+
+def since(db: Database, table: int, first: int) -> Sequence[tuple[int, str]]:
+    """Give a table's records from `first` on, with their sequence numbers."""
+    with db.reading() as connection:
+        return [(seq, record) for seq, record in connection.execute(_SINCE, {"table": table, "first": first})]
+
+
+def snapshot(db: Database, table: int, last: int) -> tuple[int, str] | None:
+    """Give the newest snapshot that this release made at or before `last`."""
+    with db.reading() as connection:
+        row = connection.execute(_SNAPSHOT, {"table": table, "last": last}).first()
+    return (row.seq, row.state) if row else None
+
+
+def heads(db: Database, ids: Iterable[int]) -> dict[int, int]:
+    """Give the newest sequence number of each of these tables that still exists."""
+    with db.reading() as connection:
+        return dict(connection.execute(_HEADS, {"ids": list(ids)}).all())
+
+
+def answer(db: Database, table: int, seat: int, key: str) -> str | None:
+    """Give the answer that a seat got when it first sent this idempotency key."""
+    its = (answers.c.table_id == table) & (answers.c.seat == seat) & (answers.c.key == key)
+    with db.reading() as connection:
+        found: str | None = connection.scalar(select(answers.c.answer).where(its))
+    return found

@@ -1,0 +1,98 @@
+"""The database's tables as they stand. A change here needs a migration, and a test holds the two equal."""
+
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
+
+metadata = MetaData()
+
+
+def table_id(primary_key: bool = True) -> Column[int]:
+    return Column("table_id", ForeignKey("tables.id", ondelete="CASCADE"), primary_key=primary_key)
+
+
+tables = Table(
+    "tables",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("folded", Text, nullable=False, unique=True),
+    Column("game", Text, nullable=False),
+    # These two repeat what the log says, so that no table has to be opened to find out.
+    Column("archived", Boolean, nullable=False),
+    Column("due", Double, index=True),  # When something next happens by itself.
+    sqlite_autoincrement=True,  # An id never returns, so a deleted table cannot be taken for its namesake.
+)
+
+log = Table(
+    "log",
+    metadata,
+    table_id(),
+    Column("seq", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("record", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+feed = Table(
+    "feed",
+    metadata,
+    table_id(),
+    Column("reader", Integer, primary_key=True),  # A seat, or 0 for the public.
+    Column("seq", Integer, primary_key=True),  # Its place in that reader's feed, public entries included.
+    Column("number", Integer, nullable=False),  # Its place among that reader's own rows.
+    Column("origin", Integer, nullable=False),  # The log record that told it.
+    Column("part", Integer, nullable=False),  # Which of that record's tellings it is.
+    Column("at", Double, nullable=False),
+    Column("author", Integer, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("byline", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("scene", Text, nullable=False),
+    Column("quote", Integer),
+    Column("struck", Boolean, nullable=False),
+    Column("edited", Boolean, nullable=False),
+    Column("folded", Text),  # For search, where lower-casing the text is not enough.
+    Index("ix_feed_origin", "table_id", "origin"),
+    sqlite_with_rowid=False,
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    table_id(),
+    Column("version", Text, primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    Column("state", Text, nullable=False),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    table_id(),
+    Column("seat", Integer, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("origin", Integer),
+    Column("answer", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+keys = Table(
+    "keys",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("purpose", Text, nullable=False),
+    Column("account", Text, index=True),
+    table_id(primary_key=False),
+    Column("seat", Integer),
+    Column("detail", Text, nullable=False),
+    Column("expires", Double),
+    Index("ix_keys_table_id", "table_id"),
+)
+
+members = Table(
+    "members",
+    metadata,
+    table_id(),
+    Column("seat", Integer, primary_key=True),
+    Column("account", Text, primary_key=True, index=True),
+    Column("seen", Integer, nullable=False),  # How far this account has read the seat's feed.
+)

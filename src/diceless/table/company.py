@@ -1,0 +1,151 @@
+"""The people at a table and their arrangements. Undo never touches any of this."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.kit.events import OPEN_TABLE, Event
+from diceless.kit.people import Role, Scene, Seat
+
+
+class Wait(Struct, frozen=True):
+    """The clock on one prompt."""
+
+    seat: int
+    since: float
+    due: float | None
+    reminded: bool = False
+    orders_tried: bool = False
+    expired: bool = False
+
+
+class Company(Struct, frozen=True):
+    seats: dict[int, Seat] = {}
+    gm: int = 1
+    scenes: dict[int, Scene] = {}
+    scene_name: str = ""
+    """Of the scene that the whole table is in."""
+    paused: bool = False
+    archived: bool = False
+    sample: bool = False
+    zones: dict[int, str] = {}
+    orders: dict[int, tuple[str, ...]] = {}
+    patience: int | None = None
+    """How many seconds each awaited seat has, if there are deadlines."""
+    waits: dict[str, Wait] = {}
+    """By the prompt's key."""
+
+
+class CompanyEvent(Event[Company], frozen=True):
+    lasting = True
+
+
+class Opened(CompanyEvent, frozen=True, tag="table.opened.1"):
+    game: str
+    sample: bool = False
+
+    def apply(self, state: Company) -> Company:
+        return replace(state, sample=self.sample)
+
+
+class Seated(CompanyEvent, frozen=True, tag="table.seated.1"):
+    """A seat is taken, or has a new name or role."""
+
+    seat: int
+    name: str
+    role: Role
+
+    def apply(self, state: Company) -> Company:
+        seat = replace(state.seats.get(self.seat) or Seat(self.seat, "", self.role), name=self.name, role=self.role)
+        return replace(state, seats=state.seats | {self.seat: seat}, gm=self.seat if self.role == "gm" else state.gm)
+
+
+class Removed(CompanyEvent, frozen=True, tag="table.removed.1"):
+    seat: int
+
+    def apply(self, state: Company) -> Company:
+        return _changed(state, [self.seat], removed=True, scene=OPEN_TABLE)
+
+
+class WentAway(CompanyEvent, frozen=True, tag="table.went-away.1"):
+    seat: int
+    away: bool
+
+    def apply(self, state: Company) -> Company:
+        return _changed(state, [self.seat], away=self.away)
+
+
+class SceneNamed(CompanyEvent, frozen=True, tag="table.scene-named.1"):
+    name: str
+
+    def apply(self, state: Company) -> Company:
+        return replace(state, scene_name=self.name)
+
+
+class SceneSet(CompanyEvent, frozen=True, tag="table.scene-set.1"):
+    """A private scene begins, gains members or ends."""
+
+    scene: int
+    name: str
+    members: tuple[int, ...]
+    ended: bool = False
+
+    def apply(self, state: Company) -> Company:
+        return replace(
+            state, scenes=state.scenes | {self.scene: Scene(self.scene, self.name, self.members, self.ended)}
+        )
+
+
+class Moved(CompanyEvent, frozen=True, tag="table.moved.1"):
+    seats: tuple[int, ...]
+    scene: int
+
+    def apply(self, state: Company) -> Company:
+        return _changed(state, list(self.seats), scene=self.scene)
+
+
+class Paused(CompanyEvent, frozen=True, tag="table.paused.1"):
+    paused: bool
+
+    def apply(self, state: Company) -> Company:
+        return replace(state, paused=self.paused)
+
+
+class Archived(CompanyEvent, frozen=True, tag="table.archived.1"):
+    archived: bool
+
+    def apply(self, state: Company) -> Company:
+        return replace(state, archived=self.archived)
+
+
+class ZoneSet(CompanyEvent, frozen=True, tag="table.zone-set.1"):
+    seat: int
+    zone: str
+
+    def apply(self, state: Company) -> Company:
+        return replace(state, zones=state.zones | {self.seat: self.zone})
+
+
+class OrdersLeft(CompanyEvent, frozen=True, tag="table.orders-left.1"):
+    seat: int
+    orders: tuple[str, ...]
+
+    def apply(self, state: Company) -> Company:
+        return replace(state, orders=state.orders | {self.seat: self.orders})
+
+
+class PatienceSet(CompanyEvent, frozen=True, tag="table.patience-set.1"):
+    seconds: int | None
+
+    def apply(self, state: Company) -> Company:
+        return replace(state, patience=self.seconds, waits={})
+
+
+class Clocked(CompanyEvent, frozen=True, tag="table.clocked.1"):
+    waits: dict[str, Wait]
+
+    def apply(self, state: Company) -> Company:
+        return replace(state, waits=self.waits)
+
+
+def _changed(company: Company, seats: list[int], **changes: object) -> Company:
+    return replace(company, seats=company.seats | {seat: replace(company.seats[seat], **changes) for seat in seats})

@@ -1,0 +1,119 @@
+"""Deadlines: how long each awaited seat has, and how that reads in each reader's time zone."""
+
+import re
+from datetime import datetime
+from functools import cache
+from typing import Annotated
+from zoneinfo import ZoneInfo, available_timezones
+
+from msgspec.structs import replace
+
+from diceless.kit.commands import Subject, Text
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.display import Prompt
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Audience, Tell
+from diceless.kit.names import clipped, counted, find, fold
+from diceless.table.company import Clocked, PatienceSet, Wait, ZoneSet
+from diceless.table.ruling import TableCommand
+from diceless.table.table import Table
+
+_UNITS = {"minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+_SPAN = re.compile(r"(\d{1,4}) ?(minute|hour|day|week)s?", re.ASCII)
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[ t](\d\d?:\d\d)(?: (?:in )?(.+))?", re.ASCII)
+_YEAR = 366 * 86400
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime"})
+
+
+def _zone(typed: str) -> str:
+    """Find a zone by its full name or by its city."""
+    cities = {zone.rpartition("/")[2]: zone for zone in _zones()} | {"UTC": "UTC"}
+    names = {zone: zone for zone in _zones()} if "/" in typed else cities
+    return names[find(typed.replace(" ", "_"), names, "time zone")]
+
+
+def due_text(table: Table, at: Context, prompt: Prompt) -> str:
+    """Say when a prompt is due, in the reader's own zone."""
+    wait = table.company.waits.get(prompt.key)
+    if wait is None or wait.due is None:
+        return ""
+    zone = table.company.zones.get(at.me.id, "UTC")
+    due = datetime.fromtimestamp(wait.due, ZoneInfo(zone))
+    return f"{'was due' if wait.expired else 'due'} {due:%H:%M} on {due.day} {due:%B}, {zone} time"
+
+
+def clock(table: Table, prompts: list[Prompt], now: float) -> dict[str, Wait]:
+    """Give the clocks for these prompts: the running ones as they are, and a new one for each new prompt."""
+    company = table.company
+    due = None if company.patience is None else now + company.patience
+    return {prompt.key: company.waits.get(prompt.key) or Wait(prompt.seat, now, due) for prompt in prompts}
+
+
+class Zone(TableCommand, frozen=True, kw_only=True, tag="zone"):
+    """Set the time zone in which you read and give deadlines."""
+
+    role = "anyone"
+    examples = ("zone Asia/Kolkata", "zone Lisbon")
+    name: Annotated[str, Subject(help="A zone or its city", shown="ZONE", choices=lambda *_: _zones(), open=True)]
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        zone = _zone(self.name)
+        yield ZoneSet(at.me.id, zone)
+        yield Reply(f"You now read deadlines in {zone} time.", {"zone": zone})
+
+
+class Deadline(TableCommand, frozen=True, kw_only=True, tag="deadline"):
+    """Give everyone who is awaited a time to act, with one reminder.
+
+    A span holds for every turn from now on. A date and time holds for those who are awaited now. When time is up,
+    the player's standing orders are followed; without any, they are skipped if that costs them nothing.
+    """
+
+    role = "gm"
+    examples = ("deadline: 2 days", "deadline: 2027-07-10 20:00 Europe/Lisbon", "deadline: off")
+    when: Annotated[str, Text(help="“2 days”, “2027-07-10 20:00 Lisbon” or “off”", long=False)]
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        when = fold(self.when)
+        if when in ("off", "none"):
+            yield PatienceSet(None)
+            yield Tell(EVERYONE, "There are no deadlines now.")
+        elif (span := _SPAN.fullmatch(when)) and 0 < int(span[1]) * _UNITS[span[2]] <= _YEAR:
+            yield PatienceSet(int(span[1]) * _UNITS[span[2]])
+            yield Tell(EVERYONE, f"Whoever is awaited now has {counted(int(span[1]), span[2])} to act.")
+        elif moment := _MOMENT.fullmatch(when):
+            yield from _set_moment(state, at, _read_moment(moment, state.company.zones.get(at.me.id)))
+        else:
+            raise Refused(
+                f"“{clipped(self.when)}” is not a deadline. Give a span of up to a year, such as “2 days”, "
+                "a moment such as “2027-07-10 20:00 Europe/Lisbon”, or “off”."
+            )
+
+
+def _read_moment(moment: re.Match[str], own_zone: str | None) -> float:
+    if not (zone := _zone(moment[3]) if moment[3] else own_zone):
+        raise Refused("Say in which time zone, as in “2027-07-10 20:00 Europe/Lisbon”, or set yours with “zone”.")
+    try:
+        local = datetime.strptime(f"{moment[1]} {moment[2]}", "%Y-%m-%d %H:%M").replace(tzinfo=ZoneInfo(zone))
+    except ValueError:
+        raise Refused(f"There is no {moment[1]} {moment[2]}. Write it as year-month-day hour:minute.") from None
+    if local.utcoffset() != local.replace(fold=1).utcoffset():
+        raise Refused(f"The clocks change at that time in {zone}, so it is ambiguous. Choose an hour later.")
+    return local.timestamp()
+
+
+def _set_moment(table: Table, at: Context, due: float) -> Decision:
+    if not at.now < due <= at.now + _YEAR:
+        raise Refused("A deadline must lie ahead, by at most a year.")
+    prompts = [prompt for prompt in table.game.prompts(table.play.state, at) if not prompt.optional]
+    if not prompts or table.company.paused:
+        raise Refused("Nobody is awaited just now. For every turn to come, give a span, such as “deadline: 2 days”.")
+    waits = clock(table, prompts, at.now).items()
+    yield Clocked({key: replace(wait, since=at.now, due=due, reminded=False, expired=False) for key, wait in waits})
+    for scene in sorted({prompt.scene for prompt in prompts}):
+        yield Tell(Audience(scene=scene), "The GM sets a deadline for those awaited. “waiting” shows it in your time.")

@@ -1,0 +1,77 @@
+"""Posts: the story, table talk, whispers and notes."""
+
+from typing import Annotated
+
+from diceless.kit.commands import As, Keyword, Subject, Text
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import Audience, Tell
+from diceless.table.ruling import TableCommand
+from diceless.table.table import Table
+
+Quote = Annotated[int | None, Keyword(help="The number of a public entry to quote", shown="N")]
+
+
+def _anyone(_: Table, at: Context) -> list[str]:
+    others = [seat.name for seat in at.present() if seat.id != at.me.id]
+    return others + [each.name for each in at.known() if at.owner(each.id).id != at.me.id]
+
+
+class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
+    """Post to the story, in character. The GM narrates, or speaks as an NPC."""
+
+    examples = ("say: I knock twice, and wait.", "say as Ferryman: Two coins.", "say quote 12: You promised.")
+    actor: As = ""
+    quote: Quote = None
+    text: Annotated[str, Text(help="What happens, or what is said")]
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        speaker = "GM" if at.is_gm else at.me.name
+        if self.actor or (not at.is_gm and any(map(at.controls, at.known()))):
+            character = at.actor(self.actor)
+            yield from at.bring_in([character], at.me.scene)
+            speaker = character.name
+            if at.is_gm and at.owner(character.id).id != at.me.id:
+                speaker += " (by the GM)"
+        yield Tell(Audience(scene=at.me.scene), self.text, "story", speaker, self.quote)
+
+
+class Ooc(TableCommand, frozen=True, kw_only=True, tag="ooc"):
+    """Talk at the table, out of character."""
+
+    role = "anyone"
+    examples = ("ooc: Back in five minutes.",)
+    quote: Quote = None
+    text: Annotated[str, Text(help="What you say")]
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        yield Tell(Audience(scene=at.me.scene), self.text, "talk", f"{at.me.name} (ooc)", self.quote)
+
+
+class Whisper(TableCommand, frozen=True, kw_only=True, tag="whisper"):
+    """Write to one seat, or to a character's player. Nobody else sees it, not even the GM."""
+
+    role = "anyone"
+    secret = True
+    examples = ("whisper Old Tenzin: I have the key.",)
+    to: Annotated[str, Subject(help="A seat or a character", shown="NAME", choices=_anyone)]
+    text: Annotated[str, Text(help="What you whisper")]
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        to = at.seat(self.to)
+        if to.id == at.me.id and not at.is_gm:
+            raise Refused("That is you. To write something for yourself, use “note: …”.")
+        yield Tell(Audience((at.me.id, to.id)), self.text, "whisper", f"{at.me.name} whispers to {to.name}")
+
+
+class Note(TableCommand, frozen=True, kw_only=True, tag="note"):
+    """Write a note that only you can read."""
+
+    role = "anyone"
+    secret = True
+    examples = ("note: The abbot is lying.",)
+    text: Annotated[str, Text(help="Your note")]
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        yield Tell(Audience((at.me.id,)), self.text, "whisper", "Note")

@@ -1,0 +1,106 @@
+"""Named scenes for the whole table, and private scenes for some of it."""
+
+from typing import Annotated
+
+from diceless.kit import limits
+from diceless.kit.commands import Flag, Keyword, Subject, Text, players
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.display import Panel, Row
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Tell
+from diceless.kit.names import find, listed, match, new_name
+from diceless.kit.people import Scene
+from diceless.table.company import Moved, SceneNamed, SceneSet
+from diceless.table.ruling import TableCommand
+from diceless.table.table import Table
+
+
+def private_scenes(_: Table, at: Context) -> dict[str, Scene]:
+    """Give the running private scenes that the seat may see, by name."""
+    return {scene.name: scene for scene in at.scenes.values() if not scene.ended and at.sees(scene.id)}
+
+
+class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
+    """Start a scene, for everyone or in private.
+
+    With “with”, only those players and the GM see its posts and conflicts. The name of a running private scene takes
+    the GM back into it, and “scene” alone back to the open table.
+    """
+
+    role = "gm"
+    secret = True
+    examples = ("scene The Ferry: Mist lies on the river.", "scene The Cellar with ann, bo", "scene The Cellar close")
+    name: Annotated[str, Subject(help="The scene's name", choices=private_scenes, open=True)] = ""
+    members: Annotated[
+        tuple[str, ...], Keyword(word="with", help="Keep it private to these", shown="SEAT", choices=players)
+    ] = ()
+    close: Annotated[bool, Flag(help="End this private scene")] = False
+    text: Annotated[str, Text(help="Set the scene")] = ""
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        running = private_scenes(state, at)
+        scene_id = OPEN_TABLE
+        if self.close:
+            yield from self._close(at, running)
+            return
+        if (name := self.name and match(self.name, running, "private scene")) or self.members:
+            scene = running[name] if name else self._new(at)
+            scene_id = scene.id
+            yield from self._enter(at, scene)
+        elif self.name:
+            yield Moved((at.me.id,), OPEN_TABLE)
+            yield SceneNamed(new_name(self.name))
+            yield Tell(EVERYONE, new_name(self.name), "scene")
+        elif at.me.scene == OPEN_TABLE:
+            raise Refused("Name the scene, as in “scene The Ferry: Mist lies on the river.”")
+        else:
+            yield Moved((at.me.id,), OPEN_TABLE)
+            yield Tell(GM, "You are back at the open table.")
+        if self.text:
+            yield Tell(Audience(scene=scene_id), self.text, "story", "GM")
+
+    def _new(self, at: Context) -> Scene:
+        if len(at.scenes) >= limits.SCENES:
+            raise Refused(f"A table holds at most {limits.SCENES:,} private scenes. Use whispers, or a new table.")
+        return Scene(len(at.scenes) + 1, new_name(self.name, "scene's name"), ())
+
+    def _enter(self, at: Context, scene: Scene) -> Decision:
+        coming = tuple(dict.fromkeys(seat.id for seat in map(at.seat, self.members) if seat.id != at.me.id))
+        members = tuple(dict.fromkeys(scene.members + coming))
+        if not members:
+            raise Refused("A private scene needs a player. Name one after “with”.")
+        yield SceneSet(scene.id, scene.name, members)
+        yield Moved((at.me.id, *coming), scene.id)
+        if not scene.members:
+            yield Tell(Audience(scene=scene.id), scene.name, "scene")
+        company = listed([*(at.seats[seat].name for seat in members), "the GM"])
+        yield Tell(Audience(scene=scene.id) if coming else GM, f"In {scene.name}, only {company} see what you post.")
+
+    def _close(self, at: Context, running: dict[str, Scene]) -> Decision:
+        if not self.name and at.me.scene == OPEN_TABLE and len(running) != 1:
+            raise Refused("Name the private scene to close. “scenes” lists them.")
+        if self.name or at.me.scene == OPEN_TABLE:
+            scene = running[find(self.name or next(iter(running)), running, "private scene")]
+        else:
+            scene = at.scenes[at.me.scene]
+        if self.text:
+            yield Tell(Audience(scene=scene.id), self.text, "story", "GM")
+        yield SceneSet(scene.id, scene.name, scene.members, ended=True)
+        yield Moved(tuple(seat.id for seat in at.present() if seat.scene == scene.id), OPEN_TABLE)
+        yield Tell(Audience(scene=scene.id), f"{scene.name} ends. Everyone sees what you post again.")
+
+
+class Scenes(TableCommand, frozen=True, kw_only=True, tag="scenes"):
+    """Show which scenes are running, and which one you are in."""
+
+    role = "anyone"
+    reads = True
+    examples = ("scenes",)
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        here = {at.me.scene: "you are here"}
+        rows = [Row(state.company.scene_name or "The open table", "everyone", here.get(OPEN_TABLE, ""))]
+        for scene in private_scenes(state, at).values():
+            rows.append(Row(scene.name, listed(at.seats[seat].name for seat in scene.members), here.get(scene.id, "")))
+        yield Reply(data={"scenes": [row.label for row in rows]}, panels=(Panel("Scenes", tuple(rows)),))

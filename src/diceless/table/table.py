@@ -1,0 +1,79 @@
+"""A table is an immutable value: its log's records, applied in order."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.kit import people
+from diceless.kit.commands import declared
+from diceless.kit.context import Context
+from diceless.kit.events import OPEN_TABLE, Audience, Event
+from diceless.kit.game import Game
+from diceless.kit.people import Cast, Seat
+from diceless.table import company, history, play
+from diceless.table.company import Company, CompanyEvent
+from diceless.table.history import Record, Step, Undone, changes_play, take_back
+from diceless.table.play import Play
+
+EVENTS: tuple[type[Event[Any]], ...] = declared(Event, people, company, play, history)
+
+
+def _no_coin() -> bool:
+    raise RuntimeError("A view must not flip a coin")
+
+
+class Table(Struct, frozen=True):
+    game: Game[Any]
+    company: Company
+    play: Play[Any]
+    seq: int = 0
+    """Of the newest record."""
+    streak: int = 0
+    """How many of the newest records were automatic."""
+    past: Step | None = None
+    whole: bool = True
+    """Does `past` reach back to the first record?"""
+
+    @classmethod
+    def new(cls, game: Game[Any]) -> "Table":
+        return cls(game, Company(), Play(game.first_state, Cast(), {r.name: r.default for r in game.house_rules}))
+
+    def after(self, event: Event[Any]) -> "Table":
+        if isinstance(event, CompanyEvent):
+            return replace(self, company=event.apply(self.company))
+        if isinstance(event, Undone):
+            restored, past = take_back(self.past, self.whole, event.seqs)
+            return replace(self, play=restored, past=past)
+        return replace(self, play=self.play.after(event))
+
+    def closed(self, record: Record[Event[Any]], before: Play[Any]) -> "Table":
+        """Count a record whose events have been applied."""
+        past = Step(self.seq + 1, record, before, self.past) if any(map(changes_play, record.events)) else self.past
+        streak = self.streak + 1 if record.automatic else 0
+        return Table(self.game, self.company, self.play, self.seq + 1, streak, past, self.whole)
+
+    def replayed(self, record: Record[Event[Any]]) -> "Table":
+        table = self
+        for event in record.events:
+            table = table.after(event)
+        return table.closed(record, self.play)
+
+    @property
+    def gm(self) -> Seat:
+        return self.company.seats.get(self.company.gm, people.ONLOOKER)
+
+    def context(self, me: Seat, now: float = 0, coin: Callable[[], bool] = _no_coin) -> Context:
+        return Context(me, self.gm, self.company.seats, self.company.scenes, self.play.cast, self.play.rules, coin, now)
+
+    def readers(self, audience: Audience) -> tuple[int, ...] | None:
+        """Give the seats in an audience as it stands now, or None if it is the public."""
+        if audience.scene == OPEN_TABLE:
+            return None
+        seats = set(audience.seats)
+        if audience.scene is not None:
+            seats.update(self.company.scenes[audience.scene].members)
+        if audience.gm or audience.scene is not None:
+            seats.add(self.company.gm)
+        return tuple(sorted(seats - {people.PUBLIC}))

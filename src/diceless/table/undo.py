@@ -1,0 +1,48 @@
+"""Who may take back what."""
+
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Audience, Tell
+from diceless.table.history import Action, Step, Undone, steps
+from diceless.table.ruling import TableCommand
+from diceless.table.table import Table
+
+
+class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
+    """Take back the newest rules action; repeat to go further. Posts stay.
+
+    The GM may undo any action. A player may undo only their own, and not one that revealed a secret or a coin.
+    Moves that made themselves go together with the action that set them off.
+    """
+
+    examples = ("undo",)
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        taken = _newest(state, at)
+        if not at.is_gm:
+            if taken[-1][0].record.seat != at.me.id:
+                raise Refused("The newest action is not yours. Ask the GM to undo it.")
+            if any(event.reveals for step, _ in taken for event in step.record.events):
+                raise Refused("That action revealed a secret or a coin, so only the GM can undo it.")
+        undone = Undone(tuple(step.seq for step, _ in taken))
+        try:
+            state.after(undone)
+        except LookupError:  # An action that this player has not seen rests on the one being undone.
+            raise Refused("That action can no longer be undone by a player. Ask the GM.") from None
+        yield undone
+        for _, action in taken:
+            audience = EVERYONE if action.readers is None else Audience((at.me.id, *action.readers))
+            yield Tell(audience, f"{'The GM' if at.is_gm else at.me.name} takes back: {action.gist}", "revision")
+
+
+def _newest(table: Table, at: Context) -> list[tuple[Step, Action]]:
+    """Give the newest action that the seat knows of, last, after the automatic moves that followed it."""
+    taken = []
+    for step in steps(table.past, table.whole):
+        action = step.record.action
+        if action and (at.is_gm or action.readers is None or at.me.id in action.readers):
+            taken.append((step, action))
+            if not step.record.automatic:
+                return taken
+    raise Refused("There is nothing to undo.")

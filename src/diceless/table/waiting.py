@@ -1,0 +1,111 @@
+"""Who is awaited, for what, and what the GM can do about it."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+from diceless.kit.commands import Command, Number, Subject, verb_of
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply, Then
+from diceless.kit.display import Offer, Panel, Prompt, Row
+from diceless.kit.errors import Refused
+from diceless.kit.events import Audience, Tell
+from diceless.table.casting import offers_to_take
+from diceless.table.deadlines import due_text
+from diceless.table.ruling import TableCommand
+from diceless.table.table import Table
+
+
+def prompts_for(table: Table, at: Context) -> list[Prompt]:
+    """Give what the seat may know of who is awaited, with offers where it can act. Optional prompts come last."""
+    if table.company.archived:
+        return []
+    prompts = [
+        prompt
+        if prompt.seat == at.me.id or at.is_gm
+        else Prompt(prompt.seat, prompt.text, (), prompt.conflict, prompt.scene)
+        for prompt in table.game.prompts(table.play.state, at)
+        if at.sees(prompt.scene) and (prompt.seat == at.me.id or not prompt.optional)
+    ]
+    if at.me.role == "player" and not any(map(at.controls, at.known())) and (offers := offers_to_take(table, at)):
+        prompts.insert(0, Prompt(at.me.id, "Pick a ready character.", offers, optional=True))
+    return sorted(prompts, key=lambda prompt: prompt.optional)
+
+
+def awaited(table: Table) -> list[Prompt]:
+    """Give every prompt that play waits for, as the GM sees it."""
+    return [prompt for prompt in prompts_for(table, table.context(table.gm)) if not prompt.optional]
+
+
+def command_of(table: Table, offer: Offer) -> Command[Any]:
+    """Give the game's command that a complete offer stands for."""
+    kind = next(each for each in table.game.commands if verb_of(each) == offer.verb)
+    command: Command[Any] = msgspec.convert(offer.values, kind)
+    return command
+
+
+def skip(table: Table, prompt: Prompt, offer: Offer, why: str) -> Decision:
+    yield Tell(
+        Audience(scene=prompt.scene), f"{why}, so play moves on without {table.company.seats[prompt.seat].name}."
+    )
+    yield Then(command_of(table, offer), prompt.seat)
+
+
+def _late(table: Table, at: Context) -> list[str]:
+    return list(dict.fromkeys(at.seats[prompt.seat].name for prompt in awaited(table) if prompt.seat != at.me.id))
+
+
+def _waiting_on(table: Table, at: Context, name: str) -> list[Prompt]:
+    seat = at.seat(name) if name else None
+    prompts = [each for each in awaited(table) if (each.seat == seat.id if seat else each.seat != at.me.id)]
+    if not prompts:
+        raise Refused(f"Nothing waits on {seat.name if seat else 'a player'}. “waiting” shows who is awaited.")
+    return prompts
+
+
+class Waiting(TableCommand, frozen=True, kw_only=True, tag="waiting"):
+    """Show who is awaited, for what, and until when."""
+
+    role = "anyone"
+    reads = True
+    examples = ("waiting",)
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        prompts = prompts_for(state, at)
+        needed = [prompt for prompt in prompts if not prompt.optional]
+        rows = tuple(Row(at.seats[each.seat].name, each.text, due_text(state, at, each)) for each in needed)
+        data = [{"seat": at.seats[each.seat].name, "for": each.text, "conflict": each.conflict} for each in needed]
+        offers = tuple(offer for prompt in prompts if prompt.seat == at.me.id for offer in prompt.offers)
+        yield Reply(
+            "", {"waiting": data}, (Panel("Awaited", rows or (Row("", "Nobody: the story is open."),)),), offers
+        )
+
+
+class Nudge(TableCommand, frozen=True, kw_only=True, tag="nudge"):
+    """Remind a player, in private, that play waits for them; by default, all who are awaited."""
+
+    role = "gm"
+    examples = ("nudge", "nudge bo")
+    name: Annotated[str, Subject(help="The player", shown="SEAT", choices=_late)] = ""
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        for prompt in _waiting_on(state, at, self.name):
+            news = f"The GM nudges {at.seats[prompt.seat].name}: {prompt.text}"
+            yield Tell(Audience((prompt.seat,), gm=True), news, "whisper")
+
+
+class Skip(TableCommand, frozen=True, kw_only=True, tag="skip"):
+    """Move on without an awaited player, in a way that spends no point of theirs."""
+
+    role = "gm"
+    examples = ("skip bo", "skip bo #2")
+    name: Annotated[str, Subject(help="The player", shown="SEAT", choices=_late)] = ""
+    conflict: Number = None
+
+    def decide(self, state: Table, at: Context) -> Decision:
+        prompts = [each for each in _waiting_on(state, at, self.name) if self.conflict in (None, each.conflict)]
+        if len({(prompt.seat, prompt.conflict) for prompt in prompts}) != 1:
+            raise Refused("Say whom to skip, and in which conflict, as in “skip bo #2”. “waiting” lists them.")
+        if prompts[0].skip is None:
+            raise Refused("That cannot be skipped. Act for them with “as NAME”, or cancel the conflict.")
+        yield from skip(state, prompts[0], prompts[0].skip, "The GM skips a turn")
