@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.kit.events import OPEN_TABLE, Event
+from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Event
 
 Role = Literal["gm", "player", "spectator"]
 
@@ -45,6 +45,12 @@ class Character(Struct, frozen=True):
     scene: int = OPEN_TABLE
     """For a hidden NPC, the private scene that has met it."""
     retired: bool = False
+
+    @property
+    def known_to(self) -> Audience:
+        if not self.hidden:
+            return EVERYONE
+        return GM if self.scene == OPEN_TABLE else Audience(scene=self.scene)
 
 
 class Cast(Struct, frozen=True):
