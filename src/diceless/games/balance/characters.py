@@ -4,12 +4,12 @@ from typing import Annotated
 
 from diceless.games.balance.events import Described, PoolsSet
 from diceless.games.balance.state import State, characters_of, engaged
-from diceless.games.balance.words import REFEREE, amounts, player_name
+from diceless.games.balance.words import REFEREE, amounts, player_name, quoted
 from diceless.kit.commands import Command, Flag, For, Keyword, Subject, Text, own_characters
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, GM, Audience, Tell
+from diceless.kit.events import EVERYONE, Tell
 from diceless.kit.game import Automatic
 from diceless.kit.people import Character, Retired, Seat
 
@@ -53,7 +53,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
             yield PoolsSet(seat.id, pools.dharma, pools.karma)
         who = f"{REFEREE} makes {character.name} for {seat.name}" if at.is_gm else f"{seat.name} plays {character.name}"
         place = f", in place of {old.name}" if old else ""
-        yield Tell(EVERYONE, f"{who}{place}: “{self.description}” {points}")
+        yield Tell(EVERYONE, f"{who}{place}: {quoted(self.description)} {points}")
 
 
 def _check_replaceable(old: Character, seat: Seat, state: State) -> None:
@@ -81,8 +81,8 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
         if self.description:
             yield Described(character.id, self.description)
         arrival = "waits out of sight" if self.hidden else "enters the story"
-        ending = f": “{self.description}”" if self.description else "."
-        yield Tell(_who_knows(character), f"{character.name} {arrival}{ending}")
+        ending = f": {quoted(self.description)}" if self.description else "."
+        yield Tell(character.known_to, f"{character.name} {arrival}{ending}")
 
 
 class Describe(Command[State], frozen=True, kw_only=True, tag="describe"):
@@ -101,13 +101,7 @@ class Describe(Command[State], frozen=True, kw_only=True, tag="describe"):
             raise Refused(f"{character.name} is not yours to describe. Ask the Referee.")
         yield Described(character.id, self.description)
         who = REFEREE if at.is_gm else at.me.name
-        yield Tell(_who_knows(character), f"{who} describes {character.name} anew: “{self.description}”")
-
-
-def _who_knows(character: Character) -> Audience:
-    if not character.hidden:
-        return EVERYONE
-    return Audience(scene=character.scene) if character.scene else GM
+        yield Tell(character.known_to, f"{who} describes {character.name} anew: {quoted(self.description)}")
 
 
 def deal_to_heirs(state: State, at: Context) -> Automatic | None:

@@ -16,6 +16,7 @@ from diceless.games.balance.words import (
     news,
     next_step,
     player_name,
+    quoted,
     reason,
     standing,
     with_a_stake,
@@ -37,9 +38,8 @@ NONE_OPEN = "No conflict is open. “conflict: what is at stake” opens one."
 
 
 def opening(state: State, at: Context, staked: Sequence[Character], stakes: str) -> Opened:
-    scene = at.scene_for(staked)
-    if not at.sees(scene):
-        raise Refused("Those characters are not in your scene. Name characters who are with you.")
+    # A player opens it where they are, so that no refusal tells them who is in a private scene.
+    scene = at.scene_for(staked) if at.is_gm else at.me.scene
     lead = _next_lead(state, at) if at.rules["order"] == "table" else None
     ids = tuple(character.id for character in staked)
     return Opened(next_number(state.conflicts, at), scene, stakes, ids, int(at.rules["narrate-at"]), lead)
@@ -56,7 +56,7 @@ def _next_lead(state: State, at: Context) -> int:
 def announcement(opened: Opened, opener: Character | None, at: Context) -> str:
     who = acting(opener.id, at) if opener else REFEREE
     whose = "" if opener and opened.characters == (opener.id,) else f" for {with_a_stake(opened.conflict, at)}"
-    return f"{who} opens conflict #{opened.number}{whose}. At stake: “{opened.stakes}”"
+    return f"{who} opens conflict #{opened.number}{whose}. At stake: {quoted(opened.stakes)}"
 
 
 def _named(names: Iterable[str], at: Context) -> list[Character]:
@@ -98,10 +98,10 @@ class Status(Command[State], frozen=True, kw_only=True, tag="status"):
     reads = True
     examples = ("status", "status #2")
 
-    number: Number = None
+    conflict: Number = None
 
     def decide(self, state: State, at: Context) -> Decision:
-        yield status(numbered(state.conflicts, self.number, at), at)
+        yield status(numbered(state.conflicts, self.conflict, at), at)
 
 
 class Amend(Command[State], frozen=True, kw_only=True, tag="amend"):
@@ -111,13 +111,13 @@ class Amend(Command[State], frozen=True, kw_only=True, tag="amend"):
     examples = ("amend for Odile Marsh, Wren", "amend #2: reach the lock before it closes")
 
     staked: Stakeholders = ()
-    number: Number = None
+    conflict: Number = None
     stakes: Stakes = ""
 
     def decide(self, state: State, at: Context) -> Decision:
         if not self.staked and not self.stakes:
             raise Refused("Say what changes: “amend for NAME, NAME”, or “amend: what is at stake”.")
-        conflict = pick(state.conflicts, self.number, at, lambda _: True, NONE_OPEN)
+        conflict = pick(state.conflicts, self.conflict, at, lambda _: True, NONE_OPEN)
         if self.staked and conflict.outcome:
             raise Refused(f"{already_decided(conflict, at)} Open another conflict for anyone who was left out.")
         staked = _named(self.staked, at)
@@ -125,7 +125,7 @@ class Amend(Command[State], frozen=True, kw_only=True, tag="amend"):
         ids = tuple(character.id for character in staked) or conflict.characters
         yield (amended := Amended(conflict.number, self.stakes or conflict.stakes, ids))
         conflict = amended.change(conflict)
-        now = f"It is for {with_a_stake(conflict, at)}. At stake: “{conflict.stakes}”"
+        now = f"It is for {with_a_stake(conflict, at)}. At stake: {quoted(conflict.stakes)}"
         yield news(conflict, f"{REFEREE} amends conflict #{conflict.number}.", now, next_step(conflict, at))
 
 
@@ -135,11 +135,11 @@ class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
     role = "gm"
     examples = ("cancel", "cancel #2: the door was never locked")
 
-    number: Number = None
+    conflict: Number = None
     why: Why = ""
 
     def decide(self, state: State, at: Context) -> Decision:
-        conflict = pick(state.conflicts, self.number, at, lambda _: True, "No conflict is open, so none to cancel.")
+        conflict = pick(state.conflicts, self.conflict, at, lambda _: True, "No conflict is open, so none to cancel.")
         yield Cancelled(conflict.number)
         refund = "No points were burned on it."
         if conflict.burn:

@@ -42,7 +42,7 @@ class ReminderHeeded(BalanceEvent, frozen=True, tag="reminder-heeded.1"):
         return replace(state, growth_due=False)
 
 
-class Opened(BalanceEvent, frozen=True, tag="opened.1"):
+class Opened(BalanceEvent, frozen=True, tag="conflict-opened.1"):
     number: int
     scene: int
     stakes: str

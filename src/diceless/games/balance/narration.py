@@ -29,12 +29,13 @@ def split_facts(text: str) -> tuple[str, ...]:
 def finish(conflict: Conflict, text: str, narrator: Character | None, at: Context) -> Decision:
     """Post the narration, which ends the conflict. Without a character, it is the Referee's."""
     yield Narrated(conflict.number)
-    yield Tell(Audience(scene=conflict.scene), text, "story", by=narrator.name if narrator else at.gm.name)
+    by = narrator.name + (" (by the GM)" if at.is_gm else "") if narrator else "GM"
+    yield Tell(Audience(scene=conflict.scene), text, "story", by)
     note = ""
     if conflict.burn and at.is_gm and conflict.owed:
         name = at.name(conflict.burn.character)
-        unstated = f"with {facts_in_words(conflict.facts_left)} of {name}’s unstated"
-        note = f"{REFEREE} narrated it {f'for {name}' if conflict.burn.narration else unstated}."
+        unstated = f"{name} left {facts_in_words(conflict.facts_left)} unstated."
+        note = f"{REFEREE} narrated it for {name}." if conflict.burn.narration else unstated
     yield news(conflict, f"Conflict #{conflict.number} ends in {conflict.outcome}.", note)
 
 
@@ -51,17 +52,19 @@ def _bought(
     command: "Fact | Waive", state: State, at: Context, unused: Callable[[Conflict], bool], what: str
 ) -> tuple[Conflict, int]:
     """Find the conflict in which this player has something left of their burn, and the character who burned."""
-    none = f"You have no {what} left to write. They are bought with “burn”, on an open conflict."
+    none = f"You have {what} left to write. “help burn” says what a burn buys."
     conflict = pick(
-        state.conflicts, command.number, at, lambda each: unused(each) and _is_buyer(each, command.actor, at), none
+        state.conflicts, command.conflict, at, lambda each: unused(each) and _is_buyer(each, command.actor, at), none
     )
     if not conflict.burn:
-        raise Refused(f"Nobody has burned on conflict #{conflict.number}, so no {what} were bought. See “help burn”.")
+        raise Refused(
+            f"Nobody has burned on conflict #{conflict.number}, so there is {what} to write. See “help burn”."
+        )
     if not _is_buyer(conflict, command.actor, at):
         buyer = at.name(conflict.burn.character)
-        raise Refused(f"{buyer} burned on conflict #{conflict.number}, so only {buyer} can. Suggest it with “ooc”.")
+        raise Refused(f"In conflict #{conflict.number}, only {buyer} paid for that. Suggest it with “ooc”.")
     if not unused(conflict):
-        raise Refused(f"There are no {what} left to write in conflict #{conflict.number}. {next_step(conflict, at)}")
+        raise Refused(f"There is {what} left to write in conflict #{conflict.number}. {next_step(conflict, at)}")
     return conflict, conflict.burn.character
 
 
@@ -71,11 +74,11 @@ class Fact(Command[State], frozen=True, kw_only=True, tag="fact"):
     examples = ("fact: the lock-keeper is my cousin", "fact: the cargo stays dry; Roake owes me now")
 
     actor: As = ""
-    number: Number = None
+    conflict: Number = None
     text: Annotated[str, Text(help="The fact, or several with semicolons between them", shown="fact")]
 
     def decide(self, state: State, at: Context) -> Decision:
-        conflict, buyer = _bought(self, state, at, lambda each: each.facts_left > 0, "facts")
+        conflict, buyer = _bought(self, state, at, lambda each: each.facts_left > 0, "no fact")
         facts = split_facts(self.text)
         if not 0 < len(facts) <= conflict.facts_left:
             left = f"{at.name(buyer)} has {facts_in_words(conflict.facts_left)} left, and you stated {len(facts)}."
@@ -95,10 +98,10 @@ class Waive(Command[State], frozen=True, kw_only=True, tag="waive"):
     examples = ("waive",)
 
     actor: As = ""
-    number: Number = None
+    conflict: Number = None
 
     def decide(self, state: State, at: Context) -> Decision:
-        conflict, buyer = _bought(self, state, at, lambda each: each.owed, "facts or narrations")
+        conflict, buyer = _bought(self, state, at, lambda each: each.owed, "nothing")
         yield (waived := Waived(conflict.number))
         what = facts_in_words(conflict.facts_left) if conflict.facts_left else "the narration"
         told = f"{acting(buyer, at)} waives {what} in conflict #{conflict.number}."
@@ -111,19 +114,19 @@ class Narrate(Command[State], frozen=True, kw_only=True, tag="narrate"):
     examples = ("narrate: The barge scrapes through, and leaves its paint on the stone.",)
 
     actor: As = ""
-    number: Number = None
+    conflict: Number = None
     text: Annotated[str, Text(help="What happens. It must keep to the outcome", shown="narration")]
 
     def decide(self, state: State, at: Context) -> Decision:
         none = "No conflict is waiting for your narration. To post in character, use “say”."
-        conflict = pick(state.conflicts, self.number, at, lambda each: self._may_narrate(each, at), none)
+        conflict = pick(state.conflicts, self.conflict, at, lambda each: self._may_narrate(each, at), none)
         if not conflict.outcome:
             advice = "“resolve success: narration”, or failure, does both." if at.is_gm else next_step(conflict, at)
             raise Refused(f"Conflict #{conflict.number} has no outcome to narrate yet. {advice}")
         if not self._may_narrate(conflict, at):
             raise Refused(
-                f"Narrating conflict #{conflict.number} takes a burn of {conflict.narrate_at} or more by that player. "
-                f"{next_step(conflict, at)} To post in character, use “say”."
+                f"Conflict #{conflict.number} is not yours to narrate, which takes a burn of {conflict.narrate_at} or "
+                f"more. {next_step(conflict, at)} To post in character, use “say”."
             )
         by_player = conflict.burn if self.actor or not at.is_gm else None
         yield from finish(conflict, self.text, at.cast.characters[by_player.character] if by_player else None, at)
@@ -145,7 +148,7 @@ class Return(Command[State], frozen=True, kw_only=True, tag="return"):
 
     what: Annotated[Literal["fact", "narration"], Subject(help="What to send back")]
     which: Annotated[int | None, Subject(help="The fact's number, if there are several", shown="N")] = None
-    number: Number = None
+    conflict: Number = None
     why: Why = ""
 
     def decide(self, state: State, at: Context) -> Decision:
@@ -159,7 +162,7 @@ class Return(Command[State], frozen=True, kw_only=True, tag="return"):
 
     def _fact(self, state: State, at: Context) -> tuple[Conflict, FactReturned, str]:
         none = "No open conflict has a fact to send back. “status” shows the newest."
-        conflict = pick(state.conflicts, self.number, at, lambda each: bool(each.facts), none)
+        conflict = pick(state.conflicts, self.conflict, at, lambda each: bool(each.facts), none)
         facts = conflict.facts
         if not facts:
             raise Refused(f"Conflict #{conflict.number} has no fact to send back. {next_step(conflict, at)}")
@@ -173,7 +176,9 @@ class Return(Command[State], frozen=True, kw_only=True, tag="return"):
     def _narration(self, state: State, at: Context) -> tuple[Conflict, NarrationReturned, str]:
         if self.which is not None:
             raise Refused(f"A conflict has one narration. To name the conflict, type “return narration #{self.which}”.")
-        among = visible(state.conflicts, at) if self.number is None else [numbered(state.conflicts, self.number, at)]
+        among = (
+            visible(state.conflicts, at) if self.conflict is None else [numbered(state.conflicts, self.conflict, at)]
+        )
         narrated = [each for each in among if each.ended == "narrated" and each.narrator == "player"]
         if not narrated:
             raise Refused("There is no player’s narration to send back. To change your own, use “edit” or “undo”.")

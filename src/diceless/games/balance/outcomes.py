@@ -47,7 +47,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
     pool: Annotated[Pool, Subject(help="Dharma buys success, and Karma failure")]
     stakes: Annotated[str, Keyword(help="Open a new conflict over this, and burn on it", long=True)] = ""
     actor: As = ""
-    number: Number = None
+    conflict: Number = None
     text: Annotated[str, Text(help="Your facts, with semicolons between them, or your narration", shown="facts")] = ""
 
     def preview(self, state: State, at: Context) -> str:
@@ -84,9 +84,13 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
     def _plan(self, state: State, at: Context) -> tuple[Opened | None, Conflict, Character, Purchase]:
         opened = None
         if self.stakes:
-            if self.number is not None:
-                raise Refused(f"“stakes” opens a new conflict. Leave it out to burn on #{self.number}.")
-            character = _player_character(self.actor, (), at)
+            if self.conflict is not None:
+                raise Refused(f"“stakes” opens a new conflict. Leave it out to burn on #{self.conflict}.")
+            try:
+                character = _player_character(self.actor, (), at)
+            except Refused as why:
+                hint = " If “as” is part of the stakes, put them in double quotes." if self.actor else ""
+                raise Refused(f"{why}{hint}") from None
             opened = opening(state, at, [character], self.stakes)
             conflict = opened.conflict
         else:
@@ -124,7 +128,7 @@ class Pass(Command[State], frozen=True, kw_only=True, tag="pass"):
     examples = ("pass", "pass as Wren #2")
 
     actor: As = ""
-    number: Number = None
+    conflict: Number = None
 
     def decide(self, state: State, at: Context) -> Decision:
         none = "No conflict is waiting for you to burn or pass. “waiting” shows who is awaited."
@@ -153,7 +157,7 @@ def _declaring(
     """Find the conflict and the character that a burn or pass is for, and check that it is theirs to make."""
     named = _player_character(command.actor, (), at) if command.actor or at.is_gm else None
     seat = at.owner(named.id).id if named else at.me.id
-    conflict = pick(state.conflicts, command.number, at, lambda each: seat in able(each, at), none)
+    conflict = pick(state.conflicts, command.conflict, at, lambda each: seat in able(each, at), none)
     character = named or _player_character("", conflict.characters, at)
     if character.id not in conflict.characters:
         raise Refused(
@@ -178,12 +182,12 @@ class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
     examples = ("resolve failure", "resolve success: The launch turns away, after bigger fish.")
 
     outcome: Annotated[Outcome, Subject(help="How it turns out for those with a stake")]
-    number: Number = None
+    conflict: Number = None
     narration: Annotated[str, Text(help="What happens")] = ""
 
     def decide(self, state: State, at: Context) -> Decision:
         none = "No conflict is waiting for an outcome. “waiting” shows what is open."
-        conflict = pick(state.conflicts, self.number, at, lambda each: not each.outcome, none)
+        conflict = pick(state.conflicts, self.conflict, at, lambda each: not each.outcome, none)
         if conflict.outcome:
             raise Refused(f"{already_decided(conflict, at)} Finish it with “narrate”, or take that back with “undo”.")
         yield (resolved := Resolved(conflict.number, self.outcome))

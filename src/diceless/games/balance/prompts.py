@@ -6,7 +6,7 @@ from typing import Any
 from diceless.games.balance.growth import growth_reminder
 from diceless.games.balance.pools import Purchase, purchases
 from diceless.games.balance.state import Conflict, State, characters_of
-from diceless.games.balance.words import next_step, way_out
+from diceless.games.balance.words import joined, next_step, numbered_facts, way_out
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt
@@ -30,8 +30,9 @@ def burn_offer(bought: Purchase, values: dict[str, Any]) -> Offer:
 
 
 def burn_values(conflict: Conflict, character: Character, at: Context) -> dict[str, Any]:
-    """Give the fields that aim a burn or pass. A player needs no “as” for their own character."""
-    return {"number": conflict.number} | ({} if character.seat == at.me.id else {"actor": character.name})
+    """Give the fields that aim a burn or pass. A player needs no “as” for their only character."""
+    only = characters_of(at.me.id, at) == [character]
+    return {"conflict": conflict.number} | ({} if only else {"actor": character.name})
 
 
 def _prompt(
@@ -43,7 +44,7 @@ def _prompt(
 
 def _cancel(conflict: Conflict) -> Offer:
     detail = "the burn is returned" if conflict.burn else "it is trivial"
-    return Offer("Cancel", "cancel", {"number": conflict.number}, detail=detail)
+    return Offer("Cancel", "cancel", {"conflict": conflict.number}, detail=detail)
 
 
 def _deciding(conflict: Conflict, state: State, at: Context) -> Iterator[Prompt]:
@@ -61,10 +62,10 @@ def _deciding(conflict: Conflict, state: State, at: Context) -> Iterator[Prompt]
         elif not pools.karma:
             choice = "burn Dharma to succeed, or pass."
         offers.append(Offer("Pass", "pass", values, detail="keep your points"))
-        skip = Offer("Pass", "pass", {"number": conflict.number, "actor": character.name})
+        skip = Offer("Pass", "pass", {"conflict": conflict.number, "actor": character.name})
         yield _prompt(conflict, seat, f"{character.name} may {choice}", offers, False, skip)
     offers = [
-        Offer(f"It is a {outcome}", "resolve", {"outcome": outcome, "number": conflict.number}, ("narration",))
+        Offer(f"It is a {outcome}", "resolve", {"outcome": outcome, "conflict": conflict.number}, ("narration",))
         for outcome in ("success", "failure")
     ]
     text = "If nobody burns, the Referee decides the outcome." if awaited else next_step(conflict, at)
@@ -72,7 +73,7 @@ def _deciding(conflict: Conflict, state: State, at: Context) -> Iterator[Prompt]
 
 
 def _telling(conflict: Conflict, at: Context) -> Iterator[Prompt]:
-    values = {"number": conflict.number}
+    values = {"conflict": conflict.number}
     narrate = Offer("Narrate", "narrate", values, detail=f"tell the {conflict.outcome}")
     text = next_step(conflict, at)
     if conflict.burn and conflict.owed:
@@ -85,6 +86,7 @@ def _telling(conflict: Conflict, at: Context) -> Iterator[Prompt]:
         Offer(f"Send back fact {which}", "return", {"what": "fact", "which": which, **values}, ("why",), clipped(fact))
         for which, fact in enumerate(conflict.facts, 1)
     ]
+    text = joined(text, numbered_facts(conflict.facts))
     yield _prompt(conflict, at.gm.id, text, [narrate, *returns, _cancel(conflict)], conflict.owed)
 
 
@@ -103,7 +105,7 @@ def _refereeing(state: State, at: Context) -> Iterator[Prompt]:
     newest = visible(state.conflicts, at)[-1:]
     for conflict in newest:
         if conflict.ended == "narrated" and conflict.narrator == "player":
-            offer = Offer("Send it back", "return", {"what": "narration", "number": conflict.number}, ("why",))
+            offer = Offer("Send it back", "return", {"what": "narration", "conflict": conflict.number}, ("why",))
             text = f"If the narration reversed the {conflict.outcome}, you may send it back."
             yield _prompt(conflict, at.gm.id, text, [offer], True)
     if state.growth_due:

@@ -20,8 +20,13 @@ def joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
+def quoted(words: str) -> str:
+    """End a sentence with someone's words, as they typed them."""
+    return f"“{words}”" if words.endswith((".", "!", "?", "…")) else f"“{words}”."
+
+
 def reason(why: str) -> str:
-    return f"Reason: “{why}”" if why else ""
+    return f"Reason: {quoted(why)}" if why else ""
 
 
 def acting(character: int, at: Context) -> str:
@@ -52,7 +57,7 @@ def standing(name: str, before: Pools, after: Pools) -> str:
 
 
 def numbered_facts(facts: Iterable[str], first: int = 1) -> str:
-    return " ".join(f"Fact {number}: “{fact}”" for number, fact in enumerate(facts, first))
+    return " ".join(f"Fact {number}: {quoted(fact)}" for number, fact in enumerate(facts, first))
 
 
 def with_a_stake(conflict: Conflict, at: Context) -> str:
@@ -65,14 +70,14 @@ def next_step(conflict: Conflict, at: Context) -> str:
         names = listed(character.name for character in awaited.values())
         return f"{names} may burn or pass." if conflict.lead is None else f"It is {names}’s turn to burn or pass."
     if not conflict.outcome:
-        return "Nobody has burned, so the Referee decides the outcome."
+        return "Nobody has burned, so the Referee will decide the outcome."
     if conflict.burn and conflict.owed:
         name = at.name(conflict.burn.character)
         if conflict.burn.narration:
-            return f"{name} narrates the {conflict.outcome}."
+            return f"{name} will narrate the {conflict.outcome}."
         return f"{name} has {facts_in_words(conflict.facts_left)} left to state."
     facts = f", working in {facts_in_words(len(conflict.facts))}" if conflict.facts else ""
-    return f"{REFEREE} narrates the {conflict.outcome}{facts}."
+    return f"{REFEREE} will narrate the {conflict.outcome}{facts}."
 
 
 def how_decided(conflict: Conflict, at: Context) -> str:

@@ -1,0 +1,130 @@
+"""What a seat is shown and offered, and the sample adventure."""
+
+import random
+
+import pytest
+
+from diceless.games.balance import GAME
+from diceless.kit.commands import fields_of
+from diceless.kit.display import plain
+from diceless.kit.errors import Refused
+from diceless.service.results import Typed
+from tests.support import Sitting
+
+
+def awaited(t):
+    view = t.view("gm")
+    return [view.seat_name(prompt.seat) for prompt in view.prompts if not prompt.optional]
+
+
+def press(t, seat, offer):
+    """Press a button, and fill in whatever text its form asks for."""
+    fields = fields_of(t.view(seat).grammar.command(offer.verb))
+    asked = [field.name for field in fields if field.kind == "text" and (field.required or field.name in offer.ask)]
+    result = t.submit(seat, Typed(offer.verb, dict.fromkeys(asked, "So it goes") | offer.values))
+    assert result.ok, f"{offer}: {result.reply}"
+
+
+def test_the_preview_says_what_a_burn_buys(t):
+    def preview(points, pool):
+        return t.view("ann").preview(Typed("burn", {"points": points, "pool": pool}))
+
+    t.play("gm> set Odile dharma 6 karma 4\nann> conflict: the weir")
+    assert preview(4, "dharma") == "Success, three facts, then locked. It leaves 2 Dharma and 8 Karma."
+    assert preview(1, "karma") == "Failure. It leaves 7 Dharma and 3 Karma."
+    with pytest.raises(Refused, match="only 4 Karma"):
+        preview(5, "karma")
+
+
+def test_the_picture_shows_scales_and_each_legal_burn(t):
+    t.play("gm> set Odile dharma 0 karma 12\ngm> conflict for Odile, Wren: the weir")
+    picture = t.view("ann").picture
+    assert [(each.name, each.mine, each.tilt, each.to_unlock) for each in picture.scales] == [
+        ("Odile", True, -1, 7),
+        ("Wren", False, 1, 0),
+        ("Sabe", False, 1, 0),
+    ]
+    choices = picture.conflicts[0].choices
+    assert [(each.buys.pool, each.buys.points) for each in choices] == [("karma", n) for n in (1, 2, 3, 4, 5, 7)]
+    assert choices[-1].offer.detail == "failure, the whole narration, then unlocked"
+    assert t.view("cy").picture.conflicts[0].choices == ()
+
+
+def test_the_referee_narrates_with_the_facts_in_view(t):
+    t.play("ann> burn 3 dharma stakes the weir: the rope holds")
+    view = t.view("gm")
+    card = view.picture.conflicts[0]
+    assert (card.facts, card.facts_left, card.i_narrate) == (("the rope holds",), 1, True)
+    assert "the rope holds" in plain(view.board[0])
+    assert any("the rope holds" in prompt.text for prompt in view.prompts)
+
+
+def test_who_is_awaited_at_each_step(t):
+    steps = [
+        ("gm> conflict for Odile, Wren: the weir", ["ann", "bo"]),
+        ("gm> skip ann", ["bo"]),
+        ("bo> pass", ["gm"]),
+        ("bo> burn 3 dharma: it holds", ["bo"]),
+        ("gm> skip bo", ["gm"]),
+        ("gm> return fact", ["bo"]),
+        ("gm> narrate: Through.", []),
+    ]
+    for line, seats in steps:
+        t.play(line)
+        assert awaited(t) == seats, line
+
+
+def test_the_turn_survives_players_leaving(t):
+    t.play("gm> rule order table\ngm> conflict: the weir\nann> pass\ngm> remove ann")
+    assert awaited(t) == ["bo"]
+    t.play("gm> remove bo")
+    assert awaited(t) == ["cy"]
+    t.play("cy> pass\ngm> resolve failure: Sunk.\ngm> conflict: swim")
+    assert awaited(t) == ["cy"]
+
+
+def test_a_given_character_draws_on_its_new_players_pools(t, pools):
+    t.play("ann> burn 5 dharma stakes the weir: Through.\ndi> ooc: Hello.\ngm> give Odile to di\ngm> rule start 20")
+    assert pools("Odile") == (10, 0)
+    assert t.play("ann> create Pike: Her teacher\nann> sheet").data["dharma"] == 5
+
+
+def test_a_private_conflict_stays_in_its_scene(t):
+    t.play("gm> scene The Hold with ann")
+    before = t.feed("bo")
+    t.play("gm> conflict: the stowaway\nann> burn 2 dharma: she is armed")
+    assert t.play("ann> status").data["for"] == ["Odile"]
+    assert t.feed("bo") == before
+    assert t.view("bo").picture.conflicts == ()
+    t.refused("bo> status #1")
+    t.play("bo> conflict for Wren, Odile: the storm")
+
+
+def test_a_saved_character_loads_at_another_table(t):
+    file = t.view("ann").character_file("Odile")
+    other = Sitting("balance")
+    assert other.service.add_character(other.name, other.seat("di"), file).ok
+    assert other.play("di> sheet").data == t.play("ann> sheet").data
+
+
+def test_a_newcomer_reaches_a_conflict_by_buttons():
+    t = Sitting("balance")
+    for verb in ("create", "conflict", "burn"):
+        press(t, "ann", next(each for prompt in t.view("ann").prompts for each in prompt.offers if each.verb == verb))
+    assert awaited(t) == ["gm"]
+
+
+@pytest.mark.parametrize("order", ["story", "table"])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_adventure_plays_to_its_end_by_buttons(seed, order):
+    chance = random.Random(seed)
+    t = Sitting("balance", sample=True)
+    t.play(f"gm> rule order {order}")
+    for _ in range((GAME.files / "adventure.txt").read_text("utf-8").count("## ") - 1):
+        t.play("gm> next")
+        while seats := awaited(t):
+            seat = chance.choice([*seats, "gm"])
+            press(t, seat, chance.choice([o for each in t.view(seat).prompts if each.conflict for o in each.offers]))
+    assert len(t.state.conflicts) == 4
+    assert t.state.evenings == 1
+    assert [each.dharma + each.karma for each in t.state.pools.values()] == [11, 11, 11]
