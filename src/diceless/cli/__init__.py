@@ -1,19 +1,28 @@
 """The command line: settings and wiring. Each subcommand's module is imported only when it is run."""
 
+import os
 import sys
+from io import TextIOWrapper
 
 from cyclopts import App
 
+from diceless.fronts.terminal.text import harmless
 from diceless.kit.errors import DicelessError
 from diceless.kit.version import VERSION
 
 app = App(name="diceless", help="Role-playing without dice.", version=VERSION)
-# One line for each subcommand, such as: app.command("diceless.cli.play:play")
+app.command("diceless.cli.play:play")
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app()
     except DicelessError as error:
-        print(error, file=sys.stderr)
+        print(harmless(str(error)), file=sys.stderr)
         sys.exit(2)
+    except BrokenPipeError:  # The reader has gone. What is still buffered must not fail again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)

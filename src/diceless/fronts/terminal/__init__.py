@@ -1,0 +1,1 @@
+"""The terminal: scripts, and a prompt."""
