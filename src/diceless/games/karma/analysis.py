@@ -115,8 +115,8 @@ def _cell(first: Standing, second: Standing, names: Sequence[str]) -> str:
 
     plain = winner(first, second)
     turns = [
-        f"{turned} if only {names[one.side]} spends"
+        f"unless only {turned} spends" if turned == names[one.side] else f"or a coin if only {names[one.side]} spends"
         for one, other in ((first, second), (second, first))
         if one.pool and (turned := winner(replace(one, spent=True), other)) != plain
     ]
-    return "; ".join([plain, *turns])
+    return "coin, unless only one spends" if len(turns) > 1 else ", ".join([plain, *turns])

@@ -91,7 +91,7 @@ def read_traits(items: Iterable[str], faults: list[str]) -> dict[str, Trait]:
     if not have[POOR]:
         faults.append("One Trait, the Tank, must be Poor; you have 0.")
     if have[GOOD] != (goods := max(have[POOR], 1) + 1):
-        faults.append(f"{goods} Traits must be Good (2, and 1 for each Tank after the first); you have {have[GOOD]}.")
+        faults.append(f"{goods} Traits must be Good; you have {have[GOOD]}. Each extra Poor Trait buys one more.")
     return traits
 
 

@@ -17,7 +17,7 @@ from diceless.kit.events import Audience, Tell
 from diceless.kit.names import fold, fold_text, listed
 from diceless.kit.people import Character
 
-LAST_POINT = "Careful: that is the last point, so none would be left to save this life from a lethal loss."
+LAST_POINT = "Careful: that is the last point, so a lethal loss would mean death."
 
 
 def _spending(state: State, at: Context, character: Character, number: int | None) -> str:

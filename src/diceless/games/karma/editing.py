@@ -19,6 +19,8 @@ from diceless.kit.events import GM, Tell
 from diceless.kit.names import clipped, counted, find, fold, is_quoted, listed, match
 
 _COUNTS = ("uses", "wins", "losses", "weeks")
+_MEANT = ("fight", "sight", "light", "harm", "treason")
+"""Likely Traits that are one letter from an Attribute, and no slip for it."""
 
 
 def edited(sheet: Sheet, items: Iterable[str]) -> tuple[Sheet, str]:
@@ -36,7 +38,7 @@ def _edit(sheet: Sheet, item: Item, named: list[str]) -> tuple[Sheet, str]:
     owner, _, count = item.name.rpartition(" ")
     if (key, value) == ("karma", "none") or (not item.name and value == "mook"):
         return replace(sheet, karma=None), "no Karma pool"
-    if key == "karma":
+    if (key or value) == "karma":
         karma = _number(value, FULL_POOL, "Karma")
         return replace(sheet, karma=karma), f"Karma {karma}{_was(sheet.karma, karma)}"
     if (key, value) == ("costs", "none"):
@@ -54,7 +56,7 @@ def _edit(sheet: Sheet, item: Item, named: list[str]) -> tuple[Sheet, str]:
     if owner and fold(count) in _COUNTS and value.isdecimal():
         return _recount(sheet, find(owner, sheet.traits, "Trait"), fold(count), _number(value, 99_999, count))
     rank = read_rank(item.value)
-    name = sheet.spelling(trait_name(item.name, [*named, *ATTRIBUTES] if key else named))
+    name = sheet.spelling(trait_name(item.name, [*named, *ATTRIBUTES] if key and key not in _MEANT else named))
     if key and name in ATTRIBUTES:
         was = _was(RANKS[sheet.attributes[name]], RANKS[rank]) if name in sheet.attributes else ""
         settled = sheet.settled or not sheet.lacks
@@ -121,7 +123,7 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
         yield Written(character.id, sheet)
         if not self.hidden:
             yield Tell(onlookers(at, character), f"{character.name} enters the story.")
-        what = ("a hidden " if self.hidden else "a ") + ("mook" if sheet.karma is None else "character with a pool")
+        what = ("a hidden " if self.hidden else "a ") + ("mook" if sheet.karma is None else "major NPC")
         yield Tell(readers(sheet, at, character), f"{character.name} is {what}: {done or 'Average at everything'}.")
 
 

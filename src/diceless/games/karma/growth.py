@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from diceless.games.karma.events import TimePassed, Written
 from diceless.games.karma.naming import Whom, able, acting_for, own_knowledges, own_skills, trait_name
 from diceless.games.karma.progress import Progress, barred, newly_earned, progress
-from diceless.games.karma.ranks import RANKS, STUDY_MONTHS, WEEKS_IN
+from diceless.games.karma.ranks import ATTRIBUTES, RANKS, STUDY_MONTHS, WEEKS_IN
 from diceless.games.karma.secrecy import need_point, readers
 from diceless.games.karma.state import Course, Sheet, State, Trait
 from diceless.kit.commands import As, Command, Keyword, Subject
@@ -15,11 +15,18 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Tell
-from diceless.kit.names import counted
+from diceless.kit.names import counted, fold
+
+
+def _growing(sheet: Sheet, typed: str) -> str:
+    name = trait_name(typed, sheet.traits)
+    if name not in sheet.traits and fold(name) in map(fold, ATTRIBUTES):
+        raise Refused(f"{name} is an Attribute, which changes only through the story. Ask the GM.")
+    return name
 
 
 def _skill(sheet: Sheet, typed: str, at: Context) -> tuple[str, Progress]:
-    name = trait_name(typed, sheet.traits)
+    name = _growing(sheet, typed)
     if found := progress(sheet, name, at):
         return name, found
     reason = barred(name, sheet.trait(name), at)
@@ -88,7 +95,7 @@ class Study(Command[State], frozen=True, kw_only=True, tag="study"):
     def decide(self, state: State, at: Context) -> Decision:
         character = at.actor(self.actor)
         sheet = able(state, character)
-        name = trait_name(self.knowledge, sheet.traits)
+        name = _growing(sheet, self.knowledge)
         trait = sheet.traits.get(name) or Trait(sheet.unlisted, "knowledge")
         if reason := barred(name, trait, at):
             raise Refused(reason)

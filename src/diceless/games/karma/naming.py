@@ -17,6 +17,7 @@ from diceless.kit.people import Character
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 _MARKS: dict[str, Mark] = {"tag": "tag", "tank": "tank", "plain": ""}
 _LABEL = re.compile(r"\( ?(\w+) ?\)(?![^\"“”]*[\"”][^\"“”]*$)")  # In brackets, but not inside a quoted name.
+_LAST_WORD = re.compile(r" ?[:=] ?(?=\w+$)")  # People also write "Might: good" and "Might=good".
 
 
 class Item(Struct, frozen=True):
@@ -37,8 +38,10 @@ def read_item(typed: str) -> Item:
         if word := match(label[1], [*_KINDS, *_MARKS], "kind of Trait"):
             kind, mark = _KINDS.get(word, kind), _MARKS.get(word, mark)
             text = f"{text[: label.start()]} {text[label.end() :]}"
-    name, _, value = " ".join(text.split()).rstrip(".").rpartition(" ")
-    return Item(name.rstrip(" :="), value, kind, mark)
+    name, _, value = _LAST_WORD.sub(" ", " ".join(text.split()).rstrip(".")).rpartition(" ")
+    if not name and (kind or mark):
+        raise Refused(f"“{clipped(typed)}” needs both a name and a rank, such as “Law (knowledge) good”.")
+    return Item(name, value, kind, mark)
 
 
 def trait_name(typed: str, listed_names: Iterable[str]) -> str:

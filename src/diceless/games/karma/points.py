@@ -26,8 +26,8 @@ def _gain(state: State, at: Context, character: Character, why: str) -> Decision
         raise Refused(f"{character.name} is a mook, with no pool. Give it one with “set {character.name}: karma 1”.")
     karma = min(sheet.karma + 1, FULL_POOL)
     yield Written(character.id, replace(sheet, karma=karma))
-    now = f"now has {karma}" if karma > sheet.karma else f"loses it, since the pool is full at {FULL_POOL}"
-    yield Tell(readers(sheet, at, character), f"{character.name} earns a point of Karma, and {now}{why}")
+    now = f"That makes {karma}." if karma > sheet.karma else f"It is lost, since the pool is full at {FULL_POOL}."
+    yield Tell(readers(sheet, at, character), f"{character.name} earns a point of Karma{why} {now}")
 
 
 class Award(Command[State], frozen=True, kw_only=True, tag="award"):

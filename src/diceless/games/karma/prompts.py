@@ -12,6 +12,7 @@ from diceless.games.karma.state import Conflict, Sheet, State
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt
+from diceless.kit.events import OPEN_TABLE
 from diceless.kit.names import clipped, counted, listed
 from diceless.kit.people import Character
 
@@ -168,6 +169,7 @@ def _rulings(state: State, at: Context, conflict: Conflict) -> tuple[Offer, ...]
 def _about(state: State, at: Context, character: Character) -> Iterator[Prompt]:
     """Give what waits on a sheet. An NPC's is the GM's own business, so it is optional and nobody else sees it."""
     sheet, name, npc = state.sheets[character.id], character.name, character.seat is None
+    scene = OPEN_TABLE if npc else at.owner(character.id).scene
     if sheet.lacks and sheet.alive:
         offers = tuple(Offer(f"Choose {part.title()}", part, {"actor": name}) for part in sheet.lacks)
         yield Prompt(at.owner(character.id).id, f"{name} still needs {listed(map(str.title, sheet.lacks))}.", offers)
@@ -177,13 +179,13 @@ def _about(state: State, at: Context, character: Character) -> Iterator[Prompt]:
         yield Prompt(at.gm.id, f"{name}’s Merits wait for your approval: {merits}.", offers, optional=True)
     if sheet.owes:
         offers = (Offer("Record the cost", "cost", {"name": name}, ("lowering",)),)
-        yield Prompt(at.gm.id, f"The GM says what it cost {name} to live.", offers)
+        yield Prompt(at.gm.id, f"The GM says what it cost {name} to live.", offers, scene=scene)
     if (study := sheet.study) and not study.months and sheet.alive and (at.is_gm or not npc):
         which = {"actor": name, "knowledge": study.trait}
         usual = STUDY_MONTHS.get(sheet.trait(study.trait).rank + 1)
         offers = (Offer(f"{usual} months", "study", which | {"months": usual}),) if usual else ()
         offers += (Offer("Set the months", "study", which, ("months",)),)
-        yield Prompt(at.gm.id, f"The GM says how long {name} must study {study.trait}.", offers, optional=npc)
+        yield Prompt(at.gm.id, f"The GM says how long {name} must study {study.trait}.", offers, None, scene, npc)
     if asked := state.suggestions.get(character.id):
         deny = Offer("Deny", "deny", {"name": name})
         offers = (Offer("Allow it free", "allow", {"name": name}),)

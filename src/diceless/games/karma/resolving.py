@@ -125,7 +125,7 @@ def _announce(state: State, at: Context, conflict: Conflict, result: Result, she
     private = public if is_open else [f"For the GM alone, unless you “show #{conflict.number}”:"]
     private.append(ladder(conflict, result, at).explanation)
     if not is_open:
-        public.append(_hidden_reason(conflict, result))
+        public.append(_hidden_reason(conflict, result, at))
     for one in ordered:
         name, sheet = at.name(one.character), sheets[one.character]
         if one.spent:
@@ -152,7 +152,7 @@ def _announce(state: State, at: Context, conflict: Conflict, result: Result, she
             yield Tell(Audience(seats=(keeper(at, one.character),)), news)
 
 
-def _hidden_reason(conflict: Conflict, result: Result) -> str:
+def _hidden_reason(conflict: Conflict, result: Result, at: Context) -> str:
     if conflict.opposed:
-        return "Traits were compared first, with ties left to Attributes, pools and luck. Only the GM saw the ranks."
+        return f"{conflict.names(result.winner, at)} came out ahead in the comparison, which only the GM sees."
     return f"The Trait {'fell short of' if result.winner else 'met'} the difficulty that the GM set."

@@ -3,7 +3,7 @@
 from diceless.games.karma.state import Conflict, Sheet, State
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience
+from diceless.kit.events import GM, Audience
 from diceless.kit.people import Character
 
 
@@ -18,11 +18,7 @@ def may_read(sheet: Sheet, at: Context, character: Character) -> bool:
 
 def onlookers(at: Context, character: Character) -> Audience:
     """Give those who see what happens to a character."""
-    if character.hidden:
-        return GM if character.scene == OPEN_TABLE else Audience(scene=character.scene)
-    if character.seat is None:
-        return EVERYONE
-    return Audience(scene=at.seats[character.seat].scene)
+    return character.known_to if character.seat is None else Audience(scene=at.seats[character.seat].scene)
 
 
 def readers(sheet: Sheet, at: Context, character: Character) -> Audience:

@@ -1,0 +1,35 @@
+"""A small company for the tests: Wren (ann), Osk (bo) and an NPC with a pool, the Reeve."""
+
+from tests.support import Sitting
+
+ATTRIBUTES = "Might poor, Finesse average, Reason excellent, Intuition good, Willpower good, Charm average"
+TRAITS = "Tracking outstanding, Herbs (knowledge) excellent, Archery good, Wealth (merit) good, Lying poor"
+OSK = "Rowing outstanding, Wrestling excellent, Archery good, Cooking good, Singing poor"
+
+
+def company(reeve="good, karma 3"):
+    t = Sitting("karma")
+    t.play(f"""
+        ann> build Wren attributes {ATTRIBUTES} traits {TRAITS}: Poacher
+        bo> build Osk attributes {ATTRIBUTES} traits {OSK}: Boatman
+        gm> npc Reeve: {reeve}
+    """)
+    return t
+
+
+def sheet(t, name="Wren"):
+    return t.play(f"gm> sheet {name}").data
+
+
+def duel(t, wren, reeve, how=""):
+    """Play Wren against the Reeve, and give the winners and the deciding step."""
+    data = t.play(f"""
+        ann> conflict against Reeve with {wren}: slip away
+        gm> answer with {reeve}: bring her in
+        gm> resolve {how}
+    """).data
+    return data["winners"], data["decided_by"]
+
+
+def attempt(t, method, how):
+    return t.play(f"ann> conflict with {method}: manage it\ngm> resolve difficulty {how}")
