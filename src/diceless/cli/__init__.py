@@ -12,6 +12,8 @@ from diceless.kit.version import VERSION
 
 app = App(name="diceless", help="Role-playing without dice.", version=VERSION)
 app.command("diceless.cli.play:play")
+app.command("diceless.cli.serve:serve")
+app.command("diceless.cli.token:token")
 
 
 def main() -> None:

@@ -37,7 +37,9 @@ class Context(Struct, frozen=True):
 
     def seat(self, typed: str) -> Seat:
         """Find a seat by its own name, or by that of a character whom it plays. "@name" means the seat's own."""
-        seats = {"GM": self.gm} | {seat.name: seat for seat in self.present()}
+        seats = {seat.name: seat for seat in self.present()}
+        if "gm" not in map(fold, seats):
+            seats["GM"] = self.gm
         if typed.startswith("@"):
             return seats[find(typed[1:], seats, "seat")]
         played = {character.name: self.owner(character.id) for character in self.known()}

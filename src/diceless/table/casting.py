@@ -7,7 +7,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply, Then
 from diceless.kit.display import Offer, Panel, Row
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, GM, Audience, Tell
+from diceless.kit.events import EVERYONE, Audience, Tell
 from diceless.kit.game import CharacterFile
 from diceless.kit.names import find, fold, new_name
 from diceless.kit.people import Character, Given, Renamed, Retired
@@ -34,12 +34,6 @@ def create_from(table: Table, file: CharacterFile, seat: int) -> Decision:
 
 def _hidden(_: Table, at: Context) -> list[str]:
     return [character.name for character in at.known() if character.hidden]
-
-
-def _aware(character: Character) -> Audience:
-    if not character.hidden:
-        return EVERYONE
-    return Audience(scene=character.scene) if character.scene else GM
 
 
 class Sheet(TableCommand, frozen=True, kw_only=True, tag="sheet"):
@@ -137,7 +131,7 @@ class Rename(TableCommand, frozen=True, kw_only=True, tag="rename"):
         if fold(name) != fold(character.name):
             yield from at.claim_name(name)
         yield Renamed(character.id, name)
-        yield Tell(_aware(character), f"{character.name} is now called {name}.")
+        yield Tell(character.known_to, f"{character.name} is now called {name}.")
 
 
 class Reveal(TableCommand, frozen=True, kw_only=True, tag="reveal"):
@@ -165,7 +159,7 @@ class Retire(TableCommand, frozen=True, kw_only=True, tag="retire"):
         character = at.actor(self.name)
         _must_be_free(state, character)
         yield Retired(character.id)
-        yield Tell(_aware(character), f"{character.name} leaves the story.")
+        yield Tell(character.known_to, f"{character.name} leaves the story.")
 
 
 def _must_be_free(table: Table, character: Character) -> None:

@@ -1,0 +1,67 @@
+"""`diceless serve`."""
+
+import logging
+import signal
+import threading
+import webbrowser
+from contextlib import closing, suppress
+from typing import Annotated
+
+from cyclopts import Parameter, validators
+
+from diceless.cli.logs import start_logging
+from diceless.cli.wiring import Db, open_service
+from diceless.fronts.web import server
+from diceless.fronts.web.app import create_app
+from diceless.fronts.web.site import Settings
+from diceless.service.access import Access, Key
+
+logger = logging.getLogger(__name__)
+
+_HOST_LINK_SECONDS = 7 * 86400
+
+
+def serve(
+    *,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    url: str | None = None,
+    browser: Annotated[bool, Parameter(name="--open", negative="")] = False,
+    anyone_creates: Annotated[bool, Parameter(negative="")] = False,
+    rate: Annotated[float, Parameter(validator=validators.Number(gte=0))] = Settings.rate,
+    db: Db = None,
+) -> None:
+    """Run the web table and the API.
+
+    Parameters
+    ----------
+    host
+        The address to listen on. 0.0.0.0 lets in everyone on your network.
+    port
+        By default the first free port from 8000.
+    url
+        The address that players use, if it is behind a proxy or a tunnel.
+    browser
+        Open the host's link in a browser.
+    anyone_creates
+        Let every visitor create tables, not only the host.
+    rate
+        Commands a second for each seat, with ten seconds' worth at once. 0 lifts the limit.
+    """
+    start_logging()
+    with closing(open_service(db)) as service, server.listen(host, port) as listener:
+        start = server.link_start(listener, url)
+        settings = Settings(start, server.is_local(start), anyone_creates, rate)
+        app = create_app(service, settings)
+        link = f"{start}/host/{Access(service).issue(Key('host', expires=service.clock() + _HOST_LINK_SECONDS))}"
+        print(f"Diceless is ready. This link makes you its host, so keep it to yourself:\n\n    {link}\n")
+        if settings.local_only:
+            print("Links work only on this computer. For friends on your network, start with --host 0.0.0.0.")
+        print("Ctrl+C stops it. Every game is saved.", flush=True)
+        if browser:
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        logger.info("started", extra={"url": start})
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # The server raises it again once it has stopped.
+        with suppress(KeyboardInterrupt):
+            server.run(app, listener)
+    logger.info("stopped")

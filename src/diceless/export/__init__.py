@@ -1,0 +1,1 @@
+"""A campaign as a file, and its story as something to read."""

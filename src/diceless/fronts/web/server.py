@@ -1,0 +1,81 @@
+"""Listening on a port, and working out which address to put in links."""
+
+import socket
+from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import uvicorn
+from litestar.types import ASGIApp
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+from diceless.fronts.web.guards import MOST_BODY
+from diceless.kit.errors import Refused
+
+USUAL_PORTS = range(8000, 8020)
+_GOODBYE_SECONDS = 2
+
+
+class _Socket(WebSocketsSansIOProtocol):
+    async def run_asgi(self) -> None:
+        """Closing waits until the other end has read everything, which a stalled one never does. So cut it off."""
+        await super().run_asgi()
+        self.loop.call_later(_GOODBYE_SECONDS, self.transport.abort)
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """Take this port, or the first free one of the usual ports."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for each in USUAL_PORTS if port is None else [port]:
+        try:
+            listener = socket.create_server((host, each), family=family, backlog=2048)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+        except (OSError, OverflowError) as error:
+            cause = str(error)
+    raise Refused(f"Cannot listen on {host}: {cause}. Choose another --host or --port.")
+
+
+def link_start(listener: socket.socket, url: str | None) -> str:
+    """Give the address by which others reach this server."""
+    if url:
+        with suppress(ValueError):
+            parts = urlsplit(url)
+            if parts.scheme in ("http", "https") and parts.hostname and not parts.path.strip("/"):
+                return f"{parts.scheme}://{parts.netloc.lower()}"
+        raise Refused("--url takes an address with no path, such as https://table.example.org.")
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        host = _own_address()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _own_address() -> str:
+    """Give this computer's address on its network, as far as its own name tells."""
+    name = socket.gethostname()
+    with suppress(OSError):
+        for address in socket.gethostbyname_ex(name)[2]:
+            if not ip_address(address).is_loopback:
+                return address
+    return f"{name.lower().removesuffix('.local')}.local"
+
+
+def is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
+def run(app: ASGIApp, listener: socket.socket) -> None:
+    """Serve until told to stop, then finish the requests in hand."""
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,  # Paths hold keys.
+        server_header=False,
+        proxy_headers=False,
+        ws=_Socket,
+        ws_max_size=MOST_BODY,
+        ws_per_message_deflate=False,  # It costs far more memory than the rest of a socket.
+        timeout_graceful_shutdown=5,
+    )
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,44 @@
+"""Sending a stream of messages down a WebSocket, until either end is done."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing, suppress
+from typing import Any
+
+from litestar import WebSocket
+
+from diceless.kit.errors import DicelessError, NotFound
+
+STALLED_SECONDS = 10.0
+GONE = 4403
+"""The close code that says that the seat or the table is no more."""
+_TRY_AGAIN = 1013
+
+
+async def stream(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterable[str], None]) -> None:
+    """Accept a socket, and send it each batch of messages. One that stops reading is dropped."""
+    await socket.accept()
+    tasks = asyncio.create_task(_send(socket, batches)), asyncio.create_task(_until_closed(socket))
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+    with suppress(OSError):  # It stalled, or the other end has gone.
+        done.pop().result()
+
+
+async def _send(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterable[str], None]) -> None:
+    try:
+        async with aclosing(batches):
+            async for batch in batches:
+                async with asyncio.timeout(STALLED_SECONDS):
+                    for text in batch:
+                        await socket.send({"type": "websocket.send", "text": text, "bytes": None})
+    except DicelessError as error:
+        await socket.close(GONE if isinstance(error, NotFound) else _TRY_AGAIN)
+
+
+async def _until_closed(socket: WebSocket[Any, Any, Any]) -> None:
+    while (await socket.receive())["type"] != "websocket.disconnect":
+        pass

@@ -1,0 +1,39 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.servers import Postgres
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not Postgres.programs():
+        pytest.skip("PostgreSQL is not installed")
+    cluster = Postgres()
+    yield cluster
+    cluster.remove()
+
+
+@pytest.fixture
+def postgresql(postgres):
+    """The URL of an empty PostgreSQL database."""
+    return postgres.new_database()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def db(request, tmp_path):
+    """An empty database of each kind."""
+    return tmp_path / "diceless.db" if request.param == "sqlite" else request.getfixturevalue("postgresql")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Where everything is meant to be installed, a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("DICELESS_NO_SKIPS"):
+        report.outcome = "failed"
+    return report

@@ -1,0 +1,102 @@
+"""Real servers on loopback: `diceless serve` and PostgreSQL."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import count
+from pathlib import Path
+
+import httpx
+
+DICELESS = str(Path(sys.executable).with_name("diceless"))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def eventually(check, seconds=30):
+    """Give the first true value of `check`."""
+    end = time.monotonic() + seconds
+    while not (found := check()):
+        assert time.monotonic() < end, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
+class Server:
+    """`diceless serve` as a process. Use it in a `with` block; `host_link` is the link that it printed."""
+
+    def __init__(self, db, *options, port=0, **popen):
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        command = [DICELESS, "serve", "--db", str(db), "--port", str(port), *options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._errors, text=True, **popen)
+        found = next(filter(None, (re.search(r"(http\S+)/host/\S+", line) for line in self.process.stdout)), None)
+        assert found, self.logs
+        self.host_link, self.url = found[0], found[1]
+        self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False, verify=False)
+        self.http.get("/health").raise_for_status()
+
+    @property
+    def logs(self):
+        self._errors.seek(0)
+        return self._errors.read().decode()
+
+    def stop(self):
+        self.http.close()
+        self.process.terminate()
+        self.process.communicate(timeout=30)
+        return self.process.returncode
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self._errors.close()
+
+
+class Postgres:
+    """A cluster of its own, in a temporary folder."""
+
+    @staticmethod
+    def programs():
+        found = shutil.which("pg_ctl") or max(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=None)
+        return Path(found).resolve().parent if found else None
+
+    def __init__(self):
+        self.folder, self.port, self._names = Path(tempfile.mkdtemp()), free_port(), count()
+        self._user = {"user": "postgres"} if hasattr(os, "geteuid") and os.geteuid() == 0 else {}
+        if self._user:  # PostgreSQL will not run as root.
+            shutil.chown(self.folder, "postgres")
+        self._run("initdb", "--no-sync", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C")
+        self.start()
+
+    def _run(self, program, *arguments):
+        command = [self.programs() / program, "-D", self.folder / "data", *arguments]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=self.folder, **self._user)
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+        self._run("pg_ctl", "-w", "-l", self.folder / "log", "-o", options, "start")
+
+    def stop(self):
+        self._run("pg_ctl", "-w", "-m", "immediate", "stop")
+
+    def new_database(self):
+        import psycopg
+
+        name, start = f"diceless{next(self._names)}", f"postgresql://postgres@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{start}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{start}/{name}"
+
+    def remove(self):
+        self.stop()
+        shutil.rmtree(self.folder)
