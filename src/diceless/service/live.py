@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, Iterable
 from contextlib import suppress
 from typing import Self
 
@@ -86,7 +86,7 @@ class Live:
                 else:
                     answer.set_result(outcome)
 
-    async def follow(self, table: str, seat: int, after: int) -> AsyncIterator[tuple[list[Entry], View]]:
+    async def follow(self, table: str, seat: int, after: int) -> AsyncGenerator[tuple[list[Entry], View], None]:
         """Give a seat's entries after this one as they happen, a page at a time, with the view that they belong to.
 
         It raises `NotFound` when the seat is removed or the table deleted. Close it with `contextlib.aclosing`.
