@@ -1,7 +1,7 @@
 """One seat's feed: pages, single entries and search."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from diceless.kit import limits
 from diceless.kit.errors import Refused
@@ -42,6 +42,12 @@ class Feed:
                     return self._entries(rows[::-1][:most], range(seq + 1, self.last + 1))
         rows = feeds.page(self._db, self._table, self._seat, seq, min(most, missing), self._own)
         return self._entries(rows, range(seq + 1, self.last + 1))
+
+    def all_after(self, seq: int) -> Iterator[Entry]:
+        """Give all the later entries, reading them a page at a time."""
+        while entries := self.after(seq):
+            yield from entries
+            seq = entries[-1].seq
 
     def before(self, seq: int, most: int = PAGE) -> list[Entry]:
         """Give the entries just before this one, oldest first."""

@@ -91,7 +91,9 @@ class Nudge(TableCommand, frozen=True, kw_only=True, tag="nudge"):
     def decide(self, state: Table, at: Context) -> Decision:
         for prompt in _waiting_on(state, at, self.name):
             news = f"The GM nudges {at.seats[prompt.seat].name}: {prompt.text}"
-            yield Tell(Audience((prompt.seat,), gm=True), news, "whisper")
+            yield Tell(Audience((at.me.id,)), news)
+            if prompt.seat != at.me.id:
+                yield Tell(Audience((prompt.seat,)), news, "whisper")  # A whisper sends its reader a notice.
 
 
 class Skip(TableCommand, frozen=True, kw_only=True, tag="skip"):

@@ -78,3 +78,26 @@ def upgrade() -> None:
         Column("account", Text, primary_key=True, index=True),
         Column("seen", Integer, nullable=False),
     )
+    op.create_table(
+        "mailboxes",
+        Column("account", Text, primary_key=True),
+        Column("address", Text, nullable=False),
+        Column("confirmed", Boolean, nullable=False),
+        Column("stop", Text, nullable=False, unique=True),
+        Column("due", Double, index=True),
+        Column("failures", Integer, nullable=False),
+    )
+    op.create_table(
+        "mailed",
+        _table_id(),
+        Column("seat", Integer, primary_key=True),
+        Column("account", Text, ForeignKey("mailboxes.account", ondelete="CASCADE"), primary_key=True, index=True),
+        *(Column(name, Integer, nullable=False) for name in ("head", "seq")),
+        Column("awaited", Text, nullable=False),
+    )
+    op.create_table(
+        "mail_requests",
+        Column("id", Integer, primary_key=True),
+        *(Column(name, Text, nullable=False) for name in ("account", "digest")),
+        Column("at", Double, nullable=False),
+    )
