@@ -1,0 +1,68 @@
+"""What happens by itself: a number that was asked for by level, queued moves, and NPCs that play themselves."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from diceless.games.dharma import moves, plans, play
+from diceless.games.dharma.pack import Strength
+from diceless.games.dharma.state import Combat, State
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.events import Audience, Tell
+from diceless.kit.game import Automatic
+
+UNATTENDED = 20  # rounds that a combat without a last round goes on by itself
+
+Thought = Callable[[Context], Decision]
+
+
+def strength_of(state: State, at: Context, who: int) -> Strength | None:
+    """Say how well a character plays itself. One that has been given to a player no longer does."""
+    return state.sheets[who].strength if at.is_npc(who) else None
+
+
+def automatic(state: State, at: Context) -> Automatic | None:
+    for combat in state.combats.values():
+        if combat.over:
+            continue
+        if (who := combat.mover) is None:
+            if combat.level:
+                return partial(_work_out_number, state, combat)
+        elif combat.plans.get(who) and not combat.barred:
+            return partial(_run_queue, state, combat, who)
+        elif strength := strength_of(state, at, who):
+            return partial(_think, state, combat, who, strength)
+    return None
+
+
+def _work_out_number(state: State, combat: Combat) -> Thought:
+    from diceless.games.dharma.solver.odds import starting_odds
+
+    # A clock would let the same table pick different numbers, so a large fight takes the solver's first estimate.
+    odds = starting_odds(state.pack, combat.position, combat.opening, lambda: True)
+    number = {"easy": odds.easy, "hard": odds.hard}.get(combat.level or "", odds.fair)
+    position = replace(combat.position, number=number)
+    return lambda at: play.start(state, at, combat, position, f"The number is {number}.")
+
+
+def _run_queue(state: State, combat: Combat, who: int) -> Thought:
+    return lambda at: plans.run_next(state, at, combat, who)
+
+
+def _think(state: State, combat: Combat, who: int, strength: Strength) -> Thought:
+    from diceless.games.dharma.solver.players import choose
+
+    position = combat.position
+    if position.last_round is None and position.round > combat.attended + UNATTENDED:
+        why = f"It has gone on by itself for {UNATTENDED} rounds, so the combat is called on points."
+        return lambda at: play.place(state, at, combat, moves.called(position), why)
+    move = choose(state.pack, position, strength, combat.barred)
+
+    def decide(at: Context) -> Decision:
+        yield Tell(Audience(scene=combat.scene), state.pack.line(move.technique, at.name(who)), "story")
+        effect = moves.effect_of(state.pack, position, move)
+        yield from play.make_move(state, at, combat, effect, at.name(who), itself=True)
+
+    return decide

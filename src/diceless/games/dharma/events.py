@@ -1,0 +1,215 @@
+"""What can happen at a Dharma table. Each event holds its outcome, so that a later rules fix changes no past game."""
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.moves import Move, Position
+from diceless.games.dharma.pack import Pack
+from diceless.games.dharma.state import Combat, Level, Plan, Recent, Sheet, State, Step
+from diceless.kit.conflicts import with_new
+from diceless.kit.events import OPEN_TABLE, Event
+
+_COURSE = 400  # steps of a combat that are kept
+_RECENT = 12  # moves that a veto can reach back over
+
+
+class DharmaEvent(Event[State], frozen=True, omit_defaults=True):
+    pass
+
+
+class PackCopied(DharmaEvent, frozen=True, tag="pack-copied.1"):
+    lasting = True
+    pack: Pack
+
+    def apply(self, state: State) -> State:
+        return replace(state, pack=self.pack)
+
+
+class SheetWritten(DharmaEvent, frozen=True, tag="sheet-written.1"):
+    character: int
+    sheet: Sheet
+
+    def apply(self, state: State) -> State:
+        return replace(state, sheets=state.sheets | {self.character: self.sheet})
+
+
+class DayReached(DharmaEvent, frozen=True, tag="day-reached.1"):
+    day: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, day=self.day)
+
+
+class Challenged(DharmaEvent, frozen=True, tag="challenged.1"):
+    combat: Combat
+
+    def apply(self, state: State) -> State:
+        combats = {number: self._left_behind(each) for number, each in state.combats.items()}
+        new, tick = self.combat, state.tick + 1
+        declared = (Recent(new.starter, new.opening, new.position, opening=True),) if new.opening else ()
+        return replace(state, combats=with_new(combats, replace(new, recent=declared, tick=tick)), tick=tick)
+
+    def _left_behind(self, old: Combat) -> Combat:
+        """Those in a new challenge have moved on: it is too late for the last one's kill or veto."""
+        fighters = self.combat.position.fighters
+        if not (old.recent or old.killer) or not old.over or fighters.keys().isdisjoint(old.position.fighters):
+            return old
+        seen = self.combat.scene in (OPEN_TABLE, old.scene)
+        return replace(old, killer=None if old.killer in fighters else old.killer, recent=() if seen else old.recent)
+
+
+class CombatEvent(DharmaEvent, frozen=True):
+    combat: int
+
+    def change(self, combat: Combat) -> Combat:
+        raise NotImplementedError
+
+    def apply(self, state: State) -> State:
+        if self.combat not in state.combats:
+            return state
+        combat = self.change(state.combats[self.combat])
+        if self.lasting:
+            return replace(state, combats=state.combats | {self.combat: combat})
+        tick = state.tick + 1
+        return replace(state, combats=state.combats | {self.combat: replace(combat, tick=tick)}, tick=tick)
+
+
+class Arranged(CombatEvent, frozen=True, tag="arranged.1"):
+    """Before the number: the sides, their directions, and who has yet to agree."""
+
+    position: Position
+    awaiting: tuple[int, ...] = ()
+    level: Level | None = None
+
+    def change(self, combat: Combat) -> Combat:
+        recent = tuple(replace(each, before=self.position) for each in combat.recent)
+        return replace(combat, position=self.position, awaiting=self.awaiting, level=self.level, recent=recent)
+
+
+class Placed(CombatEvent, frozen=True, tag="placed.1"):
+    """The position is set by something other than a move, such as the number, a latecomer or a correction."""
+
+    position: Position
+
+    def change(self, combat: Combat) -> Combat:
+        position = self.position
+        if position.end:
+            return replace(combat, position=position, recent=())
+        return replace(
+            combat,
+            position=position,
+            first=position,
+            course=(*combat.course[-_COURSE:], Step(position.round, position.number)),
+            recent=(),
+            barred=combat.barred if position.mover == combat.mover else (),
+            gone=(*combat.gone, *(each for each in combat.position.fighters if each not in position.fighters)),
+            plans={who: plans for who, plans in combat.plans.items() if who in position.fighters},
+        )
+
+
+class Moved(CombatEvent, frozen=True, tag="moved.1"):
+    move: Move
+    position: Position
+    itself: bool = False
+    queued: bool = False
+    """It uses up the first of the mover's queued moves."""
+
+    def change(self, combat: Combat) -> Combat:
+        before = combat.position
+        who = before.order[before.turn]
+        opening = combat.opening is not None and len(combat.course) == 1
+        plans = combat.plans.get(who, ()) if self.queued else ()
+        recent = Recent(who, self.move, before, opening, self.itself, next(iter(plans), None), combat.barred)
+        if len(combat.course) > _COURSE and not self.itself:
+            combat = replace(combat, course=(Step(before.round, before.number),), first=before)
+        return replace(
+            combat,
+            position=self.position,
+            course=(*combat.course, Step(before.round, self.position.number, who, self.move)),
+            recent=(*combat.recent[-_RECENT:], recent) if self.itself else (recent,),
+            barred=(),
+            yielding=(),
+            plans=combat.plans | {who: plans[1:]} if plans else combat.plans,
+            attended=before.round if self.move.technique and not self.itself else combat.attended,
+        )
+
+
+class Objected(CombatEvent, frozen=True, tag="objected.1"):
+    recent: int
+    seat: int
+
+    def change(self, combat: Combat) -> Combat:
+        recent = list(combat.recent)
+        recent[self.recent] = replace(recent[self.recent], objectors=(*recent[self.recent].objectors, self.seat))
+        return replace(combat, recent=tuple(recent))
+
+
+class Vetoed(CombatEvent, frozen=True, tag="vetoed.1"):
+    """A recent move is taken back, with those after it. Queued ones among these return to their queues."""
+
+    recent: int
+
+    def change(self, combat: Combat) -> Combat:
+        vetoed, *later = combat.recent[self.recent :]
+        plans = dict(combat.plans)
+        for each in reversed(later):
+            if each.plan:
+                plans[each.who] = (each.plan, *plans.get(each.who, ()))
+        return replace(
+            combat,
+            position=vetoed.before,
+            course=combat.course[: -1 - len(later)],
+            recent=combat.recent[: self.recent],
+            barred=(*vetoed.barred, vetoed.move),
+            plans=plans,
+            counted=(),
+            killer=None,
+            killed=None,
+        )
+
+
+class YieldOffered(CombatEvent, frozen=True, tag="yield-offered.1"):
+    seat: int
+
+    def change(self, combat: Combat) -> Combat:
+        return replace(combat, yielding=(*combat.yielding, self.seat))
+
+
+class Withdrawn(CombatEvent, frozen=True, tag="withdrawn.1"):
+    def change(self, combat: Combat) -> Combat:
+        return replace(combat, withdrawn=True, recent=(), awaiting=(), level=None, plans={})
+
+
+class Settled(CombatEvent, frozen=True, tag="settled.1"):
+    counted: tuple[int, ...] = ()
+    killer: int | None = None
+
+    def change(self, combat: Combat) -> Combat:
+        return replace(combat, counted=self.counted, killer=self.killer)
+
+
+class Killed(CombatEvent, frozen=True, tag="killed.1"):
+    victim: int | None
+    """None if the killer spares them all."""
+
+    def change(self, combat: Combat) -> Combat:
+        return replace(combat, killer=None, killed=self.victim)
+
+
+class Queued(CombatEvent, frozen=True, tag="queued.1"):
+    lasting = True
+    character: int
+    plan: Plan
+
+    def change(self, combat: Combat) -> Combat:
+        if self.character not in combat.position.fighters:
+            return combat
+        plans = (*combat.plans.get(self.character, ()), self.plan)
+        return replace(combat, plans=combat.plans | {self.character: plans})
+
+
+class Unqueued(CombatEvent, frozen=True, tag="unqueued.1"):
+    lasting = True
+    character: int
+
+    def change(self, combat: Combat) -> Combat:
+        return replace(combat, plans={who: plans for who, plans in combat.plans.items() if who != self.character})

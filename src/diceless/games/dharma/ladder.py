@@ -1,0 +1,80 @@
+"""Practice duels against the pack's opponents, for one person alone."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from diceless.games.dharma import lookup, news
+from diceless.games.dharma.challenges import line_up, usual_direction
+from diceless.games.dharma.characters import enter, free_name, opponent_sheet
+from diceless.games.dharma.events import Challenged
+from diceless.games.dharma.moves import LOWER
+from diceless.games.dharma.state import Combat, Level, State
+from diceless.kit.commands import As, Command, Flag, Subject
+from diceless.kit.conflicts import next_number, running
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.names import find
+
+
+def may_practise(state: State, at: Context) -> bool:
+    return bool(state.pack.ladder) and (at.is_gm or at.players() == [at.me])
+
+
+def _rungs(state: State, _: Context) -> list[str]:
+    return [each.name for each in state.pack.ladder]
+
+
+class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
+    """Practise alone: take on the ladder's next opponent, which plays itself.
+
+    The table sets the number, and you move first. You may use “hint”, and need not say how. Nobody drifts or dies.
+    It is for the GM, or a table's only player.
+    """
+
+    examples = ("ladder", "ladder easy")
+    opponent: Annotated[str, Subject(help="One that you have beaten, to meet again", choices=_rungs)] = ""
+    level: Annotated[Level, Flag(help="How hard a number to start from")] = "fair"
+    actor: As = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        ladder = state.pack.ladder
+        if not ladder:
+            raise Refused("This table's pack has no ladder. Start a combat with “challenge”.")
+        if not may_practise(state, at):
+            raise Refused("The ladder is for someone alone at a table. Open a table of your own, or ask the GM.")
+        if not self.actor and at.me.id not in at.cast.playing:
+            raise Refused("You have no character yet. Make one with “create”, or pick a ready one with “take”.")
+        who = lookup.living(state, at.actor(self.actor))
+        sheet = state.sheets[who.id]
+        if any(each.rung and each.starter == who.id for each in running(state.combats, at)):
+            raise Refused(f"{who.name} is in a practice duel already. Finish it, or “cancel” it.")
+        rung = self._rung(state, who.name, sheet.rung)
+        ready = ladder[rung - 1]
+        theirs = opponent_sheet(ready, ready.strength)
+        # An opponent that was met before comes back, unless the GM has changed it.
+        public = replace(at, me=replace(at.me, role="spectator"))
+        met = (each for each in public.known() if each.seat is None and not each.hidden and each != who)
+        opponent = next((each for each in met if state.sheets[each.id] == theirs), None)
+        opponent = opponent or (yield from enter(state, at, free_name(public, ready.name), theirs, None))
+        direction = usual_direction(sheet.nature, LOWER)
+        position = line_up(state.pack, at, direction, [(who.id, sheet)], [(opponent.id, theirs)])
+        combat = Combat(
+            next_number(state.combats, at), at.scene_for([who]), position, None, True, rung, level=self.level
+        )
+        yield Challenged(combat)
+        yield news.tell(
+            state, combat, f"{who.name} takes on {opponent.name} for practice: rung {rung} of {len(ladder)}."
+        )
+
+    def _rung(self, state: State, name: str, beaten: int) -> int:
+        names = [each.name for each in state.pack.ladder]
+        if not self.opponent:
+            if beaten >= len(names):
+                raise Refused(f"{name} has beaten the whole ladder. Meet one again with “ladder {names[-1]} hard”.")
+            return beaten + 1
+        rung = names.index(find(self.opponent, names, "opponent on the ladder")) + 1
+        if rung > beaten + 1:
+            raise Refused(f"{name} has not climbed so far. “ladder” takes on the next one, {names[beaten]}.")
+        return rung

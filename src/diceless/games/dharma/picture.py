@@ -1,0 +1,178 @@
+"""Combats as the web page draws them: the track, the order, the qualities, and techniques as cards."""
+
+from msgspec import Struct
+
+from diceless.games.dharma import lookup, moves, offers, turns, views
+from diceless.games.dharma.automatic import strength_of
+from diceless.games.dharma.moves import END, RAISE, Effect
+from diceless.games.dharma.pack import Kind, Nature, Strength
+from diceless.games.dharma.state import Combat, Direction, State
+from diceless.games.dharma.wording import describe, spoken
+from diceless.kit.conflicts import running, visible
+from diceless.kit.context import Context
+from diceless.kit.display import Offer
+
+
+class Point(Struct, frozen=True):
+    """A point of the number's history. `by` is "" for the start and for a correction."""
+
+    round: int
+    number: int
+    by: str
+    move: str
+
+
+class Quality(Struct, frozen=True):
+    name: str
+    kind: Kind
+    open: bool
+
+
+class Fighter(Struct, frozen=True):
+    name: str
+    nature: Nature
+    mine: bool
+    moving: bool
+    strength: Strength | None
+    """How well it plays itself, if it does."""
+    qualities: tuple[Quality, ...]
+    queued: tuple[str, ...]
+    """Empty for everyone but their own side."""
+
+
+class Side(Struct, frozen=True):
+    direction: Direction
+    goal: int
+    won: bool
+    fighters: tuple[Fighter, ...]
+
+
+class Way(Struct, frozen=True):
+    """One way to play a card. The offer's label names its choices, and its detail says what it would do now."""
+
+    push: int
+    lands: int
+    offer: Offer
+
+
+class Card(Struct, frozen=True):
+    """A technique, or the rest. It has no ways if it cannot be played, and then `barred` says why."""
+
+    name: str
+    sources: tuple[str, ...]
+    rule: str
+    text: str
+    ways: tuple[Way, ...]
+    """The biggest push toward the holder's goal comes first."""
+    barred: str = ""
+
+
+class CombatPicture(Struct, frozen=True):
+    conflict: int
+    title: str
+    standing: str
+    """A sentence: who is awaited, or how it ended."""
+    over: bool
+    number: int | None
+    """From -15 to 15; None until it is set."""
+    history: tuple[Point, ...]
+    round: int
+    last_round: int | None
+    order: tuple[str, ...]
+    turn: int | None
+    """The place in `order` of whoever moves."""
+    next_order: tuple[str, ...]
+    sides: tuple[Side, ...]
+    holder: str
+    """Whose cards these are: the viewer's own character or NPC, if they have one in it."""
+    my_turn: bool
+    """If not, the cards' offers queue a move."""
+    cards: tuple[Card, ...]
+
+
+class Picture(Struct, frozen=True):
+    combats: tuple[CombatPicture, ...]
+    """Those that are running, or else the last one fought."""
+    day: int
+
+
+def picture(state: State, at: Context) -> Picture:
+    shown = running(state.combats, at) or [each for each in visible(state.combats, at) if not each.withdrawn][-1:]
+    return Picture(tuple(_combat(state, at, each) for each in shown), state.day + 1)
+
+
+def _combat(state: State, at: Context, combat: Combat) -> CombatPicture:
+    position, holder = combat.position, _holder(state, at, combat)
+    history = tuple(
+        Point(step.round, step.number, *((at.name(step.who), spoken(step.move, at.name)) if step.who else ("", "")))
+        for index, step in enumerate(combat.course)
+        if step.who or not index or step.number != combat.course[index - 1].number
+    )
+    sides = tuple(
+        Side(
+            "raise" if way == RAISE else "lower",
+            way * END,
+            position.end is not None and side in position.end.sides,
+            tuple(_fighter(state, at, combat, who) for who in position.side(side)),
+        )
+        for side, way in enumerate(position.directions)
+    )
+    return CombatPicture(
+        conflict=combat.number,
+        title=combat.title(at),
+        standing=views.standing(at, combat),
+        over=combat.over,
+        number=position.number if combat.started else None,
+        history=history,
+        round=position.round,
+        last_round=position.last_round,
+        order=tuple(map(at.name, position.order)),
+        turn=None if combat.mover is None else position.turn,
+        next_order=tuple(map(at.name, position.next_order)),
+        sides=sides,
+        holder="" if holder is None else at.name(holder),
+        my_turn=holder is not None and holder == combat.mover,
+        cards=() if holder is None else _cards(state, at, combat, holder),
+    )
+
+
+def _fighter(state: State, at: Context, combat: Combat, who: int) -> Fighter:
+    closed, held = combat.position.closed_names(who), combat.position.fighters[who].qualities
+    return Fighter(
+        at.name(who),
+        state.sheets[who].nature,
+        at.owner(who).id == at.me.id,
+        who == combat.mover,
+        strength_of(state, at, who),
+        tuple(Quality(name, state.pack.qualities[name].kind, name not in closed) for name in held),
+        views.queued(at, combat, who),
+    )
+
+
+def _holder(state: State, at: Context, combat: Combat) -> int | None:
+    if combat.mover is None:
+        return None
+    own = [who for who in combat.position.fighters if at.owner(who).id == at.me.id and not strength_of(state, at, who)]
+    return combat.mover if combat.mover in own else next(iter(own), None)
+
+
+def _cards(state: State, at: Context, combat: Combat, who: int) -> tuple[Card, ...]:
+    pack, position = state.pack, lookup.as_mover(combat.position, who)
+    fighter, direction = position.fighters[who], position.direction(who)
+
+    def way(effect: Effect) -> Way:
+        detail = turns.forecast(state, at, combat, position, effect)
+        shared = effect.move.technique and len(pack.techniques[effect.move.technique].sources) > 1
+        label = spoken(effect.move, at.name) + (f", from {effect.move.source}" if shared else "")
+        offer = offers.for_move(at, combat, who, effect.move, label, detail)
+        return Way(effect.push, moves.after(pack, position, effect).number, offer)
+
+    cards = []
+    for technique in moves.techniques_of(pack, fighter):
+        sources = tuple(each for each in technique.sources if each in fighter.qualities)
+        vetoed = who == combat.mover and not turns.allowed(at, combat, technique.name)
+        found = [] if vetoed else moves.options(pack, position, technique.name)
+        ways = tuple(map(way, sorted(found, key=lambda each: -each.push * direction)))
+        barred = "" if ways else "Vetoed this turn" if vetoed else f"Closed: {', '.join(sources)}"
+        cards.append(Card(technique.name, sources, describe(technique), technique.text, ways, barred))
+    return (*cards, Card("Rest", (), "Open all your closed qualities.", "", (way(moves.resting(0)),)))

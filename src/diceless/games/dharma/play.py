@@ -1,0 +1,190 @@
+"""Carrying a combat forward: a move, a change of fighters, the end, and what the end brings."""
+
+from msgspec.structs import replace
+
+from diceless.games.dharma import moves, news
+from diceless.games.dharma.events import Arranged, Moved, Placed, Settled, SheetWritten, Withdrawn
+from diceless.games.dharma.moves import LOWER, RAISE, Effect, Fighter, Position
+from diceless.games.dharma.pack import OTHER_KIND, Pack
+from diceless.games.dharma.state import DRIFT, Combat, Sheet, State
+from diceless.kit.conflicts import running
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.events import Audience, Tell
+
+_AGAINST_NATURE = {"awake": LOWER, "ignorant": RAISE}
+
+
+def post(at: Context, combat: Combat, who: int, how: str) -> Decision:
+    if how:
+        yield Tell(Audience(scene=combat.scene), how, "story", by=at.name(who))
+
+
+def make_move(
+    state: State, at: Context, combat: Combat, effect: Effect, name: str, itself: bool = False, queued: bool = False
+) -> Decision:
+    """Play one of the position's options, and tell of it under this name."""
+    pack, before = state.pack, combat.position
+    now = moves.after(pack, before, effect)
+    yield Moved(combat.number, effect.move, now, itself, queued)
+    done = news.outcome(at, pack, before, effect, now)
+    yield news.tell(state, combat, name, news.uses(at, effect), done, news.up_next(at, before, now))
+    if now.end:
+        killer = before.mover if moves.may_kill(pack, effect.move, now) and not combat.rung else None
+        yield from _finish(state, at, replace(combat, position=now), killer)
+
+
+def start(state: State, at: Context, combat: Combat, position: Position, sentence: str) -> Decision:
+    """Tell the number that this position holds, and let the opening take effect."""
+    placed = Placed(combat.number, position)
+    yield placed
+    order = f"The order is {news.names(at, position.order)}."
+    first = "" if combat.opening else news.up_next(at, position, position)
+    yield news.tell(state, combat, sentence, f"{news.aims(at, position)}.", order, first)
+    if combat.opening:
+        effect = moves.effect_of(state.pack, position, combat.opening)
+        yield from make_move(state, at, placed.change(combat), effect, at.name(combat.starter))
+
+
+def place(state: State, at: Context, combat: Combat, position: Position, sentence: str) -> Decision:
+    """Change a running combat by something other than a move."""
+    yield Placed(combat.number, position)
+    passed = (position.mover, position.round) != (combat.mover, combat.position.round)
+    yield news.tell(state, combat, sentence, news.up_next(at, combat.position, position) if passed else "")
+    if position.end:
+        yield from _finish(state, at, replace(combat, position=position), None)
+
+
+def withdraw(state: State, combat: Combat, sentence: str) -> Decision:
+    yield Withdrawn(combat.number)
+    yield news.tell(state, combat, sentence, "The challenge is withdrawn, and counts for nothing.")
+
+
+def rearrange(state: State, at: Context, combat: Combat, fighters: list[Fighter], sentence: str) -> Decision:
+    """Change who is in a challenge before its number is set. It lapses if that spoils the opening."""
+    if {each.side for each in fighters} != {0, 1} or fighters[0].id != combat.starter:
+        yield from withdraw(state, combat, sentence)
+        return
+    position = moves.begin(fighters, combat.position.directions, combat.position.last_round)
+    if combat.opening and combat.opening not in moves.legal_moves(state.pack, position, combat.opening.technique):
+        yield from withdraw(state, combat, f"{sentence} The opening cannot be made as it was declared.")
+        return
+    awaiting = tuple(each for each in combat.awaiting if each in position.fighters)
+    yield Arranged(combat.number, position, awaiting, combat.level)
+    yield news.tell(state, combat, sentence)
+
+
+def take_out(state: State, at: Context, combat: Combat, who: int, sentence: str) -> Decision:
+    if combat.started:
+        yield from place(state, at, combat, moves.left(combat.position, who), sentence)
+    else:
+        yield from rearrange(state, at, combat, [f for f in combat.position.fighters.values() if f.id != who], sentence)
+
+
+def rewrite(state: State, at: Context, who: int, sheet: Sheet) -> Decision:
+    """Write a sheet, and carry a death or a change of qualities into the combats that the character is in."""
+    old = state.sheets[who]
+    written = SheetWritten(who, sheet)
+    yield written
+    state = written.apply(state)
+    for combat in running(state.combats, replace(at, me=at.gm)):
+        if who not in combat.position.fighters:
+            continue
+        if not sheet.alive:
+            follows = take_out(state, at, combat, who, f"{at.name(who)} is dead, and so out of the combat.")
+        elif sheet.qualities != old.qualities:
+            follows = _refit(state, at, combat, who)
+        else:
+            continue
+        for each in follows:
+            state = each.apply(state) if isinstance(each, SheetWritten) else state
+            yield each
+
+
+def _refit(state: State, at: Context, combat: Combat, who: int) -> Decision:
+    position = combat.position
+    fighter = moves.fighter(state.pack, who, position.fighters[who].side, state.sheets[who].qualities)
+    fighters = position.fighters | {who: fighter}
+    sentence = f"{at.name(who)} fights on with the qualities that the sheet now holds."
+    if combat.started:
+        refitted = with_closed(replace(position, fighters=fighters), who, set(position.closed_names(who)))
+        yield from place(state, at, combat, refitted, sentence)
+    else:
+        yield from rearrange(state, at, combat, list(fighters.values()), sentence)
+
+
+def with_closed(position: Position, who: int, closed: set[str]) -> Position:
+    mask = sum(1 << bit for bit, name in enumerate(position.fighters[who].qualities) if name in closed)
+    return replace(position, closed=position.closed | {who: mask})
+
+
+def _finish(state: State, at: Context, combat: Combat, killer: int | None) -> Decision:
+    counts = _climb(state, at, combat) if combat.rung else _drift(state, at, combat)
+    yield Settled(combat.number, tuple(who for who, _, _ in counts), killer)
+    kill = "" if killer is None else f"{at.name(killer)} may “kill” one opponent, or “spare” them."
+    yield news.tell(state, combat, news.result(at, combat), kill)
+    for who, sheet, sentence in counts:
+        yield SheetWritten(who, sheet)
+        yield news.tell(state, combat, sentence)
+
+
+def _drift(state: State, at: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
+    counts = []
+    for who in combat.position.fighters:
+        sheet, way = state.sheets[who], combat.position.direction(who)
+        if _AGAINST_NATURE.get(sheet.nature) != way or not sheet.alive:
+            continue
+        kind, drift = OTHER_KIND[sheet.nature], sheet.drift + 1
+        sentence = f"{at.name(who)} is {sheet.nature.title()} but was {'raising' if way == RAISE else 'lowering'}"
+        if drift < DRIFT:
+            counts.append((who, replace(sheet, drift=drift), f"{sentence}: drift {drift} of {DRIFT} toward an {kind}."))
+        else:
+            earner = replace(sheet, drift=0, earned=(*sheet.earned, kind), gained="")
+            counts.append((who, earner, f"{sentence}, for the third time, and earns an {kind}. Pick it with “gain”."))
+    return counts
+
+
+def gainable(pack: Pack, sheet: Sheet) -> list[str]:
+    return [name for name, each in pack.qualities.items() if each.kind in sheet.earned and name not in sheet.qualities]
+
+
+def _climb(state: State, at: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
+    who, end, ladder = combat.starter, combat.position.end, state.pack.ladder
+    sheet = state.sheets[who]
+    if end is None or end.value <= 0 or combat.rung != sheet.rung + 1:
+        return []
+    ahead = "That is the top." if combat.rung == len(ladder) else f"“ladder” takes on {ladder[combat.rung].name} next."
+    return [
+        (
+            who,
+            replace(sheet, rung=combat.rung),
+            f"{at.name(who)} climbs to rung {combat.rung} of {len(ladder)}. {ahead}",
+        )
+    ]
+
+
+def unsettle(state: State, at: Context, combat: Combat) -> Decision:
+    """Take back what a combat's end brought: drift and what it earned, a rung, and a death."""
+    sheets = {who: _uncounted(state.sheets[who], combat) for who in combat.counted}
+    sentences = [f"It no longer counts toward the {'ladder' if combat.rung else 'drift'} of {news.names(at, sheets)}."]
+    sentences = sentences if sheets else []
+    if (victim := combat.killed) is not None:
+        sheets[victim] = replace(sheets.get(victim, state.sheets[victim]), died=None)
+        sentences.append(f"{at.name(victim)} did not die.")
+    for who, sheet in sheets.items():
+        yield SheetWritten(who, sheet)
+    if sentences:
+        yield news.tell(state, combat, *sentences)
+
+
+def _uncounted(sheet: Sheet, combat: Combat) -> Sheet:
+    if combat.rung:
+        return replace(sheet, rung=combat.rung - 1)
+    if sheet.drift:
+        return replace(sheet, drift=sheet.drift - 1)
+    if sheet.earned:
+        return replace(sheet, drift=DRIFT - 1, earned=sheet.earned[:-1])
+    if sheet.gained:
+        kept = tuple(name for name in sheet.qualities if name != sheet.gained)
+        return replace(sheet, drift=DRIFT - 1, qualities=kept, gained="")
+    return sheet

@@ -1,0 +1,181 @@
+"""Who is awaited, for what, and the buttons that do it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import get_args
+
+from diceless.games.dharma import lookup, moves, news, offers, play, turns, vetoes
+from diceless.games.dharma.automatic import strength_of
+from diceless.games.dharma.characters import between_lives, days_to_rebirth
+from diceless.games.dharma.ladder import may_practise
+from diceless.games.dharma.moves import RAISE, REST
+from diceless.games.dharma.state import Combat, Level, State
+from diceless.games.dharma.wording import describe
+from diceless.kit.conflicts import running, visible
+from diceless.kit.context import Context
+from diceless.kit.display import Offer, Prompt
+from diceless.kit.names import counted
+
+_OPENING = ("beside", "target", "closing", "opening")
+
+
+def prompts(state: State, at: Context) -> Iterator[Prompt]:
+    combats = running(state.combats, at)
+    for combat in combats:
+        yield from _turn(state, at, combat) if combat.started else _before_number(at, combat)
+    if at.me.role == "spectator":
+        return
+    yield from _aftermath(state, at)
+    for combat in vetoes.current(state, at):
+        yield from _meanwhile(state, at, combat)
+    if not any(at.owner(who).id == at.me.id for combat in combats for who in combat.position.fighters):
+        yield _between_combats(state, at)
+
+
+def _in(combat: Combat, seat: int, text: str, buttons: list[Offer], skip: Offer | None = None) -> Prompt:
+    """Make a prompt for a combat. Play waits for exactly those that can be skipped."""
+    return Prompt(seat, text, tuple(buttons), combat.number, combat.scene, skip is None, skip)
+
+
+def _before_number(at: Context, combat: Combat) -> Iterator[Prompt]:
+    position, here = combat.position, {"conflict": combat.number}
+    for who in position.fighters:
+        seat, values = at.owner(who), offers.acting(at, combat, who)
+        way, other = ("raise", "lower") if position.direction(who) == RAISE else ("lower", "raise")
+        turn_round = [Offer(f"{other.title()} instead", "direction", values | {"direction": other})]
+        choices = turn_round if position.fighters[who].side else []
+        if who in combat.awaiting:
+            agree = Offer(f"Agree to {way}", "agree", values)
+            text = (
+                f"{at.name(who)} is asked to help {way} the number, against {news.names(at, position.opponents(who))}."
+            )
+            yield _in(combat, seat.id, text, [agree, *choices, Offer("Stay out", "leave", values)], agree)
+        elif seat.role == "player" and choices:
+            yield _in(combat, seat.id, f"{at.name(who)} is challenged, and is set to {way} the number.", choices)
+        elif seat.role == "player" and who == combat.starter:
+            text = f"{at.name(who)}'s challenge waits for its number."
+            yield _in(combat, seat.id, text, [Offer("Withdraw it", "cancel", here)])
+    if not combat.awaiting and not combat.level:
+        starter = at.name(combat.starter)
+        buttons = [
+            *(
+                Offer(each.title(), "number", here | {"level": each}, detail=f"A number that is {each} for {starter}")
+                for each in get_args(Level)
+            ),
+            Offer("Choose a number", "number", here, ("number", "opposing")),
+            Offer("See the odds", "analyse", here),
+        ]
+        text = f"The GM sets the number: {news.aims(at, position)}."
+        yield _in(combat, at.gm.id, text, buttons, Offer("Start from 0", "number", here | {"number": 0}))
+
+
+def _turn(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
+    position = combat.position
+    who = position.order[position.turn]
+    if strength_of(state, at, who):
+        return
+    seat, values = at.owner(who), offers.acting(at, combat, who)
+    buttons = _moves(state, at, combat, who) if at.is_gm or seat.id == at.me.id else []
+    if buttons and (combat.hints or at.is_gm):
+        buttons.append(Offer("Hint", "hint", values))
+    goal = position.direction(who) * moves.END
+    again = f", after {counted(len(combat.barred), 'veto', 'vetoes')}" if combat.barred else ""
+    text = f"{news.round_of(position)}: {at.name(who)}'s turn{again}, at {position.number} and pushing for {goal}."
+    yield _in(combat, seat.id, text, buttons, offers.for_move(at, combat, who, REST, "Rest", ""))
+
+
+def _moves(state: State, at: Context, combat: Combat, who: int) -> list[Offer]:
+    """Offer each usable technique once, the biggest push first, and ask for the choices that it leaves."""
+    position, way = combat.position, combat.position.direction(who)
+    found = []
+    for name, group in groupby(moves.options(state.pack, position), lambda each: each.move.technique):
+        if name and not turns.allowed(at, combat, name):
+            continue
+        ways = list(group)
+        best = max(ways, key=lambda each: each.push * way)
+        ask = tuple(choice for choice in lookup.CHOICES if len({getattr(each.move, choice) for each in ways}) > 1)
+        detail = describe(state.pack.techniques[name]) if ask else turns.forecast(state, at, combat, position, best)
+        offer = offers.for_move(at, combat, who, best.move, f"{name} ({best.push:+})" if name else "Rest", detail, ask)
+        found.append((-best.push * way, offer))
+    return [offer for _, offer in sorted(found, key=lambda each: each[0])]
+
+
+def _meanwhile(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
+    """Offer what a seat may do without being awaited."""
+    position, here, buttons = combat.position, {"conflict": combat.number}, []
+    for index in [] if combat.rung else vetoes.open_to(at, combat, at.me)[:2]:
+        recent = combat.recent[index]
+        if at.me.id not in recent.objectors:
+            name = at.name(recent.who)
+            buttons.append(Offer(f"Veto {name}'s {recent.move.technique}", "veto", here | {"name": name}))
+    if combat.position.end:
+        buttons.append(Offer("Review it", "review", here))
+    elif combat.started and not combat.over:
+        own = [who for who in position.fighters if at.owner(who).id == at.me.id and not at.is_npc(who)]
+        for who in own[:1]:
+            values = offers.acting(at, combat, who)
+            if who != combat.mover:
+                buttons.append(Offer("Queue a move", "queue", values, ("fallback", "how")))
+            if combat.plans.get(who):
+                buttons.append(Offer("Drop the queue", "unqueue", values))
+            buttons.append(Offer("Yield", "yield", values, ("how",)))
+        if at.is_gm:
+            buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here, ("conflict",))]
+        elif not own and not combat.rung and at.me.id in at.cast.playing:
+            buttons.append(Offer("Join in", "join", here, ("beside",)))
+    if buttons:
+        last = combat.course[-1] if combat.course else None
+        after = f", after {at.name(last.who)}'s move in round {last.round}" if last and last.who else ""
+        text = f"Combat #{combat.number} is over." if combat.over else f"If you wish{after}:"
+        yield _in(combat, at.me.id, text, buttons)
+
+
+def _aftermath(state: State, at: Context) -> Iterator[Prompt]:
+    for combat in visible(state.combats, at):
+        if combat.killer and at.owner(combat.killer).id == at.me.id and (victims := turns.victims(state, combat)):
+            values = offers.acting(at, combat, combat.killer)
+            kills = [Offer(f"Kill {name}", "kill", values | {"name": name}, ("how",)) for name in map(at.name, victims)]
+            text = f"{at.name(combat.killer)} may kill one opponent."
+            yield _in(combat, at.me.id, text, [Offer("Spare them", "spare", values), *kills])
+    for each in at.known():
+        sheet = state.sheets[each.id]
+        if sheet.earned and sheet.alive and at.owner(each.id).id == at.me.id:
+            picks = [
+                Offer(name, "gain", {"quality": name, "actor": each.name}) for name in play.gainable(state.pack, sheet)
+            ]
+            if picks:
+                yield Prompt(at.me.id, f"{each.name} has earned an {sheet.earned[0]}.", tuple(picks), optional=True)
+
+
+def _between_combats(state: State, at: Context) -> Prompt:
+    own = [each for each in at.known() if each.seat == at.me.id]
+    living = [each for each in own if state.sheets[each.id].alive]
+    buttons = []
+    if len(fighters := [each for each in at.known() if state.sheets[each.id].alive]) > 1 and (living or at.is_gm):
+        ask = ("actor", *_OPENING) if at.is_gm or len(living) > 1 else _OPENING
+        values = {} if "actor" in ask else {"actor": living[0].name}
+        buttons += [
+            Offer(f"Challenge, to {way}", "challenge", values | {"direction": way}, ask) for way in ("raise", "lower")
+        ]
+    if living and may_practise(state, at) and (rung := state.sheets[living[-1].id].rung) < len(state.pack.ladder):
+        buttons.append(Offer(f"Practise against {state.pack.ladder[rung].name}", "ladder", {"actor": living[-1].name}))
+    if at.is_gm:
+        buttons += [Offer("Summon an opponent", "summon", ask=("auto", "hidden"))] if state.pack.opponents else []
+        buttons.append(Offer("Make an NPC", "npc", ask=("hidden",)))
+        if days := [days for each in between_lives(state, at.known()) if (days := days_to_rebirth(state, each))]:
+            buttons.append(Offer(f"Let {counted(min(days), 'day')} pass", "time", {"amount": min(days)}))
+        if not at.players() and not living:
+            buttons.append(Offer("Make a character to practise with", "create"))
+        text = "Set the scene, and give the players someone or something to face."
+    elif living:
+        text = (
+            "When something could fail, start a challenge."
+            if len(fighters) > 1
+            else "There is nobody to challenge yet."
+        )
+    else:
+        ready = [each.name for each in between_lives(state, own) if not days_to_rebirth(state, each)]
+        buttons += [Offer(f"Reincarnate {name}", "reincarnate", {"was": name}) for name in ready]
+        buttons.append(Offer("Make a character", "create"))
+        text = "You have no living character." if own else "You have no character yet."
+    return Prompt(at.me.id, text, tuple(buttons), optional=True)

@@ -1,0 +1,143 @@
+"""What a Dharma table remembers: its pack, its sheets and its combats."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from diceless.games.dharma.moves import LOWER, RAISE, Move, Position
+from diceless.games.dharma.pack import Kind, Nature, Pack, Strength
+from diceless.kit.context import Context
+from diceless.kit.names import listed
+
+Direction = Literal["raise", "lower"]
+Level = Literal["easy", "fair", "hard"]
+
+SIGN: dict[Direction, int] = {"raise": RAISE, "lower": LOWER}
+DRIFT = 3  # challenges against one's nature that earn a quality
+BARDO = 49  # story days between a death and a rebirth
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    nature: Nature
+    qualities: tuple[str, ...]
+    background: str = ""
+    gear: str = ""
+    text: str = ""
+    drift: int = 0
+    earned: tuple[Kind, ...] = ()
+    """The kind of each quality that drift has earned, and that is still to be picked."""
+    gained: str = ""
+    """The last one picked, which a veto may yet take back."""
+    died: int | None = None
+    """The story day of their death."""
+    reborn: bool = False
+    past_lives: tuple[str, ...] = ()
+    strength: Strength | None = None
+    """For an NPC that plays itself, how well."""
+    rung: int = 0
+    """How many of the ladder's opponents they have beaten."""
+
+    @property
+    def alive(self) -> bool:
+        return self.died is None
+
+
+class Plan(Struct, frozen=True, omit_defaults=True):
+    """A queued move. Its choices may be left open."""
+
+    move: Move
+    how: str = ""
+    fallback: str | None = None
+    """A technique, or "" for a rest."""
+    fallback_how: str = ""
+
+
+class Step(Struct, frozen=True, omit_defaults=True):
+    """A point on the number's course. Without `who` it is no move: the start, a correction or a change of fighters."""
+
+    round: int
+    number: int
+    who: int | None = None
+    move: Move = Move()
+
+
+class Recent(Struct, frozen=True, omit_defaults=True):
+    """A move that a veto can still take back."""
+
+    who: int
+    move: Move
+    before: Position
+    opening: bool = False
+    itself: bool = False
+    """Nobody typed it just then: it was queued, or an NPC played itself."""
+    plan: Plan | None = None
+    barred: tuple[Move, ...] = ()
+    """What had been vetoed already in its turn."""
+    objectors: tuple[int, ...] = ()
+
+
+class Combat(Struct, frozen=True, omit_defaults=True):
+    number: int
+    scene: int
+    position: Position
+    opening: Move | None
+    """None on the ladder, where the starter hears the number first."""
+    hints: bool = False
+    rung: int = 0
+    """For a practice duel, its place on the ladder."""
+
+    awaiting: tuple[int, ...] = ()
+    """Those who have yet to agree to their side's direction."""
+    level: Level | None = None
+    """The GM asked for such a number, and the table is working it out."""
+
+    course: tuple[Step, ...] = ()
+    """Empty until the number is set."""
+    first: Position | None = None
+    """The position at the last step that was no move."""
+    recent: tuple[Recent, ...] = ()
+    """The last typed move, and those that made themselves after it."""
+    barred: tuple[Move, ...] = ()
+    """What has been vetoed in this turn."""
+    yielding: tuple[int, ...] = ()
+    """The seats that have offered to yield since the last move."""
+    gone: tuple[int, ...] = ()
+    plans: dict[int, tuple[Plan, ...]] = {}
+    attended: int = 1
+    """The last round in which somebody typed a technique."""
+    tick: int = 0
+    """Higher for the combat in which something happened later."""
+
+    withdrawn: bool = False
+    counted: tuple[int, ...] = ()
+    """Those whose drift, or whose rung, its end has raised."""
+    killer: int | None = None
+    """Who may still pick an opponent to die."""
+    killed: int | None = None
+
+    @property
+    def started(self) -> bool:
+        return bool(self.course)
+
+    @property
+    def over(self) -> bool:
+        return self.withdrawn or self.position.end is not None
+
+    @property
+    def mover(self) -> int | None:
+        return self.position.mover if self.course and not self.withdrawn else None
+
+    @property
+    def starter(self) -> int:
+        return next(iter(self.position.fighters))
+
+    def title(self, at: Context) -> str:
+        return " against ".join(listed(map(at.name, self.position.side(side))) for side in (0, 1))
+
+
+class State(Struct, frozen=True):
+    pack: Pack
+    sheets: dict[int, Sheet] = {}
+    combats: dict[int, Combat] = {}
+    day: int = 0
+    tick: int = 0

@@ -1,0 +1,235 @@
+"""What the fighters do in a combat, and just after it (rules 12 to 17, and 22)."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from diceless.games.dharma import fields, lookup, moves, news, play
+from diceless.games.dharma.events import Killed, YieldOffered
+from diceless.games.dharma.moves import Effect, Position
+from diceless.games.dharma.state import Combat, State
+from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
+from diceless.kit.conflicts import pick, visible
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.names import listed
+from diceless.kit.people import Seat
+
+
+def forecast(state: State, at: Context, combat: Combat, position: Position, effect: Effect) -> str:
+    """Say what a move would do in this position."""
+    now = moves.after(state.pack, position, effect)
+    text = news.outcome(at, state.pack, position, effect, now)
+    ending = f" {news.result(at, replace(combat, position=now))}" if now.end else ""
+    return text[0].upper() + text[1:] + ending
+
+
+def allowed(at: Context, combat: Combat, technique: str) -> bool:
+    """An NPC must pick another technique after a veto. A player may try the same one with a better account."""
+    return not (combat.mover and at.is_npc(combat.mover) and any(each.technique == technique for each in combat.barred))
+
+
+def needs_account(combat: Combat, technique: str, how: str) -> None:
+    if not how and not combat.rung:
+        raise Refused(f"Say how {technique} is done: add a colon and a few words, as in “: I bow, and wait”.")
+
+
+class Use(Command[State], frozen=True, kw_only=True, tag="use"):
+    """Use a technique on your turn, and say how. The quality that grants it closes."""
+
+    examples = ("use Look to the Righteous: I quote my teacher", "use Skillful Means on River Demon: I let him boast")
+    technique: Annotated[str, Subject(help="The technique", choices=fields.usable_techniques)]
+    source: fields.Source = ""
+    target: fields.Target = ""
+    closing: fields.Closing = ""
+    opening: fields.Opening = ""
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does. Only a practice duel goes without")] = ""
+
+    def _meant(self, state: State, at: Context) -> tuple[Combat, int, Effect]:
+        combat, who = lookup.turn(state, at, self.conflict, self.actor)
+        position = combat.position
+        wished = lookup.wish(
+            state.pack, at, position, self.technique, self.target, self.source, self.closing, self.opening
+        )
+        if not allowed(at, combat, wished.technique):
+            raise Refused(f"{wished.technique} was vetoed this turn. Use another technique, or “rest”.")
+        return combat, who, lookup.the_way(state.pack, at, position, wished)
+
+    def decide(self, state: State, at: Context) -> Decision:
+        combat, who, effect = self._meant(state, at)
+        needs_account(combat, effect.move.technique, self.how)
+        yield from play.post(at, combat, who, self.how)
+        yield from play.make_move(state, at, combat, effect, news.acting(at, who))
+
+    def preview(self, state: State, at: Context) -> str:
+        combat, _, effect = self._meant(state, at)
+        return forecast(state, at, combat, combat.position, effect)
+
+
+class Rest(Command[State], frozen=True, kw_only=True, tag="rest"):
+    """Spend your turn to open all your closed qualities."""
+
+    examples = ("rest", "rest: I sit, and count ten breaths")
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does")] = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        combat, who = lookup.turn(state, at, self.conflict, self.actor)
+        yield from play.post(at, combat, who, self.how)
+        yield from play.make_move(state, at, combat, moves.resting(0), news.acting(at, who))
+
+
+def players_among(at: Context, fighters: list[int]) -> list[Seat]:
+    return list({seat.id: seat for seat in map(at.owner, fighters) if seat.role == "player"}.values())
+
+
+class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
+    """Give up for your whole side, which loses outright. Every player on the side must say so."""
+
+    examples = ("yield", "yield: we lay down our staves")
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does")] = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        combat, who = lookup.fighting(state, at, self.conflict, self.actor)
+        position = lookup.begun(combat).position
+        side, seat = position.fighters[who].side, at.owner(who).id
+        allies = players_among(at, position.side(side))
+        undecided = [each.name for each in allies if not each.away and each.id not in (seat, *combat.yielding)]
+        yield from play.post(at, combat, who, self.how)
+        if not undecided:
+            gives_up = news.side_does(at, position, side, "yield") + (", by the GM's word" if seat != at.me.id else "")
+            yield from play.place(state, at, combat, moves.yielded(position, side), f"{gives_up}.")
+            return
+        rest = f"The side gives up if {listed(undecided)} will “yield” too, before the next move."
+        if seat in combat.yielding:
+            raise Refused(f"You have offered to yield already. {rest} To go alone, “leave”.")
+        yield YieldOffered(combat.number, seat)
+        yield news.tell(state, combat, f"{news.acting(at, who)} offers to yield.", rest)
+
+
+class Join(Command[State], frozen=True, kw_only=True, tag="join"):
+    """Come late to a combat, beside someone or against them. You go last, from the next round."""
+
+    examples = ("join beside Asha", "join against Asha as River Demon")
+    beside: Annotated[str, Keyword(help="Someone on the side to join", shown="NAME", choices=fields.fighters)] = ""
+    against: Annotated[str, Keyword(help="Or someone on the other side", shown="NAME", choices=fields.fighters)] = ""
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does")] = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        if bool(self.beside) == bool(self.against):
+            raise Refused("Say which side: add either “beside NAME” or “against NAME”.")
+        who, other = lookup.living(state, at.actor(self.actor)), at.character(self.beside or self.against)
+        none = f"{other.name} is not in a combat that {who.name} could join. Start one with “challenge”."
+
+        def fits(combat: Combat) -> bool:
+            return other.id in combat.position.fighters and who.id not in combat.position.fighters
+
+        combat = pick(state.combats, self.conflict, at, fits, none)
+        position = combat.position
+        if not fits(combat):
+            raise Refused(f"{who.name} is in this combat already." if who.id in position.fighters else none)
+        if combat.rung:
+            raise Refused("That is a practice duel, which is fought alone. Start another combat with “challenge”.")
+        if who.id in combat.gone and not at.is_gm:
+            raise Refused(f"{who.name} has left this combat. Ask the GM to bring them back.")
+        side = position.fighters[other.id].side ^ bool(self.against)
+        fighter = moves.fighter(state.pack, who.id, side, state.sheets[who.id].qualities)
+        yield from at.bring_in([who], combat.scene)
+        yield from play.post(at, combat, who.id, self.how)
+        way = "raise" if position.directions[side] == moves.RAISE else "lower"
+        joins = f"{news.acting(at, who.id)} joins {news.names(at, position.side(side))}, to {way} the number"
+        if combat.started:
+            late = f"{joins}, and goes last from the next round."
+            yield from play.place(state, at, combat, moves.joined(position, fighter), late)
+        else:
+            yield from play.rearrange(state, at, combat, [*position.fighters.values(), fighter], f"{joins}.")
+
+
+class Leave(Command[State], frozen=True, kw_only=True, tag="leave"):
+    """Step out of a combat, and let your allies go on. The last of a side yields."""
+
+    examples = ("leave", "leave as River Demon: he sinks out of sight")
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does")] = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        combat, who = lookup.fighting(state, at, self.conflict, self.actor)
+        if not combat.started and not at.is_gm and combat.position.side(1) == [who]:
+            raise Refused("A challenge cannot be walked away from. Wait for the number, and then “yield” if you wish.")
+        yield from play.post(at, combat, who, self.how)
+        yield from play.take_out(state, at, combat, who, f"{news.acting(at, who)} leaves the combat.")
+
+
+def victims(state: State, combat: Combat) -> list[int]:
+    if combat.killer is None or not state.sheets[combat.killer].alive:
+        return []
+    return [who for who in combat.position.opponents(combat.killer) if state.sheets[who].alive]
+
+
+def _at_mercy(state: State, at: Context, typed: str, number: int | None) -> list[tuple[Combat, int]]:
+    """Give the combats after which this seat may still kill, each with the killer, the newest first."""
+    chosen = at.actor(typed).id if typed else None
+    return [
+        (each, each.killer)
+        for each in reversed(visible(state.combats, at))
+        if each.killer and victims(state, each) and number in (None, each.number)
+        if (each.killer == chosen if chosen else at.owner(each.killer).id == at.me.id)
+    ]
+
+
+def _victims(state: State, at: Context) -> list[str]:
+    return [at.name(who) for combat in visible(state.combats, at) for who in victims(state, combat)]
+
+
+_NO_KILL = (
+    "Nobody is at your mercy. Only a killing technique that has just brought the number to -15 lets its user kill, "
+    "once, and before their next challenge."
+)
+
+
+class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
+    """Pick the opponent who dies, after your killing technique has brought the number to -15."""
+
+    examples = ("kill River Demon",)
+    name: Annotated[str, Subject(help="The opponent", choices=_victims)]
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What happens")] = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        victim = at.character(self.name)
+        if not (chances := _at_mercy(state, at, self.actor, self.conflict)):
+            raise Refused(_NO_KILL + (" To kill for a player, add “as NAME”." if at.is_gm else ""))
+        combat, killer = next((each for each in chances if victim.id in victims(state, each[0])), chances[0])
+        if victim.id not in victims(state, combat):
+            choose = listed(map(at.name, victims(state, combat)), "or")
+            raise Refused(f"{victim.name} is not a living opponent from that combat. Choose {choose}, or “spare”.")
+        yield Killed(combat.number, victim.id)
+        yield from play.post(at, combat, killer, self.how)
+        rebirth = "" if victim.seat is None else "After 49 story days, their player may “reincarnate” them."
+        yield news.tell(state, combat, f"{news.acting(at, killer)} kills {victim.name}.", rebirth)
+        yield from play.rewrite(state, at, victim.id, replace(state.sheets[victim.id], died=state.day))
+
+
+class Spare(Command[State], frozen=True, kw_only=True, tag="spare"):
+    """Let your opponents live, when you could kill one."""
+
+    examples = ("spare",)
+    actor: As = ""
+    conflict: Number = None
+
+    def decide(self, state: State, at: Context) -> Decision:
+        if not (chances := _at_mercy(state, at, self.actor, self.conflict)):
+            raise Refused(_NO_KILL)
+        combat, killer = chances[0]
+        yield Killed(combat.number, None)
+        yield news.tell(state, combat, f"{news.acting(at, killer)} spares {news.names(at, victims(state, combat))}.")

@@ -1,0 +1,130 @@
+"""Sheets and combats as panels, and as data for scripts."""
+
+from typing import Any
+
+from diceless.games.dharma import news
+from diceless.games.dharma.automatic import strength_of
+from diceless.games.dharma.characters import days_to_rebirth, nature_of
+from diceless.games.dharma.moves import END
+from diceless.games.dharma.pack import OTHER_KIND, OWN_KIND
+from diceless.games.dharma.plans import side_seats, worded
+from diceless.games.dharma.state import DRIFT, Combat, State
+from diceless.games.dharma.wording import describe
+from diceless.kit.commands import Command, Number
+from diceless.kit.conflicts import numbered, running
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.display import Panel, Part, Row, Section, Track
+from diceless.kit.names import counted, listed
+from diceless.kit.people import Character
+
+
+def sheet(state: State, at: Context, character: Character) -> Reply:
+    pack, held = state.pack, state.sheets[character.id]
+    parts: list[Part] = [Row("", held.text)] if held.text else []
+    for kind in OWN_KIND.values():
+        for quality in pack.of_kind(kind, held.qualities):
+            techniques = tuple(Row(each.name, describe(each).rstrip(".")) for each in pack.granted[quality])
+            parts.append(Section(f"{quality} ({kind})", techniques))
+    other, strength = OTHER_KIND.get(held.nature), strength_of(state, at, character.id)
+    details = {
+        "Gear": held.gear,
+        "Drift": f"{held.drift} of {DRIFT} toward an {other}" if other else "",
+        "To pick with “gain”": listed(f"an {kind}" for kind in held.earned),
+        "Past lives": ", ".join(held.past_lives),
+        "Rebirth": _rebirth(state, character),
+        "Plays itself": f"at {strength} strength" if strength else "",
+        "Ladder": f"rung {held.rung} of {len(pack.ladder)}" if held.rung else "",
+    }
+    parts += [Row(label, value) for label, value in details.items() if value]
+    subtitle = ", ".join(filter(None, (nature_of(held), held.background, "" if held.alive else "dead")))
+    data = {
+        "name": character.name,
+        "nature": held.nature,
+        "attainments": sorted(pack.of_kind("attainment", held.qualities)),
+        "attachments": sorted(pack.of_kind("attachment", held.qualities)),
+        "drift": held.drift,
+        "alive": held.alive,
+        "background": held.background,
+        "gear": held.gear,
+        "earned": list(held.earned),
+        "past_lives": list(held.past_lives),
+        "strength": strength,
+        "rung": held.rung,
+    }
+    return Reply(data=data, panels=(Panel(character.name, tuple(parts), subtitle),))
+
+
+def _rebirth(state: State, character: Character) -> str:
+    held = state.sheets[character.id]
+    if held.alive or character.seat is None:
+        return ""
+    if held.reborn:
+        return "already reborn"
+    days = days_to_rebirth(state, character)
+    return f"in {counted(days, 'story day')}" if days else "now, with “reincarnate”"
+
+
+def standing(at: Context, combat: Combat) -> str:
+    """Say in a sentence how a combat stands."""
+    if combat.over:
+        return news.result(at, combat)
+    if combat.mover is not None:
+        return f"{news.round_of(combat.position)}. It is {at.name(combat.mover)}'s turn."
+    if combat.awaiting:
+        return f"Waiting for {news.names(at, combat.awaiting)} to agree to the direction."
+    return f"Waiting for {'the table to work out' if combat.level else 'the GM to set'} the number."
+
+
+def queued(at: Context, combat: Combat, who: int) -> tuple[str, ...]:
+    """Give a fighter's queued moves, if this seat is on their side."""
+    plans = () if combat.over else combat.plans.get(who, ())
+    return tuple(worded(at, each) for each in plans) if plans and at.me.id in side_seats(at, combat, who) else ()
+
+
+def _panel(at: Context, combat: Combat) -> Panel:
+    position = combat.position
+    parts: list[Part] = [Track(-END, END, position.number if combat.started else None)]
+    parts += [Row("", f"{news.aims(at, position)}."), Row("", standing(at, combat))]
+    if not combat.over:
+        parts.append(Row("Order", ", ".join(map(at.name, position.order))))
+        if position.next_order != position.order:
+            parts.append(Row("Next round", ", ".join(map(at.name, position.next_order))))
+        for who, fighter in position.fighters.items():
+            closed = position.closed_names(who)
+            opened = ", ".join(name for name in fighter.qualities if name not in closed) or "nothing open"
+            parts.append(Row(at.name(who), opened, f"closed: {', '.join(closed)}" if closed else ""))
+            if plans := queued(at, combat, who):
+                parts.append(Row(f"Queued for {at.name(who)}", "; then ".join(plans)))
+    return Panel(f"Combat #{combat.number}", tuple(parts), combat.title(at))
+
+
+def board(state: State, at: Context) -> list[Panel]:
+    return [_panel(at, each) for each in running(state.combats, at)]
+
+
+class Status(Command[State], frozen=True, kw_only=True, tag="status"):
+    """Read a combat, by default the newest: its number, its order and what is closed."""
+
+    role = "anyone"
+    reads = True
+    examples = ("status", "status #2")
+    conflict: Number = None
+
+    def decide(self, state: State, at: Context) -> Decision:
+        combat = numbered(state.combats, self.conflict, at)
+        position = combat.position
+        data: dict[str, Any] = {
+            "number": position.number if combat.started else None,
+            "round": position.round,
+            "turn": None if combat.mover is None else at.name(combat.mover),
+            "order": list(map(at.name, position.order)),
+            "closed": {at.name(who): sorted(position.closed_names(who)) for who in position.fighters},
+            "over": combat.over,
+            "winners": sorted(map(at.name, position.winners)),
+            "how": position.end.how if position.end else "impasse" if combat.over else None,
+            "conflict": combat.number,
+            "next_order": list(map(at.name, position.next_order)),
+            "withdrawn": combat.withdrawn,
+        }
+        yield Reply(data=data, panels=(_panel(at, combat),))
