@@ -12,6 +12,11 @@ from diceless.kit.version import VERSION
 
 app = App(name="diceless", help="Role-playing without dice.", version=VERSION)
 app.command("diceless.cli.play:play")
+app.command("diceless.cli.play:try_game", name="try")
+app.command("diceless.cli.tables:tables")
+app.command("diceless.cli.tables:archive")
+app.command("diceless.cli.tables:unarchive")
+app.command("diceless.cli.tables:delete")
 app.command("diceless.cli.serve:serve")
 app.command("diceless.cli.token:token")
 

@@ -80,12 +80,12 @@ class Prompt(Struct, frozen=True):
         return f"{zlib.crc32(f'{self.seat} {self.conflict} {self.text}'.encode()):08x}"
 
 
-_SHADES = {-2: "▁", -1: "▂", 0: "▄", 1: "▆", 2: "█"}
+SHADES = {-2: "▁", -1: "▂", 0: "▄", 1: "▆", 2: "█"}
 
 
 def plain_track(track: Track) -> str:
     numbers = range(track.low, track.high + 1)
-    line = [_SHADES[shade] for shade in track.shades] or ["┼" if number == 0 else "─" for number in numbers]
+    line = [SHADES[shade] for shade in track.shades] or ["┼" if number == 0 else "─" for number in numbers]
     marked = "".join("●" if number == track.value else mark for number, mark in zip(numbers, line, strict=True))
     return f"{track.low} {marked} {track.high}" + ("" if track.value is None else f"  ({track.value})")
 

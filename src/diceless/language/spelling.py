@@ -41,11 +41,30 @@ def spell(command: type[Command[Any]], values: Mapping[str, Any], ask: tuple[str
     parts = []
     for field in fields_of(command):
         value = values.get(field.name)
-        if value is not None and value is not False and value not in ("", (), []):
+        if _is_given(value):
             parts.append((field, _spelled(command, field, value), False))
         elif field.required or field.name in ask:
             parts.append((field, placeholder(field), not field.required))
     return _line(command, parts)
+
+
+def unfinished(command: type[Command[Any]], values: Mapping[str, Any], ask: tuple[str, ...]) -> tuple[str, str] | None:
+    """Write a command up to the next thing to type, and what follows that. None if nothing is left to type."""
+    shape, fields = shape_of(command), {field.name: field for field in fields_of(command)}
+    given = {name: _spelled(command, fields[name], value) for name, value in values.items() if _is_given(value)}
+    left = [each for each in fields.values() if each.required] + [fields[name] for name in ask]
+    if not (left := [each for each in left if each.name not in given]):
+        return None
+    blank = min(left, key=lambda each: (not each.required, each.kind == "flag", each is shape.text))
+    last = (blank, shape.before_slash, shape.markers.get("/"))
+    order = sorted(fields.values(), key=lambda each: each in last and each not in shape.subjects)
+    parts = [(each, given.get(each.name, "\0"), False) for each in order if each.name in given or each is blank]
+    before, _, after = _line(command, parts).partition("\0")
+    return before, after
+
+
+def _is_given(value: Any) -> bool:
+    return value is not None and value is not False and value not in ("", (), [])
 
 
 def _spelled(command: type[Command[Any]], field: Field, value: Any) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from io import BufferedIOBase
+from typing import Any
 
 from msgspec import Struct
 
@@ -29,8 +30,18 @@ class Line(Struct, frozen=True):
     """It was too long, and `text` is only its start."""
 
 
+class Played(Struct, frozen=True):
+    """The answer to one line. `reply` and `data` are for its seat; `told` is what each seat's feed gained."""
+
+    line: int
+    ok: bool
+    reply: str
+    data: dict[str, Any]
+    told: dict[str, list[str]]
+
+
 def read_script(stream: BufferedIOBase, what: str) -> Iterator[list[Line]]:
-    """Give the lines, as many at a time as have arrived. A file is checked whole first, so that a bad one plays none."""
+    """Give the lines, as many at a time as have arrived. A file is checked whole first: a bad one gives none."""
     if stream.seekable():
         start = stream.tell()
         for _ in _decoded(stream, what):
@@ -67,14 +78,14 @@ def _split(stream: BufferedIOBase) -> Iterator[list[bytes]]:
         yield [rest]
 
 
-def play_lines(service: Service, table: str, lines: Iterable[Line]) -> Iterator[tuple[int, Result]]:
-    """Give each command's line number and result, once it is saved. Commands share commits where they can."""
+def play_lines(service: Service, table: str, lines: Iterable[Line]) -> Iterator[Played]:
+    """Give each command's answer once it is saved. Commands share commits where they can."""
     grammar = service.view(table, 0, fresh=False).grammar
     queued: dict[int, Request] = {}
     seats: dict[str, int] = {}
 
-    def save() -> Iterator[tuple[int, Result]]:
-        yield from zip(queued, service.submit_all(queued.values()), strict=True)
+    def save() -> Iterator[Played]:
+        yield from map(_played, queued, service.submit_all(queued.values()))
         queued.clear()
 
     for line in lines:
@@ -91,13 +102,17 @@ def play_lines(service: Service, table: str, lines: Iterable[Line]) -> Iterator[
                 seats[name] = service.seat(table, read[0], join=True).id
         except Refused as why:
             yield from save()
-            yield line.number, refusal(why)
+            yield _played(line.number, refusal(why))
             continue
         queued[line.number] = Request(table, seats[name], command)
         if _reseats(grammar, command):
             yield from save()
             seats = {}
     yield from save()
+
+
+def _played(line: int, result: Result) -> Played:
+    return Played(line, result.ok, result.reply, result.data, result.told)
 
 
 def _reseats(grammar: Grammar, command: str) -> bool:

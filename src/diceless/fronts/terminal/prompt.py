@@ -1,0 +1,136 @@
+"""The prompt: the keyboard, completion, and the hints that stand above the line while it is typed."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import get_app, run_in_terminal
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from rich.console import Console
+
+from diceless.fronts.terminal import hints
+from diceless.fronts.terminal.drawing import text
+from diceless.fronts.terminal.screen import OWN_WORDS, SWITCH, Screen
+from diceless.fronts.terminal.text import harmless
+from diceless.kit.errors import DicelessError, Refused, Unavailable
+from diceless.kit.names import fold
+from diceless.language.spelling import usage
+from diceless.language.words import split
+from diceless.service.service import Service
+
+_LOOK_EVERY = 0.2  # seconds
+_HINT_LINES, _MENU_LINES = 12, 5
+_keys = KeyBindings()
+
+
+@_keys.add("c-c")
+def _empty_or_leave(event: KeyPressEvent) -> None:
+    if event.current_buffer.text:
+        event.current_buffer.reset()
+    else:
+        event.app.exit(exception=EOFError)
+
+
+@_keys.add("escape", "enter")
+def _new_line(event: KeyPressEvent) -> None:
+    event.current_buffer.insert_text("\n")
+
+
+class Suggestions(Completer):
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        line, view = document.text_before_cursor, self._screen.view
+        if switch := SWITCH.fullmatch(line):  # Another seat's names are not for this screen.
+            if fold(switch[1]) != fold(view.me.name):
+                return
+            line = switch[2]
+        found = [(each.text, each.start - len(line), each.help) for each in view.complete(line)]
+        own = OWN_WORDS | {f"{seat.name}>": "Switch to this seat" for seat in view.seats if seat.id != view.me.id}
+        if not line[-1:].isspace():
+            found += [(word, -len(line), does) for word, does in own.items() if fold(word).startswith(fold(line))]
+        for word, start, does in found:
+            yield Completion(harmless(word), start, display_meta=harmless(does))
+
+
+class Question:
+    """One line to be typed. Each has an editor of its own, so nothing of one seat's typing is left for the next."""
+
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._drawn: dict[tuple[int, int], StyleAndTextTuples] = {}
+        self._session: PromptSession[str] = PromptSession(
+            self._message,
+            history=InMemoryHistory(screen.history),
+            completer=Suggestions(screen),
+            key_bindings=_keys,
+            reserve_space_for_menu=_MENU_LINES,
+            erase_when_done=True,
+        )
+
+    def ask(self) -> str:
+        before, after = map(harmless, self._screen.start)
+        return self._session.prompt(default=Document(before + after, len(before)), pre_run=self._begin)
+
+    def _begin(self) -> None:
+        self._session.app.create_background_task(self._follow())
+        if self._screen.start[0]:
+            self._session.default_buffer.start_completion()
+
+    async def _follow(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_EVERY)
+            try:
+                if self._screen.has_news():
+                    await run_in_terminal(self._catch_up)
+            except Unavailable:
+                continue
+            except DicelessError as error:  # The table or the seat is gone.
+                self._session.app.exit(exception=error)
+                return
+
+    def _catch_up(self) -> None:
+        before = self._screen.choices
+        self._screen.catch_up()
+        self._drawn.clear()
+        if self._screen.choices != before and self._session.default_buffer.text.strip().isdecimal():
+            self._session.default_buffer.reset()  # That number may now stand for something else.
+
+    def _message(self) -> StyleAndTextTuples:
+        screen, console = self._screen, self._screen.console
+        width, height = size = console.size
+        if size not in self._drawn:
+            with console.capture() as drawn:
+                console.print()
+                console.print(hints.brief(screen.view, screen.choices, width, min(_HINT_LINES, height - 11)))
+            self._drawn[size] = to_formatted_text(ANSI(drawn.get()))
+        return [*self._drawn[size], *self._form(), ("bold ansigreen", harmless(f"{screen.view.me.name}> "))]
+
+    def _form(self) -> StyleAndTextTuples:
+        """Give the form of the command that is being typed."""
+        line, console = get_app().current_buffer.text[:200], self._screen.console
+        with suppress(Refused):
+            verb, head, rest = split(line)
+            if head or rest is not None:
+                form = text(usage(self._screen.view.grammar.command(verb))).wrap(console, console.width - 1)
+                return [("ansicyan", f"{each.plain}\n") for each in form]
+        return []
+
+
+def plain_console() -> Console:
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def run_prompt(service: Service, table: str, seat: str) -> None:
+    screen = Screen(service, table, seat, plain_console())
+    screen.welcome()
+    with suppress(EOFError, KeyboardInterrupt):
+        while not screen.left:
+            screen.enter(Question(screen).ask())
+    screen.console.print(text(f"Everything is saved at the table {table}.", "dim"))

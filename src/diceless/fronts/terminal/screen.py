@@ -1,0 +1,177 @@
+"""One person at a table: which seat they are in, what they have been shown, and what a typed line does."""
+
+import re
+from collections import defaultdict
+
+from rich.console import Console
+from rich.rule import Rule
+
+from diceless.fronts.terminal import drawing, hints
+from diceless.fronts.terminal.drawing import text
+from diceless.fronts.terminal.hints import Choice
+from diceless.kit.display import Offer, Panel, Row
+from diceless.kit.errors import NotFound, Refused, Unavailable
+from diceless.kit.names import clipped, counted, fold, listed, match
+from diceless.service.results import Request, Typed
+from diceless.service.service import Service
+
+OWN_WORDS = {
+    "more": "List everything that is offered",
+    "board": "Show the conflicts and whatever else is in view",
+    "quit": "Leave; everything is saved already (or Ctrl-D)",
+}
+_HELP = Panel(
+    "At this prompt",
+    (
+        Row("1, 2, …", "Pick a numbered choice"),
+        Row("NAME>", "Switch to that seat, with a command after it if you like"),
+        *(Row(word, does) for word, does in OWN_WORDS.items()),
+        Row("Keys", "Tab completes, ↑ recalls, Alt-Enter starts a new line, Ctrl-C empties the line"),
+    ),
+)
+SWITCH = re.compile(r"([^:：>\n]+)>(.*)", re.DOTALL)
+_RECENT, _MOST_MISSED = 10, 50
+_WIPE_SCROLLBACK = "\x1b[3J"
+
+
+class Screen:
+    def __init__(self, service: Service, table: str, seat: str, console: Console) -> None:
+        self._service, self.console = service, console
+        self.view = service.view(table, service.seat(table, seat).id)
+        self.choices: list[Choice] = []
+        self.start = ("", "")
+        """What the next line starts as, before and after the cursor."""
+        self.left = False
+        self._histories: dict[int, list[str]] = defaultdict(list)
+        self._seen: dict[int, int] = {}
+        self._offered: tuple[Offer, ...] = ()
+        self._stranger = ""
+
+    @property
+    def history(self) -> list[str]:
+        return self._histories[self.view.me.id]
+
+    def welcome(self) -> None:
+        """Show the seat the recent story, and mark what it has missed."""
+        view, feed = self.view, self.view.feed
+        self.console.print(Rule(text(f"{view.name} · {view.game.title} · {view.me.name}", "bold"), style="blue"))
+        seen = self._seen.get(view.me.id, feed.last)
+        entries = feed.before(feed.last + 1, min(max(feed.last - seen, _RECENT), _MOST_MISSED))
+        if earlier := feed.last - len(entries):
+            self._say(
+                f"     “recap {min(feed.last, 200)}” shows {counted(earlier, 'earlier entry', 'earlier entries')}."
+            )
+        for entry in entries:
+            if entry.seq == seen + 1:
+                self.console.print(Rule(text("new", "dim"), style="dim"))
+            self.console.print(drawing.entry(entry))
+        if not self._seen:
+            self._say("Type a command or a choice’s number. “NAME>” switches seat; “help” says more.")
+        self._seen[view.me.id] = feed.last
+        self.choices = hints.choices(view, self._offered)
+
+    def has_news(self) -> bool:
+        """Look for what other processes and the clocks have done."""
+        table, before = self.view.name, self.view
+        self._service.listing(table)
+        list(self._service.advance(table))
+        now = self._service.view(table, before.me.id, fresh=False)
+        return now.feed.last != self._seen[before.me.id] or now.me != before.me
+
+    def catch_up(self) -> None:
+        seat = self.view.me.id
+        self.view = self._service.view(self.view.name, seat)
+        while entries := self.view.feed.after(self._seen[seat]):
+            for entry in entries:
+                self.console.print(drawing.entry(entry))
+            self._seen[seat], self._offered = entries[-1].seq, ()
+        self.choices = hints.choices(self.view, self._offered)
+
+    def enter(self, typed: str) -> None:
+        """Carry out what was typed. A pasted script is played line by line; other lines are one command."""
+        self.start = ("", "")
+        lines = [line for line in typed.split("\n") if line.strip() and not line.startswith("#")]
+        try:
+            for line in lines if len(lines) > 1 and all(map(SWITCH.match, lines)) else [typed]:
+                self._line(line.strip())
+        except (Refused, Unavailable) as why:
+            self._say(str(why), "red")
+            if self._stranger:
+                self.start = (typed[typed.index(line) :], "")
+
+    def _line(self, line: str) -> None:
+        stranger, self._stranger = self._stranger, ""
+        if switch := SWITCH.fullmatch(line):
+            self._switch(switch[1].strip(), stranger)
+            line = switch[2].strip()
+        word = fold(line) if len(line) < 10 else ""
+        if word.isascii() and word.isdecimal():
+            self._pick(int(word))
+        elif word in ("quit", "exit"):
+            self.left = True
+        elif line:
+            self._echo(line)
+            if word == "more":
+                self.console.print(hints.listing(self.choices) if self.choices else text("Nothing is offered."))
+            elif word == "board":
+                self._show(*self.view.board or [Panel("Board", (Row("", "Nothing is in view."),))])
+            else:
+                self._submit(line)
+                if word in ("help", "?"):
+                    self._show(_HELP)
+
+    def _switch(self, name: str, stranger: str) -> None:
+        table = self.view.name
+        try:
+            seat = self._service.seat(table, name, join=fold(name) == stranger)
+        except NotFound:
+            self._stranger = fold(name)
+            raise Refused(f"{self._no_seat(name)} Or press Enter to seat {clipped(name)} as a new player.") from None
+        if seat.id != self.view.me.id:
+            self.view, self._offered = self._service.view(table, seat.id), ()
+            self.console.clear()
+            if self.console.is_terminal:
+                self.console.file.write(_WIPE_SCROLLBACK)
+            self.welcome()
+
+    def _no_seat(self, name: str) -> str:
+        names = [seat.name for seat in self.view.seats]
+        try:
+            names = [meant] if (meant := match(name, names, "seat")) else names
+        except Refused as near:
+            return str(near)
+        return f"There is no seat “{clipped(name)}”. Did you mean {listed(names, 'or')}?"
+
+    def _pick(self, number: int) -> None:
+        if not 1 <= number <= len(self.choices):
+            raise Refused(f"There is no choice {number}. “more” lists them all, and “help” the commands.")
+        choice = self.choices[number - 1]
+        if choice.start:
+            self.start = choice.start
+        elif choice.command:
+            self._echo(choice.line)
+            self._submit(choice.command, choice.prompt)
+        else:
+            self._line(choice.line)
+
+    def _echo(self, line: str) -> None:
+        self.history.append(line)
+        self.console.print(text(f"{self.view.me.name}> ", "bold green") + text(clipped(line, 400), "green"))
+
+    def _submit(self, command: str | Typed, prompt: str | None = None) -> None:
+        result = self._service.submit(Request(self.view.name, self.view.me.id, command, prompt=prompt))
+        self._offered = ()
+        self.catch_up()
+        if result.said:
+            self._say(result.said, "" if result.ok else "red")
+        self._show(*result.panels)
+        if result.offers:
+            self._offered = result.offers
+            self.choices = hints.choices(self.view, self._offered)
+
+    def _show(self, *panels: Panel) -> None:
+        for panel in panels:
+            self.console.print(drawing.panel(panel, self.console.width))
+
+    def _say(self, words: str, style: str = "dim") -> None:
+        self.console.print(text(words, style))
