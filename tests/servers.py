@@ -10,8 +10,12 @@ import tempfile
 import time
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx
+from websockets.sync.client import connect
+
+from diceless.service.access import Access
 
 DICELESS = str(Path(sys.executable).with_name("diceless"))
 
@@ -51,7 +55,8 @@ class Server:
     def stop(self):
         self.http.close()
         self.process.terminate()
-        self.process.communicate(timeout=30)
+        self.process.wait(timeout=30)
+        self.process.stdout.close()
         return self.process.returncode
 
     def __enter__(self):
@@ -100,3 +105,24 @@ class Postgres:
     def remove(self):
         self.stop()
         shutil.rmtree(self.folder)
+
+
+class Client:
+    """One seat's program, with a token of its own."""
+
+    def __init__(self, server, sitting, seat):
+        self.server, self.path = server, f"/api/tables/{quote(sitting.name)}"
+        self.token = Access(sitting.service).token(sitting.name, sitting.seat(seat))
+        self.headers = {"Authorization": f"Bearer {self.token}"}
+
+    def send(self, command, key=None):
+        body = {"text": command} if isinstance(command, str) else {"command": command}
+        headers = self.headers | ({"Idempotency-Key": key} if key else {})
+        return self.server.http.post(f"{self.path}/commands", json=body, headers=headers)
+
+    def log(self, after=0):
+        return self.server.http.get(f"{self.path}/log", params={"after": after}, headers=self.headers)
+
+    def live(self, after=0, **options):
+        url = f"ws{self.server.url.removeprefix('http')}{self.path}/live?after={after}"
+        return connect(url, additional_headers=self.headers, proxy=None, **options)

@@ -52,8 +52,8 @@ class Draft:
         if key is not None:
             _, first = self.changes.answers.get((seat, key), (None, None))
             if first := first or (careful and log.answer(self.opened.db, self.changes.table, seat, key)) or None:
-                result = msgspec.json.decode(first, type=Result)
-                return replace(result, said=result.reply)
+                answered = msgspec.json.decode(first)
+                return Result(**answered, said=answered["reply"])
         before = self.table.seq
         try:
             result, reads = self._decide(request)

@@ -62,6 +62,8 @@ async def commands(request: Request[Any, Any, Any]) -> Response[bytes]:
     if key and not (len(key) <= MOST_KEY and key.isprintable()):
         raise ValidationException(f"An Idempotency-Key holds up to {MOST_KEY} printable characters.")
     result = await site_of(request).submit(results.Request(table, seat, _command(await request.body()), key))
+    if not result.ok:
+        site_of(request).service.view(table, seat, fresh=False)  # A seat that was removed gets 404, not 422.
     return _json(Answer(result.ok, result.reply, result.data), 200 if result.ok else 422)
 
 

@@ -1,0 +1,61 @@
+import asyncio
+from contextlib import aclosing
+
+import pytest
+
+from diceless.kit.errors import NotFound
+from diceless.service.live import Live
+from diceless.service.results import Request
+from tests.support import Sitting
+
+
+async def texts(following):
+    entries, _ = await asyncio.wait_for(anext(following), 30)
+    return [entry.text for entry in entries]
+
+
+async def test_a_follower_hears_this_process_and_another_and_nothing_secret(db):
+    here, there = Sitting("karma", db=db), Sitting(None, db=db)
+    ann = here.seat("ann")
+    async with Live(here.service) as live, aclosing(live.follow("table", ann, 0)) as following:
+        assert await texts(following) == ["ann joins the table as a player."]
+        await live.submit(Request("table", 1, "note: hush"))
+        await live.submit(Request("table", 1, "say: One."))
+        assert await texts(following) == ["GM: One."]
+        there.play("gm> note: hush\ngm> whisper ann: Two.")
+        assert await texts(following) == ["gm whispers to ann: Two."]
+        there.play("gm> remove ann")
+        with pytest.raises(NotFound):
+            await texts(following)
+
+
+async def test_commands_that_arrive_together_keep_their_order_and_their_own_errors(db):
+    t = Sitting("karma", db=db)
+    requests = [Request("table", 1, "say: 1"), Request("nowhere", 1, "say: x"), Request("table", 1, "frob")]
+    requests += [Request("table", 1, "say: 2"), Request("table", 1, "recap")]
+    async with Live(t.service) as live:
+        one, missing, refused, _, recap = await asyncio.gather(*map(live.submit, requests), return_exceptions=True)
+    assert (one.ok, type(missing), refused.ok) == (True, NotFound, False)
+    assert [entry["text"] for entry in recap.data["entries"]] == t.feed("gm") == ["GM: 1", "GM: 2"]
+
+
+async def test_a_deadline_acts_once_however_many_processes_serve_it(db):
+    sittings = [Sitting("balance", db=db), Sitting(None, db=db), Sitting(None, db=db)]
+    sittings[0].play("ann> create Mira: A pilot\ngm> deadline: 1 day\ngm> conflict: the storm")
+    after = sittings[0].view("ann").feed.last
+    for sitting in sittings:
+        sitting.now += 90_000
+    async with Live(sittings[0].service), Live(sittings[1].service), Live(sittings[2].service) as live:
+        async with aclosing(live.follow("table", 2, after)) as following:
+            await texts(following)
+    assert sum("moves on without ann" in text for text in sittings[0].feed("ann")) == 1
+
+
+def test_idle_tables_leave_memory(monkeypatch):
+    t = Sitting("karma")
+    first = t.service.opened("table")
+    t.service.sweep()
+    assert t.service.opened("table") is first
+    monkeypatch.setattr("diceless.service.shelf.IDLE_SECONDS", -1)
+    t.service.sweep()
+    assert t.service.opened("table") is not first
