@@ -19,6 +19,11 @@ app.command("diceless.cli.tables:unarchive")
 app.command("diceless.cli.tables:delete")
 app.command("diceless.cli.serve:serve")
 app.command("diceless.cli.token:token")
+app.command("diceless.cli.transfer:export")
+app.command("diceless.cli.transfer:import_", name="import")
+app.command("diceless.cli.character:character")
+app.command("diceless.cli.upkeep:backup")
+app.command("diceless.cli.upkeep:move")
 
 
 def main() -> None:

@@ -1,11 +1,43 @@
-"""A post's Markdown as safe HTML."""
+"""A post's Markdown, read safely: typed HTML stays text, and nothing is fetched from elsewhere."""
+
+import re
+from collections.abc import Sequence
+from html import escape
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-# This preset escapes typed HTML and refuses script links. Images are off, since a remote one tracks its readers.
-_markdown = MarkdownIt("js-default", {"breaks": True, "xhtmlOut": True, "maxNesting": 20}).disable(["image", "table"])
+_LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
+_HOST = rf"(?:{_LABEL}\.){{0,9}}(?=[a-z]){_LABEL}|(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.(?=\d)|(?![.\d]))){{4}}"
+_PATH = r"[\w\-.~!$&'()*+,;=:@/?%]*"
+_LINK = re.compile(rf"https?://(?:{_HOST})(?::\d{{1,5}})?(?:[/?]{_PATH})?(?:#{_PATH})?|mailto:[\w.+-]+@[\w.-]+", re.I)
+_MARKS = re.compile(r"[\x00-\x1f\\`*_~\[<&]")
+
+
+class _Reader(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """Only a whole web or mail address is a link. Any other would lead nowhere in an export or a feed."""
+        return bool(_LINK.fullmatch(url))
+
+
+# This preset escapes typed HTML. Images are off, since a remote one tracks its readers.
+_reader = _Reader("js-default", {"breaks": True, "xhtmlOut": True, "maxNesting": 20}).disable(["image", "table"])
+# A heading in a post must not pass for one of the page's own.
+_reader.add_render_rule("heading_open", lambda *_: "<p><strong>")
+_reader.add_render_rule("heading_close", lambda *_: "</strong></p>\n")
+
+
+def is_plain(markdown: str) -> bool:
+    """Is it one line with no markup? Most posts are, and need no parsing."""
+    return markdown[:1].isalpha() and not markdown[-1].isspace() and not _MARKS.search(markdown)
+
+
+def tokens(markdown: str) -> Sequence[Token]:
+    return _reader.parse(markdown)
 
 
 def to_html(markdown: str) -> str:
-    html: str = _markdown.render(markdown)
+    if is_plain(markdown):
+        return f"<p>{escape(markdown, quote=False)}</p>\n"
+    html: str = _reader.render(markdown)
     return html

@@ -35,14 +35,8 @@ class Notices:
         for prompt in prompts:
             due = view.due_text(prompt)
             text = f"{prompt.text} ({due})" if due else prompt.text
-            notices.append(Notice(view.name, "awaited", prompt.key, "You are awaited", text, self.newest_at))
+            notices.append(Notice(view.name, "awaited", prompt.key, "You are awaited", text, view.feed.last_at))
         return notices
-
-    @cached_property
-    def newest_at(self) -> float:
-        """Give the time of the seat's newest entry."""
-        feed = self._view.feed
-        return max((entry.at for entry in feed.after(feed.last - 1)), default=0)
 
     def after(self, seq: int) -> Iterator[Notice]:
         """Give the whispers and mentions after this entry of the seat's feed, oldest first."""

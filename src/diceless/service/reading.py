@@ -28,6 +28,11 @@ class Feed:
         self.last = opened.count(PUBLIC) + self._own
         """The newest entry's `seq`."""
 
+    @property
+    def last_at(self) -> float:
+        """Give the newest entry's time; 0 if there is none."""
+        return max((entry.at for entry in self.after(self.last - 1)), default=0)
+
     def after(self, seq: int, most: int = PAGE) -> list[Entry]:
         """Give the next entries, oldest first."""
         seq = max(seq, 0)

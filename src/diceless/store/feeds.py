@@ -44,13 +44,13 @@ _AFTER = _ROWS.where(feed.c.seq > bindparam("after")).order_by(feed.c.seq).limit
 _COUNT = select(feed.c.number).where(_OF_READER).order_by(feed.c.seq.desc()).limit(1)
 
 
-def _folded(byline: str, body: str) -> str | None:
+def folded(byline: str, body: str) -> str | None:
     return None if body.isascii() and byline.isascii() else fold_text(f"{byline} {body}")
 
 
 def add(connection: Connection, rows: Sequence[FeedRow]) -> None:
     if rows:
-        connection.execute(_ADD, [asdict(row) | {"folded": _folded(row.byline, row.body)} for row in rows])
+        connection.execute(_ADD, [asdict(row) | {"folded": folded(row.byline, row.body)} for row in rows])
 
 
 def strike(connection: Connection, table: int, origins: Sequence[int]) -> None:
@@ -60,8 +60,8 @@ def strike(connection: Connection, table: int, origins: Sequence[int]) -> None:
 def revise(connection: Connection, table: int, revision: Revision) -> None:
     its = (feed.c.table_id == table) & (feed.c.origin == revision.origin) & (feed.c.part == revision.part)
     body = revision.text or ""
-    folded = _folded(connection.scalar(select(feed.c.byline).where(its).limit(1)) or "", body)
-    connection.execute(feed.update().where(its).values(body=body, folded=folded, edited=bool(body)))
+    searched = folded(connection.scalar(select(feed.c.byline).where(its).limit(1)) or "", body)
+    connection.execute(feed.update().where(its).values(body=body, folded=searched, edited=bool(body)))
 
 
 def count(db: Database, table: int, reader: int) -> int:

@@ -1,0 +1,52 @@
+"""Where a subcommand's file goes."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
+
+from diceless.kit.errors import Refused
+from diceless.service.service import Service
+
+
+@contextmanager
+def whole_file(path: Path, service: Service) -> Iterator[Path]:
+    """Give an empty file that only its owner can read. It takes the place of `path` once it is complete."""
+    target, database = path.expanduser().resolve(), service.db.engine.url.database
+    if database and target in {Path(f"{Path(database).resolve()}{end}") for end in ("", "-wal", "-shm")}:
+        raise Refused(f"{path} is the database itself. Choose another file.")
+    if target.exists() and not target.is_file():
+        raise Refused(f"{path} is not an ordinary file. Give a file's name.")
+    try:
+        with TemporaryDirectory(prefix=".diceless-", dir=target.parent) as folder:
+            draft = Path(folder, "draft")
+            draft.touch(0o600)
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.replace(target)
+    except OSError as error:
+        raise Refused(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def output(path: Path | None, service: Service) -> Iterator[IO[bytes]]:
+    """Give a file to write to, which goes to `path` or else to standard output, whole or not at all."""
+    if path and str(path) != "-":
+        with whole_file(path, service) as draft, draft.open("wb") as file:
+            yield file
+        return
+    try:
+        with TemporaryFile() as file:  # A slow reader must not keep the database waiting.
+            yield file
+            file.seek(0)
+            copyfileobj(file, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Refused(f"Cannot write the output: {error.strerror}.") from None

@@ -1,0 +1,124 @@
+"""A whole campaign as one JSON file, a record to a line, with a checksum of the records."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import msgspec
+
+from diceless.export.jsonstream import JsonStream, Malformed
+from diceless.kit.errors import NotFound, Unreadable
+from diceless.kit.names import clipped
+from diceless.service import transfer
+from diceless.service.service import Service
+from diceless.service.transfer import Chronicle, damaged
+
+FORMAT = "diceless campaign"
+VERSION = 1
+LARGEST = 500_000_000  # bytes
+
+_HEAD: dict[str, type] = {"format": str, "version": int, "game": str, "name": str, "sha256": str}
+_NOT_OURS = "That is not a Diceless campaign. Give a file that was made by “diceless export --format json”."
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(Chronicle).decode
+
+
+def write(service: Service, table: str, out: IO[bytes]) -> None:
+    listing = service.listing(table)
+    head = {"format": FORMAT, "version": VERSION, "game": listing.game, "name": listing.name}
+    out.write(_encode(head).removesuffix(b"}") + b',"log":[')
+    digest, separator = sha256(), b"\n"
+    for line in map(_encode, transfer.chronicles(service, listing)):
+        digest.update(line)
+        out.write(separator + line)
+        separator = b",\n"
+    if separator == b"\n":
+        raise NotFound(f"The table {listing.name} has been deleted.")
+    out.write(b'\n],"sha256":"%s"}\n' % digest.hexdigest().encode())
+
+
+def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
+    """Restore a campaign as a new table, whole or not at all, and give its name.
+
+    The file is first checked to its end, with its records set aside on disk, so that damage is found without a replay.
+    """
+    if name is not None:
+        transfer.free_name(service, name)
+    with TemporaryFile() as log, TemporaryFile() as undos:
+        try:
+            head = _read_through(JsonStream(_Limited(file)), log, undos)
+        except Malformed as error:
+            raise damaged(str(error)) from None
+        name = head["name"] if name is None else name
+        return transfer.restore(service, name, head["game"], _set_aside(log), _set_aside(undos)).name
+
+
+def check_size(size: int) -> None:
+    if size > LARGEST:
+        raise Unreadable(f"That file is larger than the limit of {LARGEST // 10**6} MB. Nothing was imported.")
+
+
+class _Limited:
+    """Reads a file whose size may not be known beforehand, such as a pipe."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._size = file, 0
+
+    def __call__(self, most: int) -> bytes:
+        chunk = self._file.read(most)
+        self._size += len(chunk)
+        check_size(self._size)
+        return chunk
+
+
+def _read_through(stream: JsonStream, log: IO[bytes], undos: IO[bytes]) -> dict[str, Any]:
+    head: dict[str, Any] = {}
+    if stream.peek() != "{":
+        raise Unreadable(_NOT_OURS)
+    for key in stream.keys():  # noqa: SIM118
+        if key in head or key not in (*_HEAD, "log"):
+            raise stream.fault(f"the key “{clipped(key)}” is out of place") if head else Unreadable(_NOT_OURS)
+        try:
+            head[key] = (
+                _read_log(stream, log, undos) if key == "log" else msgspec.json.decode(stream.value(), type=_HEAD[key])
+            )
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise stream.fault(f"its {key} cannot be read ({clipped(str(error), 200)})") from None
+        if head.get("format", FORMAT) != FORMAT:
+            raise Unreadable(_NOT_OURS)
+        if head.get("version", VERSION) > VERSION:
+            raise Unreadable(
+                f"That export comes from a newer version of Diceless (format version {head['version']}). "
+                "Upgrade Diceless to import it."
+            )
+    if "format" not in head:
+        raise Unreadable(_NOT_OURS)
+    if stream.peek():
+        raise stream.fault("there is more text after its end")
+    if missing := [key for key in (*_HEAD, "log") if key not in head]:
+        raise damaged(f"it has no {missing[0]}")
+    if head["version"] != VERSION:
+        raise damaged("its format version is unknown")
+    if head["sha256"] != head["log"]:
+        raise damaged("its checksum does not match, so it has been changed since it was made")
+    return head
+
+
+def _read_log(stream: JsonStream, log: IO[bytes], undos: IO[bytes]) -> str:
+    """Give the checksum. It is of what the records say, so that spacing and line ends do not matter."""
+    digest = sha256()
+    for seq, _ in enumerate(stream.items(), 1):
+        chronicle = _decode(stream.value())
+        if chronicle.seq != seq:
+            raise stream.fault(f"record {seq} is missing or out of order")
+        digest.update(line := _encode(chronicle))
+        log.write(line + b"\n")
+        if transfer.undoes(chronicle):
+            undos.write(line + b"\n")
+    return digest.hexdigest()
+
+
+def _set_aside(file: IO[bytes]) -> Iterator[Chronicle]:
+    file.seek(0)
+    return map(_decode, file)

@@ -1,0 +1,149 @@
+"""The story as Markdown or BBCode. A post is parsed and written anew, so that nothing typed can act as markup."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import IO
+from urllib.parse import quote
+
+from markdown_it.token import Token
+from msgspec import Struct
+
+from diceless.export import prose
+from diceless.export.story import Story, printable, quoted, remarks
+from diceless.service.results import Entry
+
+
+class Dialect(Struct, frozen=True, kw_only=True):
+    text: Callable[[str], str]
+    """Makes plain text safe."""
+    line_break: str
+    shapes: Mapping[str, str]
+    """A format string for each HTML tag, and for "aside": the table's own words."""
+    link: Callable[[str, str], str]
+    code: Callable[[str, bool], str]
+    """It is told whether the code is a block."""
+    quote: Callable[[str], str]
+    items: Callable[[Sequence[str], int | None], str]
+    """It is given the first number, if the list has numbers."""
+
+    def shaped(self, tag: str, text: str) -> str:
+        return self.shapes[tag].format(self.text(text))
+
+    def post(self, markdown: str) -> str:
+        if prose.is_plain(markdown):
+            return self.text(markdown)
+        return "\n\n".join(self._parts(iter(prose.tokens(markdown)))).replace("![", "! [")  # A link, not an image.
+
+    def _parts(self, tokens: Iterator[Token]) -> list[str]:
+        """Write tokens up to the end of the element that holds them."""
+        parts = []
+        for token in tokens:
+            if token.nesting < 0:
+                break
+            parts.append(self._element(token, self._parts(tokens)) if token.nesting else self._leaf(token))
+        return parts
+
+    def _leaf(self, token: Token) -> str:
+        if token.children is not None:
+            return "".join(self._parts(iter(token.children)))
+        if token.tag == "code":
+            return self.code(printable(token.content).rstrip("\n"), token.block)
+        return {"br": self.line_break, "hr": self.shapes["hr"]}.get(token.tag) or self.text(token.content)
+
+    def _element(self, token: Token, parts: list[str]) -> str:
+        match token.tag:
+            case "p" | "li":
+                return "\n\n".join(parts)
+            case "blockquote":
+                return self.quote("\n\n".join(parts))
+            case "ul" | "ol":
+                return self.items(parts, int(token.attrs.get("start", 1)) if token.tag == "ol" else None)
+            case "a":
+                return self.link(quote(str(token.attrs["href"]), safe="%/:?#&=@+,;!$~"), "".join(parts))
+        return self.shapes[token.tag if token.tag in ("em", "s") else "strong"].format("".join(parts))
+
+    def entry(self, entry: Entry) -> Iterator[str]:
+        """Give its paragraphs."""
+        if entry.kind == "scene":
+            yield self.shaped("h3", f"Private scene: {entry.body}")
+            return
+        remark = f" {self.shaped('em', f'({said})')}" if (said := remarks(entry)) else ""
+        if not entry.by:
+            words = self.shaped("s", entry.body) if entry.struck else self.text(entry.body)
+            yield self.shapes["aside"].format(words + remark)
+            return
+        byline = self.shaped("strong", f"{entry.by}:") + remark
+        if answered := quoted(entry):
+            yield self.quote(self.text(answered))
+        post = self.post(entry.body)
+        yield f"{byline} {post}" if post[:1].isalpha() else f"{byline}\n\n{post}".rstrip()
+
+    def write(self, story: Story, out: IO[bytes]) -> None:
+        def paragraphs() -> Iterator[str]:
+            yield self.shaped("h1", story.title)
+            yield self.shaped("em", f"{story.subtitle}. {story.told}.")
+            yield self.items([self.text(line) for line in story.cast], None)
+            for chapter in story.chapters():
+                yield self.shaped("h2", chapter.title)
+                yield self.shaped("em", chapter.day)
+                for entry in chapter.entries:
+                    yield from self.entry(entry)
+
+        out.writelines(f"{paragraph}\n\n".encode() for paragraph in paragraphs())
+
+
+_MARKDOWN_MARKS = re.compile(r"[\\`*\[\]|~<>{]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[ \t]*(?:[#+=:-]|\d+[.)])", re.M)
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+
+
+def _markdown_text(text: str) -> str:
+    safe = _MARKDOWN_MARKS.sub(lambda m: _ENTITIES.get(m[0]) or f"{m[0][:-1]}\\{m[0][-1]}", printable(text))
+    return safe.replace("\n", "  \n")
+
+
+def _markdown_code(code: str, block: bool) -> str:
+    if any(mark in code for mark in "<[`"):  # Readers differ on where code ends, so these are never left bare.
+        return _markdown_text(code)
+    return f"```\n{code}\n```" if block else f"`{code}`"
+
+
+def _markdown_items(items: Sequence[str], first: int | None) -> str:
+    marks = ("- " if first is None else f"{first + place}. " for place in range(len(items)))
+    return "\n".join(mark + item.replace("\n", "\n" + " " * len(mark)) for mark, item in zip(marks, items, strict=True))
+
+
+MARKDOWN = Dialect(
+    text=_markdown_text,
+    line_break="  \n",
+    shapes={
+        "h1": "# {}", "h2": "## {}", "h3": "### {}", "hr": "* * *", "aside": "› {}",
+        "em": "*{}*", "strong": "**{}**", "s": "~~{}~~",
+    },
+    link=lambda url, text: f"[{text}]({url})",
+    code=_markdown_code,
+    quote=lambda text: "> " + text.replace("\n", "\n> "),
+    items=_markdown_items,
+)  # fmt: skip
+
+
+def _bbcode_text(text: str) -> str:
+    """Forums share no way to escape a tag, so typed brackets become their full-width twins."""
+    return printable(text).replace("[", "［").replace("]", "］")
+
+
+def _bbcode_items(items: Sequence[str], first: int | None) -> str:
+    return "\n".join(("[list]" if first is None else "[list=1]", *(f"[*]{item}" for item in items), "[/list]"))
+
+
+BBCODE = Dialect(
+    text=_bbcode_text,
+    line_break="\n",
+    shapes={  # Forums disagree on what a [size] means, so headings do without.
+        "h1": "[b][u]{}[/u][/b]", "h2": "[b][u]{}[/u][/b]", "h3": "[u]{}[/u]", "hr": "* * *",
+        "aside": "[color=gray]{}[/color]", "em": "[i]{}[/i]", "strong": "[b]{}[/b]", "s": "[s]{}[/s]",
+    },
+    link=lambda url, text: f"[url={url}]{text}[/url]",
+    code=lambda code, block: f"[code]{_bbcode_text(code)}[/code]" if block else _bbcode_text(code),
+    quote="[quote]{}[/quote]".format,
+    items=_bbcode_items,
+)  # fmt: skip

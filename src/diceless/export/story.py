@@ -1,0 +1,76 @@
+"""The story as one seat saw it, in chapters. Every format draws these few values."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import groupby
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from diceless.kit.names import listed
+from diceless.kit.people import PUBLIC
+from diceless.service.results import Entry
+from diceless.service.views import View
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Drop the control characters, which would break XML or command a terminal."""
+    return _UNPRINTABLE.sub("", text)
+
+
+class Chapter(Struct, frozen=True):
+    title: str
+    day: str
+    entries: Iterator[Entry]
+    """They are read as they are asked for, so each chapter must be finished before the next."""
+
+
+class Story:
+    def __init__(self, view: View) -> None:
+        self._feed, self._zone = view.feed, ZoneInfo(view.zone or "UTC")
+        self.title = view.name
+        self.subtitle = f"A game of {view.game.title}"
+        self.told = "The public story" if view.me.id == PUBLIC else f"As {view.me.name} saw it"
+        self.authors = [seat.name for seat in view.seats if seat.role != "spectator"]
+        self.cast = [f"{view.gm.name}, the game master"]
+        for seat in view.seats:
+            if seat.role == "player":
+                played = listed(each.name for each in view.characters if each.seat == seat.id)
+                self.cast.append(f"{seat.name}, as {played}" if played else seat.name)
+        self.ended = datetime.fromtimestamp(view.feed.last_at, self._zone)
+
+    def chapters(self) -> Iterator[Chapter]:
+        """Each of the whole table's scenes is a chapter. Private ones run beside them, and so lie within."""
+        opening: Entry | None = None
+
+        def opened_by(entry: Entry) -> Entry:
+            nonlocal opening
+            if opening is None or _opens(entry):
+                opening = entry
+            return opening
+
+        for first, entries in groupby(self._feed.all_after(0), opened_by):
+            day = datetime.fromtimestamp(first.at, self._zone)
+            rest = (entry for entry in entries if not _opens(entry))
+            yield Chapter(first.body if _opens(first) else "Prologue", f"{day.day} {day:%B %Y}", rest)
+
+
+def _opens(entry: Entry) -> bool:
+    return entry.kind == "scene" and not entry.scene
+
+
+def remarks(entry: Entry) -> str:
+    """Give what a reader should know of an entry, beside its words."""
+    where = f"in {entry.scene}" if entry.scene else "private" * (entry.private and entry.kind != "whisper")
+    return ", ".join(filter(None, (where, "edited" * entry.edited, "erased" * entry.erased, "undone" * entry.struck)))
+
+
+def quoted(entry: Entry) -> str:
+    """Give the line that a post answers, as plain text."""
+    quote = entry.quote
+    if quote is None or entry.kind == "revision":
+        return ""
+    return f"{quote.by}: {quote.start}" if quote.by else quote.start

@@ -1,0 +1,72 @@
+"""Reading and writing a great many rows: exports, imports, backups, and moving an installation."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Select, Table, func, select, text
+
+from diceless.kit.errors import Refused, Unreadable
+from diceless.store.database import Database
+from diceless.store.schema import metadata
+
+_BATCH = 500
+
+
+@contextmanager
+def one_moment(db: Database) -> Iterator[Connection]:
+    """Give a connection whose queries all see the same moment, while others go on writing."""
+    with db.reading() as connection:
+        if db.is_sqlite:
+            connection.exec_driver_sql("BEGIN")
+        else:
+            connection.execution_options(isolation_level="REPEATABLE READ")
+        yield connection
+
+
+def batches(connection: Connection, query: Select[Any]) -> Iterator[Sequence[Any]]:
+    """Give a query's rows without holding them all."""
+    with connection.execute(query.execution_options(yield_per=_BATCH)) as result:
+        yield from result.partitions()
+
+
+def insert(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+    """Add rows that hold every column, in the schema's order."""
+    if given := list(map(tuple, rows)):
+        quoted = connection.dialect.identifier_preparer.quote
+        columns = ", ".join(quoted(column.name) for column in table.c)
+        marks = ", ".join(["?" if connection.dialect.paramstyle == "qmark" else "%s"] * len(table.c))
+        connection.exec_driver_sql(f"INSERT INTO {quoted(table.name)} ({columns}) VALUES ({marks})", given)
+
+
+def back_up(db: Database, file: Path) -> None:
+    """Copy an SQLite database, as it is at one moment, into an empty file."""
+    if not db.is_sqlite:
+        raise Refused("This copies an SQLite database. For PostgreSQL, use pg_dump.")
+    with db.reading() as connection:
+        connection.exec_driver_sql("VACUUM INTO ?", (str(file),))
+    with closing(sqlite3.connect(file)) as copy:
+        (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise Unreadable(f"The database is damaged ({verdict}), so no backup was made. Restore an earlier one.")
+
+
+def move(source: Database, target: Database) -> None:
+    """Copy every row from SQLite to an empty PostgreSQL database, in one transaction."""
+    if not source.is_sqlite or target.is_sqlite:
+        raise Refused("This moves from an SQLite file (--db) to a postgresql:// URL.")
+    with one_moment(source) as reading, target.writing() as writing:
+        for table in metadata.sorted_tables:
+            writing.exec_driver_sql(f'LOCK TABLE "{table.name}"')
+            if writing.execute(select(table).limit(1)).first():
+                raise Refused("That PostgreSQL database is not empty, so nothing was moved. Create a new one for it.")
+        for table in metadata.sorted_tables:
+            for rows in batches(reading, select(table)):
+                insert(writing, table, rows)
+            if (serial := table.autoincrement_column) is not None:
+                used = reading.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :name"), {"name": table.name})
+                following = max(used or 0, reading.scalar(select(func.max(serial))) or 0) + 1
+                sequence = func.pg_get_serial_sequence(table.name, serial.name)
+                writing.execute(select(func.setval(sequence, following, False)))
