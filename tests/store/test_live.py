@@ -45,9 +45,9 @@ async def test_a_deadline_acts_once_however_many_processes_serve_it(db):
     after = sittings[0].view("ann").feed.last
     for sitting in sittings:
         sitting.now += 90_000
-    async with Live(sittings[0].service), Live(sittings[1].service), Live(sittings[2].service) as live:
-        async with aclosing(live.follow("table", 2, after)) as following:
-            await texts(following)
+    one, two, three = (Live(sitting.service) for sitting in sittings)
+    async with one, two, three, aclosing(three.follow("table", 2, after)) as following:
+        await texts(following)
     assert sum("moves on without ann" in text for text in sittings[0].feed("ann")) == 1
 
 
