@@ -24,6 +24,14 @@ def _digest(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
+def _bare(code: str) -> str:
+    return "".join(filter(str.isalnum, code.lower()))
+
+
+def _bare(code: str) -> str:
+    return "".join(filter(str.isalnum, code.lower()))
+
+
 class Access:
     def __init__(self, service: Service) -> None:
         self._service, self._db = service, service.db
@@ -55,15 +63,27 @@ class Access:
         """Make an API token."""
         return self.issue(Key("token", table=table, seat=seat))
 
-    def code(self, table: str, seat: int) -> str:
+    def code(self, table: str, seat: int, seconds: float = CODE_SECONDS) -> str:
         """Make a one-time code, easy to type, with which any account on any front end can claim this seat."""
         code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
-        self.issue(Key("code", table=table, seat=seat, expires=self._service.clock() + CODE_SECONDS), code)
+        self.issue(Key("code", table=table, seat=seat, expires=self._service.clock() + seconds), code)
         return "-".join(code[start : start + 4] for start in range(0, _CODE_LENGTH, 4))
+
+    def check_code(self, code: str) -> Key | None:
+        """Look at a one-time code without using it up."""
+        return self.check(_bare(code), "code")
+
+    def peek(self, code: str) -> Key | None:
+        """Give the seat that a code is for, without using it up."""
+        return self.check(_bare(code), "code")
+
+    def burn(self, code: str) -> bool:
+        """Cancel a code that others have seen, and say whether it was one."""
+        return self.redeem(_bare(code), "code") is not None
 
     def claim(self, account: str, code: str) -> Member:
         """Seat an account by a one-time code."""
-        key = self.redeem("".join(filter(str.isalnum, code.lower())), "code")
+        key = self.redeem(_bare(code), "code")
         if key is None or key.table is None or key.seat is None:
             raise NotFound("That code is wrong, used or out of date. Ask for a new one.")
         self._service.view(key.table, key.seat)

@@ -127,3 +127,15 @@ mail_requests = Table(
     Column("digest", Text, nullable=False),  # Of the address that was asked to confirm.
     Column("at", Double, nullable=False),
 )
+
+channels = Table(
+    "channels",
+    metadata,
+    Column("place", Text, primary_key=True),  # A bot's name for one chat channel.
+    table_id(primary_key=False),
+    Column("open", Boolean, nullable=False),
+    Column("talk", Text, nullable=False),
+    Column("seen", Integer, nullable=False),
+    Column("heard", Text, nullable=False),
+    Column("called", Text, nullable=False),
+)

@@ -101,3 +101,12 @@ def upgrade() -> None:
         *(Column(name, Text, nullable=False) for name in ("account", "digest")),
         Column("at", Double, nullable=False),
     )
+    op.create_table(
+        "channels",
+        Column("place", Text, primary_key=True),
+        _table_id(primary_key=False),
+        Column("open", Boolean, nullable=False),
+        Column("talk", Text, nullable=False),
+        Column("seen", Integer, nullable=False),
+        *(Column(name, Text, nullable=False) for name in ("heard", "called")),
+    )
