@@ -25,11 +25,11 @@ def until(expired: Callable[[], bool]) -> Spend:
     return spend
 
 
-def at_most(total: int) -> Spend:
+def at_most(total: int, expired: Callable[[], bool] = lambda: False) -> Spend:
     def spend(work: int) -> None:
         nonlocal total
         total -= work
-        if total < 0:
+        if total < 0 or expired():
             raise Spent
 
     return spend

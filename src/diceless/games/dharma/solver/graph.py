@@ -87,7 +87,8 @@ def list_moves(pack: Pack, position: Position, states: States, who: int, spend: 
             raise Spent
     start, end, kind = (np.concatenate(column) for column in zip(*pieces, strict=True))
     used = np.bincount(kind) > 0
-    leads: NDArray[np.intp] = ((np.cumsum(used) - 1) * states.count)[kind] + end
+    leads = ((np.cumsum(used) - 1) * states.count)[kind]
+    leads += end
     kinds = np.flatnonzero(used).tolist()
     degrees = np.bincount(start)
     return Graph(

@@ -21,6 +21,8 @@ from diceless.games.dharma.solver.simulate import CAREFUL, ORDINARY, fights, typ
 Expired = Callable[[], bool]
 
 _EASY, _HARD = 0.8, 0.2  # the shares that ordinary play wins from an easy and from a hard number
+_NEAR = 12  # turns
+_PROVING = 100_000  # moves
 _STEP = 2  # the least points between a fair number and an easy or hard one
 
 
@@ -64,7 +66,7 @@ def starting_odds(pack: Pack, position: Position, opening: Move | None, expired:
         exact, values = True, dict(zip(NUMBERS, row, strict=True))
     else:
         values = values or _estimate(judge, position, effect, expired)
-        prover = Prover(judge, until(expired))
+        prover = _prover(judge, position, expired)
         with suppress(Spent):
             for number in sorted(NUMBERS, key=abs, reverse=True):
                 start = replace(position, number=number)
@@ -109,6 +111,13 @@ def _solved(pack: Pack, position: Position, expired: Expired) -> Solution | None
     return None
 
 
+def _prover(judge: Judge, position: Position, expired: Expired) -> Prover:
+    """Far from the last turn only a quick finish can be proved, and nobody should wait out the whole budget for it."""
+    last = position.last_round
+    near = last is not None and (last - position.round + 1) * len(position.fighters) - position.turn <= _NEAR
+    return Prover(judge, until(expired) if near else at_most(_PROVING, expired))
+
+
 def _estimate(
     judge: Judge, position: Position, opening: Effect | None, expired: Expired, count: int = 21
 ) -> dict[int, int]:
@@ -123,7 +132,7 @@ def _looked_at(pack: Pack, position: Position, expired: Expired) -> Analysis:
 
 def _proved(pack: Pack, position: Position, expired: Expired) -> Analysis | None:
     """If time runs out while the moves are tried, give the best ones that were found."""
-    prover = Prover(Judge(pack, position), until(expired))
+    prover = _prover(Judge(pack, position), position, expired)
     best: list[Move] = []
     with suppress(Spent):
         value, turns = prover.value(position), prover.turns

@@ -12,7 +12,7 @@ from diceless.games.dharma.solver.judge import Judge
 from diceless.games.dharma.solver.search import look_ahead
 
 _SOLVING = 100_000_000  # table entries and edges that the master may work through
-_SEARCHING = 100_000  # moves that it may weigh in a fight that it cannot solve
+_SEARCHING = 200_000  # moves that it may weigh in a fight that it cannot solve
 
 
 def choose(pack: Pack, position: Position, strength: Strength, vetoed: Collection[Move] = ()) -> Move:

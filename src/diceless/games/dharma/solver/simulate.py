@@ -17,6 +17,7 @@ ORDINARY = 1.5
 CAREFUL = 0.3
 """The standard deviation of a player's misjudgement, in points."""
 
+_GRACE = 4000  # turns times fighters
 _ENDLESS = 40  # rounds, after which a fight under `rounds none` counts as an impasse
 
 Fight = dict[int, Ending]
@@ -32,12 +33,16 @@ def fights(
     expired: Callable[[], bool],
     seed: int = 0,
 ) -> list[Fight]:
-    """Play so many fights, or as many as there is time for, and at least one."""
-    chance = Random(seed)
-    played = [_fight(judge, position, opening, error, chance, expired)]
+    """Play so many fights, or as many as there is time for. The first few are played whatever the time."""
+    chance, grace = Random(seed), iter(range(_GRACE // len(position.fighters)))
+
+    def late() -> bool:
+        return next(grace, None) is None and expired()
+
+    played = [_fight(judge, position, opening, error, chance, late)]
     while len(played) < count:
-        fight = _fight(judge, position, opening, error, chance, expired)
-        if expired():
+        fight = _fight(judge, position, opening, error, chance, late)
+        if late():
             break
         played.append(fight)
     return played
@@ -54,7 +59,7 @@ def typical_values(played: list[Fight]) -> dict[int, int]:
 def _fight(
     judge: Judge, position: Position, opening: Effect | None, error: float, chance: Random, expired: Callable[[], bool]
 ) -> Fight:
-    """A fight that runs out of time after its first rounds is called on points where it stands."""
+    """A fight that runs out of time is called on points where it stands."""
     directions, first_round = position.directions, position.round
     position = replace(position, number=0)
     ended: Fight = {}
@@ -62,7 +67,7 @@ def _fight(
     while running and (who := position.mover) is not None:
         if position.last_round is None and position.round >= first_round + _ENDLESS:
             return ended | dict.fromkeys(running, Ending("impasse"))
-        if position.round > first_round + 1 and expired():
+        if expired():
             break
         ranked = [(0.0, opening)] if opening else judge.ranked(position)
         side, direction = position.fighters[who].side, position.direction(who)

@@ -1,0 +1,87 @@
+"""What `diceless pack check` says of a pack: what it holds, whether it meets each target, and the charts."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from diceless.games.dharma.moves import END
+from diceless.games.dharma.pack import OWN_KIND, Pack
+from diceless.games.dharma.solver.balance import Balance
+from diceless.kit.display import Grid, Panel, Row
+from diceless.kit.names import counted, listed
+
+_BAR = 30  # characters in the longest bar
+
+
+class Target(Struct, frozen=True):
+    name: str
+    wanted: str
+    found: str
+    met: bool
+
+
+def contents(pack: Pack) -> Panel:
+    counts = (
+        *(counted(len(pack.of_kind(kind)), kind) for kind in OWN_KIND.values()),
+        counted(len(pack.techniques), "technique"),
+        counted(len(pack.backgrounds), "background"),
+        counted(len(pack.opponents), "ready opponent"),
+        counted(len(pack.monks), "ready monk"),
+    )
+    rows = [Row("", f"It holds {listed(counts)}.")]
+    if idle := [name for name, techniques in pack.granted.items() if not techniques]:
+        rows.append(Row("No technique comes from", listed(idle)))
+    return Panel(pack.name, tuple(rows), "a valid pack")
+
+
+def targets(balance: Balance) -> list[Target]:
+    least, close, head_start = balance.median_least, balance.close_share, balance.head_start
+    worth, strongest = balance.strongest
+    idle = listed(balance.never_best)
+    found = [
+        Target("Median least winning number", "-2 to 2", f"{least:g}", abs(least) <= 2),
+        Target("Duels with it from -7 to 7", "80% or more", f"{close:.0%}", close >= 0.8),
+        Target("Head start for the biggest push", "5 or more", f"{head_start:g}", head_start >= 5),
+        Target("Never the only best move", "none", idle or "none", not idle),
+        Target("Strongest quality", "+3 or less", f"{worth:+.1f} ({strongest})", worth <= 3),
+    ]
+    if balance.parties:
+        share, name = min((party.outright, name) for name, party in balance.parties.items())
+        found.append(Target("Party fights won outright", "over 50%", f"{share:.0%} at least ({name})", share > 0.5))
+    return found
+
+
+def panels(balance: Balance) -> list[Panel]:
+    checked = targets(balance)
+    verdicts = tuple((each.name, each.wanted, each.found, "met" if each.met else "MISSED") for each in checked)
+    met = f"{sum(each.met for each in checked)} of {len(checked)} met, over {counted(len(balance.least), 'duel')}"
+    shown = [
+        _chart("Least number from which the raising side wins", f"{END} means none", balance.least),
+        _chart("Head start that the biggest push needs", "points more than best play", balance.head_starts),
+        _worth(balance),
+    ]
+    if balance.parties:
+        rows = tuple((name, f"{each.outright:.0%}", f"{each.monks_win:.0%}") for name, each in balance.parties.items())
+        shown.append(Panel("Three monks from 0", (Grid(("Against", "Outright", "Monks win"), rows),), "ordinary play"))
+    return [*shown, Panel("Balance targets", (Grid(("Target", "Wanted", "Found", "Verdict"), verdicts),), met)]
+
+
+def _chart(title: str, subtitle: str, numbers: Iterable[int]) -> Panel:
+    counts = Counter(numbers)
+    most = max(counts.values())
+    rows = tuple(
+        (str(number), str(counts[number]), "█" * -(-counts[number] * _BAR // most))
+        for number in range(min(counts), max(counts) + 1)
+    )
+    return Panel(title, (Grid(("Points", "Count", ""), rows),), subtitle)
+
+
+def _worth(balance: Balance) -> Panel:
+    names = dict.fromkeys(name for each in balance.worth.values() for name in each)
+    rows = tuple(
+        (name, *(f"{each[name]:+z.1f}" if name in each else "not drawn" for each in balance.worth.values()))
+        for name in names
+    )
+    head = ("Quality", *(f"To the {nature.title()}" for nature in balance.worth))
+    return Panel("Worth of each quality", (Grid(head, rows),), "points above the average of its kind")
