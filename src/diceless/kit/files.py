@@ -12,13 +12,16 @@ from diceless.kit.names import fold
 
 T = TypeVar("T")
 
+_DEEPEST_KEY = 20  # parts; tomllib takes quadratic time over a key's parts
+
 # Strings and comments are matched whole, so that only the punctuation between them is straightened.
+# What cannot be TOML (unclosed, stray) takes the rest of the text with it, so that nothing is scanned twice.
 _TOML_PIECE = re.compile(
     r'''(?P<kept>"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*)'''
-    r"|[“”\"]{3}(?P<long>.*?)[“”]{3}"
+    r"|[“”\"]{3}(?P<long>.*?)[“”]{3}|(?P<unclosed>[“”\"]{3}.*)"
     r"|[“”„\"](?P<double>[^\n]*?)[“”\"](?=[^\S\n]*(?:[,\]}=\#\n]|\Z))"
     r"|[‘’](?P<single>[^\n]*?)[‘’](?=[^\S\n]*(?:[,\]}=\#\n]|\Z))"
-    r"|(?P<space>[^\S\n])|(?P<minus>[−–])|(?P<word>[A-Za-z]+)|(?P<stray>[“”„‘’\"'].*)",
+    r"|(?P<space>[^\S\n])|(?P<minus>[−–])|(?P<word>[A-Za-z]+)|(?P<stray>[“”„‘’\"'\\].*)",
     re.DOTALL,
 )
 
@@ -45,8 +48,11 @@ def read_text(path: Path, most: int) -> str:
 
 def read_toml(text: str, what: str) -> dict[str, Any]:
     """Parse TOML, also with a phone's curly quotes, odd spaces and capitals in its keys."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if any(line.count(".") >= _DEEPEST_KEY for line in _TOML_PIECE.sub("", text).split("\n")):
+        raise Unreadable(f"{what} is not valid TOML: a key has over {_DEEPEST_KEY} parts, or text lacks its quotes.")
     try:
-        return tomllib.loads(_TOML_PIECE.sub(_straighten, text.removeprefix("\ufeff").replace("\r\n", "\n")))
+        return tomllib.loads(_TOML_PIECE.sub(_straighten, text))
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise Unreadable(f"{what} is not valid TOML: {cause}.") from None

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from diceless.kit import limits
 from diceless.kit.commands import Command
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
@@ -33,7 +34,7 @@ class HouseRule(Struct, frozen=True):
         word = fold(typed)
         if self.numbers is None:
             return find(typed, self.choices, f"value of {self.name}")
-        if word.isascii() and word.isdecimal() and int(word) in self.numbers:
+        if word.isascii() and word.isdecimal() and len(word) <= limits.DIGITS and int(word) in self.numbers:
             return str(int(word))
         if word in self.choices:
             return word

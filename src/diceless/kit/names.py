@@ -10,18 +10,24 @@ from diceless.kit.errors import Refused
 QUOTES = '"“”„'
 _PLAIN = str.maketrans("’‘ʼ–—‐‑−", "'''-----", QUOTES)
 _SHOWN = 12  # candidates in a refusal
+_LONG = 4 * limits.NAME  # characters that no name reaches, however its accents are written
 
 
 def fold_text(text: str) -> str:
     """Drop what does not matter in a comparison: case, accents, quotes, invisible marks and extra spaces."""
     if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
+        # In pieces, since sorting one long run of accents would take quadratic time.
+        letters = "".join(unicodedata.normalize("NFKD", text[i : i + _LONG]) for i in range(0, len(text), _LONG))
         text = "".join(c for c in letters if not ("\u0300" <= c <= "\u036f" or unicodedata.category(c) == "Cf"))
     return " ".join(text.translate(_PLAIN).casefold().split())
 
 
-fold = lru_cache(maxsize=4096)(fold_text)
-"""`fold_text` for names and words, which recur."""
+_fold_name, _fold_long = lru_cache(maxsize=4096)(fold_text), lru_cache(maxsize=4)(fold_text)
+
+
+def fold(text: str) -> str:
+    """`fold_text` for names and words, which recur. Few long ones are remembered, so that they cannot fill memory."""
+    return _fold_name(text) if len(text) <= _LONG else _fold_long(text)
 
 
 def is_quoted(name: str) -> bool:
@@ -34,7 +40,9 @@ def unquote(name: str) -> str:
 
 def new_name(typed: str, what: str = "name") -> str:
     """Tidy a name that is about to be stored, or refuse it."""
-    name = unquote(" ".join(unicodedata.normalize("NFC", typed).split()))
+    name = unquote(" ".join(typed.split()))
+    if len(name) <= _LONG:
+        name = unicodedata.normalize("NFC", name)
     if len(name) > limits.NAME:
         raise Refused(f"That {what} has {len(name):,} characters. Shorten it to {limits.NAME} or fewer.")
     if any(unicodedata.category(c) in ("Cc", "Cs") or "\u202a" <= c <= "\u202e" for c in name):
@@ -98,6 +106,8 @@ def _some(names: Sequence[str]) -> str:
 
 def _is_near(typed: str, name: str) -> bool:
     """Is this a slip for the name, or for its first words? A slip is one letter, or two in a long name."""
+    if len(typed) > len(name) + 2:
+        return False
     from rapidfuzz.distance import OSA  # Loaded on the first slip, to keep start-up quick.
 
     slips = 2 if len(typed) >= 10 else 1
