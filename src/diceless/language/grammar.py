@@ -93,9 +93,11 @@ def _typed(field: Field, value: Any) -> Any:
     """Read a value that may already have its type."""
     if isinstance(value, str) and field.kind != "flag":
         return _value(field, value)
-    if isinstance(value, int) and field.kind == "number":
-        return _value(field, str(value))
-    return _within_limit(value) if isinstance(value, (list, tuple)) else value
+    if isinstance(value, (int, float)) and field.kind == "number" and not abs(value) < 10**limits.DIGITS:
+        raise Refused(f"The {field.name} is not a whole number of up to {limits.DIGITS} digits.")
+    if isinstance(value, (list, tuple)) and all(isinstance(each, str) for each in value):
+        return _list(field, [each.strip() for each in value if each.strip()])
+    return value
 
 
 def _value(field: Field, typed: str) -> Any:
@@ -111,15 +113,14 @@ def _value(field: Field, typed: str) -> Any:
         case "word":
             return typed if typed in field.words else find(typed.rstrip(",."), field.words, field.name)
         case "list":
-            as_typed = place.quotes or place.separator != ","
-            return _within_limit([each if as_typed else unquote(each) for each in items(typed, place.separator)])
+            return _list(field, items(typed, place.separator))
     return typed if place.quotes or isinstance(place, Text) else unquote(typed)
 
 
-def _within_limit(values: list[Any] | tuple[Any, ...]) -> tuple[Any, ...]:
+def _list(field: Field, values: list[str]) -> tuple[str, ...]:
     if len(values) > limits.LIST:
         raise Refused(f"That list has {len(values):,} items, and the limit is {limits.LIST}.")
-    return tuple(values)
+    return tuple(values if field.place.quotes or field.place.separator != "," else map(unquote, values))
 
 
 def _complete(command: type[Command[Any]], values: dict[str, Any]) -> Command[Any]:

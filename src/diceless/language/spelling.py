@@ -25,7 +25,7 @@ def quoted(command: type[Command[Any]], name: str) -> str:
     """Put quotes round a name if it could not be typed back without them."""
     markers = shape_of(command).markers
     risky = any(word in markers for word in re.findall(r"[/#]|[^\s/#]+", fold(name))) or re.search(
-        f"[,:：{QUOTES}]", name
+        f"[,，:：{QUOTES}]", name
     )
     return f'"{name.translate(_NO_QUOTES)}"' if risky and not is_quoted(name) else name
 

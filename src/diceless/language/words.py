@@ -67,6 +67,8 @@ def stretches(shape: Shape, head: str) -> tuple[dict[str, tuple[int, int]], Fiel
         marker = shape.markers.get(fold(word[0]).rstrip(",")) if word[0][0] not in QUOTES else None
         if word[0] == "/" and current is not shape.before_slash:
             marker = None
+        if marker and current and current.keyword and fold(word[0]).rstrip(",") in current.words:
+            marker = None  # In “opposing raise”, the flag's word is the keyword's value.
         if marker:
             if marker.name in found:
                 raise Refused(f"“{word[0]}” is given twice. If it is part of a name, put the name in double quotes.")
@@ -89,6 +91,8 @@ def _is_one_word(shape: Shape, field: Field) -> bool:
 
 
 def _stray(shape: Shape, word: str) -> str:
+    if word.isdecimal() and "#" in shape.markers:
+        return f"A conflict's number starts with #, as in “#{clipped(word)}”."
     try:
         meant = match(word, shape.markers, "option")
     except Refused as near:
