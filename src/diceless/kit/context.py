@@ -37,18 +37,14 @@ class Context(Struct, frozen=True):
 
     def seat(self, typed: str) -> Seat:
         """Find a seat by its own name, or by that of a character whom it plays. "@name" means the seat's own."""
-        seats = {seat.name: seat for seat in self.present()}
-        if "gm" not in map(fold, seats):
-            seats["GM"] = self.gm
-        if typed.startswith("@"):
-            return seats[find(typed[1:], seats, "seat")]
-        played = {character.name: self.owner(character.id) for character in self.known()}
-        name = find(typed, played | seats, "seat or character")
-        meant = {seat.id: seat for each, seat in (*played.items(), *seats.items()) if fold(each) == fold(name)}
-        if fold(name) == "gm" or len(meant) == 1:
-            return (played | seats)[name]
-        choices = listed((f"“@{seat.name}”" for seat in meant.values()), "or")
-        raise Refused(f"{name} is both a seat and another seat's character. Type {choices}.")
+        named = dict(self.addresses(characters=not typed.startswith("@")))
+        return named[find(typed.removeprefix("@"), named, "seat" if typed.startswith("@") else "seat or character")]
+
+    def addresses(self, characters: bool = True) -> list[tuple[str, Seat]]:
+        """Give each name by which a seat can be reached. Where two are alike, the later has the better claim."""
+        played = [(each.name, self.owner(each.id)) for each in self.known() if characters]
+        title = [] if fold(self.gm.name) == "gm" else [("GM", self.gm)]
+        return played + title + [(seat.name, seat) for seat in self.present()]
 
     def seat_for(self, typed: str) -> Seat:
         """Read a `for SEAT` field: the seat itself, or whichever the GM names."""
@@ -61,7 +57,7 @@ class Context(Struct, frozen=True):
         return scene == OPEN_TABLE or self.is_gm or self.me.id in self.scenes[scene].members
 
     def knows(self, character: Character) -> bool:
-        return not character.hidden or self.is_gm or (character.scene != OPEN_TABLE and self.sees(character.scene))
+        return not character.hidden or self.is_gm or any(map(self.sees, character.scenes))
 
     def known(self) -> list[Character]:
         """Give the characters in play that this seat knows of, oldest first."""
@@ -123,6 +119,8 @@ class Context(Struct, frozen=True):
     def claim_name(self, typed: str) -> Generator[Event[Any] | Tell, None, str]:
         """Check that a name is free. A hidden NPC gives its name up, since a refusal would betray it."""
         name = new_name(typed)
+        if fold(name) == "gm":
+            raise Refused("A character called GM would pass for the game master. Choose another name.")
         taken = {fold(each.name): each for each in self.cast.characters.values() if not each.retired}
         if holder := taken.get(fold(name)):
             if self.knows(holder):
@@ -141,11 +139,11 @@ class Context(Struct, frozen=True):
             raise Refused("Those characters are not in the same scene. The GM can bring them together with “scene”.")
         return scenes.pop()
 
-    def bring_in(self, characters: Iterable[Character], scene: int) -> Generator[Event[Any], None, None]:
+    def bring_in(self, characters: Iterable[Character], scene: int) -> Generator[Revealed, None, None]:
         """Let characters into a conflict in this scene: their players must see it, and hidden NPCs enter play."""
         for character in characters:
             seat = self.owner(character.id)
             if scene != OPEN_TABLE and seat.role != "gm" and seat.id not in self.scenes[scene].members:
                 raise Refused(f"{character.name} is not in this private scene. The GM can add them with “scene”.")
-            if character.hidden and (scene == OPEN_TABLE or character.scene != scene):
-                yield Revealed(character.id, scene if character.scene == OPEN_TABLE else OPEN_TABLE)
+            if character.hidden and scene not in character.scenes:
+                yield Revealed(character.id, scene)

@@ -34,6 +34,8 @@ class Audience(Struct, frozen=True):
     gm: bool = False
     scene: int | None = None
     """Everyone who may see this scene, which is the whole table unless it is private."""
+    scenes: tuple[int, ...] = ()
+    """The members of these private scenes, for news that belongs to no one of them."""
 
 
 OPEN_TABLE = 0

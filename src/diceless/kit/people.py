@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Event
+from diceless.kit.events import EVERYONE, OPEN_TABLE, Audience, Event
 
 Role = Literal["gm", "player", "spectator"]
 
@@ -42,15 +42,15 @@ class Character(Struct, frozen=True):
     seat: int | None
     """Its player; None for an NPC."""
     hidden: bool = False
-    scene: int = OPEN_TABLE
-    """For a hidden NPC, the private scene that has met it."""
+    scenes: tuple[int, ...] = ()
+    """For a hidden NPC, the private scenes that have met it."""
     retired: bool = False
 
     @property
     def known_to(self) -> Audience:
         if not self.hidden:
             return EVERYONE
-        return GM if self.scene == OPEN_TABLE else Audience(scene=self.scene)
+        return Audience(scene=self.scenes[0]) if len(self.scenes) == 1 else Audience(gm=True, scenes=self.scenes)
 
 
 class Cast(Struct, frozen=True):
@@ -81,7 +81,18 @@ class Revealed(CastEvent, frozen=True, tag="table.revealed.1"):
     scene: int = OPEN_TABLE
 
     def apply(self, state: Cast) -> Cast:
-        return _changed(state, self.character, hidden=self.scene != OPEN_TABLE, scene=self.scene)
+        met = state.characters[self.character]
+        hidden = met.hidden and self.scene != OPEN_TABLE
+        return _changed(state, self.character, hidden=hidden, scenes=(*met.scenes, self.scene) if hidden else ())
+
+
+class Spoke(Revealed, frozen=True, tag="table.spoke.1"):
+    """A hidden NPC is revealed by a post, and posts stay."""
+
+    lasting = True
+
+    def apply(self, state: Cast) -> Cast:
+        return Revealed.apply(self, state) if self.character in state.characters else state
 
 
 class Renamed(CastEvent, frozen=True, tag="table.renamed.1"):

@@ -7,15 +7,27 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
+from diceless.kit.names import find, fold, listed
+from diceless.kit.people import Seat, Spoke
 from diceless.table.ruling import TableCommand
 from diceless.table.table import Table
 
 Quote = Annotated[int | None, Keyword(help="The number of a public entry to quote", shown="N")]
 
 
+def _bearers(at: Context) -> dict[str, dict[int, Seat]]:
+    """Give the seats that answer to each folded name."""
+    bearers: dict[str, dict[int, Seat]] = {}
+    for name, seat in at.addresses():
+        bearers.setdefault(fold(name), {})[seat.id] = seat
+    return bearers
+
+
 def _anyone(_: Table, at: Context) -> list[str]:
-    others = [seat.name for seat in at.present() if seat.id != at.me.id]
-    return others + [each.name for each in at.known() if at.owner(each.id).id != at.me.id]
+    shared = {name for name, seats in _bearers(at).items() if len(seats) > 1}
+    seats = ["@" * (fold(seat.name) in shared) + seat.name for seat in at.present() if seat.id != at.me.id]
+    played = (each.name for each in at.known() if at.owner(each.id).id != at.me.id)
+    return seats + [name for name in played if fold(name) not in shared and not name.startswith("@")]
 
 
 class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
@@ -30,7 +42,7 @@ class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
         speaker = "GM" if at.is_gm else at.me.name
         if self.actor or (not at.is_gm and any(map(at.controls, at.known()))):
             character = at.actor(self.actor)
-            yield from at.bring_in([character], at.me.scene)
+            yield from (Spoke(each.character, each.scene) for each in at.bring_in([character], at.me.scene))
             speaker = character.name
             if at.is_gm and at.owner(character.id).id != at.me.id:
                 speaker += " (by the GM)"
@@ -62,7 +74,15 @@ class Whisper(TableCommand, frozen=True, kw_only=True, tag="whisper"):
         to = at.seat(self.to)
         if to.id == at.me.id and not at.is_gm:
             raise Refused("That is you. To write something for yourself, use “note: …”.")
-        yield Tell(Audience((at.me.id, to.id)), self.text, "whisper", f"{at.me.name} whispers to {to.name}")
+        whom = to.name
+        if not self.to.startswith("@"):
+            name = find(self.to, dict(at.addresses()), "seat or character")
+            if len(meant := _bearers(at)[fold(name)]) > 1:
+                choices = listed((f"“@{seat.name}”" for seat in meant.values()), "or")
+                raise Refused(f"“{name}” could mean two people, so nothing was sent. Whisper to {choices}.")
+            if any(each.name == name and each.seat is None for each in at.known()):
+                whom = f"{name} ({to.name})"
+        yield Tell(Audience((at.me.id, to.id)), self.text, "whisper", f"{at.me.name} whispers to {whom}")
 
 
 class Note(TableCommand, frozen=True, kw_only=True, tag="note"):

@@ -9,7 +9,7 @@ from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Tell
-from diceless.kit.names import find, listed, match, new_name
+from diceless.kit.names import find, fold, is_quoted, listed, match, new_name
 from diceless.kit.people import Scene
 from diceless.table.company import Moved, SceneNamed, SceneSet
 from diceless.table.ruling import TableCommand
@@ -31,7 +31,7 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
     role = "gm"
     secret = True
     examples = ("scene The Ferry: Mist lies on the river.", "scene The Cellar with ann, bo", "scene The Cellar close")
-    name: Annotated[str, Subject(help="The scene's name", choices=private_scenes, open=True)] = ""
+    name: Annotated[str, Subject(help="The scene's name", choices=private_scenes, open=True, quotes=True)] = ""
     members: Annotated[
         tuple[str, ...], Keyword(word="with", help="Keep it private to these", shown="SEAT", choices=players)
     ] = ()
@@ -44,7 +44,7 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         if self.close:
             yield from self._close(at, running)
             return
-        if (name := self.name and match(self.name, running, "private scene")) or self.members:
+        if (name := self._running(running)) or self.members:
             scene = running[name] if name else self._new(at)
             scene_id = scene.id
             yield from self._enter(at, scene)
@@ -59,6 +59,15 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
             yield Tell(GM, "You are back at the open table.")
         if self.text:
             yield Tell(Audience(scene=scene_id), self.text, "story", "GM")
+
+    def _running(self, running: dict[str, Scene]) -> str | None:
+        """Find the private scene that is meant. Only its whole name lets players in, since that cannot be undone."""
+        if self.members or is_quoted(self.name):
+            return next((name for name in running if fold(name) == fold(self.name)), None)
+        try:
+            return match(self.name, running, "private scene")
+        except Refused as unsure:
+            raise Refused(f"{unsure} For a new scene that everyone sees, put its name in double quotes.") from None
 
     def _new(self, at: Context) -> Scene:
         if len(at.scenes) >= limits.SCENES:

@@ -29,9 +29,9 @@ def seat_named(at: Context, name: str) -> Seat | None:
     return next((seat for seat in at.present() if fold(seat.name) == wanted), at.gm if wanted == "gm" else None)
 
 
-def _free_name(at: Context, typed: str) -> str:
+def _free_name(at: Context, typed: str, renamed: Seat | None = None) -> str:
     name = new_name(typed)
-    if at.seats and seat_named(at, name):
+    if at.seats and seat_named(at, name) not in (None, renamed):
         raise Refused(f"The name {name} is taken at this table. Choose another, or ask the GM for your seat back.")
     if name.startswith("@") or ">" in name:
         raise Refused("A seat's name cannot start with @ or hold >. Choose another.")
@@ -86,7 +86,7 @@ class SeatSomeone(TableCommand, frozen=True, kw_only=True, tag="seat"):
             raise Refused("A table needs its GM. Use “handover NAME” first.")
         if not self.called and self.kind in (None, seat.role):
             raise Refused(f"{seat.name} is already {_ROLES[seat.role]}. Add “player”, “spectator” or “called NAME”.")
-        name, role = _free_name(at, self.called) if self.called else seat.name, self.kind or seat.role
+        name, role = _free_name(at, self.called, seat) if self.called else seat.name, self.kind or seat.role
         yield Seated(seat.id, name, role)
         yield Tell(EVERYONE, f"{seat.name} is now {f'called {name}, and is ' if self.called else ''}{_ROLES[role]}.")
 

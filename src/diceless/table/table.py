@@ -72,8 +72,8 @@ class Table(Struct, frozen=True):
         if audience.scene == OPEN_TABLE:
             return None
         seats = set(audience.seats)
-        if audience.scene is not None:
-            seats.update(self.company.scenes[audience.scene].members)
+        for scene in audience.scenes if audience.scene is None else (audience.scene, *audience.scenes):
+            seats.update(self.company.scenes[scene].members)
         if audience.gm or audience.scene is not None:
             seats.add(self.company.gm)
         return tuple(sorted(seats - {people.PUBLIC}))

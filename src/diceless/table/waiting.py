@@ -25,7 +25,7 @@ def prompts_for(table: Table, at: Context) -> list[Prompt]:
         if prompt.seat == at.me.id or at.is_gm
         else Prompt(prompt.seat, prompt.text, (), prompt.conflict, prompt.scene)
         for prompt in table.game.prompts(table.play.state, at)
-        if at.sees(prompt.scene) and (prompt.seat == at.me.id or not prompt.optional)
+        if at.sees(prompt.scene) and (not prompt.optional or (prompt.seat == at.me.id and at.me.role != "spectator"))
     ]
     if at.me.role == "player" and not any(map(at.controls, at.known())) and (offers := offers_to_take(table, at)):
         prompts.insert(0, Prompt(at.me.id, "Pick a ready character.", offers, optional=True))
