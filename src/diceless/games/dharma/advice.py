@@ -1,11 +1,11 @@
 """What the solver has to say: the odds for the GM, a hint for a player, and a review for anyone."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Annotated
 
-from diceless.games.dharma import fields, lookup, news, offers
+from diceless.games.dharma import difficulty, fields, lookup, news, offers
 from diceless.games.dharma.challenges import line_up, opposed, usual_direction
 from diceless.games.dharma.characters import opponent_sheet
 from diceless.games.dharma.moves import LOWER, NUMBERS, RAISE, Move, Position
@@ -21,6 +21,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.names import find, fold, listed
 
 Expired = Callable[[], bool]
+Values = dict[str, object]
 
 _RESULTS = {
     2: "an outright win",
@@ -33,55 +34,49 @@ _BEST = 4  # best moves that are shown
 
 
 def _certainty(exact: bool) -> str:
-    return "exact" if exact else "an estimate: the fight is too large to solve in the time"
+    return "exact" if exact else "an estimate, since the fight is too large to solve in the time"
 
 
-def _runs(numbers: Iterable[int]) -> str:
-    """Give "-3 to 2, 5" for those numbers."""
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
+def _bands(by_number: dict[int, int]) -> list[tuple[int, str]]:
+    """Give each value, the highest first, with its numbers in words such as "-3 to 2, 5"."""
+    runs: dict[int, list[str]] = {}
+    for value, group in groupby(by_number, by_number.__getitem__):
+        first, *rest = group
+        runs.setdefault(value, []).append(f"{first} to {rest[-1]}" if rest else str(first))
+    return [(value, ", ".join(runs[value])) for value in sorted(runs, reverse=True)]
 
 
 def _starting(
-    pack: Pack, position: Position, opening: Move | None, sides: list[str], number: Offer | None, expired: Expired
+    pack: Pack, position: Position, opening: Move | None, sides: list[str], side: int, fixed: Values, expired: Expired
 ) -> Reply:
+    """Give the odds from each number, worded for this side. With `fixed` fields, offer three numbers to set."""
     from diceless.games.dharma.solver.odds import starting_odds
 
     odds = starting_odds(pack, position, opening, expired)
-    levels = {"easy": odds.easy, "fair": odds.fair, "hard": odds.hard}
-    parts: list[Part] = [Track(NUMBERS[0], NUMBERS[-1], None, tuple(odds.values[each] for each in NUMBERS))]
-    for value, result in _RESULTS.items():
-        if runs := _runs(each for each in NUMBERS if odds.values[each] == value):
-            parts.append(Row(f"Best play gives {result}", f"from {runs}"))
-    shares = {each: round(odds.ordinary[each] * 10) * 10 for each in NUMBERS}
-    bands = (
-        f"{share}% from {_runs(n for n in NUMBERS if shares[n] == share)}" for share in dict.fromkeys(shares.values())
-    )
-    parts.append(Row("Ordinary play wins about", "; ".join(bands)))
-    notes = {
-        level: f"ordinary play wins {odds.ordinary[each]:.0%}; best play gives {_RESULTS[odds.values[each]]}"
-        for level, each in levels.items()
-    }
-    parts += [Row(level.title(), str(each), notes[level]) for level, each in levels.items()]
-    ways = ["raising" if each == RAISE else "lowering" for each in position.directions]
-    title = f"The odds for {sides[0]} ({ways[0]}) against {sides[1]} ({ways[1]})"
+    values = {each: -odds.values[each] if side else odds.values[each] for each in NUMBERS}
+    shares = {each: 1 - odds.ordinary[each] if side else odds.ordinary[each] for each in NUMBERS}
+    ordinary = "Ordinary play " + ("wins or draws" if side else "wins")
+    parts: list[Part] = [Track(NUMBERS[0], NUMBERS[-1], None, tuple(values.values()))]
+    parts += [Row(f"Best play gives {_RESULTS[value]}", f"from {runs}") for value, runs in _bands(values)]
+    rounded = {each: round(share * 5) * 20 for each, share in shares.items()}
+    parts.append(Row(f"{ordinary} about", "; ".join(f"{share}% from {runs}" for share, runs in _bands(rounded))))
+    levels, buttons = difficulty.levels(odds, position, side), []
+    for level, each in levels.items():
+        note = f"{ordinary} {shares[each]:.0%}; best play gives {_RESULTS[values[each]]}"
+        parts.append(Row(level.title(), str(each), note.lower()))
+        buttons += [Offer(f"{level.title()}: {each}", "number", fixed | {"number": each}, (), note)] if fixed else []
+    pushing = [
+        f"{name} ({'raising' if way == RAISE else 'lowering'})"
+        for name, way in zip(sides, position.directions, strict=True)
+    ]
+    panel = Panel(f"The odds for {pushing[side]} against {pushing[1 - side]}", tuple(parts), _certainty(odds.exact))
     data = {
         "exact": odds.exact,
         "values": {str(each): odds.values[each] for each in NUMBERS},
         "ordinary": {str(each): odds.ordinary[each] for each in NUMBERS},
-        **levels,
+        "levels": levels,
     }
-    buttons = [
-        Offer(f"{level.title()}: {each}", number.verb, number.values | {"number": each}, detail=notes[level])
-        for level, each in levels.items()
-        if number
-    ]
-    return Reply(data=data, panels=(Panel(title, tuple(parts), _certainty(odds.exact)),), offers=tuple(buttons))
+    return Reply(data=data, panels=(panel,), offers=tuple(buttons))
 
 
 def _running(pack: Pack, at: Context, combat: Combat, side: int, expired: Expired) -> Reply:
@@ -139,15 +134,14 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
             return
         none = "No combat is running. Try an encounter with “analyse against NAME”, or look back with “review”."
         combat = pick(state.combats, self.conflict, at, lambda _: True, none)
+        side = difficulty.players_side(at, combat.position)
         if combat.started:
-            yield Later(partial(_running, state.pack, at, combat, 0))
+            yield Later(partial(_running, state.pack, at, combat, side))
             return
         position = opposed(combat.position, self.opposing)
-        number = Offer(
-            "", "number", {"conflict": combat.number} | ({"opposing": self.opposing} if self.opposing else {})
-        )
-        sides = [news.names(at, position.side(side)) for side in (0, 1)]
-        yield Later(partial(_starting, state.pack, position, combat.opening, sides, number))
+        fixed: Values = {"conflict": combat.number, **({"opposing": self.opposing} if self.opposing else {})}
+        sides = [news.names(at, position.side(each)) for each in (0, 1)]
+        yield Later(partial(_starting, state.pack, position, combat.opening, sides, side, fixed))
 
     def _prepared(self, state: State, at: Context) -> Later:
         sheets = _candidates(state, at)
@@ -160,7 +154,7 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         direction = SIGN[self.direction] if self.direction else usual_direction(sheets[starters[0]].nature, LOWER)
         position = line_up(state.pack, at, direction, everyone[: len(starters)], everyone[len(starters) :])
         sides = [listed(starters), listed(against)]
-        return Later(partial(_starting, state.pack, opposed(position, self.opposing), None, sides, None))
+        return Later(partial(_starting, state.pack, opposed(position, self.opposing), None, sides, 0, {}))
 
 
 class Hint(Command[State], frozen=True, kw_only=True, tag="hint"):

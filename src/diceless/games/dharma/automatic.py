@@ -5,12 +5,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from diceless.games.dharma import moves, plans, play
+from diceless.games.dharma import difficulty, moves, plans, play
 from diceless.games.dharma.pack import Strength
 from diceless.games.dharma.state import Combat, State
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
-from diceless.kit.events import Audience, Tell
 from diceless.kit.game import Automatic
 
 UNATTENDED = 20  # rounds that a combat without a last round goes on by itself
@@ -28,8 +27,8 @@ def automatic(state: State, at: Context) -> Automatic | None:
         if combat.over:
             continue
         if (who := combat.mover) is None:
-            if combat.level:
-                return partial(_work_out_number, state, combat)
+            if combat.numbers_itself:
+                return partial(_work_out_number, state, combat, difficulty.players_side(at, combat.position))
         elif combat.plans.get(who) and not combat.barred:
             return partial(_run_queue, state, combat, who)
         elif strength := strength_of(state, at, who):
@@ -37,12 +36,8 @@ def automatic(state: State, at: Context) -> Automatic | None:
     return None
 
 
-def _work_out_number(state: State, combat: Combat) -> Thought:
-    from diceless.games.dharma.solver.odds import starting_odds
-
-    # A clock would let the same table pick different numbers, so a large fight takes the solver's first estimate.
-    odds = starting_odds(state.pack, combat.position, combat.opening, lambda: True)
-    number = {"easy": odds.easy, "hard": odds.hard}.get(combat.level or "", odds.fair)
+def _work_out_number(state: State, combat: Combat, side: int) -> Thought:
+    number = difficulty.work_out(state.pack, combat, side)
     position = replace(combat.position, number=number)
     return lambda at: play.start(state, at, combat, position, f"The number is {number}.")
 
@@ -61,7 +56,7 @@ def _think(state: State, combat: Combat, who: int, strength: Strength) -> Though
     move = choose(state.pack, position, strength, combat.barred)
 
     def decide(at: Context) -> Decision:
-        yield Tell(Audience(scene=combat.scene), state.pack.line(move.technique, at.name(who)), "story")
+        yield play.stock_line(state, at, combat, move)
         effect = moves.effect_of(state.pack, position, move)
         yield from play.make_move(state, at, combat, effect, at.name(who), itself=True)
 

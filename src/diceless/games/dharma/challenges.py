@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from diceless.games.dharma import fields, lookup, moves, news, play
+from diceless.games.dharma.difficulty import players_side
 from diceless.games.dharma.events import Arranged, Challenged
 from diceless.games.dharma.moves import LOWER, RAISE, Position
 from diceless.games.dharma.pack import Nature, Pack
@@ -46,6 +47,13 @@ def _must_agree(at: Context, position: Position, chooser: int) -> tuple[int, ...
     """Give the allies whose players have a say in the direction that this character chose."""
     allies = position.side(position.fighters[chooser].side)
     return tuple(who for who in allies if at.owner(who).id not in (at.owner(chooser).id, at.gm.id))
+
+
+def _may_choose(at: Context, position: Position) -> str:
+    if all(at.owner(who).id == at.gm.id for who in position.side(1)):
+        return ""
+    way, other = ("raise", "lower") if position.directions[1] == RAISE else ("lower", "raise")
+    return f"The other side will {way} it, unless they choose “direction {other}”."
 
 
 def _next_step(at: Context, awaiting: Sequence[int]) -> str:
@@ -103,6 +111,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
             combat,
             f"{news.acting(at, starter)}{beside} challenges {news.names(at, position.side(1))},",
             f"to {self.direction} the number, and opens with {spoken(effect.move, at.name)} ({effect.push:+}).",
+            _may_choose(at, position),
             _next_step(at, awaiting),
         )
 
@@ -159,13 +168,13 @@ class SetNumber(Command[State], frozen=True, kw_only=True, tag="number"):
     """Set the dharma number, and so begin the combat.
 
     Near the starter's goal is easy, far from it is hard, and 0 is for when you are unsure. With “easy”, “fair” or
-    “hard”, the table works out such a number for the starter's side. “analyse” shows the odds from each.
+    “hard”, the table works out such a number for the players' side. “analyse” shows the odds from each.
     """
 
     role = "gm"
     examples = ("number 5", "number -3 opposing raise", "number fair")
     number: Annotated[int | None, Subject(help="From -14 to 14", shown="N")] = None
-    level: Annotated[Level | None, Flag(help="Let the table pick a number that is this hard for the starter")] = None
+    level: Annotated[Level | None, Flag(help="Let the table pick a number that is this hard for the players")] = None
     opposing: fields.Opposing = None
     conflict: Number = None
 
@@ -182,9 +191,8 @@ class SetNumber(Command[State], frozen=True, kw_only=True, tag="number"):
         position = opposed(combat.position, self.opposing)
         if self.number is None:
             yield Arranged(combat.number, position, level=self.level)
-            yield news.tell(
-                state, combat, f"The GM asks for a number that is {self.level} for {at.name(combat.starter)}."
-            )
+            side = news.names(at, position.side(players_side(at, position)))
+            yield news.tell(state, combat, f"The GM asks for a number that is {self.level} for {side}.")
         else:
             position = replace(position, number=in_range(self.number))
             yield from play.start(state, at, combat, position, f"The GM sets the number at {self.number}.")

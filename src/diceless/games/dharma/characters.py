@@ -54,8 +54,8 @@ def opponent_sheet(opponent: Opponent, strength: Strength | None) -> Sheet:
 
 
 def free_name(at: Context, name: str) -> str:
-    """Give the name, or "Name 2" and so on if this seat knows it to be taken."""
-    taken = {fold(each.name) for each in at.known()}
+    """Give the name, or "Name 2" and so on if it is taken. Hidden NPCs do not count: the number would betray one."""
+    taken = {fold(each.name) for each in at.known() if not each.hidden}
     spares = (f"{name[:75]} {n}" for n in range(2, len(taken) + 3))
     return next(each for each in (name, *spares) if fold(each) not in taken)
 
@@ -194,9 +194,7 @@ class Summon(Command[State], frozen=True, kw_only=True, tag="summon"):
 
     def decide(self, state: State, at: Context) -> Decision:
         opponent = state.pack.opponents[find(self.opponent, state.pack.opponents, "ready opponent")]
-        # A number after the name would betray a hidden namesake, so that one gives way to a new name from the GM.
-        public = at if self.hidden else replace(at, me=replace(at.me, role="spectator"))
-        name = self.named or free_name(public, opponent.name)
+        name = self.named or free_name(at, opponent.name)
         sheet = opponent_sheet(opponent, opponent.strength if self.auto else None)
         yield from enter(state, at, name, sheet, None, self.hidden)
 

@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from diceless.games.dharma import lookup, news
 from diceless.games.dharma.challenges import line_up, usual_direction
 from diceless.games.dharma.characters import enter, free_name, opponent_sheet
@@ -35,7 +33,7 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
 
     examples = ("ladder", "ladder easy")
     opponent: Annotated[str, Subject(help="One that you have beaten, to meet again", choices=_rungs)] = ""
-    level: Annotated[Level, Flag(help="How hard a number to start from")] = "fair"
+    level: Annotated[Level | None, Flag(help="How hard a number, if not the winnable one nearest to 0")] = None
     actor: As = ""
 
     def decide(self, state: State, at: Context) -> Decision:
@@ -54,10 +52,9 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
         ready = ladder[rung - 1]
         theirs = opponent_sheet(ready, ready.strength)
         # An opponent that was met before comes back, unless the GM has changed it.
-        public = replace(at, me=replace(at.me, role="spectator"))
-        met = (each for each in public.known() if each.seat is None and not each.hidden and each != who)
+        met = (each for each in at.known() if each.seat is None and not each.hidden and each != who)
         opponent = next((each for each in met if state.sheets[each.id] == theirs), None)
-        opponent = opponent or (yield from enter(state, at, free_name(public, ready.name), theirs, None))
+        opponent = opponent or (yield from enter(state, at, free_name(at, ready.name), theirs, None))
         direction = usual_direction(sheet.nature, LOWER)
         position = line_up(state.pack, at, direction, [(who.id, sheet)], [(opponent.id, theirs)])
         combat = Combat(

@@ -88,10 +88,12 @@ class Backgrounds(Listing, frozen=True, kw_only=True, tag="backgrounds"):
         yield _shown([_titled("Backgrounds", rows)])
 
 
-class Opponents(Listing, frozen=True, kw_only=True, tag="opponents"):
+class Opponents(Command[State], frozen=True, kw_only=True, tag="opponents"):
     """List the pack's ready opponents. “summon” brings one in."""
 
     role = "gm"
+    reads = True
+    secret = True
     examples = ("opponents", "opponents Mara")
     name: Annotated[str, Subject(help="One to read about in full", choices=fields.opponents)] = ""
 

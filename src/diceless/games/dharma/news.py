@@ -35,6 +35,10 @@ def tell(state: State, combat: Combat, *sentences: str) -> Tell:
 
 
 def aims(at: Context, position: Position) -> str:
+    if position.directions == (RAISE, RAISE):
+        return "Both sides raise toward 15, and the one that gets there is favoured"
+    if RAISE not in position.directions:
+        return "Both sides lower toward -15, and only the one that gets there wins"
     return "; ".join(
         f"{side_does(at, position, side, 'raise' if way == RAISE else 'lower')} toward {way * END}"
         for side, way in enumerate(position.directions)

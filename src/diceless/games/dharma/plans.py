@@ -39,11 +39,11 @@ def _strongest(state: State, at: Context, combat: Combat, wished: Move) -> Effec
     return max(lookup.ways(state.pack, at, position, wished), key=lambda each: each.push * way)
 
 
-def _playable(state: State, at: Context, combat: Combat, plan: Plan) -> tuple[Effect, str]:
+def _playable(state: State, at: Context, combat: Combat, plan: Plan) -> tuple[Effect, list[Tell]]:
     """Give the move that a plan comes to now, with its prose, or refuse it."""
     who = combat.position.order[combat.position.turn]
     try:
-        return _strongest(state, at, combat, plan.move), plan.how
+        return _strongest(state, at, combat, plan.move), play.post(at, combat, who, plan.how)
     except Refused as refusal:
         if plan.fallback is None:
             raise
@@ -51,21 +51,23 @@ def _playable(state: State, at: Context, combat: Combat, plan: Plan) -> tuple[Ef
             effect = _strongest(state, at, combat, Move(plan.fallback))
         except Refused:
             raise refusal from None
-        return effect, plan.fallback_how or state.pack.line(plan.fallback, at.name(who))
+        return effect, play.post(at, combat, who, plan.fallback_how) or [
+            play.stock_line(state, at, combat, effect.move)
+        ]
 
 
 def run_next(state: State, at: Context, combat: Combat, who: int) -> Decision:
     """Play the mover's first queued move, or stop the queue and hand its prose back."""
     plans = combat.plans[who]
     try:
-        effect, how = _playable(state, at, combat, plans[0])
+        effect, prose = _playable(state, at, combat, plans[0])
     except Refused as refusal:
         yield Unqueued(combat.number, who)
         dropped = "; ".join(worded(at, each) + (f" (“{each.how}”)" if each.how else "") for each in plans)
         text = f"{at.name(who)}'s queue has stopped, and it is their turn. {refusal} It held: {dropped}."
         yield Tell(Audience((at.owner(who).id,)), text)
         return
-    yield from play.post(at, combat, who, how)
+    yield from prose
     yield from play.make_move(state, at, combat, effect, at.name(who), itself=True, queued=True)
 
 
@@ -105,8 +107,8 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
             needs_account(combat, move.technique, self.how)
         plan = Plan(move, self.how, fallback, self.saying)
         if combat.mover == who:
-            effect, how = _playable(state, at, combat, plan)
-            yield from play.post(at, combat, who, how)
+            effect, prose = _playable(state, at, combat, plan)
+            yield from prose
             yield from play.make_move(state, at, combat, effect, news.acting(at, who))
             return
         if len(combat.plans.get(who, ())) >= MOST:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from diceless.games.dharma import moves, news
 from diceless.games.dharma.events import Arranged, Moved, Placed, Settled, SheetWritten, Withdrawn
-from diceless.games.dharma.moves import LOWER, RAISE, Effect, Fighter, Position
+from diceless.games.dharma.moves import LOWER, RAISE, Effect, Fighter, Move, Position
 from diceless.games.dharma.pack import OTHER_KIND, Pack
 from diceless.games.dharma.state import DRIFT, Combat, Sheet, State
 from diceless.kit.conflicts import running
@@ -15,9 +15,14 @@ from diceless.kit.events import Audience, Tell
 _AGAINST_NATURE = {"awake": LOWER, "ignorant": RAISE}
 
 
-def post(at: Context, combat: Combat, who: int, how: str) -> Decision:
-    if how:
-        yield Tell(Audience(scene=combat.scene), how, "story", by=at.name(who))
+def post(at: Context, combat: Combat, who: int, how: str) -> list[Tell]:
+    return [Tell(Audience(scene=combat.scene), how, "story", by=at.name(who))] if how else []
+
+
+def stock_line(state: State, at: Context, combat: Combat, move: Move) -> Tell:
+    """Describe a move in the pack's words, when nobody wrote their own."""
+    mover = at.name(combat.position.order[combat.position.turn])
+    return Tell(Audience(scene=combat.scene), state.pack.line(move.technique, mover), "story")
 
 
 def make_move(

@@ -7,6 +7,7 @@ from typing import get_args
 from diceless.games.dharma import lookup, moves, news, offers, play, turns, vetoes
 from diceless.games.dharma.automatic import strength_of
 from diceless.games.dharma.characters import between_lives, days_to_rebirth
+from diceless.games.dharma.difficulty import players_side
 from diceless.games.dharma.ladder import may_practise
 from diceless.games.dharma.moves import RAISE, REST
 from diceless.games.dharma.state import Combat, Level, State
@@ -22,12 +23,16 @@ _OPENING = ("beside", "target", "closing", "opening")
 def prompts(state: State, at: Context) -> Iterator[Prompt]:
     combats = running(state.combats, at)
     for combat in combats:
-        yield from _turn(state, at, combat) if combat.started else _before_number(at, combat)
+        if combat.started:
+            yield from _turn(state, at, combat)
+        elif not combat.numbers_itself:
+            yield from _before_number(at, combat)
     if at.me.role == "spectator":
         return
     yield from _aftermath(state, at)
     for combat in vetoes.current(state, at):
-        yield from _meanwhile(state, at, combat)
+        yield from _veto(at, combat)
+        yield from _meanwhile(at, combat)
     if not any(at.owner(who).id == at.me.id for combat in combats for who in combat.position.fighters):
         yield _between_combats(state, at)
 
@@ -55,13 +60,13 @@ def _before_number(at: Context, combat: Combat) -> Iterator[Prompt]:
         elif seat.role == "player" and who == combat.starter:
             text = f"{at.name(who)}'s challenge waits for its number."
             yield _in(combat, seat.id, text, [Offer("Withdraw it", "cancel", here)])
-    if not combat.awaiting and not combat.level:
-        starter = at.name(combat.starter)
+    if not combat.awaiting:
+        side = news.names(at, position.side(players_side(at, position)))
         buttons = [
-            *(
-                Offer(each.title(), "number", here | {"level": each}, detail=f"A number that is {each} for {starter}")
-                for each in get_args(Level)
-            ),
+            Offer(each.title(), "number", here | {"level": each}, detail=f"A number that is {each} for {side}")
+            for each in get_args(Level)
+        ]
+        buttons += [
             Offer("Choose a number", "number", here, ("number", "opposing")),
             Offer("See the odds", "analyse", here),
         ]
@@ -100,34 +105,35 @@ def _moves(state: State, at: Context, combat: Combat, who: int) -> list[Offer]:
     return [offer for _, offer in sorted(found, key=lambda each: each[0])]
 
 
-def _meanwhile(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
-    """Offer what a seat may do without being awaited."""
-    position, here, buttons = combat.position, {"conflict": combat.number}, []
-    for index in [] if combat.rung else vetoes.open_to(at, combat, at.me)[:2]:
-        recent = combat.recent[index]
-        if at.me.id not in recent.objectors:
-            name = at.name(recent.who)
-            buttons.append(Offer(f"Veto {name}'s {recent.move.technique}", "veto", here | {"name": name}))
+def _veto(at: Context, combat: Combat) -> Iterator[Prompt]:
+    found = (combat.recent[index] for index in vetoes.open_to(at, combat, at.me))
+    if not combat.rung and (recent := next((each for each in found if at.me.id not in each.objectors), None)):
+        name = at.name(recent.who)
+        text = f"Did {name}'s {recent.move.technique} in round {recent.before.round} make no sense?"
+        yield _in(combat, at.me.id, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})])
+
+
+def _meanwhile(at: Context, combat: Combat) -> Iterator[Prompt]:
+    """Offer what else a seat may do without being awaited."""
+    here, buttons = {"conflict": combat.number}, []
     if combat.position.end:
-        buttons.append(Offer("Review it", "review", here))
-    elif combat.started and not combat.over:
-        own = [who for who in position.fighters if at.owner(who).id == at.me.id and not at.is_npc(who)]
-        for who in own[:1]:
-            values = offers.acting(at, combat, who)
-            if who != combat.mover:
-                buttons.append(Offer("Queue a move", "queue", values, ("fallback", "how")))
-            if combat.plans.get(who):
-                buttons.append(Offer("Drop the queue", "unqueue", values))
-            buttons.append(Offer("Yield", "yield", values, ("how",)))
-        if at.is_gm:
-            buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here, ("conflict",))]
-        elif not own and not combat.rung and at.me.id in at.cast.playing:
-            buttons.append(Offer("Join in", "join", here, ("beside",)))
+        yield _in(combat, at.me.id, f"Combat #{combat.number} is over.", [Offer("Review it", "review", here)])
+    if combat.mover is None:
+        return
+    own = [who for who in combat.position.fighters if at.owner(who).id == at.me.id and not at.is_npc(who)]
+    for who in own[:1]:
+        values = offers.acting(at, combat, who)
+        if who != combat.mover:
+            buttons.append(Offer("Queue a move", "queue", values, ("fallback", "how")))
+        if combat.plans.get(who):
+            buttons.append(Offer("Drop the queue", "unqueue", values))
+        buttons.append(Offer("Yield", "yield", values, ("how",)))
+    if at.is_gm:
+        buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here)]
+    elif not own and not combat.rung and at.me.id in at.cast.playing:
+        buttons.append(Offer("Join in", "join", here, ("beside",)))
     if buttons:
-        last = combat.course[-1] if combat.course else None
-        after = f", after {at.name(last.who)}'s move in round {last.round}" if last and last.who else ""
-        text = f"Combat #{combat.number} is over." if combat.over else f"If you wish{after}:"
-        yield _in(combat, at.me.id, text, buttons)
+        yield _in(combat, at.me.id, f"At any point in combat #{combat.number}:", buttons)
 
 
 def _aftermath(state: State, at: Context) -> Iterator[Prompt]:
@@ -162,8 +168,9 @@ def _between_combats(state: State, at: Context) -> Prompt:
     if at.is_gm:
         buttons += [Offer("Summon an opponent", "summon", ask=("auto", "hidden"))] if state.pack.opponents else []
         buttons.append(Offer("Make an NPC", "npc", ask=("hidden",)))
-        if days := [days for each in between_lives(state, at.known()) if (days := days_to_rebirth(state, each))]:
-            buttons.append(Offer(f"Let {counted(min(days), 'day')} pass", "time", {"amount": min(days)}))
+        waits = (days_to_rebirth(state, each) for each in between_lives(state, at.known()))
+        if days := min(filter(None, waits), default=0):
+            buttons.append(Offer(f"Let {counted(days, 'day')} pass", "time", {"amount": days}))
         if not at.players() and not living:
             buttons.append(Offer("Make a character to practise with", "create"))
         text = "Set the scene, and give the players someone or something to face."

@@ -69,8 +69,9 @@ class Set(Ruling, frozen=True, kw_only=True, tag="set"):
         who = at.character(self.name)
         old = state.sheets[who.id]
         sheet = replace(old, qualities=self._qualities(state, old), **self._details(state, old))
-        changes = [f"gains {name}" for name in sheet.qualities if name not in old.qualities]
-        changes += [f"loses {name}" for name in old.qualities if name not in sheet.qualities]
+        gained = listed(name for name in sheet.qualities if name not in old.qualities)
+        lost = listed(name for name in old.qualities if name not in sheet.qualities)
+        changes = [f"{verb} {names}" for verb, names in (("gains", gained), ("loses", lost)) if names]
         for before, now, words in (
             (old.alive, sheet.alive, f"is {self.life}"),
             (old.drift, sheet.drift, f"has drift {sheet.drift} instead of {old.drift}"),
@@ -82,7 +83,7 @@ class Set(Ruling, frozen=True, kw_only=True, tag="set"):
         if not changes:
             raise Refused(f"That changes nothing on {who.name}'s sheet. “help set” shows what can be set.")
         imbalance = news.imbalance(state.pack, who.name, sheet) if sheet.qualities != old.qualities else ""
-        yield Tell(who.known_to, f"The GM corrects a sheet: {who.name} {listed(changes)}. {imbalance}".strip())
+        yield Tell(who.known_to, f"The GM corrects a sheet: {who.name} {'; '.join(changes)}. {imbalance}".strip())
         yield from play.rewrite(state, at, who.id, sheet)
 
     def _qualities(self, state: State, old: Sheet) -> tuple[str, ...]:
@@ -160,7 +161,7 @@ class Correct(Ruling, frozen=True, kw_only=True, tag="correct"):
             position = replace(position, number=self.number)
         if position == combat.position:
             raise Refused("That changes nothing. Give another “number”, or a name with qualities to “open” or “close”.")
-        yield from play.place(state, at, combat, position, f"The GM corrects the combat: {listed(changes)}.")
+        yield from play.place(state, at, combat, position, f"The GM corrects the combat: {'; '.join(changes)}.")
 
 
 class Call(Ruling, frozen=True, kw_only=True, tag="call"):

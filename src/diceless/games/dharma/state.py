@@ -89,7 +89,7 @@ class Combat(Struct, frozen=True, omit_defaults=True):
     awaiting: tuple[int, ...] = ()
     """Those who have yet to agree to their side's direction."""
     level: Level | None = None
-    """The GM asked for such a number, and the table is working it out."""
+    """Such a number was asked for. Without one, a practice duel starts from the winnable number nearest to 0."""
 
     course: tuple[Step, ...] = ()
     """Empty until the number is set."""
@@ -118,6 +118,11 @@ class Combat(Struct, frozen=True, omit_defaults=True):
     @property
     def started(self) -> bool:
         return bool(self.course)
+
+    @property
+    def numbers_itself(self) -> bool:
+        """Is its number the table's to work out, not the GM's?"""
+        return bool(self.level or self.rung)
 
     @property
     def over(self) -> bool:

@@ -73,7 +73,7 @@ def standing(at: Context, combat: Combat) -> str:
         return f"{news.round_of(combat.position)}. It is {at.name(combat.mover)}'s turn."
     if combat.awaiting:
         return f"Waiting for {news.names(at, combat.awaiting)} to agree to the direction."
-    return f"Waiting for {'the table to work out' if combat.level else 'the GM to set'} the number."
+    return f"Waiting for {'the table to work out' if combat.numbers_itself else 'the GM to set'} the number."
 
 
 def queued(at: Context, combat: Combat, who: int) -> tuple[str, ...]:
