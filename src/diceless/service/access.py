@@ -28,10 +28,6 @@ def _bare(code: str) -> str:
     return "".join(filter(str.isalnum, code.lower()))
 
 
-def _bare(code: str) -> str:
-    return "".join(filter(str.isalnum, code.lower()))
-
-
 class Access:
     def __init__(self, service: Service) -> None:
         self._service, self._db = service, service.db
@@ -71,10 +67,6 @@ class Access:
 
     def check_code(self, code: str) -> Key | None:
         """Look at a one-time code without using it up."""
-        return self.check(_bare(code), "code")
-
-    def peek(self, code: str) -> Key | None:
-        """Give the seat that a code is for, without using it up."""
         return self.check(_bare(code), "code")
 
     def burn(self, code: str) -> bool:
