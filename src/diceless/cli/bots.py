@@ -1,0 +1,22 @@
+"""Running a chat bot until it is stopped."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
+
+from diceless.cli.logs import start_logging
+from diceless.cli.wiring import open_service
+from diceless.service.live import Live
+
+
+def run_bot(db: str | None, serve: Callable[[Live], Awaitable[None]]) -> None:
+    async def run() -> None:
+        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        async with Live(service) as live:
+            await serve(live)
+
+    start_logging()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts with it ignored.
+    with closing(open_service(db)) as service, suppress(KeyboardInterrupt):
+        asyncio.run(run())

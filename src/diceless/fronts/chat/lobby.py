@@ -1,0 +1,108 @@
+"""Which table and seat a speaker means."""
+
+from diceless.fronts.chat.medium import GUEST, Medium, Message, Speaker
+from diceless.fronts.chat.relay import Relay
+from diceless.kit.display import Prompt
+from diceless.kit.errors import NotFound, Refused
+from diceless.kit.names import listed
+from diceless.kit.people import PUBLIC
+from diceless.service.channels import Channel
+from diceless.service.live import Live
+from diceless.service.views import View
+
+GUEST_CODE_DAYS = 90
+
+
+def own_prompts(view: View) -> list[Prompt]:
+    """Give what the seat is awaited for, and what else it might do."""
+    return [prompt for prompt in view.prompts if prompt.seat == view.me.id]
+
+
+class Lobby:
+    def __init__(self, live: Live, medium: Medium) -> None:
+        self.service, self.medium, self.cue = live.service, medium, medium.cue
+        self.relay = Relay(live, medium)
+        self.access, self.channels = self.relay.access, self.relay.channels
+        self.chosen: dict[str, str] = {}
+        """For each account, the table that its private messages are for: where it last played."""
+
+    def seats(self, account: str) -> dict[str, View]:
+        """Give the account's seats, by table."""
+        seats = {}
+        for member in self.access.members(account=account):
+            try:
+                seats[member.table] = self.service.view(member.table, member.seat)
+            except NotFound:
+                self.access.dismiss(member.table, account=account, seat=member.seat)
+        return seats
+
+    def channel(self, who: Speaker) -> Channel:
+        self.need_place(who)
+        if channel := self.channels.at(who.place):
+            return channel
+        games = listed(self.service.games, "or")
+        raise Refused(f"There is no table here yet. Open one with {self.cue('start GAME')}: {games}.")
+
+    def need_place(self, who: Speaker) -> None:
+        if not who.place:
+            raise Refused("Give that command in the table's channel.")
+
+    def view(self, who: Speaker) -> View:
+        """Give the speaker's view of the table that they mean: the public's, if they have no seat in its channel."""
+        seats = self.seats(who.account)
+        if who.place:
+            table = self.channel(who).table
+            return seats.get(table) or self.service.view(table, PUBLIC)
+        if not seats:
+            raise self.no_seat()
+        if len(seats) > 1 and self.chosen.get(who.account) not in seats:
+            raise Refused(f"You sit at {listed(seats)}. Say which you mean with {self.cue('table NAME', True)}")
+        return seats.get(self.chosen.get(who.account, "")) or next(iter(seats.values()))
+
+    def seat(self, who: Speaker) -> View:
+        if (view := self.view(who)).me.id == PUBLIC:
+            raise self.no_seat()
+        return view
+
+    def no_seat(self) -> Refused:
+        join, link = self.cue("join"), self.cue("link CODE", True)
+        return Refused(f"You have no seat. Take one with {join} in the table's channel, or claim yours with {link}")
+
+    def run_by(self, who: Speaker) -> Channel:
+        """Give the channel, if the speaker is the GM of its table."""
+        channel = self.channel(who)
+        if (view := self.view(who)).me.role != "gm":
+            raise Refused(f"Only the GM, {view.gm.name}, can do that.")
+        return channel
+
+    def is_guest(self, account: str) -> bool:
+        return account.startswith(self.medium.network + GUEST)
+
+    async def announce(self, who: Speaker, text: str) -> None:
+        """Tell the speaker's channel."""
+        await self.medium.send(who.place, Message(text=text))
+        if not who.overheard:
+            await who.reply(Message(text="Done."))
+
+    async def answer(self, who: Speaker, message: Message) -> None:
+        """Answer where the speaker asked. The message must hold nothing that the public may not know."""
+        await (self.medium.send(who.place, message) if who.overheard else who.reply(message))
+
+    async def welcome(self, who: Speaker, table: str, seat: int, text: str) -> None:
+        """Greet someone in their new seat, with what they can do first."""
+        self.chosen[who.account] = table
+        self.relay.review()
+        if self.is_guest(who.account):
+            link = self.cue(f"link {self.access.code(table, seat, GUEST_CODE_DAYS * 86400)}", True)
+            text += f"\nThe seat ends with your connection. Keep this secret, to get it back: {link}"
+        greeting = Message(text=text, prompts=own_prompts(self.service.view(table, seat)))
+        await self.relay.tell((who.account, table, seat), who.reply, greeting)
+
+    def move_seats(self, guest: str, account: str) -> None:
+        """Hand a guest's seats to the account that it has logged in to."""
+        taken = self.seats(account)
+        for member in self.access.members(account=guest):
+            if member.table not in taken:
+                self.access.admit(account, member.table, member.seat)
+                self.access.mark_seen(self.access.members(member.table, account=account)[0], member.seen)
+                self.access.dismiss(member.table, account=guest)

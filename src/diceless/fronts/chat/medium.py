@@ -1,0 +1,73 @@
+"""What a bot hands to the shared code, and what it is handed back to draw."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Protocol
+
+from msgspec import Struct
+
+from diceless.kit.display import Offer, Panel, Prompt
+from diceless.service.results import Entry
+from diceless.service.views import View
+
+GUEST = "guest:"
+"""After the network's name, it marks an account that lasts only as long as one connection."""
+
+
+class Undelivered(Exception):
+    """A message may not have arrived. It is never sent anywhere else instead."""
+
+
+class Message(Struct, frozen=True, kw_only=True):
+    """The parts are drawn in this order."""
+
+    entries: Sequence[Entry] = ()
+    text: str = ""
+    panels: Sequence[Panel] = ()
+    offers: Sequence[Offer] = ()
+    prompts: Sequence[Prompt] = ()
+    """In private: what the reader may do now."""
+    calls: Sequence[tuple[Prompt, Sequence[str]]] = ()
+    """In a channel: what is awaited, with the accounts to ping."""
+    view: View | None = None
+    """The reader's, if there are offers, prompts or calls."""
+    table: str = ""
+    """Named for a reader who sits at several."""
+
+
+Send = Callable[[Message], Awaitable[None]]
+
+
+class Speaker(Struct, frozen=True, kw_only=True):
+    """Someone who has just said something to the bot."""
+
+    account: str
+    name: str
+    reply: Send
+    """To this person alone."""
+    moderates: Callable[[], Awaitable[bool]]
+    """Is the channel theirs to run?"""
+    place: str = ""
+    """The channel; empty in private."""
+    place_name: str = ""
+    overheard: bool = False
+    """Everyone in the channel could read it."""
+
+
+class Medium(Protocol):
+    """A chat network."""
+
+    network: str
+    """The start of all its places and accounts."""
+    has_buttons: bool
+    hears_talk: bool
+    advice: str
+    """How commands are given here, for the help."""
+
+    def cue(self, command: str, privately: bool = False) -> str:
+        """Write a command as it is typed here."""
+
+    def reaches(self, to: str) -> bool:
+        """Can this place or account be written to just now?"""
+
+    async def send(self, to: str, message: Message) -> None:
+        """Return once a place or account has the message, or raise `Undelivered`."""

@@ -1,0 +1,185 @@
+"""From the feeds to chat: the public's to each channel, and a seat's private entries to its accounts.
+
+Each reader has a stored cursor, which moves only once a message has arrived. A table's news merely wakes the reader.
+"""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing
+from functools import partial
+
+from msgspec.structs import replace
+
+from diceless.fronts.chat.medium import Medium, Message, Send, Undelivered
+from diceless.kit.errors import DicelessError, NotFound
+from diceless.kit.names import counted
+from diceless.kit.people import PUBLIC
+from diceless.service.access import Access
+from diceless.service.channels import Channels
+from diceless.service.live import Live
+from diceless.service.results import Entry, Request, Result
+from diceless.service.views import View
+
+logger = logging.getLogger(__name__)
+
+BACKLOG = 40
+"""The most entries that are told after an outage. `recap` has the older ones."""
+RETRY_SECONDS = (2, 10, 30, 60, 300)
+_BATCH = 5
+_UNMARKED = 50  # A private cursor may trail by this many public entries, to save a write for each.
+
+Reader = tuple[str, str, int]
+"""A place or account, its table and its seat."""
+
+
+class Relay:
+    def __init__(self, live: Live, medium: Medium) -> None:
+        self._live, self._service, self._medium = live, live.service, medium
+        self.access, self.channels = Access(live.service), Channels(live.service, medium.network)
+        self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        """Held while an account is answered or told, and while a channel's command is saved."""
+        self._prompted: dict[Reader, set[str]] = {}
+        self._changed = asyncio.Event()
+
+    def review(self) -> None:
+        """Say that a link, a seat or who can be reached has changed."""
+        self._changed.set()
+
+    async def run(self) -> None:
+        """Keep one follower for each reader that can be reached."""
+        following: dict[Reader, asyncio.Task[None]] = {}
+        async with asyncio.TaskGroup() as tasks:
+            while True:
+                self._changed.clear()
+                try:
+                    readers = [(each.place, each.table, PUBLIC) for each in self.channels.every()]
+                    wanted = {each for each in readers + self.channels.seated() if self._medium.reaches(each[0])}
+                except DicelessError:
+                    await asyncio.sleep(RETRY_SECONDS[0])
+                    continue
+                for reader in [each for each, task in following.items() if each not in wanted or task.done()]:
+                    following.pop(reader).cancel()
+                    self._prompted.pop(reader, None)
+                for reader in wanted - following.keys():
+                    following[reader] = tasks.create_task(self._follow(reader))
+                await self._changed.wait()
+
+    async def _follow(self, reader: Reader) -> None:
+        to, table, seat = reader
+        tell: Callable[[], Awaitable[None]] = partial(self._tell_seat if seat else self._tell_channel, reader)
+        failures = 0
+        while True:
+            try:
+                last = self._service.view(table, seat).feed.last
+                if seat == PUBLIC:
+                    await self._skip_backlog(to, last)
+                await tell()
+                async with aclosing(self._live.follow(table, seat, last)) as news:
+                    async for _ in news:
+                        failures = 0
+                        await tell()
+            except NotFound:
+                return
+            except Exception as error:
+                expected = isinstance(error, Undelivered | DicelessError)
+                logger.warning("Could not write to %s, and will try again: %s", to, error, exc_info=not expected)
+                await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+                failures += 1
+
+    # Channels
+
+    async def submit_aloud(self, place: str, request: Request, typed: str) -> Result:
+        """Carry out what was typed in a channel, and note the posts that the channel has thereby read."""
+        async with self.turns[place]:
+            before = self._service.view(request.table, PUBLIC).feed.last
+            result = await self._live.submit(request)
+            news = self._service.view(request.table, PUBLIC).feed.after(before)
+            posts = [str(each.seq) for each in news if each.author == request.seat and each.by and each.body in typed]
+            if posts and (channel := self.channels.at(place)):
+                waiting = [seq for seq in channel.heard.split() if int(seq) > channel.seen]
+                self.channels.change(place, heard=" ".join(waiting + posts))
+            return result
+
+    async def _skip_backlog(self, place: str, last: int) -> None:
+        if (channel := self.channels.at(place)) and (skipped := last - channel.seen - BACKLOG) > 0:
+            await self._medium.send(place, Message(text=self._left_out(skipped)))
+            self.channels.change(place, seen=last - BACKLOG)
+
+    def _left_out(self, count: int) -> str:
+        missed = counted(count, "earlier entry", "earlier entries")
+        return f"Catching up, without {missed}. {self._medium.cue('recap N')} reads further back."
+
+    async def _tell_channel(self, reader: Reader) -> None:
+        place, table, _ = reader
+        while True:
+            async with self.turns[place]:
+                channel, view = self.channels.at(place), self._service.view(table, PUBLIC)
+            if channel is None or channel.table != table:
+                raise NotFound
+            batch = view.feed.after(channel.seen, _BATCH)
+            seen = batch[-1].seq if batch else channel.seen
+            entries = [each for each in batch if str(each.seq) not in channel.heard.split() and not each.erased]
+            called, calls = channel.called, []
+            if seen >= view.feed.last:
+                called = " ".join(prompt.key for prompt in view.prompts)
+                fresh = [prompt for prompt in view.prompts if prompt.key not in channel.called.split()]
+                calls = [(prompt, self._accounts(table, prompt.seat)) for prompt in fresh]
+            if entries or calls:
+                await self._medium.send(place, Message(entries=entries, calls=calls, view=view))
+            if (seen, called) != (channel.seen, channel.called):
+                self.channels.change(place, seen=seen, called=called)
+            if seen >= view.feed.last:
+                return
+
+    def _accounts(self, table: str, seat: int) -> list[str]:
+        accounts = (member.account for member in self.access.members(table, seat=seat))
+        return [each for each in accounts if each.startswith(self._medium.network) and self._medium.reaches(each)]
+
+    # Seats
+
+    async def _tell_seat(self, reader: Reader) -> None:
+        async with self.turns[reader[0]]:
+            await self.tell(reader, partial(self._medium.send, reader[0]))
+
+    async def tell(self, reader: Reader, send: Send, answer: Message | None = None, otherwise: str = "") -> None:
+        """Send an account the private entries that it lacks, its answer, and what is newly awaited of it.
+
+        `otherwise` is the answer if there is nothing else to say. The caller holds the account's turn.
+        """
+        account, table, seat = reader
+        members = self.access.members(account=account)
+        member = next((each for each in members if (each.table, each.seat) == (table, seat)), None)
+        if member is None:
+            raise NotFound("You no longer have that seat.")
+        view = self._service.view(table, seat)
+        label = table if len(members) > 1 else ""
+        entries = _private_entries(view, member.seen)
+        if len(entries) > BACKLOG:
+            await send(Message(text=self._left_out(len(entries) - BACKLOG), table=label))
+            entries = entries[-BACKLOG:]
+        while len(entries) > _BATCH:
+            await send(Message(entries=entries[:_BATCH], table=label))
+            self.access.mark_seen(member, entries[_BATCH - 1].seq)
+            entries = entries[_BATCH:]
+        message = replace(answer or Message(), entries=entries, view=view, table=label)
+        if not (entries or message.text or message.panels):
+            message = replace(message, text=otherwise)
+        if not message.prompts and not message.offers:
+            fresh = [each for each in view.awaited if each.key not in self._prompted.get(reader, ())]
+            # With buttons, the channel's own call leads to the choices, unless it is for a private scene.
+            message = replace(message, prompts=[each for each in fresh if each.scene or not self._medium.has_buttons])
+        if entries or message.text or message.panels or message.prompts or message.offers:
+            await send(message)
+        self._prompted[reader] = {each.key for each in view.awaited}
+        if entries or view.feed.last - member.seen > _UNMARKED:
+            self.access.mark_seen(member, view.feed.last)
+
+
+def _private_entries(view: View, after: int) -> Sequence[Entry]:
+    entries = []
+    while page := view.feed.after(after):
+        entries += [each for each in page if each.private and not each.erased]
+        after = page[-1].seq
+    return entries

@@ -1,0 +1,111 @@
+"""The Discord bot: its login, its slash commands, and its way to channels and people."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import aiohttp
+import discord
+
+from diceless.fronts.chat.host import Host
+from diceless.fronts.chat.medium import Message, Speaker, Undelivered
+from diceless.fronts.discord.buttons import Buttons
+from diceless.fronts.discord.drawing import draw
+from diceless.fronts.discord.interactions import Exchange
+from diceless.fronts.discord.slash import Layout
+from diceless.kit.errors import Refused
+from diceless.service.live import Live
+
+PORTAL = "https://discord.com/developers/applications"
+_PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
+)
+_UNKNOWN_CHANNEL = 10003
+_BLOCKED_BY_AUTOMOD = (200000, 240000)
+
+
+class DiscordBot(discord.Client):
+    network = "discord:"
+    has_buttons = True
+    advice = "A game's own verbs are under its name, as in /karma answer and /karma-gm resolve. /do takes any as text."
+
+    def __init__(self, live: Live, show: Callable[[str], None], hears_talk: bool = False) -> None:
+        """`show` is handed the invitation link. Only `hears_talk` needs a privileged intent."""
+        intents = discord.Intents(guilds=True, dm_messages=True, guild_messages=hears_talk, message_content=hears_talk)
+        super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
+        self.hears_talk, self._show = hears_talk, show
+        self.host = Host(live, self)
+        self._layout = Layout(map(live.service.game, live.service.games))
+        self._buttons = Buttons()
+
+    async def serve(self, token: str) -> None:
+        """Serve until cancelled. The library reconnects by itself."""
+        try:
+            async with self:
+                await self.login(token)
+                relay = asyncio.create_task(self.host.relay.run())
+                try:
+                    await self.connect()
+                finally:
+                    relay.cancel()
+                    await asyncio.wait([relay])
+        except discord.LoginFailure:
+            raise Refused(
+                f"Discord does not accept DICELESS_DISCORD_TOKEN. At {PORTAL}, open your application, "
+                "then Bot, then Reset Token, and use that token: not the client secret or the public key."
+            ) from None
+        except discord.PrivilegedIntentsRequired:
+            raise Refused(f"--read-talk needs the Message Content Intent. Turn it on under Bot, at {PORTAL}.") from None
+        except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
+            raise Refused(f"Discord cannot be reached, or refuses the bot ({error}). Try again shortly.") from None
+
+    async def setup_hook(self) -> None:
+        assert self.application_id
+        await self.http.bulk_upsert_global_commands(self.application_id, self._layout.payload)
+        self._show(discord.utils.oauth_url(self.application_id, permissions=_PERMISSIONS))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        with suppress(Undelivered):
+            await Exchange(self.host, self._layout, self._buttons, interaction).answer()
+
+    async def on_message(self, message: discord.Message) -> None:
+        """A direct message is a command. A channel's message is ordinary talk."""
+        if message.author.bot or message.is_system() or not message.content:
+            return
+        account = f"{self.network}user:{message.author.id}"
+        who = Speaker(
+            account=account,
+            name=message.author.display_name,
+            reply=partial(self.send, account),
+            moderates=partial(asyncio.sleep, 0, False),
+            place=f"{self.network}channel:{message.channel.id}" if message.guild else "",
+            overheard=message.guild is not None,
+        )
+        await (self.host.overhear(who, message.clean_content) if who.place else self.host.hear(who, message.content))
+
+    def cue(self, command: str, privately: bool = False) -> str:
+        return f"/{command}"
+
+    def reaches(self, to: str) -> bool:
+        return True
+
+    async def send(self, to: str, message: Message) -> None:
+        _, kind, number = to.split(":")
+        try:
+            channel: discord.abc.Messageable = (
+                await self.create_dm(discord.Object(number))
+                if kind == "user"
+                else self.get_partial_messageable(int(number))
+            )
+            for drawn in draw(message, self._buttons):
+                try:
+                    await channel.send(**drawn)
+                except discord.HTTPException as error:
+                    if error.code not in _BLOCKED_BY_AUTOMOD:
+                        raise
+                    await channel.send("This server's filter blocked an entry. /recap has it.")
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            if getattr(error, "code", None) == _UNKNOWN_CHANNEL and kind == "channel":
+                self.host.lobby.channels.unlink(to)
+            raise Undelivered(str(error)) from None

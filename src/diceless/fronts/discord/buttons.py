@@ -1,0 +1,54 @@
+"""What a button stands for. Its id holds only checksums, which are looked up in the view of whoever presses it.
+
+So a button for something awaited needs no memory, works after a restart, and gives nothing to anybody else.
+"""
+
+import zlib
+from collections import OrderedDict
+
+import msgspec
+
+from diceless.kit.display import Offer
+from diceless.service.views import View
+
+MOVE, OFFER = "move", "offer"
+_KEPT = 5000
+
+
+def _checksum(value: object) -> str:
+    return f"{zlib.crc32(msgspec.json.encode(value, order='sorted')):08x}"
+
+
+def _mark(offer: Offer) -> str:
+    return _checksum((offer.verb, offer.values, offer.ask))
+
+
+def move_id(view: View) -> str:
+    """For a channel's button, which shows each person their own choices."""
+    return f"{MOVE}:{_checksum(view.name)}"
+
+
+def table_of(custom_id: str, seats: dict[str, View]) -> View | None:
+    return next((view for table, view in seats.items() if custom_id.split(":")[1:2] == [_checksum(table)]), None)
+
+
+class Buttons:
+    def __init__(self) -> None:
+        self._unprompted: OrderedDict[tuple[int, str], Offer] = OrderedDict()
+        """The newest offers that came with an answer and belong to no prompt, by seat and id."""
+
+    def id_for(self, view: View, offer: Offer) -> str:
+        key = next((prompt.key for prompt in view.prompts if offer in prompt.offers), "")
+        custom_id = f"{OFFER}:{_checksum(view.name)}:{key}:{_mark(offer)}"
+        if not key:
+            self._unprompted[view.me.id, custom_id] = offer
+            if len(self._unprompted) > _KEPT:
+                self._unprompted.popitem(last=False)
+        return custom_id
+
+    def find(self, view: View, custom_id: str) -> tuple[Offer, str | None] | None:
+        """Give the offer and its prompt's key, unless the table has moved on."""
+        if offer := self._unprompted.get((view.me.id, custom_id)):
+            return offer, None
+        offered = ((offer, prompt.key) for prompt in view.prompts for offer in prompt.offers)
+        return next(((offer, key) for offer, key in offered if custom_id.endswith(f":{key}:{_mark(offer)}")), None)

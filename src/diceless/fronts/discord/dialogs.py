@@ -1,0 +1,82 @@
+"""Dialogs for what an offer leaves open: prose, choices and sealed flags. Only their user sees them."""
+
+from typing import Any
+
+from discord import SelectOption, TextStyle, ui
+
+from diceless.fronts.discord import limits
+from diceless.kit.commands import Field, fields_of
+from diceless.kit.display import Offer
+from diceless.kit.names import clipped
+from diceless.service.views import View
+
+_FLAGS = "-flags"
+
+
+def dialog(view: View, offer: Offer, custom_id: str) -> ui.Modal | None:
+    """Give the dialog, if anything is left to ask. The flags share one part; optional prose is the first to give way."""
+    fields = fields_of(view.grammar.command(offer.verb))
+    asked = [each for each in fields if each.name in offer.ask or (each.required and each.name not in offer.values)]
+    flags = [each for each in asked if each.kind == "flag"]
+    others = [each for each in asked if each.kind != "flag"]
+    kept = sorted(others, key=lambda each: (not each.required, each.place.long))[: limits.DIALOG_PARTS - bool(flags)]
+    if not asked:
+        return None
+    modal = ui.Modal(title=clipped(offer.label, limits.DIALOG_LABEL), custom_id=custom_id)
+    for field in (each for each in others if each in kept):
+        label = clipped(field.keyword if field.keyword.isalpha() else field.name, limits.DIALOG_LABEL).capitalize()
+        about = clipped(field.place.help, limits.DESCRIPTION)
+        modal.add_item(ui.Label(text=label, description=about, component=_part(view, offer, field)))
+    if flags:
+        options = [
+            SelectOption(
+                label=each.name.capitalize(),
+                value=each.name,
+                description=clipped(each.place.help, limits.DESCRIPTION),
+                default=bool(offer.values.get(each.name)),
+            )
+            for each in flags
+        ]
+        select: ui.Select[Any] = ui.Select(
+            custom_id=_FLAGS, options=options, min_values=0, max_values=len(options), required=False
+        )
+        modal.add_item(ui.Label(text="Options", component=select))
+    modal.stop()  # The answer is read from the interaction, so the library need not keep the dialog.
+    return modal
+
+
+def _part(view: View, offer: Offer, field: Field) -> ui.Item[Any]:
+    choices = view.choices(view.grammar.command(offer.verb), field)
+    fit = 0 < len(choices) <= limits.ITEMS and max(map(len, choices)) <= limits.DESCRIPTION
+    if fit and not field.place.open:
+        return ui.Select(
+            custom_id=field.name,
+            options=[SelectOption(label=each, default=each == offer.values.get(field.name)) for each in choices],
+            min_values=int(field.required),
+            max_values=len(choices) if field.kind == "list" else 1,
+            required=field.required,
+        )
+    return ui.TextInput(
+        custom_id=field.name,
+        style=TextStyle.paragraph if field.place.long else TextStyle.short,
+        placeholder=clipped(", ".join(choices) or field.place.shown, limits.DESCRIPTION) or None,
+        required=field.required,
+    )
+
+
+def written(data: dict[str, Any]) -> list[str]:
+    """Give what was typed into a dialog."""
+    return [part["component"]["value"] for part in data["components"] if part["component"].get("value")]
+
+
+def filled(view: View, offer: Offer, data: dict[str, Any]) -> dict[str, Any]:
+    """Give the offer's values, with those of its dialog."""
+    fields = {each.name: each for each in fields_of(view.grammar.command(offer.verb))}
+    values = dict(offer.values)
+    for part in (each["component"] for each in data["components"]):
+        name, chosen = part["custom_id"], part.get("values") or []
+        if name == _FLAGS:
+            values |= {each: each in chosen for each in offer.ask if fields[each].kind == "flag"}
+        elif value := part.get("value") or (chosen if fields[name].kind == "list" else "".join(chosen)):
+            values[name] = value
+    return values

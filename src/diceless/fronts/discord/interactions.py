@@ -1,0 +1,134 @@
+"""Answering slash commands, buttons and dialogs. Every answer is for its user's eyes only, and begins at once."""
+
+from typing import Any, cast
+
+from discord import HTTPException, Interaction, InteractionType, Thread, app_commands
+
+from diceless.fronts.chat.host import Host
+from diceless.fronts.chat.lobby import own_prompts
+from diceless.fronts.chat.medium import Message, Speaker, Undelivered
+from diceless.fronts.discord import buttons, dialogs, slash
+from diceless.fronts.discord.drawing import draw
+from diceless.fronts.discord.suggestions import suggest
+from diceless.kit.commands import fields_of, verb_of
+from diceless.kit.display import Offer, Panel, Row
+from diceless.kit.errors import DicelessError, Refused
+from diceless.service.results import Typed
+from diceless.service.views import View
+
+_CANNOT_WRITE = "I cannot write in this channel. Give me View Channel and Send Messages here, and try again."
+_MOVED_ON = "The table has moved on since that was offered, so nothing was done."
+
+
+class Exchange:
+    """One interaction."""
+
+    def __init__(self, host: Host, layout: slash.Layout, offered: buttons.Buttons, interaction: Interaction) -> None:
+        self._host, self._lobby, self._layout, self._buttons = host, host.lobby, layout, offered
+        self._interaction, self._data = interaction, cast(dict[str, Any], interaction.data)
+        self._answered = False
+        network = host.lobby.medium.network
+        self._who = Speaker(
+            account=f"{network}user:{interaction.user.id}",
+            name=interaction.user.display_name,
+            reply=self._reply,
+            moderates=self._moderates,
+            place=f"{network}channel:{interaction.channel_id}" if interaction.guild_id else "",
+            place_name=getattr(interaction.channel, "name", None) or "",
+        )
+
+    async def answer(self) -> None:
+        try:
+            match self._interaction.type:
+                case InteractionType.autocomplete:
+                    await self._autocomplete()
+                case InteractionType.application_command:
+                    await self._slash()
+                case InteractionType.component | InteractionType.modal_submit:
+                    await self._press()
+        except DicelessError as why:
+            await self._reply(Message(text=str(why)))
+
+    async def _moderates(self) -> bool:
+        return self._interaction.permissions.manage_channels
+
+    async def _acknowledge(self) -> None:
+        """Discord waits 3 seconds for this, and then 15 minutes for the answer."""
+        if not self._interaction.response.is_done():
+            await self._interaction.response.defer(ephemeral=True, thinking=True)
+
+    async def _reply(self, message: Message) -> None:
+        try:
+            await self._acknowledge()
+            for drawn in draw(message, self._buttons):
+                await self._interaction.followup.send(**drawn, ephemeral=True)
+                self._answered = True
+        except (HTTPException, OSError) as error:
+            raise Undelivered(str(error)) from None
+
+    async def _give(self, given: str | Typed, prose: list[str], view: View | None, prompt: str | None = None) -> None:
+        await self._acknowledge()
+        accepted = await self._host.hear(self._who, given, view, prompt)
+        if not self._answered:
+            await self._reply(Message(text=_CANNOT_WRITE))
+        if not accepted:
+            await self._hand_back(prose)
+
+    async def _hand_back(self, prose: list[str]) -> None:
+        """Discord forgets what was typed, so a refusal returns it."""
+        if prose:
+            await self._reply(Message(panels=[Panel("What you wrote", tuple(Row("", each) for each in prose))]))
+
+    async def _autocomplete(self) -> None:
+        name, options = slash.read(self._data)
+        option = next(each for each in options if each.get("focused"))
+        found = suggest(self._lobby, self._who, self._layout.slashes.get(name), option["name"], str(option["value"]))
+        await self._interaction.response.autocomplete([app_commands.Choice(name=each, value=each) for each in found])
+
+    async def _slash(self) -> None:
+        name, options = slash.read(self._data)
+        if name == slash.FREE_TEXT:
+            await self._give(options[0]["value"], [options[0]["value"]] * (":" in options[0]["value"]), None)
+            return
+        if (used := self._layout.slashes.get(name)) is None:
+            raise Refused("That command is out of date. Reload Discord, and try again.")
+        if name in ("start", "host") and self._who.place and not self._may_write():
+            raise Refused(_CANNOT_WRITE)
+        values = {field.name: each["value"] for each in options if (field := used.field(each["name"]))}
+        prose = [each for each in fields_of(used.command) if each.place.long]
+        view = self._lobby.view(self._who) if used.game else None
+        if view and view.game.name != used.game:
+            raise Refused(f"This table plays {view.game.title}. Its commands are under /{view.game.name}.")
+        verb = verb_of(used.command)
+        if any(each.required and each.name not in values for each in prose):
+            view, offer = self._lobby.seat(self._who), Offer(verb.capitalize(), verb, values)
+            await self._ask(view, offer, self._buttons.id_for(view, offer))
+        else:
+            await self._give(Typed(verb, values), [values[each.name] for each in prose if each.name in values], view)
+
+    def _may_write(self) -> bool:
+        may = self._interaction.app_permissions
+        in_thread = isinstance(self._interaction.channel, Thread)
+        return may.view_channel and (may.send_messages_in_threads if in_thread else may.send_messages)
+
+    async def _ask(self, view: View, offer: Offer, custom_id: str) -> bool:
+        if modal := dialogs.dialog(view, offer, custom_id):
+            await self._interaction.response.send_modal(modal)
+        return modal is not None
+
+    async def _press(self) -> None:
+        custom_id, is_dialog = self._data["custom_id"], self._interaction.type is InteractionType.modal_submit
+        if (view := buttons.table_of(custom_id, self._lobby.seats(self._who.account))) is None:
+            raise self._lobby.no_seat()
+        prose = dialogs.written(self._data) if is_dialog else []
+        if (found := self._buttons.find(view, custom_id)) is None:
+            lead = "" if view.awaited else "Nothing is awaited from you just now."
+            text = lead if custom_id.startswith(buttons.MOVE) else _MOVED_ON
+            await self._reply(Message(text=text, prompts=view.awaited or own_prompts(view), view=view))
+            await self._hand_back(prose)
+            return
+        offer, prompt = found
+        if is_dialog:
+            await self._give(Typed(offer.verb, dialogs.filled(view, offer, self._data)), prose, view, prompt)
+        elif not await self._ask(view, offer, custom_id):
+            await self._give(Typed(offer.verb, offer.values), [], view, prompt)

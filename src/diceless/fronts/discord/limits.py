@@ -1,0 +1,12 @@
+"""Discord's documented limits. Lengths are in characters."""
+
+ITEMS = 25  # subcommands, options, choices, fields of an embed, or buttons of a message
+DESCRIPTION = 100  # of a command, an option or a part of a dialog; also a choice's name and value
+CONTENT = 2000
+EMBED = 6000
+EMBED_TITLE = 256
+EMBED_DESCRIPTION = 4096
+EMBED_FIELD = 1024
+BUTTON_LABEL = 80
+DIALOG_PARTS = 5
+DIALOG_LABEL = 45  # also a dialog's title

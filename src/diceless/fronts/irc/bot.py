@@ -1,0 +1,96 @@
+"""The IRC bot across its connections: it connects, and connects again."""
+
+import asyncio
+import logging
+import ssl
+import time
+
+from diceless.fronts.chat.host import Host
+from diceless.fronts.chat.medium import Message, Undelivered
+from diceless.fronts.irc.address import Address, Login
+from diceless.fronts.irc.greeting import register
+from diceless.fronts.irc.link import Link
+from diceless.fronts.irc.session import Session
+from diceless.kit.errors import Refused
+from diceless.service.live import Live
+
+logger = logging.getLogger(__name__)
+
+PACE = 2.0
+"""Lines a second, after a burst."""
+RECONNECT_SECONDS = (1, 2, 4, 8, 15, 30, 60)
+_CONNECT_SECONDS = 60
+_STEADY_SECONDS = 60
+
+
+class IrcBot:
+    has_buttons = False
+    hears_talk = True
+    advice = "In the channel, start a command with “!”. Send secrets to me in private, where the “!” is optional."
+
+    def __init__(self, live: Live, address: Address, login: Login, pace: float = PACE) -> None:
+        self._address, self._login, self._pace = address, login, pace
+        self.network = f"irc:{address.host}:"
+        self._host = Host(live, self)
+        self._session: Session | None = None
+        self._has_connected = False
+
+    def cue(self, command: str, privately: bool = False) -> str:
+        nick = self._session.nick if self._session else self._login.nick
+        return f"/msg {nick} {command}" if privately else f"!{command}"
+
+    def reaches(self, to: str) -> bool:
+        return bool(self._session and self._session.target(to))
+
+    async def send(self, to: str, message: Message) -> None:
+        if self._session is None:
+            raise Undelivered("the bot is not connected")
+        await self._session.send(to, message)
+
+    async def run(self) -> None:
+        """Serve until cancelled. Only the first connection may fail, since that points to a wrong setting."""
+        relay = asyncio.create_task(self._host.relay.run())
+        failures = 0
+        try:
+            while True:
+                began = time.monotonic()
+                try:
+                    await self._serve()
+                except (OSError, Refused) as error:
+                    if not self._has_connected:
+                        raise Refused(self._explain(error)) from None
+                    failures = 0 if time.monotonic() - began > _STEADY_SECONDS else failures
+                    wait = RECONNECT_SECONDS[min(failures, len(RECONNECT_SECONDS) - 1)]
+                    logger.warning("%s Trying again in %g s.", self._explain(error), wait)
+                    failures += 1
+                    await asyncio.sleep(wait)
+        finally:
+            relay.cancel()
+            await asyncio.wait([relay])
+
+    async def _serve(self) -> None:
+        address = self._address
+        async with asyncio.timeout(_CONNECT_SECONDS):
+            link = Link(*await asyncio.open_connection(address.host, address.port, ssl=address.tls), self._pace)
+        try:
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                self._session = Session(self._host, link, *await register(link, self._login))
+            self._has_connected = True
+            await self._session.run(self._login, address.channels)
+        finally:
+            self._session = None
+            self._host.relay.review()
+            link.write("QUIT", "The table is saved")
+            link.close()
+
+    def _explain(self, error: Exception) -> str:
+        where = f"{self._address.host}:{self._address.port}"
+        if isinstance(error, Refused):
+            return str(error)
+        if isinstance(error, ssl.SSLCertVerificationError):
+            why = error.verify_message.rstrip(".")
+            return f"The certificate of {where} is not trusted: {why}. If it is your own, name it with --ca-file."
+        if isinstance(error, ssl.SSLError):
+            return f"{where} does not speak TLS. Use its TLS port, which is usually 6697, or irc://."
+        advice = "" if self._has_connected else " Check the host and port, and whether it needs ircs://."
+        return f"No connection to {where}: {str(error) or 'it does not answer'}.{advice}"

@@ -1,0 +1,106 @@
+"""Who a connection is: a services account, a new guest, or a guest that the bot had lost sight of.
+
+A guest is recognised after an outage or a netsplit only if WHOIS shows the very same connection: the same nick, user,
+host and real name, signed on in the same second. Anyone else needs the seat's code.
+"""
+
+import asyncio
+from contextlib import suppress
+from hashlib import sha256
+
+from irctokens import Line
+
+from diceless.fronts.chat.lobby import Lobby
+from diceless.fronts.irc.link import Link
+from diceless.fronts.irc.roster import Person, Roster
+from diceless.service.access import Key
+
+_PURPOSE = "irc-connection"
+_WHOIS_SECONDS = 10
+_USER, _SIGNED_ON, _END, _CHANNELS = "311", "317", "318", "319"
+
+Whois = dict[str, list[str]]
+"""The parameters of each numeric, after the nick."""
+
+
+class Identities:
+    def __init__(self, lobby: Lobby, link: Link, roster: Roster) -> None:
+        self._lobby, self._access, self._link, self._roster = lobby, lobby.access, link, roster
+        self._asking: dict[str, tuple[Whois, asyncio.Event]] = {}
+
+    def log_in(self, person: Person, name: str | None) -> None:
+        """Note a connection's services account, or that it has none."""
+        was_guest = self._lobby.is_guest(person.account)
+        account = self._roster.account(name) if name else person.account if was_guest else self._roster.guest()
+        if account != person.account:
+            person.account, before = account, person.account
+            person.asked = False
+            self._lobby.relay.review()
+            if was_guest and self._access.members(account=before):
+                self._lobby.move_seats(before, account)
+
+    async def recognise(self, person: Person) -> None:
+        """Give a newcomer the guest that this connection was before, if it was one."""
+        async with person.turn:
+            key = self._access.check(self._secret(person), _PURPOSE)
+            if key and key.account and await self._prove(person) == key.detail:
+                if self._lobby.is_guest(person.account):
+                    person.account, person.proof, person.asked = key.account, key.detail, True
+                else:
+                    self._lobby.move_seats(key.account, person.account)
+                self._lobby.relay.review()
+
+    async def remember(self, person: Person) -> None:
+        """Store what tells a seated guest's connection from others, under its present nick."""
+        if not self._lobby.is_guest(person.account) or not self._access.members(account=person.account):
+            return
+        person.asked = True
+        if not person.proof:
+            await asyncio.sleep(1)  # Having outlived its first second, it shares that second with no later connection.
+            person.proof = await self._prove(person)
+        if person.proof and self._lobby.is_guest(person.account):
+            self._access.revoke(_PURPOSE, account=person.account)
+            if older := self._access.check(self._secret(person), _PURPOSE):
+                self._access.revoke(_PURPOSE, account=older.account or "")
+            self._access.issue(Key(_PURPOSE, person.account, detail=person.proof), self._secret(person))
+
+    async def is_operator(self, person: Person, channel: str) -> bool:
+        names = (await self._whois(person)).get(_CHANNELS, [])
+        return any(
+            self._roster.fold(name).endswith(self._roster.fold(channel))
+            and set(ranks) & set("~&@")
+            and "#" not in ranks
+            for name in " ".join(names).split()
+            for ranks in [name[: -len(channel)]]
+        )
+
+    def _secret(self, person: Person) -> str:
+        return f"{_PURPOSE} {self._roster.place(person.nick)}"
+
+    async def _prove(self, person: Person) -> str:
+        whois = await self._whois(person)
+        match whois.get(_USER), whois.get(_SIGNED_ON):
+            case [*mask], [_, second, *_] if second.isdecimal() and int(second):
+                return sha256(" ".join([*mask, second]).encode()).hexdigest()
+        return ""
+
+    async def _whois(self, person: Person) -> Whois:
+        nick = person.nick
+        key = self._roster.fold(nick)
+        whois, done = self._asking.setdefault(key, ({}, asyncio.Event()))
+        with suppress(TimeoutError):
+            await self._link.paced(lambda: self._link.write("WHOIS", nick, nick))  # Twice, to ask their own server.
+            async with asyncio.timeout(_WHOIS_SECONDS):
+                await done.wait()
+        self._asking.pop(key, None)
+        return whois if done.is_set() and self._roster.named(nick) is person else {}
+
+    def read(self, line: Line) -> None:
+        """Take a numeric that may be part of an answer to WHOIS."""
+        if len(line.params) > 2 and (asking := self._asking.get(self._roster.fold(line.params[1]))):
+            whois, done = asking
+            if line.command == _END:
+                done.set()
+            elif not done.is_set():
+                earlier = whois.get(_CHANNELS, []) if line.command == _CHANNELS else []
+                whois[line.command] = earlier + line.params[2:]

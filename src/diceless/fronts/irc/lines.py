@@ -1,0 +1,82 @@
+"""Drawing a message as IRC lines, and cleaning what comes in."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from diceless.fronts.chat.medium import Message
+from diceless.kit.commands import fields_of
+from diceless.kit.display import Offer, plain
+from diceless.service.views import View
+
+MOST_LINES = 40
+"""Of one answer. The feed's entries are never cut short."""
+_OFFERS_LENGTH = 600
+_FORMATTING = re.compile(r"\x03(?:\d{1,2}(?:,\d{1,2})?)?|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_GOES_ON = "… "
+
+
+def clean(text: str) -> str:
+    """Give one line, without colours or control characters."""
+    parts = (_CONTROLS.sub("", _FORMATTING.sub("", part).replace("\t", " ")).strip() for part in text.splitlines())
+    return " / ".join(filter(None, parts))
+
+
+def cut(line: str, most: int) -> Iterator[str]:
+    """Cut a line into parts of at most this many bytes: at a space if one is near, and never inside a character.
+
+    No part starts like a command, since another bot in the channel might obey it.
+    """
+    data = (("\u200b" if line.startswith(("!", ".")) else "") + line).encode(errors="replace")
+    while len(data) > most:
+        head = data[:most].decode(errors="ignore").encode()
+        space = head.rfind(b" ", most // 2)
+        head = head[:space] if space > 0 else head
+        yield head.decode()
+        data = _GOES_ON.encode() + data[len(head) :].lstrip(b" ")
+    if data:
+        yield data.decode()
+
+
+def draw(message: Message, nick_of: Callable[[str], str | None]) -> list[str]:
+    """A post stays on one line, so that no part of it can pass for somebody else's."""
+    answer = [line for text in (message.text, *map(plain, message.panels)) for line in text.split("\n") if line]
+    if len(answer) > MOST_LINES:
+        answer[MOST_LINES:] = [f"That leaves out {len(answer) - MOST_LINES} lines. Ask for less, or use the web page."]
+    lines = [entry.text for entry in message.entries] + answer
+    if view := message.view:
+        if message.offers:
+            lines.append(f"Type: {_choices(view, message.offers)}")
+        for prompt in message.prompts:
+            lead = prompt.text if prompt.optional or prompt.scene else "Your move."
+            lines.append(f"{lead} Type: {_choices(view, prompt.offers)}" if prompt.offers else prompt.text)
+        for prompt, accounts in message.calls:
+            nicks = ", ".join(filter(None, map(nick_of, accounts)))
+            due = view.due_text(prompt)
+            lead = nicks or f"Waiting for {view.seat_name(prompt.seat)}"
+            lines.append(f"{lead}: {prompt.text}" + (f" ({due})" if due else ""))
+    return [clean(f"[{message.table}] {line}" if message.table else line) for line in lines]
+
+
+def _choices(view: View, offers: Sequence[Offer]) -> str:
+    """List the offers as they are typed. If they are many, each verb gets its first one in before any gets more."""
+    spelled = {view.spell(_shortest(view, offer)): offer.verb for offer in offers}
+    firsts = {verb: text for text, verb in reversed(spelled.items())}
+    room, shown = _OFFERS_LENGTH - sum(map(len, firsts.values())), []
+    for text, verb in spelled.items():
+        if firsts[verb] == text or (room := room - len(text)) > 0:
+            shown.append(text)
+    return " · ".join(shown) + (f" · and {len(spelled) - len(shown)} more" if len(shown) < len(spelled) else "")
+
+
+def _shortest(view: View, offer: Offer) -> Offer:
+    """Leave out `as NAME` and `#N` where there is only one that they could mean."""
+    needless = set()
+    if view.me.role != "gm" and sum(each.seat == view.me.id for each in view.characters) == 1:
+        needless.add("as")
+    if len({prompt.conflict for prompt in view.prompts} - {None}) == 1:
+        needless.add("#")
+    dropped = {field.name for field in fields_of(view.grammar.command(offer.verb)) if field.keyword in needless}
+    return replace(offer, values={name: value for name, value in offer.values.items() if name not in dropped})

@@ -1,0 +1,88 @@
+"""Who is in the bot's channels. A person is a connection: it keeps its identity through renames, and no further.
+
+The server reports renames and quits only of those who share a channel with the bot, so nobody else is known here.
+"""
+
+import asyncio
+import secrets
+from dataclasses import dataclass, field
+from string import ascii_lowercase, ascii_uppercase
+
+from diceless.fronts.chat.medium import GUEST
+
+_RFC1459 = str.maketrans(ascii_uppercase + "[]\\^", ascii_lowercase + "{}|~")
+_STRICT = str.maketrans(ascii_uppercase + "[]\\", ascii_lowercase + "{}|")
+_ASCII = str.maketrans(ascii_uppercase, ascii_lowercase)
+_MAPPINGS = {"rfc1459": _RFC1459, "rfc1459-strict": _STRICT, "strict-rfc1459": _STRICT, "ascii": _ASCII}
+
+
+@dataclass(eq=False)
+class Person:
+    nick: str
+    account: str
+    """Who they are to the table: their services account, or else a guest that was made up for this connection."""
+    channels: set[str] = field(default_factory=set)
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Keeps their commands in order, and behind the check of who they are."""
+    waiting: int = 0
+    proof: str = ""
+    """What tells this connection from any other, once the server has been asked."""
+    asked: bool = False
+
+
+class Roster:
+    def __init__(self, network: str) -> None:
+        self._network = network
+        self.mapping = "rfc1459"
+        self.channels: dict[str, str] = {}
+        """The names of the channels that the bot is in, by place."""
+        self._people: dict[str, Person] = {}
+
+    def fold(self, name: str) -> str:
+        """Follow the server's case mapping. Any other that is in use is for Unicode."""
+        return name.translate(_MAPPINGS[self.mapping]) if self.mapping in _MAPPINGS else name.lower()
+
+    def place(self, channel: str) -> str:
+        return self._network + self.fold(channel)
+
+    def guest(self) -> str:
+        return f"{self._network}{GUEST}{secrets.token_hex(8)}"
+
+    def account(self, name: str) -> str:
+        return f"{self._network}account:{self.fold(name)}"
+
+    def named(self, nick: str) -> Person | None:
+        return self._people.get(self.fold(nick))
+
+    def holding(self, account: str) -> Person | None:
+        """Give whoever has this account; of several connections, the one that spoke last."""
+        return next((each for each in reversed(self._people.values()) if each.account == account), None)
+
+    def enter(self, nick: str, channel: str) -> Person:
+        person = self._people.setdefault(self.fold(nick), Person(nick, self.guest()))
+        person.channels.add(self.place(channel))
+        return person
+
+    def rename(self, old: str, new: str) -> Person | None:
+        """Also move the person to the end, as the one that was heard from last."""
+        person = self._people.pop(self.fold(old), None)
+        self.quit(new)
+        if person:
+            person.nick = new
+            self._people[self.fold(new)] = person
+        return person
+
+    def leave(self, nick: str, channel: str) -> None:
+        if person := self.named(nick):
+            person.channels.discard(self.place(channel))
+            if not person.channels:
+                self.quit(nick)
+
+    def quit(self, nick: str) -> None:
+        self._people.pop(self.fold(nick), None)
+
+    def close(self, channel: str) -> None:
+        """The bot has left a channel."""
+        self.channels.pop(self.place(channel), None)
+        for person in list(self._people.values()):
+            self.leave(person.nick, channel)
