@@ -17,7 +17,7 @@ from diceless.kit.events import EVERYONE, Event, Tell
 from diceless.kit.names import counted, find, fold, listed
 from diceless.kit.people import Character
 
-Hidden = Annotated[bool, Flag(help="Nobody learns of it until it enters play")]
+Hidden = Annotated[bool, Flag(help="Nobody learns of it until it enters play", secret=True)]
 _DAYS = {"days": 1, "weeks": 7, "months": 30}
 
 

@@ -8,7 +8,7 @@ from diceless.kit.context import Context
 from diceless.kit.display import Offer
 
 
-def acting(at: Context, combat: Combat, who: int) -> dict[str, Any]:
+def addressed(at: Context, combat: Combat, who: int) -> dict[str, Any]:
     """Give the fields that say who acts, and in which combat."""
     return {"actor": at.name(who), "conflict": combat.number}
 
@@ -17,7 +17,7 @@ def for_move(
     at: Context, combat: Combat, who: int, move: Move, label: str, detail: str, ask: tuple[str, ...] = ()
 ) -> Offer:
     """Offer to play a move, or to queue it if it is someone else's turn."""
-    values, now = acting(at, combat, who), combat.mover == who
+    values, now = addressed(at, combat, who), combat.mover == who
     if not move.technique:
         return Offer(label, "rest" if now else "queue", values if now else values | {"technique": "rest"}, (), detail)
     target = "" if move.target is None else at.name(move.target)

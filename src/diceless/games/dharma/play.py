@@ -142,7 +142,9 @@ def _drift(state: State, at: Context, combat: Combat) -> list[tuple[int, Sheet, 
         kind, drift = OTHER_KIND[sheet.nature], sheet.drift + 1
         sentence = f"{at.name(who)} is {sheet.nature.title()} but was {'raising' if way == RAISE else 'lowering'}"
         if drift < DRIFT:
-            counts.append((who, replace(sheet, drift=drift), f"{sentence}: drift {drift} of {DRIFT} toward an {kind}."))
+            counts.append(
+                (who, replace(sheet, drift=drift, gained=""), f"{sentence}: drift {drift} of {DRIFT} toward an {kind}.")
+            )
         else:
             earner = replace(sheet, drift=0, earned=(*sheet.earned, kind), gained="")
             counts.append((who, earner, f"{sentence}, for the third time, and earns an {kind}. Pick it with “gain”."))

@@ -45,7 +45,7 @@ def _in(combat: Combat, seat: int, text: str, buttons: list[Offer], skip: Offer 
 def _before_number(at: Context, combat: Combat) -> Iterator[Prompt]:
     position, here = combat.position, {"conflict": combat.number}
     for who in position.fighters:
-        seat, values = at.owner(who), offers.acting(at, combat, who)
+        seat, values = at.owner(who), offers.addressed(at, combat, who)
         way, other = ("raise", "lower") if position.direction(who) == RAISE else ("lower", "raise")
         turn_round = [Offer(f"{other.title()} instead", "direction", values | {"direction": other})]
         choices = turn_round if position.fighters[who].side else []
@@ -79,7 +79,7 @@ def _turn(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
     who = position.order[position.turn]
     if strength_of(state, at, who):
         return
-    seat, values = at.owner(who), offers.acting(at, combat, who)
+    seat, values = at.owner(who), offers.addressed(at, combat, who)
     buttons = _moves(state, at, combat, who) if at.is_gm or seat.id == at.me.id else []
     if buttons and (combat.hints or at.is_gm):
         buttons.append(Offer("Hint", "hint", values))
@@ -122,7 +122,7 @@ def _meanwhile(at: Context, combat: Combat) -> Iterator[Prompt]:
         return
     own = [who for who in combat.position.fighters if at.owner(who).id == at.me.id and not at.is_npc(who)]
     for who in own[:1]:
-        values = offers.acting(at, combat, who)
+        values = offers.addressed(at, combat, who)
         if who != combat.mover:
             buttons.append(Offer("Queue a move", "queue", values, ("fallback", "how")))
         if combat.plans.get(who):
@@ -138,8 +138,8 @@ def _meanwhile(at: Context, combat: Combat) -> Iterator[Prompt]:
 
 def _aftermath(state: State, at: Context) -> Iterator[Prompt]:
     for combat in visible(state.combats, at):
-        if combat.killer and at.owner(combat.killer).id == at.me.id and (victims := turns.victims(state, combat)):
-            values = offers.acting(at, combat, combat.killer)
+        if combat.killer and at.owner(combat.killer).id == at.me.id and (victims := turns.victims(state, at, combat)):
+            values = offers.addressed(at, combat, combat.killer)
             kills = [Offer(f"Kill {name}", "kill", values | {"name": name}, ("how",)) for name in map(at.name, victims)]
             text = f"{at.name(combat.killer)} may kill one opponent."
             yield _in(combat, at.me.id, text, [Offer("Spare them", "spare", values), *kills])

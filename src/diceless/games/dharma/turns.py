@@ -169,10 +169,13 @@ class Leave(Command[State], frozen=True, kw_only=True, tag="leave"):
         yield from play.take_out(state, at, combat, who, f"{news.acting(at, who)} leaves the combat.")
 
 
-def victims(state: State, combat: Combat) -> list[int]:
-    if combat.killer is None or not state.sheets[combat.killer].alive:
+def victims(state: State, at: Context, combat: Combat) -> list[int]:
+    def in_play(who: int) -> bool:
+        return state.sheets[who].alive and not at.cast.characters[who].retired
+
+    if combat.killer is None or not in_play(combat.killer):
         return []
-    return [who for who in combat.position.opponents(combat.killer) if state.sheets[who].alive]
+    return list(filter(in_play, combat.position.opponents(combat.killer)))
 
 
 def _at_mercy(state: State, at: Context, typed: str, number: int | None) -> list[tuple[Combat, int]]:
@@ -181,13 +184,13 @@ def _at_mercy(state: State, at: Context, typed: str, number: int | None) -> list
     return [
         (each, each.killer)
         for each in reversed(visible(state.combats, at))
-        if each.killer and victims(state, each) and number in (None, each.number)
+        if each.killer and victims(state, at, each) and number in (None, each.number)
         if (each.killer == chosen if chosen else at.owner(each.killer).id == at.me.id)
     ]
 
 
 def _victims(state: State, at: Context) -> list[str]:
-    return [at.name(who) for combat in visible(state.combats, at) for who in victims(state, combat)]
+    return [at.name(who) for combat in visible(state.combats, at) for who in victims(state, at, combat)]
 
 
 _NO_KILL = (
@@ -209,9 +212,9 @@ class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
         victim = at.character(self.name)
         if not (chances := _at_mercy(state, at, self.actor, self.conflict)):
             raise Refused(_NO_KILL + (" To kill for a player, add “as NAME”." if at.is_gm else ""))
-        combat, killer = next((each for each in chances if victim.id in victims(state, each[0])), chances[0])
-        if victim.id not in victims(state, combat):
-            choose = listed(map(at.name, victims(state, combat)), "or")
+        combat, killer = next((each for each in chances if victim.id in victims(state, at, each[0])), chances[0])
+        if victim.id not in victims(state, at, combat):
+            choose = listed(map(at.name, victims(state, at, combat)), "or")
             raise Refused(f"{victim.name} is not a living opponent from that combat. Choose {choose}, or “spare”.")
         yield Killed(combat.number, victim.id)
         yield from play.post(at, combat, killer, self.how)
@@ -232,4 +235,6 @@ class Spare(Command[State], frozen=True, kw_only=True, tag="spare"):
             raise Refused(_NO_KILL)
         combat, killer = chances[0]
         yield Killed(combat.number, None)
-        yield news.tell(state, combat, f"{news.acting(at, killer)} spares {news.names(at, victims(state, combat))}.")
+        yield news.tell(
+            state, combat, f"{news.acting(at, killer)} spares {news.names(at, victims(state, at, combat))}."
+        )

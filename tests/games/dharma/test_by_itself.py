@@ -1,0 +1,149 @@
+"""The odds, queued moves, NPCs that play themselves, and the ladder."""
+
+import pytest
+
+from diceless.service.results import Typed
+from tests.games.dharma.temple import DUEL, MIRA, PAIR, Temple
+
+
+def test_analyse_gives_each_starting_number_and_then_the_position(t):
+    result = t.play(f"gm> rule rounds 1\n{DUEL}gm> analyse")
+    # Mira has pushed 1, and the Ogre's best is -3.
+    expected = {str(n): 2 if n == 14 else -2 if n <= -13 else (n > 2) - (n < 2) for n in range(-14, 15)}
+    assert (result.data["exact"], result.data["values"]) == (True, expected)
+    t.refused("ann> analyse")
+    easy, fair, hard = result.offers
+    assert easy.values["number"] > fair.values["number"] > hard.values["number"]
+    assert t.submit("gm", Typed(fair.verb, fair.values)).ok
+    assert t.status("number") == 4
+    assert t.play("gm> correct number 2\ngm> analyse").data == {"exact": True, "value": -1, "best": ["Strike"]}
+
+
+@pytest.mark.parametrize("start", [DUEL, "gm> challenge lower against Mira with Clutch as Ogre: mine\n"])
+def test_a_level_is_the_players_whoever_starts_and_sets_the_number_that_analyse_shows(t, start):
+    levels = t.play(f"{start}gm> analyse").data["levels"]
+    assert levels["easy"] > levels["fair"] > levels["hard"]
+    for level, number in levels.items():
+        t.play(f"gm> number {level}")
+        assert t.state.combats[1].course[0].number == number
+        t.play("gm> undo")
+    t.play("gm> number fair")
+    assert "gives Mira a win" in t.play("gm> analyse").reply
+
+
+def test_an_encounter_is_analysed_before_anyone_is_in_the_cast(t):
+    before = t.state
+    assert len(t.play("gm> analyse for Pema against Fiend").data["values"]) == 29
+    assert "Mira and Odo (raising) against Fiend" in t.play("gm> analyse against Fiend").reply
+    assert t.state is before
+
+
+def test_a_hint_needs_the_house_rule_and_can_be_played(t):
+    t.play(f"{DUEL}gm> number 11\ngm> rest")
+    assert "rule hints on" in t.refused("ann> hint")
+    t.play(f"gm> cancel\ngm> rule hints on\ngm> rule rounds 2\n{DUEL}gm> number 11\ngm> rest")
+    (best,) = t.play("ann> hint").offers
+    assert t.submit("ann", Typed(best.verb, best.values | {"how": "so"})).ok
+    assert t.status("number") == 15
+
+
+def test_anyone_can_review_the_move_that_turned_a_finished_combat(t):
+    t.play(f"gm> rule rounds 2\n{DUEL}gm> number 0\ngm> rest")
+    t.refused("cy> review")
+    review = t.play("ann> use Strike: oops\ngm> use Strike: thanks\ncy> review")
+    assert review.data == {"course": [0, 1, 1, -2, -5], "turning_point": {"round": 2, "by": "Mira", "exact": True}}
+    assert "Mira chose Strike" in review.reply
+
+
+def test_queued_moves_run_in_order_with_their_prose_or_their_fallback(t):
+    t.play(f"""{PAIR}gm> number 0
+        ann> queue Wait else See Through saying "I look closer": I wait on
+        ann> queue Speak Up: enough
+        bo> rest
+        gm> rest
+    """)
+    assert t.status("number", "turn") == (4, "Odo")
+    t.play("bo> queue Doze: it is my turn already\ngm> rest")
+    posts = [text for text in t.feed("gm") if text.startswith("Mira:")]
+    assert posts[1:] == ["Mira: I look closer", "Mira: enough"]
+
+
+def test_an_illegal_queued_move_stops_the_queue_and_hands_the_prose_back_in_private(t):
+    t.play(f"{PAIR}gm> number 0\nann> queue Speak Up: a fine speech\nann> queue rest\nbo> rest")
+    told = t.play("gm> use Jeer on Mira closing Candour: hah").told
+    assert "Candour is closed" in told["ann"][-1]
+    assert "a fine speech" in told["ann"][-1]
+    assert told["bo"] == told["gm"] == told["ann"][:-1]
+    assert (t.status("turn"), t.state.combats[1].plans) == ("Mira", {})
+
+
+def test_undo_puts_a_played_move_back_in_its_queue(t):
+    t.play(f"{DUEL}gm> number 0\nann> queue Speak Up: enough\ngm> use Strike: a club\ngm> undo")
+    assert t.status("number", "turn") == (1, "Ogre")
+    t.play("gm> rest")
+    assert t.status("number") == 3
+
+
+def test_a_veto_reaches_past_a_queued_move_which_is_then_played_again(t):
+    t.play(f"{DUEL}gm> number 0\nann> queue Speak Up: enough\ngm> use Strike: er\nann> veto")
+    assert t.status("number", "turn") == (1, "Ogre")
+    t.play("gm> use Clutch: mine\nann> queue See Through: later\ngm> veto")
+    assert t.status("number", "turn") == (-1, "Mira")
+
+
+def test_a_skipped_turn_is_a_rest(t):
+    t.play(f"{DUEL}gm> number 0\ngm> rest\ngm> skip ann")
+    assert t.status("closed", "turn") == ({"Mira": [], "Ogre": []}, "Ogre")
+
+
+def test_an_npc_plays_itself_with_the_packs_line_and_chooses_again_after_a_veto(t):
+    t.play(f"gm> auto Ogre strength novice\n{DUEL}gm> number 0")
+    assert "Ogre swings a club." in t.feed("ann")
+    for number in (-2, -1, 0):
+        assert t.status("number", "turn") == (number, "Mira")
+        t.play("ann> veto")
+    assert t.status("number", "turn") == (1, "Mira")
+    t.play("gm> auto Ogre off\nann> rest")
+    assert t.status("turn") == "Ogre"
+
+
+def test_the_gm_can_veto_a_player_whom_an_npc_has_already_answered(t):
+    t.play(f"gm> auto Ogre\n{DUEL}gm> number 0")
+    before = t.play("gm> status").data
+    t.play("ann> use Speak Up: er\ngm> veto")
+    assert t.play("gm> status").data == before
+
+
+def test_an_npc_that_plays_itself_leaves_the_kill_to_the_gm(t):
+    t.play(f"gm> auto Ogre strength novice\n{DUEL}gm> number -13")
+    assert (t.status("winners"), t.sheet("Mira", "alive")) == (["Ogre"], True)
+    assert {"Kill Mira", "Spare them"} <= t.offers("gm").keys()
+    t.play("gm> spare")
+    t.refused("gm> kill Mira")
+
+
+def test_npcs_that_play_themselves_without_a_last_round_come_to_an_end(t):
+    t.play("gm> rule rounds none\ngm> summon Imp auto\ngm> auto Door strength master")
+    t.play("gm> challenge raise against Imp with Doze as Door: creak\ngm> number 2")
+    assert t.status("how", "winners", "round") == ("points", ["Door"], 22)
+
+
+@pytest.mark.parametrize("seat", ["ann", "gm"])
+def test_one_person_climbs_the_ladder_alone(seat):
+    t = Temple(peopled=False)
+    assert "no character" in t.refused(f"{seat}> ladder")
+    t.play(f"{seat}> {MIRA}")
+    assert "not climbed" in t.refused(f"{seat}> ladder Fiend")
+    t.play(f"{seat}> ladder\n{seat}> yield")
+    for rung in (1, 2):
+        assert t.sheet("Mira", "rung") == rung - 1
+        t.play(f"{seat}> ladder")
+        while not t.status("over"):
+            best = t.play(f"{seat}> hint").offers[0]
+            assert t.submit(seat, Typed(best.verb, best.values)).ok
+    assert "whole ladder" in t.refused(f"{seat}> ladder")
+    assert [each.name for each in t.view("gm").characters] == ["Mira", "Imp", "Fiend"]
+
+
+def test_the_ladder_is_not_for_a_player_in_company(t):
+    assert "alone" in t.refused("ann> ladder")
