@@ -1,5 +1,6 @@
 """The command line: settings and wiring. Each subcommand's module is imported only when it is run."""
 
+import gc
 import os
 import sys
 from io import TextIOWrapper
@@ -29,6 +30,7 @@ app.command("diceless.cli.upkeep:move")
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # By default, starting up is spent partly on collecting what is not garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
