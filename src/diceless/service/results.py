@@ -53,6 +53,13 @@ class Result(Struct):
                     told.setdefault(seat.name, []).append(text)
         return told
 
+    def follow_with(self, unasked: "Result", seat: int) -> None:
+        """Add what then happened by itself, such as an opponent's move, for the seat that gave the command."""
+        self.news, self.seats = self.news + unasked.news, unasked.seats
+        if self.ok:
+            heard = (text for readers, text in unasked.news if readers is None or seat in readers)
+            self.reply = "\n".join(filter(None, (self.reply, *heard)))
+
     def add(self, reply: Reply) -> None:
         self.reply = "\n".join(filter(None, (self.reply, reply.text, *map(plain, reply.panels))))
         self.data, self.said, self.panels, self.offers = reply.data, reply.text, reply.panels, reply.offers

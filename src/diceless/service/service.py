@@ -166,13 +166,13 @@ class Service:
 
     def submit_all(self, requests: Iterable[Request]) -> Iterator[Result]:
         """The same for many, in order. They share transactions, and each result is yielded once it is saved."""
-        waiting = deque(requests)
+        given = list(requests)
+        waiting = deque(given)
         while waiting:
-            table = waiting[0].table
             results = self.save(waiting, until_due=True)
-            for unasked in self.advance(table):
-                results[-1].news += unasked.news
-                results[-1].seats = unasked.seats
+            last = given[-len(waiting) - 1]
+            for unasked in self.advance(last.table):
+                results[-1].follow_with(unasked, last.seat)
             yield from map(finished, results)
 
     def save(self, waiting: deque[Request], until_due: bool = False) -> list[Result]:
