@@ -1,17 +1,19 @@
 """What a seat might do next, as numbered choices."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count, groupby
 from typing import Any
 
 from msgspec import Struct
 from rich.console import Group, RenderableType
 from rich.table import Table
+from rich.text import Text
 
 from diceless.fronts.terminal import drawing
 from diceless.fronts.terminal.drawing import text
 from diceless.kit.commands import fields_of
 from diceless.kit.display import Offer, Prompt, Track
-from diceless.kit.names import clipped
+from diceless.kit.names import clipped, listed
 from diceless.language.spelling import spell, unfinished
 from diceless.service.results import Typed
 from diceless.service.views import View
@@ -21,6 +23,7 @@ class Choice(Struct, frozen=True):
     heading: str
     line: str
     """As it would be typed."""
+    label: str
     detail: str
     pressing: bool
     command: Typed | None = None
@@ -37,13 +40,24 @@ def choices(view: View, offered: Sequence[Offer]) -> list[Choice]:
     standing = [offer for prompt in mine for offer in prompt.offers]
     found = [_choice(view, offer, None, True) for offer in offered if offer not in standing]
     found += _offers(view, view.awaited, True)
-    for prompt in others:
-        name = view.seat_name(prompt.seat)
-        found.append(Choice(f"Waiting for {name}: {prompt.text}", f"{name}>", f"Switch to {name}’s seat", True))
+    found += _switches(view, others)
     optional = [prompt for prompt in mine if prompt.optional and prompt.offers]
     idle = not (view.awaited or others)
     found += _offers(view, optional[:2], idle)
     return found + list(_offers(view, optional[2:], False))
+
+
+def _switches(view: View, prompts: Sequence[Prompt]) -> list[Choice]:
+    texts = {view.seat_name(prompt.seat): _worded(view, prompt) for prompt in prompts}
+    if len(texts) == 1:
+        return [
+            Choice(f"Waiting for {name}: {why}", f"{name}>", "Switch seat", "", True) for name, why in texts.items()
+        ]
+    return [Choice(f"Waiting for {listed(texts)}.", f"{name}>", "", why, True) for name, why in texts.items()]
+
+
+def _worded(view: View, prompt: Prompt) -> str:
+    return f"{prompt.text} {view.due_text(prompt)}".strip()
 
 
 def _offers(view: View, prompts: Sequence[Prompt], pressing: bool) -> Iterator[Choice]:
@@ -52,29 +66,28 @@ def _offers(view: View, prompts: Sequence[Prompt], pressing: bool) -> Iterator[C
 
 def _choice(view: View, offer: Offer, prompt: Prompt | None, pressing: bool) -> Choice:
     command, values = view.grammar.command(offer.verb), _needed(view, offer, prompt)
-    heading = "" if prompt is None else " ".join(filter(None, (prompt.text, view.due_text(prompt))))
-    line = spell(command, values, offer.ask)
-    label = "" if offer.label.casefold() in line.casefold() else offer.label
-    detail = ": ".join(filter(None, (label, offer.detail)))
+    line, start = spell(command, values), unfinished(command, values, offer.ask)
+    if start and not unfinished(command, values, ()):  # All that is left to type is optional.
+        line = "…".join(start)
     key = prompt.key if prompt and not prompt.optional else None
-    start = unfinished(command, values, offer.ask)
-    return Choice(heading, spell(command, values), detail, pressing, Typed(offer.verb, offer.values), key, start)
+    heading = _worded(view, prompt) if prompt else ""
+    return Choice(heading, line, offer.label, offer.detail, pressing, Typed(offer.verb, offer.values), key, start)
 
 
 def _needed(view: View, offer: Offer, prompt: Prompt | None) -> dict[str, Any]:
     """Give an offer's values, without the `as` and `#N` that go without saying."""
-    conflicts = {each.conflict for each in view.prompts} - {None}
-    actors = {each.name for each in view.characters if each.seat == view.me.id}
-    if view.me.role == "gm" and view.awaited == [prompt]:
-        actors = {each.name for each in view.characters if each.seat is None} & set(map(str, offer.values.values()))
-        actors = actors or {each.name for each in view.characters if each.seat == view.me.id}
-    defaults: dict[str, set[Any]] = {"#": conflicts, "as": actors}
     keywords = {field.name: field.keyword for field in fields_of(view.grammar.command(offer.verb))}
-    return {
-        name: value
-        for name, value in offer.values.items()
-        if keywords[name] not in defaults or defaults[keywords[name]] != {value}
-    }
+    conflicts = {each.conflict for each in view.prompts} - {None}
+    own = [each.name for each in view.characters if each.seat == view.me.id]
+    npcs = [each.name for each in view.characters if each.seat is None]
+
+    def goes_without_saying(keyword: str, value: Any) -> bool:
+        if keyword != "as":
+            return keyword == "#" and conflicts == {value}
+        in_turn = prompt is not None and prompt.conflict is not None and view.awaited == [prompt]
+        return own == [value] or (in_turn and value in npcs)
+
+    return {name: value for name, value in offer.values.items() if not goes_without_saying(keywords[name], value)}
 
 
 def brief(view: View, found: Sequence[Choice], width: int, height: int) -> RenderableType:
@@ -93,23 +106,34 @@ def brief(view: View, found: Sequence[Choice], width: int, height: int) -> Rende
         if not choice.pressing or height < 0:
             break
         shown.append(choice)
-    parts.append(listing(shown, width))
+    parts.append(listing(shown, width, short=True))
     if rest := len(found) - len(shown):
         parts.append(text(f"    “more” lists {rest} more.", "dim"))
     return Group(*parts)
 
 
-def listing(found: Sequence[Choice], width: int | None = None) -> RenderableType:
-    """Number the choices under their headings. With a width, each is cut to one line."""
+def listing(found: Sequence[Choice], width: int, short: bool = False) -> RenderableType:
+    """Number the choices under their headings. `short` cuts each to one line."""
     parts: list[RenderableType] = []
-    for number, choice in enumerate(found, 1):
-        if choice.heading and (number == 1 or found[number - 2].heading != choice.heading):
-            parts.append(text(clipped(choice.heading, 2 * width - 12) if width else choice.heading, "bold"))
-        line = text(choice.line, "green") + text(f"  {choice.detail}", "dim")
-        row = Table.grid(padding=(0, 1))
-        row.add_column(no_wrap=True)
-        if width:
-            line.truncate(width - 5, overflow="ellipsis")
-        row.add_row(text(f"{number:>3}", "bold yellow"), line)
-        parts.append(row)
+    numbers = count(1)
+    for heading, run in groupby(found, lambda choice: choice.heading):
+        group = list(run)
+        if heading:
+            parts.append(text(clipped(heading, 2 * width - 12) if short else heading, "bold"))
+        by_label = any(choice.detail and len(choice.line) > width // 2 for choice in group)
+        rows = Table.grid(padding=(0, 1))
+        rows.add_column(no_wrap=True)
+        for choice in group:
+            line = _row(choice, by_label)
+            if short:
+                line.truncate(width - 5, overflow="ellipsis")
+            rows.add_row(text(f"{next(numbers):>3}", "bold yellow"), line)
+        parts.append(rows)
     return Group(*parts)
+
+
+def _row(choice: Choice, by_label: bool) -> Text:
+    """Show the command, so that it is learnt; or its label, where long commands would crowd out what they do."""
+    lead = choice.label if by_label else choice.line
+    label = "" if choice.label.casefold() in lead.casefold() else choice.label
+    return text(lead, "green") + text(f"  {': '.join(filter(None, (label, choice.detail)))}", "dim")

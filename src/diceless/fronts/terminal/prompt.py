@@ -11,6 +11,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.shortcuts import CompleteStyle
 from rich.console import Console
 
 from diceless.fronts.terminal import hints
@@ -24,7 +25,7 @@ from diceless.language.words import split
 from diceless.service.service import Service
 
 _LOOK_EVERY = 0.2  # seconds
-_HINT_LINES, _MENU_LINES = 12, 5
+_HINT_LINES, _MENU_LINES = 16, 5
 _keys = KeyBindings()
 
 
@@ -47,9 +48,7 @@ class Suggestions(Completer):
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         line, view = document.text_before_cursor, self._screen.view
-        if switch := SWITCH.fullmatch(line):  # Another seat's names are not for this screen.
-            if fold(switch[1]) != fold(view.me.name):
-                return
+        if switch := SWITCH.fullmatch(line):
             line = switch[2]
         found = [(each.text, each.start - len(line), each.help) for each in view.complete(line)]
         own = OWN_WORDS | {f"{seat.name}>": "Switch to this seat" for seat in view.seats if seat.id != view.me.id}
@@ -69,6 +68,7 @@ class Question:
             self._message,
             history=InMemoryHistory(screen.history),
             completer=Suggestions(screen),
+            complete_style=CompleteStyle.MULTI_COLUMN,
             key_bindings=_keys,
             reserve_space_for_menu=_MENU_LINES,
             erase_when_done=True,

@@ -11,7 +11,7 @@ from diceless.fronts.terminal.drawing import text
 from diceless.fronts.terminal.hints import Choice
 from diceless.kit.display import Offer, Panel, Row
 from diceless.kit.errors import NotFound, Refused, Unavailable
-from diceless.kit.names import clipped, counted, fold, listed, match
+from diceless.kit.names import clipped, fold, listed, match
 from diceless.service.results import Request, Typed
 from diceless.service.service import Service
 
@@ -30,7 +30,7 @@ _HELP = Panel(
     ),
 )
 SWITCH = re.compile(r"([^:：>\n]+)>(.*)", re.DOTALL)
-_RECENT, _MOST_MISSED = 10, 50
+_RECENT, _MOST_MISSED = 15, 50
 _WIPE_SCROLLBACK = "\x1b[3J"
 
 
@@ -57,10 +57,8 @@ class Screen:
         self.console.print(Rule(text(f"{view.name} · {view.game.title} · {view.me.name}", "bold"), style="blue"))
         seen = self._seen.get(view.me.id, feed.last)
         entries = feed.before(feed.last + 1, min(max(feed.last - seen, _RECENT), _MOST_MISSED))
-        if earlier := feed.last - len(entries):
-            self._say(
-                f"     “recap {min(feed.last, 200)}” shows {counted(earlier, 'earlier entry', 'earlier entries')}."
-            )
+        if len(entries) < feed.last:
+            self._say(f"     … “recap {min(feed.last, len(entries) + 30)}” goes further back.")
         for entry in entries:
             if entry.seq == seen + 1:
                 self.console.print(Rule(text("new", "dim"), style="dim"))
@@ -112,7 +110,8 @@ class Screen:
         elif line:
             self._echo(line)
             if word == "more":
-                self.console.print(hints.listing(self.choices) if self.choices else text("Nothing is offered."))
+                listing = hints.listing(self.choices, self.console.width)
+                self.console.print(listing if self.choices else text("Nothing is offered."))
             elif word == "board":
                 self._show(*self.view.board or [Panel("Board", (Row("", "Nothing is in view."),))])
             else:
