@@ -41,6 +41,8 @@ class View:
         self.rules: Mapping[str, str] = table.play.rules
         self.paused, self.archived, self.sample = table.company.paused, table.company.archived, table.company.sample
         self.zone = table.company.zones.get(seat)
+        self.stamp: object = (table.company, table.play)
+        """Two views of a seat with equal stamps differ only in their feeds. Compare it, and never show it."""
 
     @property
     def seats(self) -> list[Seat]:
