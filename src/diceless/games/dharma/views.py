@@ -24,7 +24,9 @@ def sheet(state: State, at: Context, character: Character) -> Reply:
     parts: list[Part] = [Row("", held.text)] if held.text else []
     for kind in OWN_KIND.values():
         for quality in pack.of_kind(kind, held.qualities):
-            techniques = tuple(Row(each.name, describe(each).rstrip(".")) for each in pack.granted[quality])
+            techniques = tuple(
+                Row(each.name, describe(each).rstrip(".").replace(";", ",")) for each in pack.granted[quality]
+            )
             parts.append(Section(f"{quality} ({kind})", techniques))
     other, strength = OTHER_KIND.get(held.nature), strength_of(state, at, character.id)
     details = {
