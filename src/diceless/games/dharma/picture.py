@@ -5,7 +5,7 @@ from msgspec import Struct
 from diceless.games.dharma import lookup, moves, offers, turns, views
 from diceless.games.dharma.automatic import strength_of
 from diceless.games.dharma.moves import END, RAISE, Effect
-from diceless.games.dharma.pack import Kind, Nature, Strength
+from diceless.games.dharma.pack import OWN_KIND, Background, Kind, Nature, Strength
 from diceless.games.dharma.state import Combat, Direction, State
 from diceless.games.dharma.wording import describe, spoken
 from diceless.kit.conflicts import running, visible
@@ -94,11 +94,19 @@ class Picture(Struct, frozen=True):
     combats: tuple[CombatPicture, ...]
     """Those that are running, or else the last one fought."""
     day: int
+    backgrounds: tuple[Background, ...]
+    qualities: dict[Kind, dict[str, tuple[str, ...]]]
+    """For the form that makes a character: the qualities of each kind, and the techniques that each grants."""
 
 
 def picture(state: State, at: Context) -> Picture:
     shown = running(state.combats, at) or [each for each in visible(state.combats, at) if not each.withdrawn][-1:]
-    return Picture(tuple(_combat(state, at, each) for each in shown), state.day + 1)
+    pack, combats = state.pack, tuple(_combat(state, at, each) for each in shown)
+    qualities = {
+        kind: {name: tuple(each.name for each in pack.granted[name]) for name in pack.of_kind(kind)}
+        for kind in OWN_KIND.values()
+    }
+    return Picture(combats, state.day + 1, tuple(pack.backgrounds.values()), qualities)
 
 
 def _combat(state: State, at: Context, combat: Combat) -> CombatPicture:
