@@ -1,0 +1,40 @@
+"""The pages that people see. The server draws all HTML; the scripts in `static` only send forms and swap parts in."""
+
+from litestar import Response, Router
+from litestar.datastructures import CacheControlHeader
+from litestar.exceptions import HTTPException
+from litestar.static_files import create_static_files_router
+
+from diceless.fronts.web.pages import acting, following, home, joining, people, rules, table
+from diceless.fronts.web.pages.drawing import STATIC_FOLDER, STATIC_URL, page
+from diceless.fronts.web.pages.visitors import NotAllowed, Web
+from diceless.fronts.web.site import TooFast
+from diceless.kit.errors import DicelessError, NotFound, Refused
+
+_STATUS = ((NotFound, 404), (NotAllowed, 403), (TooFast, 429), (Refused, 422), (DicelessError, 503))
+
+
+def _sorry(request: Web, error: Exception) -> Response[str]:
+    """Say what went wrong: as a page, or as a bare sentence for our own scripts."""
+    if isinstance(error, DicelessError):
+        status, why = next(status for kind, status in _STATUS if isinstance(error, kind)), str(error)
+    elif isinstance(error, HTTPException) and error.status_code < 500:
+        status = error.status_code
+        why = "That is too long to send. Send it in parts." if status == 413 else "That request made no sense here."
+    else:
+        status, why = 500, "Something went wrong on the server. Nothing that was saved is lost; try again."
+    if request.headers.get("accept") == "application/json":
+        return Response(why, status_code=status, media_type="text/plain")
+    return page("sorry.html", status, why=why)
+
+
+router = Router(
+    "/",
+    route_handlers=[
+        *(each.router for each in (home, joining, people, rules, table, acting, following)),
+        create_static_files_router(
+            STATIC_URL, [STATIC_FOLDER], cache_control=CacheControlHeader(max_age=365 * 86400, immutable=True)
+        ),
+    ],
+    exception_handlers={Exception: _sorry},
+)

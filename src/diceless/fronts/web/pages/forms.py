@@ -1,0 +1,74 @@
+"""The form for a command, worked out from the fields that it declares."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from diceless.kit.commands import Command, Field, fields_of, help_of
+from diceless.service.views import View
+
+_ASIDE = ("as", "for", "#")
+"""Keywords that are seldom needed, since their defaults are nearly always right."""
+
+
+class Way(Struct, frozen=True):
+    """One of several ways to take up an offer."""
+
+    label: str
+    values: dict[str, Any]
+    detail: str = ""
+
+
+class Asked(Struct, frozen=True):
+    """An offer as its button sends it back."""
+
+    verb: str
+    label: str = ""
+    values: dict[str, Any] = {}
+    ask: tuple[str, ...] = ()
+    detail: str = ""
+    ways: tuple[Way, ...] = ()
+    bare: bool = False
+    """It comes from the list of all commands, so no field has been picked out."""
+
+
+@dataclass(frozen=True)
+class Control:
+    field: Field
+    choices: list[str]
+    value: Any
+
+
+@dataclass(frozen=True)
+class Form:
+    asked: Asked
+    help: str
+    previews: bool
+    main: list[Control]
+    more: list[Control]
+    """Optional fields, behind "More options"."""
+
+
+def form_for(view: View, asked: Asked) -> Form:
+    command = view.grammar.command(asked.verb)
+    settled = {*asked.values, *(name for way in asked.ways for name in way.values)} - {*asked.ask}
+    main, more = [], []
+    for field in fields_of(command):
+        if field.name in settled or (field.keyword == "for" and field.place.shown == "SEAT" and view.me.role != "gm"):
+            continue
+        control = Control(field, view.choices(command, field), asked.values.get(field.name, ""))
+        if field.required or field.name in asked.ask or (asked.bare and field.keyword not in _ASIDE):
+            main.append(control)
+        elif field.keyword != "as" or len(control.choices) > 1:
+            more.append(control)
+    main.sort(key=_place)
+    return Form(asked, help_of(command), command.preview is not Command.preview, main, more)
+
+
+def _place(control: Control) -> int:
+    """Who acts comes first, and the switches and optional prose last."""
+    field = control.field
+    if field.keyword in ("as", "against"):
+        return 0 if field.keyword == "as" else 1
+    return 4 if field.place.long and not field.required else 3 if field.kind == "flag" else 2

@@ -1,0 +1,150 @@
+"""Ways in: an invitation, a code, a second device. Opening a link only asks, so a preview uses nothing up."""
+
+from typing import Any
+
+import segno
+from litestar import Response, Router, get, post
+from litestar.response import Redirect
+
+from diceless.fronts.web.pages.drawing import page
+from diceless.fronts.web.pages.visitors import (
+    COOKIE,
+    NotAllowed,
+    Visitor,
+    Web,
+    form_of,
+    go,
+    members_of,
+    stranger,
+    table_url,
+    visitor_of,
+)
+from diceless.fronts.web.site import Site, site_of
+from diceless.kit.errors import NotFound, Refused
+from diceless.service.access import Key, Member
+
+_DEVICE_SECONDS = 15 * 60
+
+
+def link_page(site: Site, kind: str, path: str, **values: Any) -> Response[str]:
+    """Show a new link with its QR code. Only its hash is kept, so this is the one time that it is shown."""
+    link = site.settings.url + path
+    qr = segno.make(link, micro=False).svg_data_uri(border=3, light="#fff", omitsize=True)
+    return page("link.html", kind=kind, link=link, qr=qr, settings=site.settings, **values)
+
+
+def _invitation(site: Site, secret: str) -> tuple[str, bool]:
+    """Give the table that an invitation is to, and whether it is only to watch."""
+    key = site.access.check(secret, "invite")
+    if key is None or key.table is None:
+        raise NotFound("That invitation is wrong, or the GM has revoked it. Ask them for a new one.")
+    return key.table, key.detail == "spectator"
+
+
+def _join_page(site: Site, secret: str, name: str = "", why: str = "") -> Response[str]:
+    table, watching = _invitation(site, secret)
+    view = site.service.view(table, 0)
+    return page("join.html", 422 if why else 200, view=view, watching=watching, name=name, why=why)
+
+
+def _seated_already(request: Web, table: str) -> bool:
+    visitor = visitor_of(request)
+    return bool(visitor and members_of(site_of(request), visitor.account, table))
+
+
+@get("/join/{secret:str}")
+async def invited(request: Web, secret: str) -> Response[str]:
+    site = site_of(request)
+    table, _ = _invitation(site, secret)
+    return go(request, table_url(table)) if _seated_already(request, table) else _join_page(site, secret)
+
+
+@post("/join/{secret:str}")
+async def join(request: Web, secret: str) -> Response[str]:
+    site, visitor = site_of(request), visitor_of(request) or stranger()
+    name = (await form_of(request)).get("name", "")
+    table, watching = _invitation(site, secret)
+    if not _seated_already(request, table):
+        try:
+            site.pace(secret)
+            seat = site.service.join(table, name, "spectator" if watching else "player")
+        except Refused as why:
+            return _join_page(site, secret, name, str(why))
+        site.access.admit(visitor.account, table, seat.id)
+        site.access.mark_seen(Member(visitor.account, table, seat.id, 0), site.service.view(table, seat.id).feed.last)
+    return go(request, table_url(table), visitor)
+
+
+@get(["/seat", "/seat/{code:str}"])
+async def ask_code(code: str = "") -> Response[str]:
+    return page("code.html", code=code, why="")
+
+
+@post("/seat")
+async def claim(request: Web) -> Response[str]:
+    site, visitor = site_of(request), visitor_of(request) or stranger()
+    code = (await form_of(request)).get("code", "")
+    try:
+        key = site.access.check_code(code)
+        if key and key.table and _seated_already(request, key.table):
+            raise Refused(f"You already sit at {key.table} in this browser. The code still works for someone else.")
+        member = site.access.claim(visitor.account, code)
+    except Refused as why:
+        return page("code.html", 422, code=code, why=str(why))
+    return go(request, table_url(member.table), visitor)
+
+
+@post("/device")
+async def add_device(request: Web) -> Response[str]:
+    site, visitor = site_of(request), visitor_of(request)
+    if visitor is None:
+        raise NotAllowed("This browser is not signed in, so there is nothing to carry over. Join a table first.")
+    site.pace(visitor.account)
+    expires = site.service.clock() + _DEVICE_SECONDS
+    secret = site.access.issue(Key("device", visitor.account, detail="host" if visitor.host else "", expires=expires))
+    return link_page(site, "device", f"/device/{secret}", chair=None)
+
+
+def _device(key: Key | None) -> Visitor:
+    if key is None or key.account is None:
+        raise NotFound("That link is used or out of date. Make a new one with “Add a device” on your first device.")
+    return Visitor(key.account, key.detail == "host")
+
+
+@get("/device/{secret:str}")
+async def ask_device(request: Web, secret: str) -> Response[str]:
+    _device(site_of(request).access.check(secret, "device"))
+    return page("device.html")
+
+
+@post("/device/{secret:str}")
+async def sign_in_device(request: Web, secret: str) -> Redirect:
+    """A browser with seats of its own keeps them to itself, and gains the first device's."""
+    site, here = site_of(request), visitor_of(request)
+    first = _device(site.access.redeem(secret, "device"))
+    if here is None or not site.access.members(account=here.account):
+        return go(request, "/", first)
+    for table in {member.table for member in site.access.members(account=first.account)}:
+        if not _seated_already(request, table):
+            for member in members_of(site, first.account, table)[:1]:
+                site.access.admit(here.account, table, member.seat)
+    return go(request, "/", Visitor(here.account, here.host or first.host))
+
+
+@get("/sign-out")
+async def ask_sign_out() -> Response[str]:
+    return page("sign_out.html")
+
+
+@post("/sign-out")
+async def sign_out(request: Web) -> Redirect:
+    site_of(request).access.redeem(request.cookies.get(COOKIE, ""), "session")
+    response = go(request, "/")
+    response.delete_cookie(COOKIE)
+    return response
+
+
+router = Router(
+    "/",
+    route_handlers=[invited, join, ask_code, claim, add_device, ask_device, sign_in_device, ask_sign_out, sign_out],
+)

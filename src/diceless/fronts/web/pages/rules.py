@@ -1,0 +1,61 @@
+"""A game's rules as a page, and the section of them that explains a command."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from litestar import Response, Router, get
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from diceless.fronts.web.pages.drawing import page
+from diceless.fronts.web.pages.visitors import Web
+from diceless.fronts.web.site import site_of
+from diceless.kit.game import Game
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    anchor: str
+    markdown: str
+    html: Markup
+
+
+def _file(game: Game[Any]) -> Path:
+    return Path(str(game.files / "rules.md"))
+
+
+@cache
+def _sections(file: Path) -> list[Section]:
+    """The first holds what stands under the page's own title."""
+    markdown, found = MarkdownIt("js-default"), []
+    for part in re.split(r"^## ", file.read_text(encoding="utf-8").removeprefix("# "), flags=re.MULTILINE):
+        title, _, text = part.partition("\n")
+        html = re.sub("<(pre|table)>", r'<\1 tabindex="0">', markdown.render(text))  # Wide ones scroll.
+        anchor = "rule-" + re.sub(r"\W+", "-", title.lower()).strip("-")
+        found.append(Section(title, anchor, text, Markup(re.sub(r' style="text-align:\w+"', "", html))))
+    return found
+
+
+@cache
+def _anchor(file: Path, verb: str) -> str:
+    mention = re.compile(rf"(?:`|^ *(?:\w+> )?){re.escape(verb)}\b", re.MULTILINE)
+    best = max(_sections(file), key=lambda section: len(mention.findall(section.markdown)))
+    return f"#{best.anchor}" if verb and mention.search(best.markdown) else ""
+
+
+def rules_url(game: Game[Any], verb: str = "") -> str:
+    """Give a link to the rules, at the section that speaks most of this command."""
+    return f"/rules/{game.name}{_anchor(_file(game), verb)}"
+
+
+@get("/rules/{name:str}")
+async def rules(request: Web, name: str) -> Response[str]:
+    game = site_of(request).service.game(name)
+    return page("rules.html", game=game, sections=_sections(_file(game)))
+
+
+router = Router("/", route_handlers=[rules])

@@ -1,0 +1,80 @@
+"""The table page, and reading its story: older pages, search, and the GM's look through a player's eyes."""
+
+import asyncio
+from dataclasses import replace
+
+from litestar import Response, Router, get
+
+from diceless.fronts.web.pages import parts
+from diceless.fronts.web.pages.drawing import page
+from diceless.fronts.web.pages.visitors import COOKIE, Chair, Web, chair_of, with_cookie
+from diceless.kit.errors import Refused
+from diceless.kit.names import find
+from diceless.service.reading import PAGE
+from diceless.service.results import Entry
+
+SHOWN = 60
+"""Entries on a page that has just been opened."""
+_CONTEXT = 5
+"""Entries before the one that a page is opened at."""
+_FOUND = 50
+
+
+def _opening(chair: Chair, at: str, unread: bool) -> list[Entry]:
+    feed = chair.view.feed
+    start = feed.entry(at).seq if at else chair.member.seen if unread else feed.last
+    return feed.after(min(start - _CONTEXT, feed.last - SHOWN), SHOWN)
+
+
+@get("/")
+async def table_page(request: Web, table: str, at: str = "", unread: bool = False) -> Response[str]:
+    chair = chair_of(request, table)
+    entries = _opening(chair, at, unread)
+    drawn = page(
+        "table.html",
+        chair=chair,
+        story=parts.story(chair, entries),
+        first=entries[0].seq if entries else 1,
+        regions=parts.regions(chair),
+        at=at,
+    )
+    return with_cookie(request, drawn, request.cookies[COOKIE])
+
+
+@get("/story")
+async def story(request: Web, table: str, after: int, most: int = SHOWN) -> dict[str, str]:
+    chair = chair_of(request, table)
+    return {"story": parts.story(chair, chair.view.feed.after(after, max(1, min(most, PAGE))))}
+
+
+@get("/search")
+async def search(request: Web, table: str, q: str = "") -> Response[str]:
+    chair, found, why = chair_of(request, table), [], ""
+    try:
+        if q.strip():
+            chair.site.pace(chair.visitor.account)
+            found = await asyncio.to_thread(chair.view.feed.search, q, _FOUND)
+    except Refused as refusal:
+        why = str(refusal)
+    return page("search.html", chair=chair, q=q, found=found, story=parts.story(chair, found), most=_FOUND, why=why)
+
+
+@get("/sheet")
+async def sheet(request: Web, table: str, name: str) -> Response[str]:
+    """One character's sheet on a page of its own, to print."""
+    chair = chair_of(request, table)
+    known = {each.name: each for each in chair.view.characters}
+    return page("sheet.html", chair=chair, character=known[find(name, known, "character")])
+
+
+@get("/as/{number:int}")
+async def view_as(request: Web, table: str, number: int) -> Response[str]:
+    chair = chair_of(request, table)
+    chair.must_be_gm()
+    view = chair.site.service.view_as(table, chair.member.seat, number)
+    theirs = replace(chair, view=view, held=())
+    drawn = parts.story(theirs, view.entries(SHOWN))
+    return page("view_as.html", chair=chair, view=view, story=drawn, regions=parts.regions(theirs))
+
+
+router = Router("/t/{table:str}", route_handlers=[table_page, story, search, sheet, view_as])

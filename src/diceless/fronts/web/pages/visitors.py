@@ -1,0 +1,152 @@
+"""Who is asking, and where they sit. A browser holds one cookie, which stands for an account."""
+
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+from urllib.parse import quote, urlencode
+
+from litestar import Request, Response
+from litestar.connection import ASGIConnection
+from litestar.response import Redirect
+
+from diceless.fronts.web.pages.drawing import game_macros
+from diceless.fronts.web.site import Site, site_of
+from diceless.kit.commands import fields_of
+from diceless.kit.display import Offer
+from diceless.kit.errors import Refused
+from diceless.kit.people import Seat
+from diceless.service.access import Key, Member
+from diceless.service.views import View
+
+Web = Request[Any, Any, Any]
+Connection = ASGIConnection[Any, Any, Any, Any]
+R = TypeVar("R", bound=Response[Any])
+
+COOKIE = "diceless"
+_COOKIE_SECONDS = 400 * 86400  # The longest that browsers allow. Each visit to a table renews it.
+NO_SEAT = (
+    "You have no seat at that table in this browser. Ask its GM for an invitation, "
+    "or for a code that gives you your seat back."
+)
+
+
+class NotAllowed(Refused):
+    """The visitor lacks the seat, or the right, that a page needs."""
+
+
+@dataclass(frozen=True)
+class Visitor:
+    account: str
+    host: bool = False
+
+
+def visitor_of(connection: Connection) -> Visitor | None:
+    secret = connection.cookies.get(COOKIE)
+    key = site_of(connection).access.check(secret, "session") if secret else None
+    return Visitor(key.account, key.detail == "host") if key and key.account else None
+
+
+def host_of(connection: Connection) -> Visitor:
+    visitor = visitor_of(connection)
+    if not visitor or not visitor.host:
+        raise NotAllowed("Only the host can do that. The host's link is printed where the server runs.")
+    return visitor
+
+
+def stranger() -> Visitor:
+    return Visitor(f"web:{secrets.token_hex(8)}")
+
+
+def go(request: Web, url: str, signed_in: Visitor | None = None) -> Redirect:
+    """Send the browser on to a page, signed in as this visitor."""
+    response = Redirect(url, status_code=303)
+    if signed_in is None or signed_in == visitor_of(request):
+        return response
+    access = site_of(request).access
+    access.redeem(request.cookies.get(COOKIE, ""), "session")
+    key = Key("session", signed_in.account, detail="host" if signed_in.host else "")
+    return with_cookie(request, response, access.issue(key))
+
+
+def with_cookie(request: Web, response: R, secret: str) -> R:
+    secure = site_of(request).settings.url.startswith(f"https://{request.headers.get('host')}")
+    response.set_cookie(COOKIE, secret, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
+    return response
+
+
+async def form_of(request: Web) -> dict[str, str]:
+    """Give the text fields of a plain form."""
+    return {name: value for name, value in (await request.form()).items() if isinstance(value, str)}
+
+
+def table_url(table: str, path: str = "", **query: object) -> str:
+    given = {name: value for name, value in query.items() if value is not None}
+    return f"/t/{quote(table, safe='')}{path}{'?' * bool(given)}{urlencode(given)}"
+
+
+@dataclass(frozen=True)
+class Chair:
+    """A visitor in one seat of one table, at one moment."""
+
+    site: Site
+    visitor: Visitor
+    member: Member
+    view: View
+    held: tuple[int, ...] = ()
+    """Every seat that the visitor may switch to. There are several only at a sample."""
+
+    def url(self, path: str = "", **query: object) -> str:
+        """Give a link to one of the table's pages, for this seat."""
+        seat = self.member.seat if len(self.held) > 1 else None
+        return table_url(self.view.name, path, **{"seat": seat, **query})
+
+    @property
+    def is_gm(self) -> bool:
+        return self.view.me.role == "gm"
+
+    def must_be_gm(self) -> None:
+        if not self.is_gm:
+            raise NotAllowed("Only the GM can do that. Ask them.")
+
+    @property
+    def switches(self) -> list[Seat]:
+        return [seat for seat in self.view.seats if seat.id in self.held] if len(self.held) > 1 else []
+
+    def asks(self, offer: Offer) -> bool:
+        """Does the offer need a form before it can be sent?"""
+        fields = fields_of(self.view.grammar.command(offer.verb))
+        return bool(offer.ask) or any(field.required and field.name not in offer.values for field in fields)
+
+    @property
+    def own(self) -> Any:
+        """Give the macros of the game's own template."""
+        return game_macros(self.view.game.name)
+
+    @cached_property
+    def picture(self) -> Any:
+        return self.view.picture
+
+
+def members_of(site: Site, account: str, table: str) -> list[Member]:
+    """Give the seats that an account holds at a table. A sample's spare seats are its own until someone claims one."""
+    try:
+        present = {seat.id for seat in site.service.view(table, 0).seats}
+    except Refused:
+        return []
+    own = [member for member in site.access.members(table, account=account) if member.seat in present]
+    if len(own) < 2:
+        return own
+    claimed = {member.seat for member in site.access.members(table) if member.account != account}
+    return [own[0], *(member for member in own[1:] if member.seat not in claimed)]
+
+
+def chair_of(connection: Connection, table: str, seat: int | None = None) -> Chair:
+    """Give the visitor's seat at a table. A table that does not exist is refused in the same words."""
+    site, visitor = site_of(connection), visitor_of(connection)
+    own = members_of(site, visitor.account, table) if visitor else []
+    wanted = str(seat) if seat else connection.query_params.get("seat")
+    member = next((each for each in own if wanted in (None, str(each.seat))), None)
+    if not visitor or not member:
+        raise NotAllowed(NO_SEAT)
+    return Chair(site, visitor, member, site.service.view(table, member.seat), tuple(each.seat for each in own))

@@ -1,0 +1,52 @@
+// Sending a command, and showing the table's reply.
+
+import { expect } from "./live.js";
+import { speak } from "./notices.js";
+import { parse } from "./patch.js";
+import { $, address, ask } from "./server.js";
+
+const reply = $("#reply");
+
+export const showMiddle = () => ($('[name="pane"][value="middle"]').checked = true);
+
+function show(content, bad) {
+  reply.hidden = !content;
+  reply.classList.toggle("bad", bad);
+  $("div", reply).replaceChildren(content || "");
+  reply.scrollTop = 0;
+  if (!content) return;
+  showMiddle();
+  speak($("div", reply).textContent);
+}
+
+export const complain = (why) => show(why, true);
+export const clearReply = () => show(null, false);
+
+/** Gives the answer. Without one, `lost` is set: the command may have been carried out, so repeat it with its key. */
+export async function send(command) {
+  try {
+    const answer = await ask(address("/do"), command);
+    expect(answer.last);
+    show(answer.reply && parse(answer.reply), false);
+    return answer;
+  } catch (error) {
+    return { ok: false, lost: true, said: error.message };
+  }
+}
+
+/** Fills in the parts of the card that are the reply to a command that only reads, such as the odds. */
+async function fillIn() {
+  const box = $("[data-reads]:not(:has(*))");
+  if (!box) return;
+  box.append(parse('<p class="soft">Working it out…</p>'));
+  const { verb, values } = JSON.parse(box.dataset.reads);
+  const answer = await ask(address("/do"), { verb, values }).catch(() => ({}));
+  box.replaceChildren(parse(answer.reply ?? ""));
+  if (answer.reply) fillIn();
+}
+
+document.addEventListener("redrawn", fillIn);
+$(".dismiss", reply).addEventListener("click", () => {
+  clearReply();
+  $("#dock").focus();
+});

@@ -1,0 +1,135 @@
+// The open form. It stands outside the redrawn regions, and all that is typed in it is kept until it has been accepted.
+
+import { clearReply, complain, send, showMiddle } from "./commands.js";
+import { $, address, ask, keep, kept, newKey } from "./server.js";
+
+// What a form keeps once it is closed unsent: the writing, and not such choices as a spend.
+const PROSE = 'textarea, [name^="~"]:not([name="~way"]), [data-script] *';
+const holder = $("#form");
+let open; // The offer, with the key under which it will be sent.
+let opener, previewing, pause;
+
+const controls = () => [...holder.querySelectorAll("[name]")];
+const ticks = (control) => control.type === "radio" || control.type === "checkbox";
+const draftName = () => `draft ${open.verb} ${open.values?.entry ?? ""}`;
+
+/** A name that starts with ~ is only the form's own. Checkboxes and hidden fields make lists. */
+function values() {
+  const given = {};
+  for (const control of controls()) {
+    const { name, value, type, checked } = control;
+    if (name.startsWith("~")) continue;
+    if ("flag" in control.dataset) given[name] = checked;
+    else if (type === "checkbox" || type === "hidden") given[name] = [...(given[name] ?? []), ...((checked || !ticks(control)) && value ? [value] : [])];
+    else if (checked || !ticks(control)) given[name] = value;
+  }
+  return { ...open.values, ...open.ways?.[$('[name="~way"]:checked', holder).value].values, ...given };
+}
+
+const slot = (control) => (ticks(control) ? `${control.name}=${control.value}` : control.name);
+
+function save(only = "[name]") {
+  const saved = controls().filter((control) => control.matches(only) && control.type !== "hidden");
+  keep(draftName(), Object.fromEntries(saved.map((each) => [slot(each), ticks(each) ? each.checked : each.value])));
+}
+
+function restore() {
+  const draft = kept(draftName()) ?? {};
+  for (const control of controls()) {
+    const value = draft[slot(control)];
+    if (value === undefined) continue;
+    control[ticks(control) ? "checked" : "value"] = value;
+    if (value && control.value && control.closest("details")) control.closest("details").open = true;
+  }
+}
+
+async function preview() {
+  const form = $("form[data-previews]", holder);
+  if (!form || $("[required]:invalid:not(textarea)", form)) return;
+  const mine = (previewing = ask(address("/preview"), { verb: open.verb, values: values() }));
+  const answer = await mine.catch(() => null);
+  if (!answer || mine !== previewing) return;
+  $(".finish output", form).textContent = answer.said;
+  $(".finish output", form).classList.toggle("ok", answer.ok);
+}
+
+async function draw(offer, text) {
+  const { form } = await ask(address("/form"), offer);
+  open = offer;
+  keep("form", open);
+  holder.innerHTML = form;
+  if (text) $("textarea", holder).value = text;
+  restore();
+  const helper = $("[data-script]", holder);
+  if (helper) (await import(`./${helper.dataset.script}.js`)).default(helper);
+  preview();
+}
+
+export async function openForm(offer, button) {
+  try {
+    const entry = button.dataset.source;
+    if (open) save(PROSE);
+    await draw({ ...offer, key: newKey() }, entry && (await ask(address("/source", { entry }))).text);
+  } catch (error) {
+    return complain(error.message);
+  }
+  opener = button;
+  clearReply();
+  showMiddle();
+  // On a phone the keyboard would cover the form, so there the focus starts on its title.
+  const empty = [...holder.querySelectorAll('.fields :is(textarea, input:not([type]), [type="number"])')].find((each) => each.checkVisibility());
+  ((matchMedia("(pointer: fine)").matches && empty) || $("h2", holder)).focus({ preventScroll: true });
+}
+
+function close() {
+  keep("form", (open = null));
+  holder.replaceChildren();
+  (opener?.checkVisibility() ? opener : $("#dock")).focus();
+}
+
+function dismiss() {
+  if (open.values?.entry) keep(draftName(), null);
+  else save(PROSE);
+  close();
+}
+
+holder.addEventListener("input", () => {
+  keep("form", Object.assign(open, { key: newKey() }));
+  save();
+  clearTimeout(pause);
+  pause = setTimeout(preview, 150);
+});
+
+holder.addEventListener("click", ({ target }) => {
+  const fill = target.closest("[data-fill]");
+  if (target.closest(".dismiss")) dismiss();
+  if (!fill) return;
+  const input = $("input", fill.closest(".field"));
+  input.value = fill.dataset.fill;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+holder.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") dismiss();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("form", holder).requestSubmit();
+});
+
+holder.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const [form, sent, draft] = [event.target, open, draftName()];
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  const answer = await send({ verb: sent.verb, values: values(), key: sent.key, prompt: sent.prompt });
+  form.ariaBusy = null;
+  if (answer.ok) keep(draft, null);
+  if (sent !== open) return;
+  if (answer.ok) return close();
+  if (!answer.lost) open.key = newKey();
+  if (answer.stale) delete open.prompt; // They have been told, so a second try is for the rules alone to judge.
+  keep("form", open);
+  const alert = $('[role="alert"]', form);
+  alert.hidden = false;
+  alert.textContent = answer.said + (answer.stale ? " Close this to see; your words are kept." : "");
+});
+
+if (kept("form")) draw(kept("form")).catch(() => {});

@@ -1,0 +1,44 @@
+// Karma's builder. It turns its steps into the lists that the command takes; the server says what is still illegal.
+
+export default function (builder) {
+  const { ranks, groups, group_ranks: groupRanks, total } = JSON.parse(builder.dataset.builder);
+  const all = (selector) => [...builder.querySelectorAll(selector)];
+  const slider = (attribute) => builder.querySelector(`[name="~${attribute}"]`);
+  const places = all("[data-place]");
+  let order = places.map((place) => place.value);
+
+  function deal(changed) {
+    // A group that is moved swaps with the one in its new place.
+    const from = order.indexOf(changed.value);
+    if (places.includes(changed)) places[from].value = order[places.indexOf(changed)];
+    order = places.map((place) => place.value);
+    order.forEach((group, place) => {
+      const stronger = builder.querySelector(`[name="~${group}"]:checked`).value;
+      for (const attribute of groups[group]) slider(attribute).value = groupRanks[place][attribute === stronger ? 0 : 1];
+    });
+  }
+
+  function compose() {
+    const sliders = all('[type="range"]');
+    for (const each of sliders) {
+      const rank = (each.ariaValueText = ranks[each.value]);
+      each.parentNode.querySelector("strong").textContent = rank;
+      each.nextElementSibling.value = `${each.name.slice(1)} ${rank}`;
+    }
+    const spare = total - sliders.reduce((sum, each) => sum + Number(each.value), 0);
+    for (const tally of all("[data-tally]")) {
+      tally.textContent = spare ? `${Math.abs(spare)} ${spare > 0 ? "to spend" : "too many"}` : "adds up";
+      tally.classList.toggle("bad", spare !== 0);
+    }
+    for (const row of all(".trait")) {
+      const [name, kind, sent] = row.querySelectorAll("[name]");
+      sent.value = name.value.trim() && `${name.value.trim()} (${kind.value}) ${row.dataset.rank}`;
+    }
+  }
+
+  builder.addEventListener("input", ({ target }) => {
+    if (target.matches('[data-place], [type="radio"]')) deal(target);
+    compose();
+  });
+  compose();
+}

@@ -1,0 +1,35 @@
+// Bringing a part of the page up to date in place, so that focus, scrolling and open sections stay as they are.
+
+export function parse(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return template.content;
+}
+
+// A button that would now do something else is never the same button, so a press that has begun cannot land on it.
+const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.dataset?.offer ?? node.getAttribute?.("value")}`;
+
+export function patch(old, fresh) {
+  const spare = [...old.childNodes];
+  const wanted = [...fresh.childNodes].map((node) => {
+    const at = spare.findIndex((each) => identity(each) === identity(node));
+    return at < 0 ? node : update(spare.splice(0, at + 1).pop(), node);
+  });
+  for (const node of [...old.childNodes]) if (!wanted.includes(node)) node.remove();
+  wanted.forEach((node, at) => old.childNodes[at] === node || old.insertBefore(node, old.childNodes[at] ?? null));
+}
+
+function update(old, fresh) {
+  if (!(old instanceof Element)) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return old;
+  }
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  if (!old.dataset.reads) patch(old, fresh); // The page fills that one in by itself.
+  return old;
+}

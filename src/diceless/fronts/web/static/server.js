@@ -1,0 +1,34 @@
+// Talking to this seat's part of the server, and what the browser keeps for the seat.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+export const table = $("#middle").dataset;
+
+export function address(path, query = {}) {
+  const url = new URL(table.url, location);
+  url.pathname += path;
+  for (const [name, value] of Object.entries({ seat: table.seat, ...query })) url.searchParams.set(name, value);
+  return url;
+}
+
+/** Gives the answer, or throws an error whose message is for the player. */
+export async function ask(url, body) {
+  const options = { headers: { accept: "application/json" }, signal: AbortSignal.timeout(20000) };
+  if (body) {
+    Object.assign(options, { method: "POST", body: JSON.stringify(body) });
+    options.headers["content-type"] = "application/json";
+  }
+  const unreachable = new Error("The table cannot be reached. Your words are kept: try again in a moment.");
+  const response = await fetch(url, options).catch(() => Promise.reject(unreachable));
+  if (response.ok) return response.json().catch(() => Promise.reject(unreachable));
+  throw response.headers.get("content-type")?.startsWith("text/plain") ? new Error(await response.text()) : unreachable;
+}
+
+export const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");
+
+const place = (name) => `${address("").pathname} ${table.seat} ${name}`;
+export const kept = (name) => JSON.parse(localStorage.getItem(place(name)));
+
+export function keep(name, value) {
+  if (value) localStorage.setItem(place(name), JSON.stringify(value));
+  else localStorage.removeItem(place(name));
+}

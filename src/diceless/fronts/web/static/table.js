@@ -1,0 +1,76 @@
+// The table page. Every button that carries an offer is served here, wherever it has been drawn.
+
+import { complain, send } from "./commands.js";
+import "./composer.js";
+import { openForm } from "./forms.js";
+import { connect } from "./live.js";
+import { $, address, ask, newKey, table } from "./server.js";
+
+const dialog = $("#dialog");
+const unanswered = new Map(); // The keys of presses whose answer was lost, so that trying again acts once.
+let pressing = false;
+
+async function press(button) {
+  const carried = button.dataset.offer;
+  const offer = JSON.parse(carried);
+  dialog.close();
+  $("#menu").hidePopover();
+  button.closest(".acts")?.removeAttribute("open");
+  if ("form" in button.dataset) return openForm(offer, button);
+  const key = unanswered.get(carried) ?? newKey();
+  const answer = await send({ verb: offer.verb, values: offer.values, prompt: offer.prompt, key });
+  if (answer.lost) unanswered.set(carried, key);
+  else unanswered.delete(carried);
+  if (!answer.ok) complain(answer.said);
+}
+
+/** Shows another page's content over the table, at the place that the link names. */
+async function showDialog(link) {
+  const response = await fetch(link.href);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  $(".page", dialog).replaceChildren(...$("main", page).children);
+  dialog.ariaLabel = $("h1", dialog).textContent;
+  $("#menu").hidePopover();
+  dialog.showModal();
+  dialog.scrollTop = 0;
+  if (link.hash) $(link.hash, dialog).scrollIntoView();
+  else if (matchMedia("(pointer: fine)").matches) $("input", dialog)?.focus();
+}
+
+// The second click of a double click may land on whatever the first one brought up.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("[data-offer], .primary")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+document.addEventListener("click", async (event) => {
+  const { target } = event;
+  const [button, link] = [target.closest("[data-offer]"), target.closest("[data-dialog]")];
+  for (const open of document.querySelectorAll(".acts[open]")) open.open = open.contains(target);
+  if (target === dialog) dialog.close();
+  if (link && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    showDialog(link).catch(() => complain("The table cannot be reached. Try again in a moment."));
+  }
+  if (!button || pressing) return;
+  pressing = true;
+  await press(button).finally(() => (pressing = false));
+});
+
+dialog.addEventListener("input", ({ target }) => {
+  for (const item of dialog.querySelectorAll(".commands li")) {
+    item.hidden = !item.textContent.toLowerCase().includes(target.value.trim().toLowerCase());
+  }
+});
+
+history.replaceState(null, "", table.url); // A reload then opens at the newest entry, and not at a linked one.
+if (!table.zone) {
+  const name = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  await ask(address("/do"), { verb: "zone", values: { name } }).catch(() => {});
+}
+connect();

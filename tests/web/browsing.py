@@ -1,0 +1,92 @@
+"""People with browsers of their own, who find things by what they see."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+DESK = {"viewport": {"width": 1360, "height": 850}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+expect.set_options(timeout=15_000)
+
+
+class Person:
+    """It counts its clicks, and keeps every error in its console and every message on its socket."""
+
+    def __init__(self, browser, **options):
+        self.context = browser.new_context(**{**DESK, "timezone_id": "UTC", "locale": "en-GB", **options})
+        self.context.set_default_timeout(15_000)
+        self.page = self.context.new_page()
+        self.clicks, self.errors, self.heard = 0, [], []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._logged)
+        self.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.heard.append(frame)))
+        self.story, self.card, self.form, self.board, self.side, self.reply = (
+            self.page.locator(f"#{name}") for name in ("story", "card", "form", "board", "side", "reply")
+        )
+        self.box = self.page.get_by_label("Your post")
+
+    def _logged(self, message):
+        if message.type == "error" and not re.search("Failed to load resource|WebSocket connection", message.text):
+            self.errors.append(message.text)
+
+    def open(self, url):
+        self.page.goto(url)
+        return self
+
+    def seated(self):
+        """Wait until the table page is live."""
+        self.page.wait_for_selector("#middle[data-live]", state="attached")
+        return self
+
+    def control(self, name, within=None):
+        """Find the first button, link or choice whose name starts so."""
+        place, start = within or self.page, re.compile("^" + re.escape(name).replace("/", r"\/"))
+        found = place.get_by_role("button", name=start)
+        for role in ("link", "radio", "checkbox", "switch"):
+            found = found.or_(place.get_by_role(role, name=start))
+        return found.or_(place.locator("summary").filter(has_text=start)).first
+
+    def click(self, name, within=None):
+        self.clicks += 1
+        self.control(name, within).click()
+
+    def write(self, label, text):
+        """Type in a field. Reaching one that lacks the focus counts as a click."""
+        field = self.page.get_by_label(re.compile("^" + re.escape(label))).locator("visible=true").first
+        self.clicks += not field.evaluate("field => field === document.activeElement")
+        field.fill(text)
+
+    def send(self):
+        """Send the open form, which must be accepted."""
+        self.clicks += 1
+        self.form.locator(".finish button").click()
+        expect(self.form).to_be_empty()
+
+    def post(self, text, kind="Story"):
+        self.page.get_by_label("Kind of post").select_option(label=kind)
+        self.box.fill(text)
+        self.control("Send", self.page.locator("#composer")).click()
+        expect(self.box).to_have_value("")
+
+    def reads(self, text):
+        expect(self.story).to_contain_text(text)
+
+    def link(self):
+        return self.page.get_by_label("The link", exact=True).input_value()
+
+    def faults(self):
+        """Give what axe finds wrong with the page, and whether it is wider than the screen."""
+        found = Axe().run(self.page).response["violations"]
+        faults = [f"{each['id']}: {[node['html'][:120] for node in each['nodes']][:3]}" for each in found]
+        width = self.page.viewport_size["width"]
+        return faults + ["too wide"] * (self.page.evaluate("document.documentElement.scrollWidth") > width)
