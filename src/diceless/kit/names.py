@@ -1,5 +1,6 @@
 """Names as people type them: folding, matching, and naming the candidates when a match fails."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -9,6 +10,7 @@ from diceless.kit.errors import Refused
 
 QUOTES = '"“”„'
 _PLAIN = str.maketrans("’‘ʼ–—‐‑−", "'''-----", QUOTES)
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 _SHOWN = 12  # candidates in a refusal
 _LONG = 4 * limits.NAME  # characters that no name reaches, however its accents are written
 
@@ -18,8 +20,13 @@ def fold_text(text: str) -> str:
     if not text.isascii():
         # In pieces, since sorting one long run of accents would take quadratic time.
         letters = "".join(unicodedata.normalize("NFKD", text[i : i + _LONG]) for i in range(0, len(text), _LONG))
-        text = "".join(c for c in letters if not ("\u0300" <= c <= "\u036f" or unicodedata.category(c) == "Cf"))
-    return " ".join(text.translate(_PLAIN).casefold().split())
+        text = _BEYOND_ASCII.sub(_plain, letters)
+    return " ".join(text.replace('"', "").casefold().split())
+
+
+def _plain(found: re.Match[str]) -> str:
+    seen = (c for c in found[0] if not ("\u0300" <= c <= "\u036f" or unicodedata.category(c) == "Cf"))
+    return "".join(seen).translate(_PLAIN)
 
 
 _fold_name, _fold_long = lru_cache(maxsize=4096)(fold_text), lru_cache(maxsize=4)(fold_text)
