@@ -124,6 +124,8 @@ class Live:
         for table in tables:
             self._wake(table)
             with suppress(DicelessError):
+                if followed := self._followed.get(fold(table)):
+                    followed.seq = self.service.opened(table, fresh=False).table.seq
                 if self.service.is_due(table):
                     self._advance(table)
 

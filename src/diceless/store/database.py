@@ -12,7 +12,7 @@ from diceless.kit.errors import Unavailable, Unreadable
 from diceless.store import migrations
 
 MEMORY = ":memory:"
-_PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON")
+_PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON", "wal_autocheckpoint=4000")
 _MIGRATION_LOCK = 0xD1CE
 
 
