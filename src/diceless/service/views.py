@@ -115,9 +115,10 @@ class View:
         verbs = [verb_of(command) for commands in self.commands.values() for command in commands]
         return complete(self.grammar, line, verbs, self.choices)
 
-    def preview(self, typed: Typed) -> str:
-        """Say what a half-filled form would do, or raise `Refused` with what is wrong. It may have nothing to say."""
-        command = self.grammar.build(typed.verb, typed.values, partly=True)
+    def preview(self, typed: Typed | str) -> str:
+        """Say what a line or a half-filled form would do, or raise `Refused`. It may have nothing to say."""
+        grammar = self.grammar
+        command = grammar.parse(typed) if isinstance(typed, str) else grammar.build(typed.verb, typed.values, True)
         return command.preview(self._state(type(command)), self._at) if may_give(self.me, type(command)) else ""
 
     def spell(self, offer: Offer) -> str:
