@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from diceless.kit import limits
 from diceless.kit.errors import Refused
-from diceless.kit.events import GM, OPEN_TABLE, Event, Tell
+from diceless.kit.events import OPEN_TABLE, Event, Tell
 from diceless.kit.names import find, fold, listed, new_name
 from diceless.kit.people import Cast, Character, Entered, Renamed, Revealed, Scene, Seat
 
@@ -128,7 +128,7 @@ class Context(Struct, frozen=True):
             spares = (f"{holder.name[: limits.NAME - 5]} {n}" for n in range(2, len(taken) + 3))
             spare = next(each for each in spares if fold(each) not in taken)
             yield Renamed(holder.id, spare)
-            yield Tell(GM, f"Your hidden {holder.name} is now {spare}, since a player has chosen that name.")
+            yield Tell(holder.known_to, f"The hidden {holder.name} is now {spare}, since another has taken that name.")
         return name
 
     def scene_for(self, characters: Iterable[Character]) -> int:

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from diceless.games.dharma import lookup, news
 from diceless.games.dharma.challenges import line_up, usual_direction
 from diceless.games.dharma.characters import enter, free_name, opponent_sheet
@@ -14,6 +16,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.names import find
+from diceless.kit.people import ONLOOKER
 
 
 def may_practise(state: State, at: Context) -> bool:
@@ -54,7 +57,8 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
         # An opponent that was met before comes back, unless the GM has changed it.
         met = (each for each in at.known() if each.seat is None and not each.hidden and each != who)
         opponent = next((each for each in met if state.sheets[each.id] == theirs), None)
-        opponent = opponent or (yield from enter(state, at, free_name(at, ready.name), theirs, None))
+        in_public = replace(at, me=ONLOOKER)  # So that a hidden NPC of that name gives it up.
+        opponent = opponent or (yield from enter(state, in_public, free_name(at, ready.name), theirs, None))
         direction = usual_direction(sheet.nature, LOWER)
         position = line_up(state.pack, at, direction, [(who.id, sheet)], [(opponent.id, theirs)])
         combat = Combat(
