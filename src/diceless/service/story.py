@@ -73,7 +73,10 @@ class Edit(DeskCommand, frozen=True, kw_only=True, tag="edit"):
 
 
 class Erase(DeskCommand, frozen=True, kw_only=True, tag="erase"):
-    """Erase a post for good, from the database, search and exports. Your own, or as the GM any that you can see."""
+    """Erase a post for good, from the database, search and exports.
+
+    Your own, or as the GM any that you can see.
+    """
 
     role = "anyone"
     examples = ("erase 12", "erase p3")

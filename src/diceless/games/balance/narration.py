@@ -109,7 +109,10 @@ class Waive(Command[State], frozen=True, kw_only=True, tag="waive"):
 
 
 class Narrate(Command[State], frozen=True, kw_only=True, tag="narrate"):
-    """Tell how a conflict turned out, which finishes it. The Referee does, or the player who bought the narration."""
+    """Tell how a conflict turned out, which finishes it.
+
+    The Referee does, or the player who bought the narration.
+    """
 
     examples = ("narrate: The barge scrapes through, and leaves its paint on the stone.",)
 

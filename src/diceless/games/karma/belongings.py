@@ -104,7 +104,10 @@ def the_dead(state: State, at: Context) -> list[str]:
 
 
 class Revive(Command[State], frozen=True, kw_only=True, tag="revive"):
-    """Overrule a death. If that takes away a goal that a player won, use “overrule”, which pays them a point."""
+    """Overrule a death.
+
+    If that takes away a goal that a player won, use “overrule”, which pays them a point.
+    """
 
     role = "gm"
     examples = ("revive Wren: the river throws her up on a sandbank",)

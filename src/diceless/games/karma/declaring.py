@@ -172,7 +172,10 @@ class Answer(Declaring, frozen=True, kw_only=True, tag="answer"):
 
 
 class Join(Declaring, frozen=True, kw_only=True, tag="join"):
-    """Join one side of an open conflict, with a method and spend of your own. The side with the best entry wins."""
+    """Join one side of an open conflict, with a method and spend of your own.
+
+    The side with the best entry wins.
+    """
 
     examples = (
         "join beside Wren with Rowing/Might: get us all across",
@@ -222,7 +225,10 @@ class Spend(Command[State], frozen=True, kw_only=True, tag="spend"):
 
 
 class Withdraw(Command[State], frozen=True, kw_only=True, tag="withdraw"):
-    """Step out of a conflict that others on your side carry on. The GM can also take out the last opponent."""
+    """Step out of a conflict that others on your side carry on.
+
+    The GM can also take out the last opponent.
+    """
 
     examples = ("withdraw", "withdraw as Ferryman #2")
     actor: As = ""

@@ -156,7 +156,10 @@ class Set(Command[State], frozen=True, kw_only=True, tag="set"):
 
 
 class Approve(Command[State], frozen=True, kw_only=True, tag="approve"):
-    """Approve a character's Merits, so that they can be used in conflicts. To turn one down, change it with “set”."""
+    """Approve a character's Merits, so that they can be used in conflicts.
+
+    To turn one down, change it with “set”.
+    """
 
     role = "gm"
     examples = ("approve Wren",)

@@ -34,7 +34,10 @@ def _skill(sheet: Sheet, typed: str, at: Context) -> tuple[str, Progress]:
 
 
 class Improve(Command[State], frozen=True, kw_only=True, tag="improve"):
-    """Raise a Skill one rank for a point of Karma, after enough uses or training. The sheet shows how far each is."""
+    """Raise a Skill one rank for a point of Karma, after enough uses or training.
+
+    The sheet shows how far each is.
+    """
 
     examples = ("improve Archery",)
     skill: Annotated[str, Subject(help="The Skill to raise", choices=own_skills, quotes=True)]

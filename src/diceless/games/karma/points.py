@@ -75,7 +75,10 @@ def _replacing(state: State, character: Character) -> str:
 
 
 class Suggest(Command[State], frozen=True, kw_only=True, tag="suggest"):
-    """Suggest a detail of the scene. The GM allows it free, charges the point that you offer, or denies it."""
+    """Suggest a detail of the scene.
+
+    The GM allows it free, charges the point that you offer, or denies it.
+    """
 
     examples = ("suggest: a rowing boat is tied to the jetty", "suggest spend: the guard is my cousin")
     spend: Annotated[bool, Flag(help="Offer a point of Karma for it, openly")] = False
@@ -94,7 +97,10 @@ class Suggest(Command[State], frozen=True, kw_only=True, tag="suggest"):
 
 
 class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):
-    """Ask the GM for changes to your sheet, written as for “set”. A character file claims its growth this way."""
+    """Ask the GM for changes to your sheet, written as for “set”.
+
+    A character file claims its growth this way.
+    """
 
     examples = ("claim: Archery excellent, karma 8",)
     actor: As = ""

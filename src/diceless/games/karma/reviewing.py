@@ -72,7 +72,10 @@ def may_cancel(conflict: Conflict, at: Context) -> bool:
 
 
 class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
-    """Call a conflict off, at no cost. A player can call off their own until somebody else has declared in it."""
+    """Call a conflict off, at no cost.
+
+    A player can call off their own until somebody else has declared in it.
+    """
 
     examples = ("cancel", "cancel #2")
     number: Number = None
@@ -88,7 +91,10 @@ class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
 
 
 class Show(Command[State], frozen=True, kw_only=True, tag="show"):
-    """Show the players a conflict's whole comparison (by default the newest), or open an NPC's sheet to them."""
+    """Show the players a conflict's whole comparison, or open an NPC's sheet to them.
+
+    The default is the newest conflict.
+    """
 
     role = "gm"
     examples = ("show", "show #2", "show Ferryman")
