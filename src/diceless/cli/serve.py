@@ -1,6 +1,7 @@
 """`diceless serve`."""
 
 import logging
+import os
 import signal
 import threading
 import webbrowser
@@ -13,6 +14,7 @@ from diceless.cli.logs import start_logging
 from diceless.cli.wiring import Db, open_service
 from diceless.fronts.web import server
 from diceless.fronts.web.app import create_app
+from diceless.fronts.web.post.smtp import smtp_from
 from diceless.fronts.web.site import Settings
 from diceless.service.access import Access, Key
 
@@ -51,7 +53,7 @@ def serve(
     start_logging()
     with closing(open_service(db)) as service, server.listen(host, port) as listener:
         start = server.link_start(listener, url)
-        settings = Settings(start, server.is_local(start), anyone_creates, rate)
+        settings = Settings(start, server.is_local(start), anyone_creates, rate, smtp_from(os.environ))
         app = create_app(service, settings)
         link = f"{start}/host/{Access(service).issue(Key('host', expires=service.clock() + _HOST_LINK_SECONDS))}"
         print(f"Diceless is ready. This link makes you its host, so keep it to yourself:\n\n    {link}\n")

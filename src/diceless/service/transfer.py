@@ -89,7 +89,7 @@ def free_name(service: Service, name: str) -> str:
 
 
 def _taken(name: str) -> Refused:
-    return Refused(f"There is already a table called {name}. Import it under another name (--table).")
+    return Refused(f"There is already a table called {name}. Give this one another name (with --table, in a terminal).")
 
 
 def undoes(chronicle: Chronicle) -> bool:

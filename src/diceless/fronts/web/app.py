@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from typing import Any
 
 from litestar import Litestar, Request, Response, get
@@ -12,6 +12,7 @@ from litestar.types import ASGIApp, Scope
 
 from diceless.fronts.web import api, pages
 from diceless.fronts.web.guards import MOST_BODY, guarded
+from diceless.fronts.web.post.mailer import Mailer
 from diceless.fronts.web.site import Settings, Site, site_of
 from diceless.kit.errors import DicelessError, Refused
 from diceless.service.access import Access
@@ -41,7 +42,8 @@ def create_app(service: Service, settings: Settings) -> ASGIApp:
 
     @asynccontextmanager
     async def running(_: Litestar) -> AsyncIterator[None]:
-        async with site.live:
+        mail = Mailer(service, settings.smtp, settings.url).running() if settings.smtp else nullcontext()
+        async with site.live, mail:
             yield
 
     app = Litestar(

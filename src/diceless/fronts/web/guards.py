@@ -19,6 +19,7 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),  # Links hold keys.
 ]
+_FROM_ANYWHERE = "/mail/stop/"  # A mail program posts here, and the link's own key is all that counts.
 _WRONG_HOST = "This server does not answer to that name. Its host can start it with --url and that address."
 _OTHER_SITE = "That request came from another site, so it is refused."
 
@@ -43,7 +44,7 @@ def guarded(app: ASGIApp, settings: Settings) -> ASGIApp:
         host, origin = headers.get(b"host", b""), headers.get(b"origin")
         if not is_ours(host):
             return await _turn_away(scope, send, 400, _WRONG_HOST)
-        if scope.get("method") not in ("GET", "HEAD"):
+        if scope.get("method") not in ("GET", "HEAD") and not scope["path"].startswith(_FROM_ANYWHERE):
             foreign = origin is not None and origin.partition(b"://")[2] not in (host, public.netloc.encode())
             if foreign or headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site"):
                 return await _turn_away(scope, send, 403, _OTHER_SITE)

@@ -7,6 +7,7 @@ from typing import Any
 
 from litestar.connection import ASGIConnection
 
+from diceless.fronts.web.post.smtp import Smtp
 from diceless.kit.errors import Refused
 from diceless.kit.names import fold
 from diceless.service.access import Access
@@ -31,6 +32,8 @@ class Settings:
     anyone_creates: bool = False
     rate: float = 50
     """Commands a second for each seat; 0 for no limit."""
+    smtp: Smtp | None = None
+    """Without it, no mail is sent."""
 
 
 @dataclass

@@ -7,4 +7,4 @@ from diceless.service.notices import Notice
 
 def link_to(notice: Notice, url: str) -> str:
     table = f"{url}/t/{quote(notice.table, safe='')}"
-    return table if notice.reason == "awaited" else f"{table}/entry/{notice.key}"
+    return table if notice.reason == "awaited" else f"{table}?at={notice.key}"

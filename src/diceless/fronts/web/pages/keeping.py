@@ -1,0 +1,63 @@
+"""The host's care of tables: whole campaigns out and in, archiving and deleting."""
+
+from functools import partial
+
+from litestar import Response, Router, get, post
+from litestar.response import Redirect, Stream
+
+from diceless.export import campaign
+from diceless.fronts.web.guards import MOST_BODY
+from diceless.fronts.web.pages.drawing import page
+from diceless.fronts.web.pages.sending import aside, download, upload_of
+from diceless.fronts.web.pages.visitors import Web, form_of, go, host_of, table_url
+from diceless.fronts.web.site import site_of
+from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.names import fold
+
+
+def _page(request: Web, done: str = "", why: str = "") -> Response[str]:
+    tables = [(each, table_url(each.name)) for each in site_of(request).service.tables()]
+    return page("keeping.html", 422 if why else 200, tables=tables, done=done, why=why, largest=campaign.LARGEST)
+
+
+@get("/tables")
+async def tables(request: Web, done: str = "") -> Response[str]:
+    host_of(request)
+    return _page(request, done)
+
+
+@post("/tables", request_max_body_size=campaign.LARGEST + MOST_BODY)
+async def import_campaign(request: Web) -> Response[str]:
+    host_of(request)  # Before the body is read.
+    try:
+        campaign.check_size((request.content_length or 0) - MOST_BODY)
+        upload, name = await upload_of(request), (await form_of(request)).get("name", "").strip()
+        await aside(partial(campaign.read, site_of(request).service, upload.file, name or None))
+    except (Refused, Unreadable) as why:
+        return _page(request, why=str(why))
+    return go(request, "/tables?done=imported")
+
+
+@get("/t/{table:str}/campaign")
+async def export_campaign(request: Web, table: str) -> Stream:
+    host_of(request)
+    return await download(f"{table}.json", "application/json", partial(campaign.write, site_of(request).service, table))
+
+
+@post("/t/{table:str}/archive")
+async def archive(request: Web, table: str, undo: bool = False) -> Redirect:
+    host_of(request)
+    site_of(request).service.archive(table, not undo)
+    return go(request, f"/tables?done={'back' if undo else 'archived'}")
+
+
+@post("/t/{table:str}/delete")
+async def delete(request: Web, table: str) -> Response[str]:
+    host_of(request)
+    if fold((await form_of(request)).get("name", "")) != fold(table):
+        return _page(request, why=f"Nothing was deleted. To delete {table}, type its whole name.")
+    await aside(partial(site_of(request).service.delete, table))
+    return go(request, "/tables?done=deleted")
+
+
+router = Router("/", route_handlers=[tables, import_campaign, export_campaign, archive, delete])

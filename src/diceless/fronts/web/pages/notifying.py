@@ -1,0 +1,110 @@
+"""Choosing how to be told: mail and the private feed. A link in a mail only asks, since scanners open them all."""
+
+import asyncio
+
+from litestar import Response, Router, get, post
+from litestar.response import Redirect
+
+from diceless.fronts.web.pages.drawing import page
+from diceless.fronts.web.pages.visitors import NotAllowed, Visitor, Web, form_of, go, visitor_of
+from diceless.fronts.web.post.atom import feed_of
+from diceless.fronts.web.site import site_of
+from diceless.kit.errors import NotFound, Refused
+from diceless.service.access import Key
+from diceless.service.mail import REST_SECONDS, Mail
+
+_FEED = "feed"
+
+
+def _reader(request: Web) -> Visitor:
+    if (visitor := visitor_of(request)) is None:
+        raise NotAllowed("This browser is not signed in. Join a table first.")
+    return visitor
+
+
+def _mail(request: Web) -> Mail:
+    return Mail(site_of(request).service)
+
+
+def _page(request: Web, done: str = "", why: str = "", link: str = "", typed: str = "") -> Response[str]:
+    visitor = _reader(request)
+    return page(
+        "notifying.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
+        settings=site_of(request).settings, minutes=REST_SECONDS // 60, done=done, why=why, link=link, typed=typed,
+    )  # fmt: skip
+
+
+@get("/notices")
+async def notices(request: Web, done: str = "") -> Response[str]:
+    return _page(request, done)
+
+
+@post("/notices/mail")
+async def ask_for_mail(request: Web) -> Response[str]:
+    site, account, typed = site_of(request), _reader(request).account, (await form_of(request)).get("address", "")
+    try:
+        if site.settings.smtp is None:
+            raise Refused("This server sends no mail. Its host can set that up; the feed works without.")
+        if not site.access.members(account=account):
+            raise Refused("Join a table first: there is nothing to tell you of yet.")
+        _mail(request).ask(account, typed)
+    except Refused as why:
+        return _page(request, why=str(why), typed=typed)
+    return go(request, "/notices")
+
+
+@post("/notices/mail/stop")
+async def stop_mail(request: Web) -> Redirect:
+    _mail(request).stop(_reader(request).account)
+    return go(request, "/notices?done=stopped")
+
+
+@post("/notices/feed")
+async def new_feed_link(request: Web, off: bool = False) -> Response[str]:
+    site, account = site_of(request), _reader(request).account
+    site.pace(account)
+    site.access.revoke(_FEED, account=account)
+    if off:
+        return go(request, "/notices?done=revoked")
+    return _page(request, link=f"{site.settings.url}/feed/{site.access.issue(Key(_FEED, account))}")
+
+
+@get("/feed/{secret:str}")
+async def feed(request: Web, secret: str) -> Response[bytes]:
+    site = site_of(request)
+    if not (key := site.access.check(secret, _FEED)) or not key.account:
+        raise NotFound("That feed link is wrong, or has been replaced. Make a new one under Notices.")
+    site.pace((_FEED, key.account), site.settings.rate / 2)  # Twice a second.
+    xml = await asyncio.to_thread(feed_of, site.service, key.account, site.settings.url)
+    return Response(xml, media_type="application/atom+xml")
+
+
+@get("/mail/confirm/{secret:str}")
+async def ask_to_confirm() -> Response[str]:
+    return page("mail.html", step="confirm")
+
+
+@post("/mail/confirm/{secret:str}", status_code=200)
+async def confirm(request: Web, secret: str) -> Response[str]:
+    _mail(request).confirm(secret)
+    return page("mail.html", step="confirmed")
+
+
+@get("/mail/stop/{secret:str}")
+async def ask_to_unsubscribe() -> Response[str]:
+    return page("mail.html", step="stop")
+
+
+@post("/mail/stop/{secret:str}", status_code=200)
+async def unsubscribe(request: Web, secret: str) -> Response[str]:
+    """This is also RFC 8058's one click, which needs no cookie and must not redirect."""
+    _mail(request).unsubscribe(secret)
+    return page("mail.html", step="stopped")
+
+
+router = Router(
+    "/",
+    route_handlers=[
+        notices, ask_for_mail, stop_mail, new_feed_link, feed, ask_to_confirm, confirm, ask_to_unsubscribe, unsubscribe,
+    ],
+)  # fmt: skip
