@@ -5,28 +5,45 @@ import os
 import sys
 from io import TextIOWrapper
 
-from cyclopts import App
+from cyclopts import App, Group
 
 from diceless.fronts.terminal.text import harmless
 from diceless.kit.errors import DicelessError
 from diceless.kit.version import VERSION
 
+_SUBCOMMANDS = {
+    "Play": (
+        ("serve", "serve:serve", "Run the web table and the API."),
+        ("try", "play:try_game", "Play a game's sample adventure at the prompt."),
+        ("play", "play:play", "Play a table at the prompt, or from a script."),
+        ("irc", "irc:irc", "Run the IRC bot."),
+        ("discord", "discord:discord", "Run the Discord bot."),
+    ),
+    "Take it with you": (
+        ("export", "transfer:export", "Write a campaign, or its story, to a file."),
+        ("import", "transfer:import_", "Restore a campaign as a new table."),
+        ("character", "character:character", "Export or import a character."),
+    ),
+    "Host": (
+        ("tables", "tables:tables", "List the tables."),
+        ("token", "token:token", "Print an API token for a seat."),
+        ("archive", "tables:archive", "Make a table read-only."),
+        ("unarchive", "tables:unarchive", "Bring an archived table back."),
+        ("delete", "tables:delete", "Delete a table for good."),
+        ("backup", "upkeep:backup", "Copy an SQLite database safely, also while it is in use."),
+        ("move", "upkeep:move", "Copy everything from SQLite to PostgreSQL."),
+    ),
+    "Look up": (
+        ("pack", "pack:pack", "Check a Dharma pack, and report its balance."),
+        ("commands", "reference:commands", "Print every command of every game."),
+    ),
+}
+
 app = App(name="diceless", help="Role-playing without dice.", version=VERSION)
-app.command("diceless.cli.play:play")
-app.command("diceless.cli.play:try_game", name="try")
-app.command("diceless.cli.tables:tables")
-app.command("diceless.cli.tables:archive")
-app.command("diceless.cli.tables:unarchive")
-app.command("diceless.cli.tables:delete")
-app.command("diceless.cli.serve:serve")
-app.command("diceless.cli.token:token")
-app.command("diceless.cli.irc:irc")
-app.command("diceless.cli.discord:discord")
-app.command("diceless.cli.transfer:export")
-app.command("diceless.cli.transfer:import_", name="import")
-app.command("diceless.cli.character:character")
-app.command("diceless.cli.upkeep:backup")
-app.command("diceless.cli.upkeep:move")
+for _title, _subcommands in _SUBCOMMANDS.items():
+    _group = Group.create_ordered(_title)
+    for _place, (_name, _where, _help) in enumerate(_subcommands):
+        app.command(f"diceless.cli.{_where}", name=_name, help=_help, group=_group, sort_key=_place)
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from diceless.kit.commands import verb_of
+from diceless.kit.commands import fields_of, verb_of
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Then
 from diceless.kit.display import Prompt
@@ -92,8 +92,8 @@ def _deeds(table: Table, prompt: Prompt, wait: Wait, now: float) -> Iterator[tup
     for order in table.company.orders.get(prompt.seat, ()):
         command = grammar_of(table.game).parse(order)
         if verb_of(type(command)) in verbs:
-            if prompt.conflict and getattr(command, "conflict", 0) is None:
-                command = replace(command, conflict=prompt.conflict)
+            numbers = [field.name for field in fields_of(type(command)) if field.keyword == "#"]
+            command = replace(command, **{name: getattr(command, name) or prompt.conflict for name in numbers})
             news = Tell(Audience(scene=prompt.scene), f"{name}'s standing orders are followed.")
             yield partial(_with, table, prompt, tried, iter([news, Then(command, prompt.seat)])), not late
     if not late:
