@@ -119,3 +119,9 @@ def test_one_person_can_play_the_ladder(terminal):
     terminal.wait_for("●", terminal.editor)
     shown = terminal.type("rest").finish()
     assert "Dozing Gatekeeper" in shown.partition("gm> rest")[2]
+
+
+def test_what_a_line_would_do_shows_before_it_is_sent(terminal):
+    terminal.start("try", "balance").type("next", "ann>").keys.send_text("burn 3 dharma")
+    terminal.wait_for("It leaves 7 Dharma", terminal.editor)
+    assert "burns 3" not in terminal.finish(CTRL_C * 2)

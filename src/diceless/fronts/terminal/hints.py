@@ -97,7 +97,11 @@ def brief(view: View, found: Sequence[Choice], width: int, height: int) -> Rende
         state = "archived, so it can only be read" if view.archived else "paused: “resume” goes on"
         parts.append(text(f"This table is {state}.", "yellow"))
     tracks = [part for panel in view.board for part in panel.parts if isinstance(part, Track)]
-    if tracks and any(prompt.conflict and not prompt.optional for prompt in view.prompts):
+    if (
+        tracks
+        and tracks[-1].value is not None
+        and any(prompt.conflict and not prompt.optional for prompt in view.prompts)
+    ):
         parts.append(drawing.track(tracks[-1], width))
     shown: list[Choice] = []
     height -= 2 * len(parts)
@@ -120,7 +124,7 @@ def listing(found: Sequence[Choice], width: int, short: bool = False) -> Rendera
         group = list(run)
         if heading:
             parts.append(text(clipped(heading, 2 * width - 12) if short else heading, "bold"))
-        by_label = any(choice.detail and len(choice.line) > width // 2 for choice in group)
+        by_label = any(len(each.line) > width // 2 and (each.detail or len(each.label) > 20) for each in group)
         rows = Table.grid(padding=(0, 1))
         rows.add_column(no_wrap=True)
         for choice in group:
@@ -134,6 +138,6 @@ def listing(found: Sequence[Choice], width: int, short: bool = False) -> Rendera
 
 def _row(choice: Choice, by_label: bool) -> Text:
     """Show the command, so that it is learnt; or its label, where long commands would crowd out what they do."""
-    lead = choice.label if by_label else choice.line
+    lead = choice.label if by_label and choice.label else choice.line
     label = "" if choice.label.casefold() in lead.casefold() else choice.label
     return text(lead, "green") + text(f"  {': '.join(filter(None, (label, choice.detail)))}", "dim")

@@ -23,9 +23,10 @@ from diceless.kit.names import fold
 from diceless.language.spelling import usage
 from diceless.language.words import split
 from diceless.service.service import Service
+from diceless.service.views import View
 
 _LOOK_EVERY = 0.2  # seconds
-_HINT_LINES, _MENU_LINES = 16, 5
+_FEWEST_HINT_LINES, _MOST_HINT_LINES, _MENU_LINES = 6, 16, 4
 _keys = KeyBindings()
 
 
@@ -42,6 +43,13 @@ def _new_line(event: KeyPressEvent) -> None:
     event.current_buffer.insert_text("\n")
 
 
+def _preview(view: View, line: str) -> str:
+    try:
+        return view.preview(line)
+    except Refused:
+        return ""
+
+
 class Suggestions(Completer):
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
@@ -51,6 +59,10 @@ class Suggestions(Completer):
         if switch := SWITCH.fullmatch(line):
             line = switch[2]
         found = [(each.text, each.start - len(line), each.help) for each in view.complete(line)]
+        if len((filled := self._screen.start[0]).split()) > 1 and line == filled:
+            # A picked choice has left this value open: offer those that would do, each with what it would do.
+            tried = [(word, start, _preview(view, line[: len(line) + start] + word)) for word, start, _ in found]
+            found = [each for each in tried if each[2]] or found
         own = OWN_WORDS | {f"{seat.name}>": "Switch to this seat" for seat in view.seats if seat.id != view.me.id}
         if not line[-1:].isspace():
             found += [(word, -len(line), does) for word, does in own.items() if fold(word).startswith(fold(line))]
@@ -106,20 +118,24 @@ class Question:
         screen, console = self._screen, self._screen.console
         width, height = size = console.size
         if size not in self._drawn:
+            room = min(_MOST_HINT_LINES, max(_FEWEST_HINT_LINES, height - 12 - screen.panel_lines))
             with console.capture() as drawn:
                 console.print()
-                console.print(hints.brief(screen.view, screen.choices, width, min(_HINT_LINES, height - 11)))
+                console.print(hints.brief(screen.view, screen.choices, width, room))
             self._drawn[size] = to_formatted_text(ANSI(drawn.get()))
         return [*self._drawn[size], *self._form(), ("bold ansigreen", harmless(f"{screen.view.me.name}> "))]
 
     def _form(self) -> StyleAndTextTuples:
-        """Give the form of the command that is being typed."""
-        line, console = get_app().current_buffer.text[:200], self._screen.console
+        """Give the form of the command that is being typed, and what it would do."""
+        line, view, console = get_app().current_buffer.text, self._screen.view, self._screen.console
         with suppress(Refused):
             verb, head, rest = split(line)
             if head or rest is not None:
-                form = text(usage(self._screen.view.grammar.command(verb))).wrap(console, console.width - 1)
-                return [("ansicyan", f"{each.plain}\n") for each in form]
+                said = {"ansicyan": usage(view.grammar.command(verb)), "italic": _preview(view, line)}
+                wrapped = {
+                    style: text(words).wrap(console, console.width - 1) for style, words in said.items() if words
+                }
+                return [(style, f"{each.plain}\n") for style, lines in wrapped.items() for each in lines[:2]]
         return []
 
 

@@ -42,6 +42,8 @@ class Screen:
         self.start = ("", "")
         """What the next line starts as, before and after the cursor."""
         self.left = False
+        self.panel_lines = 0
+        """The height of the panels that were just shown, which the hints should not push out of sight."""
         self._histories: dict[int, list[str]] = defaultdict(list)
         self._seen: dict[int, int] = {}
         self._offered: tuple[Offer, ...] = ()
@@ -87,7 +89,7 @@ class Screen:
 
     def enter(self, typed: str) -> None:
         """Carry out what was typed. A pasted script is played line by line; other lines are one command."""
-        self.start = ("", "")
+        self.start, self.panel_lines = ("", ""), 0
         lines = [line for line in typed.split("\n") if line.strip() and not line.startswith("#")]
         try:
             for line in lines if len(lines) > 1 and all(map(SWITCH.match, lines)) else [typed]:
@@ -170,7 +172,9 @@ class Screen:
 
     def _show(self, *panels: Panel) -> None:
         for panel in panels:
-            self.console.print(drawing.panel(panel, self.console.width))
+            drawn = drawing.panel(panel, self.console.width)
+            self.console.print(drawn)
+            self.panel_lines += len(self.console.render_lines(drawn))
 
     def _say(self, words: str, style: str = "dim") -> None:
         self.console.print(text(words, style))
