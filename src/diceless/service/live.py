@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import sys
 import threading
 from collections import deque
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import suppress
 from typing import Self
+from weakref import WeakValueDictionary
 
 from diceless.kit.errors import DicelessError, NotFound, Unavailable
 from diceless.kit.names import fold
@@ -19,6 +21,8 @@ from diceless.store.watch import watch
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 1.0
+_SWITCH_SECONDS = 0.0002
+"""While a thread is thinking, the loop waits this long for the interpreter after each system call. Python's is 5 ms."""
 
 
 class _Followed:
@@ -39,12 +43,14 @@ class Live:
         self._answers: deque[asyncio.Future[Result]] = deque()
         self._followed: dict[str, _Followed] = {}
         self._advancing: dict[str, asyncio.Task[None]] = {}
+        self._working: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._written = asyncio.Event()
         self._stop = threading.Event()
 
     async def __aenter__(self) -> Self:
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._loop, self._thread = asyncio.get_running_loop(), threading.get_ident()
-        self.service.on_saved = self._saved
+        self.service.writer.on_saved = self._saved
         self._watcher = threading.Thread(target=watch, args=(self.service.db, self._notice, self._stop), daemon=True)
         self._watcher.start()
         self._tasks = [asyncio.create_task(self._look_out()), asyncio.create_task(self._tick())]
@@ -56,7 +62,7 @@ class Live:
             task.cancel()
         await asyncio.gather(*self._tasks, *self._advancing.values(), return_exceptions=True)
         await asyncio.to_thread(self._watcher.join)
-        self.service.on_saved = lambda _: None
+        self.service.writer.on_saved = lambda _: None
 
     async def submit(self, request: Request) -> Result:
         """Carry out a command, and answer once it is on disk. A refusal is a result; other errors are raised."""
@@ -66,12 +72,15 @@ class Live:
         self._waiting.append(request)
         self._answers.append(answer)
         result: Result = await answer
-        return await asyncio.to_thread(finished, result) if result.later else result
+        if not result.later:
+            return result
+        async with self._working.setdefault(fold(request.table), asyncio.Lock()):  # No table takes all the threads.
+            return await asyncio.to_thread(finished, result)
 
     def _save(self) -> None:
         while self._waiting:
             try:
-                outcomes: list[Result | Exception] = [*self.service.save(self._waiting)]
+                outcomes: list[Result | Exception] = [*self.service.writer.save(self._waiting)]
             except Exception as error:
                 # Without the database all fail alike. Any other error belongs to the first request.
                 outcomes = [error] * (len(self._waiting) if isinstance(error, Unavailable) else 1)

@@ -4,36 +4,29 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from threading import RLock
-from typing import Any, TypeVar
+from typing import Any
 
 from diceless.kit.errors import NotFound, Refused, Unavailable, Unreadable
 from diceless.kit.game import CharacterFile, Game
-from diceless.kit.names import find, fold
+from diceless.kit.names import find
 from diceless.kit.people import PUBLIC, Role, Seat
 from diceless.service import unprompted
-from diceless.service.draft import Draft, Unsaved
+from diceless.service.draft import Draft
 from diceless.service.opening import open_table, seat_someone, table_name
 from diceless.service.results import Request, Result, refusal
 from diceless.service.shelf import OpenTable, Shelf, seat_at
 from diceless.service.unprompted import Deed
 from diceless.service.views import View, ViewAs
+from diceless.service.writer import Writer
 from diceless.store import log, tables
 from diceless.store.database import Collision, Database
 from diceless.store.tables import Listing
 from diceless.table.casting import create_from
 from diceless.table.company import Archived
-from diceless.table.history import Forgotten
 from diceless.table.seating import seat_named
 from diceless.table.table import Table
-
-T = TypeVar("T")
-
-BATCH = 200
-"""The most commands that share one transaction."""
-_TRIES = 200
-_BUSY = "The table is too busy just now. Nothing was done; try again."
 
 
 def _flip() -> bool:
@@ -51,11 +44,10 @@ class Service:
     ) -> None:
         self.db = Database(db)
         self.games, self._load = games, load
-        self.clock, self._coin = clock, coin
-        self.on_saved: Callable[[list[str]], None] = lambda _: None
-        """Told which tables have changed, once that is on disk."""
+        self.clock = clock
         self._shelf = Shelf(self.db, self._stored_game)
-        self._lock = RLock()
+        self.writer = Writer(self.db, self._shelf, clock, coin)
+        self._lock = self.writer.lock
 
     def close(self) -> None:
         self.db.close()
@@ -74,8 +66,7 @@ class Service:
         return tables.every(self.db)
 
     def listing(self, table: str) -> Listing:
-        with self._lock:
-            return self._shelf.fresh(table).listing
+        return self.opened(table).listing
 
     def create(
         self,
@@ -91,7 +82,7 @@ class Service:
         try:
             with self._lock, self.db.writing() as connection:
                 opened = OpenTable(self.db, tables.add(connection, name, chosen.name), chosen)
-                draft = Draft(opened, self.clock(), self._coin)
+                draft = Draft(opened, self.clock(), self.writer.coin)
                 open_table(draft, gm, pack, rules or {}, sample)
                 log.write(connection, [draft.finish()])
                 self._shelf.forget(name)
@@ -106,15 +97,15 @@ class Service:
                 raise NotFound(f"There is no table called “{table}”.")
             tables.delete(self.db, listing.id)
             self._shelf.forget(table)
-        self.on_saved([listing.name])
+        self.writer.on_saved([listing.name])
 
     def archive(self, table: str, archived: bool = True) -> None:
         """Make a table read-only, or bring it back."""
-        self._change(table, lambda draft: draft.act(PUBLIC, "archive", lambda _: iter([Archived(archived)])))
+        self.writer.change(table, lambda draft: draft.act(PUBLIC, "archive", lambda _: iter([Archived(archived)])))
 
     def join(self, table: str, name: str, role: Role = "player") -> Seat:
         """Give someone a new seat. A name that is taken is refused."""
-        return self._change(table, lambda draft: seat_someone(draft, name, role))
+        return self.writer.change(table, lambda draft: seat_someone(draft, name, role))
 
     def seat(self, table: str, name: str, join: bool = False) -> Seat:
         """Find a seat by its whole name, or "gm". With `join`, a new name is seated as a player."""
@@ -127,7 +118,7 @@ class Service:
             names = [each.name for each in draft.table.context(draft.table.gm).present()]
             raise NotFound(f"There is no seat “{name}” at this table. Its seats are: {', '.join(names)}.")
 
-        return self._change(table, look)
+        return self.writer.change(table, look)
 
     def add_character(self, table: str, seat: int, file: CharacterFile) -> Result:
         """Create a character from a file, through the creation rules."""
@@ -135,14 +126,14 @@ class Service:
         def create(draft: Draft) -> Result:
             return draft.act(seat_at(draft.table, seat).id, "create", lambda _: create_from(draft.table, file, seat))
 
-        return self._change(table, create)
+        return self.writer.change(table, create)
 
     # Viewing
 
     def view(self, table: str, seat: int, fresh: bool = True) -> View:
         """Give what a seat sees; seat 0 is the public. Without `fresh`, as this process last saw it."""
         with self._lock:
-            return View(self._shelf.fresh(table) if fresh else self._shelf.get(table), seat)
+            return View(self.opened(table, fresh), seat)
 
     def view_as(self, table: str, gm: int, seat: int) -> ViewAs:
         with self._lock:
@@ -169,87 +160,12 @@ class Service:
         given = list(requests)
         waiting = deque(given)
         while waiting:
-            results = self.save(waiting, until_due=True)
+            results = self.writer.save(waiting, until_due=True)
             last = given[-len(waiting) - 1]
-            for unasked in self.advance(last.table):
-                results[-1].follow_with(unasked, last.seat)
+            with suppress(Unavailable):  # These commands are saved all the same, and what is due stays due.
+                for unasked in self.advance(last.table):
+                    results[-1].follow_with(unasked, last.seat)
             yield from map(finished, results)
-
-    def save(self, waiting: deque[Request], until_due: bool = False) -> list[Result]:
-        """Take some requests off the queue, and save them in one transaction. If it raises, none was taken.
-
-        Slow replies and what happens by itself are left to `finished` and `advance`. With `until_due`, it stops after
-        a command that sets off such a thing, or before one for another table.
-        """
-        most = BATCH
-        with self._lock:
-            for attempt in range(_TRIES):
-                drafts: dict[str, Draft] = {}
-                results = self._decide(waiting, drafts, most, until_due, careful=attempt > 0)
-                if results and self._commit(list(drafts.values())):
-                    for _ in results:
-                        waiting.popleft()
-                    return results
-                most = max(1, most // 2)
-        raise Unavailable(_BUSY)
-
-    def _decide(
-        self, waiting: deque[Request], drafts: dict[str, Draft], most: int, until_due: bool, careful: bool
-    ) -> list[Result]:
-        results: list[Result] = []
-        now = self.clock()
-        for request in waiting:
-            draft = drafts.get(key := fold(request.table))
-            if len(results) == most or (until_due and drafts and not draft):
-                break
-            try:
-                draft = drafts[key] = draft or Draft(self._shelf.get(request.table), now, self._coin)
-                results.append(draft.submit(request, careful))
-            except Unsaved:
-                break
-            except Exception as error:
-                if results:  # Start again without it. It comes first in the next round, where its error is its own.
-                    drafts.clear()
-                    return self._decide(waiting, drafts, len(results), until_due, careful)
-                if not isinstance(error, Forgotten):
-                    raise
-                drafts[key].opened.remember_more()
-                break
-            if until_due and (due := unprompted.due(draft.table)) is not None and due <= now:
-                break
-        return results
-
-    def _commit(self, drafts: list[Draft]) -> bool:
-        """Save the drafts and say so, or find that one was decided on an old state, catch up and say no."""
-        written = [draft for draft in drafts if draft.changes.records or draft.changes.answers]
-        try:
-            if sum(draft.opened.catch_up() for draft in drafts if not draft.changes.records):
-                return False
-            if written:
-                log.append(self.db, [draft.finish() for draft in written])
-        except (Collision, NotFound, Unreadable):
-            for draft in drafts:
-                self._catch_up_or_forget(draft.opened)
-            return False
-        for draft in written:
-            draft.saved()
-        self.on_saved([draft.opened.listing.name for draft in written if draft.changes.records])
-        return True
-
-    def _catch_up_or_forget(self, opened: OpenTable) -> None:
-        try:
-            opened.catch_up()
-        except (NotFound, Unreadable):
-            self._shelf.forget(opened.listing.name)
-
-    def _change(self, table: str, change: Callable[[Draft], T]) -> T:
-        with self._lock:
-            for _ in range(_TRIES):
-                draft = Draft(self._shelf.fresh(table), self.clock(), self._coin)
-                done = change(draft)
-                if not draft.changes.records or self._commit([draft]):
-                    return done
-        raise Unavailable(_BUSY)
 
     # What happens by itself
 
@@ -266,7 +182,7 @@ class Service:
             seen = self.opened(table, fresh=False).table
             think = unprompted.automatic(seen)
             deed = think() if think else None
-            result = self._change(table, lambda draft: _unasked(draft, seen, deed, self.clock()))  # noqa: B023
+            result = self.writer.change(table, lambda draft: _unasked(draft, seen, deed, self.clock()))  # noqa: B023
             if result:
                 yield result
             elif self.opened(table, fresh=False).table is seen:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +76,7 @@ class Database:
     def scrub(self) -> None:
         """Overwrite the older copies of erased rows that SQLite's write-ahead log still holds."""
         if self.is_sqlite:
-            with self.reading() as connection:
+            with suppress(Unavailable), self.reading() as connection:  # The erasure itself is saved by now.
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
