@@ -12,7 +12,7 @@ from diceless.kit.names import QUOTES, fold
 from diceless.language.grammar import Grammar
 from diceless.language.reference import summary
 from diceless.language.spelling import quoted
-from diceless.language.words import shape_of, split, stretches
+from diceless.language.words import is_open, last_item, shape_of, split, stretches
 
 Values = Callable[[type[Command[Any]], Field], Iterable[str]]
 """The values of a field that the seat may know of."""
@@ -30,7 +30,9 @@ def complete(grammar: Grammar, line: str, allowed: Iterable[str], values: Values
     if len(line) > limits.COMMAND:
         return []
     try:
-        verb, head, text = split(line + '"' * (":" not in line and sum(map(line.count, QUOTES)) % 2))
+        verb, head, text = split(line + '"' * is_open(line))
+        if any(quote in verb for quote in QUOTES):
+            return []
         if not head and text is None:
             verbs = [each for each in allowed if each.startswith(fold(verb))]
             return [Completion(v, len(line) - len(verb), summary(grammar.commands[v])) for v in verbs]
@@ -63,7 +65,7 @@ def _in_head(command: type[Command[Any]], line: str, offset: int, head: str, val
 
 def _values(command: type[Command[Any]], field: Field, line: str, start: int, values: Values) -> list[Completion]:
     if field.kind == "list":
-        start = max(start, line.rfind(field.place.separator) + 1)
+        start = last_item(line, start, field.place.separator)
     start += len(line[start:]) - len(line[start:].lstrip())
     typed = fold(line[start:]) + " " * (start < len(line) and line[-1].isspace())
     return [Completion(quoted(command, each), start) for each in values(command, field) if fold(each).startswith(typed)]

@@ -44,10 +44,19 @@ def flag_words(field: Field) -> tuple[str, ...]:
     return field.words or (field.name.replace("_", "-"),)
 
 
+def _head_end(line: str) -> int:
+    return _HEAD.match(line).end()  # type: ignore[union-attr]  # It matches the empty string, as _VERB does.
+
+
+def is_open(line: str) -> bool:
+    """Does a half-typed line end inside a quoted name?"""
+    return line.startswith(tuple(QUOTES), _head_end(line))
+
+
 def split(line: str) -> tuple[str, str, str | None]:
     """Give the verb, the rest up to the first colon outside quotes, and the text after that colon."""
-    end = _HEAD.match(line).end()  # type: ignore[union-attr]  # Both patterns match the empty string.
-    if line[end : end + 1] not in ("", ":", "："):
+    end = _head_end(line)
+    if end < len(line) and line[end] in QUOTES:
         raise Refused("A double quote is opened and never closed. Close it, or put a colon before your text.")
     verb: re.Match[str] = _VERB.match(line, 0, end)  # type: ignore[assignment]
     return verb[1], line[verb.end() : end], line[end + 1 :] if end < len(line) else None
@@ -56,6 +65,12 @@ def split(line: str) -> tuple[str, str, str | None]:
 def items(value: str, separator: str) -> list[str]:
     pieces = _ITEM.findall(value) if separator == "," else value.split(separator)
     return [piece.strip() for piece in pieces if piece.strip()]
+
+
+def last_item(line: str, start: int, separator: str) -> int:
+    """Give where the last item starts, in a half-typed list that runs from `start` to the end of the line."""
+    marks = re.compile(f"{_QUOTED}?|{re.escape(separator)}").finditer(line, start)
+    return max((mark.end() for mark in marks if mark[0] == separator), default=start)
 
 
 def stretches(shape: Shape, head: str) -> tuple[dict[str, tuple[int, int]], Field | None]:
