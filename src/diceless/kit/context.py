@@ -112,7 +112,7 @@ class Context(Struct, frozen=True):
         if len(self.known()) >= limits.CHARACTERS:
             raise Refused(f"A table holds at most {limits.CHARACTERS} characters. The GM can “retire” one.")
         name = yield from self.claim_name(typed)
-        character = Character(max(self.cast.characters, default=0) + 1, name, seat, hidden)
+        character = Character(max(self.cast.characters, default=0) + 1, name, seat, hidden, first_name=name)
         yield Entered(character.id, name, seat, hidden)
         return character
 

@@ -45,6 +45,8 @@ class Character(Struct, frozen=True):
     scenes: tuple[int, ...] = ()
     """For a hidden NPC, the private scenes that have met it."""
     retired: bool = False
+    first_name: str = ""
+    """The name that it was made with, by which a sample adventure finds it. A hidden NPC's may be a secret."""
 
     @property
     def known_to(self) -> Audience:
@@ -70,7 +72,7 @@ class Entered(CastEvent, frozen=True, tag="table.entered.1"):
     hidden: bool = False
 
     def apply(self, state: Cast) -> Cast:
-        character = Character(self.character, self.name, self.seat, self.hidden)
+        character = Character(self.character, self.name, self.seat, self.hidden, first_name=self.name)
         playing = state.playing if self.seat is None else state.playing | {self.seat: self.character}
         return Cast(state.characters | {self.character: character}, playing)
 

@@ -3,8 +3,9 @@
 from typing import Annotated, Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from diceless.kit.commands import Flag
+from diceless.kit.commands import Command, Flag, fields_of
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Then
 from diceless.kit.display import Offer, Prompt
@@ -46,6 +47,17 @@ def next_prompt(table: Table) -> list[Prompt]:
     return [Prompt(table.gm.id, "The adventure goes on when you are ready.", offers, optional=True)] if offers else []
 
 
+def _with_new_names(command: Command[Any], at: Context) -> Command[Any]:
+    """Let a line find the characters that have been renamed since it was written."""
+    now = {each.first_name: each.name for each in reversed(at.known())}
+    names = {field.name: getattr(command, field.name) for field in fields_of(command) if field.place.choices}
+    for field, value in names.items():
+        names[field] = (
+            tuple(now.get(each, each) for each in value) if isinstance(value, tuple) else now.get(value, value)
+        )
+    return replace(command, **names)
+
+
 class Next(DeskCommand, frozen=True, kw_only=True, tag="next"):
     """Start the next part of the sample adventure."""
 
@@ -63,4 +75,5 @@ class Next(DeskCommand, frozen=True, kw_only=True, tag="next"):
             return
         for name, line in beat.lines:
             seat = at.gm if name == "gm" else seat_named(at, name) or at.gm
-            yield Then(state.grammar.parse(line), seat.id, f"“{beat.title}” cannot start (“next skip” passes over it).")
+            command = _with_new_names(state.grammar.parse(line), at)
+            yield Then(command, seat.id, f"“{beat.title}” cannot start (“next skip” passes over it).")
