@@ -1,0 +1,117 @@
+"""Posts, whispers, notes, private scenes and hidden NPCs: who is told, and who is not."""
+
+import pytest
+
+from tests.support import Sitting
+
+ALL = {"gm", "ann", "bo", "cy"}
+
+
+def hearers(t, script):
+    return set(t.play(script).told)
+
+
+def knowers(t, name):
+    return {seat for seat in ALL if name in t.play(f"{seat}> cast").data["characters"]}
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "seats"),
+    [
+        ("ann> say: Hi.", "Wren: Hi.", ALL),
+        ("gm> say: Rain.", "GM: Rain.", ALL),
+        ("ann> ooc: Hi.", "ann (ooc): Hi.", ALL),
+        ("ann> whisper bo: Hi.", "ann whispers to bo: Hi.", {"ann", "bo"}),
+        ("ann> whisper Sabe: Hi.", "ann whispers to bo: Hi.", {"ann", "bo"}),
+        ("ann> whisper GM: Hi.", "ann whispers to gm: Hi.", {"ann", "gm"}),
+        ("ann> note: Hi.", "Note: Hi.", {"ann"}),
+        ("gm> scene The Ferry", "Scene: The Ferry", ALL),
+    ],
+)
+def test_a_post_reaches_its_audience(t, line, text, seats):
+    assert t.play(line).told == {seat: [text] for seat in seats}
+    assert {seat for seat in ALL if text in t.feed(seat)} == seats
+    assert (text in t.feed(None)) == (seats == ALL)
+
+
+def test_a_whisper_to_an_npc_tells_the_gm_which(t):
+    assert t.play("gm> npc Ferryman\nann> whisper fer: Hi.").told["gm"] == ["ann whispers to Ferryman (gm): Hi."]
+
+
+def test_a_private_scene_holds_its_posts_and_conflicts(t):
+    assert hearers(t, "gm> scene The Cellar with ann: It is dark.") == {"gm", "ann"}
+    for line in ("ann> say: Hush.", "gm> say: Drip.", "ann> ooc: Eek.", "ann> conflict: hide"):
+        assert hearers(t, line) == {"gm", "ann"}
+    assert hearers(t, "bo> say: Anyone?") == ALL
+    assert "no conflict" in t.refused("bo> status #1")
+    assert t.play("bo> scenes").data["scenes"] == ["The open table"]
+    assert t.play("bo> waiting").data["waiting"] == []
+    assert not any(seat.scene for seat in t.view("bo").seats)
+
+
+def test_the_gm_goes_between_scenes_and_closes_one(t):
+    t.play("gm> scene The Cellar with ann")
+    assert hearers(t, "gm> scene\ngm> say: Upstairs.") == ALL
+    assert hearers(t, "gm> scene the cel: Downstairs.") == {"gm", "ann"}
+    assert hearers(t, "gm> scene close") == {"gm", "ann"}
+    assert hearers(t, "ann> say: I am back.") == ALL
+
+
+def test_a_latecomer_does_not_read_what_was_said_before(t):
+    t.play("gm> scene The Cellar with ann\nann> say: Before.\ngm> scene the cellar with bo\nann> say: After.")
+    assert [text for text in t.feed("bo") if "] Wren:" in text] == ["[The Cellar] Wren: After."]
+
+
+@pytest.mark.parametrize("name", ["Room 1", "Room 13"])
+def test_a_like_name_lets_nobody_into_another_private_scene(t, name):
+    assert hearers(t, f"gm> scene Room 12 with ann\ngm> scene {name} with bo: For bo.") == {"gm", "bo"}
+    assert hearers(t, "ann> say: Alone.") == {"gm", "ann"}
+
+
+def test_a_slip_in_a_private_scenes_name_posts_nothing_in_public(t):
+    t.play("gm> scene The Cellar with ann")
+    assert "double quotes" in t.refused("gm> scene The Collar: The abbot did it.")
+    assert hearers(t, 'gm> scene "The Collar": A tavern.') == ALL
+
+
+def test_the_gm_stands_in_for_a_player_who_is_outside_their_characters_scene():
+    t = Sitting("karma", sample=True)
+    t.play("gm> seat ann spectator\ngm> scene Hold with bo\nbo> conflict against Nell with Brawl/Might: win")
+    t.play("gm> seat ann player")
+    assert [each["seat"] for each in t.play("gm> waiting").data["waiting"]] == ["gm"]
+    assert "Nothing waits on ann" in t.refused("gm> nudge ann")
+
+
+def test_a_hidden_npc_is_the_gms_alone(t):
+    for line in ("npc Abbot hidden", "rename Abbot to Prior", "describe Prior: stern", "retire Prior", "undo"):
+        assert hearers(t, f"gm> {line}") == {"gm"}
+    assert knowers(t, "Prior") == {"gm"}
+
+
+@pytest.mark.parametrize("entrance", ["reveal Abbot", "say as Abbot: Halt.", "conflict for Abbot, Wren: duel"])
+def test_a_hidden_npc_enters_play(t, entrance):
+    t.play(f"gm> npc Abbot hidden\ngm> {entrance}")
+    assert knowers(t, "Abbot") == ALL
+
+
+def test_a_hidden_npc_is_known_only_to_the_private_scenes_that_met_it(t):
+    t.play("gm> npc Abbot hidden\ngm> scene Crypt with ann\ngm> say as Abbot: Trust nobody.")
+    assert knowers(t, "Abbot") == {"gm", "ann"}
+    t.play("gm> scene Tower with bo\ngm> say as Abbot: Watch Wren.")
+    assert knowers(t, "Abbot") == {"gm", "ann", "bo"}
+    told = t.play("gm> rename Abbot to Prior").told
+    assert told == {seat: ["Abbot is now called Prior."] for seat in ("gm", "ann", "bo")}
+
+
+def test_a_hidden_npc_gives_up_its_name_rather_than_be_found_out(t):
+    told = t.play("gm> npc Abbot hidden\ncy> create Abbot: a monk").told
+    assert "Abbot 2" in told["gm"][0]
+    assert told["cy"] == told["gm"][1:]
+
+
+def test_a_ladder_opponent_takes_its_name_from_a_hidden_npc():
+    t = Sitting("dharma", sample=True)
+    first, hero = t.state.pack.ladder[0].name, t.play("ann> sheet").data["name"]
+    told = t.play(f'gm> summon "{first}" hidden\ngm> ladder as {hero}').told
+    assert f"{first} 2" in told["gm"][0]
+    assert f"{first} 2" not in " ".join(told["ann"])

@@ -1,0 +1,62 @@
+"""Who may take back what, and what stays."""
+
+from tests.support import Sitting
+
+
+def dharma(t, name="Wren"):
+    return t.play(f"gm> sheet {name}").data["dharma"]
+
+
+def test_undo_goes_back_one_action_at_a_time_and_posts_stay(t):
+    start = dharma(t)
+    t.play("gm> award Wren\nann> say: Thanks.\ngm> award Wren\nbo> ooc: Nice.\ngm> undo")
+    assert dharma(t) == start + 1
+    t.play("gm> undo")
+    assert dharma(t) == start
+    assert [each.struck for each in t.entries("cy")[-6:]] == [True, False, True, False, False, False]
+    t.play("gm> undo\ngm> undo")
+    assert "nothing to undo" in t.refused("gm> undo")
+    assert len(t.view("gm").seats) == 4
+
+
+def test_a_post_stays_although_it_revealed_its_speaker(t):
+    start = dharma(t)
+    t.play("gm> npc Abbot hidden\ngm> award Wren\ngm> say as Abbot: Halt.\ngm> undo")
+    assert dharma(t) == start
+    assert "Abbot: Halt." in t.feed("ann")
+    assert "Abbot" in t.play("ann> cast").data["characters"]
+    assert "Abbot" not in t.play("gm> undo\ngm> cast").data["characters"]
+
+
+def test_a_player_undoes_only_their_own_newest_action(t):
+    t.play("ann> conflict: cross\nann> burn 2 dharma")
+    assert "not yours" in t.refused("bo> undo")
+    t.play("ann> undo\nann> undo")
+    assert "not yours" in t.refused("ann> undo")
+
+
+def test_a_players_undo_passes_over_what_they_were_not_told_and_keeps_it(t):
+    start = dharma(t)
+    t.play("ann> conflict: cross\nann> burn 2 dharma\ngm> npc Abbot hidden\nann> undo")
+    assert dharma(t) == start
+    assert "Abbot" in t.play("gm> cast").data["characters"]
+    assert set(t.play("gm> undo").told) == {"gm"}
+
+
+def test_only_the_gm_undoes_what_revealed_a_secret():
+    t = Sitting("karma", sample=True)
+    t.play("gm> conflict as Purser against Nell with Lying/Charm: fool her\ngm> handover ann")
+    assert "revealed a secret" in t.refused("gm> undo")
+    t.play("ann> undo")
+    assert "Purser Lisle" not in t.play("bo> cast").data["characters"]
+
+
+def test_undoing_in_a_private_scene_tells_that_scene_alone(t):
+    t.play("gm> scene Crypt with ann\nann> conflict: hide")
+    assert set(t.play("gm> undo").told) == {"gm", "ann"}
+
+
+def test_undo_leaves_a_note_and_never_repeats_it(t):
+    t.play("gm> award Wren\ngm> note: my plot\ngm> undo")
+    assert "Note: my plot" in t.feed("gm")
+    assert not any("plot" in text for text in t.feed("ann"))
