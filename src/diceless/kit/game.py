@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.resources.abc import Traversable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from msgspec import Struct
 
@@ -53,6 +53,10 @@ The result is then decided at the GM's seat, if the game's state is still the on
 """
 
 
+def _no_files(*_: object) -> NoReturn:
+    raise Refused("This game has no character files. Make a character with “create”.")
+
+
 class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """Every view is built for `at.me`, from what that seat may know."""
 
@@ -64,7 +68,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """Its folder, which holds `rules.md` and the sample `adventure.txt`."""
     commands: tuple[type[Command[S]], ...]
     events: tuple[type[Event[S]], ...]
-    house_rules: tuple[HouseRule, ...]
+    house_rules: tuple[HouseRule, ...] = ()
     first_state: S
     """A frozen struct that msgspec can store, since snapshots hold it."""
 
@@ -72,15 +76,15 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     board: Callable[[S, Context], Sequence[Panel]]
     """The running conflicts, and whatever else belongs in view."""
     prompts: Callable[[S, Context], Iterable[Prompt]]
-    picture: Callable[[S, Context], object]
+    picture: Callable[[S, Context], object] = lambda state, at: None
     """What the game's own web template draws."""
     engaged: Callable[[S, int], bool]
     """Is this character in a running conflict?"""
 
-    ready: Callable[[S], Sequence[CharacterFile]]
+    ready: Callable[[S], Sequence[CharacterFile]] = lambda state: ()
     """Characters that a player can take as they are. The key "about" describes each."""
-    save_character: Callable[[S, Context, Character], CharacterFile]
-    load_character: Callable[[CharacterFile], Sequence[Command[S]]]
+    save_character: Callable[[S, Context, Character], CharacterFile] = _no_files
+    load_character: Callable[[CharacterFile], Sequence[Command[S]]] = _no_files
     """The commands that create it, so that the creation rules check it."""
 
     read_pack: Callable[[str | None], Event[S]] | None = None
