@@ -82,4 +82,9 @@ async def commands(request: Web, table: str) -> Response[str]:
     return page("commands.html", chair=chair, groups=groups)
 
 
-router = Router("/t/{table:str}", route_handlers=[do, form, source, preview, complete, commands])
+@get("/house-rules")
+async def house_rules(request: Web, table: str) -> Response[str]:
+    return page("house_rules.html", chair=chair_of(request, table))
+
+
+router = Router("/t/{table:str}", route_handlers=[do, form, source, preview, complete, commands, house_rules])

@@ -35,8 +35,9 @@ def _sections(file: Path) -> list[Section]:
     for part in re.split(r"^## ", file.read_text(encoding="utf-8").removeprefix("# "), flags=re.MULTILINE):
         title, _, text = part.partition("\n")
         html = re.sub("<(pre|table)>", r'<\1 tabindex="0">', markdown.render(text))  # Wide ones scroll.
+        html = re.sub(r' style="text-align:\w+"', "", html).replace("<th></th>", "<td></td>")
         anchor = "rule-" + re.sub(r"\W+", "-", title.lower()).strip("-")
-        found.append(Section(title, anchor, text, Markup(re.sub(r' style="text-align:\w+"', "", html))))
+        found.append(Section(title, anchor, text, Markup(html)))
     return found
 
 

@@ -19,9 +19,10 @@ function values() {
   for (const control of controls()) {
     const { name, value, type, checked } = control;
     if (name.startsWith("~")) continue;
+    const picked = checked || !ticks(control) ? value : null;
     if ("flag" in control.dataset) given[name] = checked;
-    else if (type === "checkbox" || type === "hidden") given[name] = [...(given[name] ?? []), ...((checked || !ticks(control)) && value ? [value] : [])];
-    else if (checked || !ticks(control)) given[name] = value;
+    else if (type === "checkbox" || type === "hidden") given[name] = [...(given[name] ?? []), picked].filter(Boolean);
+    else if (picked !== null) given[name] = picked;
   }
   return { ...open.values, ...open.ways?.[$('[name="~way"]:checked', holder).value].values, ...given };
 }

@@ -1,0 +1,186 @@
+"""Each game from the host's link to a resolved conflict, by clicking alone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.browsing import PHONE
+
+
+@pytest.fixture
+def evening(person, server):
+    """A GM makes a table and invites two players, one of them on a phone."""
+
+    def gather(game):
+        gm = person().open(server.host_link)
+        gm.click("New table")
+        gm.write("The table’s name", f"An evening of {game}")
+        if game != "Karma":
+            gm.click(game)
+        gm.click("Create the table")
+        gm.seated().click("Invite players")
+        link = gm.link()
+        gm.click("Back to the table")
+        players = person(), person(**PHONE)
+        for player, name in zip(players, ("Ann", "Bo"), strict=True):
+            player.open(link).write("Your name", name)
+            player.click("Take a seat")
+            player.seated()
+        return gm.seated(), *players
+
+    return gather
+
+
+def count(record_property, what, *people):
+    clicks = sum(each.clicks for each in people)
+    record_property(what, clicks)
+    print(f"{what}: {clicks} clicks, {[each.clicks for each in people]}")
+    return clicks
+
+
+def fight(gm, *players):
+    """Whoever is awaited plays their first card, or rests, until the combat is over."""
+    for _ in range(40):
+        mover = None
+        while not mover and "over" not in gm.board.locator("h2").first.text_content():
+            mover = next((each for each in players if each.card.locator(".hand").count()), None)
+        if not mover:
+            return
+        turn = mover.card.locator(".yours").get_attribute("data-key")
+        cards = mover.card.locator(".hand button")
+        if cards.count():
+            mover.clicks += 1
+            cards.first.click()
+            expect(mover.form).not_to_be_empty()
+            if (how := mover.form.locator("textarea:visible")).count():
+                how.fill("I keep calm, and act")
+            mover.send()
+        else:
+            mover.click("Rest", mover.card)
+        expect(mover.card.locator(f'.yours[data-key="{turn}"]')).to_have_count(0)
+    pytest.fail("The combat did not end.")
+
+
+def test_karma(evening, record_property):
+    gm, ann, bo = evening("Karma")
+    ann.click("Build")
+    ann.write("The character’s name", "Wren")
+    ann.write("Who they are", "Poacher turned guide")
+    expect(ann.form.locator("output")).to_contain_text("must be Outstanding")
+    for number, trait in enumerate(("Tracking", "Archery", "Herbs", "Cooking", "Lying"), 1):
+        ann.clicks += 1
+        ann.page.fill(f"#trait-{number}", trait)
+    expect(ann.form.locator("output")).to_contain_text("Wren is ready to play")
+    ann.send()
+    bo.click("Play Tomas")
+
+    ann.click("Open a conflict")
+    ann.click("Tomas Reyk", ann.form)
+    ann.click("Tracking", ann.form)
+    ann.click("Reason", ann.form)
+    ann.write("What you get", "find his hiding place")
+    expect(ann.form.locator("output")).to_contain_text("Outstanding/Good")
+    ann.send()
+    bo.click("Answer with")
+    bo.click("Might", bo.form)
+    bo.write("What you get", "send her home")
+    bo.send()
+    gm.click("Resolve")
+    for each in gm, ann, bo:
+        each.reads("wins")
+    expect(gm.board.locator(".ladder .decided")).to_contain_text("Attribute")
+    count(record_property, "Karma with a new character", gm, ann, bo)
+
+
+def test_balance(evening, record_property):
+    gm, ann, bo = evening("Balance")
+    ann.click("Make a character")
+    ann.form.locator("input").first.fill("Mira")
+    ann.clicks += 1
+    ann.form.locator("textarea").fill("A river pilot")
+    ann.send()
+    bo.click("Play Wren")
+    gm.click("Open a conflict")
+    gm.form.locator("textarea").fill("cross before dawn")
+    gm.send()
+    expect(bo.card).to_contain_text("Your move")
+
+    ann.click("Burn 2 Dharma")
+    expect(ann.form.locator("output")).to_contain_text("leaves 8 Dharma")
+    ann.write("Your facts", "the ferry’s rope holds")
+    ann.send()
+    gm.click("Narrate")
+    expect(gm.form.get_by_role("checkbox", name="the ferry’s rope holds")).to_be_visible()
+    gm.form.locator("textarea").fill("The rope holds, and you are **over**.")
+    gm.send()
+    for each in gm, ann, bo:
+        expect(each.story.locator("strong", has_text="over")).to_be_visible()
+    expect(ann.board.get_by_role("img", name="8 Dharma, 2 Karma")).to_be_visible()
+    count(record_property, "Balance with a new character", gm, ann, bo)
+
+
+def test_dharma(evening, record_property):
+    gm, ann, bo = evening("Dharma")
+    ann.click("Make a character")
+    ann.write("The character's name", "Asha")
+    for choice in "Awake", "Merchant":
+        ann.click(choice, ann.form)
+    for quality in "Right Speech", "Right Mindfulness", "Right View", "Hatred":
+        ann.click(quality, ann.form)
+    expect(ann.form.locator("output")).to_contain_text("Techniques:")
+    ann.send()
+    bo.click("Play Tissa")
+    gm.click("Summon")
+    gm.page.locator('#form [name="opponent"]').select_option("Flooded River")
+    gm.clicks += 1
+    gm.form.locator('[name="auto"]').check()
+    gm.send()
+
+    expect(ann.side).to_contain_text("Flooded River")
+    ann.click("Challenge, to raise")
+    ann.click("Flooded River", ann.form.locator("fieldset", has=ann.page.locator('[name="against"]')))
+    ann.click("Tissa", ann.form.locator("fieldset", has=ann.page.locator('[name="beside"]')))
+    ann.click("Skillful Means", ann.form)
+    ann.form.locator('[name="how"]').fill("I read the current")
+    ann.send()
+    bo.click("Agree")
+    expect(gm.card.locator(".shades span")).to_have_count(29)
+    gm.click("Easy: ")
+    gm.reads("sets the number")
+    count(record_property, "Dharma with a new character, to the first turn", gm, ann, bo)
+    fight(gm, ann, bo)
+    expect(bo.board).to_contain_text("Combat #1, over")
+    count(record_property, "Dharma with a new character", gm, ann, bo)
+
+
+def test_trying_karma_takes_six_clicks(person, server, record_property):
+    me = person().open(server.host_link)
+    me.click("Try it: Karma")
+    me.seated().click("Answer with")
+    me.write("What you get", "board dry")
+    me.click("Willpower", me.form)
+    me.send()
+    me.click("Switch to GM")
+    me.seated().click("Resolve")
+    me.reads("Nell Okafor wins")
+    assert count(record_property, "Karma, Try it", me) <= 6
+
+
+def test_trying_balance_takes_six_clicks(person, server, record_property):
+    me = person().open(server.host_link)
+    me.click("Try it: Balance")
+    me.seated().click("Burn 1 Dharma")
+    me.send()
+    me.click("Switch to GM")
+    me.seated().click("Narrate")
+    me.form.locator("textarea").fill("The launch turns away.")
+    me.send()
+    me.reads("The launch turns away.")
+    assert count(record_property, "Balance, Try it", me) <= 6
+
+
+def test_one_person_can_practise_dharma(person, server, record_property):
+    me = person().open(server.host_link)
+    me.click("Practise alone")
+    fight(me.seated(), me)
+    expect(me.card).to_contain_text("Practise against")
+    count(record_property, "Dharma alone", me)
