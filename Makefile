@@ -33,8 +33,10 @@ pins: .venv/dev.stamp
 
 .venv/run.stamp: requirements.txt pyproject.toml | .venv/pyvenv.cfg
 	$(INSTALL) -r requirements.txt -e .
+	$(BIN)/python -m compileall -q src
 	echo done > $@
 
 .venv/dev.stamp: requirements-dev.txt pyproject.toml | .venv/pyvenv.cfg
 	$(INSTALL) -r requirements-dev.txt -e .
+	$(BIN)/python -m compileall -q src
 	echo done > $@
