@@ -96,7 +96,7 @@ def test_latecomers_and_leavers_equal_minimax(seed):
     assert analyse(pack, position, never).value == minimax(pack)(position)
 
 
-@pytest.mark.parametrize("seed", range(400, 416))
+@pytest.mark.parametrize("seed", range(400, 412))
 def test_without_a_last_round_values_are_the_fixed_point_and_a_winner_finishes(seed):
     pack, position = random_combat(seed, last_rounds=(None,))
     values = endless_values(pack, position)

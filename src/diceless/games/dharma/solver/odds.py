@@ -72,7 +72,7 @@ def starting_odds(pack: Pack, position: Position, opening: Move | None, expired:
                 start = replace(position, number=number)
                 values[number] = prover.value(after(pack, start, effect) if effect else start)
             exact = True
-    return StartingOdds(exact, values, ordinary, *_offered(position.directions, values, ordinary))
+    return StartingOdds(exact, values, ordinary, *_offered(position.directions, values if exact else None, ordinary))
 
 
 def analyse(pack: Pack, position: Position, expired: Expired) -> Analysis:
@@ -160,16 +160,24 @@ def _likely_mistakes(pack: Pack, course: list[Position], moves: Sequence[Move], 
     return mistakes
 
 
-def _offered(directions: tuple[int, int], values: dict[int, int], ordinary: dict[int, float]) -> tuple[int, int, int]:
+def _offered(
+    directions: tuple[int, int], values: dict[int, int] | None, ordinary: dict[int, float]
+) -> tuple[int, int, int]:
     """Give an easy, a fair and a hard number for the starter's side.
 
-    The fair one is the worst from which best play still wins. A race has no such line, so ordinary play ranks it.
+    The fair one is the worst from which best play still wins, if the exact `values` are known, and otherwise the one
+    from which ordinary play is nearest to even. A race has no such line, so ordinary play ranks all three.
     """
     if directions[0] == directions[1]:
         easy, fair, hard = (min(NUMBERS, key=lambda n: (abs(ordinary[n] - share), abs(n))) for share in (1, 0.5, 0))
         return easy, fair, hard
     rising = list(NUMBERS)[:: directions[0]]
-    at = next((index for index, number in enumerate(rising) if values[number] > 0), len(rising) - 1)
+    if values:
+        at = next((index for index, number in enumerate(rising) if values[number] > 0), len(rising) - 1)
+    else:
+        at = min(
+            range(len(rising)), key=lambda i: (abs(ordinary[rising[i]] - 0.5), i if ordinary[rising[i]] > 0.5 else -i)
+        )
     easy = next((n for n in rising[at + _STEP :] if ordinary[n] >= _EASY), rising[-1])
     hard = next((n for n in reversed(rising[: max(0, at - _STEP + 1)]) if ordinary[n] <= _HARD), rising[0])
     return easy, rising[at], hard

@@ -1,7 +1,8 @@
 """Seeded fights between players who are not perfect.
 
 Each turn, such a player misjudges every technique by a random amount, and takes the one that then looks best. It
-minds the number only to take a move that wins at once, so one sequence of moves serves all 29 starting numbers.
+minds the number only when its side's biggest pushes would win before an opponent moves, so one sequence of moves
+serves all 29 starting numbers.
 """
 
 from collections.abc import Callable
@@ -63,7 +64,7 @@ def _fight(
     directions, first_round = position.directions, position.round
     position = replace(position, number=0)
     ended: Fight = {}
-    running, moved = list(NUMBERS), 0
+    running, moved, last_side = list(NUMBERS), 0, None
     while running and (who := position.mover) is not None:
         if position.last_round is None and position.round >= first_round + _ENDLESS:
             return ended | dict.fromkeys(running, Ending("impasse"))
@@ -72,7 +73,8 @@ def _fight(
         ranked = [(0.0, opening)] if opening else judge.ranked(position)
         side, direction = position.fighters[who].side, position.direction(who)
         effect, opening = _misjudged(ranked, error, chance), None
-        furthest = max(direction * each.push for _, each in ranked)
+        furthest = _reach(judge, position, ranked, with_allies=side != last_side)
+        last_side = side
         for way, push in ((direction, furthest), (-direction, -direction * effect.push)):
             nearest = -1 if way > 0 else 0
             while running and way * (running[nearest] + moved) + push >= END:
@@ -80,6 +82,22 @@ def _fight(
         moved += effect.push
         position = after(judge.pack, position, replace(effect, push=0))
     return ended | {number: on_points(directions, number + moved) for number in running}
+
+
+def _reach(judge: Judge, position: Position, ranked: list[tuple[float, Effect]], with_allies: bool) -> int:
+    """Give how far the biggest pushes would carry the mover, and the allies who follow before any opponent moves."""
+    sign, direction = position.sign, position.direction(position.order[position.turn])
+    totals = [0]
+    while True:
+        effect = max((each for _, each in ranked), key=lambda each: direction * each.push)
+        totals.append(totals[-1] + direction * effect.push)
+        if not with_allies:
+            break
+        position = after(judge.pack, position, replace(effect, push=0))
+        if position.end or position.sign != sign:
+            break
+        ranked = judge.ranked(position)
+    return max(totals[1:])
 
 
 def _misjudged(ranked: list[tuple[float, Effect]], error: float, chance: Random) -> Effect:

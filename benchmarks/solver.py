@@ -1,0 +1,177 @@
+"""Time the Dharma solver beside easyAI's Negamax, and find the largest fights that it solves within its budget.
+
+    pip install easyAI
+    python benchmarks/solver.py [--duels 11] [--seed 0]
+
+Both value all 29 starting numbers of the same seeded duels, from nothing, and must agree. Times are CPU time.
+"""
+
+import argparse
+import platform
+from functools import cache
+from math import inf
+from random import Random
+from statistics import median
+from time import process_time
+
+from easyAI import Negamax, TranspositionTable
+
+from diceless.games.dharma import moves
+from diceless.games.dharma.moves import END, LOWER, NUMBERS, RAISE
+from diceless.games.dharma.reader import shipped_pack
+from diceless.games.dharma.solver import exact
+from diceless.games.dharma.solver.balance import ROUNDS, seeded_duel
+from diceless.games.dharma.solver.odds import starting_odds
+
+BUDGET = 2.0  # seconds
+DEPTH = 4 * ROUNDS
+SIZES = [
+    ([7], [7]),
+    ([8], [8]),
+    ([8], [9]),
+    ([9], [9]),
+    ([5, 5], [5]),
+    ([5, 5], [6]),
+    ([5, 5], [7]),
+    ([3, 3], [3, 3]),
+    ([4, 4], [4, 4]),
+    ([5, 5, 5], [7]),
+]
+
+
+class Duel:
+    """A duel as easyAI wants it, made as quick as we could: plain tuples, unmaking, and sorted, remembered move lists.
+
+    Negamax has the sides alternate, so one passes when the other has two turns running.
+    """
+
+    def __init__(self, pack, position):
+        self.pack, self.position = pack, position
+        self.fighters = [position.fighters[position.side(side)[0]] for side in (0, 1)]
+        self.listed = cache(self.list_moves)
+        self.points = {n: moves.on_points(position.directions, n).value for n in NUMBERS}
+
+    def start(self, number):
+        self.player, self.history = 0, []
+        self.state = (number, 0, 0, 0, 0)  # the number, turns taken, who is first this round, and each side's mask
+
+    def list_moves(self, side, own, theirs):
+        user, target = self.fighters[side], self.fighters[1 - side]
+        found = {(0, 0, theirs, False)} | {
+            (effect.push, effect.own, effect.theirs, technique.order > 0)
+            for technique in moves.techniques_of(self.pack, user)
+            for effect in moves.effects(technique, user, own, target, theirs)
+        }
+        way = self.position.directions[side]
+        return sorted(found, key=lambda move: move[1].bit_count() - move[2].bit_count() - way * move[0])
+
+    def possible_moves(self):
+        _, turns, first, *masks = self.state
+        side = self.player
+        return list(self.listed(side, masks[side], masks[1 - side])) if first ^ turns % 2 == side else [None]
+
+    def make_move(self, move):
+        self.history.append(self.state)
+        if move is not None:
+            number, turns, first, _, _ = self.state
+            push, own, theirs, moves_up = move
+            masks = (theirs, own) if self.player else (own, theirs)
+            self.state = (number + push, turns + 1, self.player if moves_up else first, *masks)
+
+    def unmake_move(self, move):
+        self.state = self.history.pop()
+
+    def switch_player(self):
+        self.player ^= 1
+
+    def is_over(self):
+        return abs(self.state[0]) >= END or self.state[1] == 2 * ROUNDS
+
+    def scoring(self):
+        number = self.state[0]
+        value = self.points[number] if abs(number) < END else 2 if number * self.position.directions[0] > 0 else -2
+        haste = 1 + 0.001 * (DEPTH - len(self.history))  # easyAI's bonus for quick wins would only cost it cut-offs.
+        return (-value if self.player else value) / haste
+
+    def ttentry(self):
+        return self.state, self.player
+
+
+class FinishedSearches(TranspositionTable):
+    """Every search runs to the end of the duel, so an entry serves at any depth."""
+
+    def store(self, **data):
+        super().store(**data | {"depth": inf})
+
+
+def with_easyai(pack, position):
+    duel, search = Duel(pack, position), Negamax(DEPTH, win_score=1.5, tt=FinishedSearches())
+    values = []
+    for number in NUMBERS:
+        duel.start(number)
+        search(duel)
+        values.append(round(search.alpha))
+    return values
+
+
+def with_ours(pack, position):
+    exact._push.cache_clear()
+    return exact.Solution(pack, position).values(position)
+
+
+def timed(work, *arguments):
+    start = process_time()
+    result = work(*arguments)
+    return result, process_time() - start
+
+
+def race(pack, duels, chance):
+    ratios, times = [], []
+    print("duel   ours, ms   easyAI, ms   ratio")
+    for index in range(duels):
+        position = seeded_duel(pack, chance, index % 2 == 0)
+        (ours, our_time), (theirs, their_time) = (timed(each, pack, position) for each in (with_ours, with_easyai))
+        if ours != theirs:
+            raise SystemExit(f"The values differ in duel {index + 1}:\n{ours}\n{theirs}")
+        ratios.append(their_time / our_time)
+        times.append((our_time, their_time))
+        print(f"{index + 1:4} {our_time * 1000:10.1f} {their_time * 1000:12.0f} {ratios[-1]:7.0f}")
+    ours, theirs = (median(column) * 1000 for column in zip(*times, strict=True))
+    print(f"median {ours:8.1f} {theirs:12.0f} {median(ratios):7.0f}   The values agree.")
+
+
+def fight_of(pack, sizes, chance):
+    """Draw fighters with these counts of qualities, about a third of them of the other kind."""
+    kinds, fighters = (pack.of_kind("attainment"), pack.of_kind("attachment")), []
+    for side, counts in enumerate(sizes):
+        for count in counts:
+            qualities = chance.sample(kinds[side], count - count // 3) + chance.sample(kinds[1 - side], count // 3)
+            fighters.append(moves.fighter(pack, len(fighters), side, qualities))
+    return moves.begin(fighters, (RAISE, LOWER), ROUNDS)
+
+
+def analysed(pack, position):
+    deadline = process_time() + BUDGET
+    return starting_odds(pack, position, None, lambda: process_time() > deadline)
+
+
+def largest(pack, chance):
+    print(f"\nThe whole of `analyse`, with {BUDGET:g} s, on three fights of each size:")
+    for sizes in SIZES:
+        runs = [timed(analysed, pack, fight_of(pack, sizes, chance)) for _ in range(3)]
+        name = " against ".join("+".join(map(str, side)) for side in sizes)
+        print(f"{name:18} {sum(odds.exact for odds, _ in runs)} exact, median {median(t for _, t in runs):.2f} s")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--duels", type=int, default=11)
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    print(f"Python {platform.python_version()} on {platform.machine()}")
+    race(shipped_pack(), given.duels, Random(given.seed))
+    largest(shipped_pack(), Random(given.seed))
+
+
+if __name__ == "__main__":
+    main()
