@@ -59,3 +59,14 @@ def test_idle_tables_leave_memory(monkeypatch):
     monkeypatch.setattr("diceless.service.shelf.IDLE_SECONDS", -1)
     t.service.sweep()
     assert t.service.opened("table") is not first
+
+
+async def test_a_follower_is_woken_when_a_newer_one_sees_the_news_first(db):
+    here, there = Sitting("karma", db=db), Sitting(None, db=db)
+    async with Live(here.service) as live, aclosing(live.follow("table", 0, 0)) as older:
+        waiting = asyncio.create_task(texts(older))
+        await asyncio.sleep(0.2)
+        there.play("gm> say: One.")
+        async with aclosing(live.follow("table", 1, 0)) as newer:
+            assert (await anext(newer))[0][0].text == "GM: One."
+            assert await waiting == ["GM: One."]

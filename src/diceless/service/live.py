@@ -112,7 +112,11 @@ class Live:
                     if opened.listing.id != table_id:
                         raise NotFound(f"The table {table} has been deleted.")
                     view = self.service.view(table, seat, fresh=False)
-                    followed.seq, entries = opened.table.seq, view.feed.after(after)
+                    if followed.seq != opened.table.seq:  # It saw this before `_look_out`, which now will not.
+                        followed.seq = opened.table.seq
+                        self._wake(table)
+                        woken.clear()
+                    entries = view.feed.after(after)
                 if entries:
                     after = entries[-1].seq
                     yield entries, view
