@@ -57,4 +57,5 @@ def drop(db: Database, place: str) -> None:
 def seated(db: Database, network: str) -> list[tuple[str, str, int]]:
     query = select(members.c.account, tables.c.name, members.c.seat).join(tables)
     with db.reading() as connection:
-        return list(connection.execute(query.where(members.c.account.startswith(network, autoescape=True))).tuples())
+        rows = connection.execute(query.where(members.c.account.startswith(network, autoescape=True)))
+        return [(account, table, seat) for account, table, seat in rows]

@@ -72,9 +72,7 @@ class Host:
         if not sum(map(self.lobby.access.burn, _CODE.findall(text))):
             return False
         again = self._medium.cue("link CODE", True)
-        text = (
-            f"{who.name}: everyone could read that code, so it no longer works. Get a new one, and send it so: {again}"
-        )
+        text = f"{who.name}: everyone could read that code, so it no longer works. Get another, and use {again}"
         await self._medium.send(who.place, Message(text=text))
         return True
 
@@ -91,7 +89,7 @@ class Host:
         return True
 
     def _is_the_games(self, who: Speaker, given: str | Typed, verb: str, rest: str) -> bool:
-        """A game may have a verb of the same name, such as `join`. Typed by someone who has a seat, it is the game's."""
+        """A game may have a verb of the same name, such as `join`. Typed by someone with a seat, it is the game's."""
         with suppress(Refused):
             grammar = self.lobby.seat(who).grammar
             return isinstance(given, str) and verb in grammar.commands and bool(rest.strip() or grammar.parse(given))
@@ -156,8 +154,8 @@ class Host:
             result = await self._live.submit(request)
             if public.ok and _is_short(public):
                 await self.lobby.answer(who, _drawn(public))
-                if result.reply == public.reply:
-                    return result, Message(offers=result.offers)
+                more = [line for line in result.reply.split("\n") if line not in public.reply.split("\n")]
+                return result, Message(text="\n".join(more), offers=result.offers)
             return result, _drawn(result)
         result = await self.relay.submit_aloud(who.place, request, str(request.command))
         secrets = [each.name for each in fields_of(type(command)) if each.place.secret and getattr(command, each.name)]

@@ -44,7 +44,7 @@ class Speaker(Struct, frozen=True, kw_only=True):
     name: str
     reply: Send
     """To this person alone."""
-    moderates: Callable[[], Awaitable[bool]]
+    moderates: Callable[[], Awaitable[bool]] | None = None
     """Is the channel theirs to run?"""
     place: str = ""
     """The channel; empty in private."""

@@ -48,7 +48,7 @@ class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
 
     suggests = True
     examples = ("start karma", "start balance sample", "start dharma called Iron Peak")
-    game: Annotated[str, Subject(help="The game to play")]
+    game: Annotated[str, Subject(help="The game to play")] = ""
     sample: Annotated[bool, Flag(help="Begin with the sample adventure and its ready characters")] = False
     called: Annotated[str, Keyword(help="The table's name; by default the channel's", shown="NAME")] = ""
 
@@ -58,6 +58,9 @@ class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
 
     async def run(self, lobby: Lobby, who: Speaker) -> None:
         _need_free_channel(lobby, who)
+        if not self.game:
+            choices = (lobby.cue(f"start {each}") for each in lobby.service.games)
+            raise Refused(f"Name the game: {listed(choices, 'or')}.")
         game, name = lobby.service.game(self.game), self.called or _free_name(lobby, who.place_name)
         table = lobby.service.create(name, game.name, gm=who.name, sample=self.sample).name
         lobby.access.admit(who.account, table, GM_SEAT)
@@ -152,7 +155,7 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
     """Get a one-time code for your seat, to use on the web page or in another chat."""
 
     examples = ("code", "code for bo")
-    seat: Annotated[str, Keyword(word="for", help="GM: the seat to make it for. The table is told", shown="SEAT")] = ""
+    seat: Annotated[str, Keyword(word="for", help="GM: the seat to make it for. That seat is told", shown="SEAT")] = ""
 
     async def run(self, lobby: Lobby, who: Speaker) -> None:
         view = lobby.seat(who)
@@ -162,7 +165,8 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
             if view.me.role != "gm":
                 raise Refused("Only the GM can make a code for another seat.")
             # Whoever holds the code can read that seat's whispers, so it is never made in silence.
-            told = lobby.service.submit(Request(view.name, view.me.id, Typed("ooc", {"text": _made_for(seat)})))
+            whisper = Typed("whisper", {"to": f"@{seat.name}", "text": "I have made a code that opens your seat."})
+            told = lobby.service.submit(Request(view.name, view.me.id, whisper))
             if not told.ok:
                 raise Refused(told.reply)
         code = lobby.access.code(view.name, seat.id)
@@ -170,10 +174,6 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
             f"The code for {seat.name} at {view.name} is {code}. It works once, within {CODE_SECONDS // 86400} days: "
         )
         await who.reply(Message(text=f"{text}on the web page, or with {lobby.cue('link CODE', True)}"))
-
-
-def _made_for(seat: Seat) -> str:
-    return f"I have made a code that opens the seat {seat.name}."
 
 
 class Host(ChatCommand, frozen=True, kw_only=True, tag="host"):
@@ -210,7 +210,7 @@ class Stop(ChatCommand, frozen=True, kw_only=True, tag="stop"):
 
     async def run(self, lobby: Lobby, who: Speaker) -> None:
         channel = lobby.channel(who)
-        if not await who.moderates():
+        if not (who.moderates and await who.moderates()):
             lobby.run_by(who)
         lobby.channels.unlink(who.place)
         lobby.relay.review()

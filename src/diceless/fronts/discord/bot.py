@@ -78,7 +78,6 @@ class DiscordBot(discord.Client):
             account=account,
             name=message.author.display_name,
             reply=partial(self.send, account),
-            moderates=partial(asyncio.sleep, 0, False),
             place=f"{self.network}channel:{message.channel.id}" if message.guild else "",
             overheard=message.guild is not None,
         )

@@ -14,7 +14,7 @@ _FLAGS = "-flags"
 
 
 def dialog(view: View, offer: Offer, custom_id: str) -> ui.Modal | None:
-    """Give the dialog, if anything is left to ask. The flags share one part; optional prose is the first to give way."""
+    """Give the dialog, if anything is left to ask. The flags share a part, and optional prose gives way first."""
     fields = fields_of(view.grammar.command(offer.verb))
     asked = [each for each in fields if each.name in offer.ask or (each.required and each.name not in offer.values)]
     flags = [each for each in asked if each.kind == "flag"]

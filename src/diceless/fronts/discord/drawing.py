@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import Any
 
 from discord import AllowedMentions, ButtonStyle, Embed, Object, ui
@@ -38,8 +37,8 @@ def cut(text: str, most: int) -> Iterator[str]:
 
 def draw(message: Message, buttons: Buttons) -> list[Drawn]:
     drawn = _texts([f"-# {escaped(message.table)}"] if message.table else [])
-    for are_posts, entries in groupby(message.entries, lambda entry: bool(entry.by)):
-        drawn += [part for each in entries for part in _post(each)] if are_posts else _texts(map(_news, entries))
+    for entry in message.entries:
+        drawn += _post(entry) if entry.by else _texts([_news(entry)])
     drawn += _texts([escaped(message.text)])
     drawn += [{"embed": embed} for panel in message.panels for embed in _embeds(panel)]
     if view := message.view:

@@ -5,10 +5,11 @@ host and real name, signed on in the same second. Anyone else needs the seat's c
 """
 
 import asyncio
+import time
 from contextlib import suppress
 from hashlib import sha256
 
-from irctokens import Line
+from irctokens.line import Line
 
 from diceless.fronts.chat.lobby import Lobby
 from diceless.fronts.irc.link import Link
@@ -56,8 +57,11 @@ class Identities:
             return
         person.asked = True
         if not person.proof:
-            await asyncio.sleep(1)  # Having outlived its first second, it shares that second with no later connection.
-            person.proof = await self._prove(person)
+            # Once it has outlived its first second, no later connection can share that second. An earlier one might.
+            await asyncio.sleep(person.met + 1 - time.monotonic())
+            proof = await self._prove(person)
+            if proof and proof not in [await self._prove(other) for other in self._roster.alike(person)]:
+                person.proof = proof
         if person.proof and self._lobby.is_guest(person.account):
             self._access.revoke(_PURPOSE, account=person.account)
             if older := self._access.check(self._secret(person), _PURPOSE):

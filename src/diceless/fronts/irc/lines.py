@@ -12,7 +12,7 @@ from diceless.service.views import View
 
 MOST_LINES = 40
 """Of one answer. The feed's entries are never cut short."""
-_OFFERS_LENGTH = 600
+_SPELLED_LENGTH = 140
 _FORMATTING = re.compile(r"\x03(?:\d{1,2}(?:,\d{1,2})?)?|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _GOES_ON = "… "
@@ -61,14 +61,16 @@ def draw(message: Message, nick_of: Callable[[str], str | None]) -> list[str]:
 
 
 def _choices(view: View, offers: Sequence[Offer]) -> str:
-    """List the offers as they are typed. If they are many, each verb gets its first one in before any gets more."""
-    spelled = {view.spell(_shortest(view, offer)): offer.verb for offer in offers}
-    firsts = {verb: text for text, verb in reversed(spelled.items())}
-    room, shown = _OFFERS_LENGTH - sum(map(len, firsts.values())), []
-    for text, verb in spelled.items():
-        if firsts[verb] == text or (room := room - len(text)) > 0:
-            shown.append(text)
-    return " · ".join(shown) + (f" · and {len(spelled) - len(shown)} more" if len(shown) < len(spelled) else "")
+    """List the offers as they are typed. Of a verb with many, one is typed out and the others are named."""
+    shown = []
+    for verb in dict.fromkeys(offer.verb for offer in offers):
+        labels = {view.spell(_shortest(view, offer)): offer.label for offer in offers if offer.verb == verb}
+        first, *others = labels
+        if len(" ".join(labels)) <= _SPELLED_LENGTH:
+            shown += labels
+        else:
+            shown.append(first + f" (also: {', '.join(labels[each] for each in others)})" * bool(others))
+    return " · ".join(shown)
 
 
 def _shortest(view: View, offer: Offer) -> Offer:

@@ -5,8 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-import irctokens
-from irctokens import Line
+from irctokens.line import Line, build, tokenise
 
 BURST = 12
 """Lines that may go out at once, and that may be on their way unconfirmed."""
@@ -21,6 +20,8 @@ class Link:
         self._written = self._confirmed = 0
         self._pong: asyncio.Event | None = None
         self._answers_pings = False
+        self._caught_up = False
+        """True until the next wait, so that lines which go out together share one PING."""
 
     def close(self) -> None:
         self._writer.close()
@@ -37,7 +38,7 @@ class Link:
             if not data.endswith(b"\n"):
                 raise ConnectionError("the server closed the connection")
             with suppress(ValueError, IndexError):  # A line with no command.
-                line = irctokens.tokenise(data)
+                line = tokenise(data)
                 if line.command == "PING":
                     self.write("PONG", *line.params)
                 elif line.command == "PONG":
@@ -60,12 +61,12 @@ class Link:
     def write(self, command: str, *params: str) -> None:
         """Send a line of the protocol's own at once."""
         if not self._writer.is_closing():
-            self._writer.write(irctokens.build(command, list(params)).format().encode(errors="replace") + b"\r\n")
+            self._writer.write(build(command, list(params)).format().encode(errors="replace") + b"\r\n")
 
-    async def paced(self, write: Callable[[], None], sensitive: bool = False) -> None:
+    async def paced(self, write: Callable[[], None], catch_up: bool = False) -> None:
         """Call `write` when the next line may go. Writers take turns, a line each.
 
-        A `sensitive` line waits while the server is behind, since its nick could change hands in the server's queue.
+        With `catch_up`, all that the server has to report is read first, since a nick may have changed hands.
         """
         async with self._turn:
             now = time.monotonic()
@@ -73,7 +74,12 @@ class Link:
             self._counted = now
             if self._allowance < 0:
                 await asyncio.sleep(-self._allowance / self._pace)
-            if (sensitive and self._pong) or self._written - self._confirmed >= BURST:
+            if catch_up and not self._caught_up:
+                self._written += 1  # So that no earlier PONG will do.
+                await self.confirm()
+                self._caught_up = True
+                asyncio.get_running_loop().call_soon(setattr, self, "_caught_up", False)
+            elif self._written - self._confirmed >= BURST:
                 await self.confirm()
             self._need_open()
             write()

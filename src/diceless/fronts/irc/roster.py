@@ -5,6 +5,7 @@ The server reports renames and quits only of those who share a channel with the 
 
 import asyncio
 import secrets
+import time
 from dataclasses import dataclass, field
 from string import ascii_lowercase, ascii_uppercase
 
@@ -21,6 +22,9 @@ class Person:
     nick: str
     account: str
     """Who they are to the table: their services account, or else a guest that was made up for this connection."""
+    mask: str = ""
+    """Their user@host, once they have joined or spoken in the bot's sight."""
+    met: float = field(default_factory=time.monotonic)
     channels: set[str] = field(default_factory=set)
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
     """Keeps their commands in order, and behind the check of who they are."""
@@ -57,6 +61,9 @@ class Roster:
     def holding(self, account: str) -> Person | None:
         """Give whoever has this account; of several connections, the one that spoke last."""
         return next((each for each in reversed(self._people.values()) if each.account == account), None)
+
+    def alike(self, person: Person) -> list[Person]:
+        return [each for each in self._people.values() if each.mask == person.mask and each is not person]
 
     def enter(self, nick: str, channel: str) -> Person:
         person = self._people.setdefault(self.fold(nick), Person(nick, self.guest()))

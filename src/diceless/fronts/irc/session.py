@@ -6,7 +6,7 @@ from collections.abc import Coroutine
 from functools import partial
 from typing import Any
 
-from irctokens import Line
+from irctokens.line import Line
 
 from diceless.fronts.chat.host import Host
 from diceless.fronts.chat.medium import Message, Speaker, Undelivered
@@ -105,6 +105,8 @@ class Session:
                 raise ConnectionError(lines.clean(why))
             case _:
                 self._numeric(line)
+        if line.source and (source := roster.named(nick)):
+            source.mask = line.source.partition("!")[2]
 
     def _numeric(self, line: Line) -> None:
         match line.command, line.params:

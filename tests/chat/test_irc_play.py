@@ -1,0 +1,70 @@
+"""Each game on a network with accounts: the GM and one player on IRC, and another player through the API."""
+
+import asyncio
+
+import pytest
+
+from tests.servers import Client, Server
+
+pytestmark = pytest.mark.parametrize("evening", [{"services": True}], indirect=True)
+
+
+@pytest.fixture
+def server(evening):
+    with Server(evening.db) as server:
+        yield server
+
+
+async def sit_down(evening, server, game, ann_takes, bo_takes):
+    gm, ann = await evening.people("gm", "ann")
+    await ann.services("REGISTER sesame-ann ann@example.org", "900")
+    await gm.says(f"!start {game}", hears="opens the table temple")
+    await ann.says("!join", is_told="You sit at temple as ann")
+    await ann.says(f"!take {ann_takes}", hears=ann_takes)
+    client = Client(server, evening.table, "bo")
+
+    async def bo(command):
+        answer = await asyncio.to_thread(client.send, command)
+        assert answer.status_code == 200, answer.text
+
+    await bo(f"take {bo_takes}")
+    await ann.hears(bo_takes)
+    return gm, ann, bo, lambda: "\n".join(entry["text"] for entry in client.log().json()["entries"])
+
+
+async def test_karma(evening, server):
+    gm, ann, bo, log = await sit_down(evening, server, "karma", "Nell Okafor", "Tomas Reyk")
+    await bo("conflict against Nell with Intimidation/Might: scare her off")
+    assert (await ann.hears("answers conflict #1")).startswith("ann: ")
+    await ann.is_told("answer with TRAIT/ATTRIBUTE")
+    await ann.tells("answer with Interrogation/Willpower spend: make him talk", is_told="Sealed")
+    assert (await gm.hears("resolves conflict #1")).startswith("gm: ")
+    assert "spend" not in log() + " ".join(gm.public)
+    await gm.says("!resolve", hears="Nell Okafor wins")
+    assert "Nell Okafor wins" in log()
+
+
+async def test_balance(evening, server):
+    gm, ann, bo, log = await sit_down(evening, server, "balance", "Odile Marsh", "Wren")
+    await gm.says("!conflict: cross the river")
+    assert (await gm.hears("Odile Marsh may burn")).startswith("ann: ")
+    assert (await gm.hears("Wren may burn")).startswith("Waiting for bo: ")
+    await bo("pass")
+    await ann.says("!burn 2 dharma: the ferry’s rope holds", hears="the ferry’s rope holds")
+    await gm.says("!narrate: You land, dripping.")
+    await evening.settled(gm)
+    assert "the ferry’s rope holds" in log()
+    assert "You land, dripping." in log()
+    assert not evening.table.view("gm").awaited
+
+
+async def test_dharma(evening, server):
+    gm, ann, bo, log = await sit_down(evening, server, "dharma", "Sumana", "Tissa")
+    await ann.says("!challenge raise against Tissa with Tend the Sick: I bind his wound.", hears="challenges Tissa")
+    await gm.says("!number 10 opposing lower", hears="Tissa's turn")
+    await bo("rest")
+    await ann.hears("ann: Round 2")
+    await ann.is_told("Your move. Type: use ")
+    await ann.tells("use Thousand Arms: I catch him.", hears="uses Thousand Arms")
+    assert evening.table.play("gm> status").data["winners"] == ["Sumana"]
+    assert "uses Thousand Arms" in log()
