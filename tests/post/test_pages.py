@@ -77,7 +77,7 @@ def test_a_character_is_saved_edited_and_brought_back(visit, sitting):
     ann, dee = visit("ann"), visit("dee")
     file = ann.get(f"{TABLE}/downloads/character", params={"name": "Nell Okafor"}).content
     assert dee.get(f"{TABLE}/downloads/character", params={"name": "Nell Okafor"}).status_code == 422
-    for content, why in ((file, "already a character"), (b"name = ", "not valid TOML"), (b"", "")):
+    for content, why in ((file, "already a character"), (b"name = ", "not valid TOML"), (b"game = 1", "is for “1”")):
         refused = dee.post(f"{TABLE}/characters", files={"file": ("x.toml", content)})
         assert refused.status_code == 422 and why in refused.text
     dee.post(f"{TABLE}/characters", files={"file": ("x.toml", file.replace(b"Nell", b"Dell"))}).raise_for_status()

@@ -1,6 +1,8 @@
 """What a reader may not know is in no notice, feed, search or export, and what is erased is nowhere."""
 
 import re
+from itertools import product
+from random import Random
 
 import pytest
 
@@ -101,3 +103,12 @@ def test_an_erased_post_is_gone_from_the_files_the_search_and_the_exports(tmp_pa
     texts = [story_text(sitting, "gm", format) for format in STORY_FORMATS]
     assert not any("plugh" in text for text in (*texts, exported(sitting).decode(), atom(sitting, "bo")))
     sitting.service.close()
+
+
+def test_search_gives_each_entry_its_place_in_the_seats_own_feed():
+    sitting = Sitting("balance", sample=True)
+    for seat, verb in Random(1).choices(list(product(("ann", "bo"), ("say", "note", "whisper cy"))), k=60):
+        sitting.play(f"{seat}> {verb}: needle\n{seat}> {verb}: hay")
+    for seat in ("ann", "cy", None):
+        held = [each for each in sitting.entries(seat) if each.body == "needle"]
+        assert sitting.view(seat).feed.search("needle", 100) == held[::-1]

@@ -26,6 +26,7 @@ HOSTILE = (
     "[a](javascript:alert(1)) [b](../other.xhtml) [c](http://bad_host/x) [d](http://a.example/#x#y) <ftp://x.example>",
     "```\n<script>alert(1)</script>\n[b]never closed",
     "`<i>` \\<u> \x01\x0b\x1b[2J\ufffe &#12; &#1;",
+    "*" * 2000 + "deep" + "*" * 2000,
     "# Not a chapter\n\nNor this\n===\n\n7. seven\n8. > [a link](https://example.org/a_(b)?x=1&y=[2])\n\n---",
 )
 anything_goes = MarkdownIt("commonmark").enable(["strikethrough", "table"])
@@ -121,6 +122,14 @@ def test_no_jumble_of_marks_gets_html_or_tags_through():
         check_harmless(anything_goes.render(MARKDOWN.post(typed)))
         check_harmless(prose.to_html(typed))
         assert "[img" not in BBCODE.post(typed)
+
+
+@pytest.mark.parametrize(
+    "typed", ["> " * 50 + "x", "- " * 11 + "x", f"[x]: http://a.example/{'a' * 999}\n\n" + "[x] " * 999]
+)
+def test_odd_markdown_neither_vanishes_nor_multiplies(typed):
+    for written in (prose.to_html(typed), MARKDOWN.post(typed)):
+        assert "x" in written and len(written) < 20 * len(typed)
 
 
 def test_a_posts_own_markdown_is_kept():

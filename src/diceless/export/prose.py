@@ -11,6 +11,7 @@ _LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 _HOST = rf"(?:{_LABEL}\.){{0,9}}(?=[a-z]){_LABEL}|(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.(?=\d)|(?![.\d]))){{4}}"
 _PATH = r"[\w\-.~!$&'()*+,;=:@/?%]*"
 _LINK = re.compile(rf"https?://(?:{_HOST})(?::\d{{1,5}})?(?:[/?]{_PATH})?(?:#{_PATH})?|mailto:[\w.+-]+@[\w.-]+", re.I)
+_DEEPEST = 20
 _MARKS = re.compile(r"[\x00-\x1f\\`*_~\[<&]")
 
 
@@ -20,8 +21,10 @@ class _Reader(MarkdownIt):
         return bool(_LINK.fullmatch(url))
 
 
-# This preset escapes typed HTML. Images are off, since a remote one tracks its readers.
-_reader = _Reader("js-default", {"breaks": True, "xhtmlOut": True, "maxNesting": 20}).disable(["image", "table"])
+# This preset escapes typed HTML. A remote image would track its readers, and references can multiply a post's size.
+_reader = _Reader("js-default", {"breaks": True, "xhtmlOut": True, "maxNesting": _DEEPEST + 2})
+_reader.disable(["image", "table", "reference"])
+_as_typed = MarkdownIt("zero").enable("newline")
 # A heading in a post must not pass for one of the page's own.
 _reader.add_render_rule("heading_open", lambda *_: "<p><strong>")
 _reader.add_render_rule("heading_close", lambda *_: "</strong></p>\n")
@@ -33,11 +36,14 @@ def is_plain(markdown: str) -> bool:
 
 
 def tokens(markdown: str) -> Sequence[Token]:
-    return _reader.parse(markdown)
+    """Parse a post. One that is nested more deeply than anyone writes is shown as it was typed."""
+    parsed = _reader.parse(markdown)
+    deep = any(each.level > _DEEPEST for token in parsed for each in (token, *(token.children or ())))
+    return _as_typed.parse(markdown) if deep else parsed
 
 
 def to_html(markdown: str) -> str:
     if is_plain(markdown):
         return f"<p>{escape(markdown, quote=False)}</p>\n"
-    html: str = _reader.render(markdown)
+    html: str = _reader.renderer.render(tokens(markdown), _reader.options, {})
     return html

@@ -15,6 +15,7 @@ from diceless.store.feeds import FeedRow
 PAGE = 200
 _QUOTED_LENGTH = 160
 _SEARCH_WORDS = 10
+_ANY_PLACE = 2**31 - 1
 _LABEL = re.compile(rf"#?(p?)([0-9]{{1,{limits.DIGITS}}})")
 
 
@@ -87,7 +88,11 @@ class Feed:
         return self._placed(feeds.newest(self._db, self._table, self._seat, most, words))
 
     def _placed(self, rows: Sequence[FeedRow]) -> list[Entry]:
-        return self._entries(rows, [feeds.place(self._db, self._seat, row) for row in rows])
+        """The rows are newest first, so each is looked for from the one before."""
+        seqs: list[int] = []
+        for row in rows:
+            seqs.append(feeds.place(self._db, self._seat, row, seqs[-1] if seqs else _ANY_PLACE))
+        return self._entries(rows, seqs)
 
     def _entries(self, rows: Sequence[FeedRow], seqs: Sequence[int]) -> list[Entry]:
         quotes: dict[int | None, Quote] = {}

@@ -93,11 +93,11 @@ def numbered(db: Database, table: int, reader: int, numbers: Iterable[int]) -> l
         return [FeedRow(*row) for row in found]
 
 
-def place(db: Database, seat: int, row: FeedRow) -> int:
-    """Give a row's place in a seat's feed."""
+def place(db: Database, seat: int, row: FeedRow, last: int) -> int:
+    """Give a row's place in a seat's feed. It looks back from `last`, which is that place or any later one."""
     if row.reader == seat:
         return row.seq
-    earlier = _COUNT.where(feed.c.seq - feed.c.number < row.number)
+    earlier = _COUNT.where(feed.c.seq <= last, feed.c.seq - feed.c.number < row.number)
     with db.reading() as connection:
         return row.number + (connection.scalar(earlier, {"table": row.table_id, "who": seat}) or 0)
 

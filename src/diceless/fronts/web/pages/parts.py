@@ -1,14 +1,13 @@
 """The parts of the table page that change during play: the story's entries, and the regions around them."""
 
-import re
 from collections.abc import Sequence
 
 from diceless.fronts.web.pages.drawing import macros
 from diceless.fronts.web.pages.rules import rules_url
 from diceless.fronts.web.pages.visitors import Chair
 from diceless.kit.commands import fields_of
-from diceless.kit.names import fold, fold_text
 from diceless.kit.people import Character
+from diceless.service.notices import Notices
 from diceless.service.results import Entry
 from diceless.service.views import View
 
@@ -16,24 +15,9 @@ _SHEETS = 6
 """The most sheets that are drawn at the side. The other characters get a button each."""
 
 
-def calls_on(view: View, entry: Entry) -> bool:
-    """Is it a whisper to this seat, or a post that @mentions the seat or one of its characters?"""
-    if entry.author == view.me.id:
-        return False
-    if entry.kind == "whisper":
-        return bool(entry.by) or view.me.role != "gm"  # Without an author it is the GM's nudge.
-    if not entry.by or "@" not in entry.body:
-        return False
-    names = [view.me.name, *(each.name for each in view.characters if each.seat == view.me.id)]
-    names += ["gm"] * (view.me.role == "gm")
-    return bool(
-        re.search(rf"(?<!\w)@({'|'.join(re.escape(fold(name)) for name in names)})(?!\w)", fold_text(entry.body))
-    )
-
-
 def story(chair: Chair, entries: Sequence[Entry]) -> str:
-    draw = macros("parts/story.html").entry
-    return "".join(draw(chair, each, calls_on(chair.view, each)) for each in entries)
+    draw, notices = macros("parts/story.html").entry, Notices(chair.view)
+    return "".join(draw(chair, each, notices.of(each) is not None) for each in entries)
 
 
 def _cast(view: View) -> tuple[list[Character], list[Character]]:
