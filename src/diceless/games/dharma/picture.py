@@ -97,6 +97,8 @@ class Picture(Struct, frozen=True):
     backgrounds: tuple[Background, ...]
     qualities: dict[Kind, dict[str, tuple[str, ...]]]
     """For the form that makes a character: the qualities of each kind, and the techniques that each grants."""
+    techniques: dict[str, str]
+    """What each does, in words."""
 
 
 def picture(state: State, at: Context) -> Picture:
@@ -106,7 +108,8 @@ def picture(state: State, at: Context) -> Picture:
         kind: {name: tuple(each.name for each in pack.granted[name]) for name in pack.of_kind(kind)}
         for kind in OWN_KIND.values()
     }
-    return Picture(combats, state.day + 1, tuple(pack.backgrounds.values()), qualities)
+    techniques = {name: describe(each) for name, each in pack.techniques.items()}
+    return Picture(combats, state.day + 1, tuple(pack.backgrounds.values()), qualities, techniques)
 
 
 def _combat(state: State, at: Context, combat: Combat) -> CombatPicture:
