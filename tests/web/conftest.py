@@ -1,7 +1,9 @@
 import shutil
 import time
+from contextlib import ExitStack
 from itertools import count
 
+import httpx
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -53,6 +55,21 @@ def table(file, server):
         return sitting
 
     return make
+
+
+@pytest.fixture
+def visitor(server):
+    """Make clients that keep cookies but draw nothing, seated at a table if one is given."""
+    with ExitStack() as clients:
+
+        def make(t=None, seat=None):
+            client = httpx.Client(base_url=server.url, follow_redirects=True, timeout=30, verify=False, trust_env=False)
+            clients.enter_context(client)
+            if t:
+                client.post("/seat", data={"code": Access(t.service).code(t.name, t.seat(seat))}).raise_for_status()
+            return client
+
+        yield make
 
 
 @pytest.fixture

@@ -49,11 +49,13 @@ def fight(gm, *players):
         cards = mover.card.locator(".hand button")
         if cards.count():
             mover.clicks += 1
+            asks = cards.first.get_attribute("data-form") is not None
             cards.first.click()
-            expect(mover.form).not_to_be_empty()
-            if (how := mover.form.locator("textarea:visible")).count():
-                how.fill("I keep calm, and act")
-            mover.send()
+            if asks:
+                expect(mover.form).not_to_be_empty()
+                for how in mover.form.locator("textarea:visible").all():
+                    how.fill("I keep calm, and act")
+                mover.send()
         else:
             mover.click("Rest", mover.card)
         expect(mover.card.locator(f'.yours[data-key="{turn}"]')).to_have_count(0)

@@ -67,8 +67,10 @@ def form_for(view: View, asked: Asked) -> Form:
 
 
 def _place(control: Control) -> int:
-    """Who acts comes first, and the switches and optional prose last."""
+    """Who acts and with whom come first, and the switches and optional prose last."""
     field = control.field
-    if field.keyword in ("as", "against"):
-        return 0 if field.keyword == "as" else 1
+    if field.keyword == "as":
+        return 0
+    if field.keyword in ("against", "beside"):
+        return 1
     return 4 if field.place.long and not field.required else 3 if field.kind == "flag" else 2
