@@ -2,6 +2,7 @@
 
 import re
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -112,3 +113,27 @@ def test_search_gives_each_entry_its_place_in_the_seats_own_feed():
     for seat in ("ann", "cy", None):
         held = [each for each in sitting.entries(seat) if each.body == "needle"]
         assert sitting.view(seat).feed.search("needle", 100) == held[::-1]
+
+
+def test_a_post_that_was_queued_is_erased_from_the_log_too(db, monkeypatch):
+    monkeypatch.setattr("diceless.service.draft.SNAPSHOT_EVERY", 1)
+    sitting = Sitting("dharma", db=db)
+    sitting.play("""
+        ann> create Asha awake background Merchant: Right Speech, Right Mindfulness, Right View, Hatred
+        gm> npc Keeper ignorant: Hatred, Scorn, Greed, Right View
+        ann> challenge raise against Keeper with Look to the Righteous: she asks
+        gm> number 0
+        ann> queue rest: a "plugh" of 100%
+        gm> rest
+    """)
+    label = sitting.view("ann").feed.search("plugh")[0].label
+    again = Sitting(None, db=db)
+    again.play("ann> ooc: Here too.")
+    sitting.play(f"ann> edit {label}: plugh again\nann> erase {label}\nann> ooc: Gone.")
+    again.play("ann> ooc: Gone here too.")
+    assert b"plugh" not in exported(sitting)
+    if isinstance(db, Path):
+        assert not [file.name for file in db.parent.iterdir() if b"plugh" in file.read_bytes()]
+    sitting.play("gm> undo\ngm> rest")
+    assert again.view("ann").feed.search("plugh") == []
+    sitting.service.close(), again.service.close()

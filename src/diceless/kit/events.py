@@ -57,6 +57,12 @@ class Tell(Struct, frozen=True):
     by: str = ""
     quote: int | None = None
     """The number of the public entry that it answers."""
+    author: int | None = None
+    """The seat that wrote it, if that is not the one whose command this is."""
+
+
+UNPOSTED = "unposted"
+"""How a stored field's name ends if it holds words that an automatic move will post. Revising that post reaches it."""
 
 
 class Revision(Struct, frozen=True):

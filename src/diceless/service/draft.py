@@ -132,7 +132,7 @@ class Draft:
         """Add what follows from the last state alone."""
         before, after = self.opened.table, self.table
         if after is not before:
-            if after.seq - self.opened.snapshot_seq >= SNAPSHOT_EVERY:
+            if after.seq - self.opened.snapshot_seq >= SNAPSHOT_EVERY and not self.changes.revisions:
                 self.changes.snapshot = (after.seq, dump_snapshot(after))
             due = unprompted.due(after)
             if due != unprompted.due(before) or after.company.archived != before.company.archived:
@@ -145,6 +145,7 @@ class Draft:
         opened.table = self.table
         if changes.snapshot:  # Older steps can be read back if an undo ever needs them.
             opened.adopt(replace(self.table, past=None, whole=False), self.table.seq)
+        opened.revised = bool(changes.revisions)
         opened.counts |= self._counts
         opened.tail += changes.rows
         if changes.struck or changes.revisions:

@@ -1,5 +1,6 @@
 """The tables that are in memory: opening one from its snapshot and log, catching up, and letting idle ones go."""
 
+import re
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
@@ -23,6 +24,7 @@ MOST_OPEN = 300
 IDLE_SECONDS = 300
 _TAIL = 100
 _NEWEST = 2**31 - 1
+_REVISING = re.compile(r'{"seat":\d+,"verb":"(edit|erase)"')
 
 
 def replay(table: Table, records: Iterable[tuple[int, str]], name: str) -> Table:
@@ -54,6 +56,8 @@ class OpenTable:
         self.tail: deque[FeedRow] = deque(maxlen=_TAIL)
         """The newest feed rows, so that followers need no query."""
         self.used = time.monotonic()
+        self.revised = False
+        """A post has been edited or erased. The state may still hold its queued words, so it must be read again."""
         self._base = 0
 
     def load(self, last: int = _NEWEST) -> None:
@@ -87,6 +91,8 @@ class OpenTable:
             self.table = replay(self.table, records, self.listing.name)
         except Forgotten:
             self.load(self._base)
+        if any(_REVISING.match(text) for _, text in records):
+            self.load()
         self._forget_feed()
         return True
 
@@ -132,6 +138,9 @@ class Shelf:
             self._open[key] = found
             if len(self._open) > MOST_OPEN:
                 self._open.popitem(last=False)
+        if found.revised:
+            self.forget(name)
+            return self.get(name)
         self._open.move_to_end(key)
         found.used = time.monotonic()
         return found

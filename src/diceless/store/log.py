@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, json
 from sqlalchemy import Connection, bindparam, func, select
 
-from diceless.kit.events import Revision
+from diceless.kit.events import UNPOSTED, Revision
 from diceless.kit.version import VERSION
 from diceless.store import feeds
 from diceless.store.database import Database
 from diceless.store.feeds import FeedRow
-from diceless.store.schema import answers, log, snapshots, tables
+from diceless.store.schema import answers, feed, log, snapshots, tables
 
 CHANNEL = "diceless"
 """On PostgreSQL, every write notifies this channel."""
@@ -81,6 +81,7 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
     if changes.struck:
         feeds.strike(connection, changes.table, changes.struck)
     for revision in changes.revisions:
+        _revise_unposted(connection, changes.table, revision)
         feeds.revise(connection, changes.table, revision)
         if revision.text is None:
             its = (answers.c.table_id == changes.table) & (answers.c.origin == revision.origin)
@@ -92,6 +93,20 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
         )
     if changes.listing:
         connection.execute(tables.update().where(tables.c.id == changes.table), changes.listing)
+
+
+def _revise_unposted(connection: Connection, table: int, revision: Revision) -> None:
+    """The one change that the log ever gets: the words of a queued post follow that post. No rule reads them."""
+    records = log.c.table_id == table
+    origin = connection.scalar(select(log.c.record).where(records, log.c.seq == revision.origin))
+    if not json.decode(origin or "{}").get("automatic"):
+        return
+    was = connection.scalar(select(feed.c.body).filter_by(table_id=table, origin=revision.origin, part=revision.part))
+    old, new = (f'{UNPOSTED}":{json.encode(text or "").decode()}' for text in (was, revision.text))
+    revised = func.replace(log.c.record, old, new)
+    connection.execute(log.update().where(records, log.c.record != revised).values(record=revised))
+    stale = snapshots.c.state != func.replace(snapshots.c.state, old, new)
+    connection.execute(snapshots.delete().where(snapshots.c.table_id == table, stale))
 
 
 def since(db: Database, table: int, first: int) -> Sequence[tuple[int, str]]:

@@ -70,7 +70,7 @@ class Ruling:
         for item in decision:
             if isinstance(item, Tell):
                 scene = self.table.company.scenes[item.to.scene].name if item.to.scene else ""
-                self.told.append(Told(item, self.table.readers(item.to), seat, scene))
+                self.told.append(Told(item, self.table.readers(item.to), item.author or seat, scene))
             elif isinstance(item, Event):
                 self.table = self.table.after(item)
                 self.events.append(item)

@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from diceless.games.dharma import fields, lookup, news, play
 from diceless.games.dharma.events import Queued, Unqueued
 from diceless.games.dharma.moves import REST, Effect, Move, Position
@@ -67,7 +69,7 @@ def run_next(state: State, at: Context, combat: Combat, who: int) -> Decision:
         text = f"{at.name(who)}'s queue has stopped, and it is their turn. {refusal} It held: {dropped}."
         yield Tell(Audience((at.owner(who).id,)), text)
         return
-    yield from prose
+    yield from (replace(each, author=at.owner(who).id) for each in prose)
     yield from play.make_move(state, at, combat, effect, at.name(who), itself=True, queued=True)
 
 

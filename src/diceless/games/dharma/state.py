@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from diceless.games.dharma.moves import LOWER, RAISE, Move, Position
 from diceless.games.dharma.pack import Kind, Nature, Pack, Strength
 from diceless.kit.context import Context
+from diceless.kit.events import UNPOSTED
 from diceless.kit.names import listed
 
 Direction = Literal["raise", "lower"]
@@ -46,10 +47,10 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     """A queued move. Its choices may be left open."""
 
     move: Move
-    how: str = ""
+    how: str = field(default="", name=UNPOSTED)
     fallback: str | None = None
     """A technique, or "" for a rest."""
-    fallback_how: str = ""
+    fallback_how: str = field(default="", name=f"fallback_{UNPOSTED}")
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
