@@ -108,7 +108,7 @@ def _refereeing(state: State, at: Context) -> Iterator[Prompt]:
             offer = Offer("Send it back", "return", {"what": "narration", "conflict": conflict.number}, ("why",))
             text = f"If the narration reversed the {conflict.outcome}, you may send it back."
             yield _prompt(conflict, at.gm.id, text, [offer], True)
-    if state.growth_due:
+    if state.growth_due and state.dealt(at):
         offer = Offer("Award everyone one Dharma", "award", {"name": "all"})
         yield Prompt(at.gm.id, growth_reminder(state.evenings), (offer,), optional=True)
     npc = Offer("Add an NPC", "npc", ask=("hidden", "description"))

@@ -31,7 +31,7 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
         return
     yield from _aftermath(state, at)
     for combat in vetoes.current(state, at):
-        yield from _veto(at, combat)
+        yield from _veto(state, at, combat)
         yield from _meanwhile(at, combat)
     if not any(at.owner(who).id == at.me.id for combat in combats for who in combat.position.fighters):
         yield _between_combats(state, at)
@@ -105,7 +105,9 @@ def _moves(state: State, at: Context, combat: Combat, who: int) -> list[Offer]:
     return [offer for _, offer in sorted(found, key=lambda each: each[0])]
 
 
-def _veto(at: Context, combat: Combat) -> Iterator[Prompt]:
+def _veto(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
+    if vetoes.moved_on(state, at, combat):
+        return
     found = (combat.recent[index] for index in vetoes.open_to(at, combat, at.me))
     if not combat.rung and (recent := next((each for each in found if at.me.id not in each.objectors), None)):
         name = at.name(recent.who)

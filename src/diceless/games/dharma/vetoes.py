@@ -58,7 +58,7 @@ class Veto(Command[State], frozen=True, kw_only=True, tag="veto"):
             raise Refused(_why_not(at, combat, seat))
         index = found[0]
         recent = combat.recent[index]
-        if combat.over and (absent := _absent(state, at, combat)):
+        if absent := moved_on(state, at, combat):
             raise Refused(f"It is too late to veto: the story has moved on for {absent}. The GM can “undo” instead.")
         move = f"{at.name(recent.who)}'s {recent.move.technique}"
         why = f" (“{' '.join(self.why.split())}”)" if self.why else ""
@@ -94,13 +94,14 @@ class Veto(Command[State], frozen=True, kw_only=True, tag="veto"):
         return (fitting or combats or [numbered(state.combats, None, at)])[-1]
 
 
-def _absent(state: State, at: Context, combat: Combat) -> str:
+def moved_on(state: State, at: Context, combat: Combat) -> str:
     """Name those without whom a finished combat cannot go on."""
     return news.names(
         at,
         (
             who
             for who in combat.position.fighters
+            if combat.over
             if at.cast.characters[who].retired
             or (not state.sheets[who].alive and (who != combat.killed or state.sheets[who].reborn))
         ),

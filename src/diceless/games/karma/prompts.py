@@ -189,6 +189,6 @@ def _about(state: State, at: Context, character: Character) -> Iterator[Prompt]:
     if asked := state.suggestions.get(character.id):
         deny = Offer("Deny", "deny", {"name": name})
         offers = (Offer("Allow it free", "allow", {"name": name}),)
-        offers += (Offer("Allow it for a point", "charge", {"name": name}),) * asked.offered
+        offers += (Offer("Allow it for a point", "charge", {"name": name}),) * bool(asked.offered and sheet.karma)
         text = f"The GM rules on what {name} asks{', with a point offered' * asked.offered}: {clipped(asked.text, 300)}"
         yield Prompt(at.gm.id, text, (*offers, deny), scene=asked.scene, skip=deny)
