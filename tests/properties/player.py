@@ -144,7 +144,7 @@ class Player:
             return True
         if field.kind == "number":
             conflicts = [each.conflict for each in view.prompts if each.conflict] if field.keyword == "#" else []
-            return pick(conflicts or (1, 1, 2, 2, 3, 4, 5, 0, -3, 10**8, *examples))
+            return pick(conflicts or (1, 1, 2, 2, 3, 4, 5, 0, -3, 14, -14, 10**8, *examples))
         if field.kind == "word":
             return pick(field.words)
         if field.kind == "list":

@@ -1,4 +1,4 @@
-"""Thousands of random commands in each game. DICELESS_SEEDS=40 plays that many games of each, not two."""
+"""Thousands of random commands in each game. DICELESS_SEEDS=40 plays that many games of each, for a long run."""
 
 import os
 from itertools import chain

@@ -123,6 +123,8 @@ def compare_twins(player, secret):
     outsiders = [seat for seat in checks.seats_of(plain) if seat not in insiders]
     if not all(send(twin, *each).ok for each in commands) or settle(twin) or outsiders == [PUBLIC]:
         return False
+    for seat in outsiders:
+        assert answer(dry_run(plain, seat, "undo")[0]) == answer(dry_run(twin, seat, "undo")[0]), secret.__name__
     both, line = Player(plain, player.random.random(), (*NAMES[:4], *GUESSES)), ""
     for _ in range(AFTER_EACH):
         seat, typed = both.move(outsiders[1:])
@@ -151,7 +153,7 @@ def test_an_outsider_cannot_tell_twins_apart(game, seed):
             break
         player.play(15)
         for secret in sorted(SECRETS[game], key=compared.__getitem__):
-            if compare_twins(player, secret):
+            if (forks < FORKS or not compared[secret]) and compare_twins(player, secret):
                 compared[secret] += 1
                 break
     assert len(compared) == len(SECRETS[game])
