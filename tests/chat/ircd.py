@@ -31,7 +31,8 @@ _MODERN = """
   requestclientcert="no" hash="sha256">
 <bind address="127.0.0.1" port="{tls_port}" type="clients" sslprofile="test">
 <bind address="127.0.0.1" port="{link_port}" type="servers">
-<link name="services.test" ipaddr="127.0.0.1" port="{link_port}" allowmask="127.0.0.0/8" sendpass="link" recvpass="link">
+<link name="services.test" ipaddr="127.0.0.1" port="{link_port}" allowmask="127.0.0.0/8"
+  sendpass="link" recvpass="link">
 <uline server="services.test">
 <sasl target="services.test" requiressl="no">
 <chanhistory maxlines="50" prefixmsg="no">

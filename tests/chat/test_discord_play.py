@@ -16,7 +16,7 @@ async def test_karma(guild):
     await bo.submit_modal(asked, {"goal": "scare her off"})
     asked = await press(ann, await guild.make_move(ann), "Answer with Interrogation")
     assert guild.posts[-1]["allowed_mentions"]["users"] == [ann.id]
-    sealed = await ann.submit_modal(asked, {"attribute": "Willpower", "goal": "make him talk", "-flags": ["spend"]})
+    sealed = await ann.submit_modal(asked, {"attribute": ["Willpower"], "goal": "make him talk", "-flags": ["spend"]})
     assert "Sealed: Nell Okafor spends a point" in said(sealed)
     assert "Keep the point" in buttons_of(sealed)
     await guild.settled()
@@ -27,6 +27,17 @@ async def test_karma(guild):
     sheet = answers(await guild.slash(ann, "sheet"))[0].embeds[0]
     assert (sheet.title, "4 of 10" in sheet.description) == ("Nell Okafor", True)
     assert "Skills" in [field.name for field in sheet.fields]
+
+
+async def test_a_form_with_more_parts_than_a_dialog_holds_takes_two(guild):
+    gm = guild.gm
+    await guild.seated("karma")
+    guild.table.play("ann> take Nell\ngm> npc Ox: good")
+    asked = await press(gm, await guild.slash(gm, "waiting"), "Open a conflict")
+    half = await gm.submit_modal(asked, {"trait": "Brawl", "attribute": ["Might"], "actor": ["Ox"], "goal": "gore her"})
+    assert not guild.table.view("ann").awaited
+    await gm.submit_modal(await press(gm, half, "Add against"), {"against": ["Nell Okafor"], "saying": "Moo."})
+    assert "Ox’s goal is “gore her”" in guild.table.view("ann").awaited[0].text
 
 
 async def test_balance_across_a_restart(guild):

@@ -135,7 +135,7 @@ async def test_the_command_plays_and_stops_cleanly(new_network, tmp_path):
                 await evening.settled(gm)
             finally:
                 process.terminate()
-            await gm.sees("QUIT", "The table is saved")
+            await gm.sees("QUIT", "Monk!")
             assert "Traceback" not in process.stderr.read()
         assert process.returncode == 0
 

@@ -77,7 +77,7 @@ async def test_a_whisper_to_someone_who_has_gone_is_kept_and_never_said_aloud(ev
     evening.table.play("gm> whisper ann: Meet me at dusk.")
     await evening.settled(gm)
     again = await evening.person("ann2")
-    await again.tells(f"link {code}", is_told="Meet me at dusk")
+    await again.tells(code, is_told="Meet me at dusk")
     assert "dusk" not in " ".join(gm.public)
 
 
@@ -96,7 +96,7 @@ async def test_hosting_a_table_needs_its_gm_who_then_keeps_the_door(evening):
     await gm.says("!host temple", hears="First show that you are its GM")
     await ann.tells(f"link {evening.access.code('temple', 2)}", is_told="You sit at temple as ann")
     await ann.says("!host temple", hears="ann: First show")
-    await gm.tells(f"link {evening.access.code('temple', 1)}", is_told="!host")
+    await gm.tells(f"link https://example.org/seat/{evening.access.code('temple', 1)}", is_told="!host")
     await gm.says("!host", hears="now shows the table temple")
     await cy.says("!join", hears="The door is closed")
     await ann.says("!door open", hears="Only the GM")

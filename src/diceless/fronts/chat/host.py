@@ -78,6 +78,8 @@ class Host:
 
     async def _own_command(self, who: Speaker, given: str | Typed) -> bool:
         """Carry out one of the bot's own commands, if this is one."""
+        if code := _code_in(given):
+            given = Typed("link", {"code": code})
         verb, rest = (given.verb, "") if isinstance(given, Typed) else split(given)[:2]
         if fold(verb) in ("help", "?"):
             return await self._help(who, str(given.values.get("command", "")) if isinstance(given, Typed) else rest)
@@ -170,6 +172,14 @@ class Host:
 
 def _read(grammar: Grammar, given: str | Typed) -> Command[Any]:
     return grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
+
+
+def _code_in(given: str | Typed) -> str:
+    """Find a code that was pasted after `link`, or with its dashes alone, also as the end of a web link."""
+    words = (given if isinstance(given, str) else f"{given.verb} {given.values.get('code', '')}").split()
+    found = _CODE.fullmatch(words[-1].rpartition("/")[2]) if words else None
+    is_meant = fold(words[0]).lstrip("!/") == "link" if len(words) == 2 else len(words) == 1 and "-" in words[0]
+    return found[0] if found and is_meant else ""
 
 
 def _drawn(result: Result) -> Message:

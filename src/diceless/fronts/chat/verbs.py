@@ -173,7 +173,7 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
         text = (
             f"The code for {seat.name} at {view.name} is {code}. It works once, within {CODE_SECONDS // 86400} days: "
         )
-        await who.reply(Message(text=f"{text}on the web page, or with {lobby.cue('link CODE', True)}"))
+        await who.reply(Message(text=f"{text}on the web table's /seat page, or with {lobby.cue('link CODE', True)}"))
 
 
 class Host(ChatCommand, frozen=True, kw_only=True, tag="host"):

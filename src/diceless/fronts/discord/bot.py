@@ -33,6 +33,7 @@ class DiscordBot(discord.Client):
     def __init__(self, live: Live, show: Callable[[str], None], hears_talk: bool = False) -> None:
         """`show` is handed the invitation link. Only `hears_talk` needs a privileged intent."""
         intents = discord.Intents(guilds=True, dm_messages=True, guild_messages=hears_talk, message_content=hears_talk)
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # It has no use for voice.
         super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
         self.hears_talk, self._show = hears_talk, show
         self.host = Host(live, self)

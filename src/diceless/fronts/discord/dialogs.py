@@ -5,6 +5,7 @@ from typing import Any
 from discord import SelectOption, TextStyle, ui
 
 from diceless.fronts.discord import limits
+from diceless.fronts.discord.slash import option_name
 from diceless.kit.commands import Field, fields_of
 from diceless.kit.display import Offer
 from diceless.kit.names import clipped
@@ -13,18 +14,30 @@ from diceless.service.views import View
 _FLAGS = "-flags"
 
 
-def dialog(view: View, offer: Offer, custom_id: str) -> ui.Modal | None:
-    """Give the dialog, if anything is left to ask. The flags share a part, and optional prose gives way first."""
+def _asked(view: View, offer: Offer) -> tuple[list[Field], list[Field], list[Field]]:
+    """Give the fields that get a part each, the flags that share one, and the fields for which there is no room."""
     fields = fields_of(view.grammar.command(offer.verb))
     asked = [each for each in fields if each.name in offer.ask or (each.required and each.name not in offer.values)]
     flags = [each for each in asked if each.kind == "flag"]
-    others = [each for each in asked if each.kind != "flag"]
-    kept = sorted(others, key=lambda each: (not each.required, each.place.long))[: limits.DIALOG_PARTS - bool(flags)]
-    if not asked:
+    others = sorted((each for each in asked if each not in flags), key=lambda f: (not f.required, f.place.long))
+    room = limits.DIALOG_PARTS - bool(flags)
+    return [each for each in asked if each in others[:room]], flags, others[room:]
+
+
+def left_over(view: View, offer: Offer) -> tuple[str, ...]:
+    """Give the fields that need a second dialog. Optional prose alone is not worth one."""
+    rest = _asked(view, offer)[2]
+    return tuple(each.name for each in rest) if any(each.required or not each.place.long for each in rest) else ()
+
+
+def dialog(view: View, offer: Offer, custom_id: str) -> ui.Modal | None:
+    """Give the dialog, if anything is left to ask."""
+    fields, flags, _ = _asked(view, offer)
+    if not fields and not flags:
         return None
     modal = ui.Modal(title=clipped(offer.label, limits.DIALOG_LABEL), custom_id=custom_id)
-    for field in (each for each in others if each in kept):
-        label = clipped(field.keyword if field.keyword.isalpha() else field.name, limits.DIALOG_LABEL).capitalize()
+    for field in fields:
+        label = clipped(option_name(field), limits.DIALOG_LABEL).capitalize()
         about = clipped(field.place.help, limits.DESCRIPTION)
         modal.add_item(ui.Label(text=label, description=about, component=_part(view, offer, field)))
     if flags:

@@ -10,14 +10,19 @@ from diceless.fronts.chat.medium import Message, Speaker, Undelivered
 from diceless.fronts.discord import buttons, dialogs, slash
 from diceless.fronts.discord.drawing import draw
 from diceless.fronts.discord.suggestions import suggest
-from diceless.kit.commands import fields_of, verb_of
+from diceless.kit.commands import Command, fields_of, verb_of
 from diceless.kit.display import Offer, Panel, Row
 from diceless.kit.errors import DicelessError, Refused
+from diceless.kit.names import listed
 from diceless.service.results import Typed
 from diceless.service.views import View
 
 _CANNOT_WRITE = "I cannot write in this channel. Give me View Channel and Send Messages here, and try again."
 _MOVED_ON = "The table has moved on since that was offered, so nothing was done."
+
+
+def _prose(command: type[Command[Any]], values: dict[str, Any]) -> list[str]:
+    return [str(values[each.name]) for each in fields_of(command) if each.place.long and values.get(each.name)]
 
 
 class Exchange:
@@ -74,6 +79,9 @@ class Exchange:
         if not accepted:
             await self._hand_back(prose)
 
+    async def _give_offer(self, view: View, verb: str, values: dict[str, Any], prompt: str | None) -> None:
+        await self._give(Typed(verb, values), _prose(view.grammar.command(verb), values), view, prompt)
+
     async def _hand_back(self, prose: list[str]) -> None:
         """Discord forgets what was typed, so a refusal returns it."""
         if prose:
@@ -95,16 +103,15 @@ class Exchange:
         if name in ("start", "host") and self._who.place and not self._may_write():
             raise Refused(_CANNOT_WRITE)
         values = {field.name: each["value"] for each in options if (field := used.field(each["name"]))}
-        prose = [each for each in fields_of(used.command) if each.place.long]
         view = self._lobby.view(self._who) if used.game else None
         if view and view.game.name != used.game:
             raise Refused(f"This table plays {view.game.title}. Its commands are under /{view.game.name}.")
         verb = verb_of(used.command)
-        if any(each.required and each.name not in values for each in prose):
+        if any(each.required and each.name not in values for each in fields_of(used.command)):
             view, offer = self._lobby.seat(self._who), Offer(verb.capitalize(), verb, values)
             await self._ask(view, offer, self._buttons.id_for(view, offer))
         else:
-            await self._give(Typed(verb, values), [values[each.name] for each in prose if each.name in values], view)
+            await self._give(Typed(verb, values), _prose(used.command, values), view)
 
     def _may_write(self) -> bool:
         may = self._interaction.app_permissions
@@ -120,15 +127,22 @@ class Exchange:
         custom_id, is_dialog = self._data["custom_id"], self._interaction.type is InteractionType.modal_submit
         if (view := buttons.table_of(custom_id, self._lobby.seats(self._who.account))) is None:
             raise self._lobby.no_seat()
-        prose = dialogs.written(self._data) if is_dialog else []
         if (found := self._buttons.find(view, custom_id)) is None:
             lead = "" if view.awaited else "Nothing is awaited from you just now."
             text = lead if custom_id.startswith(buttons.MOVE) else _MOVED_ON
             await self._reply(Message(text=text, prompts=view.awaited or own_prompts(view), view=view))
-            await self._hand_back(prose)
+            await self._hand_back(dialogs.written(self._data) if is_dialog else [])
             return
         offer, prompt = found
         if is_dialog:
-            await self._give(Typed(offer.verb, dialogs.filled(view, offer, self._data)), prose, view, prompt)
+            values = dialogs.filled(view, offer, self._data)
+            if rest := dialogs.left_over(view, offer):
+                more = Offer(f"Add {listed(rest, 'or')}", offer.verb, values, rest)
+                offers = (more, Offer("Send it as it is", offer.verb, values))
+                await self._reply(
+                    Message(text="That is not sent yet: there are more choices.", offers=offers, view=view)
+                )
+            else:
+                await self._give_offer(view, offer.verb, values, prompt)
         elif not await self._ask(view, offer, custom_id):
-            await self._give(Typed(offer.verb, offer.values), [], view, prompt)
+            await self._give_offer(view, offer.verb, offer.values, prompt)

@@ -62,7 +62,7 @@ def draw(message: Message, nick_of: Callable[[str], str | None]) -> list[str]:
 
 def _choices(view: View, offers: Sequence[Offer]) -> str:
     """List the offers as they are typed. Of a verb with many, one is typed out and the others are named."""
-    shown = []
+    shown: list[str] = []
     for verb in dict.fromkeys(offer.verb for offer in offers):
         labels = {view.spell(_shortest(view, offer)): offer.label for offer in offers if offer.verb == verb}
         first, *others = labels
