@@ -33,6 +33,7 @@ class Person:
         self.story, self.card, self.form, self.board, self.side, self.reply = (
             self.page.locator(f"#{name}") for name in ("story", "card", "form", "board", "side", "reply")
         )
+        self.prose = self.form.locator("textarea:visible")
         self.box = self.page.get_by_label("Your post")
 
     def _logged(self, message):

@@ -1,16 +1,16 @@
 """What the server draws, without a browser: secrets, every form, bad input and size."""
 
-import gzip
 import html
 import json
 import re
 
 import pytest
+from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from diceless import games
 from diceless.fronts.web.pages import visitors
-from diceless.fronts.web.pages.drawing import STATIC_FOLDER, macros
+from diceless.fronts.web.pages.drawing import STATIC_FOLDER, STATIC_URL, macros
 from diceless.fronts.web.pages.visitors import Chair, table_url
 from diceless.kit.commands import fields_of, verb_of
 from tests.support import Sitting
@@ -103,6 +103,16 @@ def test_a_game_without_a_template_is_drawn_from_its_panels(monkeypatch):
     assert "Burn 2 Dharma" in macros("parts/card.html").card(chair, "")
 
 
+def test_the_socket_of_a_seat_that_was_signed_out_closes_unheard(table, visitor, server):
+    t = table("balance", "ann> create Mira: A pilot")
+    with socket_of(visitor(t, "ann"), server, t, t.view("ann").feed.last) as socket:
+        socket.recv(timeout=15)
+        visitor(t, "gm").post(table_url(t.name, "/people/2/sign-out"))
+        t.play("gm> whisper ann: For your eyes only.")
+        with pytest.raises(ConnectionClosed, match="4403"):
+            socket.recv(timeout=15)
+
+
 def test_typed_html_stays_text(table, visitor):
     evil = "<img src=x onerror=f()>'"
     t = table("balance", f"ann> create {evil}: {evil}\nann> say: {evil} ![](http://x.test/a) [a](javascript:f())")
@@ -128,10 +138,10 @@ def test_bad_requests_get_a_sentence(table, visitor):
 
 
 @pytest.mark.parametrize("game", games.NAMES)
-def test_the_table_page_is_under_100_kb_compressed(game, visitor, server, record_property):
+def test_the_table_page_is_under_100_kb_compressed(game, visitor, server):
     me = visitor()
     me.get(server.host_link)
-    files = [me.post(f"/try/{game}").content, *(each.read_bytes() for each in STATIC_FOLDER.iterdir())]
-    size = sum(len(gzip.compress(each)) for each in files)
-    record_property("bytes", size)
+    files = [me.post(f"/try/{game}"), *(me.get(f"{STATIC_URL}/{each.name}") for each in STATIC_FOLDER.iterdir())]
+    size = sum(each.raise_for_status().num_bytes_downloaded for each in files)
+    print(f"{game}: {size:,} bytes")
     assert size < 100_000

@@ -30,9 +30,9 @@ def evening(person, server):
     return gather
 
 
-def count(record_property, what, *people):
+def count(what, *people):
+    """`pytest -s` shows the figures of docs/web.md."""
     clicks = sum(each.clicks for each in people)
-    record_property(what, clicks)
     print(f"{what}: {clicks} clicks, {[each.clicks for each in people]}")
     return clicks
 
@@ -43,6 +43,11 @@ def fight(gm, *players):
         mover = None
         while not mover and "over" not in gm.board.locator("h2").first.text_content():
             mover = next((each for each in players if each.card.locator(".hand").count()), None)
+            if not mover and (switch := gm.card.get_by_role("link", name="Switch to")).count():
+                gm.clicks += 1
+                with gm.page.expect_navigation():
+                    switch.click()
+                gm.seated()
         if not mover:
             return
         turn = mover.card.locator(".yours").get_attribute("data-key")
@@ -53,7 +58,7 @@ def fight(gm, *players):
             cards.first.click()
             if asks:
                 expect(mover.form).not_to_be_empty()
-                for how in mover.form.locator("textarea:visible").all():
+                for how in mover.prose.all():
                     how.fill("I keep calm, and act")
                 mover.send()
         else:
@@ -62,7 +67,7 @@ def fight(gm, *players):
     pytest.fail("The combat did not end.")
 
 
-def test_karma(evening, record_property):
+def test_karma(evening):
     gm, ann, bo = evening("Karma")
     ann.click("Build")
     ann.write("The character’s name", "Wren")
@@ -90,19 +95,19 @@ def test_karma(evening, record_property):
     for each in gm, ann, bo:
         each.reads("wins")
     expect(gm.board.locator(".ladder .decided")).to_contain_text("Attribute")
-    count(record_property, "Karma with a new character", gm, ann, bo)
+    count("Karma with a new character", gm, ann, bo)
 
 
-def test_balance(evening, record_property):
+def test_balance(evening):
     gm, ann, bo = evening("Balance")
     ann.click("Make a character")
     ann.form.locator("input").first.fill("Mira")
     ann.clicks += 1
-    ann.form.locator("textarea").fill("A river pilot")
+    ann.prose.fill("A river pilot")
     ann.send()
     bo.click("Play Wren")
     gm.click("Open a conflict")
-    gm.form.locator("textarea").fill("cross before dawn")
+    gm.prose.fill("cross before dawn")
     gm.send()
     expect(bo.card).to_contain_text("Your move")
 
@@ -112,15 +117,15 @@ def test_balance(evening, record_property):
     ann.send()
     gm.click("Narrate")
     expect(gm.form.get_by_role("checkbox", name="the ferry’s rope holds")).to_be_visible()
-    gm.form.locator("textarea").fill("The rope holds, and you are **over**.")
+    gm.prose.fill("The rope holds, and you are **over**.")
     gm.send()
     for each in gm, ann, bo:
         expect(each.story.locator("strong", has_text="over")).to_be_visible()
     expect(ann.board.get_by_role("img", name="8 Dharma, 2 Karma")).to_be_visible()
-    count(record_property, "Balance with a new character", gm, ann, bo)
+    count("Balance with a new character", gm, ann, bo)
 
 
-def test_dharma(evening, record_property):
+def test_dharma(evening):
     gm, ann, bo = evening("Dharma")
     ann.click("Make a character")
     ann.write("The character's name", "Asha")
@@ -148,13 +153,13 @@ def test_dharma(evening, record_property):
     expect(gm.card.locator(".shades span")).to_have_count(29)
     gm.click("Easy: ")
     gm.reads("sets the number")
-    count(record_property, "Dharma with a new character, to the first turn", gm, ann, bo)
+    count("Dharma with a new character, to the first turn", gm, ann, bo)
     fight(gm, ann, bo)
     expect(bo.board).to_contain_text("Combat #1, over")
-    count(record_property, "Dharma with a new character", gm, ann, bo)
+    count("Dharma with a new character", gm, ann, bo)
 
 
-def test_trying_karma_takes_six_clicks(person, server, record_property):
+def test_trying_karma_takes_six_clicks(person, server):
     me = person().open(server.host_link)
     me.click("Try it: Karma")
     me.seated().click("Answer with")
@@ -164,25 +169,32 @@ def test_trying_karma_takes_six_clicks(person, server, record_property):
     me.click("Switch to GM")
     me.seated().click("Resolve")
     me.reads("Nell Okafor wins")
-    assert count(record_property, "Karma, Try it", me) <= 6
+    assert count("Karma, Try it", me) <= 6
 
 
-def test_trying_balance_takes_six_clicks(person, server, record_property):
+def test_trying_balance_takes_six_clicks(person, server):
     me = person().open(server.host_link)
     me.click("Try it: Balance")
     me.seated().click("Burn 1 Dharma")
     me.send()
     me.click("Switch to GM")
     me.seated().click("Narrate")
-    me.form.locator("textarea").fill("The launch turns away.")
+    me.prose.fill("The launch turns away.")
     me.send()
     me.reads("The launch turns away.")
-    assert count(record_property, "Balance, Try it", me) <= 6
+    assert count("Balance, Try it", me) <= 6
 
 
-def test_one_person_can_practise_dharma(person, server, record_property):
+def test_trying_dharma(person, server):
+    me = person().open(server.host_link)
+    me.click("Try it: Dharma")
+    fight(me.seated(), me)
+    count("Dharma, Try it", me)
+
+
+def test_one_person_can_practise_dharma(person, server):
     me = person().open(server.host_link)
     me.click("Practise alone")
     fight(me.seated(), me)
     expect(me.card).to_contain_text("Practise against")
-    count(record_property, "Dharma alone", me)
+    count("Dharma alone", me)

@@ -41,9 +41,9 @@ def test_drafts_outlive_a_reload_and_other_peoples_actions(t, sit):
     ann.write("Your facts", "the ferry’s rope holds")
     t.play("gm> award Mira")
     expect(ann.board).to_contain_text("11")
-    expect(ann.form.locator("textarea")).to_be_focused()
+    expect(ann.prose).to_be_focused()
     ann.page.reload()
-    expect(ann.form.locator("textarea")).to_have_value("the ferry’s rope holds")
+    expect(ann.prose).to_have_value("the ferry’s rope holds")
     ann.send()
     expect(ann.box).to_have_value("Half a post")
     expect(ann.card).to_contain_text("9 Dharma")
@@ -115,7 +115,7 @@ def test_a_stale_move_is_refused_kindly_and_keeps_its_prose(t, sit):
     ann.click("Close the form")
     expect(ann.card).to_contain_text("land unseen")
     ann.click("Burn 3 Dharma")
-    expect(ann.form.locator("textarea")).to_have_value("the moon is out")
+    expect(ann.prose).to_have_value("the moon is out")
 
 
 def test_two_allies_who_agree_at_once_both_count(table, sit):
@@ -173,11 +173,11 @@ def test_editing_quoting_erasing_and_filters(t, sit):
     ann.post("I knock *twice*.")
     ann.post("Back soon", "Table talk")
     act_on(bo, "I knock", "Quote")
-    bo.form.locator("textarea").fill("Who is there?")
+    bo.prose.fill("Who is there?")
     bo.send()
     act_on(ann, "I knock", "Edit")
-    expect(ann.form.locator("textarea")).to_have_value("I knock *twice*.")
-    ann.form.locator("textarea").fill("I knock thrice.")
+    expect(ann.prose).to_have_value("I knock *twice*.")
+    ann.prose.fill("I knock thrice.")
     ann.send()
     expect(bo.story.locator(".quote")).to_have_text("Mira I knock thrice.")
     expect(bo.story.locator("li", has_text="I knock").first).to_contain_text("edited")
@@ -251,7 +251,7 @@ def test_a_conflict_by_keyboard_alone(t, sit):
     keys = ann.page.keyboard
     for key in "Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Enter":  # The skip link, the card, its help, two burns.
         keys.press(key)
-    expect(ann.form.locator("textarea")).to_be_focused()
+    expect(ann.prose).to_be_focused()
     keys.type("the tide turns")
     keys.press("Control+Enter")
     expect(ann.page.get_by_role("log")).to_contain_text("the tide turns")

@@ -1,7 +1,7 @@
 """Sending a stream of messages down a WebSocket, until either end is done."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing, suppress
 from typing import Any
 
@@ -15,10 +15,14 @@ GONE = 4403
 _TRY_AGAIN = 1013
 
 
-async def stream(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterable[str], None]) -> None:
-    """Accept a socket, and send it each batch of messages. One that stops reading is dropped."""
+async def stream(
+    socket: WebSocket[Any, Any, Any],
+    batches: AsyncGenerator[Iterable[str], None],
+    hear: Callable[[str], None] = lambda _: None,
+) -> None:
+    """Accept a socket, send it each batch of messages, and `hear` what it says. One that stops reading is dropped."""
     await socket.accept()
-    tasks = asyncio.create_task(_send(socket, batches)), asyncio.create_task(_until_closed(socket))
+    tasks = asyncio.create_task(_send(socket, batches)), asyncio.create_task(_until_closed(socket, hear))
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -39,6 +43,7 @@ async def _send(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterab
         await socket.close(GONE if isinstance(error, NotFound) else _TRY_AGAIN)
 
 
-async def _until_closed(socket: WebSocket[Any, Any, Any]) -> None:
-    while (await socket.receive())["type"] != "websocket.disconnect":
-        pass
+async def _until_closed(socket: WebSocket[Any, Any, Any], hear: Callable[[str], None]) -> None:
+    while (message := await socket.receive())["type"] != "websocket.disconnect":
+        if message["type"] == "websocket.receive" and (text := message.get("text")):
+            hear(text)

@@ -6,7 +6,7 @@ from litestar.exceptions import HTTPException
 from litestar.static_files import create_static_files_router
 
 from diceless.fronts.web.pages import acting, following, home, joining, keeping, notifying, people, rules, table, taking
-from diceless.fronts.web.pages.drawing import STATIC_FOLDER, STATIC_URL, page
+from diceless.fronts.web.pages.drawing import GZIP, STATIC_FOLDER, STATIC_URL, page
 from diceless.fronts.web.pages.visitors import NotAllowed, Web
 from diceless.fronts.web.site import TooFast
 from diceless.kit.errors import DicelessError, NotFound, Refused
@@ -33,7 +33,10 @@ router = Router(
     route_handlers=[
         *(each.router for each in (home, joining, people, rules, table, acting, following, taking, keeping, notifying)),
         create_static_files_router(
-            STATIC_URL, [STATIC_FOLDER], cache_control=CacheControlHeader(max_age=365 * 86400, immutable=True)
+            STATIC_URL,
+            [STATIC_FOLDER],
+            cache_control=CacheControlHeader(max_age=365 * 86400, immutable=True),
+            middleware=[GZIP],
         ),
     ],
     exception_handlers={Exception: _sorry},

@@ -9,6 +9,9 @@ from typing import Any
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from litestar import Response
+from litestar.config.compression import CompressionConfig
+from litestar.middleware import DefineMiddleware
+from litestar.middleware.compression import CompressionMiddleware
 from markupsafe import Markup
 
 from diceless.export.prose import to_html
@@ -20,6 +23,8 @@ STATIC_FOLDER = _WEB / "static"
 _VERSION = zlib.crc32(b"".join(file.read_bytes() for file in sorted(STATIC_FOLDER.iterdir())))
 STATIC_URL = f"/static/{_VERSION:08x}"
 """It changes with the files, so browsers may keep them for good."""
+GZIP = DefineMiddleware(CompressionMiddleware, config=CompressionConfig("gzip", gzip_compress_level=5))
+"""Only for pages that repeat nothing from their address: otherwise the size would let another site guess at secrets."""
 
 
 def _json(value: object) -> str:

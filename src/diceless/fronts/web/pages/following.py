@@ -1,66 +1,78 @@
 """The table page's socket. It speaks only when the seat's feed has grown, so a secret that changes makes no sound."""
 
 import asyncio
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import Any
 
+import msgspec
 from litestar import Router, WebSocket, websocket
-from litestar.exceptions import WebSocketDisconnect
 
 from diceless.fronts.web.pages import parts
-from diceless.fronts.web.pages.visitors import Chair, chair_of
+from diceless.fronts.web.pages.visitors import Chair, NotAllowed, chair_of
+from diceless.fronts.web.site import site_of
+from diceless.fronts.web.sockets import stream
 from diceless.kit import limits
-from diceless.kit.errors import DicelessError, Refused
+from diceless.kit.errors import DicelessError, NotFound
+from diceless.service.access import Member
+from diceless.service.results import Entry
+from diceless.service.views import View
 
-Socket = WebSocket[Any, Any, Any]
-
-_NO_SEAT = 4403
-_TRY_LATER = 1013
 _BREATH_SECONDS = 0.05
 """After each message. A burst of commands then shares one redraw."""
 
 
-async def _send(socket: Socket, chair: Chair, after: int) -> None:
-    """Send new entries, and the regions that have changed with them."""
-    drawn, stamp = parts.regions(chair), chair.view.stamp
-    await socket.send_json({"story": "", "last": chair.view.feed.last, "regions": drawn})
-    async with aclosing(chair.site.live.follow(chair.view.name, chair.member.seat, after)) as pages:
-        async for entries, view in pages:
-            # The seat may have been signed out, or claimed, since the last message.
-            chair = replace(chair_of(socket, view.name, chair.member.seat), view=view)
-            before = drawn
-            if view.stamp != stamp:
-                drawn, stamp = parts.regions(chair), view.stamp
-            changed = {name: html for name, html in drawn.items() if html != before[name]}
-            await socket.send_json({"story": parts.story(chair, entries), "last": view.feed.last, "regions": changed})
-            await asyncio.sleep(_BREATH_SECONDS)
+class _Page:
+    """An open table page. It keeps no view, so that an idle table can leave memory."""
 
+    def __init__(self, socket: WebSocket[Any, Any, Any], table: str) -> None:
+        self._socket, self._table, self._site = socket, table, site_of(socket)
+        self._member: Member | None = None
+        self._stamp: object = None
+        self._drawn: dict[str, int] = {}
 
-async def _listen(socket: Socket, chair: Chair) -> None:
-    """The page says how far its reader has come."""
-    site, member = chair.site, chair.member
-    while True:
-        seen = await socket.receive_text()
-        if seen.isascii() and seen.isdecimal() and len(seen) <= limits.DIGITS:
+    def _chair(self) -> Chair:
+        """Ask each time, since the seat may have been signed out or claimed."""
+        try:
+            chair = chair_of(self._socket, self._table, self._member.seat if self._member else None)
+        except NotAllowed as why:
+            raise NotFound(str(why)) from None
+        self._member = chair.member
+        return chair
+
+    def _message(self, entries: list[Entry], view: View | None = None) -> str:
+        """Give new entries, and the regions that have changed with them."""
+        chair = replace(self._chair(), view=view) if view else self._chair()
+        drawn = parts.regions(chair) if chair.view.stamp != self._stamp else {}
+        changed = {name: html for name, html in drawn.items() if hash(html) != self._drawn.get(name)}
+        self._stamp = chair.view.stamp
+        self._drawn |= {name: hash(html) for name, html in changed.items()}
+        message = {"story": parts.story(chair, entries), "last": chair.view.feed.last, "regions": changed}
+        return msgspec.json.encode(message).decode()
+
+    async def messages(self, after: int) -> AsyncGenerator[list[str], None]:
+        seat = self._chair().member.seat
+        yield [self._message([])]
+        async with aclosing(self._site.live.follow(self._table, seat, after)) as pages:
+            async for page in pages:
+                yield [self._message(*page)]
+                del page
+                await asyncio.sleep(_BREATH_SECONDS)
+
+    def mark(self, seen: str) -> None:
+        """The page says how far its reader has come."""
+        if (member := self._member) and seen.isascii() and seen.isdecimal() and len(seen) <= limits.DIGITS:
             with suppress(DicelessError):
-                site.pace((member.account, "seen"))
-                last = site.service.view(member.table, member.seat, fresh=False).feed.last
-                site.access.mark_seen(member, min(int(seen), last))
+                self._site.pace((member.account, "seen"))
+                last = self._site.service.view(member.table, member.seat, fresh=False).feed.last
+                self._site.access.mark_seen(member, min(int(seen), last))
 
 
 @websocket("/t/{table:str}/live")
-async def follow(socket: Socket, table: str, after: int = 0) -> None:
-    await socket.accept()
-    try:
-        async with asyncio.TaskGroup() as both:
-            chair = chair_of(socket, table)
-            both.create_task(_send(socket, chair, after))
-            both.create_task(_listen(socket, chair))
-    except* WebSocketDisconnect:
-        pass
-    except* DicelessError as errors:
-        await socket.close(_NO_SEAT if errors.subgroup(Refused) else _TRY_LATER)
+async def follow(socket: WebSocket[Any, Any, Any], table: str, after: int = 0) -> None:
+    page = _Page(socket, table)
+    await stream(socket, page.messages(after), page.mark)
 
 
 router = Router("/", route_handlers=[follow])

@@ -6,12 +6,11 @@ from dataclasses import replace
 from litestar import Response, Router, get
 
 from diceless.fronts.web.pages import parts
-from diceless.fronts.web.pages.drawing import page
+from diceless.fronts.web.pages.drawing import GZIP, page
 from diceless.fronts.web.pages.visitors import COOKIE, Chair, Web, chair_of, with_cookie
 from diceless.kit.errors import Refused
 from diceless.kit.names import find
 from diceless.service.reading import PAGE
-from diceless.service.results import Entry
 
 SHOWN = 60
 """Entries on a page that has just been opened."""
@@ -20,23 +19,20 @@ _CONTEXT = 5
 _FOUND = 50
 
 
-def _opening(chair: Chair, at: str, unread: bool) -> list[Entry]:
-    feed = chair.view.feed
-    start = feed.entry(at).seq if at else chair.member.seen if unread else feed.last
-    return feed.after(min(start - _CONTEXT, feed.last - SHOWN), SHOWN)
-
-
-@get("/")
+@get("/", middleware=[GZIP])
 async def table_page(request: Web, table: str, at: str = "", unread: bool = False) -> Response[str]:
     chair = chair_of(request, table)
-    entries = _opening(chair, at, unread)
+    feed = chair.view.feed
+    linked = feed.entry(at) if at else None
+    start = linked.seq if linked else chair.member.seen if unread else feed.last
+    entries = feed.after(min(start - _CONTEXT, feed.last - SHOWN), SHOWN)
     drawn = page(
         "table.html",
         chair=chair,
         story=parts.story(chair, entries),
         first=entries[0].seq if entries else 1,
         regions=parts.regions(chair),
-        at=at,
+        at=linked.label if linked else "",
     )
     return with_cookie(request, drawn, request.cookies[COOKIE])
 

@@ -27,6 +27,7 @@ export function announce(entries) {
   const awaited = calls().filter((text) => !known.includes(text));
   const forMe = entries.filter((entry) => entry.matches(".calls"));
   known = calls();
+  if (entries.some((entry) => entry.matches(".revision"))) $("#spoken").replaceChildren(); // It may hold erased words.
   for (const text of [...entries.slice(-5).map(wording), ...awaited]) speak(text);
   missed += entries.length;
   called ||= forMe.length > 0;
