@@ -1,7 +1,7 @@
-"""Time the Dharma solver beside easyAI's Negamax, and find the largest fights that it solves within its budget.
+"""Time the Dharma solver beside easyAI's Negamax, and measure its reach, its estimates and its self-playing opponents.
 
     pip install easyAI
-    python benchmarks/solver.py [--duels 11] [--seed 0]
+    python benchmarks/solver.py [--duels 11] [--fights 60] [--seed 0]
 
 Both value all 29 starting numbers of the same seeded duels, from nothing, and must agree. Times are CPU time.
 """
@@ -15,13 +15,15 @@ from statistics import median
 from time import process_time
 
 from easyAI import Negamax, TranspositionTable
+from msgspec.structs import replace
 
 from diceless.games.dharma import moves
 from diceless.games.dharma.moves import END, LOWER, NUMBERS, RAISE
 from diceless.games.dharma.reader import shipped_pack
 from diceless.games.dharma.solver import exact
-from diceless.games.dharma.solver.balance import ROUNDS, seeded_duel
+from diceless.games.dharma.solver.balance import ROUNDS, seeded_duel, starting_character
 from diceless.games.dharma.solver.odds import starting_odds
+from diceless.games.dharma.solver.players import choose
 
 BUDGET = 2.0  # seconds
 DEPTH = 4 * ROUNDS
@@ -163,14 +165,47 @@ def largest(pack, chance):
         print(f"{name:18} {sum(odds.exact for odds, _ in runs)} exact, median {median(t for _, t in runs):.2f} s")
 
 
+def estimates(pack, chance, count=20):
+    """Compare the estimate that is given when time is short with the exact values."""
+    errors = []
+    for _ in range(count):
+        position = fight_of(pack, ([4, 4], [7]), chance)
+        guessed = starting_odds(pack, position, None, lambda: True).values.values()
+        errors.append(abs(sum(v > 0 for v in guessed) - sum(v > 0 for v in with_ours(pack, position))))
+    print(f"\nEstimates of the least winning number in {count} fights of 4+4 against 7:")
+    print(f"off by {median(errors):g} at the median, and by {max(errors)} at most")
+
+
+def opponents(pack, fights, chance):
+    """Play masters against novices, three against three from the fair number. Who starts, and who raises, alternate."""
+    wins, thinking = 0, []
+    for index in range(fights):
+        way, masters = (RAISE, LOWER)[index % 2], index // 2 % 2
+        natures = ("awake", "ignorant")[::way]
+        fighters = [moves.fighter(pack, i, i // 3, starting_character(pack, natures[i // 3], chance)) for i in range(6)]
+        position = moves.begin(fighters, (way, -way), ROUNDS)
+        position = replace(position, number=analysed(pack, position).fair)
+        while not position.end:
+            strength = "master" if position.fighters[position.mover].side == masters else "novice"
+            move, seconds = timed(choose, pack, position, strength)
+            thinking += [seconds] if strength == "master" else []
+            position = moves.play(pack, position, move)
+        wins += masters in position.end.sides
+    print(f"\nMasters beat novices in {wins} of {fights} fights.")
+    print(f"A master's move took {median(thinking):.2f} s at the median, and {max(thinking):.2f} s at most.")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--duels", type=int, default=11)
+    parser.add_argument("--fights", type=int, default=60)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     print(f"Python {platform.python_version()} on {platform.machine()}")
     race(shipped_pack(), given.duels, Random(given.seed))
     largest(shipped_pack(), Random(given.seed))
+    estimates(shipped_pack(), Random(given.seed))
+    opponents(shipped_pack(), given.fights, Random(given.seed))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Reading packs, and what the shipped one holds."""
 
+from pathlib import Path
+
 import msgspec
 import pytest
 from msgspec.structs import replace
@@ -86,3 +88,8 @@ def test_the_authors_three_techniques_are_unchanged_and_the_rest_are_marked():
         Technique("Skillful Means", ("Right Mindfulness",), each=1, per=Which("target", "attachment")),
         Technique("Violence", ("Hatred",), push=-3, kills=True),
     ]
+
+
+def test_the_example_in_the_docs_is_a_valid_pack():
+    page = (Path(__file__).parents[4] / "docs" / "packs.md").read_text("utf-8")
+    assert list(read_pack(page.split("```toml")[1].split("```")[0]).monks) == ["Pema"]

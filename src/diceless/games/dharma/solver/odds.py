@@ -166,10 +166,11 @@ def _offered(
     """Give an easy, a fair and a hard number for the starter's side.
 
     The fair one is the worst from which best play still wins, if the exact `values` are known, and otherwise the one
-    from which ordinary play is nearest to even. A race has no such line, so ordinary play ranks all three.
+    from which ordinary play is nearest to even. A race has no such line, so ordinary play ranks all three,
+    with a leaning towards the middle of the track.
     """
     if directions[0] == directions[1]:
-        easy, fair, hard = (min(NUMBERS, key=lambda n: (abs(ordinary[n] - share), abs(n))) for share in (1, 0.5, 0))
+        easy, fair, hard = (min(NUMBERS, key=lambda n: abs(ordinary[n] - share) + abs(n) / 50) for share in (1, 0.5, 0))
         return easy, fair, hard
     rising = list(NUMBERS)[:: directions[0]]
     if values:
