@@ -68,7 +68,7 @@ def test_a_refused_export_leaves_the_earlier_file(sitting, tmp_path):
 def test_a_missing_or_oversized_file_is_refused(sitting, tmp_path):
     with (tmp_path / "huge.json").open("wb") as file:
         file.truncate(campaign.LARGEST + 1)
-    assert "limit of 500 MB" in refusal("import", "huge.json")
+    assert "limit of 200 MB" in refusal("import", "huge.json")
     assert "Cannot import" in refusal("import", "missing.json")
 
 

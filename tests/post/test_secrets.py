@@ -137,3 +137,23 @@ def test_a_post_that_was_queued_is_erased_from_the_log_too(db, monkeypatch):
     sitting.play("gm> undo\ngm> rest")
     assert again.view("ann").feed.search("plugh") == []
     sitting.service.close(), again.service.close()
+
+
+def test_revising_a_queued_post_leaves_the_same_words_of_a_move_that_still_waits(tmp_path):
+    sitting = Sitting("dharma", db=tmp_path / "a.db")
+    sitting.play("""
+        ann> create Asha awake background Merchant: Right Speech, Right Mindfulness, Right View, Hatred
+        gm> npc Keeper ignorant: Hatred, Scorn, Greed, Right View
+        ann> challenge raise against Keeper with Look to the Righteous: she asks
+        gm> number 0
+        ann> queue rest: I wait.
+        ann> queue rest: I wait.
+        gm> rest
+        ann> edit: I count my breaths.
+    """)
+    again = Sitting(None, db=tmp_path / "a.db")
+    again.play("gm> rest")
+    assert [entry.body for entry in again.entries("gm") if entry.by == "Asha"][-2:] == [
+        "I count my breaths.",
+        "I wait.",
+    ]

@@ -16,7 +16,7 @@ from diceless.service.transfer import Chronicle, damaged
 
 FORMAT = "diceless campaign"
 VERSION = 1
-LARGEST = 500_000_000  # bytes
+LARGEST = 200_000_000  # bytes
 
 _HEAD: dict[str, type] = {"format": str, "version": int, "game": str, "name": str, "sha256": str}
 _NOT_OURS = "That is not a Diceless campaign. Give a file that was made by “diceless export --format json”."

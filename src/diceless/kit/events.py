@@ -72,3 +72,5 @@ class Revision(Struct, frozen=True):
     part: int
     text: str | None
     """None erases it."""
+    shared: bool = False
+    """A move that is still queued has the same words, so they are not this post's alone."""

@@ -12,9 +12,11 @@ from diceless.kit.events import EVERYONE, Audience, Revision, Tell
 from diceless.kit.names import clipped
 from diceless.kit.people import PUBLIC
 from diceless.service.desk import Desk, DeskCommand
+from diceless.service.formats import dump
 from diceless.service.reading import PAGE, label_of
 from diceless.service.results import Entry
 from diceless.store.feeds import FeedRow
+from diceless.store.log import unposted
 
 _FOUND = 20
 Label = Annotated[str, Subject(help="Its number, such as 12 or p3; by default your newest post", shown="ENTRY")]
@@ -68,7 +70,7 @@ class Edit(DeskCommand, frozen=True, kw_only=True, tag="edit"):
         row = _post(state, self.entry)
         if row.author != at.me.id:
             raise Refused("Only its author can edit a post. The GM can “erase” one.")
-        yield Revision(row.origin, row.part, self.text)
+        yield _revision(state, row, self.text)
         yield _announce(state, row, f"{at.me.name} edits")
 
 
@@ -86,7 +88,7 @@ class Erase(DeskCommand, frozen=True, kw_only=True, tag="erase"):
         row = _post(state, self.entry)
         if row.author != at.me.id and not at.is_gm:
             raise Refused("Only its author or the GM can erase a post.")
-        yield Revision(row.origin, row.part, None)
+        yield _revision(state, row, None)
         yield _announce(state, row, f"{at.me.name} erases")
 
 
@@ -97,6 +99,10 @@ def _post(desk: Desk, label: str) -> FeedRow:
     if not row.body:
         raise Refused(f"Entry {label_of(row)} has been erased.")
     return row
+
+
+def _revision(desk: Desk, row: FeedRow, text: str | None) -> Revision:
+    return Revision(row.origin, row.part, text, unposted(row.body) in dump(desk.table.play.state))
 
 
 def _announce(desk: Desk, row: FeedRow, doing: str) -> Tell:
