@@ -91,3 +91,5 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """For a game with packs: the event that copies this TOML text, or the shipped pack, into a new table's log."""
     automatic: Callable[[S, Context], Automatic | None] | None = None
     """The next move that makes itself, if any. It is asked after every command, so it must be quick."""
+    unposted: Callable[[S], Iterable[str]] = lambda state: ()
+    """The words that automatic moves have yet to post. See `events.UNPOSTED`."""

@@ -12,11 +12,9 @@ from diceless.kit.events import EVERYONE, Audience, Revision, Tell
 from diceless.kit.names import clipped
 from diceless.kit.people import PUBLIC
 from diceless.service.desk import Desk, DeskCommand
-from diceless.service.formats import dump
 from diceless.service.reading import PAGE, label_of
 from diceless.service.results import Entry
 from diceless.store.feeds import FeedRow
-from diceless.store.log import unposted
 
 _FOUND = 20
 Label = Annotated[str, Subject(help="Its number, such as 12 or p3; by default your newest post", shown="ENTRY")]
@@ -102,7 +100,7 @@ def _post(desk: Desk, label: str) -> FeedRow:
 
 
 def _revision(desk: Desk, row: FeedRow, text: str | None) -> Revision:
-    return Revision(row.origin, row.part, text, unposted(row.body) in dump(desk.table.play.state))
+    return Revision(row.origin, row.part, text, row.body in desk.table.game.unposted(desk.table.play.state))
 
 
 def _announce(desk: Desk, row: FeedRow, doing: str) -> Tell:

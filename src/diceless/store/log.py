@@ -95,11 +95,6 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
         connection.execute(tables.update().where(tables.c.id == changes.table), changes.listing)
 
 
-def unposted(text: str | None) -> str:
-    """Give the JSON that a queued post's words make in a record or a snapshot."""
-    return f'{UNPOSTED}":{json.encode(text or "").decode()}'
-
-
 def _revise_unposted(connection: Connection, table: int, revision: Revision) -> None:
     """The one change that the log ever gets: the words of a queued post follow that post. No rule reads them."""
     records = log.c.table_id == table
@@ -107,7 +102,7 @@ def _revise_unposted(connection: Connection, table: int, revision: Revision) -> 
     if revision.shared or not json.decode(origin or "{}").get("automatic"):
         return
     was = connection.scalar(select(feed.c.body).filter_by(table_id=table, origin=revision.origin, part=revision.part))
-    old, new = unposted(was), unposted(revision.text)
+    old, new = (f'{UNPOSTED}":{json.encode(text or "").decode()}' for text in (was, revision.text))
     revised = func.replace(log.c.record, old, new)
     connection.execute(log.update().where(records, log.c.record != revised).values(record=revised))
     stale = snapshots.c.state != func.replace(snapshots.c.state, old, new)

@@ -70,5 +70,6 @@ GAME: Game[State] = Game(
     save_character=files.save_character,
     load_character=files.load_character,
     read_pack=_copy_pack,
+    unposted=plans.unposted,
     automatic=next_automatic,
 )

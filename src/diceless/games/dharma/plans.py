@@ -73,6 +73,17 @@ def run_next(state: State, at: Context, combat: Combat, who: int) -> Decision:
     yield from play.make_move(state, at, combat, effect, at.name(who), itself=True, queued=True)
 
 
+def unposted(state: State) -> list[str]:
+    waiting = (
+        plan
+        for combat in state.combats.values()
+        if not combat.over
+        for plans in combat.plans.values()
+        for plan in plans
+    )
+    return [words for plan in waiting for words in (plan.how, plan.fallback_how)]
+
+
 def _moves(state: State, at: Context) -> list[str]:
     return [*fields.own_techniques(state, at), "rest"]
 
