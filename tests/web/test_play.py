@@ -70,7 +70,7 @@ def fight(gm, *players):
 def test_karma(evening):
     gm, ann, bo = evening("Karma")
     ann.click("Build")
-    ann.write("The character’s name", "Wren")
+    ann.write("The character's name", "Wren")
     ann.write("Who they are", "Poacher turned guide")
     expect(ann.form.locator("output")).to_contain_text("must be Outstanding")
     for number, trait in enumerate(("Tracking", "Archery", "Herbs", "Cooking", "Lying"), 1):

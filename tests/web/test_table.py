@@ -262,7 +262,7 @@ def test_karmas_builder_seal_and_printed_sheet(table, sit, server):
     t = table("karma", "gm> npc Ferryman: good")
     ann = sit(t, "ann")
     ann.click("Build")
-    ann.write("The character’s name", "Wren")
+    ann.write("The character's name", "Wren")
     ann.write("Who they are", "A poacher")
     ann.page.get_by_label("First").select_option("Spirit")
     ann.click("Charm")

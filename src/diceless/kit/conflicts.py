@@ -1,6 +1,6 @@
 """Numbering and picking conflicts. What a conflict is, each game says for itself."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from diceless.kit import limits
@@ -74,6 +74,11 @@ def pick(conflicts: Mapping[int, C], number: int | None, at: Context, fits: Call
         candidates = [conflict for conflict in candidates if fits(conflict)]
     if not candidates:
         raise Refused(none)
+    return only(candidates, at)
+
+
+def only(candidates: Sequence[C], at: Context) -> C:
+    """Give the one conflict that a command could mean, or refuse with the list."""
     if len(candidates) > 1:
         choices = (f"#{conflict.number} ({clipped(conflict.title(at), 50)})" for conflict in candidates)
         raise Refused(f"Say which conflict: add {listed(choices, 'or')}.")

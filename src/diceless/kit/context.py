@@ -70,6 +70,10 @@ class Context(Struct, frozen=True):
     def name(self, character: int) -> str:
         return self.cast.characters[character].name
 
+    def acting(self, character: int) -> str:
+        """Name a character who acts or speaks, and say so if the GM does it for their player."""
+        return self.name(character) + (" (by the GM)" if self.is_gm and self.owner(character).id != self.me.id else "")
+
     def is_npc(self, character: int) -> bool:
         return self.cast.characters[character].seat is None
 

@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -56,6 +58,13 @@ def read_toml(text: str, what: str) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise Unreadable(f"{what} is not valid TOML: {cause}.") from None
+
+
+@cache
+def ready_characters(game: str) -> tuple[dict[str, Any], ...]:
+    """Read the `ready.toml` in a game's package."""
+    text = files(game).joinpath("ready.toml").read_text("utf-8")
+    return tuple(read_toml(text, "The file of ready characters")["character"])
 
 
 def _straighten(piece: re.Match[str]) -> str:

@@ -65,6 +65,16 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def joined(*sentences: str) -> str:
+    """Run sentences together, leaving out the empty ones."""
+    return " ".join(filter(None, sentences))
+
+
+def sentence(text: str) -> str:
+    """End somebody's words with a full stop, unless they end themselves."""
+    return text if text.rstrip("\"”’')").endswith((".", "!", "?", "…")) else f"{text}."
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     """Give "1 point" or "2 points"."""
     return f"{number} {noun if abs(number) == 1 else plural or noun + 's'}"

@@ -43,9 +43,7 @@ class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
         if self.actor or (not at.is_gm and any(map(at.controls, at.known()))):
             character = at.actor(self.actor)
             yield from (Spoke(each.character, each.scene) for each in at.bring_in([character], at.me.scene))
-            speaker = character.name
-            if at.is_gm and at.owner(character.id).id != at.me.id:
-                speaker += " (by the GM)"
+            speaker = at.acting(character.id)
         yield Tell(Audience(scene=at.me.scene), self.text, "story", speaker, self.quote)
 
 

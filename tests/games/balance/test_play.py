@@ -58,7 +58,7 @@ def test_the_referee_acts_for_a_player_in_plain_view(t, pools):
     t.refused("ann> burn 1 dharma as Wren")
     for line in ("pass as Odile", "burn 2 dharma as Wren", "fact: it holds"):
         t.play(f"gm> {line}")
-        assert "The Referee, for " in t.feed("cy")[-1]
+        assert " (by the GM) " in t.feed("cy")[-1]
     assert pools("Wren") == (8, 2)
     t.play("di> ooc: Hello.\ngm> create Moss for di: A monk")
     assert t.play("di> sheet").data["name"] == "Moss"

@@ -156,7 +156,7 @@ def test_rule_12_as_the_story_demands(t):
 
 def test_rule_12_round_the_table(t):
     t.play("gm> rule order table\ngm> conflict for Sabe, Wren, Odile: the weir")
-    assert "Odile’s turn" in t.refused("bo> burn 1 dharma")
+    assert "Odile's turn" in t.refused("bo> burn 1 dharma")
     t.play("ann> pass")
     assert "already passed" in t.refused("ann> burn 1 dharma")
     t.refused("cy> pass")

@@ -24,7 +24,7 @@ def test_the_gm_acts_for_a_player_visibly_and_a_player_for_nobody_else(t):
     assert "not yours" in t.refused("ann> rest as Ogre")
     t.play("gm> rest")
     assert "as Mira" in t.refused("gm> rest")
-    assert "Mira (played by the GM) rests" in t.play("gm> rest as Mira").told["bo"][0]
+    assert "Mira (by the GM) rests" in t.play("gm> rest as Mira").told["bo"][0]
 
 
 def test_the_gm_corrects_a_running_combat_visibly(t):

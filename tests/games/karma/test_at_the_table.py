@@ -6,7 +6,7 @@ import pytest
 import tomli_w
 
 from diceless.games.karma import GAME
-from diceless.games.karma.creation import Build
+from diceless.games.karma.characters import Build
 from diceless.games.karma.declaring import Open
 from diceless.kit.commands import verb_of
 from diceless.kit.errors import Refused, Unreadable

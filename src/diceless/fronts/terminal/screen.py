@@ -66,7 +66,7 @@ class Screen:
                 self.console.print(Rule(text("new", "dim"), style="dim"))
             self.console.print(drawing.entry(entry))
         if not self._seen:
-            self._say("Type a command or a choice’s number. “NAME>” switches seat; “help” says more.")
+            self._say("Type a command or a choice's number. “NAME>” switches seat; “help” says more.")
         self._seen[view.me.id] = feed.last
         self.choices = hints.choices(view, self._offered)
 

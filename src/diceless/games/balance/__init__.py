@@ -1,12 +1,14 @@
 """Balance, from a draft by jdrakeh: Dharma buys success, and Karma buys trouble."""
 
-from diceless.games.balance import characters, conflicts, events, growth, narration, outcomes
-from diceless.games.balance.character_files import FILES, load_character, ready_characters, save_character
+from importlib.resources import files
+
+from diceless.games.balance import characters, conflicts, events, growth, narration, outcomes, views
+from diceless.games.balance.character_files import load_character, save_character
 from diceless.games.balance.picture import picture
 from diceless.games.balance.prompts import prompts
 from diceless.games.balance.state import State, engaged
-from diceless.games.balance.views import board, sheet
 from diceless.kit.commands import Command, declared
+from diceless.kit.files import ready_characters
 from diceless.kit.game import Game, HouseRule
 
 HOUSE_RULES = (
@@ -29,7 +31,7 @@ HOUSE_RULES = (
         "narrate-at",
         "The burn that buys the whole narration",
         "5",
-        {"5": "as the author’s rule says", "4": "as the author’s example plays it"},
+        {"5": "as the author's rule says", "4": "as the author's example plays it"},
     ),
     HouseRule(
         "grow-every",
@@ -44,17 +46,17 @@ GAME: Game[State] = Game(
     name="balance",
     title="Balance",
     summary="Spend points to succeed, and earn them back by choosing when to fail: no scores, and a minute to learn.",
-    files=FILES,
-    commands=declared(Command, characters, conflicts, outcomes, narration, growth),
+    files=files(__name__),
+    commands=declared(Command, characters, conflicts, views, outcomes, narration, growth),
     events=declared(events.BalanceEvent, events),
     house_rules=HOUSE_RULES,
     first_state=State(),
-    sheet=sheet,
-    board=board,
+    sheet=views.sheet,
+    board=views.board,
     prompts=prompts,
     picture=picture,
     engaged=engaged,
-    ready=lambda _: ready_characters(),
+    ready=lambda _: ready_characters(__name__),
     save_character=save_character,
     load_character=load_character,
     automatic=characters.deal_to_heirs,

@@ -5,7 +5,7 @@ from typing import Annotated
 from diceless.games.balance.events import Described, PoolsSet
 from diceless.games.balance.state import State, characters_of, engaged
 from diceless.games.balance.words import REFEREE, amounts, player_name, quoted
-from diceless.kit.commands import Command, Flag, For, Keyword, Subject, Text, own_characters
+from diceless.kit.commands import Command, For, Hidden, Keyword, Subject, Text, own_characters
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
@@ -39,7 +39,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
         old = at.actor(self.replacing) if self.replacing else None
         seat = at.owner(old.id) if old and not self.seat else at.seat_for(self.seat)
         if seat.role != "player":
-            raise Refused("Only players have pools. Add “for SEAT” to make a player’s character, or use “npc”.")
+            raise Refused("Only players have pools. Add “for SEAT” to make a player's character, or use “npc”.")
         if old:
             _check_replaceable(old, seat, state)
             yield Retired(old.id)
@@ -58,7 +58,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
 
 def _check_replaceable(old: Character, seat: Seat, state: State) -> None:
     if old.seat != seat.id:
-        raise Refused(f"{old.name} is not played by {seat.name}. Name one of that player’s characters.")
+        raise Refused(f"{old.name} is not played by {seat.name}. Name one of that player's characters.")
     if engaged(state, old.id):
         raise Refused(f"{old.name} has a stake in an open conflict. Finish that first.")
 
@@ -73,7 +73,7 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
     examples = ("npc Captain Roake", "npc The Passenger hidden: Pays in old coin, and never sleeps")
 
     name: Name
-    hidden: Annotated[bool, Flag(help="Nobody learns of it until it enters play", secret=True)] = False
+    hidden: Hidden = False
     description: Description = ""
 
     def decide(self, state: State, at: Context) -> Decision:
@@ -112,6 +112,6 @@ def deal_to_heirs(state: State, at: Context) -> Automatic | None:
         for seat in heirs:
             pools = state.pools_of(seat.id, at)
             yield PoolsSet(seat.id, pools.dharma, pools.karma)
-            yield Tell(EVERYONE, f"{player_name(seat, at)} starts with {seat.name}’s own pools: {amounts(pools)}.")
+            yield Tell(EVERYONE, f"{player_name(seat, at)} starts with {seat.name}'s own pools: {amounts(pools)}.")
 
     return (lambda: deal) if heirs else None

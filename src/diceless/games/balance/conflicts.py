@@ -1,18 +1,15 @@
-"""Opening, reading, correcting and cancelling conflicts."""
+"""Opening, correcting and cancelling conflicts."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from diceless.games.balance.events import Amended, Cancelled, Opened, PoolsSet
-from diceless.games.balance.growth import Why
+from diceless.games.balance.fields import Why
 from diceless.games.balance.pools import OTHER
 from diceless.games.balance.state import Burn, State, has_player
-from diceless.games.balance.views import status
 from diceless.games.balance.words import (
     REFEREE,
-    acting,
     already_decided,
-    joined,
     news,
     next_step,
     player_name,
@@ -22,11 +19,11 @@ from diceless.games.balance.words import (
     with_a_stake,
 )
 from diceless.kit.commands import As, Command, Keyword, Number, Text, characters
-from diceless.kit.conflicts import next_number, numbered, pick
+from diceless.kit.conflicts import next_number, pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.names import clipped
+from diceless.kit.names import clipped, joined
 from diceless.kit.people import Character
 
 Stakeholders = Annotated[
@@ -54,7 +51,7 @@ def _next_lead(state: State, at: Context) -> int:
 
 
 def announcement(opened: Opened, opener: Character | None, at: Context) -> str:
-    who = acting(opener.id, at) if opener else REFEREE
+    who = at.acting(opener.id) if opener else REFEREE
     whose = "" if opener and opened.characters == (opener.id,) else f" for {with_a_stake(opened.conflict, at)}"
     return f"{who} opens conflict #{opened.number}{whose}. At stake: {quoted(opened.stakes)}"
 
@@ -89,19 +86,6 @@ class Open(Command[State], frozen=True, kw_only=True, tag="conflict"):
         yield from at.bring_in(dict.fromkeys([*staked, opener] if opener else staked), opened.scene)
         yield opened
         yield news(opened.conflict, announcement(opened, opener, at), next_step(opened.conflict, at))
-
-
-class Status(Command[State], frozen=True, kw_only=True, tag="status"):
-    """Read a conflict: by default, the newest."""
-
-    role = "anyone"
-    reads = True
-    examples = ("status", "status #2")
-
-    conflict: Number = None
-
-    def decide(self, state: State, at: Context) -> Decision:
-        yield status(numbered(state.conflicts, self.conflict, at), at)
 
 
 class Amend(Command[State], frozen=True, kw_only=True, tag="amend"):

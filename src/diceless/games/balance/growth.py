@@ -3,18 +3,17 @@
 from typing import Annotated
 
 from diceless.games.balance.events import EveningPlayed, PoolsSet, ReminderHeeded
+from diceless.games.balance.fields import Why
 from diceless.games.balance.pools import Pools
 from diceless.games.balance.state import State
-from diceless.games.balance.words import REFEREE, amounts, joined, player_name, reason, standing
-from diceless.kit.commands import Command, Keyword, Subject, Text
+from diceless.games.balance.words import REFEREE, amounts, player_name, reason, standing
+from diceless.kit.commands import Command, Keyword, Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, GM, Tell
-from diceless.kit.names import counted, fold, is_quoted, unquote
+from diceless.kit.names import counted, fold, is_quoted, joined, unquote
 from diceless.kit.people import Seat
-
-Why = Annotated[str, Text(help="The reason, for the table to read")]
 
 
 def _pooled(state: State, at: Context) -> list[str]:
@@ -28,7 +27,7 @@ def _all_or_pooled(state: State, at: Context) -> list[str]:
 def _player(typed: str, state: State, at: Context) -> Seat:
     seat = at.seat(typed)
     if seat.role != "player":
-        raise Refused("Only players have pools. Name a player, or a player’s character.")
+        raise Refused("Only players have pools. Name a player, or a player's character.")
     if seat.id not in state.pools:
         raise Refused(f"{seat.name} has no pools yet. They come with a first character, from “create” or “take”.")
     return seat
@@ -108,5 +107,5 @@ class Set(Command[State], frozen=True, kw_only=True, tag="set"):
             raise Refused("With both pools empty, that player could never burn. Leave at least one point.")
         yield PoolsSet(seat.id, after.dharma, after.karma)
         name = player_name(seat, at)
-        correction = f"{REFEREE} corrects {name}’s pools, which held {amounts(before)}."
+        correction = f"{REFEREE} corrects {name}'s pools, which held {amounts(before)}."
         yield Tell(EVERYONE, joined(correction, standing(name, before, after), reason(self.why)))

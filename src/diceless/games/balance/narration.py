@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from diceless.games.balance.events import FactReturned, FactsStated, Narrated, NarrationReturned, Waived
-from diceless.games.balance.growth import Why
+from diceless.games.balance.fields import Why
 from diceless.games.balance.pools import facts_in_words
 from diceless.games.balance.state import Conflict, State
-from diceless.games.balance.words import REFEREE, acting, news, next_step, numbered_facts, reason
+from diceless.games.balance.words import REFEREE, news, next_step, numbered_facts, reason
 from diceless.kit.commands import As, Command, Number, Subject, Text
 from diceless.kit.conflicts import next_number, numbered, pick, visible
 from diceless.kit.context import Context
@@ -29,7 +29,7 @@ def split_facts(text: str) -> tuple[str, ...]:
 def finish(conflict: Conflict, text: str, narrator: Character | None, at: Context) -> Decision:
     """Post the narration, which ends the conflict. Without a character, it is the Referee's."""
     yield Narrated(conflict.number)
-    by = narrator.name + (" (by the GM)" if at.is_gm else "") if narrator else "GM"
+    by = at.acting(narrator.id) if narrator else "GM"
     yield Tell(Audience(scene=conflict.scene), text, "story", by)
     note = ""
     if conflict.burn and at.is_gm and conflict.owed:
@@ -86,7 +86,7 @@ class Fact(Command[State], frozen=True, kw_only=True, tag="fact"):
         yield (stated := FactsStated(conflict.number, facts))
         yield news(
             conflict,
-            f"{acting(buyer, at)} adds to conflict #{conflict.number}.",
+            f"{at.acting(buyer)} adds to conflict #{conflict.number}.",
             numbered_facts(facts, len(conflict.facts) + 1),
             next_step(stated.change(conflict), at),
         )
@@ -104,7 +104,7 @@ class Waive(Command[State], frozen=True, kw_only=True, tag="waive"):
         conflict, buyer = _bought(self, state, at, lambda each: each.owed, "nothing")
         yield (waived := Waived(conflict.number))
         what = facts_in_words(conflict.facts_left) if conflict.facts_left else "the narration"
-        told = f"{acting(buyer, at)} waives {what} in conflict #{conflict.number}."
+        told = f"{at.acting(buyer)} waives {what} in conflict #{conflict.number}."
         yield news(conflict, told, next_step(waived.change(conflict), at))
 
 
@@ -184,6 +184,6 @@ class Return(Command[State], frozen=True, kw_only=True, tag="return"):
         )
         narrated = [each for each in among if each.ended == "narrated" and each.narrator == "player"]
         if not narrated:
-            raise Refused("There is no player’s narration to send back. To change your own, use “edit” or “undo”.")
+            raise Refused("There is no player's narration to send back. To change your own, use “edit” or “undo”.")
         next_number(state.conflicts, at)  # It refuses when no more conflicts may be open.
         return narrated[-1], NarrationReturned(narrated[-1].number), "the narration"

@@ -10,7 +10,6 @@ from diceless.games.balance.pools import Outcome, Pool, Pools, Purchase, facts_i
 from diceless.games.balance.state import Conflict, State, has_player
 from diceless.games.balance.words import (
     REFEREE,
-    acting,
     already_decided,
     amounts,
     news,
@@ -71,7 +70,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
         extra = "the narration" if bought.narration else facts_in_words(bought.facts) if bought.facts else ""
         yield news(
             conflict,
-            f"{acting(character.id, at)} burns {self.points} {self.pool.title()}:",
+            f"{at.acting(character.id)} burns {self.points} {self.pool.title()}:",
             f"conflict #{conflict.number} is a {bought.outcome}{f', and that also buys {extra}' if extra else ''}.",
             numbered_facts(conflict.facts),
             standing(character.name, bought.before, bought.after),
@@ -134,7 +133,7 @@ class Pass(Command[State], frozen=True, kw_only=True, tag="pass"):
         none = "No conflict is waiting for you to burn or pass. “waiting” shows who is awaited."
         conflict, character = _declaring(self, state, at, Conflict.awaited, none)
         yield (passed := Passed(conflict.number, at.owner(character.id).id))
-        told = f"{acting(character.id, at)} passes on conflict #{conflict.number}."
+        told = f"{at.acting(character.id)} passes on conflict #{conflict.number}."
         yield news(conflict, told, next_step(passed.change(conflict), at))
 
 

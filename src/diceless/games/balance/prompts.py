@@ -6,11 +6,11 @@ from typing import Any
 from diceless.games.balance.growth import growth_reminder
 from diceless.games.balance.pools import Purchase, purchases
 from diceless.games.balance.state import Conflict, State, characters_of
-from diceless.games.balance.words import joined, next_step, numbered_facts, way_out
+from diceless.games.balance.words import next_step, numbered_facts, way_out
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt
-from diceless.kit.names import clipped
+from diceless.kit.names import clipped, joined
 from diceless.kit.people import Character
 
 

@@ -3,9 +3,10 @@
 from diceless.games.balance.pools import Pools
 from diceless.games.balance.state import Conflict, State, has_player
 from diceless.games.balance.words import amounts, how_decided, next_step, player_name, way_out, with_a_stake
-from diceless.kit.conflicts import running
+from diceless.kit.commands import Command, Number
+from diceless.kit.conflicts import numbered, running
 from diceless.kit.context import Context
-from diceless.kit.decisions import Reply
+from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Row
 from diceless.kit.people import Character
 
@@ -29,21 +30,31 @@ def sheet(state: State, at: Context, character: Character) -> Reply:
     return Reply(data=data, panels=(Panel(character.name, tuple(rows), subtitle),))
 
 
-def status(conflict: Conflict, at: Context) -> Reply:
-    data = {
-        "number": conflict.number,
-        "stakes": conflict.stakes,
-        "for": [at.name(character) for character in conflict.characters],
-        "awaited": [character.name for character in conflict.awaited(at).values()],
-        "outcome": conflict.outcome,
-        "burned_by": at.name(conflict.burn.character) if conflict.burn else None,
-        "facts": conflict.facts_bought,
-        "stated": list(conflict.facts),
-        "narrator": conflict.narrator,
-        "over": conflict.over,
-        "ended": conflict.ended,
-    }
-    return Reply(data=data, panels=(_panel(conflict, at),))
+class Status(Command[State], frozen=True, kw_only=True, tag="status"):
+    """Read a conflict: by default, the newest."""
+
+    role = "anyone"
+    reads = True
+    examples = ("status", "status #2")
+
+    conflict: Number = None
+
+    def decide(self, state: State, at: Context) -> Decision:
+        conflict = numbered(state.conflicts, self.conflict, at)
+        data = {
+            "number": conflict.number,
+            "stakes": conflict.stakes,
+            "for": [at.name(character) for character in conflict.characters],
+            "awaited": [character.name for character in conflict.awaited(at).values()],
+            "outcome": conflict.outcome,
+            "burned_by": at.name(conflict.burn.character) if conflict.burn else None,
+            "facts": conflict.facts_bought,
+            "stated": list(conflict.facts),
+            "narrator": conflict.narrator,
+            "over": conflict.over,
+            "ended": conflict.ended,
+        }
+        yield Reply(data=data, panels=(_panel(conflict, at),))
 
 
 def _panel(conflict: Conflict, at: Context) -> Panel:

@@ -6,7 +6,7 @@ from diceless.games.balance.pools import Pools, facts_in_words
 from diceless.games.balance.state import Conflict, characters_of
 from diceless.kit.context import Context
 from diceless.kit.events import Audience, Tell
-from diceless.kit.names import listed
+from diceless.kit.names import joined, listed
 from diceless.kit.people import Seat
 
 REFEREE = "The Referee"
@@ -16,10 +16,6 @@ def news(conflict: Conflict, *sentences: str) -> Tell:
     return Tell(Audience(scene=conflict.scene), joined(*sentences))
 
 
-def joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
-
-
 def quoted(words: str) -> str:
     """End a sentence with someone's words, as they typed them."""
     return f"“{words}”" if words.endswith((".", "!", "?", "…")) else f"“{words}”."
@@ -27,11 +23,6 @@ def quoted(words: str) -> str:
 
 def reason(why: str) -> str:
     return f"Reason: {quoted(why)}" if why else ""
-
-
-def acting(character: int, at: Context) -> str:
-    """Name who acts, as the subject of a sentence."""
-    return f"{REFEREE}, for {at.name(character)}," if at.is_gm else at.name(character)
 
 
 def player_name(seat: Seat, at: Context) -> str:
@@ -68,7 +59,7 @@ def next_step(conflict: Conflict, at: Context) -> str:
     """Say who is awaited in a running conflict, and for what."""
     if awaited := conflict.awaited(at):
         names = listed(character.name for character in awaited.values())
-        return f"{names} may burn or pass." if conflict.lead is None else f"It is {names}’s turn to burn or pass."
+        return f"{names} may burn or pass." if conflict.lead is None else f"It is {names}'s turn to burn or pass."
     if not conflict.outcome:
         return "Nobody has burned, so the Referee will decide the outcome."
     if conflict.burn and conflict.owed:

@@ -1,13 +1,14 @@
 """Dharma: monks, demons and a tug of war."""
 
-from importlib.resources import files as resources
+from importlib.resources import files
 
 from diceless.games.dharma import (
     advice,
     challenges,
     characters,
+    deaths,
     events,
-    files,
+    growth,
     ladder,
     library,
     plans,
@@ -17,11 +18,12 @@ from diceless.games.dharma import (
     vetoes,
     views,
 )
-from diceless.games.dharma.automatic import automatic as next_automatic
+from diceless.games.dharma.automatic import automatic
+from diceless.games.dharma.character_files import load_character, ready, save_character
 from diceless.games.dharma.pack import Pack
-from diceless.games.dharma.picture import picture as draw
-from diceless.games.dharma.prompts import prompts as awaited
-from diceless.games.dharma.state import State
+from diceless.games.dharma.picture import picture
+from diceless.games.dharma.prompts import prompts
+from diceless.games.dharma.state import State, engaged
 from diceless.kit.commands import Command, declared
 from diceless.kit.game import Game, HouseRule
 
@@ -48,28 +50,26 @@ def _copy_pack(text: str | None) -> events.PackCopied:
     return events.PackCopied(reader.shipped_pack() if text is None else reader.read_pack(text))
 
 
-def _engaged(state: State, character: int) -> bool:
-    return any(character in each.position.fighters and not each.over for each in state.combats.values())
-
-
 GAME: Game[State] = Game(
     name="dharma",
     title="Dharma",
     summary="Wandering monks face demons and kings in a tug of war over one number, where only tactics decide.",
-    files=resources(__name__),
-    commands=declared(Command, characters, challenges, turns, vetoes, plans, views, advice, ladder, library, rulings),
+    files=files(__name__),
+    commands=declared(
+        Command, characters, challenges, turns, vetoes, plans, views, deaths, growth, advice, ladder, library, rulings
+    ),
     events=declared(events.DharmaEvent, events),
     house_rules=HOUSE_RULES,
     first_state=State(Pack("", {}, {})),
     sheet=views.sheet,
     board=views.board,
-    prompts=awaited,
-    picture=draw,
-    engaged=_engaged,
-    ready=files.ready,
-    save_character=files.save_character,
-    load_character=files.load_character,
+    prompts=prompts,
+    picture=picture,
+    engaged=engaged,
+    ready=ready,
+    save_character=save_character,
+    load_character=load_character,
     read_pack=_copy_pack,
     unposted=plans.unposted,
-    automatic=next_automatic,
+    automatic=automatic,
 )

@@ -11,7 +11,7 @@ from diceless.games.dharma.characters import opponent_sheet
 from diceless.games.dharma.moves import LOWER, NUMBERS, RAISE, Move, Position
 from diceless.games.dharma.pack import Pack
 from diceless.games.dharma.state import SIGN, Combat, Direction, Sheet, State
-from diceless.games.dharma.wording import spoken
+from diceless.games.dharma.words import spoken
 from diceless.kit.commands import As, Command, Flag, Keyword, Number
 from diceless.kit.conflicts import numbered, pick, visible
 from diceless.kit.context import Context

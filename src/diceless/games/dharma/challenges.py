@@ -12,7 +12,7 @@ from diceless.games.dharma.moves import LOWER, RAISE, Position
 from diceless.games.dharma.pack import Nature, Pack
 from diceless.games.dharma.rulings import in_range
 from diceless.games.dharma.state import SIGN, Combat, Direction, Level, Sheet, State
-from diceless.games.dharma.wording import spoken
+from diceless.games.dharma.words import spoken
 from diceless.kit.commands import As, Command, Flag, Keyword, Number, Subject, Text
 from diceless.kit.conflicts import next_number, pick
 from diceless.kit.context import Context
@@ -109,7 +109,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
         yield news.tell(
             state,
             combat,
-            f"{news.acting(at, starter)}{beside} challenges {news.names(at, position.side(1))},",
+            f"{at.acting(starter)}{beside} challenges {news.names(at, position.side(1))},",
             f"to {self.direction} the number, and opens with {spoken(effect.move, at.name)} ({effect.push:+}).",
             _may_choose(at, position),
             _next_step(at, awaiting),
@@ -136,7 +136,7 @@ class Agree(Command[State], frozen=True, kw_only=True, tag="agree"):
         awaiting = tuple(each for each in combat.awaiting if at.owner(each).id != at.owner(who).id)
         yield Arranged(combat.number, combat.position, awaiting)
         way = "raise" if combat.position.direction(who) == RAISE else "lower"
-        yield news.tell(state, combat, f"{news.acting(at, who)} agrees to {way} the number.", _next_step(at, awaiting))
+        yield news.tell(state, combat, f"{at.acting(who)} agrees to {way} the number.", _next_step(at, awaiting))
 
 
 def challenged(combat: Combat) -> list[int]:
@@ -160,7 +160,7 @@ class ChooseDirection(Command[State], frozen=True, kw_only=True, tag="direction"
             raise Refused(f"Your side is already set to {self.direction} the number.{instead}")
         awaiting = (*(each for each in combat.awaiting if each in position.side(0)), *_must_agree(at, position, who))
         yield Arranged(combat.number, position, awaiting)
-        chosen = f"{news.acting(at, who)} chooses to {self.direction} the number."
+        chosen = f"{at.acting(who)} chooses to {self.direction} the number."
         yield news.tell(state, combat, chosen, _next_step(at, awaiting))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from diceless.games.dharma import fields
 from diceless.games.dharma.pack import OWN_KIND, Technique
 from diceless.games.dharma.state import State
-from diceless.games.dharma.wording import describe
+from diceless.games.dharma.words import describe
 from diceless.kit.commands import Command, Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply

@@ -7,7 +7,7 @@ from diceless.games.dharma.pack import OTHER_KIND, OWN_KIND, Pack, Which
 from diceless.games.dharma.state import Combat, Sheet, State
 from diceless.kit.context import Context
 from diceless.kit.events import OPEN_TABLE, Audience, Tell
-from diceless.kit.names import counted, listed
+from diceless.kit.names import counted, joined, listed
 
 
 def names(at: Context, characters: Iterable[int]) -> str:
@@ -20,17 +20,12 @@ def side_does(at: Context, position: Position, side: int, verb: str) -> str:
     return f"{names(at, members)} {verb}{'s' if len(members) == 1 else ''}"
 
 
-def acting(at: Context, who: int) -> str:
-    """Name a character who acts, and say so if the GM acts for their player."""
-    return at.name(who) + (" (played by the GM)" if at.owner(who).id != at.me.id else "")
-
-
 def tell(state: State, combat: Combat, *sentences: str) -> Tell:
     """Tell a combat's news, under its number if it might be taken for another's."""
     crowded = combat.scene != OPEN_TABLE or any(
         each.number != combat.number and not each.over and each.scene == OPEN_TABLE for each in state.combats.values()
     )
-    text = " ".join(filter(None, sentences))
+    text = joined(*sentences)
     return Tell(Audience(scene=combat.scene), f"#{combat.number}: {text}" if crowded else text)
 
 

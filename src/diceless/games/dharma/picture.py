@@ -7,7 +7,7 @@ from diceless.games.dharma.automatic import strength_of
 from diceless.games.dharma.moves import END, RAISE, Effect
 from diceless.games.dharma.pack import OWN_KIND, Background, Kind, Nature, Strength
 from diceless.games.dharma.state import Combat, Direction, State
-from diceless.games.dharma.wording import describe, spoken
+from diceless.games.dharma.words import describe, spoken
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from diceless.games.dharma import fields, lookup, news, play
+from diceless.games.dharma import fields, lookup, play
 from diceless.games.dharma.events import Queued, Unqueued
 from diceless.games.dharma.moves import REST, Effect, Move, Position
 from diceless.games.dharma.state import Combat, Plan, State
 from diceless.games.dharma.turns import allowed, needs_account
-from diceless.games.dharma.wording import spoken
+from diceless.games.dharma.words import spoken
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -69,7 +69,7 @@ def run_next(state: State, at: Context, combat: Combat, who: int) -> Decision:
         text = f"{at.name(who)}'s queue has stopped, and it is their turn. {refusal} It held: {dropped}."
         yield Tell(Audience((at.owner(who).id,)), text)
         return
-    yield from (replace(each, author=at.owner(who).id) for each in prose)
+    yield from (replace(each, by=each.by and at.name(who), author=at.owner(who).id) for each in prose)
     yield from play.make_move(state, at, combat, effect, at.name(who), itself=True, queued=True)
 
 
@@ -122,12 +122,12 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
         if combat.mover == who:
             effect, prose = _playable(state, at, combat, plan)
             yield from prose
-            yield from play.make_move(state, at, combat, effect, news.acting(at, who))
+            yield from play.make_move(state, at, combat, effect, at.acting(who))
             return
         if len(combat.plans.get(who, ())) >= MOST:
             raise Refused(f"A queue holds {MOST} moves. Wait until one is played, or start again with “unqueue”.")
         yield Queued(combat.number, who, plan)
-        yield _to_side(at, combat, who, f"{news.acting(at, who)} queues {worded(at, plan)}. Only their side is told.")
+        yield _to_side(at, combat, who, f"{at.acting(who)} queues {worded(at, plan)}. Only their side is told.")
 
 
 def _wished(state: State, at: Context, position: Position, technique: str, *choices: str) -> Move:
@@ -145,4 +145,4 @@ class Unqueue(Command[State], frozen=True, kw_only=True, tag="unqueue"):
     def decide(self, state: State, at: Context) -> Decision:
         combat, who = lookup.fighting(state, at, self.conflict, self.actor)
         yield Unqueued(combat.number, who)
-        yield _to_side(at, combat, who, f"{news.acting(at, who)} now has no move queued.")
+        yield _to_side(at, combat, who, f"{at.acting(who)} now has no move queued.")

@@ -16,7 +16,7 @@ _AGAINST_NATURE = {"awake": LOWER, "ignorant": RAISE}
 
 
 def post(at: Context, combat: Combat, who: int, how: str) -> list[Tell]:
-    return [Tell(Audience(scene=combat.scene), how, "story", by=at.name(who))] if how else []
+    return [Tell(Audience(scene=combat.scene), how, "story", by=at.acting(who))] if how else []
 
 
 def stock_line(state: State, at: Context, combat: Combat, move: Move) -> Tell:

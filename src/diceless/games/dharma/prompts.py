@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import get_args
 
-from diceless.games.dharma import lookup, moves, news, offers, play, turns, vetoes
+from diceless.games.dharma import deaths, lookup, moves, news, offers, play, turns, vetoes
 from diceless.games.dharma.automatic import strength_of
-from diceless.games.dharma.characters import between_lives, days_to_rebirth
 from diceless.games.dharma.difficulty import players_side
 from diceless.games.dharma.ladder import may_practise
 from diceless.games.dharma.moves import RAISE, REST
 from diceless.games.dharma.state import Combat, Level, State
-from diceless.games.dharma.wording import describe
+from diceless.games.dharma.words import describe
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt
@@ -140,7 +139,7 @@ def _meanwhile(at: Context, combat: Combat) -> Iterator[Prompt]:
 
 def _aftermath(state: State, at: Context) -> Iterator[Prompt]:
     for combat in visible(state.combats, at):
-        if combat.killer and at.owner(combat.killer).id == at.me.id and (victims := turns.victims(state, at, combat)):
+        if combat.killer and at.owner(combat.killer).id == at.me.id and (victims := deaths.victims(state, at, combat)):
             values = offers.addressed(at, combat, combat.killer)
             kills = [Offer(f"Kill {name}", "kill", values | {"name": name}, ("how",)) for name in map(at.name, victims)]
             text = f"{at.name(combat.killer)} may kill one opponent."
@@ -170,7 +169,7 @@ def _between_combats(state: State, at: Context) -> Prompt:
     if at.is_gm:
         buttons += [Offer("Summon an opponent", "summon", ask=("auto", "hidden"))] if state.pack.opponents else []
         buttons.append(Offer("Make an NPC", "npc", ask=("hidden",)))
-        waits = (days_to_rebirth(state, each) for each in between_lives(state, at.known()))
+        waits = (deaths.days_to_rebirth(state, each) for each in deaths.between_lives(state, at.known()))
         if days := min(filter(None, waits), default=0):
             buttons.append(Offer(f"Let {counted(days, 'day')} pass", "time", {"amount": days}))
         if not at.players() and not living:
@@ -183,7 +182,7 @@ def _between_combats(state: State, at: Context) -> Prompt:
             else "There is nobody to challenge yet."
         )
     else:
-        ready = [each.name for each in between_lives(state, own) if not days_to_rebirth(state, each)]
+        ready = [each.name for each in deaths.between_lives(state, own) if not deaths.days_to_rebirth(state, each)]
         buttons += [Offer(f"Reincarnate {name}", "reincarnate", {"was": name}) for name in ready]
         buttons.append(Offer("Make a character", "create"))
         text = "You have no living character." if own else "You have no character yet."

@@ -147,3 +147,7 @@ class State(Struct, frozen=True):
     combats: dict[int, Combat] = {}
     day: int = 0
     tick: int = 0
+
+
+def engaged(state: State, character: int) -> bool:
+    return any(character in each.position.fighters and not each.over for each in state.combats.values())

@@ -1,15 +1,15 @@
-"""What the fighters do in a combat, and just after it (rules 12 to 17, and 22)."""
+"""What the fighters do in a combat (rules 12 to 16, and 22)."""
 
 from typing import Annotated
 
 from msgspec.structs import replace
 
 from diceless.games.dharma import fields, lookup, moves, news, play
-from diceless.games.dharma.events import Killed, YieldOffered
+from diceless.games.dharma.events import YieldOffered
 from diceless.games.dharma.moves import Effect, Position
 from diceless.games.dharma.state import Combat, State
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
-from diceless.kit.conflicts import pick, visible
+from diceless.kit.conflicts import pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
@@ -62,7 +62,7 @@ class Use(Command[State], frozen=True, kw_only=True, tag="use"):
         combat, who, effect = self._meant(state, at)
         needs_account(combat, effect.move.technique, self.how)
         yield from play.post(at, combat, who, self.how)
-        yield from play.make_move(state, at, combat, effect, news.acting(at, who))
+        yield from play.make_move(state, at, combat, effect, at.acting(who))
 
     def preview(self, state: State, at: Context) -> str:
         combat, _, effect = self._meant(state, at)
@@ -80,7 +80,7 @@ class Rest(Command[State], frozen=True, kw_only=True, tag="rest"):
     def decide(self, state: State, at: Context) -> Decision:
         combat, who = lookup.turn(state, at, self.conflict, self.actor)
         yield from play.post(at, combat, who, self.how)
-        yield from play.make_move(state, at, combat, moves.resting(0), news.acting(at, who))
+        yield from play.make_move(state, at, combat, moves.resting(0), at.acting(who))
 
 
 def players_among(at: Context, fighters: list[int]) -> list[Seat]:
@@ -103,14 +103,14 @@ class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
         undecided = [each.name for each in allies if not each.away and each.id not in (seat, *combat.yielding)]
         yield from play.post(at, combat, who, self.how)
         if not undecided:
-            gives_up = news.side_does(at, position, side, "yield") + (", by the GM's word" if seat != at.me.id else "")
+            gives_up = news.side_does(at, position, side, "yield") + (" (by the GM)" if seat != at.me.id else "")
             yield from play.place(state, at, combat, moves.yielded(position, side), f"{gives_up}.")
             return
         rest = f"The side gives up if {listed(undecided)} will “yield” too, before the next move."
         if seat in combat.yielding:
             raise Refused(f"You have offered to yield already. {rest} To go alone, “leave”.")
         yield YieldOffered(combat.number, seat)
-        yield news.tell(state, combat, f"{news.acting(at, who)} offers to yield.", rest)
+        yield news.tell(state, combat, f"{at.acting(who)} offers to yield.", rest)
 
 
 class Join(Command[State], frozen=True, kw_only=True, tag="join"):
@@ -145,7 +145,7 @@ class Join(Command[State], frozen=True, kw_only=True, tag="join"):
         yield from at.bring_in([who], combat.scene)
         yield from play.post(at, combat, who.id, self.how)
         way = "raise" if position.directions[side] == moves.RAISE else "lower"
-        joins = f"{news.acting(at, who.id)} joins {news.names(at, position.side(side))}, to {way} the number"
+        joins = f"{at.acting(who.id)} joins {news.names(at, position.side(side))}, to {way} the number"
         if combat.started:
             late = f"{joins}, and goes last from the next round."
             yield from play.place(state, at, combat, moves.joined(position, fighter), late)
@@ -166,75 +166,4 @@ class Leave(Command[State], frozen=True, kw_only=True, tag="leave"):
         if not combat.started and not at.is_gm and combat.position.side(1) == [who]:
             raise Refused("A challenge cannot be walked away from. Wait for the number, and then “yield” if you wish.")
         yield from play.post(at, combat, who, self.how)
-        yield from play.take_out(state, at, combat, who, f"{news.acting(at, who)} leaves the combat.")
-
-
-def victims(state: State, at: Context, combat: Combat) -> list[int]:
-    def in_play(who: int) -> bool:
-        return state.sheets[who].alive and not at.cast.characters[who].retired
-
-    if combat.killer is None or not in_play(combat.killer):
-        return []
-    return list(filter(in_play, combat.position.opponents(combat.killer)))
-
-
-def _at_mercy(state: State, at: Context, typed: str, number: int | None) -> list[tuple[Combat, int]]:
-    """Give the combats after which this seat may still kill, each with the killer, the newest first."""
-    chosen = at.actor(typed).id if typed else None
-    return [
-        (each, each.killer)
-        for each in reversed(visible(state.combats, at))
-        if each.killer and victims(state, at, each) and number in (None, each.number)
-        if (each.killer == chosen if chosen else at.owner(each.killer).id == at.me.id)
-    ]
-
-
-def _victims(state: State, at: Context) -> list[str]:
-    return [at.name(who) for combat in visible(state.combats, at) for who in victims(state, at, combat)]
-
-
-_NO_KILL = (
-    "Nobody is at your mercy. Only a killing technique that has just brought the number to -15 lets its user kill, "
-    "once, and before their next challenge."
-)
-
-
-class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
-    """Pick the opponent who dies, after your killing technique has brought the number to -15."""
-
-    examples = ("kill River Demon",)
-    name: Annotated[str, Subject(help="The opponent", choices=_victims)]
-    actor: As = ""
-    conflict: Number = None
-    how: Annotated[str, Text(help="What happens")] = ""
-
-    def decide(self, state: State, at: Context) -> Decision:
-        victim = at.character(self.name)
-        if not (chances := _at_mercy(state, at, self.actor, self.conflict)):
-            raise Refused(_NO_KILL + (" To kill for a player, add “as NAME”." if at.is_gm else ""))
-        combat, killer = next((each for each in chances if victim.id in victims(state, at, each[0])), chances[0])
-        if victim.id not in victims(state, at, combat):
-            choose = listed(map(at.name, victims(state, at, combat)), "or")
-            raise Refused(f"{victim.name} is not a living opponent from that combat. Choose {choose}, or “spare”.")
-        yield Killed(combat.number, victim.id)
-        yield from play.post(at, combat, killer, self.how)
-        rebirth = "" if victim.seat is None else "After 49 story days, their player may “reincarnate” them."
-        yield news.tell(state, combat, f"{news.acting(at, killer)} kills {victim.name}.", rebirth)
-        yield from play.rewrite(state, at, victim.id, replace(state.sheets[victim.id], died=state.day))
-
-
-class Spare(Command[State], frozen=True, kw_only=True, tag="spare"):
-    """Let your opponents live, when you could kill one."""
-
-    examples = ("spare",)
-    actor: As = ""
-    conflict: Number = None
-
-    def decide(self, state: State, at: Context) -> Decision:
-        if not (chances := _at_mercy(state, at, self.actor, self.conflict)):
-            raise Refused(_NO_KILL)
-        combat, killer = chances[0]
-        yield Killed(combat.number, None)
-        yield news.tell(
-            state, combat, f"{news.acting(at, killer)} spares {news.names(at, victims(state, at, combat))}."
-        )
+        yield from play.take_out(state, at, combat, who, f"{at.acting(who)} leaves the combat.")

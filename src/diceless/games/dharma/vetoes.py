@@ -7,11 +7,11 @@ from diceless.games.dharma.events import Objected, Vetoed
 from diceless.games.dharma.state import Combat, State
 from diceless.games.dharma.turns import players_among
 from diceless.kit.commands import Command, For, Number, Subject, Text
-from diceless.kit.conflicts import numbered, visible
+from diceless.kit.conflicts import numbered, only, visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.names import clipped, listed
+from diceless.kit.names import listed
 from diceless.kit.people import Seat
 
 
@@ -88,10 +88,7 @@ class Veto(Command[State], frozen=True, kw_only=True, tag="veto"):
             return numbered(state.combats, self.conflict, at)
         combats = current(state, at)
         fitting = [each for each in combats if self._moves(at, each, seat)]
-        if len(fitting) > 1:
-            choices = (f"#{each.number} ({clipped(each.title(at), 50)})" for each in fitting)
-            raise Refused(f"Say which conflict: add {listed(choices, 'or')}.")
-        return (fitting or combats or [numbered(state.combats, None, at)])[-1]
+        return only(fitting or combats[-1:] or [numbered(state.combats, None, at)], at)
 
 
 def moved_on(state: State, at: Context, combat: Combat) -> str:

@@ -4,12 +4,13 @@ from typing import Any
 
 from diceless.games.dharma import news
 from diceless.games.dharma.automatic import strength_of
-from diceless.games.dharma.characters import days_to_rebirth, nature_of
+from diceless.games.dharma.characters import nature_of
+from diceless.games.dharma.deaths import days_to_rebirth
 from diceless.games.dharma.moves import END
 from diceless.games.dharma.pack import OTHER_KIND, OWN_KIND
 from diceless.games.dharma.plans import side_seats, worded
 from diceless.games.dharma.state import DRIFT, Combat, State
-from diceless.games.dharma.wording import describe
+from diceless.games.dharma.words import describe
 from diceless.kit.commands import Command, Number
 from diceless.kit.conflicts import numbered, running
 from diceless.kit.context import Context

@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from diceless.games.karma.comparison import compare
-from diceless.games.karma.naming import Against
+from diceless.games.karma.fields import Against
 from diceless.games.karma.ranks import ATTRIBUTES, RANKS, rank_name
 from diceless.games.karma.sheets import strongest_first
 from diceless.games.karma.state import Conflict, Sheet, Standing, State
@@ -65,7 +65,7 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
             return list(conflict.sides), list(product(conflict.side(0), conflict.side(1)))
         able = [each.id for each in at.known() if state.sheets[each.id].alive and not state.sheets[each.id].lacks]
         if not able:
-            raise Refused("There is nobody to compare yet. Make an NPC with “npc”, or wait for a player’s character.")
+            raise Refused("There is nobody to compare yet. Make an NPC with “npc”, or wait for a player's character.")
         players = [each for each in able if not at.is_npc(each)]
         if not self.name and not self.against:
             return able, list(product(players, filter(at.is_npc, reversed(able)))) or list(combinations(able, 2))

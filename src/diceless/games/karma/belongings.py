@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from diceless.games.karma.events import Written
-from diceless.games.karma.naming import Whom, acting_for, sentence
+from diceless.games.karma.fields import Whom
 from diceless.games.karma.ranks import PATHETIC, RANKS, Attribute
 from diceless.games.karma.secrecy import onlookers, readers
 from diceless.games.karma.state import State
@@ -15,7 +15,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import Tell
-from diceless.kit.names import find, fold, listed, new_name
+from diceless.kit.names import find, fold, listed, new_name, sentence
 
 
 class Concept(Command[State], frozen=True, kw_only=True, tag="concept"):
@@ -29,7 +29,7 @@ class Concept(Command[State], frozen=True, kw_only=True, tag="concept"):
         character = at.actor(self.actor)
         sheet = replace(state.sheets[character.id], concept=self.concept)
         yield Written(character.id, sheet)
-        news = f"{character.name}’s concept{acting_for(at, character)} is now: {sentence(self.concept)}"
+        news = f"{at.acting(character.id)} has a new concept: {sentence(self.concept)}"
         yield Tell(readers(sheet, at, character), news)
 
 
@@ -51,7 +51,7 @@ class Equip(Command[State], frozen=True, kw_only=True, tag="equip"):
         if len(equipment) > limits.LIST:
             raise Refused(f"A sheet holds at most {limits.LIST} items. Take some off with “unequip”.")
         yield Written(character.id, replace(sheet, equipment=equipment))
-        yield Tell(readers(sheet, at, character), f"{character.name}{acting_for(at, character)} has {listed(things)}.")
+        yield Tell(readers(sheet, at, character), f"{at.acting(character.id)} has {listed(things)}.")
 
 
 def _carried(state: State, at: Context) -> list[str]:
@@ -71,7 +71,7 @@ class Unequip(Command[State], frozen=True, kw_only=True, tag="unequip"):
         sheet = state.sheets[character.id]
         gone = dict.fromkeys(find(each, sheet.equipment, "item") for each in self.things)
         yield Written(character.id, replace(sheet, equipment=tuple(e for e in sheet.equipment if e not in gone)))
-        news = f"{character.name}{acting_for(at, character)} no longer has {listed(gone, 'or')}."
+        news = f"{at.acting(character.id)} no longer has {listed(gone, 'or')}."
         yield Tell(readers(sheet, at, character), news)
 
 
@@ -92,7 +92,7 @@ class Cost(Command[State], frozen=True, kw_only=True, tag="cost"):
         cost = sentence(self.cost)
         if self.lowering:
             if (rank := sheet.attribute(self.lowering)) == PATHETIC:
-                raise Refused(f"{character.name}’s {self.lowering} is Pathetic already. Choose another cost.")
+                raise Refused(f"{character.name}'s {self.lowering} is Pathetic already. Choose another cost.")
             sheet = replace(sheet, attributes=sheet.attributes | {self.lowering: rank - 1}, settled=True)
             cost += f" {self.lowering} drops from {RANKS[rank]} to {RANKS[rank - 1]}."
         yield Written(character.id, replace(sheet, costs=(*sheet.costs, cost), owes=max(sheet.owes - 1, 0)))

@@ -5,13 +5,11 @@ changed since is listed under `growth`, which the new table's GM is asked to all
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
-from importlib.resources import files
 
 from msgspec import Struct
 
 from diceless.games.karma.belongings import Equip
-from diceless.games.karma.creation import Build
+from diceless.games.karma.characters import Build
 from diceless.games.karma.points import Claim
 from diceless.games.karma.ranks import ATTRIBUTES, FIRST_POOL, RANKS
 from diceless.games.karma.secrecy import may_read
@@ -19,7 +17,7 @@ from diceless.games.karma.state import Origin, Sheet, State, Trait
 from diceless.kit.commands import Command
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
-from diceless.kit.files import convert, read_toml
+from diceless.kit.files import convert
 from diceless.kit.game import CharacterFile
 from diceless.kit.names import QUOTES
 from diceless.kit.people import Character
@@ -62,7 +60,7 @@ def load_character(document: CharacterFile) -> Sequence[Command[State]]:
 def save_character(state: State, at: Context, character: Character) -> CharacterFile:
     sheet = state.sheets[character.id]
     if not may_read(sheet, at, character):
-        raise Refused(f"Only the GM sees {character.name}’s sheet, so only the GM can save it.")
+        raise Refused(f"Only the GM sees {character.name}'s sheet, so only the GM can save it.")
     origin = state.origins.get(character.id, Origin())
     attributes = origin.attributes or {name: sheet.attribute(name) for name in ATTRIBUTES}
     traits = origin.traits or sheet.traits
@@ -95,13 +93,3 @@ def _growth(sheet: Sheet, attributes: dict[str, int], traits: dict[str, Trait]) 
         yield from (f"{_quoted(name)} {what} {count}" for what, count in counts.items() if count)
     if sheet.training:
         yield f"{_quoted(sheet.training.trait)} weeks {sheet.training.weeks}"
-
-
-@cache
-def _shipped() -> Sequence[CharacterFile]:
-    text = (files(__package__) / "ready.toml").read_text(encoding="utf-8")
-    return tuple(read_toml(text, "The file of ready characters")["character"])
-
-
-def ready(_: State) -> Sequence[CharacterFile]:
-    return _shipped()

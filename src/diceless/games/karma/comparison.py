@@ -62,7 +62,7 @@ def ladder(conflict: Conflict, result: Result, at: Context) -> Ladder:
     if result.difficulty is not None:
         name, brought = at.name(first.character), _values(conflict, first, first.spent, first.spent)[0]
         difficulty = RANKS[result.difficulty]
-        why = f"{name}’s {brought} {'falls short of' if result.winner else 'meets'} the difficulty, {difficulty}."
+        why = f"{name}'s {brought} {'falls short of' if result.winner else 'meets'} the difficulty, {difficulty}."
         rung = Rung("difficulty", (brought, difficulty), "decided")
         return Ladder((name, "the world"), (rung,), result.winner, spenders, why)
     second = best(result.standings, 1)
@@ -77,7 +77,7 @@ def ladder(conflict: Conflict, result: Result, at: Context) -> Ladder:
     reasons = ["Both spent, so the bonuses cancel."] * both
     reasons += [_explained(rung, names, result.winner) for rung in rungs[: decided + 1]]
     if len(result.standings) > 2:
-        reasons.insert(0, f"The best entries are {names[0]}’s and {names[1]}’s.")
+        reasons.insert(0, f"The best entries are {names[0]}'s and {names[1]}'s.")
     return Ladder(names, rungs, result.winner, spenders, " ".join(reasons))
 
 
@@ -97,4 +97,4 @@ def _explained(rung: Rung, names: tuple[str, str], winner: int) -> str:
     if rung.step == "coin":
         return f"The coin falls for {names[winner]}."
     verb = "ties with" if rung.outcome == "tied" else "beats"
-    return f"{names[winner]}’s {rung.values[winner]} {verb} {names[1 - winner]}’s {rung.values[1 - winner]}."
+    return f"{names[winner]}'s {rung.values[winner]} {verb} {names[1 - winner]}'s {rung.values[1 - winner]}."

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
 
 from diceless.games.karma.events import Declared, Opened, Sealed, Withdrew
-from diceless.games.karma.naming import Against, able, acting_for, own_traits, sentence, trait_name
+from diceless.games.karma.fields import Against, own_traits
+from diceless.games.karma.lookup import able, trait_name
 from diceless.games.karma.ranks import RANKS, Attribute
 from diceless.games.karma.secrecy import keeper, need_point
 from diceless.games.karma.state import Conflict, Declaration, State
@@ -14,7 +15,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
-from diceless.kit.names import fold, fold_text, listed
+from diceless.kit.names import fold, fold_text, joined, listed, sentence
 from diceless.kit.people import Character
 
 LAST_POINT = "Careful: that is the last point, so a lethal loss would mean death."
@@ -31,7 +32,7 @@ def _seal(state: State, at: Context, character: Character, number: int, spend: b
     warning = _spending(state, at, character, number) if spend else ""
     yield Sealed(number, character.id, spend)
     does = "spends a point of Karma" if spend else "spends nothing"
-    news = f"Sealed{acting_for(at, character)}: {character.name} {does} on #{number}.{warning}"
+    news = f"Sealed: {at.acting(character.id)} {does} on #{number}.{warning}"
     yield Tell(Audience(seats=tuple({at.me.id, keeper(at, character.id)})), news)
 
 
@@ -64,7 +65,7 @@ class Declaring(Command[State], frozen=True, kw_only=True):
     lethal: Annotated[bool, Flag(help="The goal is to kill")] = False
     saying: Annotated[str, Keyword(help="A post in character, to go with it", shown='"PROSE"', long=True)] = ""
     actor: As = ""
-    goal: Annotated[str, Text(help="What you get if you win: more than the other’s failure")]
+    goal: Annotated[str, Text(help="What you get if you win: more than the other's failure")]
 
     def declaration(self, state: State, character: Character) -> Declaration:
         sheet = able(state, character)
@@ -85,19 +86,19 @@ class Declaring(Command[State], frozen=True, kw_only=True):
         said, before = self.declaration(state, character), conflict.declared.get(character.id)
         told = Audience(scene=conflict.scene)
         if self.saying:
-            yield Tell(told, self.saying, "story", by=character.name)
+            yield Tell(told, self.saying, "story", by=at.acting(character.id))
         changed = not before or character.id in conflict.sent_back or not _same(said, before)
         if changed:
             yield Declared(conflict.number, character.id, side, said)
             goal = f"{'Lethal goal' if said.lethal else 'Goal'}: {sentence(said.goal)}"
-            news = f"{character.name}{acting_for(at, character)} {does}, with {said.method}. {goal} {then}"
+            news = f"{at.acting(character.id)} {does}, with {said.method}. {goal} {then}"
             yield Tell(told, news.strip())
         notes = [_unlisted(state, character, said)]
         if self.spend or (before and keeper(at, character.id) == at.me.id):
             yield from _seal(state, at, character, conflict.number, self.spend)
         elif before:
-            notes.append(f"{character.name}’s sealed choice stays as it was. To change it, use “spend”.")
-        yield Reply(" ".join(filter(None, notes)), {"number": conflict.number})
+            notes.append(f"{character.name}'s sealed choice stays as it was. To change it, use “spend”.")
+        yield Reply(joined(*notes), {"number": conflict.number})
 
 
 def _same(one: Declaration, other: Declaration) -> bool:
@@ -109,7 +110,7 @@ def _unlisted(state: State, character: Character, said: Declaration) -> str:
     sheet = state.sheets[character.id]
     if said.trait in sheet.traits:
         return ""
-    return f"{said.trait} is unlisted: it is not on {character.name}’s sheet, so it counts as {RANKS[sheet.unlisted]}."
+    return f"{said.trait} is unlisted: it is not on {character.name}'s sheet, so it counts as {RANKS[sheet.unlisted]}."
 
 
 class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
@@ -240,5 +241,5 @@ class Withdraw(Command[State], frozen=True, kw_only=True, tag="withdraw"):
         if len(conflict.side(side)) == 1 and not (side and at.is_gm):
             raise Refused(f"{character.name} is alone on that side. The conflict can be called off with “cancel”.")
         yield (withdrew := Withdrew(conflict.number, character.id))
-        news = f"{character.name}{acting_for(at, character)} withdraws from conflict #{conflict.number}"
+        news = f"{at.acting(character.id)} withdraws from conflict #{conflict.number}"
         yield Tell(Audience(scene=conflict.scene), f"{news}, which leaves {withdrew.change(conflict).title(at)}.")

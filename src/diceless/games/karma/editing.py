@@ -6,12 +6,13 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from diceless.games.karma.events import Written
-from diceless.games.karma.naming import Item, Whom, read_item, trait_name
+from diceless.games.karma.fields import Whom
+from diceless.games.karma.lookup import Item, read_item, trait_name
 from diceless.games.karma.ranks import ATTRIBUTES, AVERAGE, FULL_POOL, POOR, RANKS, read_rank
 from diceless.games.karma.secrecy import onlookers, readers
 from diceless.games.karma.state import Course, Sheet, State, Trait
 from diceless.kit import limits
-from diceless.kit.commands import Command, Flag, Subject, Text
+from diceless.kit.commands import Command, Hidden, Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
@@ -111,8 +112,8 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
 
     role = "gm"
     examples = ("npc Ferryman: good, Rowing outstanding, Might excellent, karma 3", "npc The Heir hidden: excellent")
-    name: Annotated[str, Subject(help="The NPC’s name")]
-    hidden: Annotated[bool, Flag(help="Nobody learns of it until it enters play", secret=True)] = False
+    name: Annotated[str, Subject(help="The NPC's name")]
+    hidden: Hidden = False
     ranks: Annotated[
         tuple[str, ...], Text(help="Such as “good, Brawl outstanding, karma 3”", quotes=True, secret=True)
     ] = ()
@@ -173,4 +174,4 @@ class Approve(Command[State], frozen=True, kw_only=True, tag="approve"):
             return
         traits = {name: replace(trait, approved=True) for name, trait in sheet.traits.items()}
         yield Written(character.id, replace(sheet, traits=traits))
-        yield Tell(readers(sheet, at, character), f"The GM approves {character.name}’s {listed(sheet.unapproved)}.")
+        yield Tell(readers(sheet, at, character), f"The GM approves {character.name}'s {listed(sheet.unapproved)}.")

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 from diceless.games.karma.events import TimePassed, Written
-from diceless.games.karma.naming import Whom, able, acting_for, own_knowledges, own_skills, trait_name
+from diceless.games.karma.fields import Whom, own_knowledges, own_skills
+from diceless.games.karma.lookup import able, trait_name
 from diceless.games.karma.progress import Progress, barred, newly_earned, progress
 from diceless.games.karma.ranks import ATTRIBUTES, RANKS, STUDY_MONTHS, WEEKS_IN
 from diceless.games.karma.secrecy import need_point, readers
@@ -15,7 +16,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Tell
-from diceless.kit.names import counted, fold
+from diceless.kit.names import counted, fold, joined
 
 
 def _growing(sheet: Sheet, typed: str) -> str:
@@ -52,7 +53,7 @@ class Improve(Command[State], frozen=True, kw_only=True, tag="improve"):
         need_point(state, at, character, "A rise costs one point, so try again when one is free.")
         karma = (sheet.karma or 0) - 1
         yield Written(character.id, replace(sheet.raised(name, sheet.trait(name).rank + 1), karma=karma))
-        news = f"{character.name}’s {name} rises to {come.next_rank}{acting_for(at, character)}"
+        news = f"{at.acting(character.id)} raises {name} to {come.next_rank}"
         yield Tell(readers(sheet, at, character), f"{news}, for a point of Karma, which leaves {karma}.")
 
 
@@ -67,7 +68,7 @@ class Train(Command[State], frozen=True, kw_only=True, tag="train"):
         character = at.actor(self.actor)
         sheet = able(state, character)
         name, come = _skill(sheet, self.skill, at)
-        news = f"{character.name}{acting_for(at, character)} trains {name}"
+        news = f"{at.acting(character.id)} trains {name}"
         if come.training:
             news += f" as before, with {come.weeks.have} of {come.weeks.need} weeks done."
         else:
@@ -114,7 +115,8 @@ class Study(Command[State], frozen=True, kw_only=True, tag="study"):
         length = f"It takes {counted(course.months, 'month')}." if course.months else f"The GM says how long.{usual}"
         studied, risen = _graduate(replace(sheet.with_trait(name, trait), study=course), at)
         yield Written(character.id, studied)
-        news = f"{character.name} studies {name}, toward {RANKS[trait.rank + 1]}. {length}"
+        student = character.name if self.months else at.acting(character.id)
+        news = f"{student} studies {name}, toward {RANKS[trait.rank + 1]}. {length}"
         yield Tell(readers(sheet, at, character), f"{news}{_changeover(sheet, name, sheet.study)} {risen}".strip())
 
 
@@ -162,7 +164,7 @@ def _later(sheet: Sheet, weeks: int, at: Context) -> tuple[Sheet, str]:
         news += [f"{done} of training in {training.trait}.", newly_earned(sheet, later, training.trait, at)]
     if study:
         news.append(risen or f"{counted(study.weeks, 'week')} of study in {study.trait}.")
-    return later, " ".join(filter(None, news))
+    return later, joined(*news)
 
 
 class Lapse(Command[State], frozen=True, kw_only=True, tag="lapse"):

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from diceless.games.karma.belongings import Revive, the_dead
 from diceless.games.karma.editing import Set, edited
 from diceless.games.karma.events import Suggested, Written
-from diceless.games.karma.naming import Whom, able, acting_for, sentence
+from diceless.games.karma.fields import Whom
+from diceless.games.karma.lookup import able
 from diceless.games.karma.ranks import FULL_POOL
 from diceless.games.karma.secrecy import need_point, onlookers, readers
 from diceless.games.karma.state import State, Suggestion
@@ -16,7 +17,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Then
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
-from diceless.kit.names import clipped, listed
+from diceless.kit.names import clipped, listed, sentence
 from diceless.kit.people import Character
 
 
@@ -92,7 +93,7 @@ class Suggest(Command[State], frozen=True, kw_only=True, tag="suggest"):
             need_point(Suggested(character.id, None).apply(state), at, character, "Suggest it without “spend”.")
         scene = at.scene_for([character])
         yield Suggested(character.id, Suggestion(self.detail, scene, self.spend))
-        asks = f"{character.name}{acting_for(at, character)} {'offers a point of Karma, and ' * self.spend}suggests"
+        asks = f"{at.acting(character.id)} {'offers a point of Karma, and ' * self.spend}suggests"
         yield Tell(Audience(scene=scene), f"{asks}: {sentence(self.detail)}{_replacing(state, character)}")
 
 
@@ -137,7 +138,7 @@ class Ruling(Command[State], frozen=True, kw_only=True):
 def _rule(character: Character, suggestion: Suggestion, verb: str, terms: str) -> Decision:
     yield Suggested(character.id, None)
     what = "request." if suggestion.changes else f"suggestion: {sentence(clipped(suggestion.text, 300))}"
-    yield Tell(Audience(scene=suggestion.scene), f"The GM {verb} {character.name}’s {what} {terms}")
+    yield Tell(Audience(scene=suggestion.scene), f"The GM {verb} {character.name}'s {what} {terms}")
 
 
 class Allow(Ruling, frozen=True, kw_only=True, tag="allow"):

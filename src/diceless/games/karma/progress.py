@@ -43,7 +43,7 @@ def barred(name: str, trait: Trait, at: Context) -> str:
     if trait.kind == "merit":
         return f"{name} is a Merit, which changes only through the story. Ask the GM."
     if trait.mark == "tank":
-        return f"{name} is a Tank, which rises only by the GM’s edit."
+        return f"{name} is a Tank, which rises only by the GM's edit."
     if trait.rank == PHENOMENAL:
         return f"{name} is Phenomenal, and there is no higher rank."
     if trait.rank >= INCREDIBLE and at.rules["supernatural"] == "no":

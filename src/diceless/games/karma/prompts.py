@@ -99,7 +99,7 @@ def _answer(state: State, at: Context, conflict: Conflict, character: int) -> Pr
     name, seat, sheet = at.name(character), at.owner(character), state.sheets[character]
     others = [each for each in conflict.side(1 - conflict.sides[character]) if each in conflict.declared]
     faced = "; ".join(
-        f"{at.name(each)}’s {'lethal ' * said.lethal}goal is “{clipped(said.goal, 120)}”, with {said.method}"
+        f"{at.name(each)}'s {'lethal ' * said.lethal}goal is “{clipped(said.goal, 120)}”, with {said.method}"
         for each in others
         for said in [conflict.declared[each]]
     )
@@ -176,7 +176,7 @@ def _about(state: State, at: Context, character: Character) -> Iterator[Prompt]:
     if at.is_gm and sheet.unapproved:
         merits = listed(f"{each} ({RANKS[sheet.traits[each].rank]})" for each in sheet.unapproved)
         offers = Offer("Approve", "approve", {"name": name}), Offer("Change the sheet", "set", {"name": name})
-        yield Prompt(at.gm.id, f"{name}’s Merits wait for your approval: {merits}.", offers, optional=True)
+        yield Prompt(at.gm.id, f"{name}'s Merits wait for your approval: {merits}.", offers, optional=True)
     if sheet.owes:
         offers = (Offer("Record the cost", "cost", {"name": name}, ("lowering",)),)
         yield Prompt(at.gm.id, f"The GM says what it cost {name} to live.", offers, scene=scene)

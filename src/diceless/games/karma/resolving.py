@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from diceless.games.karma.comparison import best, compare, ladder, reaches, standing
 from diceless.games.karma.events import Flipped, Resolved, Written
-from diceless.games.karma.naming import sentence
 from diceless.games.karma.progress import newly_earned
 from diceless.games.karma.ranks import RANKS, RankName
 from diceless.games.karma.secrecy import comparison_is_open, keeper
@@ -17,7 +16,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import GM, Audience, Tell
-from diceless.kit.names import listed
+from diceless.kit.names import listed, sentence
 
 
 class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
@@ -60,7 +59,7 @@ class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
         yield from map(Written, sheets, sheets.values())
         yield from _announce(state, at, conflict, result, sheets)
         if self.narration:
-            yield Tell(Audience(scene=conflict.scene), self.narration, "story", by=at.me.name)
+            yield Tell(Audience(scene=conflict.scene), self.narration, "story", by="GM")
         yield Reply(
             data={"winners": [at.name(each) for each in conflict.side(result.winner)], "decided_by": result.step}
         )
@@ -141,14 +140,14 @@ def _announce(state: State, at: Context, conflict: Conflict, result: Result, she
         trait = sheet.spelling(conflict.declared[one.character].trait)
         if sheet.alive and not at.is_npc(one.character):
             earned = newly_earned(state.sheets[one.character], sheet, trait, at)
-            public += [f"{name}’s {earned}"] * bool(earned)
+            public += [f"{name}'s {earned}"] * bool(earned)
     public += ["It was practice, and counts toward no Skill."] * result.practice
     yield Tell(Audience(scene=conflict.scene), "\n".join(public))
     if not is_open:
         yield Tell(GM, " ".join(private))
     for one in ordered:
         if one.character in conflict.seals and not one.spent:
-            news = f"{at.name(one.character)}’s sealed spend did nothing, since the pool was empty by then."
+            news = f"{at.name(one.character)}'s sealed spend did nothing, since the pool was empty by then."
             yield Tell(Audience(seats=(keeper(at, one.character),)), news)
 
 

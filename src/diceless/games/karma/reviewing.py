@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from diceless.games.karma.comparison import ladder
 from diceless.games.karma.events import Cancelled, Reworded, SentBack, Shown, Written
-from diceless.games.karma.naming import Whom, sentence
+from diceless.games.karma.fields import Whom
 from diceless.games.karma.secrecy import onlookers
 from diceless.games.karma.sheets import sheet_panel, sheet_view
 from diceless.games.karma.state import Conflict, State
@@ -17,7 +17,7 @@ from diceless.kit.decisions import Decision
 from diceless.kit.display import plain
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
-from diceless.kit.names import listed
+from diceless.kit.names import listed, sentence
 from diceless.kit.people import Character
 
 
@@ -46,7 +46,7 @@ class Reword(Command[State], frozen=True, kw_only=True, tag="reword"):
         lethal = self.stakes == "lethal" if self.stakes else said.lethal
         yield Reworded(conflict.number, character.id, replace(said, goal=self.goal, lethal=lethal))
         stakes = " It is lethal." if lethal else " It is no longer lethal." if said.lethal else ""
-        news = f"The GM rewords {character.name}’s goal in conflict #{conflict.number}: {sentence(self.goal)}{stakes}"
+        news = f"The GM rewords {character.name}'s goal in conflict #{conflict.number}: {sentence(self.goal)}{stakes}"
         yield Tell(Audience(scene=conflict.scene), f"{news} Anyone in it may still change course with “answer”.")
 
 
@@ -63,7 +63,7 @@ class SendBack(Command[State], frozen=True, kw_only=True, tag="send-back"):
         conflict, character = _declarer(state, at, self.number, self.name)
         yield SentBack(conflict.number, character.id)
         method, why = conflict.declared[character.id].method, f": {sentence(self.why)}" if self.why else "."
-        news = f"The GM sends back {character.name}’s {method} in conflict #{conflict.number}{why}"
+        news = f"The GM sends back {character.name}'s {method} in conflict #{conflict.number}{why}"
         yield Tell(Audience(scene=conflict.scene), f"{news} {character.name} chooses again with “answer”.")
 
 
@@ -103,7 +103,7 @@ class Show(Command[State], frozen=True, kw_only=True, tag="show"):
 
     def decide(self, state: State, at: Context) -> Decision:
         if self.name and self.number is not None:
-            raise Refused("Show one thing at a time: either an NPC’s name or a conflict’s #N.")
+            raise Refused("Show one thing at a time: either an NPC's name or a conflict's #N.")
         yield from self._sheet(state, at) if self.name else self._comparison(state, at)
 
     def _comparison(self, state: State, at: Context) -> Decision:
@@ -123,7 +123,7 @@ class Show(Command[State], frozen=True, kw_only=True, tag="show"):
         sheet = replace(state.sheets[character.id], shown=True)
         yield Written(character.id, sheet)
         panel = plain(sheet_panel(sheet_view(sheet, at, character)))
-        yield Tell(onlookers(at, character), f"The GM opens {character.name}’s sheet to everyone.\n{panel}")
+        yield Tell(onlookers(at, character), f"The GM opens {character.name}'s sheet to everyone.\n{panel}")
 
 
 class Conceal(Command[State], frozen=True, kw_only=True, tag="conceal"):
@@ -138,13 +138,13 @@ class Conceal(Command[State], frozen=True, kw_only=True, tag="conceal"):
         if at.rules["ranks"] == "open":
             raise Refused("Every sheet is open at this table. Close them with “rule ranks hidden”.")
         if not state.sheets[character.id].shown:
-            raise Refused(f"{character.name}’s sheet is closed to the players already.")
+            raise Refused(f"{character.name}'s sheet is closed to the players already.")
         yield Written(character.id, replace(state.sheets[character.id], shown=False))
-        yield Tell(onlookers(at, character), f"The GM closes {character.name}’s sheet.")
+        yield Tell(onlookers(at, character), f"The GM closes {character.name}'s sheet.")
 
 
 def _npc(at: Context, typed: str) -> Character:
     character = at.character(typed)
     if character.seat is not None:
-        raise Refused(f"{character.name} is a player’s character, whose sheet is always open. Name an NPC.")
+        raise Refused(f"{character.name} is a player's character, whose sheet is always open. Name an NPC.")
     return character

@@ -66,5 +66,5 @@ def need_point(state: State, at: Context, character: Character, instead: str, ap
         raise Refused(f"{character.name} has no Karma left. {instead}")
     if (free := free_points(state, at, character.id, apart_from)) < 1:
         verb = "is already" if keeper(at, character.id) == at.me.id else "may already be"
-        raise Refused(f"All of {character.name}’s Karma {verb} promised, to a conflict or a suggestion. {instead}")
+        raise Refused(f"All of {character.name}'s Karma {verb} promised, to a conflict or a suggestion. {instead}")
     return free

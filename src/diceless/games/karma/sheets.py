@@ -75,7 +75,7 @@ def strongest_first(sheet: Sheet) -> list[str]:
 
 def _trait_view(sheet: Sheet, name: str, at: Context) -> TraitView:
     trait, come = sheet.traits[name], progress(sheet, name, at)
-    notes = [trait.mark.title(), "" if trait.approved else "waits for the GM’s approval"]
+    notes = [trait.mark.title(), "" if trait.approved else "waits for the GM's approval"]
     if trait.kind == "knowledge":
         notes.append(SCHOOLING.get(trait.rank, ""))
     if (study := sheet.study) and study.trait == name:
@@ -114,7 +114,7 @@ def read_sheet(state: State, at: Context, character: Character) -> Reply:
     sheet = state.sheets[character.id]
     known = {"name": character.name, "alive": sheet.alive}
     if not may_read(sheet, at, character):
-        rows = Row("", "Alive" if sheet.alive else "Dead"), Row("", "Only the GM sees an NPC’s ranks.", dim=True)
+        rows = Row("", "Alive" if sheet.alive else "Dead"), Row("", "Only the GM sees an NPC's ranks.", dim=True)
         return Reply(data=known, panels=(Panel(character.name, rows),))
     view = sheet_view(sheet, at, character)
     data = {

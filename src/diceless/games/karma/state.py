@@ -189,3 +189,7 @@ class State(Struct, frozen=True):
     suggestions: dict[int, Suggestion] = {}
     """At most one for each character."""
     weeks: int = 0
+
+
+def engaged(state: State, character: int) -> bool:
+    return any(character in conflict.sides for conflict in state.conflicts.values() if not conflict.over)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from diceless.games.dharma import moves
 from diceless.games.dharma.moves import LOWER, RAISE, REST, Ending, Move, Position, legal_moves, play
-from diceless.games.dharma.wording import describe, spoken
+from diceless.games.dharma.words import describe, spoken
 from tests.games.dharma.engine.packs import SMALL, combat
 
 STEP, STRIKE = Move("Step", "Calm"), Move("Strike", "Rage")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from diceless.games.dharma.pack import Pack, Technique, Which
 from diceless.games.dharma.reader import read_pack, shipped_pack
-from diceless.games.dharma.wording import describe
+from diceless.games.dharma.words import describe
 from diceless.kit.errors import Refused, Unreadable
 from tests.games.dharma.engine.packs import SMALL, SMALL_TEXT
 

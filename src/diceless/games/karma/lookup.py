@@ -1,17 +1,14 @@
-"""Reading what people type about Traits, and offering them what they could type."""
+"""From what was typed to what was meant: which Trait, and whether the character can act."""
 
 import re
 from collections.abc import Iterable
-from typing import Annotated, get_args
+from typing import get_args
 
 from msgspec import Struct
 
-from diceless.games.karma.ranks import ATTRIBUTES
 from diceless.games.karma.state import Kind, Mark, Sheet, State
-from diceless.kit.commands import Keyword, Subject, characters
-from diceless.kit.context import Context
 from diceless.kit.errors import Refused
-from diceless.kit.names import clipped, find, fold, is_quoted, match, new_name
+from diceless.kit.names import clipped, fold, is_quoted, match, new_name
 from diceless.kit.people import Character
 
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
@@ -46,17 +43,13 @@ def read_item(typed: str) -> Item:
 
 def trait_name(typed: str, listed_names: Iterable[str]) -> str:
     """Give the listed name that is meant, or else a new one. A slip is refused; quotes insist on the spelling."""
-    name = new_name(typed, "Trait’s name")
+    name = new_name(typed, "Trait's name")
     if is_quoted(typed.strip()):
         return next((each for each in listed_names if fold(each) == fold(name)), name)
     try:
         return match(name, listed_names, "Trait") or name
     except Refused as slip:
         raise Refused(f'{slip} For a different Trait, put its name in quotes: "{name}".') from None
-
-
-def attribute_name(typed: str) -> str:
-    return find(typed, ATTRIBUTES, "Attribute")
 
 
 def able(state: State, character: Character) -> Sheet:
@@ -67,31 +60,3 @@ def able(state: State, character: Character) -> Sheet:
     if sheet.lacks:
         raise Refused(f"{character.name} is not finished. Their player still has to give “{sheet.lacks[0]}”.")
     return sheet
-
-
-def acting_for(at: Context, character: Character) -> str:
-    """Give the words that show when the GM acts for somebody's character."""
-    return " (by the GM’s hand)" if character.seat not in (None, at.me.id) else ""
-
-
-def sentence(text: str) -> str:
-    """End somebody's words with a full stop, unless they end themselves."""
-    return text if text.rstrip("\"”’')").endswith((".", "!", "?", "…")) else f"{text}."
-
-
-def own_traits(state: State, at: Context, kind: Kind | None = None) -> list[str]:
-    sheets = (state.sheets[each.id] for each in at.known() if at.controls(each))
-    named = (name for sheet in sheets for name, trait in sheet.traits.items() if kind in (None, trait.kind))
-    return list(dict.fromkeys(named))
-
-
-def own_skills(state: State, at: Context) -> list[str]:
-    return own_traits(state, at, "skill")
-
-
-def own_knowledges(state: State, at: Context) -> list[str]:
-    return own_traits(state, at, "knowledge")
-
-
-Whom = Annotated[str, Subject(help="The character", shown="NAME", choices=characters)]
-Against = Annotated[tuple[str, ...], Keyword(help="Who opposes it", shown="NAME", choices=characters)]

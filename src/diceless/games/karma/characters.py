@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from diceless.games.karma.events import Chosen, Written
-from diceless.games.karma.naming import attribute_name, read_item, sentence
+from diceless.games.karma.lookup import read_item
 from diceless.games.karma.ranks import (
     ATTRIBUTE_TOTAL,
     ATTRIBUTES,
@@ -20,13 +20,13 @@ from diceless.games.karma.ranks import (
     read_rank,
 )
 from diceless.games.karma.secrecy import onlookers
-from diceless.games.karma.state import Mark, Sheet, State, Trait
+from diceless.games.karma.state import Mark, Sheet, State, Trait, engaged
 from diceless.kit.commands import As, Command, For, Keyword, Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Tell
-from diceless.kit.names import clipped, counted, fold, is_quoted, listed, new_name
+from diceless.kit.names import clipped, counted, find, fold, is_quoted, listed, new_name, sentence
 from diceless.kit.people import Character
 
 SOME_ATTRIBUTES = "Might poor, Finesse average, Reason excellent, Intuition good, Willpower good, Charm average"
@@ -44,7 +44,7 @@ def read_attributes(items: Iterable[str], faults: list[str]) -> dict[str, int]:
             item = read_item(typed)
             if not item.name:
                 raise Refused(f"“{clipped(typed)}” needs both an Attribute and a rank, such as “Might good”.")
-            name = attribute_name(item.name)
+            name = find(item.name, ATTRIBUTES, "Attribute")
             if name in ranks:
                 raise Refused(f"{name} is given twice. Keep one.")
             ranks[name] = read_rank(item.value)
@@ -73,7 +73,7 @@ def read_traits(items: Iterable[str], faults: list[str]) -> dict[str, Trait]:
             item = read_item(typed)
             if not item.name:
                 raise Refused(f"“{clipped(typed)}” needs both a name and a rank, such as “Tracking good”.")
-            name, rank = new_name(item.name, "Trait’s name"), read_rank(item.value)
+            name, rank = new_name(item.name, "Trait's name"), read_rank(item.value)
             if fold(name) in map(fold, traits):
                 raise Refused(f"{name} is given twice. Keep one.")
             if fold(name) in map(fold, ATTRIBUTES) and not item.kind and not is_quoted(item.name):
@@ -109,10 +109,6 @@ def _newcomer(state: State, at: Context, typed: str, part: str) -> Character:
     if part not in sheet.lacks and (sheet.settled or engaged(state, character.id)):
         raise Refused(f"{character.name} is already in play. Ask the GM to change the sheet with “set”.")
     return character
-
-
-def engaged(state: State, character: int) -> bool:
-    return any(character in conflict.sides for conflict in state.conflicts.values() if not conflict.over)
 
 
 def _described(chosen: Chosen) -> str:
@@ -155,7 +151,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
     """Start a character. Then give “attributes” and “traits”, in either order."""
 
     examples = ("create Wren: Poacher turned guide",)
-    name: Annotated[str, Subject(help="The character’s name")]
+    name: Annotated[str, Subject(help="The character's name")]
     seat: For = ""
     concept: Annotated[str, Text(help="Who they are, in a few words")]
 
@@ -226,7 +222,7 @@ class Build(Command[State], frozen=True, kw_only=True, tag="build"):
 
     examples = (f"build Wren attributes {SOME_ATTRIBUTES} traits {SOME_TRAITS}: Poacher turned guide",)
     # Every field has a default, so that a half-filled form can be previewed.
-    name: Annotated[str, Subject(help="The character’s name")] = ""
+    name: Annotated[str, Subject(help="The character's name")] = ""
     attributes: Annotated[tuple[str, ...], Keyword(help=ATTRIBUTES_HELP, shown="ATTRIBUTE RANK")] = ()
     traits: Annotated[tuple[str, ...], Keyword(help=TRAITS_HELP, shown="TRAIT RANK", quotes=True)] = ()
     seat: For = ""

@@ -4,7 +4,8 @@ from typing import cast
 
 from msgspec import Struct
 
-from diceless.games.dharma.characters import Claim, Create, Npc
+from diceless.games.dharma.characters import Create, Npc
+from diceless.games.dharma.growth import Claim
 from diceless.games.dharma.pack import OTHER_KIND, OWN_KIND, Nature
 from diceless.games.dharma.state import State
 from diceless.kit.commands import Command
@@ -51,8 +52,8 @@ def save_character(state: State, _: Context, character: Character) -> CharacterF
     return file | {"background": sheet.background, "qualities": chosen} | ({"earned": earned} if earned else {})
 
 
-def load_character(entry: CharacterFile) -> list[Command[State]]:
-    file = convert(entry, _File, "The character")
+def load_character(document: CharacterFile) -> list[Command[State]]:
+    file = convert(document, _File, "The character file")
     nature = cast(Nature, fold(file.nature))
     if nature not in ("awake", "ignorant", "object"):
         raise Unreadable(f"The character's `nature` is “{clipped(file.nature)}”. Write awake, ignorant or object.")

@@ -1,0 +1,152 @@
+"""Killing, the days between lives, and rebirth (rules 4 and 17)."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from diceless.games.dharma import news, play
+from diceless.games.dharma.characters import NewLife, enter
+from diceless.games.dharma.events import DayReached, Killed, SheetWritten
+from diceless.games.dharma.pack import OWN_KIND
+from diceless.games.dharma.state import BARDO, Combat, State
+from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text, own_characters
+from diceless.kit.conflicts import visible
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Tell
+from diceless.kit.names import counted, listed
+from diceless.kit.people import Character
+
+_DAYS = {"days": 1, "weeks": 7, "months": 30}
+
+
+def victims(state: State, at: Context, combat: Combat) -> list[int]:
+    def in_play(who: int) -> bool:
+        return state.sheets[who].alive and not at.cast.characters[who].retired
+
+    if combat.killer is None or not in_play(combat.killer):
+        return []
+    return list(filter(in_play, combat.position.opponents(combat.killer)))
+
+
+def _at_mercy(state: State, at: Context, typed: str, number: int | None) -> list[tuple[Combat, int]]:
+    """Give the combats after which this seat may still kill, each with the killer, the newest first."""
+    chosen = at.actor(typed).id if typed else None
+    return [
+        (each, each.killer)
+        for each in reversed(visible(state.combats, at))
+        if each.killer and victims(state, at, each) and number in (None, each.number)
+        if (each.killer == chosen if chosen else at.owner(each.killer).id == at.me.id)
+    ]
+
+
+def _victims(state: State, at: Context) -> list[str]:
+    return [at.name(who) for combat in visible(state.combats, at) for who in victims(state, at, combat)]
+
+
+_NO_KILL = (
+    "Nobody is at your mercy. Only a killing technique that has just brought the number to -15 lets its user kill, "
+    "once, and before their next challenge."
+)
+
+
+class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
+    """Pick the opponent who dies, after your killing technique has brought the number to -15."""
+
+    examples = ("kill River Demon",)
+    name: Annotated[str, Subject(help="The opponent", choices=_victims)]
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What happens")] = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        victim = at.character(self.name)
+        if not (chances := _at_mercy(state, at, self.actor, self.conflict)):
+            raise Refused(_NO_KILL + (" To kill for a player, add “as NAME”." if at.is_gm else ""))
+        combat, killer = next((each for each in chances if victim.id in victims(state, at, each[0])), chances[0])
+        if victim.id not in victims(state, at, combat):
+            choose = listed(map(at.name, victims(state, at, combat)), "or")
+            raise Refused(f"{victim.name} is not a living opponent from that combat. Choose {choose}, or “spare”.")
+        yield Killed(combat.number, victim.id)
+        yield from play.post(at, combat, killer, self.how)
+        rebirth = "" if victim.seat is None else "After 49 story days, their player may “reincarnate” them."
+        yield news.tell(state, combat, f"{at.acting(killer)} kills {victim.name}.", rebirth)
+        yield from play.rewrite(state, at, victim.id, replace(state.sheets[victim.id], died=state.day))
+
+
+class Spare(Command[State], frozen=True, kw_only=True, tag="spare"):
+    """Let your opponents live, when you could kill one."""
+
+    examples = ("spare",)
+    actor: As = ""
+    conflict: Number = None
+
+    def decide(self, state: State, at: Context) -> Decision:
+        if not (chances := _at_mercy(state, at, self.actor, self.conflict)):
+            raise Refused(_NO_KILL)
+        combat, killer = chances[0]
+        yield Killed(combat.number, None)
+        yield news.tell(state, combat, f"{at.acting(killer)} spares {news.names(at, victims(state, at, combat))}.")
+
+
+def between_lives(state: State, characters: Iterable[Character]) -> list[Character]:
+    sheets = state.sheets
+    return [
+        each for each in characters if each.seat is not None and not (sheets[each.id].alive or sheets[each.id].reborn)
+    ]
+
+
+def days_to_rebirth(state: State, character: Character) -> int:
+    return max(0, (state.sheets[character.id].died or 0) + BARDO - state.day)
+
+
+class Reincarnate(NewLife, frozen=True, kw_only=True, tag="reincarnate"):
+    """Play your dead character's next life, 49 story days after the death.
+
+    List one quality more than for “create”: an attainment if the last life was Awake, an attachment if it was Ignorant.
+    """
+
+    examples = (
+        "reincarnate Tara awake background Merchant: Right Speech, Right View, Right Effort, Right Action, Scorn",
+    )
+    was: Annotated[str, Keyword(help="The last life, if several have died", shown="NAME", choices=own_characters)] = ""
+
+    def decide(self, state: State, at: Context) -> Decision:
+        own = [at.actor(self.was)] if self.was else [each for each in at.known() if at.controls(each)]
+        dead = between_lives(state, own)
+        if not dead:
+            raise Refused("Only a player's character who has died, and has not yet been reborn, can be. Try “create”.")
+        if len(dead) > 1:
+            raise Refused(f"Say whose next life it is: add {listed((f'“was {each.name}”' for each in dead), 'or')}.")
+        (last,) = dead
+        if days := days_to_rebirth(state, last):
+            raise Refused(f"{last.name} can be reborn in {counted(days, 'story day')}. The GM passes time with “time”.")
+        old = state.sheets[last.id]
+        sheet = replace(self.sheet(state.pack, OWN_KIND.get(old.nature)), past_lives=(*old.past_lives, last.name))
+        yield SheetWritten(last.id, replace(old, reborn=True))
+        yield from enter(state, at, self.name, sheet, last.seat)
+
+
+class Time(Command[State], frozen=True, kw_only=True, tag="time"):
+    """Let story time pass. The dead can be reborn after 49 days."""
+
+    role = "gm"
+    examples = ("time 49 days", "time 2 weeks")
+    amount: Annotated[int, Subject(help="How many", shown="N")]
+    unit: Annotated[Literal["days", "weeks", "months"], Subject(help="A month is 30 days")] = "days"
+
+    def decide(self, state: State, at: Context) -> Decision:
+        if self.amount < 1:
+            raise Refused("Story time only moves forward. Give a number from 1, or take time back with “undo”.")
+        days = self.amount * _DAYS[self.unit]
+        yield DayReached(state.day + days)
+        yield Tell(
+            EVERYONE, f"{counted(days, 'day passes', 'days pass')}. It is day {state.day + days + 1} of the story."
+        )
+        for each in between_lives(state, at.known()):
+            if 0 < days_to_rebirth(state, each) <= days:
+                yield Tell(
+                    EVERYONE, f"{each.name} has been dead for {BARDO} days, and can be reborn with “reincarnate”."
+                )
