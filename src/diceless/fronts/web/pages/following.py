@@ -1,12 +1,12 @@
 """The table page's socket. It speaks only when the seat's feed has grown, so a secret that changes makes no sound."""
 
 import asyncio
+import json
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import Any
 
-import msgspec
 from litestar import Router, WebSocket, websocket
 
 from diceless.fronts.web.pages import parts
@@ -49,7 +49,7 @@ class _Page:
         self._stamp = chair.view.stamp
         self._drawn |= {name: hash(html) for name, html in changed.items()}
         message = {"story": parts.story(chair, entries), "last": chair.view.feed.last, "regions": changed}
-        return msgspec.json.encode(message).decode()
+        return json.dumps(message)
 
     async def messages(self, after: int) -> AsyncGenerator[list[str], None]:
         seat = self._chair().member.seat

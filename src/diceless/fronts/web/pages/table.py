@@ -7,7 +7,7 @@ from litestar import Response, Router, get
 
 from diceless.fronts.web.pages import parts
 from diceless.fronts.web.pages.drawing import GZIP, page
-from diceless.fronts.web.pages.visitors import COOKIE, Chair, Web, chair_of, with_cookie
+from diceless.fronts.web.pages.visitors import COOKIE, Web, chair_of, with_cookie
 from diceless.kit.errors import Refused
 from diceless.kit.names import find
 from diceless.service.reading import PAGE
