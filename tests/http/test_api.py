@@ -5,9 +5,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from diceless.fronts.web.guards import MOST_BODY
+from diceless.service.access import Access
 from diceless.service.reading import PAGE
 from diceless.service.results import Request
-from tests.servers import DICELESS, Client, Server
+from tests.servers import DICELESS, Client, Server, eventually
 from tests.support import Sitting
 
 
@@ -103,6 +104,16 @@ def test_removing_someone_closes_their_socket_and_their_token(server, t):
         with pytest.raises(ConnectionClosed):
             socket.recv(timeout=30)
     assert (bo.send("say: Hello?").status_code, bo.log().status_code) == (404, 404)
+
+
+def test_a_revoked_token_loses_its_socket(server, t):
+    bo = Client(server, t, "bo")
+    with bo.live(t.view("bo").feed.last) as socket:
+        Access(t.service).revoke("token", t.name, seat=t.seat("bo"))
+        eventually(lambda: bo.log().status_code == 401)
+        t.play("gm> whisper bo: hush")
+        with pytest.raises(ConnectionClosed):
+            socket.recv(timeout=30)
 
 
 def test_other_sites_are_turned_away(server, t):

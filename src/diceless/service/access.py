@@ -4,6 +4,7 @@ An account is a string that a front end makes up for one person, such as "web:3f
 """
 
 import secrets
+import time
 from contextlib import suppress
 from hashlib import sha256
 
@@ -17,6 +18,7 @@ __all__ = ["Access", "Key", "Member"]
 
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # Without those that look alike.
 _CODE_LENGTH = 16
+_MOST_TOKENS = 2000  # in memory
 CODE_SECONDS = 7 * 86400
 
 
@@ -31,6 +33,8 @@ def _bare(code: str) -> str:
 class Access:
     def __init__(self, service: Service) -> None:
         self._service, self._db = service, service.db
+        self._tokens: dict[str, Key] = {}
+        self._tokens_good_until = 0.0
 
     def _id(self, table: str) -> int:
         return self._service.opened(table, fresh=False).listing.id
@@ -58,6 +62,16 @@ class Access:
     def token(self, table: str, seat: int) -> str:
         """Make an API token."""
         return self.issue(Key("token", table=table, seat=seat))
+
+    def check_token(self, secret: str) -> Key | None:
+        """Check an API token. One comes with every request, so those in use are checked together, each second."""
+        if time.monotonic() > self._tokens_good_until:
+            alive = accounts.existing(self._db, self._tokens) if len(self._tokens) < _MOST_TOKENS else ()
+            self._tokens, self._tokens_good_until = {each: self._tokens[each] for each in alive}, time.monotonic() + 1
+        digest = _digest(secret)
+        if digest not in self._tokens and (key := self.check(secret, "token")):
+            self._tokens[digest] = key
+        return self._tokens.get(digest)
 
     def code(self, table: str, seat: int, seconds: float = CODE_SECONDS) -> str:
         """Make a one-time code, easy to type, with which any account on any front end can claim this seat."""

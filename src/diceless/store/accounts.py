@@ -1,5 +1,6 @@
 """Keys, which are stored only as digests, and which account sits where. None of this is in the log."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -49,6 +50,11 @@ def find_key(db: Database, digest: str) -> Key | None:
     with db.reading() as connection:
         row = connection.execute(_KEY, {"digest": digest}).first()
     return Key(*row) if row else None
+
+
+def existing(db: Database, digests: Iterable[str]) -> list[str]:
+    with db.reading() as connection:
+        return list(connection.scalars(select(keys.c.digest).where(keys.c.digest.in_(list(digests)))))
 
 
 def drop_keys(db: Database, **columns: Any) -> int:

@@ -1,15 +1,15 @@
 """Reading and writing a great many rows: exports, imports, backups, and moving an installation."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Select, Table, func, select, text
+from sqlalchemy import Connection, Select, func, select, text
 
 from diceless.kit.errors import Refused, Unreadable
-from diceless.store.database import Database
+from diceless.store.database import Database, insert
 from diceless.store.schema import metadata
 
 _BATCH = 500
@@ -30,15 +30,6 @@ def batches(connection: Connection, query: Select[Any]) -> Iterator[Sequence[Any
     """Give a query's rows without holding them all."""
     with connection.execute(query.execution_options(yield_per=_BATCH)) as result:
         yield from result.partitions()
-
-
-def insert(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
-    """Add rows that hold every column, in the schema's order."""
-    if given := list(map(tuple, rows)):
-        quoted = connection.dialect.identifier_preparer.quote
-        columns = ", ".join(quoted(column.name) for column in table.c)
-        marks = ", ".join(["?" if connection.dialect.paramstyle == "qmark" else "%s"] * len(table.c))
-        connection.exec_driver_sql(f"INSERT INTO {quoted(table.name)} ({columns}) VALUES ({marks})", given)
 
 
 def back_up(db: Database, file: Path) -> None:

@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from diceless.kit.version import VERSION
 from diceless.store import bulk, feeds, tables
-from diceless.store.database import Database
+from diceless.store.database import Database, insert
 from diceless.store.feeds import FeedRow
 from diceless.store.log import Changes, write
 from diceless.store.schema import feed, log, metadata, snapshots
@@ -54,6 +54,6 @@ class Arrival:
             added = tables.add(connection, name, game)
             for _ in range(self._batches):
                 for table, rows in pickle.load(self._scratch).items():
-                    bulk.insert(connection, metadata.tables[table], ((added.id, *row) for row in rows))
+                    insert(connection, metadata.tables[table], ((added.id, *row) for row in rows))
             write(connection, [Changes(added.id, listing=listing)])
         return added

@@ -1,12 +1,13 @@
 """Opening a database, and turning its errors into ours."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Dialect, Engine, StaticPool, Table, create_engine, event, exc, make_url
 
 from diceless.kit.errors import Unavailable, Unreadable
 from diceless.store import migrations
@@ -81,6 +82,19 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def insert(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+    """Add rows that hold every column, in the schema's order. Tuples cost far less than Core's dictionaries."""
+    if given := list(map(tuple, rows)):
+        connection.exec_driver_sql(_insert(table, connection.dialect), given)
+
+
+@lru_cache(maxsize=64)
+def _insert(table: Table, dialect: Dialect) -> str:
+    quoted = dialect.identifier_preparer.quote
+    marks = ", ".join(["?" if dialect.paramstyle == "qmark" else "%s"] * len(table.c))
+    return f"INSERT INTO {quoted(table.name)} ({', '.join(quoted(column.name) for column in table.c)}) VALUES ({marks})"
 
 
 def _cause(error: Exception) -> str:

@@ -7,13 +7,13 @@ A public entry is one row. A private one has a row for each reader. A seat's fee
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from diceless.kit.events import Kind, Revision
 from diceless.kit.names import fold_text
 from diceless.kit.people import PUBLIC
-from diceless.store.database import Database
+from diceless.store.database import Database, insert
 from diceless.store.schema import feed
 
 
@@ -37,7 +37,6 @@ class FeedRow(Struct, frozen=True, gc=False):
     edited: bool = False
 
 
-_ADD = feed.insert()
 _OF_READER = (feed.c.table_id == bindparam("table")) & (feed.c.reader == bindparam("who"))
 _ROWS = select(*(feed.c[name] for name in FeedRow.__struct_fields__)).where(_OF_READER)
 _AFTER = _ROWS.where(feed.c.seq > bindparam("after")).order_by(feed.c.seq).limit(bindparam("most"))
@@ -49,8 +48,7 @@ def folded(byline: str, body: str) -> str | None:
 
 
 def add(connection: Connection, rows: Sequence[FeedRow]) -> None:
-    if rows:
-        connection.execute(_ADD, [asdict(row) | {"folded": folded(row.byline, row.body)} for row in rows])
+    insert(connection, feed, ((*astuple(row), folded(row.byline, row.body)) for row in rows))
 
 
 def strike(connection: Connection, table: int, origins: Sequence[int]) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, func, select
 from diceless.kit.events import UNPOSTED, Revision
 from diceless.kit.version import VERSION
 from diceless.store import feeds
-from diceless.store.database import Database
+from diceless.store.database import Database, insert
 from diceless.store.feeds import FeedRow
 from diceless.store.schema import answers, feed, log, snapshots, tables
 
@@ -34,7 +34,6 @@ class Changes(Struct):
 
 ERASED_ANSWER = '{"ok": true, "reply": "That post has been erased."}'
 
-_ADD_RECORDS, _ADD_ANSWERS = log.insert(), answers.insert()
 _NOTIFY = select(func.pg_notify(CHANNEL, ""))
 _SINCE = (
     select(log.c.seq, log.c.record)
@@ -62,15 +61,9 @@ def append(db: Database, changes: Sequence[Changes]) -> None:
 
 
 def write(connection: Connection, changes: Sequence[Changes]) -> None:
-    if records := [{"table_id": c.table, "seq": s, "at": at, "record": r} for c in changes for s, at, r in c.records]:
-        connection.execute(_ADD_RECORDS, records)
+    insert(connection, log, ((each.table, *record) for each in changes for record in each.records))
     feeds.add(connection, [row for each in changes for row in each.rows])
-    if given := [
-        {"table_id": each.table, "seat": seat, "key": key, "origin": origin, "answer": answer}
-        for each in changes
-        for (seat, key), (origin, answer) in each.answers.items()
-    ]:
-        connection.execute(_ADD_ANSWERS, given)
+    insert(connection, answers, ((each.table, *key, *given) for each in changes for key, given in each.answers.items()))
     for each in changes:
         _write_rare(connection, each)
     if connection.dialect.name == "postgresql":

@@ -24,10 +24,14 @@ _decode = msgspec.json.Decoder(Order).decode
 _encode = msgspec.json.Encoder().encode
 
 
+def _token(connection: Connection) -> str:
+    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
 def _seat(connection: Connection) -> tuple[str, int]:
     """Give the table in the path and the token's seat at it."""
-    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
-    key = site_of(connection).access.check(token.strip(), "token") if scheme.lower() == "bearer" else None
+    key = site_of(connection).access.check_token(_token(connection))
     if key is None or key.table is None or key.seat is None or fold(key.table) != fold(connection.path_params["table"]):
         raise NotAuthorizedException(
             "Send this table's token as “Authorization: Bearer TOKEN”. “diceless token TABLE SEAT” makes one.",
@@ -75,7 +79,7 @@ async def log(request: Request[Any, Any, Any]) -> Response[bytes]:
 
 @websocket("/tables/{table:str}/live")
 async def live(socket: WebSocket[Any, Any, Any]) -> None:
-    site = site_of(socket)
+    site, token = site_of(socket), _token(socket)
     try:
         (table, seat), after = _seat(socket), _after(socket)
         site.service.view(table, seat)
@@ -85,7 +89,10 @@ async def live(socket: WebSocket[Any, Any, Any]) -> None:
 
     async def messages() -> AsyncGenerator[Iterable[str], None]:
         async with aclosing(site.live.follow(table, seat, after)) as following:
-            async for entries, _ in following:
+            async for entries, view in following:
+                del view  # An idle socket must not keep its table in memory.
+                if not site.access.check_token(token):
+                    raise NotFound("That token has been revoked.")
                 yield [_encode(shown(entry)).decode() for entry in entries]
 
     await stream(socket, messages())

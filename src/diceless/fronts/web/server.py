@@ -1,5 +1,6 @@
 """Listening on a port, and working out which address to put in links."""
 
+import gc
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
@@ -7,20 +8,12 @@ from urllib.parse import urlsplit
 
 import uvicorn
 from litestar.types import ASGIApp
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
+from diceless.fronts.web.connections import Http, Socket
 from diceless.fronts.web.guards import MOST_BODY
 from diceless.kit.errors import Refused
 
 USUAL_PORTS = range(8000, 8020)
-_GOODBYE_SECONDS = 2
-
-
-class _Socket(WebSocketsSansIOProtocol):
-    async def run_asgi(self) -> None:
-        """Closing waits until the other end has read everything, which a stalled one never does. So cut it off."""
-        await super().run_asgi()
-        self.loop.call_later(_GOODBYE_SECONDS, self.transport.abort)
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -73,9 +66,11 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
         access_log=False,  # Paths hold keys.
         server_header=False,
         proxy_headers=False,
-        ws=_Socket,
+        http=Http,
+        ws=Socket,
         ws_max_size=MOST_BODY,
         ws_per_message_deflate=False,  # It costs far more memory than the rest of a socket.
         timeout_graceful_shutdown=5,
     )
+    gc.freeze()  # What has been loaded stays, so the collector need not keep looking at it.
     uvicorn.Server(config).run([listener])

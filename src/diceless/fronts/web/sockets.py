@@ -9,7 +9,6 @@ from litestar import WebSocket
 
 from diceless.kit.errors import DicelessError, NotFound
 
-STALLED_SECONDS = 10.0
 GONE = 4403
 """The close code that says that the seat or the table is no more."""
 _TRY_AGAIN = 1013
@@ -20,7 +19,7 @@ async def stream(
     batches: AsyncGenerator[Iterable[str], None],
     hear: Callable[[str], None] = lambda _: None,
 ) -> None:
-    """Accept a socket, send it each batch of messages, and `hear` what it says. One that stops reading is dropped."""
+    """Accept a socket, send it each batch of messages, and `hear` what it says."""
     await socket.accept()
     tasks = asyncio.create_task(_send(socket, batches)), asyncio.create_task(_until_closed(socket, hear))
     try:
@@ -28,7 +27,7 @@ async def stream(
     finally:
         for task in tasks:
             task.cancel()
-    with suppress(OSError):  # It stalled, or the other end has gone.
+    with suppress(OSError):  # The other end has gone.
         done.pop().result()
 
 
@@ -36,9 +35,8 @@ async def _send(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterab
     try:
         async with aclosing(batches):
             async for batch in batches:
-                async with asyncio.timeout(STALLED_SECONDS):
-                    for text in batch:
-                        await socket.send({"type": "websocket.send", "text": text, "bytes": None})
+                for text in batch:
+                    await socket.send({"type": "websocket.send", "text": text, "bytes": None})
     except DicelessError as error:
         await socket.close(GONE if isinstance(error, NotFound) else _TRY_AGAIN)
 
