@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from diceless import games
 from diceless.fronts.web.pages.visitors import table_url
 from diceless.service.access import Access
 
@@ -58,6 +59,15 @@ def test_a_refused_table_keeps_what_was_typed(host, t):
     again = host.post("/new", data={"name": t.name, "game": "dharma", "gm": "Ruth"})
     assert again.status_code == 422 and "already a table" in again.text
     assert 'value="Ruth"' in again.text and 'value="dharma" checked' in again.text
+
+
+def test_a_table_can_start_from_a_pack_of_ones_own(host):
+    ours = (games.load("dharma").files / "pack.toml").read_text("utf-8")
+    form = {"name": "Own pack", "game": "dharma"}
+    refused = host.post("/new", data=form, files={"dharma.pack": ("pack.toml", b"name = ")})
+    assert refused.status_code == 422 and "TOML" in refused.text.partition('role="alert"')[2].partition("</p>")[0]
+    host.post("/new", data=form, files={"dharma.pack": ("pack.toml", ours.replace("Merchant", "Pedlar").encode())})
+    assert "Pedlar" in host.post("/t/Own pack/form", json={"verb": "create"}).text
 
 
 def test_a_preview_of_a_link_uses_nothing_up(t, visitor):

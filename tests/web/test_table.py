@@ -26,6 +26,14 @@ def seqs(someone):
     return someone.story.locator("[data-seq]").evaluate_all("all => all.map(each => Number(each.dataset.seq))")
 
 
+def read_to_the_end(t, ann):
+    for _ in range(300):
+        if Access(t.service).members(t.name)[0].seen == t.view("ann").feed.last:
+            return
+        ann.page.wait_for_timeout(50)
+    pytest.fail("The read mark did not move.")
+
+
 def act_on(someone, text, action):
     entry = someone.story.locator("li", has_text=text).first
     entry.hover()
@@ -53,8 +61,7 @@ def test_drafts_outlive_a_reload_and_other_peoples_actions(t, sit):
 def test_reopening_shows_each_post_once_under_a_divider(t, sit, server):
     ann = sit(t, "ann")
     for number in range(3):
-        while Access(t.service).members(t.name)[0].seen < t.view("ann").feed.last:
-            ann.page.wait_for_timeout(50)
+        read_to_the_end(t, ann)
         ann.open(server.url)
         t.play(f"bo> say: Post {number}")
         ann.page.reload()
@@ -207,6 +214,18 @@ def test_a_long_story_pages_back_and_search_leads_into_it(t, sit):
     assert seqs(ann) == list(range(seqs(ann)[0], seqs(ann)[0] + 120))
     ann.click("Go to the newest")
     expect(ann.story.get_by_text("The newest")).to_be_in_viewport()
+
+
+def test_catching_up_starts_where_i_left_off(t, sit):
+    ann = sit(t, "ann")
+    read_to_the_end(t, ann)
+    url = ann.page.url
+    ann.open("about:blank")
+    list(t.service.submit_all(Request(t.name, 1, f"say: Line {n}") for n in range(100)))
+    ann.open(url).seated()
+    read_to_the_end(t, ann)  # The link must not follow the mark.
+    ann.click("Catch up on 100 entries")
+    expect(ann.story.locator(".divider + li")).to_contain_text("Line 0")
 
 
 def test_the_tab_calls_only_when_i_am_needed(t, sit):

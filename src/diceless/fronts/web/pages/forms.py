@@ -57,13 +57,13 @@ def form_for(view: View, asked: Asked) -> Form:
     for field in fields_of(command):
         if field.name in settled or (field.keyword == "for" and field.place.shown == "SEAT" and view.me.role != "gm"):
             continue
-        control = Control(field, view.choices(command, field), asked.values.get(field.name, ""))
+        control = Control(field, view.choices(command, field, asked.values), asked.values.get(field.name, ""))
         if field.required or field.name in asked.ask or (asked.bare and field.keyword not in _ASIDE):
             main.append(control)
         elif field.keyword != "as" or len(control.choices) > 1:
             more.append(control)
     main.sort(key=_place)
-    return Form(asked, help_of(command), command.preview is not Command.preview, main, more)
+    return Form(asked, help_of(command).partition("\n")[0], command.preview is not Command.preview, main, more)
 
 
 def _place(control: Control) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from litestar import Response, Router, get, post
+from litestar.datastructures import UploadFile
 from litestar.response import Redirect
 
 from diceless.fronts.web.pages.drawing import game_macros, page
@@ -21,7 +22,8 @@ from diceless.fronts.web.pages.visitors import (
     visitor_of,
 )
 from diceless.fronts.web.site import Site, site_of
-from diceless.kit.errors import DicelessError, NotFound, Refused
+from diceless.kit.errors import DicelessError, NotFound, Refused, Unreadable
+from diceless.kit.files import decode
 from diceless.kit.names import fold
 from diceless.service.access import Key
 from diceless.service.opening import GM_SEAT
@@ -134,8 +136,10 @@ async def create(request: Web) -> Response[str]:
         game = site.service.game(form.get("game", ""))
         rules = {rule.name: value for rule in game.house_rules if (value := form.get(f"{game.name}.{rule.name}"))}
         gm = form.get("gm", "").strip() or "GM"
-        table = site.service.create(form.get("name", ""), game.name, gm, rules=rules).name
-    except Refused as why:
+        file = (await request.form()).get(f"{game.name}.pack")
+        pack = decode(await file.read(), "That pack") if isinstance(file, UploadFile) else ""
+        table = site.service.create(form.get("name", ""), game.name, gm, pack or None, rules).name
+    except (Refused, Unreadable) as why:
         return _new_page(site, form, str(why))
     site.access.admit(visitor.account, table, GM_SEAT)
     return go(request, table_url(table), visitor)

@@ -20,16 +20,18 @@ _FOUND = 50
 
 
 @get("/", middleware=[GZIP])
-async def table_page(request: Web, table: str, at: str = "", unread: bool = False) -> Response[str]:
+async def table_page(request: Web, table: str, at: str = "", since: int | None = None) -> Response[str]:
+    """Open at the newest entries, `at` a linked one, or to catch up on those `since` a read mark."""
     chair = chair_of(request, table)
     feed = chair.view.feed
     linked = feed.entry(at) if at else None
-    start = linked.seq if linked else chair.member.seen if unread else feed.last
+    start = linked.seq if linked else feed.last if since is None else since
     entries = feed.after(min(start - _CONTEXT, feed.last - SHOWN), SHOWN)
     drawn = page(
         "table.html",
         chair=chair,
         story=parts.story(chair, entries),
+        seen=chair.member.seen if since is None else since,
         first=entries[0].seq if entries else 1,
         regions=parts.regions(chair),
         at=linked.label if linked else "",

@@ -46,6 +46,7 @@ async function fillIn() {
 }
 
 document.addEventListener("redrawn", fillIn);
+$("#dock").addEventListener("keydown", ({ key }) => key === "Escape" && clearReply());
 $(".dismiss", reply).addEventListener("click", () => {
   clearReply();
   $("#dock").focus();

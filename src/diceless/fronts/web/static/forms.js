@@ -1,6 +1,6 @@
 // The open form. It stands outside the redrawn regions, and all that is typed in it is kept until it has been accepted.
 
-import { clearReply, complain, send, showMiddle } from "./commands.js";
+import { clearReply, send, showMiddle } from "./commands.js";
 import { $, address, ask, keep, kept, newKey } from "./server.js";
 
 // What a form keeps once it is closed unsent: the writing, and not such choices as a spend.
@@ -46,7 +46,7 @@ function restore() {
 
 async function preview() {
   const form = $("form[data-previews]", holder);
-  if (!form || $("[required]:invalid:not(textarea)", form)) return;
+  if (!form || $(':is(select, [type="radio"], [type="number"]):invalid', form)) return;
   const mine = (previewing = ask(address("/preview"), { verb: open.verb, values: values() }));
   const answer = await mine.catch(() => null);
   if (!answer || mine !== previewing) return;
@@ -67,19 +67,16 @@ async function draw(offer, text) {
 }
 
 export async function openForm(offer, button) {
-  try {
-    const entry = button.dataset.source;
-    if (open) save(PROSE);
-    await draw({ ...offer, key: newKey() }, entry && (await ask(address("/source", { entry }))).text);
-  } catch (error) {
-    return complain(error.message);
-  }
+  const entry = button.dataset.source;
+  if (open) save(PROSE);
+  await draw({ ...offer, key: newKey() }, entry && (await ask(address("/source", { entry }))).text);
   opener = button;
   clearReply();
   showMiddle();
   // On a phone the keyboard would cover the form, so there the focus starts on its title.
-  const empty = [...holder.querySelectorAll('.fields :is(textarea, input:not([type]), [type="number"])')].find((each) => each.checkVisibility());
-  ((matchMedia("(pointer: fine)").matches && empty) || $("h2", holder)).focus({ preventScroll: true });
+  const typed = [...holder.querySelectorAll('textarea, input:not([type]), [type="number"]')];
+  const first = matchMedia("(pointer: fine)").matches && typed.find((each) => each.checkVisibility());
+  (first || $("h2", holder)).focus({ preventScroll: true });
 }
 
 function close() {

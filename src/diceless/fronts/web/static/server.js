@@ -10,17 +10,20 @@ export function address(path, query = {}) {
   return url;
 }
 
-/** Gives the answer, or throws an error whose message is for the player. */
+/** An error whose message is for the player. */
+export class Trouble extends Error {}
+
+/** Gives the answer, or throws `Trouble`. */
 export async function ask(url, body) {
   const options = { headers: { accept: "application/json" }, signal: AbortSignal.timeout(20000) };
   if (body) {
     Object.assign(options, { method: "POST", body: JSON.stringify(body) });
     options.headers["content-type"] = "application/json";
   }
-  const unreachable = new Error("The table cannot be reached. Your words are kept: try again in a moment.");
+  const unreachable = new Trouble("The table cannot be reached. Your words are kept: try again in a moment.");
   const response = await fetch(url, options).catch(() => Promise.reject(unreachable));
   if (response.ok) return response.json().catch(() => Promise.reject(unreachable));
-  throw response.headers.get("content-type")?.startsWith("text/plain") ? new Error(await response.text()) : unreachable;
+  throw response.headers.get("content-type")?.startsWith("text/plain") ? new Trouble(await response.text()) : unreachable;
 }
 
 export const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");

@@ -4,7 +4,7 @@ import { complain, send } from "./commands.js";
 import "./composer.js";
 import { openForm } from "./forms.js";
 import { connect } from "./live.js";
-import { $, address, ask, newKey, table } from "./server.js";
+import { $, Trouble, address, ask, newKey, table } from "./server.js";
 
 const dialog = $("#dialog");
 const unanswered = new Map(); // The keys of presses whose answer was lost, so that trying again acts once.
@@ -66,6 +66,12 @@ dialog.addEventListener("input", ({ target }) => {
   for (const item of dialog.querySelectorAll(".commands li")) {
     item.hidden = !item.textContent.toLowerCase().includes(target.value.trim().toLowerCase());
   }
+});
+
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Trouble)) return;
+  event.preventDefault();
+  complain(event.reason.message);
 });
 
 history.replaceState(null, "", table.url); // A reload then opens at the newest entry, and not at a linked one.
