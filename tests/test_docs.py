@@ -1,0 +1,125 @@
+"""The docs are true: their links lead somewhere, and their commands run. `test_api.py` runs the Python page."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from diceless import games
+from diceless.cli import app
+from diceless.kit.errors import Refused
+from diceless.service.catalogue import grammar_of
+from tests.servers import DICELESS, free_port
+from tests.support import Sitting
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("src/diceless/games/*/rules.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
+PLACEHOLDER = re.compile(r"\b(?!GM\b)[A-Z]{2,}\b|\bN\b|\.\.\.|…|[\[|]")
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^ *```{language}\n(.*?)^ *```", read(page), re.DOTALL | re.MULTILINE)
+
+
+def spans(page):
+    prose = re.sub(r"```.*?```", "", read(page), flags=re.DOTALL)
+    return [" ".join(span.split()) for span in re.findall(r"`([^`]+)`", prose)]
+
+
+@pytest.fixture
+def shell(tmp_path):
+    if not shutil.which("bash"):
+        pytest.skip("bash is not installed")
+    path = f"{Path(DICELESS).parent}{os.pathsep}{os.environ['PATH']}"
+    env = os.environ | {"PATH": path, "DICELESS_DB": str(tmp_path / "docs.db"), "no_proxy": "*"}
+
+    def run(lines):
+        command = ["bash", "-ec", f"trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n{lines}"]
+        done = subprocess.run(command, cwd=tmp_path, env=env, input="", capture_output=True, encoding="utf-8")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_the_command_reference_is_current(shell):
+    assert read("docs/commands.md") == shell("diceless commands"), "Run: diceless commands > docs/commands.md"
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.+)", read(target), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+@every_page
+def test_command_lines_are_understood(page):
+    """Those that would reach another host are only read, not run."""
+    pattern = r"(?:^[ $]*(?:\w+=\S+ )?|`|/bin/|\$\()diceless ((?!serve$)[^`\n)<>&]+)"
+    for line in re.findall(pattern, read(page), re.MULTILINE):
+        words = shlex.split(re.sub(r"\bN\b", "1", line).replace("FORMAT", "json").translate({91: None, 93: None}))
+        command, _, rest = app.parse_commands(words)
+        assert command, line
+        if rest and not all(word.startswith("--") for word in rest):  # Prose may name one without its arguments.
+            app.parse_args(words, exit_on_error=False, print_error=False)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.name != "chat.md"], ids=lambda page: page.stem)
+def test_commands_in_the_text_are_understood(page):
+    """A span that starts with a verb parses in a game that has the verb. Prose may leave out its last parts."""
+    names = [page.parent.name] if page.name == "rules.md" else games.NAMES
+    grammars = [grammar_of(games.load(name)) for name in names]
+    for span in spans(page):
+        verb = re.split("[ :]", span)[0]
+        refusals = []
+        for grammar in (each for each in grammars if verb in each.commands and not PLACEHOLDER.search(span)):
+            try:
+                refusals.append(None if grammar.parse(span) else "")
+            except Refused as why:
+                refusals.append(None if "” needs " in str(why) else str(why))
+        assert not refusals or None in refusals, span
+
+
+def test_the_language_page_plays():
+    assert Sitting("karma").play(blocks("docs/language.md", "text")[0]).data["winners"]
+
+
+def test_the_terminal_page_plays(shell, tmp_path):
+    alone, from_file = blocks("docs/terminal.md", "console")
+    (tmp_path / "evening.txt").write_text(blocks("docs/terminal.md", "text")[1], encoding="utf-8")
+    assert "success" in shell(from_file.removeprefix("$ "))
+    start, typed = alone.removeprefix("$ ").split("\n", 1)
+    assert "Sumana" in shell(f"{start} <<'END'\n{typed}END")
+
+
+def test_the_api_page_plays(shell):
+    if not shutil.which("curl"):
+        pytest.skip("curl is not installed")
+    answers = shell(blocks("docs/api.md", "sh")[0].replace("8000", str(free_port())))
+    assert re.search(r'"ok":true.*"entries".*Mira', answers, re.DOTALL)
+
+
+def test_the_pack_page_plays(shell, tmp_path):
+    (tmp_path / "hills.toml").write_text(blocks("docs/packs.md", "toml")[0], encoding="utf-8")
+    assert "The Hills" in shell(blocks("docs/packs.md", "sh")[0].replace("check", "check --duels 5"))
+    assert "Pema" in shell("echo 'ann> take Pema' | diceless play friday")
+
+
+def test_the_export_and_backup_pages_play(shell, tmp_path):
+    (tmp_path / "wren.toml").write_text(blocks("docs/exports.md", "toml")[0], encoding="utf-8")
+    shell("echo 'ann> seats' | diceless play river --game balance; diceless character import river wren.toml --as ann")
+    shell(next(block for block in blocks("docs/hosting.md", "sh") if "backup" in block))
+    assert "Wren" in shell("diceless export river --format markdown --db copy.db")
