@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
+from diceless.kit.display import Offer
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -53,6 +54,8 @@ class Place(Struct, frozen=True, kw_only=True):
     shown: str = ""
     """Its placeholder in a usage line, if not the field's name in capitals."""
     choices: Choices | None = None
+    narrowed: Callable[[Any, Context, Offer], Iterable[str]] | None = None
+    """The choices that are left, given the command as far as it is filled in."""
     open: bool = False
     """Values outside `choices` are allowed too."""
     quotes: bool = False

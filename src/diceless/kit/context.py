@@ -53,6 +53,12 @@ class Context(Struct, frozen=True):
             raise Refused("Only the GM can act for another seat. Leave out “for”.")
         return seat
 
+    def newcomer(self, name: str, typed: str) -> tuple[str, Seat]:
+        """Read `NAME for SEAT`. Only the GM needs "for", so from a player "Gun for Hire" is all a name."""
+        if typed and not self.is_gm and all(fold(typed) != fold(each) for each, _ in self.addresses()):
+            return f"{name} for {typed}", self.me
+        return name, self.seat_for(typed)
+
     def sees(self, scene: int) -> bool:
         return scene == OPEN_TABLE or self.is_gm or self.me.id in self.scenes[scene].members
 

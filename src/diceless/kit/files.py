@@ -10,11 +10,20 @@ from typing import Any, TypeVar
 import msgspec
 
 from diceless.kit.errors import Unreadable
-from diceless.kit.names import fold
+from diceless.kit.names import clipped, counted, fold
 
 T = TypeVar("T")
 
 _DEEPEST_KEY = 20  # parts; tomllib takes quadratic time over a key's parts
+
+_TYPES = {
+    "str": "text in quotes",
+    "int": "a whole number",
+    "float": "a number with a decimal point",
+    "bool": "true or false",
+    "array": "a list in square brackets",
+    "object": "a table of keys and values",
+}
 
 # Strings and comments are matched whole, so that only the punctuation between them is straightened.
 # What cannot be TOML (unclosed, stray) takes the rest of the text with it, so that nothing is scanned twice.
@@ -92,4 +101,22 @@ def convert(entry: object, kind: type[T], where: str) -> T:
     try:
         return msgspec.convert(entry, kind)
     except msgspec.ValidationError as error:
-        raise Unreadable(f"{where}: {str(error).replace('`$.', 'the key `')}.") from None
+        fault, _, path = str(error).partition(" - at `$.")
+        key = f", key `{re.split(r'[.[`]', path)[0]}`" if path else ""
+        raise Unreadable(f"{where}{key}: {_plainly(fault, 'Each item' if '[' in path else 'It')}") from None
+
+
+def _plainly(fault: str, it: str) -> str:
+    """Put one of msgspec's messages in the words of someone who is writing TOML."""
+    if found := re.fullmatch(r"Object missing required field `(.*)`", fault):
+        return f"The key `{found[1]}` is missing. Add it."
+    if found := re.fullmatch(r"Object contains unknown field `(.*)`", fault, re.DOTALL):
+        return f"There is no key `{clipped(found[1])}`. Check its spelling, or remove it."
+    if found := re.fullmatch(r"Expected `(\w+)[^`]*`, got `(\w+)`", fault):
+        return f"{it} must be {_TYPES[found[1]]}, not {_TYPES.get(found[2], 'a date or time')}."
+    if found := re.fullmatch(r"Expected `(\w+)` (?:of length )?([<>])= (-?\d+)", fault):
+        bound, number = "at most" if found[2] == "<" else "at least", int(found[3])
+        if found[1] == "int":
+            return f"{it} must be {bound} {number}."
+        return f"{it} must hold {bound} {counted(number, 'character' if found[1] == 'str' else 'item')}."
+    return f"{fault}."

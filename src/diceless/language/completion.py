@@ -1,6 +1,6 @@
 """What could come next in a half-typed command. Whatever is offered can be typed back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
@@ -14,8 +14,8 @@ from diceless.language.reference import summary
 from diceless.language.spelling import quoted
 from diceless.language.words import is_open, last_item, shape_of, split, stretches
 
-Values = Callable[[type[Command[Any]], Field], Iterable[str]]
-"""The values of a field that the seat may know of."""
+Values = Callable[[type[Command[Any]], Field, Mapping[str, str]], Iterable[str]]
+"""The values of a field that the seat may know of, given what has been typed for the others."""
 
 
 class Completion(Struct, frozen=True):
@@ -42,7 +42,9 @@ def complete(grammar: Grammar, line: str, allowed: Iterable[str], values: Values
     if text is None:
         return _in_head(command, line, line.index(verb) + len(verb), head, values)
     field = shape_of(command).text
-    return _values(command, field, line, len(line) - len(text), values) if field and field.kind == "list" else []
+    if not field or field.kind != "list":
+        return []
+    return _values(command, field, line, len(line) - len(text), values(command, field, {}))
 
 
 def _in_head(command: type[Command[Any]], line: str, offset: int, head: str, values: Values) -> list[Completion]:
@@ -53,7 +55,8 @@ def _in_head(command: type[Command[Any]], line: str, offset: int, head: str, val
     except Refused:
         return []
     start = offset + found[field.name][0] if field and field.name in found else len(line) - len(word)
-    offered = _values(command, field, line, start, values) if field else []
+    given = {name: head[first:last].strip() for name, (first, last) in found.items()}
+    offered = _values(command, field, line, start, values(command, field, given)) if field else []
     if not field or line[start : len(line) - len(word)].strip() or not (field.required or field.keyword):
         offered += [
             Completion(marker, len(line) - len(word), each.place.help)
@@ -63,9 +66,11 @@ def _in_head(command: type[Command[Any]], line: str, offset: int, head: str, val
     return offered
 
 
-def _values(command: type[Command[Any]], field: Field, line: str, start: int, values: Values) -> list[Completion]:
+def _values(
+    command: type[Command[Any]], field: Field, line: str, start: int, values: Iterable[str]
+) -> list[Completion]:
     if field.kind == "list":
         start = last_item(line, start, field.place.separator)
     start += len(line[start:]) - len(line[start:].lstrip())
     typed = fold(line[start:]) + " " * (start < len(line) and line[-1].isspace())
-    return [Completion(quoted(command, each), start) for each in values(command, field) if fold(each).startswith(typed)]
+    return [Completion(quoted(command, each), start) for each in values if fold(each).startswith(typed)]

@@ -102,12 +102,15 @@ class View:
         groups = self._desk.groups.items()
         return {title: tuple(each for each in commands if may_give(self.me, each)) for title, commands in groups}
 
-    def choices(self, command: type[Command[Any]], field: Field) -> list[str]:
-        """Give the values of a field that the seat may know of."""
+    def choices(self, command: type[Command[Any]], field: Field, given: Mapping[str, Any] = {}) -> list[str]:
+        """Give the values of a field that the seat may know of, and that go with those `given` for other fields."""
         if field.place.choices is None or not may_give(self.me, command):
             return list(field.words)
         try:
-            return list(dict.fromkeys(field.place.choices(self._state(command), self._at)))
+            state, narrowed = self._state(command), field.place.narrowed
+            so_far = Offer("", verb_of(command), dict(given))
+            found = narrowed(state, self._at, so_far) if narrowed else field.place.choices(state, self._at)
+            return list(dict.fromkeys(found))
         except Refused:
             return []
 

@@ -130,7 +130,9 @@ def press(t, seat, offer, chance):
     command, values = grammar_of(GAME).command(offer.verb), dict(offer.values)
     for field in fields_of(command):
         if field.name not in values and (field.required or (field.name in offer.ask and chance.random() < 0.5)):
-            choices = t.view(seat).choices(command, field)
+            choices = t.view(seat).choices(command, field, values)
+            if field.place.narrowed and not choices:
+                continue
             value = chance.choice(choices) if choices else f"word {chance.randrange(999)}"
             by_kind = {"list": [value], "number": chance.randrange(-14, 15), "flag": True}
             values[field.name] = by_kind.get(field.kind, value)

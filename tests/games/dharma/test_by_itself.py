@@ -147,3 +147,25 @@ def test_one_person_climbs_the_ladder_alone(seat):
 
 def test_the_ladder_is_not_for_a_player_in_company(t):
     assert "alone" in t.refused("ann> ladder")
+
+
+def test_analyse_gives_the_result_of_a_combat_that_is_over(t):
+    t.refused("gm> analyse")
+    assert t.play(f"{DUEL}gm> number 14\ngm> analyse").data == {"exact": True, "value": 2, "best": []}
+    assert "values" in t.play(f"{DUEL}gm> analyse").data
+    assert t.play("gm> analyse #1").data["value"] == 2
+
+
+def test_the_odds_have_short_labels(t):
+    [panel] = t.play(f"{DUEL}gm> analyse").panels
+    assert [row.label for row in panel.parts[1:]] == ["Best play", "Ordinary play", "Easy", "Fair", "Hard"]
+
+
+def test_the_gm_is_named_in_a_post_that_they_type_for_a_player_but_not_in_a_queued_one(t):
+    t.play(f"{DUEL}gm> number 0\nann> queue Speak Up: enough\ngm> rest\ngm> rest\ngm> rest as Mira: she sits")
+    assert {"Mira: enough", "Mira (by the GM): she sits"} <= set(t.feed("bo"))
+
+
+def test_the_odds_of_two_raising_sides_speak_of_no_loss(t):
+    result = t.play("ann> challenge raise against Sage with Wait: we debate\ngm> number 13\ngm> analyse")
+    assert result.data["value"] == -2 and "shared win" in result.reply and "loss" not in result.reply

@@ -322,3 +322,8 @@ def test_rule_23_the_awake_drift_by_lowering_but_not_in_a_cancelled_combat(t):
     assert t.sheet("Mira", "drift") == 0
     t.play("gm> call")
     assert t.sheet("Mira", "drift") == 1
+
+
+def test_the_number_goes_to_the_only_challenge_that_is_ready_for_it(t):
+    t.play(f"ann> challenge raise against Door beside Odo with Wait: we push\n{DUEL}gm> number 3")
+    assert (t.status("number", of="#1"), t.status("number", of="#2")) == (None, 4)

@@ -149,3 +149,17 @@ def test_the_adventure_plays_to_its_end_however_the_conflicts_go(nell, tomas, wi
         assert bool({"Nell Okafor", "Tomas Reyk"} & set(t.play(beat).data["winners"])) == wins
         t.play("gm> next")
     assert "no more" in t.refused("gm> next")
+
+
+def test_the_narration_of_a_result_is_the_gms_whatever_their_seat_is_called():
+    t = company()
+    assert "GM: The trail goes cold." in attempt(t, "Tracking/Reason", "amazing: The trail goes cold.").told["bo"]
+
+
+def test_analyse_stays_short_however_many_are_at_the_table():
+    t = company()
+    t.play("\n".join(f"gm> npc Guard {letter}: good, Pike excellent, Dice poor" for letter in "ABCDEFGH"))
+    result = t.play("gm> analyse")
+    pairings, reach = result.data["grids"]
+    assert pairings["rows"][0] == ["Wren against Guard H", "Wren"]
+    assert len(pairings["rows"]) == len(reach["rows"]) == 6 and "stops at 6" in result.reply

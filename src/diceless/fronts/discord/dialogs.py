@@ -59,7 +59,7 @@ def dialog(view: View, offer: Offer, custom_id: str) -> ui.Modal | None:
 
 
 def _part(view: View, offer: Offer, field: Field) -> ui.Item[Any]:
-    choices = view.choices(view.grammar.command(offer.verb), field)
+    choices = view.choices(view.grammar.command(offer.verb), field, offer.values)
     fit = 0 < len(choices) <= limits.ITEMS and max(map(len, choices)) <= limits.DESCRIPTION
     if fit and not field.place.open:
         return ui.Select(

@@ -37,13 +37,13 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
 
     def decide(self, state: State, at: Context) -> Decision:
         old = at.actor(self.replacing) if self.replacing else None
-        seat = at.owner(old.id) if old and not self.seat else at.seat_for(self.seat)
+        name, seat = (self.name, at.owner(old.id)) if old and not self.seat else at.newcomer(self.name, self.seat)
         if seat.role != "player":
             raise Refused("Only players have pools. Add “for SEAT” to make a player's character, or use “npc”.")
         if old:
             _check_replaceable(old, seat, state)
             yield Retired(old.id)
-        character = yield from at.enrol(self.name, seat.id)
+        character = yield from at.enrol(name, seat.id)
         yield Described(character.id, self.description)
         pools = state.pools_of(seat.id, at)
         if seat.id in state.pools:

@@ -33,7 +33,7 @@ HOUSE_RULES = (
         "The last round of a combat, after which it is decided on points",
         "8",
         {"4": "a short bout", "8": "the usual length", "12": "a long struggle", "none": "until an end is reached"},
-        numbers=range(1, 100),
+        numbers=range(1, 201),
         featured=True,
     ),
     HouseRule(

@@ -13,7 +13,7 @@ from diceless.games.dharma.pack import Pack
 from diceless.games.dharma.state import SIGN, Combat, Direction, Sheet, State
 from diceless.games.dharma.words import spoken
 from diceless.kit.commands import As, Command, Flag, Keyword, Number
-from diceless.kit.conflicts import numbered, pick, visible
+from diceless.kit.conflicts import numbered, pick, running, visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Later, Reply
 from diceless.kit.display import Offer, Panel, Part, Row, Track
@@ -30,7 +30,17 @@ _RESULTS = {
     -1: "a loss on points",
     -2: "an outright loss",
 }
+_SHARED = {
+    2: "the favoured part of a shared win",
+    0: "no favour for either side",
+    -2: "the lesser part of a shared win",
+}
 _BEST = 4  # best moves that are shown
+
+
+def _worded(position: Position, value: int) -> str:
+    """When both sides raise, nobody loses at 15: one is only favoured."""
+    return (_SHARED if position.directions == (RAISE, RAISE) else _RESULTS)[value]
 
 
 def _certainty(exact: bool) -> str:
@@ -55,14 +65,17 @@ def _starting(
     odds = starting_odds(pack, position, opening, expired)
     values = {each: -odds.values[each] if side else odds.values[each] for each in NUMBERS}
     shares = {each: 1 - odds.ordinary[each] if side else odds.ordinary[each] for each in NUMBERS}
-    ordinary = "Ordinary play " + ("wins or draws" if side else "wins")
+    wins = "wins or draws" if side else "wins"
     parts: list[Part] = [Track(NUMBERS[0], NUMBERS[-1], None, tuple(values.values()))]
-    parts += [Row(f"Best play gives {_RESULTS[value]}", f"from {runs}") for value, runs in _bands(values)]
+    parts.append(
+        Row("Best play", "; ".join(f"{_worded(position, value)} from {runs}" for value, runs in _bands(values)))
+    )
     rounded = {each: round(share * 5) * 20 for each, share in shares.items()}
-    parts.append(Row(f"{ordinary} about", "; ".join(f"{share}% from {runs}" for share, runs in _bands(rounded))))
+    bands = "; ".join(f"{share}% from {runs}" for share, runs in _bands(rounded))
+    parts.append(Row("Ordinary play", f"{wins} about {bands}"))
     levels, buttons = difficulty.levels(odds, position, side), []
     for level, each in levels.items():
-        note = f"{ordinary} {shares[each]:.0%}; best play gives {_RESULTS[values[each]]}"
+        note = f"Ordinary play {wins} {shares[each]:.0%}; best play gives {_worded(position, values[each])}"
         parts.append(Row(level.title(), str(each), note.lower()))
         buttons += [Offer(f"{level.title()}: {each}", "number", fixed | {"number": each}, (), note)] if fixed else []
     pushing = [
@@ -86,12 +99,12 @@ def _running(pack: Pack, at: Context, combat: Combat, side: int, expired: Expire
     position, mover = combat.position, combat.position.order[combat.position.turn]
     found = analyse(pack, position, expired)
     best = {spoken(move, at.name): move for move in found.best[:_BEST]}
-    result = _RESULTS[-found.value if side else found.value]
+    result = _worded(position, -found.value if side else found.value)
     text = (
         f"From {position.number}, best play on both sides gives {news.names(at, position.side(side))} {result} "
         f"({_certainty(found.exact)}). Best for {at.name(mover)} now: {'; or '.join(best)}."
     )
-    buttons = tuple(offers.for_move(at, combat, mover, move, label, "") for label, move in best.items())
+    buttons = tuple(offers.for_move(pack, at, combat, mover, move, label, "") for label, move in best.items())
     return Reply(text, {"exact": found.exact, "value": found.value, "best": list(best)}, offers=buttons)
 
 
@@ -132,7 +145,11 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         if self.against or self.starters or self.direction:
             yield self._prepared(state, at)
             return
-        none = "No combat is running. Try an encounter with “analyse against NAME”, or look back with “review”."
+        if (ended := self._ended(state, at)) and (end := ended.position.end):
+            text = f"Combat #{ended.number} is over. {news.result(at, ended)} “review” finds the move that turned it."
+            yield Reply(text, {"exact": True, "value": end.value, "best": []})
+            return
+        none = "No combat is running. Try an encounter with “analyse against NAME”."
         combat = pick(state.combats, self.conflict, at, lambda _: True, none)
         side = difficulty.players_side(at, combat.position)
         if combat.started:
@@ -142,6 +159,12 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         fixed: Values = {"conflict": combat.number, **({"opposing": self.opposing} if self.opposing else {})}
         sides = [news.names(at, position.side(each)) for each in (0, 1)]
         yield Later(partial(_starting, state.pack, position, combat.opening, sides, side, fixed))
+
+    def _ended(self, state: State, at: Context) -> Combat | None:
+        """Give the combat that is named, or the newest if none is running, in case it is over."""
+        if self.conflict is None and (running(state.combats, at) or not state.combats):
+            return None
+        return numbered(state.combats, self.conflict, at)
 
     def _prepared(self, state: State, at: Context) -> Later:
         sheets = _candidates(state, at)
@@ -212,8 +235,8 @@ def _review(pack: Pack, at: Context, combat: Combat, first: Position, expired: E
         sign = -1 if first.fighters[turn.mover].side else 1
         verdict = (
             f"in round {turn.round}, {at.name(turn.mover)} chose {spoken(played[turn.index], at.name)}, which left "
-            f"{_RESULTS[sign * turn.after]} against best play. {spoken(turn.better, at.name)} would have kept "
-            f"{_RESULTS[sign * turn.before]}."
+            f"{_worded(first, sign * turn.after)} against best play. {spoken(turn.better, at.name)} would have kept "
+            f"{_worded(first, sign * turn.before)}."
         )
         parts.append(Row("Turning point", verdict, "" if turn.exact else "an estimate"))
     data = {

@@ -179,8 +179,8 @@ class SetNumber(Command[State], frozen=True, kw_only=True, tag="number"):
     conflict: Number = None
 
     def decide(self, state: State, at: Context) -> Decision:
-        none = "No challenge is waiting for its number. Start one with “challenge”."
-        combat = pick(state.combats, self.conflict, at, lambda each: not each.started, none)
+        none = "No challenge is ready for its number. “waiting” shows who has yet to agree; “challenge” starts one."
+        combat = pick(state.combats, self.conflict, at, lambda each: not (each.started or each.awaiting), none)
         if combat.started:
             raise Refused("The number is already set. Change it with “correct number N”.")
         if combat.awaiting:

@@ -90,7 +90,8 @@ class Create(NewLife, frozen=True, kw_only=True, tag="create"):
     player: For = ""
 
     def decide(self, state: State, at: Context) -> Decision:
-        yield from enter(state, at, self.name, self.sheet(state.pack), at.seat_for(self.player).id)
+        name, seat = at.newcomer(self.name, self.player)
+        yield from enter(state, at, name, self.sheet(state.pack), seat.id)
 
     def preview(self, state: State, at: Context) -> str:
         sheet = self.sheet(state.pack)

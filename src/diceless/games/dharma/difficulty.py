@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from diceless.games.dharma.solver.odds import StartingOdds
 
 _PATIENCE = 6_000  # times that the solver may ask whether to go on
+_WORK = 100_000_000  # table entries and edges that it may work through
 
 
 def players_side(at: Context, position: Position) -> int:
@@ -36,7 +37,7 @@ def work_out(pack: Pack, combat: Combat, side: int) -> int:
     from diceless.games.dharma.solver.odds import starting_odds
 
     asked = count()
-    odds = starting_odds(pack, combat.position, combat.opening, lambda: next(asked) > _PATIENCE)
+    odds = starting_odds(pack, combat.position, combat.opening, lambda: next(asked) > _PATIENCE, _WORK)
     if combat.level:
         return levels(odds, combat.position, side)[combat.level]
     return min((number for number in NUMBERS if odds.values[number] > 0), key=abs, default=odds.easy)

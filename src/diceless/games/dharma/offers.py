@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from diceless.games.dharma.moves import Move
+from diceless.games.dharma import lookup
+from diceless.games.dharma.moves import Move, legal_moves
+from diceless.games.dharma.pack import Pack
 from diceless.games.dharma.state import Combat
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
@@ -14,14 +16,18 @@ def addressed(at: Context, combat: Combat, who: int) -> dict[str, Any]:
 
 
 def for_move(
-    at: Context, combat: Combat, who: int, move: Move, label: str, detail: str, ask: tuple[str, ...] = ()
+    pack: Pack, at: Context, combat: Combat, who: int, move: Move, label: str, detail: str, ask: tuple[str, ...] = ()
 ) -> Offer:
-    """Offer to play a move, or to queue it if it is someone else's turn."""
+    """Offer to play a move, or to queue it if it is someone else's turn. A choice with one answer is left out."""
     values, now = addressed(at, combat, who), combat.mover == who
     if not move.technique:
         return Offer(label, "rest" if now else "queue", values if now else values | {"technique": "rest"}, (), detail)
-    target = "" if move.target is None else at.name(move.target)
-    choices = {"source": move.source, "target": target, "closing": move.closing, "opening": move.opening}
-    values |= {"technique": move.technique} | {key: value for key, value in choices.items() if value and key not in ask}
+    values["technique"] = move.technique
+    ways = legal_moves(pack, lookup.as_mover(combat.position, who), move.technique)
+    for choice in lookup.CHOICES:
+        value = getattr(move, choice)
+        if value and choice not in ask and any(getattr(way, choice) != value for way in ways):
+            values[choice] = at.name(value) if choice == "target" else value
+            ways = [way for way in ways if getattr(way, choice) == value]
     ask += (() if now else ("fallback",)) + (() if combat.rung else ("how",))
     return Offer(label, "use" if now else "queue", values, ask, detail)

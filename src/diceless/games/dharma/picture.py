@@ -175,7 +175,7 @@ def _cards(state: State, at: Context, combat: Combat, who: int) -> tuple[Card, .
         detail = turns.forecast(state, at, combat, position, effect)
         shared = effect.move.technique and len(pack.techniques[effect.move.technique].sources) > 1
         label = spoken(effect.move, at.name) + (f", from {effect.move.source}" if shared else "")
-        offer = offers.for_move(at, combat, who, effect.move, label, detail)
+        offer = offers.for_move(pack, at, combat, who, effect.move, label, detail)
         return Way(effect.push, moves.after(pack, position, effect).number, offer)
 
     cards = []

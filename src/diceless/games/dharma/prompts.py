@@ -29,11 +29,15 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
     if at.me.role == "spectator":
         return
     yield from _aftermath(state, at)
+    idle = not any(at.owner(who).id == at.me.id for combat in combats for who in combat.position.fighters)
+    practising = any(each.rung for each in visible(state.combats, at)[-1:])
+    if idle and practising:
+        yield from _next_rung(state, at)
     for combat in vetoes.current(state, at):
         yield from _veto(state, at, combat)
         yield from _meanwhile(at, combat)
-    if not any(at.owner(who).id == at.me.id for combat in combats for who in combat.position.fighters):
-        yield _between_combats(state, at)
+    if idle:
+        yield _between_combats(state, at, [] if practising else _practice(state, at))
 
 
 def _in(combat: Combat, seat: int, text: str, buttons: list[Offer], skip: Offer | None = None) -> Prompt:
@@ -85,7 +89,7 @@ def _turn(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
     goal = position.direction(who) * moves.END
     again = f", after {counted(len(combat.barred), 'veto', 'vetoes')}" if combat.barred else ""
     text = f"{news.round_of(position)}: {at.name(who)}'s turn{again}, at {position.number} and pushing for {goal}."
-    yield _in(combat, seat.id, text, buttons, offers.for_move(at, combat, who, REST, "Rest", ""))
+    yield _in(combat, seat.id, text, buttons, offers.for_move(state.pack, at, combat, who, REST, "Rest", ""))
 
 
 def _moves(state: State, at: Context, combat: Combat, who: int) -> list[Offer]:
@@ -99,7 +103,9 @@ def _moves(state: State, at: Context, combat: Combat, who: int) -> list[Offer]:
         best = max(ways, key=lambda each: each.push * way)
         ask = tuple(choice for choice in lookup.CHOICES if len({getattr(each.move, choice) for each in ways}) > 1)
         detail = describe(state.pack.techniques[name]) if ask else turns.forecast(state, at, combat, position, best)
-        offer = offers.for_move(at, combat, who, best.move, f"{name} ({best.push:+})" if name else "Rest", detail, ask)
+        offer = offers.for_move(
+            state.pack, at, combat, who, best.move, f"{name} ({best.push:+})" if name else "Rest", detail, ask
+        )
         found.append((-best.push * way, offer))
     return [offer for _, offer in sorted(found, key=lambda each: each[0])]
 
@@ -128,7 +134,8 @@ def _meanwhile(at: Context, combat: Combat) -> Iterator[Prompt]:
             buttons.append(Offer("Queue a move", "queue", values, ("fallback", "how")))
         if combat.plans.get(who):
             buttons.append(Offer("Drop the queue", "unqueue", values))
-        buttons.append(Offer("Yield", "yield", values, ("how",)))
+        if at.me.id not in combat.yielding:
+            buttons.append(Offer("Yield", "yield", values, ("how",)))
     if at.is_gm:
         buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here)]
     elif not own and not combat.rung and at.me.id in at.cast.playing:
@@ -154,7 +161,19 @@ def _aftermath(state: State, at: Context) -> Iterator[Prompt]:
                 yield Prompt(at.me.id, f"{each.name} has earned an {sheet.earned[0]}.", tuple(picks), optional=True)
 
 
-def _between_combats(state: State, at: Context) -> Prompt:
+def _practice(state: State, at: Context) -> list[Offer]:
+    living = [each for each in at.known() if each.seat == at.me.id and state.sheets[each.id].alive]
+    if living and may_practise(state, at) and (rung := state.sheets[living[-1].id].rung) < len(state.pack.ladder):
+        return [Offer(f"Practise against {state.pack.ladder[rung].name}", "ladder", {"actor": living[-1].name})]
+    return []
+
+
+def _next_rung(state: State, at: Context) -> Iterator[Prompt]:
+    if buttons := _practice(state, at):
+        yield Prompt(at.me.id, "The ladder goes on.", tuple(buttons), optional=True)
+
+
+def _between_combats(state: State, at: Context, practice: list[Offer]) -> Prompt:
     own = [each for each in at.known() if each.seat == at.me.id]
     living = [each for each in own if state.sheets[each.id].alive]
     buttons = []
@@ -164,8 +183,7 @@ def _between_combats(state: State, at: Context) -> Prompt:
         buttons += [
             Offer(f"Challenge, to {way}", "challenge", values | {"direction": way}, ask) for way in ("raise", "lower")
         ]
-    if living and may_practise(state, at) and (rung := state.sheets[living[-1].id].rung) < len(state.pack.ladder):
-        buttons.append(Offer(f"Practise against {state.pack.ladder[rung].name}", "ladder", {"actor": living[-1].name}))
+    buttons += practice
     if at.is_gm:
         buttons += [Offer("Summon an opponent", "summon", ask=("auto", "hidden"))] if state.pack.opponents else []
         buttons.append(Offer("Make an NPC", "npc", ask=("hidden",)))

@@ -19,7 +19,7 @@ from diceless.kit.names import clipped, find, fold, listed, new_name
 T = TypeVar("T")
 S = TypeVar("S", bound=Struct)
 
-Points = Annotated[int, Meta(ge=-30, le=30)]
+Points = Annotated[int, Meta(ge=-1000, le=1000)]
 Place = Annotated[int, Meta(ge=0, le=1000)]
 Prose = Annotated[str, Meta(max_length=2000)]
 Names = Annotated[list[str], Meta(min_length=1)]

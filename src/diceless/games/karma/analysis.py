@@ -15,18 +15,18 @@ from diceless.kit.commands import Command, Number, Subject, characters
 from diceless.kit.conflicts import numbered, running
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
-from diceless.kit.display import Grid, Panel, Part, Row
+from diceless.kit.display import Grid, Panel
 from diceless.kit.errors import Refused
 from diceless.kit.names import clipped
 
-_MOST_PAIRS = 8
+_MOST_ROWS = 6  # in each grid, so that the reply fits on a screen
 
 
 class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
     """See who beats whom by which method, with and without a spend, and which difficulty each can reach.
 
-    It looks at the characters that you name, or else the newest open conflict, or else everyone. It never shows a
-    sealed choice.
+    It looks at the characters that you name, or else the newest open conflict, or else everyone. For one pair it tries
+    every Trait; for more, the declared or best ones. It never shows a sealed choice.
     """
 
     role = "gm"
@@ -41,18 +41,15 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
     def decide(self, state: State, at: Context) -> Decision:
         conflict = self._conflict(state, at)
         cast, pairs = self._cast(state, at, conflict)
-        panels = [_duel(state, at, conflict, *pair) for pair in pairs[:_MOST_PAIRS]]
-        reach = tuple(
-            (at.name(each), traits, RANKS[rank], rank_name(rank + 1) if state.sheets[each].karma else "no point")
-            for each in cast
-            for rank, traits in _traits_by_rank(state.sheets[each]).items()
-        )
-        grid = Grid(("Character", "Trait", "Reaches", "With a spend"), reach)
-        panels.append(Panel("Difficulties within reach", (grid,)))
-        more = f"These are {_MOST_PAIRS} of {len(pairs):,} pairings. For another, use “analyse NAME against NAME”."
+        panels = [_duel(state, at, conflict, *pairs[0])] if len(pairs) == 1 else []
+        if len(pairs) > 1:
+            panels.append(_pairings(state, at, conflict, pairs[:_MOST_ROWS]))
+        panels.append(_reach(state, at, conflict, cast[:_MOST_ROWS], every_trait=len(cast) == 1))
+        shown = f"Each list stops at {_MOST_ROWS}. " * (max(len(pairs), len(cast)) > _MOST_ROWS)
+        more = f"{shown}“analyse NAME against NAME” tries every Trait of one pair."
         grids = [(panel.title, part) for panel in panels for part in panel.parts if isinstance(part, Grid)]
         data = [{"title": title, "head": list(each.head), "rows": list(map(list, each.rows))} for title, each in grids]
-        yield Reply(more * (len(pairs) > _MOST_PAIRS), {"grids": data}, tuple(panels))
+        yield Reply(more * (len(cast) > 2 or len(pairs) > 1), {"grids": data}, tuple(panels))
 
     def _conflict(self, state: State, at: Context) -> Conflict | None:
         if self.number is not None:
@@ -94,18 +91,43 @@ def _methods(state: State, conflict: Conflict | None, character: int, side: int)
         ranks = {f"Declared: {said.trait} ({RANKS[rank]})": rank} | {k: v for k, v in ranks.items() if v != rank}
     rank = sheet.attribute(attribute)
     standings = {label: Standing(character, side, trait, rank, sheet.karma, False) for label, trait in ranks.items()}
-    return f"{attribute} ({RANKS[rank]}, {'as declared' if said else 'their best'})", standings
+    return f"{attribute} ({RANKS[rank]}, {'declared' if said else 'their best'})", standings
 
 
 def _duel(state: State, at: Context, conflict: Conflict | None, first: int, second: int) -> Panel:
     names = at.name(first), at.name(second)
     (ours, rows), (theirs, columns) = _methods(state, conflict, first, 0), _methods(state, conflict, second, 1)
     cells = tuple((label, *(_cell(one, other, names) for other in columns.values())) for label, one in rows.items())
-    parts: tuple[Part, ...] = (
-        Grid((f"{names[0]} ↓ {names[1]} →", *columns), cells),
-        Row("", "Each cell names the winner when neither spends, or both do.", dim=True),
-    )
-    return Panel(f"{names[0]} against {names[1]}", parts, f"{names[0]} with {ours}; {names[1]} with {theirs}")
+    grid = Grid((f"{names[0]} ↓ {names[1]} →", *columns), cells)
+    return Panel(" against ".join(names), (grid,), f"With {ours} against {theirs}")
+
+
+def _likeliest(state: State, conflict: Conflict | None, character: int, side: int) -> Standing:
+    """Give a character's standing with their declared method, or else their best."""
+    return next(iter(_methods(state, conflict, character, side)[1].values()))
+
+
+def _pairings(state: State, at: Context, conflict: Conflict | None, pairs: list[tuple[int, int]]) -> Panel:
+    rows = []
+    for first, second in pairs:
+        names = at.name(first), at.name(second)
+        one, other = _likeliest(state, conflict, first, 0), _likeliest(state, conflict, second, 1)
+        rows.append((" against ".join(names), _cell(one, other, names)))
+    return Panel("Who wins, by declared or best methods", (Grid(("Pairing", "Winner"), tuple(rows)),))
+
+
+def _reach(state: State, at: Context, conflict: Conflict | None, cast: list[int], every_trait: bool) -> Panel:
+    rows = []
+    for each in cast:
+        sheet, said = state.sheets[each], conflict.declared.get(each) if conflict else None
+        ranks = list(_traits_by_rank(sheet).items())
+        if not every_trait:
+            ranks = [(sheet.trait(said.trait).rank, said.trait)] if said else ranks[:1]
+        rows += [
+            (at.name(each), traits, RANKS[rank], rank_name(rank + 1) if sheet.karma else "no point")
+            for rank, traits in ranks
+        ]
+    return Panel("Difficulties within reach", (Grid(("Character", "Trait", "Reaches", "With a spend"), tuple(rows)),))
 
 
 def _cell(first: Standing, second: Standing, names: Sequence[str]) -> str:

@@ -100,7 +100,7 @@ def _check(faults: list[str]) -> None:
         raise Refused("\n".join(faults))
 
 
-def _newcomer(state: State, at: Context, typed: str, part: str) -> Character:
+def _chooser(state: State, at: Context, typed: str, part: str) -> Character:
     """Give the character whose Attributes or Traits are being chosen, if they still may be."""
     character = at.actor(typed, (each.id for each in at.known() if part in state.sheets[each.id].lacks))
     sheet = state.sheets[character.id]
@@ -159,7 +159,8 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
         return f"{_check_name(at, self.name)} starts with {FIRST_POOL} Karma. Attributes and Traits come next."
 
     def decide(self, state: State, at: Context) -> Decision:
-        character = yield from at.enrol(self.name, (seat := at.seat_for(self.seat)).id)
+        name, seat = at.newcomer(self.name, self.seat)
+        character = yield from at.enrol(name, seat.id)
         sheet = Sheet(self.concept, FIRST_POOL)
         yield Written(character.id, sheet)
         yield Tell(onlookers(at, character), f"{seat.name} plays {character.name}: {sentence(self.concept)}")
@@ -179,10 +180,10 @@ class Attributes(Command[State], frozen=True, kw_only=True, tag="attributes"):
     attributes: Annotated[tuple[str, ...], Text(help=ATTRIBUTES_HELP, shown="ATTRIBUTE RANK")]
 
     def preview(self, state: State, at: Context) -> str:
-        return _described(self._chosen(_newcomer(state, at, self.actor, "attributes")))
+        return _described(self._chosen(_chooser(state, at, self.actor, "attributes")))
 
     def decide(self, state: State, at: Context) -> Decision:
-        character = _newcomer(state, at, self.actor, "attributes")
+        character = _chooser(state, at, self.actor, "attributes")
         yield from _choose(state, at, character, self._chosen(character), f"{character.name} takes shape.")
 
     def _chosen(self, character: Character) -> Chosen:
@@ -204,10 +205,10 @@ class Traits(Command[State], frozen=True, kw_only=True, tag="traits"):
     traits: Annotated[tuple[str, ...], Text(help=TRAITS_HELP, shown="TRAIT RANK", quotes=True)]
 
     def preview(self, state: State, at: Context) -> str:
-        return _described(self._chosen(_newcomer(state, at, self.actor, "traits")))
+        return _described(self._chosen(_chooser(state, at, self.actor, "traits")))
 
     def decide(self, state: State, at: Context) -> Decision:
-        character = _newcomer(state, at, self.actor, "traits")
+        character = _chooser(state, at, self.actor, "traits")
         yield from _choose(state, at, character, self._chosen(character), f"{character.name} takes shape.")
 
     def _chosen(self, character: Character) -> Chosen:
@@ -233,7 +234,8 @@ class Build(Command[State], frozen=True, kw_only=True, tag="build"):
 
     def decide(self, state: State, at: Context) -> Decision:
         chosen = self._chosen(at)
-        character = yield from at.enrol(self.name, (seat := at.seat_for(self.seat)).id)
+        name, seat = at.newcomer(self.name, self.seat)
+        character = yield from at.enrol(name, seat.id)
         yield (written := Written(character.id, Sheet(self.concept, FIRST_POOL)))
         opening = f"{seat.name} plays {character.name}: {sentence(self.concept)}"
         yield from _choose(written.apply(state), at, character, replace(chosen, character=character.id), opening)

@@ -116,3 +116,9 @@ def test_masters_beat_novices_three_against_three_from_a_fair_number(master):
         strength = "master" if position.fighters[position.mover].side == master else "novice"
         position = play(PACK, position, choose(PACK, position, strength))
     assert position.end.sides == (master,)
+
+
+def test_a_cap_on_work_stops_the_exact_solver():
+    position = combat([["Calm", "Care", "Wit"]], [["Rage", "Want"], ["Spite"]])
+    assert starting_odds(SMALL, position, None, never).exact
+    assert not starting_odds(SMALL, position, None, never, work=1).exact

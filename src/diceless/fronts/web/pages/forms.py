@@ -53,14 +53,15 @@ class Form:
 def form_for(view: View, asked: Asked) -> Form:
     command = view.grammar.command(asked.verb)
     settled = {*asked.values, *(name for way in asked.ways for name in way.values)} - {*asked.ask}
+    given = (asked.ways[0].values if asked.ways else {}) | asked.values
     main, more = [], []
     for field in fields_of(command):
         if field.name in settled or (field.keyword == "for" and field.place.shown == "SEAT" and view.me.role != "gm"):
             continue
-        control = Control(field, view.choices(command, field, asked.values), asked.values.get(field.name, ""))
+        control = Control(field, view.choices(command, field, given), asked.values.get(field.name, ""))
         if field.required or field.name in asked.ask or (asked.bare and field.keyword not in _ASIDE):
             main.append(control)
-        elif field.keyword != "as" or len(control.choices) > 1:
+        elif (field.keyword != "as" and not field.place.narrowed) or len(control.choices) > 1:
             more.append(control)
     main.sort(key=_place)
     return Form(asked, help_of(command).partition("\n")[0], command.preview is not Command.preview, main, more)

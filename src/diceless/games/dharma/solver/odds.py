@@ -53,7 +53,10 @@ class Turn(Struct, frozen=True):
     exact: bool
 
 
-def starting_odds(pack: Pack, position: Position, opening: Move | None, expired: Expired) -> StartingOdds:
+def starting_odds(
+    pack: Pack, position: Position, opening: Move | None, expired: Expired, work: int | None = None
+) -> StartingOdds:
+    """`work` caps the exact solver, whose steps are too uneven for a count of them to stand in for a clock."""
     effect = effect_of(pack, position, opening) if opening else None
     judge = Judge(pack, position)
     small = is_small_duel(position)
@@ -61,7 +64,7 @@ def starting_odds(pack: Pack, position: Position, opening: Move | None, expired:
     count = max(20, 400 // len(position.fighters))
     ordinary = win_shares(fights(judge, position, effect, ORDINARY, count, expired))
     exact = False
-    if solution := _solved(pack, position, expired):
+    if solution := _solved(pack, position, expired, work):
         row = solution.values_after(position, effect) if effect else solution.values(position)
         exact, values = True, dict(zip(NUMBERS, row, strict=True))
     else:
@@ -105,9 +108,10 @@ def turning_point(pack: Pack, first: Position, moves: Sequence[Move], expired: E
     return max(mistakes, key=lambda turn: (turn.before * turn.after <= 0, turn.index), default=None)
 
 
-def _solved(pack: Pack, position: Position, expired: Expired) -> Solution | None:
+def _solved(pack: Pack, position: Position, expired: Expired, work: int | None = None) -> Solution | None:
+    spend = until(expired) if work is None else at_most(work, expired)
     with suppress(Spent):
-        return Solution(pack, position, unlimited if is_small_duel(position) else until(expired))
+        return Solution(pack, position, unlimited if is_small_duel(position) else spend)
     return None
 
 

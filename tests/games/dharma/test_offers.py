@@ -1,0 +1,50 @@
+"""What forms, completion and buttons offer is legal, and no more than is needed."""
+
+from diceless.kit.commands import fields_of
+from diceless.service.results import Typed
+from tests.games.dharma.temple import DUEL, MIRA, PAIR, Temple
+
+
+def choices(t, seat, verb, name, **given):
+    view = t.view(seat)
+    command = view.grammar.command(verb)
+    return view.choices(command, next(each for each in fields_of(command) if each.name == name), given)
+
+
+def test_the_choices_of_a_move_are_those_of_its_technique(t):
+    t.play(f"gm> set Mira add Vigour\n{DUEL}gm> number 0")
+    assert choices(t, "gm", "use", "closing", technique="Jeer") == ["Candour", "Insight", "Vigour"]
+    assert choices(t, "gm", "use", "closing", technique="Strike") == []
+    assert choices(t, "gm", "use", "opening") == []
+    t.play("gm> rest")
+    assert [each.text for each in t.view("ann").complete("use rally opening ")] == ["Patience"]
+    assert t.view("ann").complete("use rally closing ") == []
+
+
+def test_the_choices_of_a_later_move_are_those_that_it_could_come_to(t):
+    t.play("gm> set Mira add Vigour")
+    assert choices(t, "bo", "challenge", "closing", technique="Jeer", against="Sage") == ["Candour", "Calm"]
+    assert choices(t, "ann", "challenge", "closing") == choices(t, "ann", "challenge", "opening") == []
+    t.play(f"{DUEL}gm> number 0")
+    assert choices(t, "ann", "queue", "opening") == ["Patience", "Candour", "Insight", "Anger", "Craving"]
+
+
+def test_an_offer_leaves_out_a_choice_that_has_one_answer(t):
+    t.play(f"{DUEL}gm> number 0\ngm> rest")
+    assert t.offers("ann")["See Through (+3)"].values == {"actor": "Mira", "conflict": 1, "technique": "See Through"}
+    t.play("gm> join against Mira as Door")
+    card = next(each for each in t.view("ann").picture.combats[0].cards if each.name == "See Through")
+    assert [way.offer.values["target"] for way in card.ways] == ["Ogre", "Door"]
+
+
+def test_whoever_has_offered_to_yield_is_not_offered_it_again(t):
+    t.play(f"{PAIR}gm> number 0\nann> yield")
+    assert ("Yield" in t.offers("ann"), "Yield" in t.offers("bo")) == (False, True)
+
+
+def test_the_next_rung_is_the_first_offer_after_a_practice_duel():
+    t = Temple(peopled=False)
+    t.play(f"ann> {MIRA}\nann> ladder\ngm> yield as Imp")
+    first, *others = (offer for prompt in t.view("ann").prompts for offer in prompt.offers)
+    assert first.label == "Practise against Fiend" and first not in others
+    assert t.submit("ann", Typed(first.verb, first.values)).ok
