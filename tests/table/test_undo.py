@@ -1,5 +1,7 @@
 """Who may take back what, and what stays."""
 
+import pytest
+
 from tests.support import Sitting
 
 
@@ -60,3 +62,19 @@ def test_undo_leaves_a_note_and_never_repeats_it(t):
     t.play("gm> award Wren\ngm> note: my plot\ngm> undo")
     assert "Note: my plot" in t.feed("gm")
     assert not any("plot" in text for text in t.feed("ann"))
+
+
+@pytest.mark.parametrize("freeing", ["retire Wren", "rename Wren to Lark"])
+@pytest.mark.parametrize("speaking", ["", "gm> say as Wren: It is I."])
+def test_an_npc_gives_way_to_a_name_that_undo_brings_back(t, freeing, speaking):
+    def cast(seat):
+        return t.play(f"{seat}> cast").data["characters"]
+
+    result = t.play(f"ann> {freeing}\ngm> npc Wren hidden\n{speaking}\nann> undo")
+    assert cast("gm") == ["Wren", "Sabe", "Wren 2"]
+    assert "is now Wren 2" in t.feed("gm")[-1]
+    assert ("Wren 2" in result.reply) == ("Wren 2" in cast("bo")) == bool(speaking)
+    t.play("gm> undo")
+    assert cast("gm") == ["Wren", "Sabe"]
+    t.play("gm> npc Abbot")
+    assert cast("gm") == ["Wren", "Sabe", "Abbot"]

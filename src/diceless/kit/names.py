@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
+from itertools import count
 
 from diceless.kit import limits
 from diceless.kit.errors import Refused
@@ -57,6 +58,12 @@ def new_name(typed: str, what: str = "name") -> str:
     if not fold(name):
         raise Refused(f"The {what} is empty. Give one.")
     return name
+
+
+def spare_name(name: str, taken: Container[str]) -> str:
+    """Give a name with the first number that sets it apart from these folded names."""
+    spares = (f"{name[: limits.NAME - 5]} {number}" for number in count(2))
+    return next(each for each in spares if fold(each) not in taken)
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:

@@ -105,6 +105,20 @@ class Renamed(CastEvent, frozen=True, tag="table.renamed.1"):
         return _changed(state, self.character, name=self.name)
 
 
+class GaveWay(CastEvent, frozen=True, tag="table.gave-way.1"):
+    """An undo has brought back a character of the same name. That is no step of undo itself."""
+
+    lasting = True
+
+    character: int
+    was: str
+    name: str
+
+    def apply(self, state: Cast) -> Cast:
+        found = state.characters.get(self.character)
+        return _changed(state, self.character, name=self.name) if found and found.name == self.was else state
+
+
 class Given(CastEvent, frozen=True, tag="table.given.1"):
     character: int
     seat: int
