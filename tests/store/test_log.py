@@ -10,6 +10,8 @@ from sqlalchemy import text
 from diceless.kit.errors import NotFound, Refused, Unreadable
 from diceless.service.draft import SNAPSHOT_EVERY
 from diceless.service.results import Request
+from diceless.service.transfer import chronicles
+from diceless.table.history import steps
 from tests.support import Sitting
 
 
@@ -185,3 +187,57 @@ def test_processes_that_start_together_make_one_schema(db):
 def test_sqlite_syncs_every_commit(tmp_path):
     sitting = Sitting("karma", db=tmp_path / "a.db")
     assert (sql(sitting, "PRAGMA synchronous"), sql(sitting, "PRAGMA journal_mode")) == ([(2,)], [("wal",)])
+
+
+def test_a_stale_view_leaves_out_what_another_process_has_told_since(one, two):
+    assert unrefreshed(two, 1, "say: One.").ok
+    one.play("gm> whisper ann: Two.")
+    stale = two.service.view("table", 2, fresh=False).feed
+    assert stale.after(stale.last - 1) == one.entries("ann")[stale.last - 1 : stale.last]
+
+
+def test_a_process_that_only_follows_lets_old_steps_go(one, two):
+    for _ in range(6):
+        list(one.service.submit_all([Request("table", 1, "award Mira")] * SNAPSHOT_EVERY))
+        assert len(list(steps(two.table.past, whole=True))) <= 3 * SNAPSHOT_EVERY
+    two.play("gm> undo")
+    assert one.play("ann> sheet").data["dharma"] == 10 + 6 * SNAPSHOT_EVERY - 1
+
+
+def test_private_entries_are_found_without_reading_the_public_ones(one):
+    one.play("ann> note: first")
+    list(one.service.submit_all([Request("table", 1, "say: On and on.")] * 250))
+    one.play("gm> whisper ann: second\nbo> note: not hers")
+    feed, private = one.view("ann").feed, [each for each in one.entries("ann") if each.private]
+    one.play("ann> note: too late")
+    assert [each.body for each in private] == ["first", "second"]
+    for start, wanted in ((0, private), (private[0].seq, private[1:]), (feed.last - 3, private[1:]), (feed.last, [])):
+        assert feed.private_after(start) == wanted
+
+
+def on_disk(folder, words):
+    return any(words.encode() in file.read_bytes() for file in folder.iterdir())
+
+
+def test_an_erase_does_not_wait_for_an_export_and_leaves_no_text_after_it(tmp_path):
+    playing, exporting = Sitting("karma", db=tmp_path / "a.db"), Sitting(None, db=tmp_path / "a.db")
+    playing.play("gm> say: Rumpelstiltskin.")
+    export = chronicles(exporting.service, exporting.service.listing("table"))
+    next(export)
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(playing.play, "gm> erase 1").result(timeout=5).ok  # A wait would last 10 seconds.
+    list(export)
+    assert not on_disk(tmp_path, "Rumpelstiltskin")
+
+
+@pytest.mark.parametrize("later", ["sweep", "close"])
+def test_erased_text_that_a_reader_held_on_disk_goes_later(tmp_path, later):
+    t = Sitting("karma", db=tmp_path / "a.db")
+    t.play("gm> say: Rumpelstiltskin.")
+    with closing(sqlite3.connect(tmp_path / "a.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM log").fetchall()
+        t.play("gm> erase 1")
+        reader.execute("COMMIT")
+        assert on_disk(tmp_path, "Rumpelstiltskin")
+        getattr(t.service, later)()
+        assert not on_disk(tmp_path, "Rumpelstiltskin")

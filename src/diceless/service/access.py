@@ -39,6 +39,9 @@ class Access:
     def _id(self, table: str) -> int:
         return self._service.opened(table, fresh=False).listing.id
 
+    def _at(self, table: str | None) -> dict[str, int]:
+        return {"table_id": self._id(table)} if table else {}
+
     def issue(self, key: Key, secret: str | None = None) -> str:
         """Make a secret that opens `key`. It cannot be read back later."""
         secret = secret or secrets.token_hex(20)
@@ -57,7 +60,7 @@ class Access:
 
     def revoke(self, purpose: str, table: str | None = None, **columns: str | int) -> None:
         """Drop every key of this purpose, narrowed by table and by `account`, `seat` or `detail`."""
-        accounts.drop_keys(self._db, purpose=purpose, **columns, **({"table_id": self._id(table)} if table else {}))
+        accounts.drop_keys(self._db, purpose=purpose, **columns, **self._at(table))
 
     def token(self, table: str, seat: int) -> str:
         """Make an API token."""
@@ -102,11 +105,11 @@ class Access:
 
     def dismiss(self, table: str | None = None, **columns: str | int) -> None:
         """Part accounts from seats, narrowed by table and by `account` or `seat`."""
-        accounts.drop_members(self._db, **columns, **({"table_id": self._id(table)} if table else {}))
+        accounts.drop_members(self._db, **columns, **self._at(table))
 
     def members(self, table: str | None = None, **columns: str | int) -> list[Member]:
         """Give who sits where, narrowed likewise. A seat that was removed is still listed: viewing it is refused."""
-        return accounts.find_members(self._db, **columns, **({"table_id": self._id(table)} if table else {}))
+        return accounts.find_members(self._db, **columns, **self._at(table))
 
     def mark_seen(self, member: Member, seq: int) -> None:
         accounts.mark_seen(self._db, seq, table_id=self._id(member.table), seat=member.seat, account=member.account)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import msgspec
-from msgspec.structs import replace
 
 from diceless.kit.commands import verb_of
 from diceless.kit.decisions import Later
@@ -144,7 +143,8 @@ class Draft:
         opened, changes = self.opened, self.changes
         opened.table = self.table
         if changes.snapshot:  # Older steps can be read back if an undo ever needs them.
-            opened.adopt(replace(self.table, past=None, whole=False), self.table.seq)
+            opened.snapshot_seq = self.table.seq
+            opened.forget_steps()
         opened.revised = bool(changes.revisions)
         opened.counts |= self._counts
         opened.tail += changes.rows

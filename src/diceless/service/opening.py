@@ -1,11 +1,14 @@
 """A new table's first records, and new seats."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from diceless.kit import limits
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Then
 from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.events import Event
+from diceless.kit.game import Game
 from diceless.kit.names import new_name
 from diceless.kit.people import PUBLIC, Role, Seat
 from diceless.service.adventure import beats
@@ -25,18 +28,23 @@ def table_name(typed: str) -> str:
     return name
 
 
-def open_table(draft: Draft, gm: str, pack: str | None, rules: Mapping[str, str], sample: bool) -> None:
-    game = draft.table.game
+def pack_event(game: Game[Any], pack: str | None) -> Event[Any] | None:
+    """Give the event that copies this pack, or else the shipped one, into a table of a game that has packs."""
     if pack is not None and game.read_pack is None:
         raise Unreadable(f"{game.title} has no packs. Leave the pack out.")
     if pack is not None and len(pack.encode(errors="replace")) > limits.PACK:
         raise Unreadable(f"That pack is larger than the limit of {limits.PACK:,} bytes.")
+    return game.read_pack(pack) if game.read_pack else None
+
+
+def open_table(draft: Draft, gm: str, pack: Event[Any] | None, rules: Mapping[str, str], sample: bool) -> None:
+    game = draft.table.game
 
     def first(at: Context) -> Decision:
         yield Opened(game.name, sample)
         yield from join(at, gm, "gm")
-        if game.read_pack:
-            yield game.read_pack(pack)
+        if pack:
+            yield pack
         for name, value in rules.items():
             if at.rules.get(name) != value:
                 yield Then(Rule(name=name, value=value), GM_SEAT)

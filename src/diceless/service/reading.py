@@ -55,6 +55,13 @@ class Feed:
             yield from entries
             seq = entries[-1].seq
 
+    def private_after(self, seq: int) -> list[Entry]:
+        """Give all the later private entries, however many public ones lie between."""
+        if self.last - seq <= PAGE:
+            return [entry for entry in self.after(seq) if entry.private]
+        rows = feeds.private(self._db, self._table, self._seat, seq, self.last) if self._own else []
+        return self._entries(rows, [row.seq for row in rows])
+
     def before(self, seq: int, most: int = PAGE) -> list[Entry]:
         """Give the entries just before this one, oldest first."""
         end = min(seq - 1, self.last)

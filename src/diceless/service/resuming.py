@@ -1,7 +1,8 @@
 """Opening a table by name, whether it is new or not."""
 
-from diceless.kit.errors import NotFound, Refused, Unreadable
+from diceless.kit.errors import NotFound, Refused
 from diceless.kit.names import clipped, listed, match
+from diceless.service.opening import pack_event
 from diceless.service.service import Service
 from diceless.store.tables import Listing
 
@@ -27,11 +28,8 @@ def resume_or_create(
         raise Refused(f"The table {name} plays {table.game.title}. Leave the game out, or name a new table.")
     if sample and not table.company.sample:
         raise Refused(f"The table {name} exists, and is not the sample adventure. Name a new table.")
-    if pack is not None:
-        if table.game.read_pack is None:
-            raise Unreadable(f"{table.game.title} has no packs. Leave the pack out.")
-        if table.game.read_pack(pack).apply(state) != state:
-            raise Refused(f"The table {name} keeps the pack that it began with. Leave this out, or name a new table.")
+    if pack is not None and (packed := pack_event(table.game, pack)) and packed.apply(state) != state:
+        raise Refused(f"The table {name} keeps the pack that it began with. Leave this out, or name a new table.")
     return opened.listing
 
 

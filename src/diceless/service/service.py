@@ -10,11 +10,11 @@ from typing import Any
 
 from diceless.kit.errors import NotFound, Refused, Unavailable, Unreadable
 from diceless.kit.game import CharacterFile, Game
-from diceless.kit.names import find
+from diceless.kit.names import clipped, find
 from diceless.kit.people import PUBLIC, Role, Seat
 from diceless.service import unprompted
 from diceless.service.draft import Draft
-from diceless.service.opening import open_table, seat_someone, table_name
+from diceless.service.opening import open_table, pack_event, seat_someone, table_name
 from diceless.service.results import Request, Result, refusal
 from diceless.service.shelf import OpenTable, Shelf, seat_at
 from diceless.service.unprompted import Deed
@@ -79,11 +79,12 @@ class Service:
     ) -> Listing:
         """Open a new table, whole or not at all. The GM's is seat 1; `pack` is TOML text."""
         name, chosen = table_name(name), self.game(game)
+        packed = pack_event(chosen, pack)  # A large pack is slow to read, so no lock is held yet.
         try:
             with self._lock, self.db.writing() as connection:
                 opened = OpenTable(self.db, tables.add(connection, name, chosen.name), chosen)
                 draft = Draft(opened, self.clock(), self.writer.coin)
-                open_table(draft, gm, pack, rules or {}, sample)
+                open_table(draft, gm, packed, rules or {}, sample)
                 log.write(connection, [draft.finish()])
                 self._shelf.forget(name)
         except Collision:
@@ -94,7 +95,7 @@ class Service:
         """Delete a table for good, also a damaged one."""
         with self._lock:
             if (listing := tables.named(self.db, table)) is None:
-                raise NotFound(f"There is no table called “{table}”.")
+                raise NotFound(f"There is no table called “{clipped(table)}”.")
             tables.delete(self.db, listing.id)
             self._shelf.forget(table)
         self.writer.on_saved([listing.name])
@@ -116,7 +117,7 @@ class Service:
             if join:
                 return seat_someone(draft, name, "player")
             names = [each.name for each in draft.table.context(draft.table.gm).present()]
-            raise NotFound(f"There is no seat “{name}” at this table. Its seats are: {', '.join(names)}.")
+            raise NotFound(f"There is no seat “{clipped(name)}” at this table. Its seats are: {', '.join(names)}.")
 
         return self.writer.change(table, look)
 
@@ -145,9 +146,11 @@ class Service:
             return self._shelf.fresh(table) if fresh else self._shelf.get(table)
 
     def sweep(self) -> None:
-        """Let idle tables leave memory."""
+        """Let idle tables leave memory, and erased text the disk."""
         with self._lock:
             self._shelf.sweep()
+            if self.db.unscrubbed:
+                self.db.scrub()
 
     # Commands
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from diceless.kit.errors import NotFound, Unreadable
 from diceless.kit.game import Game
@@ -23,6 +24,7 @@ from diceless.table.table import Table
 MOST_OPEN = 300
 IDLE_SECONDS = 300
 _TAIL = 100
+_MOST_STEPS = 500  # that a process keeps of what others write. An undo reads back any that it needs.
 _NEWEST = 2**31 - 1
 _REVISING = re.compile(r'{"seat":\d+,"verb":"(edit|erase)"')
 
@@ -59,6 +61,7 @@ class OpenTable:
         self.revised = False
         """A post has been edited or erased. The state may still hold its queued words, so it must be read again."""
         self._base = 0
+        """The record that the table's steps reach back to."""
 
     def load(self, last: int = _NEWEST) -> None:
         """Replay from the newest snapshot at or before `last`, or from an earlier one if an undo needs that."""
@@ -69,16 +72,16 @@ class OpenTable:
             records = self._from(base)
             try:
                 if start:
-                    self.adopt(replay(start, records, listing.name), base)
+                    self.table = replay(start, records, listing.name)
+                    self._base, self.snapshot_seq = base, max(base, self.snapshot_seq)
                     break
             except Forgotten:
                 pass
             last = base - max(1, len(records))  # Twice as far back each time.
         self._forget_feed()
 
-    def adopt(self, table: Table, base: int) -> None:
-        """Hold this table, whose steps reach back to the snapshot at `base`."""
-        self.table, self._base, self.snapshot_seq = table, base, max(base, self.snapshot_seq)
+    def forget_steps(self) -> None:
+        self.table, self._base = replace(self.table, past=None, whole=False), self.table.seq
 
     def remember_more(self) -> None:
         self.load(self._base - max(1, self.table.seq - self._base))
@@ -93,6 +96,8 @@ class OpenTable:
             self.load(self._base)
         if any(_REVISING.match(text) for _, text in records):
             self.load()
+        elif self.table.seq - self._base > _MOST_STEPS:
+            self.forget_steps()
         self._forget_feed()
         return True
 
@@ -109,7 +114,7 @@ class OpenTable:
 
     def count(self, reader: int) -> int:
         if reader not in self.counts:
-            self.counts[reader] = feeds.count(self.db, self.listing.id, reader)
+            self.counts[reader] = feeds.count(self.db, self.listing.id, reader, self.table.seq)
         return self.counts[reader]
 
 

@@ -16,9 +16,19 @@ _BATCH = 500
 
 
 @contextmanager
+def _reading_long(db: Database) -> Iterator[Connection]:
+    """What any process erases meanwhile stays on disk for this reader's sake, so it scrubs when it is done."""
+    try:
+        with db.reading() as connection:
+            yield connection
+    finally:
+        db.scrub()
+
+
+@contextmanager
 def one_moment(db: Database) -> Iterator[Connection]:
     """Give a connection whose queries all see the same moment, while others go on writing."""
-    with db.reading() as connection:
+    with _reading_long(db) as connection:
         if db.is_sqlite:
             connection.exec_driver_sql("BEGIN")
         else:
@@ -36,7 +46,7 @@ def back_up(db: Database, file: Path) -> None:
     """Copy an SQLite database, as it is at one moment, into an empty file."""
     if not db.is_sqlite:
         raise Refused("This copies an SQLite database. For PostgreSQL, use pg_dump.")
-    with db.reading() as connection:
+    with _reading_long(db) as connection:
         connection.exec_driver_sql("VACUUM INTO ?", (str(file),))
     with closing(sqlite3.connect(file)) as copy:
         (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()

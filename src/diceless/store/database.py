@@ -15,6 +15,8 @@ from diceless.store import migrations
 MEMORY = ":memory:"
 _PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON", "wal_autocheckpoint=4000")
 _MIGRATION_LOCK = 0xD1CE
+_BUSY_SECONDS = 10
+_BAD_URL = "That database is not a valid URL. Give a file, or postgresql://user@host/name."
 
 
 class Collision(Exception):
@@ -26,6 +28,7 @@ class Database:
         """Open a file or a postgresql:// URL, and make or migrate its schema."""
         self.engine = _engine(str(where))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self.unscrubbed = False
         try:
             self._prepare()
         except Exception:
@@ -74,13 +77,24 @@ class Database:
             yield connection
             connection.commit()
 
-    def scrub(self) -> None:
-        """Overwrite the older copies of erased rows that SQLite's write-ahead log still holds."""
+    def scrub(self, patience: int = 20) -> None:
+        """Overwrite the older copies of erased rows that SQLite's write-ahead log still holds.
+
+        A reader such as an export stands in the way, and every writer waits meanwhile. So this gives up after
+        `patience` milliseconds, and is tried again when that reader ends, at each sweep and on closing.
+        """
+        self.unscrubbed = self.is_sqlite
         if self.is_sqlite:
             with suppress(Unavailable), self.reading() as connection:  # The erasure itself is saved by now.
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={patience}")
+                try:
+                    self.unscrubbed = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout={_BUSY_SECONDS * 1000}")
 
     def close(self) -> None:
+        if self.unscrubbed:
+            self.scrub(patience=250)
         self.engine.dispose()
 
 
@@ -105,9 +119,9 @@ def _engine(where: str) -> Engine:
     if "://" not in where:
         return _sqlite(where)
     try:
-        url = make_url(where)
+        url = make_url(where.encode().decode())  # Bytes that were no text fail here.
     except (exc.ArgumentError, ValueError):
-        raise Unreadable("--db is not a valid URL. Give a file, or postgresql://user@host/name.") from None
+        raise Unreadable(_BAD_URL) from None
     if url.get_backend_name() == "sqlite":
         return _sqlite(url.database or MEMORY)
     if url.get_backend_name() not in ("postgresql", "postgres"):
@@ -116,6 +130,8 @@ def _engine(where: str) -> Engine:
         return create_engine(
             url.set(drivername="postgresql+psycopg"), connect_args={"connect_timeout": 3}, hide_parameters=True
         )
+    except exc.ArgumentError:
+        raise Unreadable(_BAD_URL) from None
     except ImportError:
         raise Unreadable("PostgreSQL needs an extra: install Diceless with [postgresql].") from None
 
@@ -123,15 +139,19 @@ def _engine(where: str) -> Engine:
 def _sqlite(file: str) -> Engine:
     options: dict[str, Any] = {"poolclass": StaticPool}
     if file != MEMORY:
-        path, options = Path(file).expanduser(), {}
         try:
+            path, options = Path(file).expanduser(), {}
+            if path.is_dir():
+                raise Unreadable(f"{path} is a folder. Give a file as the database, such as {path / 'diceless.db'}.")
             if not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.touch(0o600)  # It holds everyone's secrets.
         except OSError as error:
-            raise Unreadable(f"Cannot create the database {path}: {error.strerror}.") from None
+            raise Unreadable(f"Cannot create the database {file}: {error.strerror}.") from None
+        except RuntimeError:
+            raise Unreadable(f"Cannot create the database {file}: there is no such home folder.") from None
         file = str(path)
-    arguments = {"timeout": 10, "check_same_thread": False}
+    arguments = {"timeout": _BUSY_SECONDS, "check_same_thread": False}
     engine = create_engine(URL.create("sqlite", database=file), connect_args=arguments, hide_parameters=True, **options)
     event.listen(engine, "connect", _set_pragmas)
     return engine

@@ -41,6 +41,7 @@ _OF_READER = (feed.c.table_id == bindparam("table")) & (feed.c.reader == bindpar
 _ROWS = select(*(feed.c[name] for name in FeedRow.__struct_fields__)).where(_OF_READER)
 _AFTER = _ROWS.where(feed.c.seq > bindparam("after")).order_by(feed.c.seq).limit(bindparam("most"))
 _COUNT = select(feed.c.number).where(_OF_READER).order_by(feed.c.seq.desc()).limit(1)
+_COUNT_AT = _COUNT.where(feed.c.origin <= bindparam("head"))
 
 
 def folded(byline: str, body: str) -> str | None:
@@ -62,10 +63,10 @@ def revise(connection: Connection, table: int, revision: Revision) -> None:
     connection.execute(feed.update().where(its).values(body=body, folded=searched, edited=bool(body)))
 
 
-def count(db: Database, table: int, reader: int) -> int:
-    """Give how many rows are this reader's own."""
+def count(db: Database, table: int, reader: int, head: int) -> int:
+    """Give how many rows were this reader's own once the log had reached `head`."""
     with db.reading() as connection:
-        return connection.scalar(_COUNT, {"table": table, "who": reader}) or 0
+        return connection.scalar(_COUNT_AT, {"table": table, "who": reader, "head": head}) or 0
 
 
 def page(db: Database, table: int, seat: int, after: int, most: int, own_count: int) -> list[FeedRow]:
@@ -81,6 +82,13 @@ def page(db: Database, table: int, seat: int, after: int, most: int, own_count: 
     placed = {row.seq: row for row in own}
     merged = (placed.get(seq) or next(public, None) for seq in range(after + 1, after + most + 1))
     return [row for row in merged if row]
+
+
+def private(db: Database, table: int, seat: int, after: int, last: int) -> list[FeedRow]:
+    """Give a seat's own rows among entries `after + 1` to `last` of its feed."""
+    query = _ROWS.where(feed.c.seq > after, feed.c.seq <= last).order_by(feed.c.seq)
+    with db.reading() as connection:
+        return [FeedRow(*row) for row in connection.execute(query, {"table": table, "who": seat})]
 
 
 def numbered(db: Database, table: int, reader: int, numbers: Iterable[int]) -> list[FeedRow]:
