@@ -22,7 +22,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.terminal import DICELESS, PLAY, timed
-from diceless.cli.wiring import open_service
+from diceless.api import open_service
 from diceless.export.formats import STORY_FORMATS
 from diceless.fronts.web.post.atom import feed_of
 from diceless.service.access import Access

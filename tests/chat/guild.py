@@ -1,6 +1,5 @@
 """The Discord bot in simcord's stand-in for Discord, where every message is checked against the documented limits."""
 
-import asyncio
 import re
 from contextlib import AsyncExitStack
 
@@ -107,7 +106,7 @@ class Guild(AsyncExitStack):
         self.channel = self.guild.create_text_channel("temple")
         names = ("gm", "ann", "bo", "onlooker")
         self.gm, self.ann, self.bo, self.onlooker = (self.guild.add_member(self.env.create_user(n)) for n in names)
-        self._start_relay()
+        await self._start_relay()
         self.push_async_callback(self.stop_relay)
         return self
 
@@ -115,17 +114,17 @@ class Guild(AsyncExitStack):
         self.bot = DiscordBot(self._live, self.links.append, self._hears_talk)
         return self.bot
 
-    def _start_relay(self):
-        self._relay = asyncio.create_task(self.bot.host.relay.run())
+    async def _start_relay(self):
+        self._relay = AsyncExitStack()
+        await self._relay.enter_async_context(self.bot.host.relay.running())
 
     async def stop_relay(self):
-        self._relay.cancel()
-        await asyncio.wait([self._relay])
+        await self._relay.aclose()
 
     async def restart(self):
         await self.stop_relay()
         await self.env.restart_bot(self._new_bot())
-        self._start_relay()
+        await self._start_relay()
 
     def _check_requests(self):
         for request in self.env.http_requests:

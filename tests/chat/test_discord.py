@@ -231,3 +231,15 @@ async def test_talk_is_stored_only_when_it_is_asked_for(tmp_path, hears_talk):
         assert ("is stored with the table" in str(guild.posts)) == hears_talk
         assert guild.table.feed("gm")[1:] == ["ann: After."] * hears_talk
         assert "After." not in str(guild.posts)
+
+
+async def test_verbs_that_do_not_fit_under_one_name_spill_into_a_second(tmp_path, monkeypatch):
+    monkeypatch.setattr("diceless.fronts.discord.limits.ITEMS", 7)
+    async with Guild(tmp_path / "diceless.db") as guild:
+        await guild.seated("balance", guild.ann)
+        guild.table.play("ann> create Mira: A pilot\nann> conflict: land in fog\nann> burn 5 dharma")
+        layout = Layout([games.load("balance")])
+        assert {each.command for each in layout.slashes.values() if each.game} == set(games.load("balance").commands)
+        assert max(len(each["options"]) for each in layout.payload if each["name"].startswith("balance")) == 7
+        await guild.slash(guild.ann, "balance-2 narrate", text="Down at last.")
+        assert any("Down at last." in text for text in guild.table.feed("gm"))

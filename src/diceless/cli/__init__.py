@@ -7,7 +7,7 @@ from io import TextIOWrapper
 
 from cyclopts import App, Group
 
-from diceless.fronts.terminal.text import harmless
+from diceless.kit.controls import harmless
 from diceless.kit.errors import DicelessError
 from diceless.kit.version import VERSION
 

@@ -5,8 +5,8 @@ import signal
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 
+from diceless.api import open_service
 from diceless.cli.logs import start_logging
-from diceless.cli.wiring import open_service
 from diceless.service.live import Live
 
 

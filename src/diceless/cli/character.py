@@ -5,11 +5,11 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from diceless.cli.output import output
-from diceless.cli.transfer import Input, Output, opened
-from diceless.cli.wiring import Db, open_service
+from diceless.api import open_service
+from diceless.cli.files import opened, output
+from diceless.cli.options import Db, Input, Output
 from diceless.export import characters
-from diceless.fronts.terminal.text import harmless
+from diceless.kit.controls import harmless
 
 character = App(name="character", help="Save a character as a TOML file, or bring one to a table.")
 
@@ -42,7 +42,7 @@ def import_(table: str, file: Input, /, *, seat: Annotated[str, Parameter(name="
     seat
         The seat that will play it.
     """
-    with opened(file) as stream:
+    with opened(file, f"import {file}") as stream:
         content = stream.read(characters.LARGEST + 1)
     with closing(open_service(db)) as service:
         print(harmless(characters.read(service, table, service.seat(table, seat).id, content).reply))

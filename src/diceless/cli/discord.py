@@ -1,16 +1,13 @@
 """`diceless discord`."""
 
 import os
-from typing import Annotated
-
-from cyclopts import Parameter
 
 from diceless.cli.bots import run_bot
-from diceless.cli.wiring import Db
+from diceless.cli.options import Db, Switch
 from diceless.kit.errors import Refused
 
 
-def discord(*, read_talk: Annotated[bool, Parameter(negative="")] = False, db: Db = None) -> None:
+def discord(*, read_talk: Switch = False, db: Db = None) -> None:
     """Run the Discord bot. Its token comes from DICELESS_DISCORD_TOKEN.
 
     Parameters

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from diceless.cli.bots import run_bot
-from diceless.cli.wiring import Db
+from diceless.cli.options import Db
 from diceless.fronts.irc.address import Login, read_address
 from diceless.fronts.irc.bot import PACE, IrcBot
 

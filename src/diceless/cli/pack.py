@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter, validators
 
-from diceless.cli.wiring import Db
+from diceless.cli.options import Db
 from diceless.kit import limits
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused

@@ -10,17 +10,17 @@ from typing import Annotated, cast
 
 from cyclopts import Parameter
 
-from diceless.cli.wiring import Db, open_service
+from diceless.api import open_service
+from diceless.cli.files import opened
+from diceless.cli.options import Db, Switch
 from diceless.fronts.terminal.script import run_script
 from diceless.kit import limits
-from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.errors import Refused
 from diceless.kit.files import read_text
 from diceless.kit.names import listed
 from diceless.service.resuming import exists, resume_or_create
 from diceless.service.scripts import Line, read_script
 from diceless.service.service import Service
-
-Switch = Annotated[bool, Parameter(negative="", show_default=False)]
 
 
 def play(
@@ -103,8 +103,5 @@ def _which_table(service: Service) -> str:
 
 def _script(file: str) -> Iterator[list[Line]]:
     what = "Standard input" if file == "-" else file
-    try:
-        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
-            yield from read_script(cast(BufferedIOBase, stream), what)
-    except OSError as error:
-        raise Unreadable(f"Cannot read {what}: {error.strerror}.") from None
+    with opened(file, f"read {what}") as stream:
+        yield from read_script(cast(BufferedIOBase, stream), what)

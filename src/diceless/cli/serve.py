@@ -7,11 +7,14 @@ import threading
 import webbrowser
 from contextlib import closing, suppress
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from cyclopts import Parameter, validators
 
+from diceless.api import open_service
 from diceless.cli.logs import start_logging
-from diceless.cli.wiring import Db, open_service
+from diceless.cli.options import Db, Switch
+from diceless.fronts.loopback import is_loopback
 from diceless.fronts.web import server
 from diceless.fronts.web.app import create_app
 from diceless.fronts.web.post.smtp import smtp_from
@@ -29,7 +32,7 @@ def serve(
     port: int | None = None,
     url: str | None = None,
     browser: Annotated[bool, Parameter(name="--open", negative="")] = False,
-    anyone_creates: Annotated[bool, Parameter(negative="")] = False,
+    anyone_creates: Switch = False,
     rate: Annotated[float, Parameter(validator=validators.Number(gte=0))] = Settings.rate,
     db: Db = None,
 ) -> None:
@@ -53,7 +56,7 @@ def serve(
     start_logging()
     with closing(open_service(db)) as service, server.listen(host, port) as listener:
         start = server.link_start(listener, url)
-        settings = Settings(start, server.is_local(start), anyone_creates, rate, smtp_from(os.environ))
+        settings = Settings(start, is_loopback(urlsplit(start).hostname), anyone_creates, rate, smtp_from(os.environ))
         app = create_app(service, settings)
         link = f"{start}/host/{Access(service).issue(Key('host', expires=service.clock() + _HOST_LINK_SECONDS))}"
         print(f"Diceless is ready. This link makes you its host, so keep it to yourself:\n\n    {link}\n")

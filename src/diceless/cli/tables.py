@@ -6,7 +6,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from diceless.cli.wiring import Db, open_service
+from diceless.api import open_service
+from diceless.cli.options import Db
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.names import clipped, fold
 from diceless.service.resuming import did_you_mean

@@ -1,15 +1,13 @@
 """`diceless token`."""
 
 from contextlib import closing
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from diceless.cli.wiring import Db, open_service
+from diceless.api import open_service
+from diceless.cli.options import Db, Switch
 from diceless.service.access import Access
 
 
-def token(table: str, seat: str, /, *, revoke: Annotated[bool, Parameter(negative="")] = False, db: Db = None) -> None:
+def token(table: str, seat: str, /, *, revoke: Switch = False, db: Db = None) -> None:
     """Print an API token for a seat, seating it if it is new.
 
     Parameters

@@ -1,28 +1,19 @@
 """`diceless export` and `diceless import`."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import IO, Annotated
+from contextlib import closing
+from typing import Annotated
 
 from cyclopts import Parameter
 
-from diceless.cli.output import output
-from diceless.cli.wiring import Db, open_service
+from diceless.api import open_service
+from diceless.cli.files import opened, output
+from diceless.cli.options import Db, Input, Output
 from diceless.export import campaign
-from diceless.fronts.terminal.text import harmless
-from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.controls import harmless
+from diceless.kit.errors import Refused
 from diceless.kit.names import find
 from diceless.kit.people import PUBLIC
-
-Output = Annotated[
-    Path | None,
-    Parameter(
-        name=("--output", "-o"), allow_leading_hyphen=True, help="The file to write; by default, standard output."
-    ),
-]
-Input = Annotated[Path, Parameter(allow_leading_hyphen=True)]
 
 
 def export(
@@ -71,16 +62,7 @@ def import_(file: Input, /, *, table: str | None = None, db: Db = None) -> None:
     table
         The new table's name; by default, the one that it had.
     """
-    with opened(file) as stream, closing(open_service(db)) as service:
+    with opened(file, f"import {file}") as stream, closing(open_service(db)) as service:
         campaign.check_size(file.stat().st_size if file.is_file() else 0)
         name = campaign.read(service, stream, table)
     print(harmless(f"Imported {name}. Links and tokens do not travel, so give each seat a new one."))
-
-
-@contextmanager
-def opened(file: Path) -> Iterator[IO[bytes]]:
-    try:
-        with sys.stdin.buffer if str(file) == "-" else file.expanduser().open("rb") as stream:
-            yield stream
-    except OSError as error:
-        raise Unreadable(f"Cannot import {file}: {error.strerror}.") from None

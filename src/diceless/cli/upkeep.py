@@ -3,9 +3,10 @@
 from contextlib import closing
 from pathlib import Path
 
-from diceless.cli.output import whole_file
-from diceless.cli.wiring import Db, open_service
-from diceless.fronts.terminal.text import harmless
+from diceless.api import open_service
+from diceless.cli.files import whole_file
+from diceless.cli.options import Db
+from diceless.kit.controls import harmless
 from diceless.kit.errors import Refused
 from diceless.kit.names import counted
 from diceless.service.service import Service

@@ -9,7 +9,8 @@ from markdown_it.token import Token
 from msgspec import Struct
 
 from diceless.export import prose
-from diceless.export.story import Story, printable, quoted, remarks
+from diceless.export.story import Story, quoted, remarks
+from diceless.kit.controls import printable
 from diceless.service.results import Entry
 
 

@@ -7,7 +7,8 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from diceless.export.prose import to_html
-from diceless.export.story import Chapter, Story, printable, quoted, remarks
+from diceless.export.story import Chapter, Story, quoted, remarks
+from diceless.kit.controls import printable
 from diceless.service.results import Entry
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

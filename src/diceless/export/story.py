@@ -1,6 +1,5 @@
 """The story as one seat saw it, in chapters. Every format draws these few values."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
@@ -12,13 +11,6 @@ from diceless.kit.names import listed
 from diceless.kit.people import PUBLIC
 from diceless.service.results import Entry
 from diceless.service.views import View
-
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """Drop the control characters, which would break XML or command a terminal."""
-    return _UNPRINTABLE.sub("", text)
 
 
 class Chapter(Struct, frozen=True):

@@ -34,7 +34,7 @@ class Grammar:
         raise Refused(f"There is no command “{clipped(verb)}”. To post, type “say: …”; “help” lists the verbs.")
 
     def parse(self, line: str) -> Command[Any]:
-        _check_text(line, len(line))
+        _check_text(line)
         verb, head, text = split(line)
         command = self.command(verb)
         try:
@@ -54,8 +54,7 @@ class Grammar:
             if value not in ("", None, [], ()):
                 given[name] = _typed(fields[name], value)
         texts = [each for value in given.values() for each in (value if isinstance(value, (list, tuple)) else [value])]
-        words = "".join(text for text in texts if isinstance(text, str))
-        _check_text(words, len(words))
+        _check_text("".join(text for text in texts if isinstance(text, str)))
         if not partly:
             _complete(command, given)
         try:
@@ -65,9 +64,9 @@ class Grammar:
         return built
 
 
-def _check_text(text: str, length: int) -> None:
-    if length > limits.COMMAND:
-        raise Refused(f"That has {length:,} characters, and the limit is {limits.COMMAND:,}. Send it in parts.")
+def _check_text(text: str) -> None:
+    if len(text) > limits.COMMAND:
+        raise Refused(f"That has {len(text):,} characters, and the limit is {limits.COMMAND:,}. Send it in parts.")
     if _UNSTORABLE.search(text):
         raise Refused("That holds a NUL or a broken character, which cannot be stored. Remove it, and send it again.")
 

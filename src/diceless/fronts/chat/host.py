@@ -39,7 +39,7 @@ class Host:
     async def hear(self, who: Speaker, given: str | Typed, view: View | None = None, prompt: str | None = None) -> bool:
         """Carry out a command, and say whether it was accepted. A button knows its `view` and `prompt`."""
         with suppress(Undelivered):
-            async with self.relay.turns[who.account]:
+            async with self.relay.turn(who.account):
                 try:
                     if who.overheard and await self._burn_codes(who, str(given)):
                         return False
@@ -62,7 +62,7 @@ class Host:
             if await self._burn_codes(who, text):
                 return
             if (channel := self.lobby.channels.at(who.place)) and channel.talk:
-                async with self.relay.turns[who.account]:
+                async with self.relay.turn(who.account):
                     me = self.lobby.seat(who).me
                     if not me.scene:
                         post = Typed("ooc" if me.role == "spectator" else channel.talk, {"text": text})

@@ -3,7 +3,7 @@
 from diceless.fronts.chat.medium import GUEST, Medium, Message, Speaker
 from diceless.fronts.chat.relay import Relay
 from diceless.kit.display import Prompt
-from diceless.kit.errors import NotFound, Refused
+from diceless.kit.errors import NotFound, Refused, Unreadable
 from diceless.kit.names import listed
 from diceless.kit.people import PUBLIC
 from diceless.service.channels import Channel
@@ -20,20 +20,22 @@ def own_prompts(view: View) -> list[Prompt]:
 
 class Lobby:
     def __init__(self, live: Live, medium: Medium) -> None:
-        self.service, self.medium, self.cue = live.service, medium, medium.cue
+        self.live, self.service, self.medium, self.cue = live, live.service, medium, medium.cue
         self.relay = Relay(live, medium)
         self.access, self.channels = self.relay.access, self.relay.channels
         self.chosen: dict[str, str] = {}
         """For each account, the table that its private messages are for: where it last played."""
 
     def seats(self, account: str) -> dict[str, View]:
-        """Give the account's seats, by table."""
+        """Give the account's seats, by table. A damaged table is left out, so that the others carry on."""
         seats = {}
         for member in self.access.members(account=account):
             try:
                 seats[member.table] = self.service.view(member.table, member.seat)
             except NotFound:
                 self.access.dismiss(member.table, account=account, seat=member.seat)
+            except Unreadable:
+                continue
         return seats
 
     def channel(self, who: Speaker) -> Channel:
@@ -53,11 +55,13 @@ class Lobby:
         if who.place:
             table = self.channel(who).table
             return seats.get(table) or self.service.view(table, PUBLIC)
-        if not seats:
+        tables = list(dict.fromkeys(member.table for member in self.access.members(account=who.account)))
+        if not tables:
             raise self.no_seat()
-        if len(seats) > 1 and self.chosen.get(who.account) not in seats:
-            raise Refused(f"You sit at {listed(seats)}. Say which you mean with {self.cue('table NAME', True)}")
-        return seats.get(self.chosen.get(who.account, "")) or next(iter(seats.values()))
+        table = tables[0] if len(tables) == 1 else self.chosen.get(who.account, "")
+        if table not in tables:
+            raise Refused(f"You sit at {listed(tables)}. Say which you mean with {self.cue('table NAME', True)}")
+        return seats.get(table) or self.service.view(table, PUBLIC)  # A damaged table now says so.
 
     def seat(self, who: Speaker) -> View:
         if (view := self.view(who)).me.id == PUBLIC:

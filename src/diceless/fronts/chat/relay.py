@@ -5,10 +5,10 @@ Each reader has a stored cursor, which moves only once a message has arrived. A 
 
 import asyncio
 import logging
-from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -19,8 +19,7 @@ from diceless.kit.people import PUBLIC
 from diceless.service.access import Access
 from diceless.service.channels import Channels
 from diceless.service.live import Live
-from diceless.service.results import Entry, Request, Result
-from diceless.service.views import View
+from diceless.service.results import Request, Result
 
 logger = logging.getLogger(__name__)
 
@@ -38,16 +37,28 @@ class Relay:
     def __init__(self, live: Live, medium: Medium) -> None:
         self._live, self._service, self._medium = live, live.service, medium
         self.access, self.channels = Access(live.service), Channels(live.service, medium.network)
-        self.turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        """Held while an account is answered or told, and while a channel's command is saved."""
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._prompted: dict[Reader, set[str]] = {}
         self._changed = asyncio.Event()
+
+    def turn(self, of: str) -> asyncio.Lock:
+        """Held while an account is answered or told, and while a channel's command is saved."""
+        return self._turns.setdefault(of, asyncio.Lock())
 
     def review(self) -> None:
         """Say that a link, a seat or who can be reached has changed."""
         self._changed.set()
 
-    async def run(self) -> None:
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        task = asyncio.create_task(self._run())
+        try:
+            yield
+        finally:
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def _run(self) -> None:
         """Keep one follower for each reader that can be reached."""
         following: dict[Reader, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as tasks:
@@ -84,7 +95,8 @@ class Relay:
                 return
             except Exception as error:
                 expected = isinstance(error, Undelivered | DicelessError)
-                logger.warning("Could not write to %s, and will try again: %s", to, error, exc_info=not expected)
+                why = error if expected else "an error in the bot"  # Any other message might quote a secret.
+                logger.warning("Could not write to %s, and will try again: %s", to, why, exc_info=not expected)
                 await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
                 failures += 1
 
@@ -92,7 +104,7 @@ class Relay:
 
     async def submit_aloud(self, place: str, request: Request, typed: str) -> Result:
         """Carry out what was typed in a channel, and note the posts that the channel has thereby read."""
-        async with self.turns[place]:
+        async with self.turn(place):
             before = self._service.view(request.table, PUBLIC).feed.last
             result = await self._live.submit(request)
             news = self._service.view(request.table, PUBLIC).feed.after(before)
@@ -114,7 +126,7 @@ class Relay:
     async def _tell_channel(self, reader: Reader) -> None:
         place, table, _ = reader
         while True:
-            async with self.turns[place]:
+            async with self.turn(place):
                 channel, view = self.channels.at(place), self._service.view(table, PUBLIC)
             if channel is None or channel.table != table:
                 raise NotFound
@@ -140,7 +152,7 @@ class Relay:
     # Seats
 
     async def _tell_seat(self, reader: Reader) -> None:
-        async with self.turns[reader[0]]:
+        async with self.turn(reader[0]):
             await self.tell(reader, partial(self._medium.send, reader[0]))
 
     async def tell(self, reader: Reader, send: Send, answer: Message | None = None, otherwise: str = "") -> None:
@@ -155,7 +167,7 @@ class Relay:
             raise NotFound("You no longer have that seat.")
         view = self._service.view(table, seat)
         label = table if len(members) > 1 else ""
-        entries = _private_entries(view, member.seen)
+        entries = [each for each in view.feed.private_after(member.seen) if not each.erased]
         if len(entries) > BACKLOG:
             await send(Message(text=self._left_out(len(entries) - BACKLOG), table=label))
             entries = entries[-BACKLOG:]
@@ -175,11 +187,3 @@ class Relay:
         self._prompted[reader] = {each.key for each in view.awaited}
         if entries or view.feed.last - member.seen > _UNMARKED:
             self.access.mark_seen(member, view.feed.last)
-
-
-def _private_entries(view: View, after: int) -> Sequence[Entry]:
-    entries = []
-    while page := view.feed.after(after):
-        entries += [each for each in page if each.private and not each.erased]
-        after = page[-1].seq
-    return entries

@@ -1,11 +1,12 @@
 """The bots' own commands: opening a table in a channel, and getting a seat at it."""
 
 import sys
+from contextlib import suppress
 from itertools import count
 from typing import Annotated, ClassVar, Literal
 
 from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.chat.medium import Message, Speaker
+from diceless.fronts.chat.medium import Message, Speaker, Undelivered
 from diceless.kit import limits
 from diceless.kit.commands import Command, Flag, Keyword, Subject, declared
 from diceless.kit.errors import Refused
@@ -102,16 +103,17 @@ class Join(ChatCommand, frozen=True, kw_only=True, tag="join"):
             door = lobby.cue("door open")
             raise Refused(f"The door is closed. Ask the GM for {door}, or for a code to use with {link}")
         name = self.name or who.name
-        seat = None if self.spectator or self.name else _ready_seat(lobby, view)
-        if not seat and fold(name) in {fold(each.name) for each in view.seats}:
+        ready = None if self.spectator or self.name else _ready_seat(lobby, view)
+        if not ready and fold(name) in {fold(each.name) for each in view.seats}:
             raise Refused(
                 f"The seat {name} is taken. For a new one, type {lobby.cue('join NAME')} with another name. "
                 f"If it is yours, use its code, or one from the GM: {link}"
             )
-        if seat:
-            await lobby.medium.send(who.place, Message(text=f"{who.name} takes the ready seat {seat.name}."))
-        seat = seat or lobby.service.join(view.name, name, "spectator" if self.spectator else "player")
-        lobby.access.admit(who.account, view.name, seat.id)
+        seat = ready or lobby.service.join(view.name, name, "spectator" if self.spectator else "player")
+        lobby.access.admit(who.account, view.name, seat.id)  # Before any wait, or the next to join gets it too.
+        if ready:
+            with suppress(Undelivered):
+                await lobby.medium.send(who.place, Message(text=f"{who.name} takes the ready seat {seat.name}."))
         text = f"You sit at {view.name} as {seat.name}. " + _STORED * bool(channel.talk)
         await lobby.welcome(who, view.name, seat.id, text.strip())
 
@@ -166,7 +168,7 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
                 raise Refused("Only the GM can make a code for another seat.")
             # Whoever holds the code can read that seat's whispers, so it is never made in silence.
             whisper = Typed("whisper", {"to": f"@{seat.name}", "text": "I have made a code that opens your seat."})
-            told = lobby.service.submit(Request(view.name, view.me.id, whisper))
+            told = await lobby.live.submit(Request(view.name, view.me.id, whisper))
             if not told.ok:
                 raise Refused(told.reply)
         code = lobby.access.code(view.name, seat.id)

@@ -1,6 +1,5 @@
 """The Discord bot: its login, its slash commands, and its way to channels and people."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -45,12 +44,8 @@ class DiscordBot(discord.Client):
         try:
             async with self:
                 await self.login(token)
-                relay = asyncio.create_task(self.host.relay.run())
-                try:
+                async with self.host.relay.running():
                     await self.connect()
-                finally:
-                    relay.cancel()
-                    await asyncio.wait([relay])
         except discord.LoginFailure:
             raise Refused(
                 f"Discord does not accept DICELESS_DISCORD_TOKEN. At {PORTAL}, open your application, "

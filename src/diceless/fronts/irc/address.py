@@ -1,6 +1,5 @@
 """Where the bot goes, and how it proves who it is."""
 
-import ipaddress
 import re
 import ssl
 from pathlib import Path
@@ -8,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
+from diceless.fronts.loopback import is_loopback
 from diceless.kit.errors import Refused
 
 _FORM = "Give one such as ircs://irc.example.org/#channel, in quotes if your shell needs them."
@@ -38,22 +38,15 @@ class Login(Struct, frozen=True):
             raise Refused("That is not a nick. Use up to 30 letters, digits, - and _, starting with a letter.")
         if not (self.password + self.server_password + self.channel_key).isprintable() or " " in self.channel_key:
             raise Refused("A password holds a line break or control character, or the channel key a space. Remove it.")
-        if (self.password or self.server_password) and not address.tls and not _is_local(address.host):
+        if (self.password or self.server_password) and not address.tls and not is_loopback(address.host):
             raise Refused("Over irc:// the password would cross the network unencrypted. Use ircs://.")
-
-
-def _is_local(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def read_address(url: str, ca_file: Path | None = None) -> Address:
     """Read ircs://host[:port]/#one[,#two]. Its errors never repeat the URL, which may hold a password."""
     try:
         parts = urlsplit(url.strip(), allow_fragments=False)
-        host, port = parts.hostname, parts.port
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
     except ValueError:
         raise Refused(f"That URL's host or port cannot be read. {_FORM}") from None
     if parts.scheme not in ("irc", "ircs") or not host or "#" in host:

@@ -49,9 +49,8 @@ class IrcBot:
 
     async def run(self) -> None:
         """Serve until cancelled. Only the first connection may fail, since that points to a wrong setting."""
-        relay = asyncio.create_task(self._host.relay.run())
         failures = 0
-        try:
+        async with self._host.relay.running():
             while True:
                 began = time.monotonic()
                 try:
@@ -64,9 +63,6 @@ class IrcBot:
                     logger.warning("%s Trying again in %g s.", self._explain(error), wait)
                     failures += 1
                     await asyncio.sleep(wait)
-        finally:
-            relay.cancel()
-            await asyncio.wait([relay])
 
     async def _serve(self) -> None:
         address = self._address

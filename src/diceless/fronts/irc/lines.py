@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from diceless.fronts.chat.medium import Message
 from diceless.kit.commands import fields_of
+from diceless.kit.controls import harmless
 from diceless.kit.display import Offer, plain
 from diceless.service.views import View
 
@@ -14,13 +15,12 @@ MOST_LINES = 40
 """Of one answer. The feed's entries are never cut short."""
 _SPELLED_LENGTH = 140
 _FORMATTING = re.compile(r"\x03(?:\d{1,2}(?:,\d{1,2})?)?|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?")
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _GOES_ON = "… "
 
 
 def clean(text: str) -> str:
     """Give one line, without colours or control characters."""
-    parts = (_CONTROLS.sub("", _FORMATTING.sub("", part).replace("\t", " ")).strip() for part in text.splitlines())
+    parts = (harmless(_FORMATTING.sub("", part).replace("\t", " "), "").strip() for part in text.splitlines())
     return " / ".join(filter(None, parts))
 
 

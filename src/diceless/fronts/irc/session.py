@@ -61,7 +61,8 @@ class Session:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()) and not isinstance(error, OSError):
-            logger.error("%s", error, exc_info=None if isinstance(error, DicelessError) else error)
+            ours = isinstance(error, DicelessError)  # Any other message might quote a secret.
+            logger.error("%s", error if ours else "An error in the bot", exc_info=None if ours else error)
 
     async def _stay(self, login: Login, channels: tuple[str, ...]) -> None:
         """Get into each channel, and back in after a kick. Take the wanted nick back once it is free."""

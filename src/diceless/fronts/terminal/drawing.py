@@ -10,7 +10,7 @@ from rich.panel import Panel as Frame
 from rich.table import Table
 from rich.text import Text
 
-from diceless.fronts.terminal.text import harmless
+from diceless.kit.controls import harmless
 from diceless.kit.display import SHADES, Grid, Panel, Part, Row, Section, Track
 from diceless.service.results import Entry, worded
 

@@ -17,7 +17,7 @@ from rich.console import Console
 from diceless.fronts.terminal import hints
 from diceless.fronts.terminal.drawing import text
 from diceless.fronts.terminal.screen import OWN_WORDS, SWITCH, Screen
-from diceless.fronts.terminal.text import harmless
+from diceless.kit.controls import harmless
 from diceless.kit.errors import DicelessError, Refused, Unavailable
 from diceless.kit.names import fold
 from diceless.language.spelling import usage

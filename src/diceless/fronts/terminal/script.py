@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from diceless.fronts.terminal.text import escaped, harmless
+from diceless.kit.controls import escaped, harmless
 from diceless.service.scripts import Line, Played, play_lines
 from diceless.service.service import Service
 

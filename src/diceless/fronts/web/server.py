@@ -24,8 +24,8 @@ def listen(host: str, port: int | None) -> socket.socket:
             listener = socket.create_server((host, each), family=family, backlog=2048)
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
-        except (OSError, OverflowError) as error:
-            cause = str(error)
+        except (OSError, OverflowError, TypeError) as error:  # The last is for a name that cannot be encoded.
+            cause = str(error).rstrip(".")
     raise Refused(f"Cannot listen on {host}: {cause}. Choose another --host or --port.")
 
 
@@ -34,7 +34,7 @@ def link_start(listener: socket.socket, url: str | None) -> str:
     if url:
         with suppress(ValueError):
             parts = urlsplit(url)
-            if parts.scheme in ("http", "https") and parts.hostname and not parts.path.strip("/"):
+            if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.path.strip("/"):
                 return f"{parts.scheme}://{parts.netloc.lower()}"
         raise Refused("--url takes an address with no path, such as https://table.example.org.")
     host, port = listener.getsockname()[:2]
@@ -51,11 +51,6 @@ def _own_address() -> str:
             if not ip_address(address).is_loopback:
                 return address
     return f"{name.lower().removesuffix('.local')}.local"
-
-
-def is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    return host in ("localhost", "::1") or host.startswith("127.")
 
 
 def run(app: ASGIApp, listener: socket.socket) -> None:

@@ -6,8 +6,8 @@ from operator import attrgetter
 from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from diceless.export.story import printable
 from diceless.fronts.web.post.links import link_to
+from diceless.kit.controls import printable
 from diceless.kit.errors import NotFound, Unreadable
 from diceless.service.access import Access
 from diceless.service.notices import Notice, Notices

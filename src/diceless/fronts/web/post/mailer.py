@@ -13,9 +13,9 @@ from operator import attrgetter
 
 import aiosmtplib
 
-from diceless.export.story import printable
 from diceless.fronts.web.post.links import link_to
 from diceless.fronts.web.post.smtp import Smtp
+from diceless.kit.controls import printable
 from diceless.kit.names import clipped, counted, listed
 from diceless.service.mail import CONFIRM_SECONDS, DAY, Letter, Mail
 from diceless.service.notices import Notice

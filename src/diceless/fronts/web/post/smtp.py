@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from email.utils import parseaddr
 from urllib.parse import unquote, urlsplit
 
+from diceless.fronts.loopback import is_loopback
 from diceless.kit.errors import Refused
 from diceless.service.mail import read_address
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HOW = "Set DICELESS_SMTP to a URL such as smtp://user@mail.example.org:587, or smtps://… for port 465."
 
 
@@ -47,7 +47,7 @@ def smtp_from(environment: Mapping[str, str]) -> Smtp | None:
         sender,
         " ".join(name.split()) or Smtp.sender_name,
         tls=url.scheme == "smtps",
-        start_tls=url.scheme == "smtp" and url.hostname not in _LOOPBACK,
+        start_tls=url.scheme == "smtp" and not is_loopback(url.hostname),
         user=unquote(url.username) if url.username else None,
         password=environment.get("DICELESS_SMTP_PASSWORD") or unquote(url.password or "") or None,
     )

@@ -1,4 +1,4 @@
-"""Where a subcommand's file goes."""
+"""The files that subcommands read and write."""
 
 import os
 import sys
@@ -9,19 +9,34 @@ from shutil import copyfileobj
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
-from diceless.kit.errors import Refused
+from diceless.kit.errors import Refused, Unreadable
 from diceless.service.service import Service
+
+
+def _expanded(path: Path) -> Path:
+    """Read a leading ~ as a shell does: one that names nobody stays as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+@contextmanager
+def opened(path: str | Path, doing: str) -> Iterator[IO[bytes]]:
+    """Give a file to read, or standard input for "-"."""
+    try:
+        with sys.stdin.buffer if str(path) == "-" else _expanded(Path(path)).open("rb") as stream:
+            yield stream
+    except OSError as error:
+        raise Unreadable(f"Cannot {doing}: {error.strerror}.") from None
 
 
 @contextmanager
 def whole_file(path: Path, service: Service) -> Iterator[Path]:
     """Give an empty file that only its owner can read. It takes the place of `path` once it is complete."""
-    target, database = path.expanduser().resolve(), service.db.engine.url.database
+    target, database = Path(os.path.realpath(_expanded(path))), service.db.engine.url.database
     if database and target in {Path(f"{Path(database).resolve()}{end}") for end in ("", "-wal", "-shm")}:
         raise Refused(f"{path} is the database itself. Choose another file.")
-    if target.exists() and not target.is_file():
-        raise Refused(f"{path} is not an ordinary file. Give a file's name.")
     try:
+        if target.exists() and not target.is_file():
+            raise Refused(f"{path} is not an ordinary file. Give a file's name.")
         with TemporaryDirectory(prefix=".diceless-", dir=target.parent) as folder:
             draft = Path(folder, "draft")
             draft.touch(0o600)
