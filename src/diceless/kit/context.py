@@ -8,7 +8,7 @@ from msgspec import Struct
 from diceless.kit import limits
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Event, Tell
-from diceless.kit.names import find, fold, listed, new_name
+from diceless.kit.names import find, fold, listed, new_name, spare_name
 from diceless.kit.people import Cast, Character, Entered, Renamed, Revealed, Scene, Seat
 
 
@@ -135,8 +135,7 @@ class Context(Struct, frozen=True):
         if holder := taken.get(fold(name)):
             if self.knows(holder):
                 raise Refused(f"There is already a character called {holder.name}. Choose another name.")
-            spares = (f"{holder.name[: limits.NAME - 5]} {n}" for n in range(2, len(taken) + 3))
-            spare = next(each for each in spares if fold(each) not in taken)
+            spare = spare_name(holder.name, taken)
             yield Renamed(holder.id, spare)
             yield Tell(holder.known_to, f"The hidden {holder.name} is now {spare}, since another has taken that name.")
         return name

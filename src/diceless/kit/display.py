@@ -95,7 +95,11 @@ def plain_row(row: Row) -> str:
 
 
 def plain(panel: Panel) -> str:
-    """Draw a panel as compact lines of text, for scripts, the API and chat."""
+    return "\n".join(plain_lines(panel))
+
+
+def plain_lines(panel: Panel) -> list[str]:
+    """Draw a panel compactly, for scripts, the API and chat: a line for each part, with any breaks that it holds."""
     lines = [f"{panel.title} — {panel.subtitle}" if panel.subtitle else panel.title]
     for part in panel.parts:
         match part:
@@ -107,4 +111,4 @@ def plain(panel: Panel) -> str:
                 lines.append(plain_track(part))
             case Grid():
                 lines += [" | ".join(cells) for cells in (part.head, *part.rows)]
-    return "\n".join(lines)
+    return lines

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from diceless.kit.commands import Command, Field, verb_of
+from diceless.kit.commands import Command, Field, fields_of, verb_of
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.errors import Refused
@@ -77,9 +77,14 @@ class View:
         return prompts
 
     @property
+    def own_prompts(self) -> list[Prompt]:
+        """Give what the seat is awaited for, and what else it might do."""
+        return [prompt for prompt in self.prompts if prompt.seat == self.me.id]
+
+    @property
     def awaited(self) -> list[Prompt]:
         """Give what play waits for from this seat."""
-        return [prompt for prompt in self.prompts if prompt.seat == self.me.id and not prompt.optional]
+        return [prompt for prompt in self.own_prompts if not prompt.optional]
 
     def due(self, prompt: Prompt) -> float | None:
         wait = self._table.company.waits.get(prompt.key)
@@ -127,6 +132,24 @@ class View:
     def spell(self, offer: Offer) -> str:
         """Write an offer as it would be typed, with placeholders for what is left to fill in."""
         return spell(self.grammar.command(offer.verb), offer.values, offer.ask)
+
+    def asks(self, offer: Offer) -> list[Field]:
+        """Give the fields to ask for before an offer is sent."""
+        fields = fields_of(self.grammar.command(offer.verb))
+        return [each for each in fields if each.name in offer.ask or (each.required and each.name not in offer.values)]
+
+    def shortest(self, offer: Offer, prompt: Prompt | None = None) -> Offer:
+        """Give an offer without the `as` and `#N` that go without saying. `prompt` is the one that it is from."""
+        conflicts = list({each.conflict for each in self.prompts} - {None})
+        own = [each.name for each in self.characters if each.seat == self.me.id]
+        implied: dict[str, list[Any]] = {
+            keyword: values if len(values) == 1 else [] for keyword, values in (("#", conflicts), ("as", own))
+        }
+        if prompt and prompt.conflict is not None and self.awaited == [prompt]:  # The GM acts as the awaited NPC.
+            implied["as"] += [each.name for each in self.characters if each.seat is None]
+        keywords = {field.name: field.keyword for field in fields_of(self.grammar.command(offer.verb))}
+        needed = {name: value for name, value in offer.values.items() if value not in implied.get(keywords[name], ())}
+        return replace(offer, values=needed)
 
     def _state(self, command: type[Command[Any]]) -> Any:
         return self._desk if issubclass(command, DeskCommand) else state_for(self._table, command)

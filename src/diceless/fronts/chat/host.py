@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from diceless.fronts.chat.lobby import Lobby, own_prompts
+from diceless.fronts.chat.lobby import Lobby
 from diceless.fronts.chat.medium import Medium, Message, Speaker, Undelivered
 from diceless.fronts.chat.verbs import GRAMMAR, ChatCommand
 from diceless.kit.commands import Command, fields_of, verb_of
@@ -138,7 +138,7 @@ class Host:
         try:
             if self._medium.has_buttons and not command.reads and not answer.offers:
                 after = self.lobby.service.view(view.name, view.me.id)
-                prompts = [each for each in own_prompts(after) if each.conflict or not each.optional]
+                prompts = [each for each in after.own_prompts if each.conflict or not each.optional]
                 answer = Message(text=answer.text, panels=answer.panels, prompts=prompts)
             await self.relay.tell(
                 (who.account, view.name, view.me.id), who.reply, answer, "Done." * (not who.overheard)

@@ -2,7 +2,6 @@
 
 from diceless.fronts.chat.medium import GUEST, Medium, Message, Speaker
 from diceless.fronts.chat.relay import Relay
-from diceless.kit.display import Prompt
 from diceless.kit.errors import NotFound, Refused, Unreadable
 from diceless.kit.names import listed
 from diceless.kit.people import PUBLIC
@@ -11,11 +10,6 @@ from diceless.service.live import Live
 from diceless.service.views import View
 
 GUEST_CODE_DAYS = 90
-
-
-def own_prompts(view: View) -> list[Prompt]:
-    """Give what the seat is awaited for, and what else it might do."""
-    return [prompt for prompt in view.prompts if prompt.seat == view.me.id]
 
 
 class Lobby:
@@ -99,7 +93,7 @@ class Lobby:
         if self.is_guest(who.account):
             link = self.cue(f"link {self.access.code(table, seat, GUEST_CODE_DAYS * 86400)}", True)
             text += f"\nThe seat ends with your connection. Keep this secret, to get it back: {link}"
-        greeting = Message(text=text, prompts=own_prompts(self.service.view(table, seat)))
+        greeting = Message(text=text, prompts=self.service.view(table, seat).own_prompts)
         await self.relay.tell((who.account, table, seat), who.reply, greeting)
 
     def move_seats(self, guest: str, account: str) -> None:

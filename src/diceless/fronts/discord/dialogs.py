@@ -16,8 +16,7 @@ _FLAGS = "-flags"
 
 def _asked(view: View, offer: Offer) -> tuple[list[Field], list[Field], list[Field]]:
     """Give the fields that get a part each, the flags that share one, and the fields for which there is no room."""
-    fields = fields_of(view.grammar.command(offer.verb))
-    asked = [each for each in fields if each.name in offer.ask or (each.required and each.name not in offer.values)]
+    asked = view.asks(offer)
     flags = [each for each in asked if each.kind == "flag"]
     others = sorted((each for each in asked if each not in flags), key=lambda f: (not f.required, f.place.long))
     room = limits.DIALOG_PARTS - bool(flags)

@@ -5,7 +5,6 @@ from typing import Any, cast
 from discord import HTTPException, Interaction, InteractionType, Thread, app_commands
 
 from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.lobby import own_prompts
 from diceless.fronts.chat.medium import Message, Speaker, Undelivered
 from diceless.fronts.discord import buttons, dialogs, slash
 from diceless.fronts.discord.drawing import draw
@@ -130,7 +129,7 @@ class Exchange:
         if (found := self._buttons.find(view, custom_id)) is None:
             lead = "" if view.awaited else "Nothing is awaited from you just now."
             text = lead if custom_id.startswith(buttons.MOVE) else _MOVED_ON
-            await self._reply(Message(text=text, prompts=view.awaited or own_prompts(view), view=view))
+            await self._reply(Message(text=text, prompts=view.awaited or view.own_prompts, view=view))
             await self._hand_back(dialogs.written(self._data) if is_dialog else [])
             return
         offer, prompt = found

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from msgspec.structs import replace
-
 from diceless.fronts.chat.medium import Message
-from diceless.kit.commands import fields_of
 from diceless.kit.controls import harmless
-from diceless.kit.display import Offer, plain
+from diceless.kit.display import Offer, plain_lines
 from diceless.service.views import View
 
 MOST_LINES = 40
@@ -42,7 +39,7 @@ def cut(line: str, most: int) -> Iterator[str]:
 
 def draw(message: Message, nick_of: Callable[[str], str | None]) -> list[str]:
     """A post stays on one line, so that no part of it can pass for somebody else's."""
-    answer = [line for text in (message.text, *map(plain, message.panels)) for line in text.split("\n") if line]
+    answer = [line for lines in (message.text.split("\n"), *map(plain_lines, message.panels)) for line in lines if line]
     if len(answer) > MOST_LINES:
         answer[MOST_LINES:] = [f"That leaves out {len(answer) - MOST_LINES} lines. Ask for less, or use the web page."]
     lines = [entry.text for entry in message.entries] + answer
@@ -64,21 +61,10 @@ def _choices(view: View, offers: Sequence[Offer]) -> str:
     """List the offers as they are typed. Of a verb with many, one is typed out and the others are named."""
     shown: list[str] = []
     for verb in dict.fromkeys(offer.verb for offer in offers):
-        labels = {view.spell(_shortest(view, offer)): offer.label for offer in offers if offer.verb == verb}
+        labels = {view.spell(view.shortest(offer)): offer.label for offer in offers if offer.verb == verb}
         first, *others = labels
         if len(" ".join(labels)) <= _SPELLED_LENGTH:
             shown += labels
         else:
             shown.append(first + f" (also: {', '.join(labels[each] for each in others)})" * bool(others))
     return " · ".join(shown)
-
-
-def _shortest(view: View, offer: Offer) -> Offer:
-    """Leave out `as NAME` and `#N` where there is only one that they could mean."""
-    needless = set()
-    if view.me.role != "gm" and sum(each.seat == view.me.id for each in view.characters) == 1:
-        needless.add("as")
-    if len({prompt.conflict for prompt in view.prompts} - {None}) == 1:
-        needless.add("#")
-    dropped = {field.name for field in fields_of(view.grammar.command(offer.verb)) if field.keyword in needless}
-    return replace(offer, values={name: value for name, value in offer.values.items() if name not in dropped})

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby
-from typing import Any
 
 from msgspec import Struct
 from rich.console import Group, RenderableType
@@ -11,7 +10,6 @@ from rich.text import Text
 
 from diceless.fronts.terminal import drawing
 from diceless.fronts.terminal.drawing import text
-from diceless.kit.commands import fields_of
 from diceless.kit.display import Offer, Prompt, Track
 from diceless.kit.names import clipped, listed
 from diceless.language.spelling import spell, unfinished
@@ -35,13 +33,12 @@ class Choice(Struct, frozen=True):
 
 def choices(view: View, offered: Sequence[Offer]) -> list[Choice]:
     """Give what the last reply offered, what waits on this seat and on others, and then what else it might do."""
-    mine = [prompt for prompt in view.prompts if prompt.seat == view.me.id]
     others = [prompt for prompt in view.prompts if prompt.seat != view.me.id and not prompt.optional]
-    standing = [offer for prompt in mine for offer in prompt.offers]
+    standing = [offer for prompt in view.own_prompts for offer in prompt.offers]
     found = [_choice(view, offer, None, True) for offer in offered if offer not in standing]
     found += _offers(view, view.awaited, True)
     found += _switches(view, others)
-    optional = [prompt for prompt in mine if prompt.optional and prompt.offers]
+    optional = [prompt for prompt in view.own_prompts if prompt.optional and prompt.offers]
     idle = not (view.awaited or others)
     found += _offers(view, optional[:2], idle)
     return found + list(_offers(view, optional[2:], False))
@@ -65,29 +62,13 @@ def _offers(view: View, prompts: Sequence[Prompt], pressing: bool) -> Iterator[C
 
 
 def _choice(view: View, offer: Offer, prompt: Prompt | None, pressing: bool) -> Choice:
-    command, values = view.grammar.command(offer.verb), _needed(view, offer, prompt)
+    command, values = view.grammar.command(offer.verb), view.shortest(offer, prompt).values
     line, start = spell(command, values), unfinished(command, values, offer.ask)
     if start and not unfinished(command, values, ()):  # All that is left to type is optional.
         line = "…".join(start)
     key = prompt.key if prompt and not prompt.optional else None
     heading = _worded(view, prompt) if prompt else ""
     return Choice(heading, line, offer.label, offer.detail, pressing, Typed(offer.verb, offer.values), key, start)
-
-
-def _needed(view: View, offer: Offer, prompt: Prompt | None) -> dict[str, Any]:
-    """Give an offer's values, without the `as` and `#N` that go without saying."""
-    keywords = {field.name: field.keyword for field in fields_of(view.grammar.command(offer.verb))}
-    conflicts = {each.conflict for each in view.prompts} - {None}
-    own = [each.name for each in view.characters if each.seat == view.me.id]
-    npcs = [each.name for each in view.characters if each.seat is None]
-
-    def goes_without_saying(keyword: str, value: Any) -> bool:
-        if keyword != "as":
-            return keyword == "#" and conflicts == {value}
-        in_turn = prompt is not None and prompt.conflict is not None and view.awaited == [prompt]
-        return own == [value] or (in_turn and value in npcs)
-
-    return {name: value for name, value in offer.values.items() if not goes_without_saying(keywords[name], value)}
 
 
 def brief(view: View, found: Sequence[Choice], width: int, height: int) -> RenderableType:

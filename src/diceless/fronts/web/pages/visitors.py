@@ -12,7 +12,6 @@ from litestar.response import Redirect
 
 from diceless.fronts.web.pages.drawing import game_macros
 from diceless.fronts.web.site import Site, site_of
-from diceless.kit.commands import fields_of
 from diceless.kit.display import Offer
 from diceless.kit.errors import Refused
 from diceless.kit.people import Seat
@@ -115,8 +114,7 @@ class Chair:
 
     def asks(self, offer: Offer) -> bool:
         """Does the offer need a form before it can be sent?"""
-        fields = fields_of(self.view.grammar.command(offer.verb))
-        return bool(offer.ask) or any(field.required and field.name not in offer.values for field in fields)
+        return bool(self.view.asks(offer))
 
     @property
     def own(self) -> Any:
