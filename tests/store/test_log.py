@@ -1,7 +1,7 @@
 """One suite for both databases. Two services on one database stand for two processes."""
 
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import pytest
@@ -241,3 +241,11 @@ def test_erased_text_that_a_reader_held_on_disk_goes_later(tmp_path, later):
         assert on_disk(tmp_path, "Rumpelstiltskin")
         getattr(t.service, later)()
         assert not on_disk(tmp_path, "Rumpelstiltskin")
+
+
+def test_a_reader_in_another_thread_cannot_roll_back_a_write_in_memory():
+    t = Sitting("karma")
+    with ThreadPoolExecutor() as pool, t.service.db.writing() as connection:
+        connection.execute(text("UPDATE tables SET name = 'Table'"))
+        wait([pool.submit(t.service.tables)], timeout=0.2)
+    assert [listing.name for listing in t.service.tables()] == ["Table"]

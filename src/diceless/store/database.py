@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import lru_cache
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 from sqlalchemy import URL, Connection, Dialect, Engine, StaticPool, Table, create_engine, event, exc, make_url
 
-from diceless.kit.errors import Unavailable, Unreadable
+from diceless.kit.errors import DicelessError, Unavailable, Unreadable
 from diceless.store import migrations
 
 MEMORY = ":memory:"
@@ -28,6 +29,9 @@ class Database:
         """Open a file or a postgresql:// URL, and make or migrate its schema."""
         self.engine = _engine(str(where))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self.in_memory = self.engine.url.database == MEMORY
+        self._turn = RLock() if self.in_memory else nullcontext()
+        """In memory all threads share one connection, on which a reader would end a writer's transaction."""
         self.unscrubbed = False
         try:
             self._prepare()
@@ -61,7 +65,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         try:
-            with self.engine.connect() as connection:
+            with self._turn, self.engine.connect() as connection:
                 yield connection
         except exc.IntegrityError as error:
             raise Collision from error
@@ -85,7 +89,7 @@ class Database:
         """
         self.unscrubbed = self.is_sqlite
         if self.is_sqlite:
-            with suppress(Unavailable), self.reading() as connection:  # The erasure itself is saved by now.
+            with suppress(DicelessError), self.reading() as connection:  # The erasure itself is saved by now.
                 connection.exec_driver_sql(f"PRAGMA busy_timeout={patience}")
                 try:
                     self.unscrubbed = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())

@@ -16,7 +16,7 @@ POSTGRESQL_POLL = 1.0
 
 def watch(db: Database, wake: Callable[[], None], stop: Event) -> None:
     """Call `wake` after writes, until `stop` is set. It blocks, so it needs a thread."""
-    while not stop.is_set():
+    while not (stop.is_set() or db.in_memory):
         with suppress(DicelessError):
             (_poll if db.is_sqlite else _listen)(db, wake, stop)
         if not stop.wait(POSTGRESQL_POLL):
