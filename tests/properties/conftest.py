@@ -1,0 +1,8 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def hasty_solver(monkeypatch):
+    """Random play needs a starting number, not a good one. The budget is work, so a seed still plays one game."""
+    monkeypatch.setattr("diceless.games.dharma.difficulty._PATIENCE", 50)
+    monkeypatch.setattr("diceless.games.dharma.difficulty._WORK", 100_000)
