@@ -64,6 +64,8 @@ class Place(Struct, frozen=True, kw_only=True):
     """Its value is a secret, so it belongs in a private message."""
     long: bool = False
     """It holds prose, not a name."""
+    needed: bool = False
+    """Though the command can go without it, an offer that asks for it cannot."""
     separator: str = ","
 
 

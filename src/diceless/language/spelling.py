@@ -44,7 +44,7 @@ def spell(command: type[Command[Any]], values: Mapping[str, Any], ask: tuple[str
         if _is_given(value):
             parts.append((field, _spelled(command, field, value), False))
         elif field.required or field.name in ask:
-            parts.append((field, placeholder(field), not field.required))
+            parts.append((field, placeholder(field), not (field.required or field.place.needed)))
     return _line(command, parts)
 
 

@@ -72,7 +72,7 @@ def _part(view: View, offer: Offer, field: Field) -> ui.Item[Any]:
         custom_id=field.name,
         style=TextStyle.paragraph if field.place.long else TextStyle.short,
         placeholder=clipped(", ".join(choices) or field.place.shown, limits.DESCRIPTION) or None,
-        required=field.required,
+        required=field.required or field.place.needed,
     )
 
 

@@ -104,12 +104,12 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
     opening: fields.Opening = ""
     fallback: Annotated[
         str,
-        Keyword(word="else", help="A technique, or “rest”, in case it is illegal", shown="TECHNIQUE", choices=_moves),
+        Keyword(word="else", help="What to play if that cannot be played", shown="TECHNIQUE", choices=_moves),
     ] = ""
     saying: Annotated[str, Keyword(help="How the fallback is done, in double quotes", shown="HOW", long=True)] = ""
     actor: As = ""
     conflict: Number = None
-    how: Annotated[str, Text(help="What your character will do")] = ""
+    how: Annotated[str, Text(help="What your character will do", needed=True)] = ""
 
     def decide(self, state: State, at: Context) -> Decision:
         combat, who = lookup.fighting(state, at, self.conflict, self.actor)

@@ -36,7 +36,10 @@ def needs_account(combat: Combat, technique: str, how: str) -> None:
 
 
 class Use(Command[State], frozen=True, kw_only=True, tag="use"):
-    """Use a technique on your turn, and say how. The quality that grants it closes."""
+    """Use a technique on your turn, and say how. The quality that grants it closes.
+
+    Only in a practice duel need you not say how.
+    """
 
     examples = ("use Look to the Righteous: I quote my teacher", "use Skillful Means on River Demon: I let him boast")
     technique: Annotated[str, Subject(help="The technique", choices=fields.usable_techniques)]
@@ -46,7 +49,7 @@ class Use(Command[State], frozen=True, kw_only=True, tag="use"):
     opening: fields.Opening = ""
     actor: As = ""
     conflict: Number = None
-    how: Annotated[str, Text(help="What your character does. Only a practice duel goes without")] = ""
+    how: Annotated[str, Text(help="What your character does", needed=True)] = ""
 
     def _meant(self, state: State, at: Context) -> tuple[Combat, int, Effect]:
         combat, who = lookup.turn(state, at, self.conflict, self.actor)
