@@ -32,4 +32,7 @@ def test_a_code_works_once_however_it_is_typed_and_not_for_ever(t):
     t.now += CODE_SECONDS + 1
     with pytest.raises(NotFound):
         access.claim("irc:eve", stale)
+    access.code("table", t.seat("ann"))
+    with t.service.db.reading() as connection:
+        assert len(connection.execute(select(keys)).all()) == 1  # Making one clears out those that have expired.
     assert [member.account for member in access.members("table")] == ["irc:ann"]

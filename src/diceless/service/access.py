@@ -45,7 +45,8 @@ class Access:
     def issue(self, key: Key, secret: str | None = None) -> str:
         """Make a secret that opens `key`. It cannot be read back later."""
         secret = secret or secrets.token_hex(20)
-        accounts.add_key(self._db, _digest(secret), key, self._id(key.table) if key.table else None)
+        table = self._id(key.table) if key.table else None
+        accounts.add_key(self._db, _digest(secret), key, table, self._service.clock())
         return secret
 
     def check(self, secret: str, purpose: str) -> Key | None:

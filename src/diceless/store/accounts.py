@@ -40,9 +40,11 @@ def _where(table: Table, values: dict[str, Any]) -> ColumnElement[bool]:
     return and_(*(table.c[column] == value for column, value in values.items()))
 
 
-def add_key(db: Database, digest: str, key: Key, table: int | None) -> None:
+def add_key(db: Database, digest: str, key: Key, table: int | None, now: float) -> None:
     row = {"digest": digest, "purpose": key.purpose, "account": key.account, "table_id": table, "seat": key.seat}
     with db.writing() as connection:
+        if key.expires:
+            connection.execute(keys.delete().where(keys.c.expires < now))
         connection.execute(keys.insert(), row | {"detail": key.detail, "expires": key.expires})
 
 

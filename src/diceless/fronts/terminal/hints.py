@@ -120,5 +120,5 @@ def listing(found: Sequence[Choice], width: int, short: bool = False) -> Rendera
 def _row(choice: Choice, by_label: bool) -> Text:
     """Show the command, so that it is learnt; or its label, where long commands would crowd out what they do."""
     lead = choice.label if by_label and choice.label else choice.line
-    label = "" if choice.label.casefold() in lead.casefold() else choice.label
+    label = "" if choice.label.partition(" (")[0].casefold() in lead.casefold() else choice.label
     return text(lead, "green") + text(f"  {': '.join(filter(None, (label, choice.detail)))}", "dim")
