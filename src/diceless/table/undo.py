@@ -47,9 +47,7 @@ def _part_namesakes(cast: Cast) -> Decision:
         if fold(character.name) in kept:
             taken.add(fold(spare := spare_name(character.name, taken)))
             yield GaveWay(character.id, character.name, spare)
-            yield Tell(
-                character.known_to, f"The other {character.name} is now {spare}: that name is back in use."
-            )
+            yield Tell(character.known_to, f"The other {character.name} is now {spare}: that name is back in use.")
         kept.add(fold(character.name))
 
 
