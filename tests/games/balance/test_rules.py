@@ -107,10 +107,10 @@ def test_rule_09_awards(t, pools):
 
 
 def test_rule_09_the_growth_reminder(t, pools):
-    assert "award all" not in t.play("gm> evening").reply
+    assert "to grow" not in t.play("gm> evening").reply
     t.play("gm> rule grow-every 2")
-    assert ["award all" in t.play("gm> evening").reply for _ in range(3)] == [True, False, True]
-    assert not any("award all" in text for text in t.feed("ann"))
+    assert ["to grow" in t.play("gm> evening").reply for _ in range(3)] == [True, False, True]
+    assert not any("to grow" in text for text in t.feed("ann"))
     assert pools("Odile") == (10, 0)
     assert any("grow" in prompt.text for prompt in t.view("gm").prompts)
     t.play("gm> award all")

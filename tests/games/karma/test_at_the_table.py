@@ -78,7 +78,7 @@ def test_previews_say_what_is_illegal_and_what_a_method_counts_as():
     t = company()
     with pytest.raises(Refused) as faults:
         Build().preview(t.state, context(t, "cy"))
-    assert len(str(faults.value).splitlines()) == 7
+    assert len(str(faults.value).splitlines()) == 3
     whole = GRAMMAR.parse(f"build Fen attributes {ATTRIBUTES} traits {TRAITS}: Guide")
     assert "ready" in whole.preview(t.state, context(t, "cy"))
     assert "Good/Poor" in Open(trait="arch", attribute="Might", goal="").preview(t.state, context(t, "ann"))
@@ -163,3 +163,20 @@ def test_analyse_stays_short_however_many_are_at_the_table():
     pairings, reach = result.data["grids"]
     assert pairings["rows"][0] == ["Wren against Guard H", "Wren"]
     assert len(pairings["rows"]) == len(reach["rows"]) == 6 and "stops at 6" in result.reply
+
+
+def test_the_board_keeps_the_result_that_came_last():
+    t = company()
+    t.play("ann> conflict with Archery/Might: first\nbo> conflict with Digging/Might: second")
+    t.play("gm> resolve #2 difficulty good\ngm> resolve #1 difficulty good")
+    assert t.view("ann").picture.last.number == 1
+    t.play("gm> undo")
+    assert t.view("ann").picture.last.number == 2
+
+
+def test_the_offered_difficulties_reach_past_the_best_trait():
+    t = company()
+    t.play("ann> conflict with Tracking/Might: find the camp")
+    (prompt,) = t.view("gm").awaited
+    assert "find the camp" in prompt.text
+    assert ("Difficulty Incredible", "Needs a spend") in [(each.label, each.detail) for each in prompt.offers]

@@ -75,7 +75,7 @@ class Evening(Command[State], frozen=True, kw_only=True, tag="evening"):
         yield EveningPlayed(evenings, due)
         yield Tell(EVERYONE, f"{REFEREE} marks evening {evenings} as played.")
         if due:
-            yield Tell(GM, f"{growth_reminder(evenings)} “award all” gives every player one more Dharma.")
+            yield Tell(GM, growth_reminder(evenings))
 
 
 def growth_reminder(evenings: int) -> str:

@@ -24,7 +24,7 @@ from diceless.kit.conflicts import pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
-from diceless.kit.names import counted
+from diceless.kit.names import counted, joined
 from diceless.kit.people import Character
 
 
@@ -68,13 +68,16 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
             yield (stated := FactsStated(conflict.number, facts))
             conflict = stated.change(conflict)
         extra = "the narration" if bought.narration else facts_in_words(bought.facts) if bought.facts else ""
-        yield news(
-            conflict,
-            f"{at.acting(character.id)} burns {self.points} {self.pool.title()}:",
-            f"conflict #{conflict.number} is a {bought.outcome}{f', and that also buys {extra}' if extra else ''}.",
+        rest = joined(
+            f"That also buys {extra}." if extra else "",
             numbered_facts(conflict.facts),
             standing(character.name, bought.before, bought.after),
             "" if narrates else next_step(conflict, at),
+        )
+        yield news(
+            conflict,
+            f"{at.acting(character.id)} burns {self.points} {self.pool.title()}: "
+            f"conflict #{conflict.number} is a {bought.outcome}.\n{rest}",
         )
         if narrates:
             yield from finish(conflict, self.text, character, at)

@@ -43,8 +43,8 @@ def _prompt(
 
 
 def _cancel(conflict: Conflict) -> Offer:
-    detail = "the burn is returned" if conflict.burn else "it is trivial"
-    return Offer("Cancel", "cancel", {"conflict": conflict.number}, detail=detail)
+    detail = "the burn is returned" if conflict.burn else ""
+    return Offer("Call it off", "cancel", {"conflict": conflict.number}, detail=detail)
 
 
 def _deciding(conflict: Conflict, state: State, at: Context) -> Iterator[Prompt]:
@@ -74,7 +74,7 @@ def _deciding(conflict: Conflict, state: State, at: Context) -> Iterator[Prompt]
 
 def _telling(conflict: Conflict, at: Context) -> Iterator[Prompt]:
     values = {"conflict": conflict.number}
-    narrate = Offer("Narrate", "narrate", values, detail=f"tell the {conflict.outcome}")
+    narrate = Offer("Narrate", "narrate", values)
     text = next_step(conflict, at)
     if conflict.burn and conflict.owed:
         state_fact = Offer("State a fact", "fact", values, detail=f"it must stay a {conflict.outcome}")
@@ -95,8 +95,8 @@ def _playing(state: State, at: Context) -> Prompt:
         kept = " Your pools pass to your next one." if at.me.id in state.pools else ""
         return Prompt(at.me.id, f"You have no character.{kept}", (Offer("Make a character", "create"),), optional=True)
     offers = (
-        Offer("Open a conflict", "conflict", detail="say what is at stake"),
-        Offer("Open one and burn", "burn", ask=("stakes", "text"), detail="both in one post"),
+        Offer("Open a conflict", "conflict"),
+        Offer("Open one and burn", "burn", ask=("stakes", "text")),
     )
     return Prompt(at.me.id, "When the outcome matters, open a conflict.", offers, optional=True)
 
@@ -116,7 +116,7 @@ def _refereeing(state: State, at: Context) -> Iterator[Prompt]:
         yield Prompt(at.gm.id, "Play begins once a player has a character.", (npc,), optional=True)
         return
     offers = (
-        Offer("Open a conflict", "conflict", ask=("staked",), detail="say what is at stake"),
+        Offer("Open a conflict", "conflict", ask=("staked",)),
         npc,
         Offer("Award Dharma", "award", ask=("why",)),
         Offer("Mark an evening as played", "evening"),

@@ -49,6 +49,8 @@ class Card(Struct, frozen=True):
     winners: tuple[str, ...]
     ladder: Ladder | None
     """Once it is resolved, for those who may know."""
+    public: bool
+    """The players may know the comparison."""
 
 
 def card(state: State, at: Context, conflict: Conflict) -> Card:
@@ -60,6 +62,7 @@ def card(state: State, at: Context, conflict: Conflict) -> Card:
     else:
         summary = f"Waiting for {listed(map(at.name, conflict.awaited)) or 'the GM to resolve it'}"
     first, second = (tuple(_entry(state, at, conflict, each) for each in conflict.side(side)) for side in (0, 1))
+    public = comparison_is_open(conflict, at)
     return Card(
         number=conflict.number,
         title=conflict.title(at),
@@ -68,7 +71,8 @@ def card(state: State, at: Context, conflict: Conflict) -> Card:
         over=conflict.over,
         sides=(first, second),
         winners=tuple(map(at.name, conflict.side(result.winner))) if result else (),
-        ladder=ladder(conflict, result, at) if result and (at.is_gm or comparison_is_open(conflict, at)) else None,
+        ladder=ladder(conflict, result, at) if result and (at.is_gm or public) else None,
+        public=public,
     )
 
 

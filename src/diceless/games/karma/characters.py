@@ -1,7 +1,7 @@
 """Making a player's character, and the limits on a new one."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -65,7 +65,7 @@ def read_attributes(items: Iterable[str], faults: list[str]) -> dict[str, int]:
     return {name: ranks[name] for name in ATTRIBUTES}
 
 
-def read_traits(items: Iterable[str], faults: list[str]) -> dict[str, Trait]:
+def read_traits(items: Sequence[str], faults: list[str]) -> dict[str, Trait]:
     """Read a new character's Traits, and add everything that is wrong with them to `faults`."""
     traits: dict[str, Trait] = {}
     for typed in items:
@@ -83,6 +83,9 @@ def read_traits(items: Iterable[str], faults: list[str]) -> dict[str, Trait]:
             traits[name] = Trait(rank, item.kind or "skill", _MARKS.get(rank, ""), approved=item.kind != "merit")
         except Refused as fault:
             faults.append(str(fault))
+    if not items:
+        faults.append("Name five Traits: one Outstanding, one Excellent, two Good and one Poor.")
+        return traits
     have = Counter(trait.rank for trait in traits.values())
     if have[OUTSTANDING] != 1:
         faults.append(f"Exactly one Trait, the Tag, must be Outstanding; you have {have[OUTSTANDING]}.")
@@ -122,10 +125,10 @@ def _labels(trait: Trait) -> str:
     return f" ({', '.join(labels)})" if labels else ""
 
 
-def _choose(state: State, at: Context, character: Character, chosen: Chosen, opening: str) -> Decision:
+def _choose(state: State, at: Context, character: Character, chosen: Chosen, opening: str = "") -> Decision:
     yield chosen
     sheet = chosen.apply(state).sheets[character.id]
-    news = [opening, _described(chosen)]
+    news = [opening or f"{character.name} takes shape. {_described(chosen)}"]
     if chosen.traits and sheet.unapproved:
         news.append(f"The GM has yet to approve {listed(sheet.unapproved)}.")
     if not sheet.lacks:
@@ -184,7 +187,7 @@ class Attributes(Command[State], frozen=True, kw_only=True, tag="attributes"):
 
     def decide(self, state: State, at: Context) -> Decision:
         character = _chooser(state, at, self.actor, "attributes")
-        yield from _choose(state, at, character, self._chosen(character), f"{character.name} takes shape.")
+        yield from _choose(state, at, character, self._chosen(character))
 
     def _chosen(self, character: Character) -> Chosen:
         faults: list[str] = []
@@ -209,7 +212,7 @@ class Traits(Command[State], frozen=True, kw_only=True, tag="traits"):
 
     def decide(self, state: State, at: Context) -> Decision:
         character = _chooser(state, at, self.actor, "traits")
-        yield from _choose(state, at, character, self._chosen(character), f"{character.name} takes shape.")
+        yield from _choose(state, at, character, self._chosen(character))
 
     def _chosen(self, character: Character) -> Chosen:
         faults: list[str] = []
@@ -230,25 +233,30 @@ class Build(Command[State], frozen=True, kw_only=True, tag="build"):
     concept: Annotated[str, Text(help="Who they are, in a few words")] = ""
 
     def preview(self, state: State, at: Context) -> str:
-        return f"{_described(self._chosen(at))} {new_name(self.name)} is ready to play."
+        chosen = self._chosen(at)
+        return f"{new_name(self.name)} is ready to play. {_described(chosen)}"
 
     def decide(self, state: State, at: Context) -> Decision:
         chosen = self._chosen(at)
         name, seat = at.newcomer(self.name, self.seat)
         character = yield from at.enrol(name, seat.id)
         yield (written := Written(character.id, Sheet(self.concept, FIRST_POOL)))
-        opening = f"{seat.name} plays {character.name}: {sentence(self.concept)}"
+        tag, tanks = (
+            listed(name for name, each in chosen.traits.items() if each.mark == mark) for mark in _MARKS.values()
+        )
+        opening = f"{seat.name} plays {character.name}: {sentence(self.concept)} Best at {tag}, and worst at {tanks}."
         yield from _choose(written.apply(state), at, character, replace(chosen, character=character.id), opening)
 
     def _chosen(self, at: Context) -> Chosen:
         """Give the ranks, for a character yet to be enrolled, or refuse with one line for each thing that is wrong."""
         faults: list[str] = []
+        if blank := [what for what, typed in (("a name", self.name), ("a concept", self.concept)) if not typed.strip()]:
+            faults.append(f"Give them {listed(blank)}.")
         try:
-            _check_name(at, self.name)
+            if self.name.strip():
+                _check_name(at, self.name)
         except Refused as fault:
             faults.append(str(fault))
-        if not self.concept.strip():
-            faults.append("Give a concept: who they are, in a few words.")
         chosen = Chosen(0, read_attributes(self.attributes, faults), read_traits(self.traits, faults))
         _check(faults)
         return chosen

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
 
 from diceless.games.karma.events import Declared, Opened, Sealed, Withdrew
-from diceless.games.karma.fields import Against, own_traits
+from diceless.games.karma.fields import Against, With
 from diceless.games.karma.lookup import able, trait_name
 from diceless.games.karma.ranks import RANKS, Attribute
 from diceless.games.karma.secrecy import keeper, need_point
@@ -56,10 +56,7 @@ def _own_part(
 
 
 class Declaring(Command[State], frozen=True, kw_only=True):
-    trait: Annotated[
-        str,
-        Keyword(word="with", help="The Trait that you use", choices=own_traits, open=True, quotes=True),
-    ]
+    trait: With
     attribute: Annotated[Attribute, Keyword(word="/", help="The Attribute behind it")]
     spend: Annotated[bool, Flag(help="Secretly spend a point of Karma, to count one rank higher", secret=True)] = False
     lethal: Annotated[bool, Flag(help="The goal is to kill")] = False
@@ -93,7 +90,7 @@ class Declaring(Command[State], frozen=True, kw_only=True):
             goal = f"{'Lethal goal' if said.lethal else 'Goal'}: {sentence(said.goal)}"
             news = f"{at.acting(character.id)} {does}, with {said.method}. {goal} {then}"
             yield Tell(told, news.strip())
-        notes = [_unlisted(state, character, said)]
+        notes = [_unlisted(state, character, said)] * (character.seat is not None)  # For an NPC, that is the rule.
         if self.spend or (before and keeper(at, character.id) == at.me.id):
             yield from _seal(state, at, character, conflict.number, self.spend)
         elif before:

@@ -139,12 +139,17 @@ class Flipped(ConflictEvent, frozen=True, tag="coin-flipped.1"):
         return replace(conflict, coin=self.coin)
 
 
-class Resolved(ConflictEvent, frozen=True, tag="resolved.1"):
+class Resolved(Event[State], frozen=True, tag="resolved.1"):
     reveals = True
+    number: int
     result: Result
 
-    def change(self, conflict: Conflict) -> Conflict:
-        return replace(conflict, result=self.result, over=True, seals=())
+    def apply(self, state: State) -> State:
+        if self.number not in state.conflicts:
+            return state
+        turn = 1 + max(each.turn for each in state.conflicts.values())
+        resolved = replace(state.conflicts[self.number], result=self.result, over=True, seals=(), turn=turn)
+        return replace(state, conflicts=state.conflicts | {self.number: resolved})
 
 
 class Cancelled(ConflictEvent, frozen=True, tag="cancelled.1"):

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from diceless.games.karma.cards import Card, card
+from diceless.games.karma.cards import Card, Entry, card
 from diceless.games.karma.ranks import ATTRIBUTE_TOTAL, GROUP_RANKS, GROUPS, OUTSTANDING, RANKS
 from diceless.games.karma.secrecy import may_read
 from diceless.games.karma.sheets import SheetView, sheet_view
@@ -40,16 +40,22 @@ class Picture(Struct, frozen=True):
     conflicts: tuple[Card, ...]
     """Those that are running."""
     last: Card | None
-    """The newest one with a result."""
+    """The one that was resolved last."""
     sheets: tuple[SheetView, ...]
     """Those that the viewer may read, with its own first."""
     weeks: int
     builder: Builder
 
+    def declared(self, number: int | None, name: str) -> Entry | None:
+        """Give what a character has declared in a running conflict, for a form to start from."""
+        entries = (entry for each in self.conflicts if each.number == number for side in each.sides for entry in side)
+        return next((entry for entry in entries if entry.name == name and entry.method), None)
+
 
 def picture(state: State, at: Context) -> Picture:
     seen = visible(state.conflicts, at)
-    last = next((card(state, at, each) for each in reversed(seen) if each.result), None)
+    resolved = sorted((each for each in seen if each.result), key=lambda each: each.turn)
+    last = card(state, at, resolved[-1]) if resolved else None
     readable = [each for each in at.known() if may_read(state.sheets[each.id], at, each)]
     sheets = sorted((sheet_view(state.sheets[each.id], at, each) for each in readable), key=lambda view: not view.mine)
     running = tuple(card(state, at, each) for each in seen if not each.over)

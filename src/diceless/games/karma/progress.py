@@ -69,4 +69,4 @@ def newly_earned(before: Sheet, after: Sheet, name: str, at: Context) -> str:
     now = progress(after, name, at)
     if not now or not now.earned or ((was := progress(before, name, at)) and was.earned):
         return ""
-    return f"{name} can now rise to {now.next_rank} for a point of Karma: “improve {name}”."
+    return f"{name} can now rise to {now.next_rank}, for a point of Karma."

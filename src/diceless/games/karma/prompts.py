@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from diceless.games.karma.declaring import LAST_POINT
 from diceless.games.karma.progress import progress
-from diceless.games.karma.ranks import ATTRIBUTES, AVERAGE, INCREDIBLE, RANKS, STUDY_MONTHS
+from diceless.games.karma.ranks import AVERAGE, OUTSTANDING, RANKS, STUDY_MONTHS
 from diceless.games.karma.reviewing import may_cancel
 from diceless.games.karma.secrecy import free_points, own_seal
-from diceless.games.karma.sheets import strongest_first
+from diceless.games.karma.sheets import best_method, usable
 from diceless.games.karma.state import Conflict, Sheet, State
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
@@ -28,9 +28,10 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
     for character in known:
         yield from _about(state, at, character)
     if at.is_gm:
+        foes = [each.name for each in known if each.seat is None and state.sheets[each.id].alive]
         offers = (
             Offer("Make an NPC", "npc", ask=("ranks", "hidden")),
-            Offer("Open a conflict", "conflict", ask=("actor", "against", *_EXTRAS)),
+            Offer("Open a conflict", "conflict", {"actor": foes[-1]} if foes else {}, ("actor", "against", *_EXTRAS)),
             Offer("Award a point", "award", ask=("reason",)),
             Offer("Let time pass", "time"),
         )
@@ -40,7 +41,11 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
             Offer("Start with a name", "create"),
             Offer("Build a whole character", "build", ask=("name", "concept", "attributes", "traits")),
         )
-        yield Prompt(at.me.id, "You have no character to play. Make one.", offers, optional=True)
+        text = "You have no character to play. Make one."
+        if dead := [each.name for each in known if each.seat == at.me.id]:
+            text = f"{dead[-1]} is dead. Come back as someone new."
+            offers += (Offer("Pick a ready character", "take", ask=("name",)),)
+        yield Prompt(at.me.id, text, offers, optional=True)
     for character in able:
         yield _free_move(state, at, character)
 
@@ -80,7 +85,10 @@ def _in_conflict(state: State, at: Context, conflict: Conflict, able: list[Chara
     if not conflict.awaited:
         methods = "; ".join(f"{at.name(each)} with {said.method}" for each, said in conflict.declared.items())
         changed = f", after {counted(conflict.changes, 'change')}" if conflict.changes else ""
-        text = f"The GM resolves conflict #{number}{changed}: {methods}."
+        text = f"Conflict #{number} is ready to resolve{changed}: {methods}."
+        if not conflict.opposed:
+            goal = clipped(conflict.declared[conflict.side(0)[0]].goal, 120)
+            text = f"Conflict #{number}, “{goal}”, needs a difficulty{changed}: {methods}."
         yield Prompt(at.gm.id, text, _rulings(state, at, conflict) if at.is_gm else (), number, scene)
     for character in conflict.declared:
         if character not in conflict.sent_back and (spend := own_seal(conflict, at, character)) is not None:
@@ -88,7 +96,7 @@ def _in_conflict(state: State, at: Context, conflict: Conflict, able: list[Chara
     for outsider in able:
         if outsider.id not in conflict.sides:
             who = {"actor": outsider.name, "number": number}
-            first = at.name(conflict.side(0)[0])
+            first = at.name(min(conflict.sides, key=at.is_npc))  # People think of a friend's side first.
             sides = (
                 Offer(f"Join {word} {first}", "join", who | {word: first}, _EXTRAS) for word in ("beside", "against")
             )
@@ -103,21 +111,20 @@ def _answer(state: State, at: Context, conflict: Conflict, character: int) -> Pr
         for each in others
         for said in [conflict.declared[each]]
     )
-    does = "chooses another method for" if character in conflict.sent_back else "answers"
+    does = "must choose another method for" if character in conflict.sent_back else "must answer"
     text = f"{name} {does} conflict #{conflict.number}" + (f": {faced}." if faced else ".")
     who = {"actor": name, "number": conflict.number}
-    usable = [each for each in strongest_first(sheet) if sheet.traits[each].approved]
     offers = []
     if at.is_gm or seat.id == at.me.id:
         offers.append(Offer("Answer", "answer", who, _EXTRAS, f"Any unlisted Trait is {RANKS[sheet.unlisted]}"))
         offers += [
             Offer(f"Answer with {each}", "answer", who | {"trait": each}, _EXTRAS, RANKS[sheet.traits[each].rank])
-            for each in usable[:4]
-            if sheet.traits[each].rank > sheet.unlisted
+            for each in usable(sheet)[:4]
         ]
     skip = None
     if not at.is_npc(character):
-        method = {"trait": usable[0] if usable else '"Grit"', "attribute": max(ATTRIBUTES, key=sheet.attribute)}
+        trait, attribute = best_method(sheet)
+        method = {"trait": trait or '"Grit"', "attribute": attribute}
         skip = Offer(f"{name} holds their ground", "answer", who | method | {"goal": "come through it unharmed"})
     return Prompt(seat.id, text, tuple(offers), conflict.number, conflict.scene, skip=skip)
 
@@ -126,7 +133,7 @@ def _second_thoughts(state: State, at: Context, conflict: Conflict, character: i
     who = {"actor": at.name(character), "number": conflict.number}
     offers = []
     if spend:
-        offers.append(Offer("Keep the point", "spend", who | {"choice": "no"}))
+        offers.append(Offer("Keep the point", "spend", who | {"choice": "no"}, detail="Your spend is sealed"))
     elif (free := free_points(state, at, character, conflict.number)) > 0:
         detail = LAST_POINT if free == 1 and not at.is_npc(character) else "One rank higher, in secret"
         offers.append(Offer("Spend a point", "spend", who | {"choice": "yes"}, detail=detail))
@@ -153,9 +160,9 @@ def _rulings(state: State, at: Context, conflict: Conflict) -> tuple[Offer, ...]
                 f"Difficulty {RANKS[rank]}",
                 "resolve",
                 which | {"difficulty": RANKS[rank]},
-                detail="Succeeds" if rank <= top else "Succeeds only with a spend" if rank == top + 1 else "Fails",
+                detail="Succeeds" if rank <= top else "Needs a spend" if rank == top + 1 else "Fails",
             )
-            for rank in range(AVERAGE, INCREDIBLE)
+            for rank in range(AVERAGE, min(max(OUTSTANDING, top + 1) + 1, len(RANKS)))
         ]
         offers.append(Offer("Resolve and narrate", "resolve", which, ("difficulty", "narration", "lethal", "practice")))
     return (
@@ -179,16 +186,17 @@ def _about(state: State, at: Context, character: Character) -> Iterator[Prompt]:
         yield Prompt(at.gm.id, f"{name}'s Merits wait for your approval: {merits}.", offers, optional=True)
     if sheet.owes:
         offers = (Offer("Record the cost", "cost", {"name": name}, ("lowering",)),)
-        yield Prompt(at.gm.id, f"The GM says what it cost {name} to live.", offers, scene=scene)
+        yield Prompt(at.gm.id, f"{name} lives, at a cost that the GM must name.", offers, scene=scene)
     if (study := sheet.study) and not study.months and sheet.alive and (at.is_gm or not npc):
         which = {"actor": name, "knowledge": study.trait}
         usual = STUDY_MONTHS.get(sheet.trait(study.trait).rank + 1)
         offers = (Offer(f"{usual} months", "study", which | {"months": usual}),) if usual else ()
         offers += (Offer("Set the months", "study", which, ("months",)),)
-        yield Prompt(at.gm.id, f"The GM says how long {name} must study {study.trait}.", offers, None, scene, npc)
+        yield Prompt(at.gm.id, f"The GM must say how long {name} must study {study.trait}.", offers, None, scene, npc)
     if asked := state.suggestions.get(character.id):
         deny = Offer("Deny", "deny", {"name": name})
         offers = (Offer("Allow it free", "allow", {"name": name}),)
         offers += (Offer("Allow it for a point", "charge", {"name": name}),) * bool(asked.offered and sheet.karma)
-        text = f"The GM rules on what {name} asks{', with a point offered' * asked.offered}: {clipped(asked.text, 300)}"
+        offered = ", with a point offered" * asked.offered
+        text = f"The GM must rule on what {name} asks{offered}: {clipped(asked.text, 300)}"
         yield Prompt(at.gm.id, text, (*offers, deny), scene=asked.scene, skip=deny)

@@ -117,31 +117,30 @@ def _announce(state: State, at: Context, conflict: Conflict, result: Result, she
     """Tell the scene what it may know, and the GM the rest."""
     public = [f"Conflict #{conflict.number}: {verdict(conflict, result, at)}."]
     ordered = sorted(result.standings, key=lambda each: each.side != result.winner)
+    public += [
+        f"{at.name(each)} dies{'' if at.is_npc(each) else ', with no Karma to save them'}." for each in result.died
+    ]
+    public += [
+        f"{at.name(each)} should be dead, but gives up a point of Karma and lives, with {sheets[each].karma} left."
+        for each in result.saved
+    ]
     for one in ordered:
         said, got = conflict.declared[one.character], "achieves" if one.side == result.winner else "misses"
         public.append(f"{at.name(one.character)}, with {said.method}, {got} the goal: {sentence(said.goal)}")
     is_open = comparison_is_open(conflict, at)
-    private = public if is_open else [f"For the GM alone, unless you “show #{conflict.number}”:"]
+    private = public if is_open else [f"How conflict #{conflict.number} was decided, for the GM alone:"]
     private.append(ladder(conflict, result, at).explanation)
-    if not is_open:
-        public.append(_hidden_reason(conflict, result, at))
     for one in ordered:
         name, sheet = at.name(one.character), sheets[one.character]
         if one.spent:
-            left = (one.pool or 0) - 1
-            (private if at.is_npc(one.character) else public).append(f"{name} spent a point, which leaves {left}.")
-        if one.character in result.saved:
-            public.append(
-                f"{name} should be dead, but gives up a point of Karma and lives, with {sheet.karma} left. "
-                "The GM says what it cost."
-            )
-        elif one.character in result.died:
-            public.append(f"{name} dies." if at.is_npc(one.character) else f"{name} dies, with no Karma to save them.")
+            left = "" if one.character in result.saved else f", which leaves {sheet.karma}"
+            (private if at.is_npc(one.character) else public).append(f"{name} spent a point{left}.")
         trait = sheet.spelling(conflict.declared[one.character].trait)
         if sheet.alive and not at.is_npc(one.character):
             earned = newly_earned(state.sheets[one.character], sheet, trait, at)
             public += [f"{name}'s {earned}"] * bool(earned)
     public += ["It was practice, and counts toward no Skill."] * result.practice
+    public += [f"Only the GM sees the {'comparison' if conflict.opposed else 'difficulty'}."] * (not is_open)
     yield Tell(Audience(scene=conflict.scene), "\n".join(public))
     if not is_open:
         yield Tell(GM, " ".join(private))
@@ -149,9 +148,3 @@ def _announce(state: State, at: Context, conflict: Conflict, result: Result, she
         if one.character in conflict.seals and not one.spent:
             news = f"{at.name(one.character)}'s sealed spend did nothing, since the pool was empty by then."
             yield Tell(Audience(seats=(keeper(at, one.character),)), news)
-
-
-def _hidden_reason(conflict: Conflict, result: Result, at: Context) -> str:
-    if conflict.opposed:
-        return f"{conflict.names(result.winner, at)} came out ahead in the comparison, which only the GM sees."
-    return f"The Trait {'fell short of' if result.winner else 'met'} the difficulty that the GM set."

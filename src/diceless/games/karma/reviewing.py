@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from diceless.games.karma.comparison import ladder
 from diceless.games.karma.events import Cancelled, Reworded, SentBack, Shown, Written
-from diceless.games.karma.fields import Whom
+from diceless.games.karma.fields import Declarer, Whom
 from diceless.games.karma.secrecy import onlookers
 from diceless.games.karma.sheets import sheet_panel, sheet_view
 from diceless.games.karma.state import Conflict, State
@@ -35,7 +35,7 @@ class Reword(Command[State], frozen=True, kw_only=True, tag="reword"):
 
     role = "gm"
     examples = ("reword Wren: he lowers the fare", "reword Wren nonlethal: she wings him")
-    name: Whom
+    name: Declarer
     stakes: Annotated[Literal["lethal", "nonlethal"] | None, Flag(help="Change whether the goal kills")] = None
     number: Number = None
     goal: Annotated[str, Text(help="The goal as it now stands")]
@@ -47,7 +47,7 @@ class Reword(Command[State], frozen=True, kw_only=True, tag="reword"):
         yield Reworded(conflict.number, character.id, replace(said, goal=self.goal, lethal=lethal))
         stakes = " It is lethal." if lethal else " It is no longer lethal." if said.lethal else ""
         news = f"The GM rewords {character.name}'s goal in conflict #{conflict.number}: {sentence(self.goal)}{stakes}"
-        yield Tell(Audience(scene=conflict.scene), f"{news} Anyone in it may still change course with “answer”.")
+        yield Tell(Audience(scene=conflict.scene), f"{news} Anyone in it may still change course.")
 
 
 class SendBack(Command[State], frozen=True, kw_only=True, tag="send-back"):
@@ -55,7 +55,7 @@ class SendBack(Command[State], frozen=True, kw_only=True, tag="send-back"):
 
     role = "gm"
     examples = ("send-back Wren: your bow is at the bottom of the river",)
-    name: Whom
+    name: Declarer
     number: Number = None
     why: Annotated[str, Text(help="What is wrong with it")] = ""
 
@@ -64,7 +64,7 @@ class SendBack(Command[State], frozen=True, kw_only=True, tag="send-back"):
         yield SentBack(conflict.number, character.id)
         method, why = conflict.declared[character.id].method, f": {sentence(self.why)}" if self.why else "."
         news = f"The GM sends back {character.name}'s {method} in conflict #{conflict.number}{why}"
-        yield Tell(Audience(scene=conflict.scene), f"{news} {character.name} chooses again with “answer”.")
+        yield Tell(Audience(scene=conflict.scene), f"{news} {character.name} must choose again.")
 
 
 def may_cancel(conflict: Conflict, at: Context) -> bool:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from diceless.games.karma.progress import Progress, progress
-from diceless.games.karma.ranks import AFFORDS, EXCELLENT, FULL_POOL, GROUPS, RANKS, SCHOOLING, WEEKS_IN
+from diceless.games.karma.ranks import AFFORDS, ATTRIBUTES, EXCELLENT, FULL_POOL, GROUPS, RANKS, SCHOOLING, WEEKS_IN
 from diceless.games.karma.secrecy import may_read
 from diceless.games.karma.state import Kind, Mark, Sheet, State
 from diceless.kit.context import Context
@@ -42,6 +42,8 @@ class SheetView(Struct, frozen=True):
     wealth: str
     affords: str
     costs: tuple[str, ...]
+    best: tuple[str, str]
+    """Its strongest method, which a form starts from."""
 
 
 def sheet_view(sheet: Sheet, at: Context, character: Character) -> SheetView:
@@ -66,11 +68,23 @@ def sheet_view(sheet: Sheet, at: Context, character: Character) -> SheetView:
         wealth=RANKS[wealth],
         affords=AFFORDS[min(wealth, EXCELLENT)],
         costs=sheet.costs,
+        best=best_method(sheet),
     )
 
 
 def strongest_first(sheet: Sheet) -> list[str]:
     return sorted(sheet.traits, key=lambda name: -sheet.traits[name].rank)
+
+
+def usable(sheet: Sheet) -> list[str]:
+    """Give the Traits that can be used and are better than an unlisted one, the strongest first."""
+    traits = sheet.traits
+    return [name for name in strongest_first(sheet) if traits[name].approved and traits[name].rank > sheet.unlisted]
+
+
+def best_method(sheet: Sheet) -> tuple[str, str]:
+    """Give the strongest Trait, if any stands out, and the strongest Attribute."""
+    return next(iter(usable(sheet)), ""), max(ATTRIBUTES, key=sheet.attribute)
 
 
 def _trait_view(sheet: Sheet, name: str, at: Context) -> TraitView:

@@ -154,6 +154,8 @@ class Conflict(Struct, frozen=True):
     """True favours side 0."""
     result: Result | None = None
     over: bool = False
+    turn: int = 0
+    """The later it was resolved, the higher."""
 
     @property
     def opposed(self) -> bool:
