@@ -5,7 +5,14 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+# The first two are hidden pages that Chromium loads for every window. This list replaces Playwright's own, so the
+# rest are those of its that keep the browser quiet.
+_UNWANTED = (
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "AimEnabled", "HttpsUpgrades", "LensOverlay", "MediaRouter"),
+    *("NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch", "Translate"),
+)
 FLAGS = [
+    f"--disable-features={','.join(_UNWANTED)}",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -87,7 +94,9 @@ class Person:
 
     def faults(self):
         """Give what axe finds wrong with the page, and whether it is wider than the screen."""
-        found = Axe().run(self.page).response["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script + ";0")
+        found = self.page.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)")
         faults = [f"{each['id']}: {[node['html'][:120] for node in each['nodes']][:3]}" for each in found]
         width = self.page.viewport_size["width"]
         return faults + ["too wide"] * (self.page.evaluate("document.documentElement.scrollWidth") > width)

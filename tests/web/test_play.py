@@ -11,15 +11,15 @@ def evening(person, server):
     """A GM makes a table and invites two players, one of them on a phone."""
 
     def gather(game):
-        gm = person().open(server.host_link)
+        gm = person(permissions=["clipboard-read", "clipboard-write"]).open(server.host_link)
         gm.click("New table")
-        gm.write("The table’s name", f"An evening of {game}")
+        gm.write("The table's name", f"An evening of {game}")
         if game != "Karma":
             gm.click(game)
         gm.click("Create the table")
         gm.seated().click("Invite players")
-        link = gm.link()
-        gm.click("Back to the table")
+        expect(gm.reply).to_contain_text("Copied")
+        link = gm.page.evaluate("navigator.clipboard.readText()")
         players = person(), person(**PHONE)
         for player, name in zip(players, ("Ann", "Bo"), strict=True):
             player.open(link).write("Your name", name)
@@ -42,7 +42,7 @@ def fight(gm, *players):
     for _ in range(40):
         mover = None
         while not mover and "over" not in gm.board.locator("h2").first.text_content():
-            mover = next((each for each in players if each.card.locator(".hand").count()), None)
+            mover = next((each for each in players if each.card.locator(".yours .hand").count()), None)
             if not mover and (switch := gm.card.get_by_role("link", name="Switch to")).count():
                 gm.clicks += 1
                 with gm.page.expect_navigation():
@@ -51,7 +51,7 @@ def fight(gm, *players):
         if not mover:
             return
         turn = mover.card.locator(".yours").get_attribute("data-key")
-        cards = mover.card.locator(".hand button")
+        cards = mover.card.locator(".yours .hand button")
         if cards.count():
             mover.clicks += 1
             asks = cards.first.get_attribute("data-form") is not None
@@ -71,9 +71,9 @@ def test_karma(evening):
     gm, ann, bo = evening("Karma")
     ann.click("Build")
     ann.write("The character's name", "Wren")
-    ann.write("Who they are", "Poacher turned guide")
-    expect(ann.form.locator("output")).to_contain_text("must be Outstanding")
-    for number, trait in enumerate(("Tracking", "Archery", "Herbs", "Cooking", "Lying"), 1):
+    ann.write("Who they are", "Wrestler turned guide")
+    expect(ann.form.locator("output")).to_contain_text("Name five Traits")
+    for number, trait in enumerate(("Wrestling", "Archery", "Herbs", "Cooking", "Lying"), 1):
         ann.clicks += 1
         ann.page.fill(f"#trait-{number}", trait)
     expect(ann.form.locator("output")).to_contain_text("Wren is ready to play")
@@ -81,21 +81,19 @@ def test_karma(evening):
     bo.click("Play Tomas")
 
     ann.click("Open a conflict")
+    ann.write("What you get", "throw him out of the ring")
     ann.click("Tomas Reyk", ann.form)
-    ann.click("Tracking", ann.form)
-    ann.click("Reason", ann.form)
-    ann.write("What you get", "find his hiding place")
-    expect(ann.form.locator("output")).to_contain_text("Outstanding/Good")
+    expect(ann.form.locator("output")).to_contain_text("Wrestling/Might counts as Outstanding/Excellent")
     ann.send()
     bo.click("Answer with")
-    bo.click("Might", bo.form)
     bo.write("What you get", "send her home")
     bo.send()
     gm.click("Resolve")
     for each in gm, ann, bo:
         each.reads("wins")
-    expect(gm.board.locator(".ladder .decided")).to_contain_text("Attribute")
-    count("Karma with a new character", gm, ann, bo)
+    expect(gm.board.locator(".ladder .tied")).to_contain_text(["Trait", "Attribute", "Pool"])
+    expect(gm.board.locator(".ladder .decided")).to_contain_text("Coin")
+    assert count("Karma with a new character", gm, ann, bo) <= 20
 
 
 def test_balance(evening):
@@ -113,7 +111,7 @@ def test_balance(evening):
 
     ann.click("Burn 2 Dharma")
     expect(ann.form.locator("output")).to_contain_text("leaves 8 Dharma")
-    ann.write("Your facts", "the ferry’s rope holds")
+    ann.write("Your fact", "the ferry’s rope holds")
     ann.send()
     gm.click("Narrate")
     expect(gm.form.get_by_role("checkbox", name="the ferry’s rope holds")).to_be_visible()
@@ -122,38 +120,32 @@ def test_balance(evening):
     for each in gm, ann, bo:
         expect(each.story.locator("strong", has_text="over")).to_be_visible()
     expect(ann.board.get_by_role("img", name="8 Dharma, 2 Karma")).to_be_visible()
-    count("Balance with a new character", gm, ann, bo)
+    assert count("Balance with a new character", gm, ann, bo) <= 20
 
 
 def test_dharma(evening):
     gm, ann, bo = evening("Dharma")
     ann.click("Make a character")
     ann.write("The character's name", "Asha")
-    for choice in "Awake", "Merchant":
-        ann.click(choice, ann.form)
-    for quality in "Right Speech", "Right Mindfulness", "Right View", "Hatred":
-        ann.click(quality, ann.form)
-    expect(ann.form.locator("output")).to_contain_text("Techniques:")
+    ann.click("Merchant", ann.form)
+    expect(ann.form.locator("output")).to_contain_text("Gear:")
     ann.send()
     bo.click("Play Tissa")
     gm.click("Summon")
-    gm.page.locator('#form [name="opponent"]').select_option("Flooded River")
-    gm.clicks += 1
-    gm.form.locator('[name="auto"]').check()
+    gm.click("Flooded River", gm.form)
     gm.send()
 
     expect(ann.side).to_contain_text("Flooded River")
-    ann.click("Challenge, to raise")
-    ann.click("Flooded River", ann.form.locator("fieldset", has=ann.page.locator('[name="against"]')))
-    ann.click("Tissa", ann.form.locator("fieldset", has=ann.page.locator('[name="beside"]')))
-    ann.click("Skillful Means", ann.form)
-    ann.form.locator('[name="how"]').fill("I read the current")
+    ann.click("Start a challenge")
+    ann.write("What your character does", "I read the current")
+    ann.click("Tissa", ann.form.get_by_role("group", name="Allies"))
+    expect(ann.form.locator("output")).to_contain_text("Asha and Tissa raise")
     ann.send()
     bo.click("Agree")
     expect(gm.card.locator(".shades span")).to_have_count(29)
     gm.click("Easy: ")
     gm.reads("sets the number")
-    count("Dharma with a new character, to the first turn", gm, ann, bo)
+    assert count("Dharma with a new character, to the first turn", gm, ann, bo) <= 20
     fight(gm, ann, bo)
     expect(bo.board).to_contain_text("Combat #1, over")
     count("Dharma with a new character", gm, ann, bo)
@@ -185,11 +177,12 @@ def test_trying_balance_takes_six_clicks(person, server):
     assert count("Balance, Try it", me) <= 6
 
 
-def test_trying_dharma(person, server):
+def test_trying_dharma_takes_six_clicks(person, server):
     me = person().open(server.host_link)
     me.click("Try it: Dharma")
     fight(me.seated(), me)
-    count("Dharma, Try it", me)
+    me.reads("Sumana wins outright")
+    assert count("Dharma, Try it", me) <= 6
 
 
 def test_one_person_can_practise_dharma(person, server):

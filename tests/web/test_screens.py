@@ -60,7 +60,7 @@ def test_karma(look, check, table, sit):
     ann, gm = sit(t, "ann", **look), sit(t, "gm", **look)
     check(ann, "newcomer")
     ann.click("Build")
-    expect(ann.form.locator("output")).to_contain_text("Tag")
+    expect(ann.form.locator("output")).to_contain_text("Name five Traits")
     check(ann, "builder")
     ann.click("Close the form")
     t.play("""
@@ -107,6 +107,6 @@ def test_dharma(look, check, table, sit):
     gm.click("Fair: ")
     expect(ann.card.locator(".hand")).to_be_visible()
     check_panes(check, ann, "dharma")
-    ann.card.locator(".hand button", has_text="ways").first.click()
+    ann.card.locator(".hand button", has_text="one of").first.click()
     expect(ann.form).not_to_be_empty()
     check(ann, "ways")

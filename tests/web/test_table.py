@@ -46,7 +46,7 @@ def test_drafts_outlive_a_reload_and_other_peoples_actions(t, sit):
     ann = sit(t, "ann", **PHONE)
     ann.box.fill("Half a post")
     ann.click("Burn 2 Dharma")
-    ann.write("Your facts", "the ferry’s rope holds")
+    ann.write("Your fact", "the ferry’s rope holds")
     t.play("gm> award Mira")
     expect(ann.board).to_contain_text("11")
     expect(ann.prose).to_be_focused()
@@ -103,18 +103,17 @@ def test_a_post_whose_answer_was_lost_is_not_sent_twice(t, sit):
 
 
 def test_a_double_click_acts_once(t, sit):
-    t.play("gm> award Mira\ngm> award Mira")
     gm = sit(t, "gm")
-    gm.control("Undo", gm.side).dblclick(delay=150)
+    gm.control("Mark an evening").dblclick(delay=150)
     gm.post("Done")
-    assert t.view("ann").picture.scales[0].dharma == 11
+    assert t.view("ann").picture.evenings == 1
 
 
 def test_a_stale_move_is_refused_kindly_and_keeps_its_prose(t, sit):
     t.play("gm> conflict: cross before dawn")
     ann = sit(t, "ann")
     ann.click("Burn 2 Dharma")
-    ann.write("Your facts", "the moon is out")
+    ann.write("Your fact", "the moon is out")
     t.play("bo> burn 1 dharma\ngm> narrate: You cross.\ngm> conflict: land unseen")
     ann.form.locator(".finish button").click()
     expect(ann.form.get_by_role("alert")).to_contain_text("The table has moved on")

@@ -49,6 +49,10 @@ class Form:
     more: list[Control]
     """Optional fields, behind "More options"."""
 
+    def only(self, *names: str) -> list[Control]:
+        """Give those of these fields that it asks for, in this order."""
+        return [each for name in names for each in self.main if each.field.name == name]
+
 
 def form_for(view: View, asked: Asked) -> Form:
     command = view.grammar.command(asked.verb)

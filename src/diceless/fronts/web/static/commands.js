@@ -19,6 +19,7 @@ function show(content, bad) {
   speak($("div", reply).textContent);
 }
 
+export const showReply = (content) => show(content, false);
 export const complain = (why) => show(why, true);
 export const clearReply = () => show(null, false);
 

@@ -29,8 +29,10 @@ function values() {
 
 const slot = (control) => (ticks(control) ? `${control.name}=${control.value}` : control.name);
 
+/** What a form came filled with is no draft: the next one may come with something else. */
 function save(only = "[name]") {
-  const saved = controls().filter((control) => control.matches(only) && control.type !== "hidden");
+  const touched = (control) => ticks(control) || control.value !== control.defaultValue;
+  const saved = controls().filter((control) => control.matches(only) && touched(control));
   keep(draftName(), Object.fromEntries(saved.map((each) => [slot(each), ticks(each) ? each.checked : each.value])));
 }
 
@@ -44,9 +46,15 @@ function restore() {
   }
 }
 
+function markFills() {
+  for (const fill of holder.querySelectorAll("[data-fill]")) {
+    fill.ariaPressed = $("input", fill.closest(".field")).value === fill.dataset.fill;
+  }
+}
+
 async function preview() {
   const form = $("form[data-previews]", holder);
-  if (!form || $(':is(select, [type="radio"], [type="number"]):invalid', form)) return;
+  if (!form || $(':is(select, [type="radio"], [type="number"], [data-first] *):invalid', form)) return;
   const mine = (previewing = ask(address("/preview"), { verb: open.verb, values: values() }));
   const answer = await mine.catch(() => null);
   if (!answer || mine !== previewing) return;
@@ -61,6 +69,7 @@ async function draw(offer, text) {
   holder.innerHTML = form;
   if (text) $("textarea", holder).value = text;
   restore();
+  markFills();
   const helper = $("[data-script]", holder);
   if (helper) (await import(`./${helper.dataset.script}.js`)).default(helper);
   preview();
@@ -73,10 +82,18 @@ export async function openForm(offer, button) {
   opener = button;
   clearReply();
   showMiddle();
-  // On a phone the keyboard would cover the form, so there the focus starts on its title.
-  const typed = [...holder.querySelectorAll('textarea, input:not([type]), [type="number"]')];
-  const first = matchMedia("(pointer: fine)").matches && typed.find((each) => each.checkVisibility());
-  (first || $("h2", holder)).focus({ preventScroll: true });
+  // A phone's keyboard covers the form, so there it comes up only if the form starts with something to write.
+  const shown = controls().filter((each) => each.checkVisibility());
+  const typed = shown.find((each) => each.matches('textarea, input:not([type]), [type="number"]'));
+  const wanted = matchMedia("(pointer: fine)").matches || (typed === shown[0] && !typed?.value);
+  ((wanted && typed) || $("h2", holder)).focus({ preventScroll: true });
+}
+
+/** The rest of the form depends on this choice. */
+async function redraw({ name, value }) {
+  save(PROSE);
+  await draw({ ...open, values: { ...open.values, [name]: value }, ask: [...(open.ask ?? []), name] });
+  $("[data-redraws] :is(input:checked, select)", holder).focus();
 }
 
 function close() {
@@ -91,9 +108,11 @@ function dismiss() {
   close();
 }
 
-holder.addEventListener("input", () => {
+holder.addEventListener("input", ({ target }) => {
   keep("form", Object.assign(open, { key: newKey() }));
+  if (target.closest("[data-redraws]")) return redraw(target);
   save();
+  markFills();
   clearTimeout(pause);
   pause = setTimeout(preview, 150);
 });

@@ -40,5 +40,13 @@ export default function (builder) {
     if (target.matches('[data-place], [type="radio"]')) deal(target);
     compose();
   });
+  // Enter goes on to the next step, where it would have sent half a character.
+  builder.addEventListener("keydown", (event) => {
+    const { key, target, ctrlKey, metaKey, isComposing } = event;
+    const stops = all('input:not([type]), textarea, [name="~First"]').filter((each) => each.checkVisibility());
+    if (key !== "Enter" || ctrlKey || metaKey || isComposing || !target.matches("input:not([type]), textarea")) return;
+    event.preventDefault();
+    (stops[stops.indexOf(target) + 1] ?? target.form.querySelector(".finish button")).focus();
+  });
   compose();
 }

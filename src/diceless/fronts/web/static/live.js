@@ -14,7 +14,7 @@ let failures = 0;
 function take({ story, last, regions }) {
   const focused = document.activeElement;
   for (const [id, html] of Object.entries(regions)) patch(document.getElementById(id), parse(html));
-  if (!focused.isConnected) $("#card").focus();
+  if (!focused.isConnected) $("#dock").focus();
   const entries = receive(story, last);
   heard = Math.max(heard, ...entries.map((entry) => Number(entry.dataset.seq)));
   announce(entries);

@@ -1,6 +1,6 @@
 // The table page. Every button that carries an offer is served here, wherever it has been drawn.
 
-import { complain, send } from "./commands.js";
+import { complain, send, showReply } from "./commands.js";
 import "./composer.js";
 import { openForm } from "./forms.js";
 import { connect } from "./live.js";
@@ -24,11 +24,26 @@ async function press(button) {
   if (!answer.ok) complain(answer.said);
 }
 
+async function contentOf(url, options) {
+  const response = await fetch(url, options);
+  return $("main", new DOMParser().parseFromString(await response.text(), "text/html")).children;
+}
+
+const unreachable = () => complain("The table cannot be reached. Try again in a moment.");
+
+/** Shows a new invitation without leaving the table, and copies it where the browser allows that. */
+async function invite(form) {
+  const content = new DocumentFragment();
+  content.append(...[...(await contentOf(form.action, { method: "POST" }))].filter((each) => !each.matches("h1")));
+  const button = $("[data-copy]", content);
+  showReply(content);
+  const copied = () => (button.textContent = "Copied. Paste it to your players");
+  if (button) navigator.clipboard?.writeText(button.dataset.copy).then(copied, () => {});
+}
+
 /** Shows another page's content over the table, at the place that the link names. */
 async function showDialog(link) {
-  const response = await fetch(link.href);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  $(".page", dialog).replaceChildren(...$("main", page).children);
+  $(".page", dialog).replaceChildren(...(await contentOf(link.href)));
   dialog.ariaLabel = $("h1", dialog).textContent;
   $("#menu").hidePopover();
   dialog.showModal();
@@ -55,11 +70,17 @@ document.addEventListener("click", async (event) => {
   if (target === dialog) dialog.close();
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    showDialog(link).catch(() => complain("The table cannot be reached. Try again in a moment."));
+    showDialog(link).catch(unreachable);
   }
   if (!button || pressing) return;
   pressing = true;
   await press(button).finally(() => (pressing = false));
+});
+
+document.addEventListener("submit", (event) => {
+  if (!("invite" in event.target.dataset)) return;
+  event.preventDefault();
+  invite(event.target).catch(unreachable);
 });
 
 dialog.addEventListener("input", ({ target }) => {
