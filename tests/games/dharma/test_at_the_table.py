@@ -101,7 +101,7 @@ def test_previews_say_what_would_happen(t):
 
     held = ["Patience", "Candour", "Calm", "Anger"]
     made = preview("cy", "create", name="Tam", nature="awake", background="Potter", qualities=held)
-    assert "Wait, Speak Up, Strike and Clutch" in made
+    assert "Attachments: Anger and Craving" in made
     assert "by +3" in preview("ann", "challenge", direction="raise", against=["Ogre"], technique="See Through")
     t.play(f"{DUEL}gm> number 11\ngm> rest")
     assert "from 12 to 15" in preview("ann", "use", technique="See Through")
@@ -160,7 +160,7 @@ def test_buttons_alone_play_combats_and_a_complete_one_is_never_refused(t, seed)
 @pytest.mark.parametrize("ending", ["", "gm> call", "gm> call\ngm> set Bhadda dead"])
 def test_the_adventure_awaits_a_player_at_once_and_goes_on_however_a_combat_went(ending):
     t = Sitting("dharma", sample=True)
-    for beat in range(3):
+    for beat in range(4):
         t.play("gm> next")
         assert [each for seat in ("ann", "bo", "cy") for each in t.view(seat).awaited if each.conflict == beat + 1]
         t.play(ending if beat == 0 else "")
@@ -196,3 +196,31 @@ def test_every_shipped_name_can_be_typed_without_quotes():
 def test_importing_the_game_does_not_load_numpy():
     check = "import sys, diceless.games.dharma; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_an_npc_without_qualities_can_be_fought_weighed_and_left_to_itself(t):
+    t.play("gm> npc Wall object\ngm> auto Wall strength master\nann> challenge raise against Wall with Wait: I lean")
+    assert t.play("gm> analyse").data["exact"]
+    t.play("gm> number 12\nann> use Speak Up: open!")
+    assert t.status("winners") == ["Mira"] and t.play("ann> review").data["course"] == [12, 13, 13, 15]
+
+
+def test_a_hint_names_a_target_only_where_there_are_several(t):
+    t.play(f"gm> rule hints on\n{DUEL}gm> number 12\ngm> rest")
+    assert "See Through" in t.play("ann> hint").data["best"]
+    t.play("gm> join against Mira as Door")
+    assert "See Through on Ogre" in t.play("ann> hint").data["best"]
+
+
+def test_a_wrong_number_that_ended_the_combat_points_to_undo(t):
+    t.play(f"{DUEL}gm> number 14")
+    assert "“undo”" in t.refused("gm> correct number 4")
+    t.play("gm> undo\ngm> number 4")
+    assert t.status("number") == 5
+
+
+@pytest.mark.parametrize(("verb", "most"), [("qualities", 3), ("backgrounds", 3), ("opponents", 4), ("techniques", 19)])
+def test_the_shipped_lists_are_short_enough_for_chat(verb, most):
+    result = Sitting("dharma").play(f"gm> {verb}")
+    assert len(result.reply.splitlines()) <= most
+    assert all(name in result.reply for name in result.data["names"]) and len(result.data["names"]) > 10

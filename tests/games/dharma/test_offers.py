@@ -48,3 +48,45 @@ def test_the_next_rung_is_the_first_offer_after_a_practice_duel():
     first, *others = (offer for prompt in t.view("ann").prompts for offer in prompt.offers)
     assert first.label == "Practise against Fiend" and first not in others
     assert t.submit("ann", Typed(first.verb, first.values)).ok
+
+
+def test_an_account_is_spelled_as_needed_only_where_it_is(t):
+    t.play(f"{DUEL}gm> number 0\ngm> rest")
+    assert t.view("ann").spell(t.offers("ann")["Strike (-3)"]).endswith("#1: how")
+    alone = Temple(peopled=False)
+    alone.play(f"ann> {MIRA}\nann> ladder")
+    assert "how" not in alone.view("ann").spell(alone.offers("ann")["Strike (-3)"])
+
+
+def test_the_living_join_a_side_at_one_press_and_the_dead_are_told_when_they_return(t):
+    t.play(f"{DUEL}gm> number 0\ngm> set Odo dead")
+    assert not [label for label in t.offers("bo") if label.startswith("Join")]
+    assert any("reborn in 49 story days" in each.text for each in t.view("bo").prompts)
+    t.play("gm> set Odo alive")
+    for seat, label in ("bo", "Join Mira"), ("gm", "Door joins Ogre"):
+        offer = t.offers(seat)[label]
+        assert t.submit(seat, Typed(offer.verb, offer.values)).ok
+    assert {"Summon an opponent", "Correct the number"} <= set(t.offers("gm"))
+
+
+def test_every_draft_of_a_challenge_is_legal_and_names_no_hidden_npc(t):
+    t.play("gm> set Mira add Vigour\ngm> npc Lurker ignorant hidden: Anger")
+    for seat in "ann", "bo", "gm":
+        view = t.view(seat)
+        for given in {}, {"against": ["Sage", "Lurker", "Ogre"], "direction": "lower"}, {"against": 7, "actor": []}:
+            for opening in view.picture.challenge(given).openings:
+                draft = view.picture.challenge(given | {"technique": opening.name})
+                values = {
+                    each.name: each.ticked if each.name in ("against", "beside") else each.ticked[0]
+                    for each in draft.sides + draft.choices
+                }
+                typed = Typed("challenge", values | {"technique": opening.name})
+                assert f"by {opening.push:+}," in view.preview(typed)
+                assert ("Lurker" in repr(draft)) == (seat == "gm")
+
+
+def test_a_card_says_what_it_closes_and_when_it_wins(t):
+    t.play(f"{DUEL}gm> number 12\ngm> rest")
+    cards = {each.name: each for each in t.view("ann").picture.combats[0].cards if each.ways}
+    assert cards["Speak Up"].gist == "Closes Candour; moves up"
+    assert [name for name, each in cards.items() if each.ways[0].wins] == ["Speak Up", "See Through"]

@@ -39,7 +39,7 @@ def test_rule_04_rebirth_comes_after_49_days_with_a_bonus_from_the_last_life(t):
     assert "has died" in t.refused(f"{reborn}, Insight")
     t.play(f"gm> time 3 days\n{KILLED}gm> time 48 days")
     assert "in 1 story day" in t.refused(f"{reborn}, Insight")
-    assert "can be reborn" in t.play("gm> time 1 day").reply
+    assert "may now “reincarnate”" in t.play("gm> time 1 day").reply
     assert "2 attainments" in t.refused(f"{reborn}, Vanity")
     assert "has died" in t.refused(f"{reborn}, Insight".replace("ann>", "bo>"))
     t.play(f"{reborn}, Insight")

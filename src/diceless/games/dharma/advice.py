@@ -11,7 +11,7 @@ from diceless.games.dharma.characters import opponent_sheet
 from diceless.games.dharma.moves import LOWER, NUMBERS, RAISE, Move, Position
 from diceless.games.dharma.pack import Pack
 from diceless.games.dharma.state import SIGN, Combat, Direction, Sheet, State
-from diceless.games.dharma.words import spoken
+from diceless.games.dharma.words import briefly, spoken
 from diceless.kit.commands import As, Command, Flag, Keyword, Number
 from diceless.kit.conflicts import numbered, pick, running, visible
 from diceless.kit.context import Context
@@ -98,7 +98,7 @@ def _running(pack: Pack, at: Context, combat: Combat, side: int, expired: Expire
 
     position, mover = combat.position, combat.position.order[combat.position.turn]
     found = analyse(pack, position, expired)
-    best = {spoken(move, at.name): move for move in found.best[:_BEST]}
+    best = {briefly(position, move, at.name): move for move in found.best[:_BEST]}
     result = _worded(position, -found.value if side else found.value)
     text = (
         f"From {position.number}, best play on both sides gives {news.names(at, position.side(side))} {result} "
@@ -226,19 +226,19 @@ def _review(pack: Pack, at: Context, combat: Combat, first: Position, expired: E
             )
         elif step.number != before.number:
             rounds.setdefault(step.round, []).append(f"corrected: {step.number}")
-    parts = [Row("Start", str(course[0].number)), *(Row(f"Round {n}", "; ".join(each)) for n, each in rounds.items())]
-    parts.append(Row("", news.result(at, combat)))
+    parts = [Row("", news.result(at, combat))]
     if turn is None:
         scope = " after the last correction or change of fighters" if since else ""
-        parts.append(Row("Turning point", f"none was found. No move{scope} gave away a better result."))
+        parts.append(Row("Turning point", f"No move was found{scope} that gave away a better result."))
     else:
         sign = -1 if first.fighters[turn.mover].side else 1
         verdict = (
-            f"in round {turn.round}, {at.name(turn.mover)} chose {spoken(played[turn.index], at.name)}, which left "
+            f"In round {turn.round}, {at.name(turn.mover)} chose {spoken(played[turn.index], at.name)}, which left "
             f"{_worded(first, sign * turn.after)} against best play. {spoken(turn.better, at.name)} would have kept "
             f"{_worded(first, sign * turn.before)}."
         )
         parts.append(Row("Turning point", verdict, "" if turn.exact else "an estimate"))
+    parts += [Row("Start", str(course[0].number)), *(Row(f"Round {n}", "; ".join(each)) for n, each in rounds.items())]
     data = {
         "course": [step.number for step in course],
         "turning_point": turn and {"round": turn.round, "by": at.name(turn.mover), "exact": turn.exact},

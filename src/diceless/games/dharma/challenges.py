@@ -52,14 +52,14 @@ def _must_agree(at: Context, position: Position, chooser: int) -> tuple[int, ...
 def _may_choose(at: Context, position: Position) -> str:
     if all(at.owner(who).id == at.gm.id for who in position.side(1)):
         return ""
-    way, other = ("raise", "lower") if position.directions[1] == RAISE else ("lower", "raise")
-    return f"The other side will {way} it, unless they choose “direction {other}”."
+    way = "raise" if position.directions[1] == RAISE else "lower"
+    return f"The other side will {way} it, unless they change “direction” first."
 
 
 def _next_step(at: Context, awaiting: Sequence[int]) -> str:
     if not awaiting:
         return "The GM sets the number next."
-    return f"{news.names(at, awaiting)} must “agree” to the direction, or “leave”, before the GM sets the number."
+    return f"{news.names(at, awaiting)} may agree or stay out, and then the GM sets the number."
 
 
 class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
@@ -117,9 +117,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
 
     def preview(self, state: State, at: Context) -> str:
         _, position, effect = self._declared(state, at)
-        opening = (
-            f"{spoken(effect.move, at.name)} moves the number by {effect.push:+}, and closes {effect.move.source}."
-        )
+        opening = f"{effect.move.technique} moves the number by {effect.push:+}, and closes {effect.move.source}."
         return f"{news.aims(at, position)}. {opening} The order is {news.names(at, position.order)}."
 
 

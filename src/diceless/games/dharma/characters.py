@@ -22,7 +22,8 @@ def summary(pack: Pack, sheet: Sheet) -> str:
         for kind in OWN_KIND.values()
         if (names := pack.of_kind(kind, sheet.qualities))
     )
-    return " ".join([*held, *([f"Gear: {sheet.gear.rstrip('.')}."] if sheet.gear else [])])
+    gear = f"Gear: {sheet.gear.rstrip('.')}." if sheet.gear else ""
+    return joined(" ".join(held) or "With no qualities, it can only rest.", gear)
 
 
 def nature_of(sheet: Sheet) -> str:
@@ -94,9 +95,7 @@ class Create(NewLife, frozen=True, kw_only=True, tag="create"):
         yield from enter(state, at, name, self.sheet(state.pack), seat.id)
 
     def preview(self, state: State, at: Context) -> str:
-        sheet = self.sheet(state.pack)
-        techniques = dict.fromkeys(each.name for quality in sheet.qualities for each in state.pack.granted[quality])
-        return f"{summary(state.pack, sheet)} Techniques: {listed(techniques) or 'none'}."
+        return summary(state.pack, self.sheet(state.pack))
 
 
 class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
@@ -108,7 +107,7 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
     nature: Annotated[Nature, Flag(help="The Awake raise, the Ignorant lower, and an object resists")]
     qualities: Annotated[
         tuple[str, ...], Text(help="Any qualities", shown="quality", choices=fields.qualities, long=False)
-    ]
+    ] = ()
     hidden: Hidden = False
 
     def decide(self, state: State, at: Context) -> Decision:

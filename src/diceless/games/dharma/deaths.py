@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 from diceless.games.dharma import news, play
-from diceless.games.dharma.characters import NewLife, enter
+from diceless.games.dharma.characters import NewLife, enter, summary
 from diceless.games.dharma.events import DayReached, Killed, SheetWritten
 from diceless.games.dharma.pack import OWN_KIND
-from diceless.games.dharma.state import BARDO, Combat, State
+from diceless.games.dharma.state import BARDO, Combat, Sheet, State
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text, own_characters
 from diceless.kit.conflicts import visible
 from diceless.kit.context import Context
@@ -113,7 +113,7 @@ class Reincarnate(NewLife, frozen=True, kw_only=True, tag="reincarnate"):
     )
     was: Annotated[str, Keyword(help="The last life, if several have died", shown="NAME", choices=own_characters)] = ""
 
-    def decide(self, state: State, at: Context) -> Decision:
+    def _next_life(self, state: State, at: Context) -> tuple[Character, Sheet]:
         own = [at.actor(self.was)] if self.was else [each for each in at.known() if at.controls(each)]
         dead = between_lives(state, own)
         if not dead:
@@ -124,9 +124,15 @@ class Reincarnate(NewLife, frozen=True, kw_only=True, tag="reincarnate"):
         if days := days_to_rebirth(state, last):
             raise Refused(f"{last.name} can be reborn in {counted(days, 'story day')}. The GM passes time with “time”.")
         old = state.sheets[last.id]
-        sheet = replace(self.sheet(state.pack, OWN_KIND.get(old.nature)), past_lives=(*old.past_lives, last.name))
-        yield SheetWritten(last.id, replace(old, reborn=True))
+        return last, replace(self.sheet(state.pack, OWN_KIND.get(old.nature)), past_lives=(*old.past_lives, last.name))
+
+    def decide(self, state: State, at: Context) -> Decision:
+        last, sheet = self._next_life(state, at)
+        yield SheetWritten(last.id, replace(state.sheets[last.id], reborn=True))
         yield from enter(state, at, self.name, sheet, last.seat)
+
+    def preview(self, state: State, at: Context) -> str:
+        return summary(state.pack, self._next_life(state, at)[1])
 
 
 class Time(Command[State], frozen=True, kw_only=True, tag="time"):
@@ -147,6 +153,4 @@ class Time(Command[State], frozen=True, kw_only=True, tag="time"):
         )
         for each in between_lives(state, at.known()):
             if 0 < days_to_rebirth(state, each) <= days:
-                yield Tell(
-                    EVERYONE, f"{each.name} has been dead for {BARDO} days, and can be reborn with “reincarnate”."
-                )
+                yield Tell(EVERYONE, f"{each.name} has been dead for {BARDO} days, and may now “reincarnate”.")

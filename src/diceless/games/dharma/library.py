@@ -1,25 +1,27 @@
 """Reading the pack: its qualities, techniques, backgrounds and ready opponents."""
 
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from diceless.games.dharma import fields
+from diceless.games.dharma.offers import SUMMON
 from diceless.games.dharma.pack import OWN_KIND, Technique
 from diceless.games.dharma.state import State
-from diceless.games.dharma.words import describe
+from diceless.games.dharma.words import describe, granted
 from diceless.kit.commands import Command, Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
-from diceless.kit.display import Offer, Panel, Row
+from diceless.kit.display import Offer, Panel, Part, Row
 from diceless.kit.names import find, listed
 
 
-def _shown(panels: list[Panel], offers: tuple[Offer, ...] = ()) -> Reply:
-    names = [part.label for panel in panels for part in panel.parts if isinstance(part, Row) and part.label]
-    return Reply(data={"names": names}, panels=tuple(panels), offers=offers)
-
-
-def _titled(title: str, rows: list[Row]) -> Panel:
-    return Panel(title, tuple(rows or [Row("", "This table's pack has none.")]))
+def _shown(
+    title: str, parts: Sequence[Part], names: Iterable[str], subtitle: str = "", offers: tuple[Offer, ...] = ()
+) -> Reply:
+    """A whole list takes few lines, since a chat bot sends only two a second."""
+    found = list(names)
+    panel = Panel(title, tuple(parts), subtitle) if found else Panel(title, (Row("", "This table's pack has none."),))
+    return Reply(data={"names": found}, panels=(panel,), offers=offers)
 
 
 class Listing(Command[State], frozen=True, kw_only=True):
@@ -28,19 +30,14 @@ class Listing(Command[State], frozen=True, kw_only=True):
 
 
 class Qualities(Listing, frozen=True, kw_only=True, tag="qualities"):
-    """List the attainments and attachments, with the techniques that each grants."""
+    """List the attainments and attachments. “techniques” shows what each grants."""
 
     examples = ("qualities",)
 
     def decide(self, state: State, at: Context) -> Decision:
         pack = state.pack
-
-        def row(name: str) -> Row:
-            return Row(
-                name, listed(each.name for each in pack.granted[name]) or "no technique", pack.qualities[name].text
-            )
-
-        yield _shown([_titled(f"{kind.title()}s", list(map(row, pack.of_kind(kind)))) for kind in OWN_KIND.values()])
+        rows = [Row(f"{kind.title()}s", ", ".join(pack.of_kind(kind))) for kind in OWN_KIND.values()]
+        yield _shown("Qualities", rows, pack.qualities, "“techniques QUALITY” describes one")
 
 
 def _entries(state: State, _: Context) -> list[str]:
@@ -56,13 +53,13 @@ class Techniques(Listing, frozen=True, kw_only=True, tag="techniques"):
     def decide(self, state: State, at: Context) -> Decision:
         pack = state.pack
         if not self.name:
-            rows = [Row(each.name, describe(each), listed(each.sources, "or")) for each in pack.techniques.values()]
-            yield _shown([Panel("Techniques", tuple(rows))])
+            yield _shown("Techniques", [granted(pack, each) for each in pack.qualities], pack.techniques)
         elif (name := find(self.name, _entries(state, at), "quality or technique")) in pack.qualities:
-            yield _shown([Panel(name, tuple(map(_in_full, pack.granted[name])), pack.qualities[name].text)])
+            rows = list(map(_in_full, pack.granted[name]))
+            yield _shown(name, rows, (each.label for each in rows), pack.qualities[name].text)
         else:
             technique = pack.techniques[name]
-            yield _shown([Panel("Technique", (_in_full(technique),), f"from {listed(technique.sources, 'or')}")])
+            yield _shown("Technique", [_in_full(technique)], [name], f"from {listed(technique.sources, 'or')}")
 
 
 def _in_full(technique: Technique) -> Row:
@@ -70,22 +67,23 @@ def _in_full(technique: Technique) -> Row:
 
 
 class Backgrounds(Listing, frozen=True, kw_only=True, tag="backgrounds"):
-    """List the backgrounds, with the quality and the gear that each gives."""
+    """List the backgrounds, with the quality that each gives. Name one to read about it in full."""
 
     examples = ("backgrounds", "backgrounds Merchant")
     name: Annotated[str, Subject(help="One to read about in full", choices=fields.backgrounds)] = ""
 
     def decide(self, state: State, at: Context) -> Decision:
         every = state.pack.backgrounds
+        if self.name:
+            it = every[find(self.name, every, "background")]
+            gives = f"{it.attachment} for the Awake, {it.attainment} for the Ignorant. Gear: {it.gear or 'none'}"
+            yield _shown("Background", [Row(it.name, gives, it.text)], [it.name])
+            return
         rows = [
-            Row(
-                each.name,
-                f"{each.attachment} for the Awake, {each.attainment} for the Ignorant. Gear: {each.gear or 'none'}",
-                each.text if self.name else "",
-            )
-            for each in ([every[find(self.name, every, "background")]] if self.name else every.values())
+            Row(f"For the {nature.title()}", ", ".join(f"{it.name} ({it.gives(nature)})" for it in every.values()))
+            for nature in OWN_KIND
         ]
-        yield _shown([_titled("Backgrounds", rows)])
+        yield _shown("Backgrounds", rows, every, "“backgrounds NAME” describes one")
 
 
 class Opponents(Command[State], frozen=True, kw_only=True, tag="opponents"):
@@ -99,14 +97,15 @@ class Opponents(Command[State], frozen=True, kw_only=True, tag="opponents"):
 
     def decide(self, state: State, at: Context) -> Decision:
         every = state.pack.opponents
-        chosen = [every[find(self.name, every, "ready opponent")]] if self.name else list(every.values())
+        if self.name:
+            it = every[find(self.name, every, "ready opponent")]
+            holds = f"{it.nature.title()}, for a {'party' if it.party else 'duel'}: {', '.join(it.qualities)}"
+            summon = Offer("Summon", "summon", {"opponent": it.name}, SUMMON.ask)
+            yield _shown("Ready opponent", [Row(it.name, holds, it.text)], [it.name], offers=(summon,))
+            return
         rows = [
-            Row(
-                each.name,
-                f"{each.nature.title()}, for a {'party' if each.party else 'duel'}: {', '.join(each.qualities)}",
-                each.text if self.name else "",
-            )
-            for each in chosen
+            Row(label, names)
+            for label, party in (("For a duel", False), ("For a party", True))
+            if (names := ", ".join(each.name for each in every.values() if each.party == party))
         ]
-        summon = Offer("Summon", "summon", {"opponent": chosen[0].name} if self.name else {}, ("auto", "hidden"))
-        yield _shown([_titled("Ready opponents", rows)], (summon,) if chosen else ())
+        yield _shown("Ready opponents", rows, every, "“opponents NAME” describes one", (SUMMON,) if every else ())

@@ -161,7 +161,7 @@ def ways(pack: Pack, at: Context, position: Position, wished: Move) -> list[Effe
         if not fitting:
             instead = _phrases(at, found, choice)
             advice = f"Choose {listed(instead, 'or')}." if instead else f"No quality fits, so leave “{word}” out."
-            raise Refused(f"{wished.technique} cannot be used “{word} {_shown(at, wanted)}” now. {advice}")
+            raise Refused(f"{wished.technique} cannot be used “{word} {shown(at, wanted)}” now. {advice}")
         found = fitting
     return found
 
@@ -177,8 +177,8 @@ def the_way(pack: Pack, at: Context, position: Position, wished: Move) -> Effect
 
 def _phrases(at: Context, found: Sequence[Effect], choice: str) -> list[str]:
     values = dict.fromkeys(getattr(each.move, choice) for each in found)
-    return [f"“{CHOICES[choice]} {_shown(at, value)}”" for value in values if value]
+    return [f"“{CHOICES[choice]} {shown(at, value)}”" for value in values if value]
 
 
-def _shown(at: Context, value: int | str) -> str:
+def shown(at: Context, value: int | str) -> str:
     return at.name(value) if isinstance(value, int) else value

@@ -88,6 +88,11 @@ def uses(at: Context, effect: Effect) -> str:
     return f"uses {move.technique}" + ("" if move.target is None else f" on {at.name(move.target)}") + ":"
 
 
+def headline(at: Context, position: Position) -> str:
+    winners = position.winners
+    return f"{names(at, winners)} {'wins' if len(winners) == 1 else 'win'}." if winners else "Nobody wins."
+
+
 def result(at: Context, combat: Combat) -> str:
     """Say how a combat ended, and why."""
     position, end = combat.position, combat.position.end

@@ -9,6 +9,8 @@ from diceless.games.dharma.state import Combat
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
 
+SUMMON = Offer("Summon an opponent", "summon", ask=("auto", "hidden"))
+
 
 def addressed(at: Context, combat: Combat, who: int) -> dict[str, Any]:
     """Give the fields that say who acts, and in which combat."""

@@ -4,10 +4,12 @@ from msgspec import Struct
 
 from diceless.games.dharma import lookup, moves, offers, turns, views
 from diceless.games.dharma.automatic import strength_of
+from diceless.games.dharma.deaths import between_lives
+from diceless.games.dharma.drafts import Drafter
 from diceless.games.dharma.moves import END, RAISE, Effect
-from diceless.games.dharma.pack import OWN_KIND, Background, Kind, Nature, Strength
+from diceless.games.dharma.pack import OWN_KIND, Background, Kind, Nature, Opponent, Strength
 from diceless.games.dharma.state import Combat, Direction, State
-from diceless.games.dharma.words import describe, spoken
+from diceless.games.dharma.words import briefly, describe, gist, spoken
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
@@ -52,6 +54,7 @@ class Way(Struct, frozen=True):
 
     push: int
     lands: int
+    wins: bool
     offer: Offer
 
 
@@ -64,6 +67,7 @@ class Card(Struct, frozen=True):
     text: str
     ways: tuple[Way, ...]
     """The biggest push toward the holder's goal comes first."""
+    gist: str = ""
     barred: str = ""
 
 
@@ -97,8 +101,11 @@ class Picture(Struct, frozen=True):
     backgrounds: tuple[Background, ...]
     qualities: dict[Kind, dict[str, tuple[str, ...]]]
     """For the form that makes a character: the qualities of each kind, and the techniques that each grants."""
-    techniques: dict[str, str]
-    """What each does, in words."""
+    bonuses: dict[str, Kind | None]
+    """The extra quality that each of this seat's dead characters brings to the next life."""
+    opponents: tuple[Opponent, ...]
+    """The ready ones, for the GM."""
+    challenge: Drafter
 
 
 def picture(state: State, at: Context) -> Picture:
@@ -108,8 +115,11 @@ def picture(state: State, at: Context) -> Picture:
         kind: {name: tuple(each.name for each in pack.granted[name]) for name in pack.of_kind(kind)}
         for kind in OWN_KIND.values()
     }
-    techniques = {name: describe(each) for name, each in pack.techniques.items()}
-    return Picture(combats, state.day + 1, tuple(pack.backgrounds.values()), qualities, techniques)
+    dead = between_lives(state, [each for each in at.known() if at.controls(each)])
+    bonuses = {each.name: OWN_KIND.get(state.sheets[each.id].nature) for each in dead}
+    opponents = tuple(pack.opponents.values()) if at.is_gm else ()
+    backgrounds = tuple(pack.backgrounds.values())
+    return Picture(combats, state.day + 1, backgrounds, qualities, bonuses, opponents, Drafter(state, at))
 
 
 def _combat(state: State, at: Context, combat: Combat) -> CombatPicture:
@@ -174,9 +184,10 @@ def _cards(state: State, at: Context, combat: Combat, who: int) -> tuple[Card, .
     def way(effect: Effect) -> Way:
         detail = turns.forecast(state, at, combat, position, effect)
         shared = effect.move.technique and len(pack.techniques[effect.move.technique].sources) > 1
-        label = spoken(effect.move, at.name) + (f", from {effect.move.source}" if shared else "")
+        label = briefly(position, effect.move, at.name) + (f", from {effect.move.source}" if shared else "")
         offer = offers.for_move(pack, at, combat, who, effect.move, label, detail)
-        return Way(effect.push, moves.after(pack, position, effect).number, offer)
+        now = moves.after(pack, position, effect)
+        return Way(effect.push, now.number, who == combat.mover and who in now.winners, offer)
 
     cards = []
     for technique in moves.techniques_of(pack, fighter):
@@ -185,5 +196,6 @@ def _cards(state: State, at: Context, combat: Combat, who: int) -> tuple[Card, .
         found = [] if vetoed else moves.options(pack, position, technique.name)
         ways = tuple(map(way, sorted(found, key=lambda each: -each.push * direction)))
         barred = "" if ways else "Vetoed this turn" if vetoed else f"Closed: {', '.join(sources)}"
-        cards.append(Card(technique.name, sources, describe(technique), technique.text, ways, barred))
+        brief = gist(pack, [each.move for each in found]) if found else ""
+        cards.append(Card(technique.name, sources, describe(technique), technique.text, ways, brief, barred))
     return (*cards, Card("Rest", (), "Open all your closed qualities.", "", (way(moves.resting(0)),)))

@@ -127,7 +127,7 @@ def _finish(state: State, at: Context, combat: Combat, killer: int | None) -> De
     counts = _climb(state, at, combat) if combat.rung else _drift(state, at, combat)
     yield Settled(combat.number, tuple(who for who, _, _ in counts), killer)
     kill = "" if killer is None else f"{at.name(killer)} may “kill” one opponent, or “spare” them."
-    yield news.tell(state, combat, news.result(at, combat), kill)
+    yield news.tell(state, combat, f"{news.headline(at, combat.position)}\n{news.result(at, combat)}", kill)
     for who, sheet, sentence in counts:
         yield SheetWritten(who, sheet)
         yield news.tell(state, combat, sentence)
@@ -147,7 +147,7 @@ def _drift(state: State, at: Context, combat: Combat) -> list[tuple[int, Sheet, 
             )
         else:
             earner = replace(sheet, drift=0, earned=(*sheet.earned, kind), gained="")
-            counts.append((who, earner, f"{sentence}, for the third time, and earns an {kind}. Pick it with “gain”."))
+            counts.append((who, earner, f"{sentence}, for the third time, and may now “gain” an {kind}."))
     return counts
 
 
@@ -160,7 +160,7 @@ def _climb(state: State, at: Context, combat: Combat) -> list[tuple[int, Sheet, 
     sheet = state.sheets[who]
     if end is None or end.value <= 0 or combat.rung != sheet.rung + 1:
         return []
-    ahead = "That is the top." if combat.rung == len(ladder) else f"“ladder” takes on {ladder[combat.rung].name} next."
+    ahead = "That is the top." if combat.rung == len(ladder) else f"Next on the “ladder” is {ladder[combat.rung].name}."
     return [
         (
             who,

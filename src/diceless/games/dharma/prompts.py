@@ -35,8 +35,8 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
         yield from _next_rung(state, at)
     for combat in vetoes.current(state, at):
         yield from _veto(state, at, combat)
-        yield from _meanwhile(at, combat)
-    if idle:
+        yield from _meanwhile(state, at, combat)
+    if idle or at.is_gm:
         yield _between_combats(state, at, [] if practising else _practice(state, at))
 
 
@@ -120,7 +120,7 @@ def _veto(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
         yield _in(combat, at.me.id, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})])
 
 
-def _meanwhile(at: Context, combat: Combat) -> Iterator[Prompt]:
+def _meanwhile(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
     """Offer what else a seat may do without being awaited."""
     here, buttons = {"conflict": combat.number}, []
     if combat.position.end:
@@ -138,10 +138,27 @@ def _meanwhile(at: Context, combat: Combat) -> Iterator[Prompt]:
             buttons.append(Offer("Yield", "yield", values, ("how",)))
     if at.is_gm:
         buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here)]
-    elif not own and not combat.rung and at.me.id in at.cast.playing:
-        buttons.append(Offer("Join in", "join", here, ("beside",)))
+        if not combat.rung:
+            buttons.append(Offer("Correct the number", "correct", here, ("number",)))
+            buttons += _joins(state, at, combat, [each.id for each in at.known() if each.seat is None][-1:])
+    elif not own and not combat.rung and (played := at.cast.playing.get(at.me.id)):
+        buttons += _joins(state, at, combat, [played])
     if buttons:
-        yield _in(combat, at.me.id, f"At any point in combat #{combat.number}:", buttons)
+        yield _in(combat, at.me.id, f"In combat #{combat.number}:", buttons)
+
+
+def _joins(state: State, at: Context, combat: Combat, latecomers: list[int]) -> list[Offer]:
+    position = combat.position
+    return [
+        Offer(
+            f"{f'{at.name(who)} joins' if at.is_gm else 'Join'} {news.names(at, side)}",
+            "join",
+            offers.addressed(at, combat, who) | {"beside": at.name(side[0])},
+        )
+        for who in latecomers
+        if state.sheets[who].alive and who not in position.fighters and who not in combat.gone
+        for side in (position.side(0), position.side(1))
+    ]
 
 
 def _aftermath(state: State, at: Context) -> Iterator[Prompt]:
@@ -180,13 +197,11 @@ def _between_combats(state: State, at: Context, practice: list[Offer]) -> Prompt
     if len(fighters := [each for each in at.known() if state.sheets[each.id].alive]) > 1 and (living or at.is_gm):
         ask = ("actor", *_OPENING) if at.is_gm or len(living) > 1 else _OPENING
         values = {} if "actor" in ask else {"actor": living[0].name}
-        buttons += [
-            Offer(f"Challenge, to {way}", "challenge", values | {"direction": way}, ask) for way in ("raise", "lower")
-        ]
+        buttons.append(Offer("Start a challenge", "challenge", values, ask))
     buttons += practice
     if at.is_gm:
-        buttons += [Offer("Summon an opponent", "summon", ask=("auto", "hidden"))] if state.pack.opponents else []
-        buttons.append(Offer("Make an NPC", "npc", ask=("hidden",)))
+        buttons += [offers.SUMMON] if state.pack.opponents else []
+        buttons.append(Offer("Make an NPC", "npc", ask=("qualities", "hidden")))
         waits = (deaths.days_to_rebirth(state, each) for each in deaths.between_lives(state, at.known()))
         if days := min(filter(None, waits), default=0):
             buttons.append(Offer(f"Let {counted(days, 'day')} pass", "time", {"amount": days}))
@@ -194,14 +209,15 @@ def _between_combats(state: State, at: Context, practice: list[Offer]) -> Prompt
             buttons.append(Offer("Make a character to practise with", "create"))
         text = "Set the scene, and give the players someone or something to face."
     elif living:
-        text = (
-            "When something could fail, start a challenge."
-            if len(fighters) > 1
-            else "There is nobody to challenge yet."
-        )
+        alone = "Tell the story below. There is nobody to challenge yet."
+        text = "Tell the story below. When something could fail, it takes a challenge." if len(fighters) > 1 else alone
     else:
-        ready = [each.name for each in deaths.between_lives(state, own) if not deaths.days_to_rebirth(state, each)]
-        buttons += [Offer(f"Reincarnate {name}", "reincarnate", {"was": name}) for name in ready]
+        dead = {each.name: deaths.days_to_rebirth(state, each) for each in deaths.between_lives(state, own)}
+        buttons += [Offer(f"Reincarnate {name}", "reincarnate", {"was": name}) for name in dead if not dead[name]]
         buttons.append(Offer("Make a character", "create"))
-        text = "You have no living character." if own else "You have no character yet."
+        text = " ".join(
+            f"{name} can be reborn {'in ' + counted(days, 'story day') if days else 'now'}."
+            for name, days in dead.items()
+        )
+        text = f"{text} You may also play someone new." if dead else "You have no character yet."
     return Prompt(at.me.id, text, tuple(buttons), optional=True)

@@ -10,6 +10,7 @@ from diceless.games.dharma.events import SheetWritten
 from diceless.games.dharma.pack import OTHER_KIND, Nature, Strength
 from diceless.games.dharma.state import DRIFT, Sheet, State
 from diceless.kit.commands import Command, Flag, Keyword, Number, Subject, Text, characters
+from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
@@ -144,6 +145,8 @@ class Correct(Ruling, frozen=True, kw_only=True, tag="correct"):
     conflict: Number = None
 
     def decide(self, state: State, at: Context) -> Decision:
+        if not running(state.combats, at) and any(each.position.end for each in visible(state.combats, at)[-1:]):
+            raise Refused("The combat is over. If a wrong number ended it, “undo” goes back to before that.")
         if self.open or self.close:
             if not self.name:
                 raise Refused("Say whose qualities those are, as in “correct Asha open Right Speech”.")

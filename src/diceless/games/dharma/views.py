@@ -10,12 +10,12 @@ from diceless.games.dharma.moves import END
 from diceless.games.dharma.pack import OTHER_KIND, OWN_KIND
 from diceless.games.dharma.plans import side_seats, worded
 from diceless.games.dharma.state import DRIFT, Combat, State
-from diceless.games.dharma.words import describe
+from diceless.games.dharma.words import granted
 from diceless.kit.commands import Command, Number
 from diceless.kit.conflicts import numbered, running
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
-from diceless.kit.display import Panel, Part, Row, Section, Track
+from diceless.kit.display import Panel, Part, Row, Track
 from diceless.kit.names import counted, listed
 from diceless.kit.people import Character
 
@@ -23,17 +23,12 @@ from diceless.kit.people import Character
 def sheet(state: State, at: Context, character: Character) -> Reply:
     pack, held = state.pack, state.sheets[character.id]
     parts: list[Part] = [Row("", held.text)] if held.text else []
-    for kind in OWN_KIND.values():
-        for quality in pack.of_kind(kind, held.qualities):
-            techniques = tuple(
-                Row(each.name, describe(each).rstrip(".").replace(";", ",")) for each in pack.granted[quality]
-            )
-            parts.append(Section(f"{quality} ({kind})", techniques))
+    parts += [granted(pack, each) for kind in OWN_KIND.values() for each in pack.of_kind(kind, held.qualities)]
     other, strength = OTHER_KIND.get(held.nature), strength_of(state, at, character.id)
     details = {
         "Gear": held.gear,
         "Drift": f"{held.drift} of {DRIFT} toward an {other}" if other else "",
-        "To pick with “gain”": listed(f"an {kind}" for kind in held.earned),
+        "May “gain”": listed(f"an {kind}" for kind in held.earned),
         "Past lives": ", ".join(held.past_lives),
         "Rebirth": _rebirth(state, character),
         "Plays itself": f"at {strength} strength" if strength else "",
@@ -65,7 +60,7 @@ def _rebirth(state: State, character: Character) -> str:
     if held.reborn:
         return "already reborn"
     days = days_to_rebirth(state, character)
-    return f"in {counted(days, 'story day')}" if days else "now, with “reincarnate”"
+    return f"in {counted(days, 'story day')}" if days else "may “reincarnate” now"
 
 
 def standing(at: Context, combat: Combat) -> str:

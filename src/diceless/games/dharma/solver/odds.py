@@ -23,6 +23,7 @@ Expired = Callable[[], bool]
 _EASY, _HARD = 0.8, 0.2  # the shares that ordinary play wins from an easy and from a hard number
 _NEAR = 12  # turns
 _PROVING = 100_000  # moves
+_REVIEWING = 100_000_000  # table entries and edges, since anyone may ask for a review
 _STEP = 2  # the least points between a fair number and an easy or hard one
 
 
@@ -94,7 +95,7 @@ def turning_point(pack: Pack, first: Position, moves: Sequence[Move], expired: E
     for move in moves:
         course.append(play(pack, course[-1], move))
     mistakes = None if is_small_duel(first) else _likely_mistakes(pack, course, moves, expired)
-    if solution := _solved(pack, first, expired):
+    if solution := _solved(pack, first, expired, _REVIEWING):
         mistakes = []
         for index, (position, move) in enumerate(zip(course, moves, strict=False)):
             ranked = solution.ranked(position, options(pack, position))
@@ -161,6 +162,8 @@ def _likely_mistakes(pack: Pack, course: list[Position], moves: Sequence[Move], 
             break
         if position.sign * (best - value) > 0:
             mistakes.append(Turn(index, position.round, position.order[position.turn], best, value, better.move, False))
+            if best * value <= 0:  # It changed who would win, so no earlier one can be the turning point.
+                break
     return mistakes
 
 
