@@ -85,7 +85,9 @@ def test_every_command_has_a_form_with_all_its_fields(game, visitor, server):
         for command in commands:
             assert f'"verb":"{verb_of(command)}"' in listed
             form = gm.post(f"{path}/form", json={"verb": verb_of(command), "bare": True}).json()["form"]
-            assert {field.name for field in fields_of(command)} <= set(re.findall(r'name="(\w+)"', form))
+            asks_as_it_goes = 'class="questions"' in form  # Dharma's challenge, which has tests of its own.
+            wanted = {field.name for field in fields_of(command) if field.required or not asks_as_it_goes}
+            assert wanted <= set(re.findall(r'name="(\w+)"', form))
     for seat in 1, 2, 3:
         page = gm.get(path, params={"seat": seat}).text
         for offer in set(re.findall(r'data-offer="([^"]+)" data-form', page)):

@@ -37,7 +37,7 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
         yield from _veto(state, at, combat)
         yield from _meanwhile(state, at, combat)
     if idle or at.is_gm:
-        yield _between_combats(state, at, [] if practising else _practice(state, at))
+        yield _between_combats(state, at, _practice(state, at) if idle and not practising else [])
 
 
 def _in(combat: Combat, seat: int, text: str, buttons: list[Offer], skip: Offer | None = None) -> Prompt:
@@ -141,8 +141,9 @@ def _meanwhile(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
         if not combat.rung:
             buttons.append(Offer("Correct the number", "correct", here, ("number",)))
             buttons += _joins(state, at, combat, [each.id for each in at.known() if each.seat is None][-1:])
-    elif not own and not combat.rung and (played := at.cast.playing.get(at.me.id)):
-        buttons += _joins(state, at, combat, [played])
+    elif not own and not combat.rung:
+        played = [each.id for each in at.known() if each.id == at.cast.playing.get(at.me.id)]
+        buttons += _joins(state, at, combat, played)
     if buttons:
         yield _in(combat, at.me.id, f"In combat #{combat.number}:", buttons)
 
