@@ -72,7 +72,7 @@ def test_karma(look, check, table, sit):
         bo> ooc: Your turn, @ann
         gm> conflict as Ferryman against Nell Okafor with Haggling/Charm: take her last coin
     """)
-    ann.click("Answer another way")
+    ann.click("Answer Another way")
     expect(ann.form).not_to_be_empty()
     check(ann, "answer")
     check_panes(check, gm, "karma")
