@@ -84,6 +84,15 @@ def test_a_repeated_key_gets_its_first_refusal(one):
     assert not unrefreshed(one, 2, "burn 1 dharma", key="k").ok
 
 
+def test_a_repeated_key_gets_the_sheet_as_it_was_and_carries_no_other_command(one, two):
+    first = unrefreshed(one, 1, "sheet Mira", key="k")
+    one.play("gm> award Mira")
+    for command in ("sheet Mira", "award Mira"):
+        again = unrefreshed(two, 1, command, key="k")
+        assert (again.reply, again.data) == (first.reply, first.data)
+    assert one.play("ann> sheet").data["dharma"] == first.data["dharma"] + 1
+
+
 def test_every_page_of_a_feed_is_a_slice_of_the_whole(one, db):
     one.play("\n".join(f"ann> {'say' if n % 3 else 'note'}: {n}\nbo> note: {n}" for n in range(12)))
     whole = one.entries("ann")

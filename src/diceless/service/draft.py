@@ -55,15 +55,16 @@ class Draft:
                 return Result(**answered, said=answered["reply"])
         before = self.table.seq
         try:
-            result, reads = self._decide(request)
+            result, afresh = self._decide(request)
         except Refused as why:
-            result, reads = refusal(why), False
-        if key is not None and not reads:
+            result, afresh = refusal(why), False
+        if key is not None and not afresh:
             answer = dump({"ok": result.ok, "reply": result.reply, "data": result.data})
             self.changes.answers[seat, key] = (self.table.seq if self.table.seq > before else None, answer)
         return result
 
     def _decide(self, request: Request) -> tuple[Result, bool]:
+        """Also say if a repeat is answered afresh: the reply may quote posts that get erased, or is not ready yet."""
         grammar, given = grammar_of(self.table.game), request.command
         command = grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
         ruling = self.ruling()
@@ -80,7 +81,8 @@ class Draft:
             desk = desk_for(self.opened, request.seat)
         ruling.decide(request.seat, command, desk)
         anonymous = isinstance(command, Pause)
-        return self.stage(ruling, PUBLIC if anonymous else request.seat, verb_of(type(command))), command.reads
+        result = self.stage(ruling, PUBLIC if anonymous else request.seat, verb_of(type(command)))
+        return result, command.reads and bool(desk or result.later)
 
     def act(self, seat: int, verb: str, deed: Deed, automatic: bool = False) -> Result:
         """Stage something that is no typed command."""
