@@ -19,6 +19,7 @@ def heard(socket):
 def test_the_front_page_and_health_need_no_token(server):
     page = server.http.get("/")
     assert (page.status_code, server.http.get("/health").status_code) == (200, 200)
+    assert server.http.head("/health").status_code == 200
     assert "<html" in page.text
     assert "default-src 'self'" in page.headers["content-security-policy"]
 

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 from typing import Any
 
-from litestar import Litestar, Request, Response, get
+from litestar import Litestar, Request, Response, route
 from litestar.datastructures import State
 from litestar.exceptions import HTTPException, WebSocketDisconnect
 from litestar.types import ASGIApp, Scope
@@ -22,7 +22,7 @@ from diceless.service.service import Service
 logger = logging.getLogger(__name__)
 
 
-@get("/health")
+@route("/health", http_method=["GET", "HEAD"])
 async def health(request: Request[Any, Any, Any]) -> Response[str]:
     try:
         site_of(request).service.due_tables()
