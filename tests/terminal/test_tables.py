@@ -17,3 +17,10 @@ def test_deleting_takes_the_whole_name_and_a_confirmation(diceless):
     assert [diceless("delete", "harbour", stdin=answer).returncode for answer in ("", "y\n", "Harbour\n")] == [2, 2, 0]
     assert diceless("delete", "temple", "--yes").returncode == 0
     assert diceless("tables").out == ""
+
+
+def test_the_database_may_be_named_before_the_subcommand(diceless, tmp_path):
+    other = tmp_path / "other.db"
+    assert diceless("--db", other, "play", "--game", "karma", "--script", "-", "--", "-t").returncode == 0
+    assert diceless(f"--db={other}", "tables").out.split() == ["-t", "karma"]
+    assert not diceless.db.exists()

@@ -46,13 +46,23 @@ for _title, _subcommands in _SUBCOMMANDS.items():
         app.command(f"diceless.cli.{_where}", name=_name, help=_help, group=_group, sort_key=_place)
 
 
+def _db_after_subcommand(words: list[str]) -> list[str]:
+    """Let `--db` stand before the subcommand too, as it does in a shell alias."""
+    if not words or words[0].partition("=")[0] != "--db":
+        return words
+    length = 1 if "=" in words[0] else 2
+    db, rest = words[:length], words[length:]
+    end = rest.index("--") if "--" in rest else len(rest)
+    return [*rest[:end], *db, *rest[end:]]
+
+
 def main() -> None:
     gc.set_threshold(20_000)  # By default, starting up is spent partly on collecting what is not garbage.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app()
+        app(_db_after_subcommand(sys.argv[1:]))
     except DicelessError as error:
         print(harmless(str(error)), file=sys.stderr)
         sys.exit(2)
