@@ -181,3 +181,17 @@ def test_the_book_passes_epubcheck(sitting, tmp_path, monkeypatch):
 @pytest.mark.parametrize("format", STORY_FORMATS)
 def test_a_table_with_no_story_yet_exports(format):
     assert "The public story" in story_text(Sitting("karma"), None, format)
+
+
+@pytest.mark.parametrize("format", STORY_FORMATS)
+@pytest.mark.parametrize("post", ["~~~ dawn breaks ~~~", "Night.\n~~~ dawn\nThey ride.", "```dawn"])
+def test_words_after_a_row_of_tildes_or_backticks_are_kept(post, format):
+    sitting = Sitting("balance")
+    assert sitting.submit("gm", f"say: {post}").ok
+    assert "dawn" in re.sub("<.*?>", "", story_text(sitting, "gm", format))
+
+
+def test_a_fence_with_a_language_is_still_code():
+    sitting = Sitting("balance")
+    assert sitting.submit("gm", "say: The map:\n```text\n*--*\n```").ok
+    assert "[code]*--*[/code]" in story_text(sitting, "gm", "bbcode")

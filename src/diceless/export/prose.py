@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from html import escape
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock, fence
 from markdown_it.token import Token
 
 _LABEL = r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?"
 _HOST = rf"(?:{_LABEL}\.){{0,9}}(?=[a-z]){_LABEL}|(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)(?:\.(?=\d)|(?![.\d]))){{4}}"
 _PATH = r"[\w\-.~!$&'()*+,;=:@/?%]*"
 _LINK = re.compile(rf"https?://(?:{_HOST})(?::\d{{1,5}})?(?:[/?]{_PATH})?(?:#{_PATH})?|mailto:[\w.+-]+@[\w.-]+", re.I)
+_FENCE = re.compile(r"[`~]+[a-z0-9+#-]*")
 _DEEPEST = 20
 _MARKS = re.compile(r"[\x00-\x1f\\`*_~\[<&]")
 
@@ -21,9 +23,16 @@ class _Reader(MarkdownIt):
         return bool(_LINK.fullmatch(url))
 
 
+def _fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Markdown hides the rest of a fence's first line, so "~~~ Next day ~~~" must not open one."""
+    opening = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
+    return line + 1 < end and bool(_FENCE.fullmatch(opening)) and fence(state, line, end, silent)
+
+
 # This preset escapes typed HTML. A remote image would track its readers, and references can multiply a post's size.
 _reader = _Reader("js-default", {"breaks": True, "xhtmlOut": True, "maxNesting": _DEEPEST + 2})
 _reader.disable(["image", "table", "reference"])
+_reader.block.ruler.at("fence", _fence, {"alt": ["paragraph", "blockquote", "list"]})
 _as_typed = MarkdownIt("zero").enable("newline")
 # A heading in a post must not pass for one of the page's own.
 _reader.add_render_rule("heading_open", lambda *_: "<p><strong>")
