@@ -102,7 +102,7 @@ class Ruling:
         readers: tuple[int, ...] | None = None
         if all(told.readers is not None for told in self.told):
             readers = tuple(sorted({seat for told in self.told for seat in told.readers or ()}))
-        shared = (told.tell.text for told in self.told if told.readers == readers and not told.tell.by)
+        shared = (told.tell.text for told in self.told if told.readers == readers and told.tell.kind == "rules")
         return Action(clipped(next(shared, verb), 100), readers)
 
 
