@@ -38,6 +38,12 @@ def test_a_whisper_to_an_npc_tells_the_gm_which(t):
     assert t.play("gm> npc Ferryman\nann> whisper fer: Hi.").told["gm"] == ["ann whispers to Ferryman (gm): Hi."]
 
 
+def test_the_gm_whispers_as_an_npc_unless_it_is_hidden(t):
+    told = t.play("gm> npc Ferryman\ngm> npc Shade hidden\ngm> whisper ann as fer: Run.").told
+    assert told == {seat: ["Ferryman (gm) whispers to ann: Run."] for seat in ("gm", "ann")}
+    assert "hidden" in t.refused("gm> whisper ann as Shade: Run.")
+
+
 def test_a_private_scene_holds_its_posts_and_conflicts(t):
     assert hearers(t, "gm> scene The Cellar with ann: It is dark.") == {"gm", "ann"}
     for line in ("ann> say: Hush.", "gm> say: Drip.", "ann> ooc: Eek.", "ann> conflict: hide"):

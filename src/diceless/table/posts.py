@@ -66,6 +66,7 @@ class Whisper(TableCommand, frozen=True, kw_only=True, tag="whisper"):
     secret = True
     examples = ("whisper Old Tenzin: I have the key.",)
     to: Annotated[str, Subject(help="A seat or a character", shown="NAME", choices=_anyone)]
+    actor: As = ""
     text: Annotated[str, Text(help="What you whisper")]
 
     def decide(self, state: Table, at: Context) -> Decision:
@@ -80,7 +81,15 @@ class Whisper(TableCommand, frozen=True, kw_only=True, tag="whisper"):
                 raise Refused(f"“{name}” could mean two people, so nothing was sent. Whisper to {choices}.")
             if any(each.name == name and each.seat is None for each in at.known()):
                 whom = f"{name} ({to.name})"
-        yield Tell(Audience((at.me.id, to.id)), self.text, "whisper", f"{at.me.name} whispers to {whom}")
+        yield Tell(Audience((at.me.id, to.id)), self.text, "whisper", f"{self._speaker(at)} whispers to {whom}")
+
+    def _speaker(self, at: Context) -> str:
+        if not self.actor:
+            return at.me.name
+        character = at.actor(self.actor)
+        if character.hidden:
+            raise Refused(f"That would give away {character.name}, who is hidden. Leave out “as”, or “reveal” first.")
+        return f"{character.name} ({at.me.name})"
 
 
 class Note(TableCommand, frozen=True, kw_only=True, tag="note"):
