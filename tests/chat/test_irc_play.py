@@ -35,7 +35,7 @@ async def sit_down(evening, server, game, ann_takes, bo_takes):
 async def test_karma(evening, server):
     gm, ann, bo, log = await sit_down(evening, server, "karma", "Nell Okafor", "Tomas Reyk")
     await bo("conflict against Nell with Intimidation/Might: scare her off")
-    assert (await ann.hears("answers conflict #1")).startswith("ann: ")
+    assert (await ann.hears("must answer conflict #1")).startswith("ann: ")
     await ann.is_told("answer with TRAIT/ATTRIBUTE")
     await ann.tells("answer with Interrogation/Willpower spend: make him talk", is_told="Sealed")
     assert (await gm.hears("resolves conflict #1")).startswith("gm: ")

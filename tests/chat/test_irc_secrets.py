@@ -60,7 +60,7 @@ async def test_private_entries_reach_only_their_seats(evening):
     )
     await ann.is_told("under the mat")
     await ann.is_told("It is dark")
-    await ann.is_told("Nell Okafor answers conflict")
+    await ann.is_told("Nell Okafor must answer conflict")
     await ann.says("!say: Who is there?", is_told="The channel could read what you typed")
     await ann.says("!sheet Rat", is_told="Rat")
     await ann.says("!sheet Bat", is_told="Did you mean Rat?")
