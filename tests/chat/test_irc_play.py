@@ -38,7 +38,7 @@ async def test_karma(evening, server):
     assert (await ann.hears("must answer conflict #1")).startswith("ann: ")
     await ann.is_told("answer with TRAIT/ATTRIBUTE")
     await ann.tells("answer with Interrogation/Willpower spend: make him talk", is_told="Sealed")
-    assert (await gm.hears("resolves conflict #1")).startswith("gm: ")
+    assert (await gm.hears("#1 is ready to resolve")).startswith("gm: ")
     assert "spend" not in log() + " ".join(gm.public)
     await gm.says("!resolve", hears="Nell Okafor wins")
     assert "Nell Okafor wins" in log()
