@@ -1,7 +1,7 @@
 """Time the Dharma solver beside easyAI's Negamax, and measure its reach, its estimates and its self-playing opponents.
 
     pip install easyAI
-    python benchmarks/solver.py [--duels 11] [--fights 60] [--seed 0]
+    python -m benchmarks.solver [--duels 11] [--fights 60] [--seed 0]
 
 Both value all 29 starting numbers of the same seeded duels, from nothing, and must agree. Times are CPU time.
 """

@@ -1,6 +1,6 @@
 """Time the terminal and the Python API, with saving on: commands a second, and the wait for the prompt.
 
-    python benchmarks/terminal.py [--commands 20000] [--starts 7]
+    python -m benchmarks.terminal [--commands 20000] [--starts 7]
 
 A script is timed as the whole `diceless play --json` process, start-up included, on a new SQLite file. The prompt is
 timed on a pseudo-terminal, until it shows "gm>", so this needs Linux or macOS. CPU time stands beside each figure,

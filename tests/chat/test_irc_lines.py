@@ -18,3 +18,12 @@ def test_an_offer_keeps_the_number_of_a_conflict_that_is_not_the_running_one():
     [field] = view.grammar.command("status").__struct_fields__
     offers = [Offer("", "status", {field: number}) for number in (1, 2)]
     assert draw(Message(offers=offers, view=view), lambda _: None) == ["Type: status #1 · status"]
+
+
+def test_many_offers_are_named_by_what_can_be_typed():
+    t = Sitting("karma", sample=True)
+    t.play("gm> next")
+    view = t.view("ann")
+    [line] = draw(Message(prompts=view.awaited, view=view), lambda _: None)
+    assert "Interrogation, Shadowing" in line
+    assert "Answer with" not in line

@@ -258,3 +258,12 @@ def test_a_reader_in_another_thread_cannot_roll_back_a_write_in_memory():
         connection.execute(text("UPDATE tables SET name = 'Table'"))
         wait([pool.submit(t.service.tables)], timeout=0.2)
     assert [listing.name for listing in t.service.tables()] == ["Table"]
+
+
+def test_the_preview_of_an_undo_names_the_action_also_from_before_a_snapshot(one, db):
+    one.play("gm> award Mira")
+    list(one.service.submit_all([Request("table", 1, "say: Time passes.")] * SNAPSHOT_EVERY))
+    again = Sitting(None, db=db)
+    assert again.view("gm").preview("undo").startswith("This takes back: The Referee awards Mira")
+    with pytest.raises(Refused, match="not yours"):
+        again.view("ann").preview("undo")

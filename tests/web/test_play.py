@@ -183,6 +183,8 @@ def test_trying_dharma_takes_six_clicks(person, server):
     fight(me.seated(), me)
     me.reads("Sumana wins outright")
     assert count("Dharma, Try it", me) <= 6
+    me.click("Go on as the GM")
+    expect(me.seated().card).to_contain_text("Next:")
 
 
 def test_one_person_can_practise_dharma(person, server):

@@ -134,7 +134,12 @@ class Service:
     def view(self, table: str, seat: int, fresh: bool = True) -> View:
         """Give what a seat sees; seat 0 is the public. Without `fresh`, as this process last saw it."""
         with self._lock:
-            return View(self.opened(table, fresh), seat)
+            return View(self.opened(table, fresh), seat, lambda: self._view_further(table, seat))
+
+    def _view_further(self, table: str, seat: int) -> View:
+        with self._lock:
+            self.opened(table).remember_more()
+            return self.view(table, seat)
 
     def view_as(self, table: str, gm: int, seat: int) -> ViewAs:
         with self._lock:

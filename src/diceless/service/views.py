@@ -1,6 +1,6 @@
 """A table as one seat sees it. It holds an immutable table, so it stays true to one moment, in any thread."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,7 @@ from diceless.service.desk import DeskCommand, Groups
 from diceless.service.results import Entry, Typed
 from diceless.service.shelf import OpenTable, seat_at
 from diceless.table.deadlines import due_text
+from diceless.table.history import Forgotten
 from diceless.table.ruling import may_give, state_for
 from diceless.table.waiting import prompts_for
 
@@ -27,8 +28,9 @@ _STAND_IN = -1
 
 
 class View:
-    def __init__(self, opened: OpenTable, seat: int) -> None:
-        table = opened.table
+    def __init__(self, opened: OpenTable, seat: int, further: Callable[[], "View"] | None = None) -> None:
+        """`further` gives the view again with more of the table's history, which the preview of an undo may need."""
+        table, self._further = opened.table, further
         self.me = seat_at(table, seat)
         self._at = table.context(self.me)
         self._desk = desk_for(opened, seat)
@@ -127,7 +129,10 @@ class View:
         """Say what a line or a half-filled form would do, or raise `Refused`. It may have nothing to say."""
         grammar = self.grammar
         command = grammar.parse(typed) if isinstance(typed, str) else grammar.build(typed.verb, typed.values, True)
-        return command.preview(self._state(type(command)), self._at) if may_give(self.me, type(command)) else ""
+        try:
+            return command.preview(self._state(type(command)), self._at) if may_give(self.me, type(command)) else ""
+        except Forgotten:
+            return self._further().preview(typed) if self._further else ""
 
     def spell(self, offer: Offer) -> str:
         """Write an offer as it would be typed, with placeholders for what is left to fill in."""

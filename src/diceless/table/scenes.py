@@ -84,7 +84,7 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         if not scene.members:
             yield Tell(Audience(scene=scene.id), scene.name, "scene")
         company = listed([*(at.seats[seat].name for seat in members), "the GM"])
-        yield Tell(Audience(scene=scene.id) if coming else GM, f"In {scene.name}, only {company} see what you post.")
+        yield Tell(Audience(scene=scene.id) if coming else GM, f"Only {company} see what you post here.")
 
     def _close(self, at: Context, running: dict[str, Scene]) -> Decision:
         if not self.name and at.me.scene == OPEN_TABLE and len(running) != 1:

@@ -20,13 +20,11 @@ class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
 
     examples = ("undo",)
 
+    def preview(self, state: Table, at: Context) -> str:
+        return "\n".join(f"This takes back: {action.gist}" for _, action in _undoable(state, at))
+
     def decide(self, state: Table, at: Context) -> Decision:
-        taken = _newest(state, at)
-        if not at.is_gm:
-            if taken[-1][0].record.seat != at.me.id:
-                raise Refused("The newest action is not yours. Ask the GM to undo it.")
-            if any(event.reveals for step, _ in taken for event in step.record.events):
-                raise Refused("That action revealed a secret or a coin, so only the GM can undo it.")
+        taken = _undoable(state, at)
         undone = Undone(tuple(step.seq for step, _ in taken))
         try:
             cast = state.after(undone).play.cast
@@ -49,6 +47,16 @@ def _part_namesakes(cast: Cast) -> Decision:
             yield GaveWay(character.id, character.name, spare)
             yield Tell(character.known_to, f"The other {character.name} is now {spare}: that name is back in use.")
         kept.add(fold(character.name))
+
+
+def _undoable(table: Table, at: Context) -> list[tuple[Step, Action]]:
+    taken = _newest(table, at)
+    if not at.is_gm:
+        if taken[-1][0].record.seat != at.me.id:
+            raise Refused("The newest action is not yours. Ask the GM to undo it.")
+        if any(event.reveals for step, _ in taken for event in step.record.events):
+            raise Refused("That action revealed a secret or a coin, so only the GM can undo it.")
+    return taken
 
 
 def _newest(table: Table, at: Context) -> list[tuple[Step, Action]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from diceless.fronts.chat.medium import Message
+from diceless.kit.commands import fields_of
 from diceless.kit.controls import harmless
 from diceless.kit.display import Offer, plain_lines
 from diceless.service.views import View
@@ -61,10 +62,19 @@ def _choices(view: View, offers: Sequence[Offer]) -> str:
     """List the offers as they are typed. Of a verb with many, one is typed out and the others are named."""
     shown: list[str] = []
     for verb in dict.fromkeys(offer.verb for offer in offers):
-        labels = {view.spell(view.shortest(offer)): offer.label for offer in offers if offer.verb == verb}
-        first, *others = labels
-        if len(" ".join(labels)) <= _SPELLED_LENGTH:
-            shown += labels
+        spelled = {view.spell(view.shortest(offer)): offer for offer in offers if offer.verb == verb}
+        first, *others = spelled
+        if len(" ".join(spelled)) <= _SPELLED_LENGTH or not others:
+            shown += spelled
         else:
-            shown.append(first + f" (also: {', '.join(labels[each] for each in others)})" * bool(others))
+            shown.append(f"{first} (or with {', '.join(_differences(view, list(spelled.values()))[1:])})")
     return " · ".join(shown)
+
+
+def _differences(view: View, offers: Sequence[Offer]) -> list[str]:
+    """Name each offer by the words to type in its place; by its label, if that starts with them or there are none."""
+    fields = fields_of(view.grammar.command(offers[0].verb))
+    varied = [each.name for each in fields if len({str(offer.values.get(each.name)) for offer in offers}) > 1]
+    names = [each.name for each in fields if each.required and each.name in varied] or varied[:1]
+    typed = (" ".join(str(offer.values[name]) for name in names if name in offer.values) for offer in offers)
+    return [each.label if each.label.startswith(words) else words for each, words in zip(offers, typed, strict=True)]

@@ -47,7 +47,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
     stakes: Annotated[str, Keyword(help="Open a new conflict over this, and burn on it", long=True)] = ""
     actor: As = ""
     conflict: Number = None
-    text: Annotated[str, Text(help="Your facts, with semicolons between them, or your narration", shown="facts")] = ""
+    text: Annotated[str, Text(help="Your facts, with semicolons between them, or your narration", shown="words")] = ""
 
     def preview(self, state: State, at: Context) -> str:
         bought = self._plan(state, at)[-1]
