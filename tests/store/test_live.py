@@ -1,4 +1,5 @@
 import asyncio
+from collections import deque
 from contextlib import aclosing
 
 import pytest
@@ -49,6 +50,22 @@ async def test_a_deadline_acts_once_however_many_processes_serve_it(db):
     async with one, two, three, aclosing(three.follow("table", 2, after)) as following:
         await texts(following)
     assert sum("moves on without ann" in text for text in sittings[0].feed("ann")) == 1
+
+
+async def test_an_automatic_opponent_moves_once_however_many_processes_think(db):
+    sittings = [Sitting("dharma", db=db), Sitting(None, db=db), Sitting(None, db=db)]
+    t, alone = sittings[0], Sitting("dharma")
+    for each in (t, alone):
+        each.play("ann> take Sumana\ngm> summon Mara auto\nann> challenge raise against Mara with Skillful: I wait")
+    assert "Mara uses" in alone.play("gm> number 0").reply
+    t.service.writer.save(deque([Request("table", 1, "number 0")]))  # Saved, with the opponent's move still due.
+
+    def serve(sitting):
+        return [list(sitting.service.advance(table)) for table in sitting.service.due_tables()]
+
+    await asyncio.gather(*(asyncio.to_thread(serve, sitting) for sitting in sittings))
+    assert t.feed("ann") == alone.feed("ann")
+    assert t.service.due_tables() == []
 
 
 def test_idle_tables_leave_memory(monkeypatch):
