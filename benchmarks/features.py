@@ -2,9 +2,14 @@
 
 import statistics
 import tempfile
+import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import unquote
+
+from websockets.sync.client import connect
 
 from benchmarks.size import timed
 from diceless import games
@@ -42,6 +47,32 @@ def row(db, game, commands, npcs):
     return " | ".join([f"{statistics.median(medians.values()) * 1e3:.1f}", slowest, *pages, log])
 
 
+def to_the_pages(db, game):
+    """Time a rules command at a sample, from its click until every seat's page has been sent its redraw."""
+    with Server(db, "--rate", "0") as server, ExitStack() as stack:
+        server.http.get(server.host_link)
+        page = server.http.post(f"/try/{game}").headers["location"].partition("?")[0]
+        cookie = {"Cookie": "; ".join(f"{name}={value}" for name, value in server.http.cookies.items())}
+        live = f"ws{server.url.removeprefix('http')}{page}/live"
+        sitting = Sitting(None, db=db, name=unquote(page.rpartition("/")[2]))
+        sockets = []
+        for seat in sitting.view("gm").seats:
+            url = f"{live}?seat={seat.id}&after={sitting.view(seat.name).feed.last}"
+            sockets.append(stack.enter_context(connect(url, additional_headers=cookie, proxy=None)))
+            sockets[-1].recv()
+
+        def click(line):
+            assert server.http.post(f"{page}/do?seat=1", json={"line": line}).json()["ok"]
+            for socket in sockets:
+                socket.recv()
+
+        waits = []
+        for number in range(21):
+            time.sleep(0.1)  # A page rests after each message.
+            waits.append(timed(click, NPC[game].format(number)))
+    print(f"{game.title()}: from a click to {len(sockets)} redrawn pages, {statistics.median(waits) * 1e3:.0f} ms")
+
+
 def beside_the_solver(db):
     """Time a post at one table while the solver works on a large fight at another."""
     fight, quiet = Sitting("dharma", db=db, name="fight"), Sitting("karma", db=db, name="quiet")
@@ -69,4 +100,7 @@ if __name__ == "__main__":
                     f"| {name.title()}, {size} | {row(Path(scratch, f'{name}-{size}.db'), name, *amounts)} |",
                     flush=True,
                 )
+        print()
+        for name in games.NAMES:
+            to_the_pages(Path(scratch, "pages.db"), name)
         beside_the_solver(Path(scratch, "solver.db"))
