@@ -35,7 +35,7 @@ def play(
     seat: Annotated[str | None, Parameter(name="--as")] = None,
     db: Db = None,
 ) -> int:
-    """Create or resume a table, and play it at a prompt or from a script.
+    """Play at the prompt, or run a script. A table that does not exist yet is made.
 
     Parameters
     ----------

@@ -22,7 +22,7 @@ def _values(table: Table, _: Context) -> list[str]:
 
 
 class Rule(TableCommand, frozen=True, kw_only=True, tag="rule"):
-    """Set a house rule. A conflict keeps the rules that it began with."""
+    """Change a house rule. Running conflicts are not affected."""
 
     role = "gm"
     examples = ("rule ranks open", "rule rounds 6")

@@ -31,7 +31,7 @@ from diceless.kit.people import Character
 class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
     """Burn Dharma to succeed, or Karma to fail. The points move to your other pool.
 
-    One point buys the outcome. Two, three or four also buy one, two or three facts, which you part with semicolons.
+    The first point settles it. Each of the next three buys you a fact; part them with semicolons.
     Five or more buy the whole narration instead. With “stakes”, you open a conflict and burn in one go.
     """
 

@@ -69,7 +69,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
     """
 
     examples = (
-        "challenge raise against River Demon beside Bandu with Skillful Means: I let him boast",
+        "challenge raise against Toll Keeper beside Tissa with Skillful Means: I praise his gate",
         "challenge lower against party with Violence as River Demon: he overturns the ferry",
     )
     direction: Annotated[Direction, Subject(help="Raise the number to 15, or lower it to -15")]

@@ -87,7 +87,7 @@ class Create(NewLife, frozen=True, kw_only=True, tag="create"):
     “qualities”, “backgrounds” and “techniques” list what there is to choose from.
     """
 
-    examples = ("create Asha awake background Merchant: Right Speech, Right Mindfulness, Right View, Hatred",)
+    examples = ("create Uppala awake background Merchant: Right View, Right Effort, Compassion, Doubt",)
     player: For = ""
 
     def decide(self, state: State, at: Context) -> Decision:

@@ -173,8 +173,8 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
 class Attributes(Command[State], frozen=True, kw_only=True, tag="attributes"):
     """Rank a new character's six Attributes.
 
-    Put Body (Might, Finesse), Mind (Reason, Intuition) and Spirit (Willpower, Charm) in order. The first gets
-    Excellent and Good, the second Good and Average, the third Average and Poor. Then lower any by a rank to raise
+    Put Body (Might, Finesse), Mind (Reason, Intuition) and Spirit (Willpower, Charm) in order. From the top,
+    the pairs are Excellent with Good, Good with Average, and Average with Poor. Then lower any by a rank to raise
     another. None may pass Outstanding, one must stay Poor or worse, and one Excellent or better.
     """
 

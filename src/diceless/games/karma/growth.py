@@ -88,7 +88,7 @@ def _changeover(sheet: Sheet, name: str, dropped: Course | None) -> str:
 class Study(Command[State], frozen=True, kw_only=True, tag="study"):
     """Study one Knowledge. It rises one rank, for no Karma, when the months that the GM sets have passed.
 
-    The table suggests 48 months to Good, 24 to Excellent and 36 to Outstanding.
+    Unless the GM says otherwise, Good takes four years, Excellent two more, and Outstanding another three.
     """
 
     examples = ("study Herbs", "study Herbs as Wren months 36")

@@ -32,7 +32,7 @@ def _gain(state: State, at: Context, character: Character, why: str) -> Decision
 
 
 class Award(Command[State], frozen=True, kw_only=True, tag="award"):
-    """Give a point of Karma for a dramatic act or a dramatic loss. Points past 10 are lost."""
+    """Reward a bold deed or a bitter setback with a point of Karma, up to a pool of 10."""
 
     role = "gm"
     examples = ("award Wren: she went back for the dog",)
@@ -44,7 +44,7 @@ class Award(Command[State], frozen=True, kw_only=True, tag="award"):
 
 
 class Overrule(Command[State], frozen=True, kw_only=True, tag="overrule"):
-    """Overrule a reasonable action, or a goal that was won. The character gets a point of Karma for it.
+    """Say no to a fair action or a won goal, for the story's sake, and pay a point of Karma for it.
 
     To trim an implausible goal before the result, use “reword”, which pays nothing.
     """
