@@ -4,7 +4,7 @@ from contextlib import aclosing
 
 import pytest
 
-from diceless.kit.errors import NotFound
+from diceless.kit.errors import NotFound, Unavailable
 from diceless.service.live import Live
 from diceless.service.results import Request
 from tests.support import Sitting
@@ -28,6 +28,18 @@ async def test_a_follower_hears_this_process_and_another_and_nothing_secret(db):
         there.play("gm> remove ann")
         with pytest.raises(NotFound):
             await texts(following)
+
+
+async def test_a_follower_whose_read_fails_tries_again_with_nothing_new_to_wake_it(db, monkeypatch):
+    Sitting("karma", db=db).play("gm> say: One.")
+
+    def down_once(*_):
+        monkeypatch.undo()
+        raise Unavailable("The database is down.")
+
+    monkeypatch.setattr("diceless.store.feeds.page", down_once)
+    async with Live(Sitting(None, db=db).service) as live, aclosing(live.follow("table", 1, 0)) as following:
+        assert await texts(following) == ["GM: One."]
 
 
 async def test_commands_that_arrive_together_keep_their_order_and_their_own_errors(db):

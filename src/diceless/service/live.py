@@ -106,8 +106,7 @@ class Live:
         try:
             while True:
                 woken.clear()
-                entries = []
-                with suppress(Unavailable):  # `_look_out` wakes it again when the database is back.
+                try:
                     opened = self.service.opened(table, fresh=False)
                     if opened.listing.id != table_id:
                         raise NotFound(f"The table {table} has been deleted.")
@@ -117,6 +116,9 @@ class Live:
                         self._wake(table)
                         woken.clear()
                     entries = view.feed.after(after)
+                except Unavailable:
+                    await asyncio.sleep(TICK_SECONDS)
+                    continue
                 if entries:
                     after = entries[-1].seq
                     yield entries, view
