@@ -48,11 +48,9 @@ class Draft:
             seat_at(self.table, seat)
         except Refused as why:
             return refusal(why)
-        if key is not None:
-            _, first = self.changes.answers.get((seat, key), (None, None))
-            if first := first or (careful and log.answer(self.opened.db, self.changes.table, seat, key)) or None:
-                answered = msgspec.json.decode(first)
-                return Result(**answered, said=answered["reply"])
+        if key is not None and (first := self._first_answer(seat, key, careful)):
+            answered = msgspec.json.decode(first)
+            return Result(**answered, said=answered["reply"])
         before = self.table.seq
         try:
             result, afresh = self._decide(request)
@@ -62,6 +60,11 @@ class Draft:
             answer = dump({"ok": result.ok, "reply": result.reply, "data": result.data})
             self.changes.answers[seat, key] = (self.table.seq if self.table.seq > before else None, answer)
         return result
+
+    def _first_answer(self, seat: int, key: str, careful: bool) -> str | None:
+        if (seat, key) in self.changes.answers:
+            return self.changes.answers[seat, key][1]
+        return log.answer(self.opened.db, self.changes.table, seat, key) if careful else None
 
     def _decide(self, request: Request) -> tuple[Result, bool]:
         """Also say if a repeat is answered afresh: the reply may quote posts that get erased, or is not ready yet."""
