@@ -10,7 +10,7 @@ from diceless.kit.display import plain
 from diceless.kit.errors import Refused
 from diceless.kit.people import PUBLIC
 from diceless.service.results import Typed, worded
-from diceless.store.schema import snapshots
+from diceless.store.schema.play import snapshots
 from diceless.table.waiting import command_of
 from tests.properties.player import copy_of, dry_run
 

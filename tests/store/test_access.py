@@ -3,7 +3,7 @@ from sqlalchemy import select
 
 from diceless.kit.errors import NotFound
 from diceless.service.access import CODE_SECONDS, Access
-from diceless.store.schema import keys
+from diceless.store.schema.people import keys
 from tests.support import Sitting
 
 

@@ -7,7 +7,8 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Table, and_, bindparam, select
 
 from diceless.store.database import Database
-from diceless.store.schema import keys, members, tables
+from diceless.store.schema.people import keys, members
+from diceless.store.schema.play import tables
 
 
 class Key(Struct, frozen=True):

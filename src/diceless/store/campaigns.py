@@ -13,7 +13,8 @@ from diceless.store import bulk, feeds, tables
 from diceless.store.database import Database, insert
 from diceless.store.feeds import FeedRow
 from diceless.store.log import Changes, write
-from diceless.store.schema import feed, log, metadata, snapshots
+from diceless.store.schema import metadata
+from diceless.store.schema.play import feed, log, snapshots
 from diceless.store.tables import Listing
 
 

@@ -4,7 +4,8 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, select
 
 from diceless.store.database import Database
-from diceless.store.schema import channels, members, tables
+from diceless.store.schema.people import channels, members
+from diceless.store.schema.play import tables
 
 
 class Channel(Struct, frozen=True):

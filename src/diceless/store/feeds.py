@@ -14,11 +14,11 @@ from diceless.kit.events import Kind, Revision
 from diceless.kit.names import fold_text
 from diceless.kit.people import PUBLIC
 from diceless.store.database import Database, insert
-from diceless.store.schema import feed
+from diceless.store.schema.play import feed
 
 
 class FeedRow(Struct, frozen=True, gc=False):
-    """See the columns of `schema.feed`."""
+    """See the columns of `schema.play.feed`."""
 
     table_id: int
     reader: int

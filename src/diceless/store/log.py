@@ -11,7 +11,7 @@ from diceless.kit.version import VERSION
 from diceless.store import feeds
 from diceless.store.database import Database, insert
 from diceless.store.feeds import FeedRow
-from diceless.store.schema import answers, feed, log, snapshots, tables
+from diceless.store.schema.play import answers, feed, log, snapshots, tables
 
 CHANNEL = "diceless"
 """On PostgreSQL, every write notifies this channel."""

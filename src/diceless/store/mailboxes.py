@@ -8,11 +8,12 @@ from msgspec.structs import asdict
 from sqlalchemy import func, select
 
 from diceless.store.database import Database
-from diceless.store.schema import log, mail_requests, mailboxes, mailed, members, tables
+from diceless.store.schema.people import mail_requests, mailboxes, mailed, members
+from diceless.store.schema.play import log, tables
 
 
 class Mailbox(Struct, frozen=True):
-    """See the columns of `schema.mailboxes`."""
+    """See the columns of `schema.people.mailboxes`."""
 
     account: str
     address: str
@@ -23,7 +24,7 @@ class Mailbox(Struct, frozen=True):
 
 
 class Mark(Struct, frozen=True):
-    """See the columns of `schema.mailed`."""
+    """See the columns of `schema.people.mailed`."""
 
     table_id: int
     seat: int

@@ -5,7 +5,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from diceless.kit.names import fold
 from diceless.store.database import Database
-from diceless.store.schema import tables
+from diceless.store.schema.play import tables
 
 
 class Listing(Struct, frozen=True):

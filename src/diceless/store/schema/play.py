@@ -1,4 +1,4 @@
-"""The database's tables as they stand. A change here needs a migration, and a test holds the two equal."""
+"""The games themselves: their logs, feeds and snapshots."""
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
@@ -73,69 +73,4 @@ answers = Table(
     Column("origin", Integer),
     Column("answer", Text, nullable=False),
     sqlite_with_rowid=False,
-)
-
-keys = Table(
-    "keys",
-    metadata,
-    Column("digest", Text, primary_key=True),
-    Column("purpose", Text, nullable=False),
-    Column("account", Text, index=True),
-    table_id(primary_key=False),
-    Column("seat", Integer),
-    Column("detail", Text, nullable=False),
-    Column("expires", Double),
-    Index("ix_keys_table_id", "table_id"),
-)
-
-members = Table(
-    "members",
-    metadata,
-    table_id(),
-    Column("seat", Integer, primary_key=True),
-    Column("account", Text, primary_key=True, index=True),
-    Column("seen", Integer, nullable=False),  # How far this account has read the seat's feed.
-)
-
-mailboxes = Table(
-    "mailboxes",
-    metadata,
-    Column("account", Text, primary_key=True),
-    Column("address", Text, nullable=False),
-    Column("confirmed", Boolean, nullable=False),
-    Column("stop", Text, nullable=False, unique=True),  # The end of its unsubscribe link, which can do nothing else.
-    Column("due", Double, index=True),  # When to write to it next. Whoever moves this on has claimed the mail.
-    Column("failures", Integer, nullable=False),  # In a row.
-)
-
-mailed = Table(
-    "mailed",
-    metadata,
-    table_id(),
-    Column("seat", Integer, primary_key=True),
-    Column("account", ForeignKey("mailboxes.account", ondelete="CASCADE"), primary_key=True, index=True),
-    Column("head", Integer, nullable=False),  # The newest log record when this seat was last looked at,
-    Column("seq", Integer, nullable=False),  # the end of its feed,
-    Column("awaited", Text, nullable=False),  # and the keys of the prompts that waited for it.
-)
-
-mail_requests = Table(
-    "mail_requests",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("account", Text, nullable=False),
-    Column("digest", Text, nullable=False),  # Of the address that was asked to confirm.
-    Column("at", Double, nullable=False),
-)
-
-channels = Table(
-    "channels",
-    metadata,
-    Column("place", Text, primary_key=True),  # A bot's name for one chat channel.
-    table_id(primary_key=False),
-    Column("open", Boolean, nullable=False),
-    Column("talk", Text, nullable=False),
-    Column("seen", Integer, nullable=False),
-    Column("heard", Text, nullable=False),
-    Column("called", Text, nullable=False),
 )
