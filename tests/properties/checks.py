@@ -6,10 +6,11 @@ import msgspec
 from sqlalchemy import delete
 
 from diceless.kit.commands import fields_of
-from diceless.kit.display import plain
 from diceless.kit.errors import Refused
 from diceless.kit.people import PUBLIC
-from diceless.service.results import Typed, worded
+from diceless.kit.plain_text import plain
+from diceless.service.plain_text import worded
+from diceless.service.results import Typed
 from diceless.store.schema.play import snapshots
 from diceless.table.waiting import command_of
 from tests.properties.player import copy_of, dry_run

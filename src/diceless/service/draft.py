@@ -12,7 +12,8 @@ from diceless.service import unprompted
 from diceless.service.catalogue import desk_for, grammar_of
 from diceless.service.desk import DeskCommand
 from diceless.service.formats import dump, dump_snapshot
-from diceless.service.results import Request, Result, refusal, worded
+from diceless.service.plain_text import worded
+from diceless.service.results import Request, Result, refusal
 from diceless.service.shelf import OpenTable, seat_at
 from diceless.service.unprompted import Deed
 from diceless.store import log

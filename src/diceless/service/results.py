@@ -6,9 +6,11 @@ from typing import Any
 from msgspec import Struct
 
 from diceless.kit.decisions import Later, Reply
-from diceless.kit.display import Offer, Panel, plain
+from diceless.kit.display import Offer, Panel
 from diceless.kit.events import Kind
 from diceless.kit.people import Seat
+from diceless.kit.plain_text import plain
+from diceless.service.plain_text import entry_text
 
 
 class Typed(Struct, frozen=True):
@@ -107,14 +109,4 @@ class Entry(Struct, frozen=True):
     @property
     def text(self) -> str:
         """Give the whole entry as plain text."""
-        text = worded(self.kind, self.by, self.body or "[erased]", self.scene)
-        if self.quote:
-            text = f"> {worded('story', self.quote.by, self.quote.start, '')}\n{text}"
-        return text + " [edited]" * self.edited + " [undone]" * self.struck
-
-
-def worded(kind: Kind, by: str, body: str, scene: str) -> str:
-    if kind == "scene":
-        return f"Private scene: {body}" if scene else f"Scene: {body}"
-    text = f"{by}: {body}" if by else body
-    return f"[{scene}] {text}" if scene else text
+        return entry_text(self)

@@ -6,8 +6,8 @@ import pytest
 
 from diceless.games.balance import GAME
 from diceless.kit.commands import fields_of
-from diceless.kit.display import plain
 from diceless.kit.errors import Refused
+from diceless.kit.plain_text import plain
 from diceless.service.results import Typed
 from tests.support import Sitting
 

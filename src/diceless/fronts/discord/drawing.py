@@ -9,8 +9,9 @@ from discord import AllowedMentions, ButtonStyle, Embed, Object, ui
 from diceless.fronts.chat.medium import Message
 from diceless.fronts.discord import limits
 from diceless.fronts.discord.buttons import Buttons, move_id
-from diceless.kit.display import Grid, Offer, Panel, Prompt, Row, Section, Track, plain_track
+from diceless.kit.display import Grid, Offer, Panel, Prompt, Row, Section, Track
 from diceless.kit.names import clipped
+from diceless.kit.plain_text import plain_track
 from diceless.service.results import Entry
 from diceless.service.views import View
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from diceless.fronts.chat.medium import Message
 from diceless.kit.commands import fields_of
 from diceless.kit.controls import harmless
-from diceless.kit.display import Offer, plain_lines
+from diceless.kit.display import Offer
+from diceless.kit.plain_text import plain_lines
 from diceless.service.views import View
 
 MOST_LINES = 40

@@ -11,8 +11,10 @@ from rich.table import Table
 from rich.text import Text
 
 from diceless.kit.controls import harmless
-from diceless.kit.display import SHADES, Grid, Panel, Part, Row, Section, Track
-from diceless.service.results import Entry, worded
+from diceless.kit.display import Grid, Panel, Part, Row, Section, Track
+from diceless.kit.plain_text import SHADES
+from diceless.service.plain_text import worded
+from diceless.service.results import Entry
 
 _KINDS = {"story": "", "talk": "dim", "rules": "cyan", "whisper": "magenta", "scene": "bold yellow", "revision": "dim"}
 _SHADE_STYLES = {-2: "red", -1: "yellow", 0: "dim", 1: "cyan", 2: "green"}

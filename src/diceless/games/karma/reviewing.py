@@ -14,11 +14,11 @@ from diceless.kit.commands import Command, Flag, Number, Subject, Text, characte
 from diceless.kit.conflicts import numbered, pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
-from diceless.kit.display import plain
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
 from diceless.kit.names import listed, sentence
 from diceless.kit.people import Character
+from diceless.kit.plain_text import plain
 
 
 def _declarer(state: State, at: Context, number: int | None, typed: str) -> tuple[Conflict, Character]:

@@ -1,0 +1,22 @@
+"""Entries as plain text, for scripts, the API, mail and chat."""
+
+from typing import TYPE_CHECKING
+
+from diceless.kit.events import Kind
+
+if TYPE_CHECKING:
+    from diceless.service.results import Entry
+
+
+def worded(kind: Kind, by: str, body: str, scene: str) -> str:
+    if kind == "scene":
+        return f"Private scene: {body}" if scene else f"Scene: {body}"
+    text = f"{by}: {body}" if by else body
+    return f"[{scene}] {text}" if scene else text
+
+
+def entry_text(entry: "Entry") -> str:
+    text = worded(entry.kind, entry.by, entry.body or "[erased]", entry.scene)
+    if entry.quote:
+        text = f"> {worded('story', entry.quote.by, entry.quote.start, '')}\n{text}"
+    return text + " [edited]" * entry.edited + " [undone]" * entry.struck
