@@ -25,10 +25,11 @@ PACK, CHARACTER = [*PLAY, "--pack", "file"], ["character", "import", "table", "f
         (PACK, "", HUGE, "1,000,000"),
         (PACK, "a = " + "[" * 900_000, 0, "nested too deeply"),
         (CHARACTER, "", HUGE, "100,000"),
-        (["import", "file"], "", HUGE, "200 MB"),
+        (["import", "file"], "", HUGE, "not a Diceless campaign"),
+        (["import", "file"], '{"format": "', HUGE, "longer than"),
         (["import", "file"], "[" * 5_000_000, 0, "export"),
     ],
-    ids=["post", "name", "list", "pack", "nested pack", "character", "export", "nested export"],
+    ids=["post", "name", "list", "pack", "nested pack", "character", "export", "endless value", "nested export"],
 )
 def test_a_file_past_a_limit(tmp_path, arguments, start, size, cause):
     Sitting("karma", db=tmp_path / "a.db")

@@ -168,7 +168,7 @@ def test_a_taken_name_is_refused(sample):
         (lambda text: text.replace(b"Keep him", b"Stop him"), "checksum"),
         (lambda text: text.replace(b"Keep", b"K\xffep"), "not UTF-8"),
         (lambda text: text.replace(b"Keep", rb"\ud800"), "cannot be read"),
-        (lambda text: text.replace(b"Keep", b"x" * 5_000_000), "longer than"),
+        (lambda text: text.replace(b"Keep", b"x" * jsonstream.LONGEST_VALUE), "longer than"),
         (lambda text: text.replace(b'"version":1', b'"version":2,"novel":0'), "newer version"),
         (lambda text: text.replace(b'"game":"karma"', b'"game":"chess"', 1), "Upgrade"),
         (lambda text: text.replace(b'"game":"karma"', b'"game":"balance"', 1), "does not open a table of Balance"),
@@ -198,14 +198,6 @@ def test_a_file_that_does_not_add_up_is_refused_even_with_a_fitting_checksum(sam
     text = json.dumps(json.loads(sample))
     assert old in text
     assert cause in refusal(resealed(json.loads(text.replace(old, new))))
-
-
-def test_a_file_past_the_limit_is_not_read_to_its_end(sample, monkeypatch):
-    monkeypatch.setattr(campaign, "LARGEST", 2_000_000)
-    file = BytesIO(sample[:1] + b" " * 9_000_000)
-    with pytest.raises(Unreadable, match="limit of 2 MB"):
-        campaign.read(Sitting(None).service, file)
-    assert file.tell() < 4_000_000
 
 
 def places(value):

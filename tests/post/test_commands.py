@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from diceless import games
 from diceless.cli import app
-from diceless.export import campaign, characters
+from diceless.export import characters
 from diceless.kit.errors import DicelessError, Refused, Unreadable
 from diceless.service.access import Access
 from diceless.service.mail import Mail
@@ -65,10 +65,7 @@ def test_a_refused_export_leaves_the_earlier_file(sitting, tmp_path):
     assert not list(tmp_path.glob(".diceless*"))
 
 
-def test_a_missing_or_oversized_file_is_refused(sitting, tmp_path):
-    with (tmp_path / "huge.json").open("wb") as file:
-        file.truncate(campaign.LARGEST + 1)
-    assert "limit of 200 MB" in refusal("import", "huge.json")
+def test_a_missing_file_is_refused(sitting):
     assert "Cannot import" in refusal("import", "missing.json")
 
 

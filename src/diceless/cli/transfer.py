@@ -10,6 +10,7 @@ from diceless.api import open_service
 from diceless.cli.files import opened, output
 from diceless.cli.options import Db, Input, Output
 from diceless.export import campaign
+from diceless.export.room import Room
 from diceless.kit.controls import harmless
 from diceless.kit.errors import Refused
 from diceless.kit.names import find
@@ -63,6 +64,6 @@ def import_(file: Input, /, *, table: str | None = None, db: Db = None) -> None:
         The new table's name; by default, the one that it had.
     """
     with opened(file, f"import {file}") as stream, closing(open_service(db)) as service:
-        campaign.check_size(file.stat().st_size if file.is_file() else 0)
+        Room(service).check(file.stat().st_size if file.is_file() else 0)
         name = campaign.read(service, stream, table)
     print(harmless(f"Imported {name}. Links and tokens do not travel, so give each seat a new one."))

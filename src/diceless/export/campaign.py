@@ -8,6 +8,7 @@ from typing import IO, Any
 import msgspec
 
 from diceless.export.jsonstream import JsonStream, Malformed
+from diceless.export.room import Room
 from diceless.kit.errors import NotFound, Unreadable
 from diceless.kit.names import clipped
 from diceless.service import transfer
@@ -16,7 +17,6 @@ from diceless.service.transfer import Chronicle, damaged
 
 FORMAT = "diceless campaign"
 VERSION = 1
-LARGEST = 200_000_000  # bytes
 
 _HEAD: dict[str, type] = {"format": str, "version": int, "game": str, "name": str, "sha256": str}
 _NOT_OURS = "That is not a Diceless campaign. Give a file that was made by “diceless export --format json”."
@@ -45,30 +45,27 @@ def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
     """
     if name is not None:
         transfer.free_name(service, name)
-    with TemporaryFile() as log, TemporaryFile() as undos:
-        try:
-            head = _read_through(JsonStream(_Limited(file)), log, undos)
-        except Malformed as error:
-            raise damaged(str(error)) from None
-        name = head["name"] if name is None else name
-        return transfer.restore(service, name, head["game"], _set_aside(log), _set_aside(undos)).name
-
-
-def check_size(size: int) -> None:
-    if size > LARGEST:
-        raise Unreadable(f"That file is larger than the limit of {LARGEST // 10**6} MB. Nothing was imported.")
+    try:
+        with TemporaryFile() as log, TemporaryFile() as undos:
+            head = _read_through(JsonStream(_Limited(file, Room(service))), log, undos)
+            name = head["name"] if name is None else name
+            return transfer.restore(service, name, head["game"], _set_aside(log), _set_aside(undos)).name
+    except Malformed as error:
+        raise damaged(str(error)) from None
+    except OSError as error:
+        raise Unreadable(f"The import failed: {error.strerror}. Nothing was imported.") from None
 
 
 class _Limited:
     """Reads a file whose size may not be known beforehand, such as a pipe."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._size = file, 0
+    def __init__(self, file: IO[bytes], room: Room) -> None:
+        self._file, self._room, self._size = file, room, 0
 
     def __call__(self, most: int) -> bytes:
         chunk = self._file.read(most)
         self._size += len(chunk)
-        check_size(self._size)
+        self._room.check(self._size)
         return chunk
 
 

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 
-LONGEST_VALUE = 4_000_000  # characters
+LONGEST_VALUE = 16_000_000  # characters. The longest record, which copies a pack, is well within it.
 
 _CHUNK = 1 << 20
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")

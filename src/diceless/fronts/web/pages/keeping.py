@@ -4,9 +4,10 @@ from functools import partial
 
 from litestar import Response, Router, get, post
 from litestar.response import Redirect, Stream
+from litestar.types import Receive, ReceiveMessage
 
 from diceless.export import campaign
-from diceless.fronts.web.guards import MOST_BODY
+from diceless.export.room import Room, size_text
 from diceless.fronts.web.pages.drawing import page
 from diceless.fronts.web.pages.sending import aside, download, upload_of
 from diceless.fronts.web.pages.visitors import Web, form_of, go, host_of, table_url
@@ -16,8 +17,24 @@ from diceless.kit.names import fold
 
 
 def _page(request: Web, done: str = "", why: str = "") -> Response[str]:
-    tables = [(each, table_url(each.name)) for each in site_of(request).service.tables()]
-    return page("keeping.html", 422 if why else 200, tables=tables, done=done, why=why, largest=campaign.LARGEST)
+    service = site_of(request).service
+    tables = [(each, table_url(each.name)) for each in service.tables()]
+    largest = size_text(Room(service).largest)
+    return page("keeping.html", 422 if why else 200, tables=tables, done=done, why=why, largest=largest)
+
+
+def _within(room: Room, receive: Receive) -> Receive:
+    """Measure a request's body as it arrives, since a proxy may not say its length beforehand."""
+    size = 0
+
+    async def measured() -> ReceiveMessage:
+        nonlocal size
+        message = await receive()
+        size += len(message["body"]) if message["type"] == "http.request" else 0
+        room.check(size)
+        return message
+
+    return measured
 
 
 @get("/tables")
@@ -26,11 +43,13 @@ async def tables(request: Web, done: str = "") -> Response[str]:
     return _page(request, done)
 
 
-@post("/tables", request_max_body_size=campaign.LARGEST + MOST_BODY)
+@post("/tables", request_max_body_size=None)
 async def import_campaign(request: Web) -> Response[str]:
     host_of(request)  # Before the body is read.
     try:
-        campaign.check_size((request.content_length or 0) - MOST_BODY)
+        room = Room(site_of(request).service)
+        room.check(request.content_length or 0)
+        request.receive = _within(room, request.receive)
         upload, name = await upload_of(request), (await form_of(request)).get("name", "").strip()
         await aside(partial(campaign.read, site_of(request).service, upload.file, name or None))
     except (Refused, Unreadable) as why:
