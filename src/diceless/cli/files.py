@@ -11,6 +11,7 @@ from typing import IO
 
 from diceless.kit.errors import Refused, Unreadable
 from diceless.service.service import Service
+from diceless.store import files
 
 
 def _expanded(path: Path) -> Path:
@@ -31,8 +32,8 @@ def opened(path: str | Path, doing: str) -> Iterator[IO[bytes]]:
 @contextmanager
 def whole_file(path: Path, service: Service) -> Iterator[Path]:
     """Give an empty file that only its owner can read. It takes the place of `path` once it is complete."""
-    target, database = Path(os.path.realpath(_expanded(path))), service.db.engine.url.database
-    if database and target in {Path(f"{Path(database).resolve()}{end}") for end in ("", "-wal", "-shm")}:
+    target, database = Path(os.path.realpath(_expanded(path))), service.db.file
+    if database and target in (database.resolve(), *files.companions(database)):
         raise Refused(f"{path} is the database itself. Choose another file.")
     try:
         if target.exists() and not target.is_file():
@@ -43,7 +44,7 @@ def whole_file(path: Path, service: Service) -> Iterator[Path]:
             yield draft
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
-            draft.replace(target)
+            files.replace(target, draft)
     except OSError as error:
         raise Refused(f"Cannot write {path}: {error.strerror}.") from None
 

@@ -58,6 +58,7 @@ def serve(
         start = server.link_start(listener, url)
         settings = Settings(start, is_loopback(urlsplit(start).hostname), anyone_creates, rate, smtp_from(os.environ))
         app = create_app(service, settings)
+        Access(service).announce(start)
         link = f"{start}/host/{Access(service).issue(Key('host', expires=service.clock() + _HOST_LINK_SECONDS))}"
         print(f"Diceless is ready. This link makes you its host, so keep it to yourself:\n\n    {link}\n")
         if settings.local_only:

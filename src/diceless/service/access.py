@@ -10,7 +10,7 @@ from hashlib import sha256
 
 from diceless.kit.errors import NotFound
 from diceless.service.service import Service
-from diceless.store import accounts
+from diceless.store import accounts, installation
 from diceless.store.accounts import Key, Member
 from diceless.store.database import Collision
 
@@ -82,6 +82,18 @@ class Access:
         code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
         self.issue(Key("code", table=table, seat=seat, expires=self._service.clock() + seconds), code)
         return "-".join(code[start : start + 4] for start in range(0, _CODE_LENGTH, 4))
+
+    def link(self, table: str, seat: int) -> str:
+        """Make the path of a one-time link that signs a browser in to this seat. It follows `server_url`."""
+        return f"/seat/{self.code(table, seat)}"
+
+    def server_url(self) -> str | None:
+        """Give the address that a web server last started with, if one ever has."""
+        return installation.get(self._db, "url")
+
+    def announce(self, url: str) -> None:
+        with self._db.writing() as connection:
+            installation.put(connection, "url", url)
 
     def check_code(self, code: str) -> Key | None:
         """Look at a one-time code without using it up."""

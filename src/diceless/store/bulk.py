@@ -1,14 +1,14 @@
 """Reading and writing a great many rows: exports, imports, backups, and moving an installation."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Select, func, select, text
 
-from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.errors import Refused
+from diceless.store import files
 from diceless.store.database import Database, insert
 from diceless.store.schema import metadata
 
@@ -47,11 +47,8 @@ def back_up(db: Database, file: Path) -> None:
     if not db.is_sqlite:
         raise Refused("This copies an SQLite database. For PostgreSQL, use pg_dump.")
     with _reading_long(db) as connection:
-        connection.exec_driver_sql("VACUUM INTO ?", (str(file),))
-    with closing(sqlite3.connect(file)) as copy:
-        (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise Unreadable(f"The database is damaged ({verdict}), so no backup was made. Restore an earlier one.")
+        driver: Any = connection.connection.driver_connection
+        files.copy(driver, file)
 
 
 def move(source: Database, target: Database) -> None:

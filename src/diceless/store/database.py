@@ -1,5 +1,6 @@
 """Opening a database, and turning its errors into ours."""
 
+import logging
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
@@ -11,7 +12,9 @@ from typing import Any
 from sqlalchemy import URL, Connection, Dialect, Engine, StaticPool, Table, create_engine, event, exc, make_url
 
 from diceless.kit.errors import DicelessError, Unavailable, Unreadable
-from diceless.store import migrations
+from diceless.store import files, migrations
+
+logger = logging.getLogger(__name__)
 
 MEMORY = ":memory:"
 _PRAGMAS = ("foreign_keys=ON", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON", "wal_autocheckpoint=4000")
@@ -30,9 +33,12 @@ class Database:
         self.engine = _engine(str(where))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self.in_memory = self.engine.url.database == MEMORY
+        self.file = Path(self.engine.url.database or "") if self.is_sqlite and not self.in_memory else None
         self._turn = RLock() if self.in_memory else nullcontext()
         """In memory all threads share one connection, on which a reader would end a writer's transaction."""
         self.unscrubbed = False
+        self.write_failed = False
+        """The database turned this process's last write away."""
         try:
             self._prepare()
         except Exception:
@@ -42,13 +48,29 @@ class Database:
     def _prepare(self) -> None:
         with self.reading() as connection:
             current = migrations.revision(connection) == migrations.REVISIONS[-1]
+        if self.file:
+            files.keep_private(self.file)  # Only now is it known to be ours, and nothing has been written yet.
         if not current:
-            with self.writing() as connection:
-                lock = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
-                connection.exec_driver_sql(lock)
-                migrations.bring_up_to_date(connection)
+            self._migrate()
         if self.is_sqlite:
             self._use_wal()
+
+    def _migrate(self) -> None:
+        """An SQLite database is copied first, under the same lock, so the copy lacks nothing."""
+        backup = None
+        with self.writing() as connection:
+            lock = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
+            connection.exec_driver_sql(lock)
+            if self.file and (found := migrations.revision(connection)) not in (None, migrations.REVISIONS[-1]):
+                backup = files.copy_beside(self.file, f"schema-{found}")
+            try:
+                migrations.bring_up_to_date(connection)
+            except Exception:
+                if backup:  # The transaction is rolled back, and each new try would leave another copy.
+                    backup.unlink()
+                raise
+        if backup:
+            logger.warning("The database has been upgraded. A copy of it as it was before is in %s", backup.absolute())
 
     def _use_wal(self) -> None:
         """SQLite's busy timeout does not cover this switch, so two processes that start together must take turns."""
@@ -77,9 +99,14 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction, on disk when the block ends."""
-        with self.reading() as connection:
-            yield connection
-            connection.commit()
+        try:
+            with self.reading() as connection:
+                yield connection
+                connection.commit()
+        except (Unavailable, Unreadable) as error:
+            self.write_failed |= isinstance(error.__cause__, exc.SQLAlchemyError)
+            raise
+        self.write_failed = False
 
     def scrub(self, patience: int = 20) -> None:
         """Overwrite the older copies of erased rows that SQLite's write-ahead log still holds.

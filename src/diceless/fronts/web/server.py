@@ -4,16 +4,14 @@ import gc
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 import uvicorn
 from litestar.types import ASGIApp
 
+from diceless.fronts.web.addresses import USUAL_PORTS, read_url
 from diceless.fronts.web.connections import Http, Socket
 from diceless.fronts.web.guards import MOST_BODY
 from diceless.kit.errors import Refused
-
-USUAL_PORTS = range(8000, 8020)
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -32,11 +30,7 @@ def listen(host: str, port: int | None) -> socket.socket:
 def link_start(listener: socket.socket, url: str | None) -> str:
     """Give the address by which others reach this server."""
     if url:
-        with suppress(ValueError):
-            parts = urlsplit(url)
-            if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and not parts.path.strip("/"):
-                return f"{parts.scheme}://{parts.netloc.lower()}"
-        raise Refused("--url takes an address with no path, such as https://table.example.org.")
+        return read_url(url)
     host, port = listener.getsockname()[:2]
     if ip_address(host).is_unspecified:
         host = _own_address()

@@ -14,6 +14,9 @@ keys = Table(
     Column("seat", Integer),
     Column("detail", Text, nullable=False),
     Column("expires", Double),
+    Column("made", Double),
+    Column("device", Text, nullable=False, server_default=""),  # Of a session: its browser and system.
+    Column("removals", Integer, nullable=False, server_default="0"),  # Of an invitation: seats removed before it.
     Index("ix_keys_table_id", "table_id"),
 )
 
@@ -24,6 +27,22 @@ members = Table(
     Column("seat", Integer, primary_key=True),
     Column("account", Text, primary_key=True, index=True),
     Column("seen", Integer, nullable=False),  # How far this account has read the seat's feed.
+)
+
+former_members = Table(  # Browsers that were signed out of a seat. Its next browser takes over from them.
+    "former_members",
+    metadata,
+    table_id(),
+    Column("seat", Integer, primary_key=True),
+    Column("account", Text, primary_key=True),
+    Column("seen", Integer, nullable=False),
+)
+
+installation = Table(
+    "installation",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
 )
 
 mailboxes = Table(

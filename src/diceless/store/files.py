@@ -1,0 +1,79 @@
+"""An SQLite database as files: who may read them, copying one, and putting another file in its place."""
+
+import logging
+import os
+import sqlite3
+from contextlib import closing, suppress
+from itertools import count
+from pathlib import Path
+
+from diceless.kit.errors import Refused, Unavailable, Unreadable
+
+logger = logging.getLogger(__name__)
+
+
+def companions(file: Path) -> list[Path]:
+    """Give the files that SQLite may keep beside a database, and reads as part of it."""
+    return [Path(f"{file.resolve()}{end}") for end in ("-wal", "-shm", "-journal")]
+
+
+def keep_private(file: Path) -> None:
+    """Leave a database to its owner alone if it is empty, or open to every user. Sharing with a group is a choice."""
+    if os.name != "posix" or not file.is_file():
+        return
+    found = file.stat()
+    mode = found.st_mode & (0o770 if found.st_size and not found.st_mode & 0o007 else 0o700)
+    try:
+        for each in (file, *companions(file)):
+            with suppress(FileNotFoundError):
+                if each.stat().st_mode & 0o077 & ~mode:
+                    each.chmod(mode)
+    except OSError as error:
+        logger.warning("Other users can read %s, and that cannot be changed: %s.", file, error.strerror)
+
+
+def copy(source: sqlite3.Connection, file: Path) -> None:
+    """Copy a database, as it is at one moment, into an empty file, and check the copy."""
+    try:
+        source.execute("VACUUM INTO ?", (str(file),))
+        with closing(sqlite3.connect(file)) as made:
+            (verdict,) = made.execute("PRAGMA integrity_check(1)").fetchone()
+    except sqlite3.OperationalError as error:
+        raise Unavailable(f"The database cannot be copied just now ({error}), so no backup was made.") from error
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise Unreadable(f"The database is damaged ({verdict}), so no backup was made. Restore an earlier one.")
+
+
+def copy_beside(file: Path, label: str) -> Path:
+    """Copy a database to a new file in its folder, with `label` in its name."""
+    names = (file.with_stem(f"{file.stem}.{label}{f'-{n}' * (n > 1)}") for n in count(1))
+    target = next(each for each in names if not any(map(os.path.lexists, (each, *companions(each)))))
+    try:
+        target.touch(0o600, exist_ok=False)
+        try:
+            with closing(sqlite3.connect(file)) as source:
+                copy(source, target)
+            with target.open("rb+") as written:
+                os.fsync(written.fileno())
+        except BaseException:
+            target.unlink()
+            raise
+    except OSError as error:
+        raise Unavailable(f"Cannot back the database up as {target}: {error.strerror}.") from None
+    return target
+
+
+def replace(file: Path, new: Path) -> None:
+    """Put `new` in the place of `file`, which may be a database. SQLite would apply its leftovers to the new one."""
+    if file.exists() and any(each.exists() for each in companions(file)):
+        try:
+            with closing(sqlite3.connect(file, timeout=0)) as old:
+                old.execute("PRAGMA journal_mode=DELETE")  # It takes in the leftovers, unless another has it open.
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise Refused(f"{file} is a database that is in use. Stop what uses it, or choose another.") from None
+    for each in companions(file):
+        each.unlink(missing_ok=True)
+    new.replace(file)

@@ -1,0 +1,35 @@
+"""The few values that all the processes of one database share."""
+
+import secrets
+from typing import Literal
+
+from sqlalchemy import Connection, bindparam, select, text
+
+from diceless.store.database import Database
+from diceless.store.schema.people import installation
+
+Name = Literal["url", "sign-outs", "probe"]
+
+_GET = select(installation.c.value).where(installation.c.name == bindparam("name"))
+_PUT = text(
+    "INSERT INTO installation (name, value) VALUES (:name, :value) "
+    "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+)
+_LARGE_PROBE = 50_000  # bytes, written as twice as many digits: more than the longest post
+
+
+def get(db: Database, name: Name) -> str | None:
+    with db.reading() as connection:
+        value: str | None = connection.scalar(_GET, {"name": name})
+    return value
+
+
+def put(connection: Connection, name: Name, value: str) -> None:
+    connection.execute(_PUT, {"name": name, "value": value})
+
+
+def probe(db: Database) -> None:
+    """Save something, or raise why not. After a failed write it is large, since a full disk may take a small one."""
+    value = secrets.token_hex(_LARGE_PROBE if db.write_failed else 8)
+    with db.writing() as connection:
+        put(connection, "probe", value)
