@@ -38,7 +38,7 @@ def take_turns(sitting, name, player):
         )
         values = offer.values | ({"how": "with care"} if offer.verb == "use" else {})
         typed = player.fill(view, view.grammar.command(offer.verb), values, others=0)
-        result = sitting.submit(name, typed, prompt=awaited[0].key)
+        result = sitting.submit(name, typed, prompt=awaited[0].version)
         assert result.ok, result.reply
 
 

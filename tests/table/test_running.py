@@ -27,8 +27,8 @@ def test_an_old_button_is_refused(t):
     t.play("ann> conflict: cross")
     [prompt] = t.view("ann").awaited
     t.play("gm> cancel\nann> conflict: hide")
-    assert "moved on" in t.submit("ann", "pass", prompt=prompt.key).reply
-    assert t.submit("ann", "pass", prompt=t.view("ann").awaited[0].key).ok
+    assert "moved on" in t.submit("ann", "pass", prompt=prompt.version).reply
+    assert t.submit("ann", "pass", prompt=t.view("ann").awaited[0].version).ok
 
 
 def test_the_turn_stays_with_its_player_when_others_leave(t):

@@ -76,6 +76,12 @@ class Context(Struct, frozen=True):
     def name(self, character: int) -> str:
         return self.cast.characters[character].name
 
+    def ordinal(self, character: int) -> str:
+        """Tell a character from the others without its name or id: by its player, and its place among theirs."""
+        seat = self.cast.characters[character].seat
+        same = [each.id for each in self.cast.characters.values() if each.seat == seat and not each.hidden]
+        return f"{seat}.{sum(each < character for each in same)}"
+
     def acting(self, character: int) -> str:
         """Name a character who acts or speaks, and say so if the GM does it for their player."""
         return self.name(character) + (" (by the GM)" if self.is_gm and self.owner(character).id != self.me.id else "")

@@ -65,7 +65,7 @@ class Prompt(Struct, frozen=True):
 
     seat: int
     text: str
-    """A sentence that everyone in the scene may read. It changes whenever an old button would be out of date."""
+    """A sentence that everyone in the scene may read."""
     offers: tuple[Offer, ...] = ()
     conflict: int | None = None
     scene: int = OPEN_TABLE
@@ -73,8 +73,24 @@ class Prompt(Struct, frozen=True):
     """Play does not wait for it: only its own seat sees it, and nobody is pinged."""
     skip: Offer | None = None
     """How to move on without this seat. It is complete, spends no point and kills nobody."""
+    about: str = ""
+    """What sets it apart from the seat's other prompts in this conflict, earlier ones too: a kind, and a turn.
+
+    It holds no name or wording, which may change, and no character's id, which would count the hidden NPCs.
+    """
+    standing: str = ""
+    """How things stand, as far as a change should put a button out of date without starting a new turn."""
 
     @property
     def key(self) -> str:
-        """What a button sends back, so that it can be refused once this is no longer awaited."""
-        return f"{zlib.crc32(f'{self.seat} {self.conflict} {self.text}'.encode()):08x}"
+        """Its identity, by which clocks and notices know it."""
+        return _checksum(self.seat, self.conflict, self.about)
+
+    @property
+    def version(self) -> str:
+        """What a button sends back, so that it can be refused once the table has moved on."""
+        return _checksum(self.key, self.standing)
+
+
+def _checksum(*parts: object) -> str:
+    return f"{zlib.crc32(repr(parts).encode()):08x}"

@@ -15,6 +15,7 @@ from diceless.kit.game import Game
 from diceless.language.script import read_line
 from diceless.service.desk import Desk, DeskCommand
 from diceless.table.play import BeatReached
+from diceless.table.prompts import prompts_for
 from diceless.table.seating import seat_named
 from diceless.table.table import Table
 
@@ -40,11 +41,23 @@ def _coming(table: Table) -> Beat | None:
     return rest[0] if rest else None
 
 
-def next_prompt(table: Table) -> list[Prompt]:
-    """Give the GM's prompt to go on with the adventure, if there is more."""
-    beat = _coming(table)
-    offers = (Offer(f"Next: {beat.title}", "next"),) if beat else ()
-    return [Prompt(table.gm.id, "The adventure goes on when you are ready.", offers, optional=True)] if offers else []
+def goes_on(table: Table) -> bool:
+    return _coming(table) is not None and not table.company.archived
+
+
+def offered(table: Table, at: Context) -> list[Prompt]:
+    """Give every prompt of a seat: the one list that pages draw their buttons from, and that presses are checked by.
+
+    It is the table's own, after the GM's prompt to go on with the adventure when nobody is awaited.
+    """
+    prompts = prompts_for(table, at)
+    if at.is_gm and not table.company.archived and all(each.optional for each in prompts) and (beat := _coming(table)):
+        offers, about = (Offer(f"Next: {beat.title}", "next"),), f"next {table.play.beat}"
+        return [
+            Prompt(at.me.id, "The adventure goes on when you are ready.", offers, optional=True, about=about),
+            *prompts,
+        ]
+    return prompts
 
 
 def _with_new_names(command: Command[Any], at: Context) -> Command[Any]:

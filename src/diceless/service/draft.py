@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 import msgspec
+from msgspec.structs import replace
 
 from diceless.kit.commands import verb_of
 from diceless.kit.decisions import Later
 from diceless.kit.errors import Refused
 from diceless.kit.people import PUBLIC
 from diceless.service import unprompted
+from diceless.service.adventure import offered
 from diceless.service.catalogue import desk_for, grammar_of
 from diceless.service.desk import DeskCommand
 from diceless.service.formats import dump, dump_snapshot
@@ -19,12 +21,13 @@ from diceless.service.unprompted import Deed
 from diceless.store import log
 from diceless.store.feeds import FeedRow
 from diceless.store.log import Changes
+from diceless.table import clocks
 from diceless.table.history import Undone
 from diceless.table.ruling import Ruling, Told
 from diceless.table.seating import Pause
-from diceless.table.waiting import prompts_for
 
 SNAPSHOT_EVERY = 200
+_STALE = "The table has moved on since that was offered, so nothing was done. Look at what is awaited now."
 
 
 class Unsaved(Exception):
@@ -73,11 +76,9 @@ class Draft:
         command = grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
         ruling = self.ruling()
         if request.prompt and all(
-            each.key != request.prompt for each in prompts_for(self.table, ruling.context(request.seat))
+            each.version != request.prompt for each in offered(self.table, ruling.context(request.seat))
         ):
-            raise Refused(
-                "The table has moved on since that was offered, so nothing was done. Look at what is awaited now."
-            )
+            return replace(refusal(_STALE), stale=True), False
         desk = None
         if isinstance(command, DeskCommand):
             if self.changes.records:
@@ -101,7 +102,8 @@ class Draft:
             for told in ruling.told:
                 if told.tell.quote is not None and not 0 < told.tell.quote <= self._count(PUBLIC):
                     raise Refused(f"There is no public entry {told.tell.quote} to quote. “recap” shows their numbers.")
-            unprompted.wind_clocks(ruling)
+            undid = any(isinstance(event, Undone) for event in ruling.events)
+            ruling.follow(PUBLIC, clocks.wind(self.table, ruling.table, self._now, undid))
             record = ruling.close(seat, verb, automatic)
             self.table = ruling.table
             self.changes.records.append((self.table.seq, self._now, dump(record)))

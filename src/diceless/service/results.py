@@ -27,7 +27,7 @@ class Request(Struct, frozen=True):
     key: str | None = None
     """An idempotency key: a repeat from this seat gets the first answer, and acts once."""
     prompt: str | None = None
-    """The key of the prompt whose button this is. It is refused if that is no longer awaited."""
+    """The version of the prompt whose button this is. It is refused if the seat is no longer offered that."""
 
 
 class Result(Struct):
@@ -44,6 +44,8 @@ class Result(Struct):
     seats: Mapping[int, Seat] = {}
     later: Later | None = None
     """Work that the service has still to do for the reply."""
+    stale: bool = False
+    """It was refused because its button is out of date."""
 
     @property
     def told(self) -> dict[str, list[str]]:

@@ -29,8 +29,8 @@ from diceless.store.log import Changes
 from diceless.store.tables import Listing
 from diceless.table.company import Opened
 from diceless.table.history import Undone
+from diceless.table.prompts import prompts_for
 from diceless.table.table import Table
-from diceless.table.waiting import prompts_for
 
 _SNAPSHOT_EVERY = 1000  # records
 _BATCH = 2_000_000  # characters held in memory

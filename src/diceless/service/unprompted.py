@@ -12,11 +12,11 @@ from diceless.kit.display import Prompt
 from diceless.kit.events import Audience, Tell
 from diceless.kit.game import Automatic
 from diceless.service.catalogue import grammar_of
-from diceless.table.company import Clocked, Wait
-from diceless.table.deadlines import clock
-from diceless.table.ruling import Ruling
+from diceless.table import clocks
+from diceless.table.company import Wait
+from diceless.table.prompts import awaited
 from diceless.table.table import Table
-from diceless.table.waiting import awaited, skip
+from diceless.table.waiting import skip
 
 MOST_IN_A_ROW = 500
 """After so many automatic moves with no person between them, the table waits for one."""
@@ -36,23 +36,8 @@ def automatic(table: Table) -> Automatic | None:
     return table.game.automatic(table.play.state, table.context(table.gm))
 
 
-def wind_clocks(ruling: Ruling) -> None:
-    """Start a clock for each new prompt and stop those that were answered, as part of the command that did so."""
-    table, company = ruling.table, ruling.table.company
-    if company.patience is None and not company.waits and not any(company.orders.values()):
-        return
-    waits = {} if company.paused else clock(table, awaited(table), ruling.now)
-    waits = {key: wait for key, wait in waits.items() if wait.due is not None or _has_orders(table, wait)}
-    if waits != company.waits:
-        ruling.follow(0, iter([Clocked(waits)]))
-
-
-def _has_orders(table: Table, wait: Wait) -> bool:
-    return table.company.seats[wait.seat].away and bool(table.company.orders.get(wait.seat))
-
-
 def _next_time(table: Table, wait: Wait) -> float | None:
-    if _has_orders(table, wait) and not wait.orders_tried:
+    if clocks.has_orders(table, wait.seat) and not wait.orders_tried:
         return 0
     if wait.due is None or wait.expired:
         return None
@@ -63,9 +48,9 @@ def due(table: Table) -> float | None:
     """Give the time at which something next happens by itself; 0 for at once."""
     if automatic(table):
         return 0
-    if not table.company.waits or _held(table):
+    if _held(table):
         return None
-    times = (_next_time(table, wait) for wait in table.company.waits.values())
+    times = (_next_time(table, wait) for wait in clocks.running(table).values())
     return min((time for time in times if time is not None), default=None)
 
 
@@ -74,8 +59,9 @@ def on_the_clock(table: Table, now: float) -> Iterator[tuple[Deed, bool]]:
 
     Each comes with whether it is automatic, and so is undone along with the action before it.
     """
-    for prompt in awaited(table) if table.company.waits and not _held(table) else ():
-        wait = table.company.waits.get(prompt.key)
+    waits = clocks.running(table)
+    for prompt in awaited(table) if waits and not _held(table) else ():
+        wait = waits.get(prompt.key)
         if wait and (time := _next_time(table, wait)) is not None and time <= now:
             yield from _deeds(table, prompt, wait, now)
             return
@@ -83,7 +69,7 @@ def on_the_clock(table: Table, now: float) -> Iterator[tuple[Deed, bool]]:
 
 def _deeds(table: Table, prompt: Prompt, wait: Wait, now: float) -> Iterator[tuple[Deed, bool]]:
     name, late = table.company.seats[prompt.seat].name, wait.due is not None and wait.due <= now
-    if not late and (wait.orders_tried or not _has_orders(table, wait)):
+    if not late and (wait.orders_tried or not clocks.has_orders(table, wait.seat)):
         reminder = f"Reminder: time is running out. {prompt.text}"
         yield partial(_mark, table, prompt, replace(wait, reminded=True), Audience((prompt.seat,)), reminder), False
         return
@@ -107,7 +93,7 @@ def _deeds(table: Table, prompt: Prompt, wait: Wait, now: float) -> Iterator[tup
 
 
 def _with(table: Table, prompt: Prompt, wait: Wait, decision: Decision, _: Context) -> Decision:
-    yield Clocked(table.company.waits | {prompt.key: wait})
+    yield from clocks.changed_to(table, {**clocks.running(table), prompt.key: wait})
     yield from decision
 
 

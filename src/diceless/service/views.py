@@ -14,15 +14,15 @@ from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character, Seat
 from diceless.language.completion import Completion, complete
 from diceless.language.spelling import spell
-from diceless.service.adventure import next_prompt
+from diceless.service.adventure import goes_on, offered
 from diceless.service.catalogue import desk_for
 from diceless.service.desk import DeskCommand, Groups
 from diceless.service.results import Entry, Typed
 from diceless.service.shelf import OpenTable, seat_at
-from diceless.table.deadlines import due_text
+from diceless.table import clocks
 from diceless.table.history import Forgotten
+from diceless.table.prompts import prompts_for
 from diceless.table.ruling import may_give, state_for
-from diceless.table.waiting import prompts_for
 
 _STAND_IN = -1
 
@@ -73,10 +73,12 @@ class View:
     @cached_property
     def prompts(self) -> list[Prompt]:
         """Give who is awaited, then what this seat might do unasked."""
-        prompts = prompts_for(self._table, self._at)
-        if self._at.is_gm and not self.archived and all(prompt.optional for prompt in prompts):
-            return next_prompt(self._table) + prompts
-        return prompts
+        return offered(self._table, self._at)
+
+    @property
+    def adventure_goes_on(self) -> bool:
+        """Is this a sample with parts still to come?"""
+        return goes_on(self._table)
 
     @property
     def own_prompts(self) -> list[Prompt]:
@@ -89,11 +91,11 @@ class View:
         return [prompt for prompt in self.own_prompts if not prompt.optional]
 
     def due(self, prompt: Prompt) -> float | None:
-        wait = self._table.company.waits.get(prompt.key)
+        wait = clocks.running(self._table).get(prompt.key)
         return wait.due if wait else None
 
     def due_text(self, prompt: Prompt) -> str:
-        return due_text(self._table, self._at, prompt)
+        return clocks.due_text(self._table, self._at, prompt)
 
     @property
     def board(self) -> Sequence[Panel]:

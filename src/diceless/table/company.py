@@ -16,6 +16,8 @@ class Wait(Struct, frozen=True):
     reminded: bool = False
     orders_tried: bool = False
     expired: bool = False
+    stopped: float | None = None
+    """When the table was paused or archived, while it is."""
 
 
 class Company(Struct, frozen=True):
@@ -33,6 +35,8 @@ class Company(Struct, frozen=True):
     """How many seconds each awaited seat has, if there are deadlines."""
     waits: dict[str, Wait] = {}
     """By the prompt's key."""
+    unkeyed_waits: tuple[Wait, ...] = ()
+    """Those of a `Clocked` event, in the order of their prompts, until the clocks next change."""
 
 
 class CompanyEvent(Event[Company], frozen=True):
@@ -137,14 +141,25 @@ class PatienceSet(CompanyEvent, frozen=True, tag="table.patience-set.1"):
     seconds: int | None
 
     def apply(self, state: Company) -> Company:
-        return replace(state, patience=self.seconds, waits={})
+        return replace(state, patience=self.seconds, waits={}, unkeyed_waits=())
 
 
 class Clocked(CompanyEvent, frozen=True, tag="table.clocked.1"):
+    """Every clock, keyed by its prompt's wording at the time. Only stored games hold it."""
+
     waits: dict[str, Wait]
 
     def apply(self, state: Company) -> Company:
-        return replace(state, waits=self.waits)
+        return replace(state, waits={}, unkeyed_waits=tuple(self.waits.values()))
+
+
+class ClocksSet(CompanyEvent, frozen=True, tag="table.clocks-set.1"):
+    waits: dict[str, Wait | None]
+    """Those that start or change, and None for each that ends."""
+
+    def apply(self, state: Company) -> Company:
+        waits = {key: wait for key, wait in (state.waits | self.waits).items() if wait}
+        return replace(state, waits=waits, unkeyed_waits=())
 
 
 def _changed(company: Company, seats: list[int], **changes: object) -> Company:

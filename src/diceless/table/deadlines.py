@@ -1,4 +1,4 @@
-"""Deadlines: how long each awaited seat has, and how that reads in each reader's time zone."""
+"""Deadlines: how long each awaited seat has, and the time zone in which each seat reads that."""
 
 import re
 from datetime import datetime
@@ -6,16 +6,15 @@ from functools import cache
 from typing import Annotated
 from zoneinfo import ZoneInfo, available_timezones
 
-from msgspec.structs import replace
-
 from diceless.kit.commands import Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
-from diceless.kit.display import Prompt
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Tell
 from diceless.kit.names import clipped, counted, find, fold
-from diceless.table.company import Clocked, PatienceSet, Wait, ZoneSet
+from diceless.table.clocks import changed_to
+from diceless.table.company import PatienceSet, Wait, ZoneSet
+from diceless.table.prompts import awaited
 from diceless.table.ruling import TableCommand
 from diceless.table.table import Table
 
@@ -35,23 +34,6 @@ def _zone(typed: str) -> str:
     cities = {zone.rpartition("/")[2]: zone for zone in _zones()} | {"UTC": "UTC"}
     names = {zone: zone for zone in _zones()} if "/" in typed else cities
     return names[find(typed.replace(" ", "_"), names, "time zone")]
-
-
-def due_text(table: Table, at: Context, prompt: Prompt) -> str:
-    """Say when a prompt is due, in the reader's own zone."""
-    wait = table.company.waits.get(prompt.key)
-    if wait is None or wait.due is None:
-        return ""
-    zone = table.company.zones.get(at.me.id, "UTC")
-    due = datetime.fromtimestamp(wait.due, ZoneInfo(zone))
-    return f"{'was due' if wait.expired else 'due'} {due:%H:%M} on {due.day} {due:%B}, {zone} time"
-
-
-def clock(table: Table, prompts: list[Prompt], now: float) -> dict[str, Wait]:
-    """Give the clocks for these prompts: the running ones as they are, and a new one for each new prompt."""
-    company = table.company
-    due = None if company.patience is None else now + company.patience
-    return {prompt.key: company.waits.get(prompt.key) or Wait(prompt.seat, now, due) for prompt in prompts}
 
 
 class Zone(TableCommand, frozen=True, kw_only=True, tag="zone"):
@@ -110,10 +92,9 @@ def _read_moment(moment: re.Match[str], own_zone: str | None) -> float:
 def _set_moment(table: Table, at: Context, due: float) -> Decision:
     if not at.now < due <= at.now + _YEAR:
         raise Refused("A deadline must lie ahead, by at most a year.")
-    prompts = [prompt for prompt in table.game.prompts(table.play.state, at) if not prompt.optional]
+    prompts = awaited(table)
     if not prompts or table.company.paused:
         raise Refused("Nobody is awaited just now. For every turn to come, give a span, such as “deadline: 2 days”.")
-    waits = clock(table, prompts, at.now).items()
-    yield Clocked({key: replace(wait, since=at.now, due=due, reminded=False, expired=False) for key, wait in waits})
+    yield from changed_to(table, {prompt.key: Wait(prompt.seat, at.now, due) for prompt in prompts})
     for scene in sorted({prompt.scene for prompt in prompts}):
         yield Tell(Audience(scene=scene), "The GM sets a deadline for those awaited. “waiting” shows it in your time.")

@@ -69,9 +69,9 @@ def test_a_whole_game_can_be_played_from_offers():
 def test_a_changed_goal_makes_the_gms_button_stale():
     t = company()
     t.play("ann> conflict with Archery/Might: hit it")
-    key = t.view("gm").prompts[0].key
+    key = t.view("gm").prompts[0].version
     t.play("ann> answer with Archery/Might: hit the king")
-    assert t.view("gm").prompts[0].key != key
+    assert t.view("gm").prompts[0].version != key
 
 
 def test_previews_say_what_is_illegal_and_what_a_method_counts_as():

@@ -113,3 +113,9 @@ def test_a_hidden_npc():
     hidden = "npc Heir hidden: good\ngm> set Heir: dead\ngm> revive Heir\ngm> overrule Heir: no\ngm> train Law as Heir"
     tries = ("sheet Heir", "conflict against Heir with Lying/Charm: x", "join beside Heir with Lying/Charm: x")
     assert_twins(script, ("note: nobody", hidden), ("ann",), tries)
+
+
+def test_a_new_answer_can_keep_the_seal():
+    t = company()
+    t.play("ann> conflict with Archery/Might spend: hit it\nann> answer with Archery/Finesse keep-seal: hit it twice")
+    assert t.state.conflicts[1].seals

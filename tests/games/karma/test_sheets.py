@@ -150,3 +150,11 @@ def test_build_lists_everything_that_is_still_illegal():
     faults = company().refused("cy> build Wren attributes Might good, Charm grand traits Maps excellent")
     for fault in ("already a character", "concept", "grand", "Finesse", "Tag", "Tank", "must be Good"):
         assert fault in faults
+
+
+def test_an_unchanged_merit_keeps_its_approval():
+    t = Sitting("karma")
+    traits = "ann> traits: Tracking outstanding, Herbs excellent, Wealth (merit) good, {}, Lying poor"
+    t.play(f"ann> create Wren: guide\n{traits.format('Archery good')}\ngm> approve Wren")
+    t.play(traits.format("Title (merit) good"))
+    assert t.state.sheets[1].unapproved == ["Title"]

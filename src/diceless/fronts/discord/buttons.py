@@ -38,7 +38,7 @@ class Buttons:
         """The newest offers that came with an answer and belong to no prompt, by seat and id."""
 
     def id_for(self, view: View, offer: Offer) -> str:
-        key = next((prompt.key for prompt in view.prompts if offer in prompt.offers), "")
+        key = next((prompt.version for prompt in view.prompts if offer in prompt.offers), "")
         custom_id = f"{OFFER}:{_checksum(view.name)}:{key}:{_mark(offer)}"
         if not key:
             self._unprompted[view.me.id, custom_id] = offer
@@ -47,8 +47,8 @@ class Buttons:
         return custom_id
 
     def find(self, view: View, custom_id: str) -> tuple[Offer, str | None] | None:
-        """Give the offer and its prompt's key, unless the table has moved on."""
+        """Give the offer and its prompt's version, unless the table has moved on."""
         if offer := self._unprompted.get((view.me.id, custom_id)):
             return offer, None
-        offered = ((offer, prompt.key) for prompt in view.prompts for offer in prompt.offers)
+        offered = ((offer, prompt.version) for prompt in view.prompts for offer in prompt.offers)
         return next(((offer, key) for offer, key in offered if custom_id.endswith(f":{key}:{_mark(offer)}")), None)

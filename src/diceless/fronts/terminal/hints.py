@@ -66,7 +66,7 @@ def _choice(view: View, offer: Offer, prompt: Prompt | None, pressing: bool) -> 
     line, start = spell(command, values), unfinished(command, values, offer.ask)
     if start and not unfinished(command, values, ()):  # All that is left to type is optional.
         line = "…".join(start)
-    key = prompt.key if prompt and not prompt.optional else None
+    key = prompt.version if prompt and not prompt.optional else None
     heading = _worded(view, prompt) if prompt else ""
     return Choice(heading, line, offer.label, offer.detail, pressing, Typed(offer.verb, offer.values), key, start)
 

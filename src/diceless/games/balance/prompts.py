@@ -36,10 +36,11 @@ def burn_values(conflict: Conflict, character: Character, at: Context) -> dict[s
 
 
 def _prompt(
-    conflict: Conflict, seat: int, text: str, offers: list[Offer], optional: bool, skip: Offer | None = None
+    conflict: Conflict, seat: int, about: str, text: str, offers: list[Offer], optional: bool, skip: Offer | None = None
 ) -> Prompt:
     text = f"Conflict #{conflict.number}, “{clipped(conflict.stakes)}”: {text}"
-    return Prompt(seat, text, tuple(offers), conflict.number, conflict.scene, optional, skip)
+    standing = repr((conflict.stakes, conflict.outcome, conflict.facts))
+    return Prompt(seat, text, tuple(offers), conflict.number, conflict.scene, optional, skip, about, standing)
 
 
 def _cancel(conflict: Conflict) -> Offer:
@@ -54,7 +55,7 @@ def _deciding(conflict: Conflict, state: State, at: Context) -> Iterator[Prompt]
         values = burn_values(conflict, character, at)
         offers = [burn_offer(bought, values) for bought in purchases(pools, conflict.narrate_at)]
         if seat not in awaited:
-            yield _prompt(conflict, seat, f"{character.name} passed, but may still burn.", offers, True)
+            yield _prompt(conflict, seat, "burn", f"{character.name} passed, but may still burn.", offers, True)
             continue
         choice = "burn Dharma to succeed, burn Karma to fail, or pass."
         if pools.locked:
@@ -63,13 +64,13 @@ def _deciding(conflict: Conflict, state: State, at: Context) -> Iterator[Prompt]
             choice = "burn Dharma to succeed, or pass."
         offers.append(Offer("Pass", "pass", values, detail="keep your points"))
         skip = Offer("Pass", "pass", {"conflict": conflict.number, "actor": character.name})
-        yield _prompt(conflict, seat, f"{character.name} may {choice}", offers, False, skip)
+        yield _prompt(conflict, seat, "burn", f"{character.name} may {choice}", offers, False, skip)
     offers = [
         Offer(f"It is a {outcome}", "resolve", {"outcome": outcome, "conflict": conflict.number}, ("narration",))
         for outcome in ("success", "failure")
     ]
     text = "If nobody burns, the Referee decides the outcome." if awaited else next_step(conflict, at)
-    yield _prompt(conflict, at.gm.id, text, [*offers, _cancel(conflict)], bool(awaited))
+    yield _prompt(conflict, at.gm.id, "resolve", text, [*offers, _cancel(conflict)], bool(awaited))
 
 
 def _telling(conflict: Conflict, at: Context) -> Iterator[Prompt]:
@@ -80,20 +81,26 @@ def _telling(conflict: Conflict, at: Context) -> Iterator[Prompt]:
         state_fact = Offer("State a fact", "fact", values, detail=f"it must stay a {conflict.outcome}")
         waive = Offer("Leave it to the Referee", "waive", values, detail="the points stay burned")
         offers = [narrate if conflict.burn.narration else state_fact, waive]
-        yield _prompt(conflict, at.owner(conflict.burn.character).id, text, offers, False, waive)
+        yield _prompt(conflict, at.owner(conflict.burn.character).id, "write", text, offers, False, waive)
         text = f"The Referee may wait, or narrate the {conflict.outcome} now."
     returns = [
         Offer(f"Send back fact {which}", "return", {"what": "fact", "which": which, **values}, ("why",), clipped(fact))
         for which, fact in enumerate(conflict.facts, 1)
     ]
     text = joined(text, numbered_facts(conflict.facts))
-    yield _prompt(conflict, at.gm.id, text, [narrate, *returns, _cancel(conflict)], conflict.owed)
+    yield _prompt(conflict, at.gm.id, "narrate", text, [narrate, *returns, _cancel(conflict)], conflict.owed)
 
 
 def _playing(state: State, at: Context) -> Prompt:
     if not characters_of(at.me.id, at):
         kept = " Your pools pass to your next one." if at.me.id in state.pools else ""
-        return Prompt(at.me.id, f"You have no character.{kept}", (Offer("Make a character", "create"),), optional=True)
+        return Prompt(
+            at.me.id,
+            f"You have no character.{kept}",
+            (Offer("Make a character", "create"),),
+            optional=True,
+            about="create",
+        )
     offers = (
         Offer("Open a conflict", "conflict"),
         Offer("Open one and burn", "burn", ask=("stakes", "text")),
@@ -107,10 +114,10 @@ def _refereeing(state: State, at: Context) -> Iterator[Prompt]:
         if conflict.ended == "narrated" and conflict.narrator == "player":
             offer = Offer("Send it back", "return", {"what": "narration", "conflict": conflict.number}, ("why",))
             text = f"If the narration reversed the {conflict.outcome}, you may send it back."
-            yield _prompt(conflict, at.gm.id, text, [offer], True)
+            yield _prompt(conflict, at.gm.id, "return", text, [offer], True)
     if state.growth_due and state.dealt(at):
         offer = Offer("Award everyone one Dharma", "award", {"name": "all"})
-        yield Prompt(at.gm.id, growth_reminder(state.evenings), (offer,), optional=True)
+        yield Prompt(at.gm.id, growth_reminder(state.evenings), (offer,), optional=True, about="award")
     npc = Offer("Add an NPC", "npc", ask=("hidden", "description"))
     if not state.dealt(at):
         yield Prompt(at.gm.id, "Play begins once a player has a character.", (npc,), optional=True)

@@ -40,9 +40,11 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
         yield _between_combats(state, at, _practice(state, at) if idle and not practising else [])
 
 
-def _in(combat: Combat, seat: int, text: str, buttons: list[Offer], skip: Offer | None = None) -> Prompt:
+def _in(combat: Combat, seat: int, about: str, text: str, buttons: list[Offer], skip: Offer | None = None) -> Prompt:
     """Make a prompt for a combat. Play waits for exactly those that can be skipped."""
-    return Prompt(seat, text, tuple(buttons), combat.number, combat.scene, skip is None, skip)
+    position = combat.position
+    standing = "" if skip is None else repr((position.number, position.directions, len(position.fighters)))
+    return Prompt(seat, text, tuple(buttons), combat.number, combat.scene, skip is None, skip, about, standing)
 
 
 def _before_number(at: Context, combat: Combat) -> Iterator[Prompt]:
@@ -57,12 +59,25 @@ def _before_number(at: Context, combat: Combat) -> Iterator[Prompt]:
             text = (
                 f"{at.name(who)} is asked to help {way} the number, against {news.names(at, position.opponents(who))}."
             )
-            yield _in(combat, seat.id, text, [agree, *choices, Offer("Stay out", "leave", values)], agree)
+            yield _in(
+                combat,
+                seat.id,
+                f"agree {at.ordinal(who)}",
+                text,
+                [agree, *choices, Offer("Stay out", "leave", values)],
+                agree,
+            )
         elif seat.role == "player" and choices:
-            yield _in(combat, seat.id, f"{at.name(who)} is challenged, and is set to {way} the number.", choices)
+            yield _in(
+                combat,
+                seat.id,
+                f"direction {at.ordinal(who)}",
+                f"{at.name(who)} is challenged, and is set to {way} the number.",
+                choices,
+            )
         elif seat.role == "player" and who == combat.starter:
             text = f"{at.name(who)}'s challenge waits for its number."
-            yield _in(combat, seat.id, text, [Offer("Withdraw it", "cancel", here)])
+            yield _in(combat, seat.id, "withdraw", text, [Offer("Withdraw it", "cancel", here)])
     if not combat.awaiting:
         side = news.names(at, position.side(players_side(at, position)))
         buttons = [
@@ -74,7 +89,7 @@ def _before_number(at: Context, combat: Combat) -> Iterator[Prompt]:
             Offer("See the odds", "analyse", here),
         ]
         text = f"The GM sets the number: {news.aims(at, position)}."
-        yield _in(combat, at.gm.id, text, buttons, Offer("Start from 0", "number", here | {"number": 0}))
+        yield _in(combat, at.gm.id, "number", text, buttons, Offer("Start from 0", "number", here | {"number": 0}))
 
 
 def _turn(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
@@ -89,7 +104,8 @@ def _turn(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
     goal = position.direction(who) * moves.END
     again = f", after {counted(len(combat.barred), 'veto', 'vetoes')}" if combat.barred else ""
     text = f"{news.round_of(position)}: {at.name(who)}'s turn{again}, at {position.number} and pushing for {goal}."
-    yield _in(combat, seat.id, text, buttons, offers.for_move(state.pack, at, combat, who, REST, "Rest", ""))
+    about = f"turn {position.round} {position.turn if at.is_npc(who) else at.ordinal(who)} {len(combat.barred)}"
+    yield _in(combat, seat.id, about, text, buttons, offers.for_move(state.pack, at, combat, who, REST, "Rest", ""))
 
 
 def _moves(state: State, at: Context, combat: Combat, who: int) -> list[Offer]:
@@ -117,14 +133,15 @@ def _veto(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
     if not combat.rung and (recent := next((each for each in found if at.me.id not in each.objectors), None)):
         name = at.name(recent.who)
         text = f"Did {name}'s {recent.move.technique} in round {recent.before.round} make no sense?"
-        yield _in(combat, at.me.id, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})])
+        about = f"veto {recent.before.round} {recent.before.turn} {recent.move.technique}"
+        yield _in(combat, at.me.id, about, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})])
 
 
 def _meanwhile(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
     """Offer what else a seat may do without being awaited."""
     here, buttons = {"conflict": combat.number}, []
     if combat.position.end:
-        yield _in(combat, at.me.id, f"Combat #{combat.number} is over.", [Offer("Review it", "review", here)])
+        yield _in(combat, at.me.id, "review", f"Combat #{combat.number} is over.", [Offer("Review it", "review", here)])
     if combat.mover is None:
         return
     own = [who for who in combat.position.fighters if at.owner(who).id == at.me.id and not at.is_npc(who)]
@@ -145,7 +162,7 @@ def _meanwhile(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
         played = [each.id for each in at.known() if each.id == at.cast.playing.get(at.me.id)]
         buttons += _joins(state, at, combat, played)
     if buttons:
-        yield _in(combat, at.me.id, f"In combat #{combat.number}:", buttons)
+        yield _in(combat, at.me.id, "meanwhile", f"In combat #{combat.number}:", buttons)
 
 
 def _joins(state: State, at: Context, combat: Combat, latecomers: list[int]) -> list[Offer]:
@@ -168,7 +185,7 @@ def _aftermath(state: State, at: Context) -> Iterator[Prompt]:
             values = offers.addressed(at, combat, combat.killer)
             kills = [Offer(f"Kill {name}", "kill", values | {"name": name}, ("how",)) for name in map(at.name, victims)]
             text = f"{at.name(combat.killer)} may kill one opponent."
-            yield _in(combat, at.me.id, text, [Offer("Spare them", "spare", values), *kills])
+            yield _in(combat, at.me.id, "kill", text, [Offer("Spare them", "spare", values), *kills])
     for each in at.known():
         sheet = state.sheets[each.id]
         if sheet.earned and sheet.alive and at.owner(each.id).id == at.me.id:
@@ -176,7 +193,8 @@ def _aftermath(state: State, at: Context) -> Iterator[Prompt]:
                 Offer(name, "gain", {"quality": name, "actor": each.name}) for name in play.gainable(state.pack, sheet)
             ]
             if picks:
-                yield Prompt(at.me.id, f"{each.name} has earned an {sheet.earned[0]}.", tuple(picks), optional=True)
+                text = f"{each.name} has earned an {sheet.earned[0]}."
+                yield Prompt(at.me.id, text, tuple(picks), optional=True, about=f"gain {at.ordinal(each.id)}")
 
 
 def _practice(state: State, at: Context) -> list[Offer]:
@@ -188,7 +206,7 @@ def _practice(state: State, at: Context) -> list[Offer]:
 
 def _next_rung(state: State, at: Context) -> Iterator[Prompt]:
     if buttons := _practice(state, at):
-        yield Prompt(at.me.id, "The ladder goes on.", tuple(buttons), optional=True)
+        yield Prompt(at.me.id, "The ladder goes on.", tuple(buttons), optional=True, about="ladder")
 
 
 def _between_combats(state: State, at: Context, practice: list[Offer]) -> Prompt:

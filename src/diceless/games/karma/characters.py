@@ -125,7 +125,14 @@ def _labels(trait: Trait) -> str:
     return f" ({', '.join(labels)})" if labels else ""
 
 
+def _still_approved(chosen: Chosen, sheet: Sheet) -> Chosen:
+    """A Merit that is chosen again, unchanged, keeps the GM's approval."""
+    kept = {name: replace(trait, approved=True) for name, trait in chosen.traits.items()}
+    return replace(chosen, traits=chosen.traits | {name: t for name, t in kept.items() if sheet.trait(name) == t})
+
+
 def _choose(state: State, at: Context, character: Character, chosen: Chosen, opening: str = "") -> Decision:
+    chosen = _still_approved(chosen, state.sheets[character.id])
     yield chosen
     sheet = chosen.apply(state).sheets[character.id]
     news = [opening or f"{character.name} takes shape. {_described(chosen)}"]

@@ -64,6 +64,11 @@ class Declaring(Command[State], frozen=True, kw_only=True):
     actor: As = ""
     goal: Annotated[str, Text(help="What you get if you win: more than the other's failure")]
 
+    @property
+    def reseals(self) -> bool:
+        """Does leaving out “spend” take back a spend that was sealed before?"""
+        return True
+
     def declaration(self, state: State, character: Character) -> Declaration:
         sheet = able(state, character)
         name = trait_name(self.trait, sheet.traits)
@@ -91,9 +96,9 @@ class Declaring(Command[State], frozen=True, kw_only=True):
             news = f"{at.acting(character.id)} {does}, with {said.method}. {goal} {then}"
             yield Tell(told, news.strip())
         notes = [_unlisted(state, character, said)] * (character.seat is not None)  # For an NPC, that is the rule.
-        if self.spend or (before and keeper(at, character.id) == at.me.id):
+        if self.spend or (before and self.reseals and keeper(at, character.id) == at.me.id):
             yield from _seal(state, at, character, conflict.number, self.spend)
-        elif before:
+        elif before and self.reseals:
             notes.append(f"{character.name}'s sealed choice stays as it was. To change it, use “spend”.")
         yield Reply(joined(*notes), {"number": conflict.number})
 
@@ -152,7 +157,12 @@ class Answer(Declaring, frozen=True, kw_only=True, tag="answer"):
     """Answer a conflict with your own goal and method, or replace what you declared in one."""
 
     examples = ("answer with Lying/Charm: he takes me for the tax collector", "answer #2 with Archery/Might spend: win")
+    keep_seal: Annotated[bool, Flag(help="Leave your sealed choice as it is")] = False
     number: Number = None
+
+    @property
+    def reseals(self) -> bool:
+        return not self.keep_seal
 
     def preview(self, state: State, at: Context) -> str:
         conflict, character = self._part(state, at)

@@ -1,6 +1,7 @@
 """Who is awaited for what, and the buttons that do it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from diceless.games.karma.declaring import LAST_POINT
 from diceless.games.karma.progress import progress
@@ -45,7 +46,7 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
         if dead := [each.name for each in known if each.seat == at.me.id]:
             text = f"{dead[-1]} is dead. Come back as someone new."
             offers += (Offer("Pick a ready character", "take", ask=("name",)),)
-        yield Prompt(at.me.id, text, offers, optional=True)
+        yield Prompt(at.me.id, text, offers, optional=True, about="create")
     for character in able:
         yield _free_move(state, at, character)
 
@@ -65,7 +66,13 @@ def _free_move(state: State, at: Context, character: Character) -> Prompt:
         if (come := progress(sheet, name, at)) and come.earned and free_points(state, at, character.id) > 0:
             detail = f"To {come.next_rank}, for a point of Karma"
             offers.append(Offer(f"Improve {name}", "improve", who | {"skill": name}, detail=detail))
-    return Prompt(at.me.id, f"What does {character.name} do?", tuple(offers), optional=True)
+    return Prompt(
+        at.me.id,
+        f"What does {character.name} do?",
+        tuple(offers),
+        optional=True,
+        about=f"act {at.ordinal(character.id)}",
+    )
 
 
 def _in_conflict(state: State, at: Context, conflict: Conflict, able: list[Character]) -> Iterator[Prompt]:
@@ -78,7 +85,7 @@ def _in_conflict(state: State, at: Context, conflict: Conflict, able: list[Chara
         ]
         cancel = Offer("Call it off", "cancel", {"number": number})
         text = f"Conflict #{number} cannot go on with the dead in it: {listed(map(at.name, dead))}."
-        yield Prompt(at.gm.id, text, (*offers, cancel), number, scene, skip=cancel)
+        yield Prompt(at.gm.id, text, (*offers, cancel), number, scene, skip=cancel, about="dead")
         return
     for character in conflict.awaited:
         yield _answer(state, at, conflict, character)
@@ -89,7 +96,8 @@ def _in_conflict(state: State, at: Context, conflict: Conflict, able: list[Chara
         if not conflict.opposed:
             goal = clipped(conflict.declared[conflict.side(0)[0]].goal, 120)
             text = f"Conflict #{number}, “{goal}”, needs a difficulty{changed}: {methods}."
-        yield Prompt(at.gm.id, text, _rulings(state, at, conflict) if at.is_gm else (), number, scene)
+        rulings = _rulings(state, at, conflict) if at.is_gm else ()
+        yield Prompt(at.gm.id, text, rulings, number, scene, about="resolve", standing=_standing(conflict))
     for character in conflict.declared:
         if character not in conflict.sent_back and (spend := own_seal(conflict, at, character)) is not None:
             yield _second_thoughts(state, at, conflict, character, spend)
@@ -100,7 +108,20 @@ def _in_conflict(state: State, at: Context, conflict: Conflict, able: list[Chara
             sides = (
                 Offer(f"Join {word} {first}", "join", who | {word: first}, _EXTRAS) for word in ("beside", "against")
             )
-            yield Prompt(at.me.id, f"{outsider.name} may join conflict #{number}.", tuple(sides), number, scene, True)
+            text, about = f"{outsider.name} may join conflict #{number}.", f"join {at.ordinal(outsider.id)}"
+            yield Prompt(at.me.id, text, tuple(sides), number, scene, optional=True, about=about)
+
+
+def _standing(conflict: Conflict, apart_from_side: int | None = None) -> str:
+    """Sum up the declarations that a button was pressed in view of."""
+    seen = (said for each, said in conflict.declared.items() if conflict.sides[each] != apart_from_side)
+    return repr([(said.method, said.goal, said.lethal) for said in seen])
+
+
+def _part(at: Context, conflict: Conflict, character: int) -> str:
+    """Tell a character from the others in a conflict. NPCs are counted within it, since some are known only here."""
+    npcs = [each for each in conflict.sides if at.is_npc(each)]
+    return f"npc {npcs.index(character)}" if character in npcs else at.ordinal(character)
 
 
 def _answer(state: State, at: Context, conflict: Conflict, character: int) -> Prompt:
@@ -126,7 +147,8 @@ def _answer(state: State, at: Context, conflict: Conflict, character: int) -> Pr
         trait, attribute = best_method(sheet)
         method = {"trait": trait or '"Grit"', "attribute": attribute}
         skip = Offer(f"{name} holds their ground", "answer", who | method | {"goal": "come through it unharmed"})
-    return Prompt(seat.id, text, tuple(offers), conflict.number, conflict.scene, skip=skip)
+    about, standing = f"answer {_part(at, conflict, character)}", _standing(conflict, conflict.sides[character])
+    return Prompt(seat.id, text, tuple(offers), conflict.number, conflict.scene, False, skip, about, standing)
 
 
 def _second_thoughts(state: State, at: Context, conflict: Conflict, character: int, spend: bool) -> Prompt:
@@ -143,7 +165,8 @@ def _second_thoughts(state: State, at: Context, conflict: Conflict, character: i
     if may_cancel(conflict, at):
         offers.append(Offer("Call it off", "cancel", {"number": conflict.number}))
     text = f"{at.name(character)} may change course until conflict #{conflict.number} is resolved."
-    return Prompt(at.me.id, text, tuple(offers), conflict.number, conflict.scene, optional=True)
+    about = f"change {_part(at, conflict, character)}"
+    return Prompt(at.me.id, text, tuple(offers), conflict.number, conflict.scene, optional=True, about=about)
 
 
 def _rulings(state: State, at: Context, conflict: Conflict) -> tuple[Offer, ...]:
@@ -177,26 +200,37 @@ def _about(state: State, at: Context, character: Character) -> Iterator[Prompt]:
     """Give what waits on a sheet. An NPC's is the GM's own business, so it is optional and nobody else sees it."""
     sheet, name, npc = state.sheets[character.id], character.name, character.seat is None
     scene = OPEN_TABLE if npc else at.owner(character.id).scene
+    whose = partial(at.ordinal, character.id)
     if sheet.lacks and sheet.alive:
         offers = tuple(Offer(f"Choose {part.title()}", part, {"actor": name}) for part in sheet.lacks)
-        yield Prompt(at.owner(character.id).id, f"{name} still needs {listed(map(str.title, sheet.lacks))}.", offers)
+        text = f"{name} still needs {listed(map(str.title, sheet.lacks))}."
+        yield Prompt(at.owner(character.id).id, text, offers, scene=scene, about=f"finish {whose()}")
     if at.is_gm and sheet.unapproved:
         merits = listed(f"{each} ({RANKS[sheet.traits[each].rank]})" for each in sheet.unapproved)
         offers = Offer("Approve", "approve", {"name": name}), Offer("Change the sheet", "set", {"name": name})
-        yield Prompt(at.gm.id, f"{name}'s Merits wait for your approval: {merits}.", offers, optional=True)
+        text = f"{name}'s Merits wait for your approval: {merits}."
+        yield Prompt(at.gm.id, text, offers, optional=True, about=f"approve {whose()}", standing=merits)
     if sheet.owes:
         offers = (Offer("Record the cost", "cost", {"name": name}, ("lowering",)),)
-        yield Prompt(at.gm.id, f"{name} lives, at a cost that the GM must name.", offers, scene=scene)
+        yield Prompt(
+            at.gm.id,
+            f"{name} lives, at a cost that the GM must name.",
+            offers,
+            scene=scene,
+            about=f"cost {whose()} {len(sheet.costs)}",
+        )
     if (study := sheet.study) and not study.months and sheet.alive and (at.is_gm or not npc):
         which = {"actor": name, "knowledge": study.trait}
         usual = STUDY_MONTHS.get(sheet.trait(study.trait).rank + 1)
         offers = (Offer(f"{usual} months", "study", which | {"months": usual}),) if usual else ()
         offers += (Offer("Set the months", "study", which, ("months",)),)
-        yield Prompt(at.gm.id, f"The GM must say how long {name} must study {study.trait}.", offers, None, scene, npc)
+        text = f"The GM must say how long {name} must study {study.trait}."
+        yield Prompt(at.gm.id, text, offers, None, scene, npc, about=f"study {whose()}", standing=study.trait)
     if asked := state.suggestions.get(character.id):
         deny = Offer("Deny", "deny", {"name": name})
         offers = (Offer("Allow it free", "allow", {"name": name}),)
         offers += (Offer("Allow it for a point", "charge", {"name": name}),) * bool(asked.offered and sheet.karma)
         offered = ", with a point offered" * asked.offered
         text = f"The GM must rule on what {name} asks{offered}: {clipped(asked.text, 300)}"
-        yield Prompt(at.gm.id, text, (*offers, deny), scene=asked.scene, skip=deny)
+        about, standing = f"suggestion {whose()}", repr((asked.text, asked.offered))
+        yield Prompt(at.gm.id, text, (*offers, deny), scene=asked.scene, skip=deny, about=about, standing=standing)

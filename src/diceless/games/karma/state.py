@@ -147,7 +147,7 @@ class Conflict(Struct, frozen=True):
     declared: dict[int, Declaration] = {}
     sent_back: tuple[int, ...] = ()
     changes: int = 0
-    """How often it was changed in public, so that a button from before goes stale."""
+    """How often it was changed in public."""
     seals: tuple[int, ...] = ()
     """Who has sealed a spend. Only `secrecy` and the resolution may read it."""
     coin: bool | None = None

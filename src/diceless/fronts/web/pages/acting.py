@@ -39,7 +39,7 @@ async def do(request: Web, table: str, data: Given) -> dict[str, Any]:
         "ok": result.ok,
         "said": result.said,
         "reply": macros("parts/display.html").reply(chair, result).strip() if result.ok else "",
-        "stale": not result.ok and bool(data.prompt) and all(each.key != data.prompt for each in view.prompts),
+        "stale": result.stale,
         "last": view.feed.last,
     }
 

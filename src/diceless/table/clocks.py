@@ -1,0 +1,81 @@
+"""The clock on each prompt. It belongs to the prompt's key, and stands still while the table is paused or archived."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
+
+from diceless.kit.context import Context
+from diceless.kit.display import Prompt
+from diceless.table.company import ClocksSet, Wait
+from diceless.table.prompts import awaited
+from diceless.table.table import Table
+
+
+def running(table: Table) -> Mapping[str, Wait]:
+    """Give the clocks by their prompts' keys. Unkeyed ones go to their seat's prompts in order."""
+    company = table.company
+    if not company.unkeyed_waits:
+        return company.waits
+    left, waits = list(company.unkeyed_waits), {}
+    for prompt in awaited(table):
+        if wait := next((each for each in left if each.seat == prompt.seat), None):
+            left.remove(wait)
+            waits[prompt.key] = wait
+    return waits
+
+
+def changed_to(table: Table, waits: Mapping[str, Wait]) -> Iterator[ClocksSet]:
+    """Yield the event that makes these the table's clocks, unless they are."""
+    old = table.company.waits
+    changes: dict[str, Wait | None] = {key: None for key in old if key not in waits}
+    changes |= {key: wait for key, wait in waits.items() if old.get(key) != wait}
+    if changes or table.company.unkeyed_waits:
+        yield ClocksSet(changes)
+
+
+def has_orders(table: Table, seat: int) -> bool:
+    return table.company.seats[seat].away and bool(table.company.orders.get(seat))
+
+
+def wind(before: Table, table: Table, now: float, undid: bool) -> Iterator[ClocksSet]:
+    """Start a clock for each new prompt and end those that were answered, after a command has changed the table.
+
+    A turn that an undo gives back is its player's, so standing orders do not take it at once.
+    """
+    company = table.company
+    if company.patience is None and not (company.waits or company.unkeyed_waits or any(company.orders.values())):
+        return
+    waits = dict(running(before if company.unkeyed_waits else table))
+    if not company.archived:
+        due = None if company.patience is None else now + company.patience
+        waits = {
+            each.key: waits.get(each.key) or Wait(each.seat, now, due, orders_tried=undid) for each in awaited(table)
+        }
+    keep = _stopped if company.paused or company.archived else _going
+    needed = {key: keep(wait, now) for key, wait in waits.items() if wait.due or has_orders(table, wait.seat)}
+    yield from changed_to(table, needed)
+
+
+def _stopped(wait: Wait, now: float) -> Wait:
+    return replace(wait, stopped=now) if wait.stopped is None else wait
+
+
+def _going(wait: Wait, now: float) -> Wait:
+    if wait.stopped is None:
+        return wait
+    lost = 0 if wait.expired else now - wait.stopped
+    return replace(wait, since=wait.since + lost, due=wait.due and wait.due + lost, stopped=None)
+
+
+def due_text(table: Table, at: Context, prompt: Prompt) -> str:
+    """Say when a prompt is due, in the reader's own zone."""
+    wait = running(table).get(prompt.key)
+    if wait is None or wait.due is None:
+        return ""
+    if wait.stopped is not None and not wait.expired:
+        return "the clock is stopped"
+    zone = table.company.zones.get(at.me.id, "UTC")
+    due = datetime.fromtimestamp(wait.due, ZoneInfo(zone))
+    return f"{'was due' if wait.expired else 'due'} {due:%H:%M} on {due.day} {due:%B}, {zone} time"
