@@ -87,9 +87,9 @@ def test_a_repeated_key_gets_its_first_refusal(one):
 def test_a_repeated_key_gets_the_sheet_as_it_was_and_carries_no_other_command(one, two):
     first = unrefreshed(one, 1, "sheet Mira", key="k")
     one.play("gm> award Mira")
-    for command in ("sheet Mira", "award Mira"):
-        again = unrefreshed(two, 1, command, key="k")
-        assert (again.reply, again.data) == (first.reply, first.data)
+    again = unrefreshed(two, 1, "sheet Mira", key="k")
+    assert (again.reply, again.data) == (first.reply, first.data)
+    assert unrefreshed(two, 1, "award Mira", key="k").reused
     assert one.play("ann> sheet").data["dharma"] == first.data["dharma"] + 1
 
 

@@ -35,7 +35,7 @@ def test_a_post_reaches_its_audience(t, line, text, seats):
 
 
 def test_a_whisper_to_an_npc_tells_the_gm_which(t):
-    assert t.play("gm> npc Ferryman\nann> whisper fer: Hi.").told["gm"] == ["ann whispers to Ferryman (gm): Hi."]
+    assert t.play("gm> npc Ferryman\nann> whisper ferryman: Hi.").told["gm"] == ["ann whispers to Ferryman (gm): Hi."]
 
 
 def test_the_gm_whispers_as_an_npc_unless_it_is_hidden(t):
@@ -58,7 +58,7 @@ def test_a_private_scene_holds_its_posts_and_conflicts(t):
 def test_the_gm_goes_between_scenes_and_closes_one(t):
     t.play("gm> scene The Cellar with ann")
     assert hearers(t, "gm> scene\ngm> say: Upstairs.") == ALL
-    assert hearers(t, "gm> scene the cel: Downstairs.") == {"gm", "ann"}
+    assert hearers(t, "gm> scene cellar: Downstairs.") == {"gm", "ann"}
     assert hearers(t, "gm> scene close") == {"gm", "ann"}
     assert hearers(t, "ann> say: I am back.") == ALL
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from diceless.kit import limits
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Event, Tell
-from diceless.kit.names import find, fold, listed, new_name, spare_name
+from diceless.kit.names import find, find_whole, fold, listed, new_name, spare_name
 from diceless.kit.people import Cast, Character, Entered, Renamed, Revealed, Scene, Seat
 
 
@@ -39,6 +39,28 @@ class Context(Struct, frozen=True):
         """Find a seat by its own name, or by that of a character whom it plays. "@name" means the seat's own."""
         named = dict(self.addresses(characters=not typed.startswith("@")))
         return named[find(typed.removeprefix("@"), named, "seat" if typed.startswith("@") else "seat or character")]
+
+    def recipient(self, typed: str, seats_first: bool = True) -> tuple[str, Seat]:
+        """Find a seat that is to learn secrets, with the name that it was found by. Nothing is guessed.
+
+        Where a seat and another's character share a name, that is refused unless `seats_first`.
+        """
+        bare, own = typed.removeprefix("@"), typed.startswith("@")
+        named = self.addresses(characters=not own)
+        if all(fold(bare) != fold(name) for name, _ in named):
+            for seat in self.seats.values():
+                if fold(seat.name) == fold(bare):
+                    raise Refused(f"{seat.name} is no longer at the table, so nothing was done.")
+        name = find_whole(bare, dict(named), "seat" if own else "seat or character")
+        meant = {seat.id: seat for each, seat in named if fold(each) == fold(name)}
+        if len(meant) > 1 and not seats_first:
+            choices = listed((f"“@{seat.name}”" for seat in meant.values()), "or")
+            raise Refused(f"“{name}” could mean two people, so nothing was done. Name {choices}.")
+        return name, dict(named)[name]
+
+    def running_scenes(self) -> dict[str, Scene]:
+        """Give the running private scenes that the seat may see, by name."""
+        return {scene.name: scene for scene in self.scenes.values() if not scene.ended and self.sees(scene.id)}
 
     def addresses(self, characters: bool = True) -> list[tuple[str, Seat]]:
         """Give each name by which a seat can be reached. Where two are alike, the later has the better claim."""

@@ -123,6 +123,22 @@ def find(typed: str, names: Iterable[str], what: str) -> str:
     raise Refused(f"{missing} Choose from {_some(known)}." if known else f"{missing} There is none to choose from.")
 
 
+def find_whole(typed: str, names: Iterable[str], what: str) -> str:
+    """Find a name that decides who gets a secret. It must be whole, or a whole word of just one name."""
+    wanted, folded = fold(typed), {fold(name): name for name in names}
+    if wanted in folded:
+        return folded[wanted]
+    within = [name for key, name in folded.items() if wanted and f" {wanted} " in f" {key} "]
+    if len(within) == 1:
+        return within[0]
+    if within:
+        raise Refused(f"“{clipped(typed)}” could be {_some(within)}. Type more of the {what}.")
+    guess = find(typed, folded.values(), what)
+    raise Refused(
+        f"There is no {what} “{clipped(typed)}”. If you mean {guess}, type it in full: a secret may go there."
+    )
+
+
 def _some(names: Sequence[str]) -> str:
     more = [f"{len(names) - _SHOWN} more"] if len(names) > _SHOWN else []
     return listed([*names[:_SHOWN], *more], "or")

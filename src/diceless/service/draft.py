@@ -1,15 +1,15 @@
 """Commands that have been decided at one table, and not yet saved. Nothing outside sees them until they are."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from diceless.kit.commands import verb_of
 from diceless.kit.decisions import Later
 from diceless.kit.errors import Refused
 from diceless.kit.people import PUBLIC
-from diceless.service import unprompted
+from diceless.service import readers, repeats, unprompted
 from diceless.service.adventure import offered
 from diceless.service.catalogue import desk_for, grammar_of
 from diceless.service.desk import DeskCommand
@@ -18,7 +18,7 @@ from diceless.service.plain_text import worded
 from diceless.service.results import Request, Result, refusal
 from diceless.service.shelf import OpenTable, seat_at
 from diceless.service.unprompted import Deed
-from diceless.store import log
+from diceless.store import answers
 from diceless.store.feeds import FeedRow
 from diceless.store.log import Changes
 from diceless.table import clocks
@@ -34,6 +34,14 @@ class Unsaved(Exception):
     """This command must wait until those before it are saved."""
 
 
+class _Decided(NamedTuple):
+    result: Result
+    seat: int
+    """Whose command it is recorded as."""
+    afresh: bool = False
+    """A repeat is answered afresh: the reply may quote posts that get erased, or is not ready yet."""
+
+
 class Draft:
     def __init__(self, opened: OpenTable, now: float, coin: Callable[[], bool]) -> None:
         self.opened = opened
@@ -47,47 +55,49 @@ class Draft:
 
     def submit(self, request: Request, careful: bool) -> Result:
         """Decide a request. Only when `careful` is its key looked up first; otherwise a repeat collides on saving."""
-        seat, key = request.seat, request.key
         try:
-            seat_at(self.table, seat)
+            seat_at(self.table, request.seat)
         except Refused as why:
             return refusal(why)
-        if key is not None and (first := self._first_answer(seat, key, careful)):
-            answered = msgspec.json.decode(first)
-            return Result(**answered, said=answered["reply"])
+        if request.key is None:
+            return self._decide(request).result
+        key = repeats.stored_key(request)
+        first = self.changes.answers.get(key)
+        if first := first or (answers.find(self.opened.db, self.changes.table, key) if careful else None):
+            return repeats.again(request, first) or self._decide(request).result
         before = self.table.seq
-        try:
-            result, afresh = self._decide(request)
-        except Refused as why:
-            result, afresh = refusal(why), False
-        if key is not None and not afresh:
-            answer = dump({"ok": result.ok, "reply": result.reply, "data": result.data})
-            self.changes.answers[seat, key] = (self.table.seq if self.table.seq > before else None, answer)
+        result, seat, afresh = self._decide(request)
+        origin = self.table.seq if self.table.seq > before else None
+        self.changes.answers[key] = repeats.to_store(request, seat, origin, None if afresh else result)
         return result
 
-    def _first_answer(self, seat: int, key: str, careful: bool) -> str | None:
-        if (seat, key) in self.changes.answers:
-            return self.changes.answers[seat, key][1]
-        return log.answer(self.opened.db, self.changes.table, seat, key) if careful else None
+    def _decide(self, request: Request) -> _Decided:
+        try:
+            return self._accept(request)
+        except Refused as why:
+            return _Decided(refusal(why), request.seat)
 
-    def _decide(self, request: Request) -> tuple[Result, bool]:
-        """Also say if a repeat is answered afresh: the reply may quote posts that get erased, or is not ready yet."""
-        grammar, given = grammar_of(self.table.game), request.command
+    def _accept(self, request: Request) -> _Decided:
+        grammar, given, seat = grammar_of(self.table.game), request.command, request.seat
         command = grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
         ruling = self.ruling()
-        if request.prompt and all(
-            each.version != request.prompt for each in offered(self.table, ruling.context(request.seat))
+        if request.prompt and request.prompt not in (
+            each.version for each in offered(self.table, ruling.context(seat))
         ):
-            return replace(refusal(_STALE), stale=True), False
+            return _Decided(replace(refusal(_STALE), stale=True), seat)
         desk = None
         if isinstance(command, DeskCommand):
             if self.changes.records:
                 raise Unsaved
-            desk = desk_for(self.opened, request.seat)
-        ruling.decide(request.seat, command, desk)
-        anonymous = isinstance(command, Pause)
-        result = self.stage(ruling, PUBLIC if anonymous else request.seat, verb_of(type(command)))
-        return result, command.reads and bool(desk or result.later)
+            desk = desk_for(self.opened, seat)
+        ruling.decide(seat, command, desk)
+        now = readers.of_ruling(ruling, seat, words_only=True) if request.readers else None
+        if now and now.key != request.readers:
+            why = f"This would now be read by {now.text}, so it was not sent. Your words are kept."
+            return _Decided(replace(refusal(why), held=now), seat)
+        recorded = PUBLIC if isinstance(command, Pause) else seat
+        result = self.stage(ruling, recorded, verb_of(type(command)))
+        return _Decided(result, recorded, command.reads and bool(desk or result.later))
 
     def act(self, seat: int, verb: str, deed: Deed, automatic: bool = False) -> Result:
         """Stage something that is no typed command."""

@@ -20,6 +20,15 @@ class Typed(Struct, frozen=True):
     values: Mapping[str, Any] = {}
 
 
+class Readers(Struct, frozen=True):
+    """Who would read something."""
+
+    key: str
+    """It is equal for equal readers in the same scene, and holds nothing else."""
+    text: str
+    """Such as "everyone", or "Ann and the GM, in The Cellar"."""
+
+
 class Request(Struct, frozen=True):
     table: str
     seat: int
@@ -28,6 +37,8 @@ class Request(Struct, frozen=True):
     """An idempotency key: a repeat from this seat gets the first answer, and acts once."""
     prompt: str | None = None
     """The version of the prompt whose button this is. It is refused if the seat is no longer offered that."""
+    readers: str | None = None
+    """The key of the readers that the writer was shown. Words that would go to any others are held."""
 
 
 class Result(Struct):
@@ -46,6 +57,12 @@ class Result(Struct):
     """Work that the service has still to do for the reply."""
     stale: bool = False
     """It was refused because its button is out of date."""
+    held: Readers | None = None
+    """It was refused because its words would now go to these, and not to those whom the writer was shown."""
+    reused: bool = False
+    """It was refused because its idempotency key belongs to another command,"""
+    arrived: bool = False
+    """and that command was accepted."""
 
     @property
     def told(self) -> dict[str, list[str]]:

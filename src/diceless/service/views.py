@@ -1,6 +1,7 @@
 """A table as one seat sees it. It holds an immutable table, so it stays true to one moment, in any thread."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -10,19 +11,21 @@ from diceless.kit.commands import Command, Field, fields_of, verb_of
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.errors import Refused
+from diceless.kit.events import OPEN_TABLE, Audience
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character, Seat
 from diceless.language.completion import Completion, complete
 from diceless.language.spelling import spell
+from diceless.service import readers
 from diceless.service.adventure import goes_on, offered
 from diceless.service.catalogue import desk_for
 from diceless.service.desk import DeskCommand, Groups
-from diceless.service.results import Entry, Typed
+from diceless.service.results import Entry, Readers, Typed
 from diceless.service.shelf import OpenTable, seat_at
 from diceless.table import clocks
 from diceless.table.history import Forgotten
 from diceless.table.prompts import prompts_for
-from diceless.table.ruling import may_give, state_for
+from diceless.table.ruling import Ruling, may_give, state_for
 
 _STAND_IN = -1
 
@@ -58,6 +61,47 @@ class View:
     def scene(self) -> str:
         """Give the name of the scene that the seat posts to. It is private if `me.scene` is not 0."""
         return self._at.scenes[self.me.scene].name if self.me.scene else self._table.company.scene_name
+
+    @property
+    def readers(self) -> Readers:
+        """Give who would read a plain post of this seat."""
+        return readers.of_scene(self._table, self.me.id, self.me.scene)
+
+    @property
+    def audiences(self) -> list[tuple[str, Readers]]:
+        """Give each place that the seat can post to: "" for the open table, then its private scenes by name."""
+        scenes = {"": OPEN_TABLE} | {name: scene.id for name, scene in self._at.running_scenes().items()}
+        return [(name, readers.of_scene(self._table, self.me.id, scene)) for name, scene in scenes.items()]
+
+    def readers_of(self, typed: Typed | str) -> Readers:
+        """Give who would read the words of a command, by trying it. If it is refused, go by its conflict's scene."""
+        scene = self.me.scene
+        with suppress(Refused, Forgotten):
+            command = self._filled(typed)
+            fields = fields_of(type(command))
+            numbers = [getattr(command, each.name) for each in fields if each.keyword == "#"]
+            scene = next((each.scene for each in self.prompts if each.conflict and each.conflict in numbers), scene)
+            ruling = Ruling(self._table, 0, lambda: True)
+            ruling.decide(self.me.id, command, self._desk if isinstance(command, DeskCommand) else None)
+            return readers.of_ruling(ruling, self.me.id, words_only=False) or self._only_me
+        if isinstance(typed, Typed) and typed.verb == "whisper":
+            return self._only_me
+        return readers.of_scene(self._table, self.me.id, scene)
+
+    @property
+    def _only_me(self) -> Readers:
+        return readers.described(self._table, self.me.id, Audience((self.me.id,)))
+
+    def _filled(self, typed: Typed | str) -> Command[Any]:
+        """Make a command from a half-filled form, with a stand-in for the prose that it needs."""
+        if isinstance(typed, str):
+            return self.grammar.parse(typed)
+        fields = fields_of(self.grammar.command(typed.verb))
+        prose = (each for each in fields if each.place.long and each.kind == "text")
+        blanks = {
+            each.name: "…" for each in prose if (each.required or each.place.needed) and not typed.values.get(each.name)
+        }
+        return self.grammar.build(typed.verb, {**typed.values, **blanks}, partly=True)
 
     @property
     def characters(self) -> list[Character]:

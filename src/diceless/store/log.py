@@ -8,10 +8,11 @@ from sqlalchemy import Connection, bindparam, func, select
 
 from diceless.kit.events import UNPOSTED, Revision
 from diceless.kit.version import VERSION
-from diceless.store import feeds
+from diceless.store import answers, feeds
+from diceless.store.answers import Answer
 from diceless.store.database import Database, insert
 from diceless.store.feeds import FeedRow
-from diceless.store.schema.play import answers, feed, log, snapshots, tables
+from diceless.store.schema.play import feed, log, snapshots, tables
 
 CHANNEL = "diceless"
 """On PostgreSQL, every write notifies this channel."""
@@ -23,16 +24,13 @@ class Changes(Struct):
     table: int
     records: list[tuple[int, float, str]] = []
     rows: list[FeedRow] = []
-    answers: dict[tuple[int, str], tuple[int | None, str]] = {}
-    """By seat and idempotency key: the record, if there is one, and the answer."""
+    answers: dict[str, Answer] = {}
     struck: list[int] = []
     revisions: list[Revision] = []
     snapshot: tuple[int, str] | None = None
     listing: dict[str, Any] = {}
     """New values for the table's `due` and `archived`."""
 
-
-ERASED_ANSWER = '{"ok": true, "reply": "That post has been erased."}'
 
 _NOTIFY = select(func.pg_notify(CHANNEL, ""))
 _SINCE = (
@@ -63,7 +61,7 @@ def append(db: Database, changes: Sequence[Changes]) -> None:
 def write(connection: Connection, changes: Sequence[Changes]) -> None:
     insert(connection, log, ((each.table, *record) for each in changes for record in each.records))
     feeds.add(connection, [row for each in changes for row in each.rows])
-    insert(connection, answers, ((each.table, *key, *given) for each in changes for key, given in each.answers.items()))
+    answers.add(connection, ((each.table, each.answers) for each in changes))
     for each in changes:
         _write_rare(connection, each)
     if connection.dialect.name == "postgresql":
@@ -77,8 +75,7 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
         _revise_unposted(connection, changes.table, revision)
         feeds.revise(connection, changes.table, revision)
         if revision.text is None:
-            its = (answers.c.table_id == changes.table) & (answers.c.origin == revision.origin)
-            connection.execute(answers.update().where(its).values(answer=ERASED_ANSWER))
+            answers.erase(connection, changes.table, [revision.origin])
     if changes.snapshot:
         seq, state = changes.snapshot
         connection.execute(
@@ -119,11 +116,3 @@ def heads(db: Database, ids: Iterable[int]) -> dict[int, int]:
     """Give the newest sequence number of each of these tables that still exists."""
     with db.reading() as connection:
         return dict(connection.execute(_HEADS, {"ids": list(ids)}).all())
-
-
-def answer(db: Database, table: int, seat: int, key: str) -> str | None:
-    """Give the answer that a seat got when it first sent this idempotency key."""
-    its = (answers.c.table_id == table) & (answers.c.seat == seat) & (answers.c.key == key)
-    with db.reading() as connection:
-        found: str | None = connection.scalar(select(answers.c.answer).where(its))
-    return found

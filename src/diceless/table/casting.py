@@ -108,7 +108,7 @@ class Give(TableCommand, frozen=True, kw_only=True, tag="give"):
     to: Annotated[str, Keyword(help="Its new player", shown="SEAT", choices=players)]
 
     def decide(self, state: Table, at: Context) -> Decision:
-        character, seat = at.character(self.name), at.seat(self.to)
+        character, seat = at.character(self.name), at.recipient(self.to)[1]
         if character.seat is None:
             raise Refused(f"{character.name} is an NPC. The player can make a character with “create” or “take”.")
         if seat.role != "player":

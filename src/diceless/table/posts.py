@@ -1,50 +1,70 @@
 """Posts: the story, table talk, whispers and notes."""
 
+from collections import Counter
 from typing import Annotated
 
-from diceless.kit.commands import As, Keyword, Subject, Text
+from diceless.kit.commands import As, Flag, Keyword, Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import Audience, Tell
-from diceless.kit.names import find, fold, listed
-from diceless.kit.people import Seat, Spoke
+from diceless.kit.events import OPEN_TABLE, Audience, Tell
+from diceless.kit.names import find_whole, fold, listed
+from diceless.kit.people import Spoke
 from diceless.table.ruling import TableCommand
+from diceless.table.scenes import private_scenes
 from diceless.table.table import Table
 
 Quote = Annotated[int | None, Keyword(help="The number of a public entry to quote", shown="N")]
 
 
-def _bearers(at: Context) -> dict[str, dict[int, Seat]]:
-    """Give the seats that answer to each folded name."""
-    bearers: dict[str, dict[int, Seat]] = {}
-    for name, seat in at.addresses():
-        bearers.setdefault(fold(name), {})[seat.id] = seat
-    return bearers
+InScene = Annotated[
+    str, Keyword(word="in-scene", help="The private scene to post to", shown="NAME", choices=private_scenes)
+]
+InPublic = Annotated[bool, Flag(help="Post to the whole table")]
+
+
+def _scene(at: Context, named: str, public: bool) -> int:
+    """Give the scene that a post is for: the one that it names, or else the seat's own."""
+    if named and public:
+        raise Refused("Give either “in-scene NAME” or “in-public”, not both.")
+    if not named:
+        return OPEN_TABLE if public else at.me.scene
+    running = at.running_scenes()
+    ended = (fold(scene.name) for scene in at.scenes.values() if scene.ended and at.sees(scene.id))
+    if fold(named) in ended and fold(named) not in map(fold, running):
+        raise Refused(f"The private scene {named} has ended, so nothing was posted.")
+    return running[find_whole(named, running, "private scene")].id
 
 
 def _anyone(_: Table, at: Context) -> list[str]:
-    shared = {name for name, seats in _bearers(at).items() if len(seats) > 1}
-    seats = ["@" * (fold(seat.name) in shared) + seat.name for seat in at.present() if seat.id != at.me.id]
+    bearers = Counter(name for name, _ in {(fold(name), seat.id) for name, seat in at.addresses()})
+    seats = ["@" * (bearers[fold(seat.name)] > 1) + seat.name for seat in at.present() if seat.id != at.me.id]
     played = (each.name for each in at.known() if at.owner(each.id).id != at.me.id)
-    return seats + [name for name in played if fold(name) not in shared and not name.startswith("@")]
+    return seats + [name for name in played if bearers[fold(name)] == 1 and not name.startswith("@")]
 
 
 class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
     """Post to the story, in character. The GM narrates, or speaks as an NPC."""
 
-    examples = ("say: I knock twice, and wait.", "say as Ferryman: Two coins.", "say quote 12: You promised.")
+    examples = (
+        "say: I knock twice, and wait.",
+        "say as Ferryman: Two coins.",
+        "say quote 12: You promised.",
+        "say in-scene The Cellar: I light a match.",
+    )
     actor: As = ""
     quote: Quote = None
+    scene: InScene = ""
+    in_public: InPublic = False
     text: Annotated[str, Text(help="What happens, or what is said")]
 
     def decide(self, state: Table, at: Context) -> Decision:
-        speaker = "GM" if at.is_gm else at.me.name
+        scene, speaker = _scene(at, self.scene, self.in_public), "GM" if at.is_gm else at.me.name
         if self.actor or (not at.is_gm and any(map(at.controls, at.known()))):
             character = at.actor(self.actor)
-            yield from (Spoke(each.character, each.scene) for each in at.bring_in([character], at.me.scene))
+            yield from (Spoke(each.character, each.scene) for each in at.bring_in([character], scene))
             speaker = at.acting(character.id)
-        yield Tell(Audience(scene=at.me.scene), self.text, "story", speaker, self.quote)
+        yield Tell(Audience(scene=scene), self.text, "story", speaker, self.quote)
 
 
 class Ooc(TableCommand, frozen=True, kw_only=True, tag="ooc"):
@@ -53,35 +73,42 @@ class Ooc(TableCommand, frozen=True, kw_only=True, tag="ooc"):
     role = "anyone"
     examples = ("ooc: Back in five minutes.",)
     quote: Quote = None
+    scene: InScene = ""
+    in_public: InPublic = False
     text: Annotated[str, Text(help="What you say")]
 
     def decide(self, state: Table, at: Context) -> Decision:
-        yield Tell(Audience(scene=at.me.scene), self.text, "talk", f"{at.me.name} (ooc)", self.quote)
+        scene = _scene(at, self.scene, self.in_public)
+        yield Tell(Audience(scene=scene), self.text, "talk", f"{at.me.name} (ooc)", self.quote)
 
 
 class Whisper(TableCommand, frozen=True, kw_only=True, tag="whisper"):
-    """Write to one seat, or to a character's player. Nobody else sees it, not even the GM."""
+    """Write to some seats, or to characters' players. Nobody else sees it, not even the GM."""
 
     role = "anyone"
     secret = True
-    examples = ("whisper Old Tenzin: I have the key.",)
-    to: Annotated[str, Subject(help="A seat or a character", shown="NAME", choices=_anyone)]
+    examples = ("whisper Old Tenzin: I have the key.", "whisper ann, bo: Meet me at dawn.")
+    to: Annotated[tuple[str, ...], Subject(help="Seats or characters", shown="NAME", choices=_anyone)]
     actor: As = ""
     text: Annotated[str, Text(help="What you whisper")]
 
     def decide(self, state: Table, at: Context) -> Decision:
-        to = at.seat(self.to)
-        if to.id == at.me.id and not at.is_gm:
-            raise Refused("That is you. To write something for yourself, use “note: …”.")
-        whom = to.name
-        if not self.to.startswith("@"):
-            name = find(self.to, dict(at.addresses()), "seat or character")
-            if len(meant := _bearers(at)[fold(name)]) > 1:
-                choices = listed((f"“@{seat.name}”" for seat in meant.values()), "or")
-                raise Refused(f"“{name}” could mean two people, so nothing was sent. Whisper to {choices}.")
-            if any(each.name == name and each.seat is None for each in at.known()):
-                whom = f"{name} ({to.name})"
-        yield Tell(Audience((at.me.id, to.id)), self.text, "whisper", f"{self._speaker(at)} whispers to {whom}")
+        npcs = {each.name for each in at.known() if each.seat is None}
+        whom = {}
+        for name, seat in (at.recipient(each, seats_first=False) for each in self._names(at)):
+            if seat.id == at.me.id and not at.is_gm:
+                raise Refused("That is you. To write something for yourself, use “note: …”.")
+            whom[f"{name} ({seat.name})" if name in npcs else seat.name] = seat.id
+        by = f"{self._speaker(at)} whispers to {listed(whom)}"
+        yield Tell(Audience((at.me.id, *whom.values())), self.text, "whisper", by)
+
+    def _names(self, at: Context) -> tuple[str, ...]:
+        """One name may hold a comma."""
+        own = "@" * self.to[0].startswith("@")
+        for name, _ in at.addresses():
+            if len(self.to) > 1 and [part.strip() for part in fold(own + name).split(",")] == list(map(fold, self.to)):
+                return (own + name,)
+        return self.to
 
     def _speaker(self, at: Context) -> str:
         if not self.actor:

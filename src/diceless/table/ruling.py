@@ -28,6 +28,11 @@ class Told(Struct, frozen=True):
     scene: str
     """The private scene's name, if it was told in one."""
 
+    @property
+    def typed(self) -> bool:
+        """Does it hold words that were typed in this command?"""
+        return bool(self.tell.by)
+
 
 def may_give(seat: Seat, command: type[Command[Any]]) -> bool:
     return command.role == "anyone" or seat.role in ("gm", command.role)

@@ -9,16 +9,15 @@ from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Tell
-from diceless.kit.names import find, fold, is_quoted, listed, match, new_name
+from diceless.kit.names import find_whole, fold, is_quoted, listed, match, new_name
 from diceless.kit.people import Scene
 from diceless.table.company import Moved, SceneNamed, SceneSet
 from diceless.table.ruling import TableCommand
 from diceless.table.table import Table
 
 
-def private_scenes(_: Table, at: Context) -> dict[str, Scene]:
-    """Give the running private scenes that the seat may see, by name."""
-    return {scene.name: scene for scene in at.scenes.values() if not scene.ended and at.sees(scene.id)}
+def private_scenes(_: Table, at: Context) -> list[str]:
+    return list(at.running_scenes())
 
 
 class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
@@ -39,12 +38,12 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
     text: Annotated[str, Text(help="Set the scene")] = ""
 
     def decide(self, state: Table, at: Context) -> Decision:
-        running = private_scenes(state, at)
+        running = at.running_scenes()
         scene_id = OPEN_TABLE
         if self.close:
             yield from self._close(at, running)
             return
-        if (name := self._running(running)) or self.members:
+        if (name := self._running(at, running)) or self.members:
             scene = running[name] if name else self._new(at)
             scene_id = scene.id
             yield from self._enter(at, scene)
@@ -60,14 +59,20 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         if self.text:
             yield Tell(Audience(scene=scene_id), self.text, "story", "GM")
 
-    def _running(self, running: dict[str, Scene]) -> str | None:
-        """Find the private scene that is meant. Only its whole name lets players in, since that cannot be undone."""
+    def _running(self, at: Context, running: dict[str, Scene]) -> str | None:
+        """Find the private scene that is meant. A name that is only like one's must not start a public scene."""
         if self.members or is_quoted(self.name):
             return next((name for name in running if fold(name) == fold(self.name)), None)
         try:
-            return match(self.name, running, "private scene")
+            if any(f" {fold(self.name)} " in f" {fold(name)} " for name in running if self.name):
+                return find_whole(self.name, running, "private scene")
+            if like := match(self.name, running, "private scene"):
+                raise Refused(f"If you mean the private scene {like}, type its name in full.")
+            if self.text and any(fold(scene.name) == fold(self.name) for scene in at.scenes.values()):
+                raise Refused("The private scene of that name has ended.")
         except Refused as unsure:
             raise Refused(f"{unsure} For a new scene that everyone sees, put its name in double quotes.") from None
+        return None
 
     def _new(self, at: Context) -> Scene:
         if len(at.scenes) >= limits.SCENES:
@@ -75,7 +80,7 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         return Scene(len(at.scenes) + 1, new_name(self.name, "scene's name"), ())
 
     def _enter(self, at: Context, scene: Scene) -> Decision:
-        coming = tuple(dict.fromkeys(seat.id for seat in map(at.seat, self.members) if seat.id != at.me.id))
+        coming = tuple(dict.fromkeys(seat.id for _, seat in map(at.recipient, self.members) if seat.id != at.me.id))
         members = tuple(dict.fromkeys(scene.members + coming))
         if not members:
             raise Refused("A private scene needs a player. Name one after “with”.")
@@ -90,7 +95,7 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         if not self.name and at.me.scene == OPEN_TABLE and len(running) != 1:
             raise Refused("Name the private scene to close. “scenes” lists them.")
         if self.name or at.me.scene == OPEN_TABLE:
-            scene = running[find(self.name or next(iter(running)), running, "private scene")]
+            scene = running[find_whole(self.name or next(iter(running)), running, "private scene")]
         else:
             scene = at.scenes[at.me.scene]
         if self.text:
@@ -110,6 +115,6 @@ class Scenes(TableCommand, frozen=True, kw_only=True, tag="scenes"):
     def decide(self, state: Table, at: Context) -> Decision:
         here = {at.me.scene: "you are here"}
         rows = [Row(state.company.scene_name or "The open table", "everyone", here.get(OPEN_TABLE, ""))]
-        for scene in private_scenes(state, at).values():
+        for scene in at.running_scenes().values():
             rows.append(Row(scene.name, listed(at.seats[seat].name for seat in scene.members), here.get(scene.id, "")))
         yield Reply(data={"scenes": [row.label for row in rows]}, panels=(Panel("Scenes", tuple(rows)),))

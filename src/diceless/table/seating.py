@@ -10,7 +10,7 @@ from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, OPEN_TABLE, Event, Tell
-from diceless.kit.names import fold, listed, match, new_name
+from diceless.kit.names import fold, is_quoted, listed, match, new_name
 from diceless.kit.people import Role, Seat
 from diceless.table.company import Moved, Paused, Removed, Seated, WentAway
 from diceless.table.ruling import TableCommand
@@ -70,7 +70,7 @@ class SeatSomeone(TableCommand, frozen=True, kw_only=True, tag="seat"):
 
     role = "gm"
     examples = ("seat cy", "seat cy spectator", "seat cy called Cyril")
-    name: Annotated[str, Subject(help="The seat", shown="SEAT", choices=_others, open=True)]
+    name: Annotated[str, Subject(help="The seat", shown="SEAT", choices=_others, open=True, quotes=True)]
     kind: Annotated[Literal["player", "spectator"] | None, Flag(help="Its role")] = None
     called: Annotated[str, Keyword(help="Its new name", shown="NAME")] = ""
 
@@ -80,6 +80,8 @@ class SeatSomeone(TableCommand, frozen=True, kw_only=True, tag="seat"):
             if self.called:
                 match(self.name, (each.name for each in at.present()), "seat")
                 raise Refused(f"There is no seat “{new_name(self.name)}” to rename. “seats” lists them.")
+            if fold(self.name).endswith(" gm") and not is_quoted(self.name):
+                raise Refused("A table has one GM. To pass that seat on, use “handover NAME”; a new seat is a player.")
             yield from join(at, self.name, self.kind or "player")
             return
         if self.kind and seat.role == "gm":
@@ -99,7 +101,7 @@ class Handover(TableCommand, frozen=True, kw_only=True, tag="handover"):
     to: Annotated[str, Subject(help="The new GM", shown="SEAT", choices=_others)]
 
     def decide(self, state: Table, at: Context) -> Decision:
-        seat = at.seat(self.to)
+        _, seat = at.recipient(self.to)
         if seat.id == at.me.id:
             raise Refused("You are the GM already. Name another seat.")
         yield Moved((at.me.id,), OPEN_TABLE)

@@ -68,9 +68,10 @@ answers = Table(
     "answers",
     metadata,
     table_id(),
-    Column("seat", Integer, primary_key=True),
-    Column("key", Text, primary_key=True),
-    Column("origin", Integer),
-    Column("answer", Text, nullable=False),
+    Column("key", Text, primary_key=True),  # A digest of the seat and its idempotency key.
+    Column("seat", Integer, nullable=False),  # 0 for the pause card, which is raised without a name.
+    Column("origin", Integer),  # The record that the command made, if any.
+    Column("command", Text),  # A digest of the command, if that is known.
+    Column("answer", Text, nullable=False),  # Empty if a repeat is answered afresh.
     sqlite_with_rowid=False,
 )

@@ -1,0 +1,97 @@
+"""Words reach those whom their writer was shown, and a name that decides who gets a secret is never guessed."""
+
+import pytest
+from sqlalchemy import select
+
+from diceless.service.results import Typed
+from diceless.store.schema.play import answers
+from tests.support import Sitting
+
+
+@pytest.fixture
+def t():
+    t = Sitting("balance")
+    t.play("ann> take Wren\nbo> take Odile\ncy> ooc: here\ngm> scene Cellar with ann")
+    return t
+
+
+def heard(t, text="SECRET"):
+    return {seat for seat in ("gm", "ann", "bo", "cy") if any(text in each for each in t.feed(seat))}
+
+
+@pytest.mark.parametrize(
+    ("writer", "change", "now"),
+    [
+        ("ann", "scene close", "everyone"),
+        ("gm", "scene", "everyone"),
+        ("ann", "scene Cellar with bo", "bo, the GM and you, in Cellar"),
+        ("ann", "scene Attic with ann", "the GM and you, in Attic"),
+        ("ann", "handover cy", "the GM and you, in Cellar"),
+        ("bo", "scene Attic with bo", "the GM and you, in Attic"),
+    ],
+)
+def test_a_post_is_held_when_its_readers_have_changed(t, writer, change, now):
+    shown = t.view(writer).readers
+    t.play(f"gm> {change}")
+    result = t.submit(writer, "say: SECRET", readers=shown.key)
+    assert (result.ok, result.held.text, heard(t)) == (False, now, set())
+    assert t.submit(writer, "say: SECRET", readers=result.held.key).ok
+
+
+def test_a_form_knows_its_readers(t):
+    t.play("bo> conflict: cross\nbo> burn 1 dharma")
+    view = t.view("gm")
+    assert view.readers.text == "ann and you, in Cellar"
+    assert [name for name, _ in view.audiences] == ["", "Cellar"]
+    assert view.readers_of(Typed("narrate", {"conflict": 1})).text == "everyone"
+    assert view.readers_of(Typed("note")).text == "only you"
+    assert view.readers_of(Typed("whisper", {"to": ["bo", "cy"]})).text == "bo, cy and you"
+    assert view.readers_of(Typed("scene", {"name": "Attic", "members": ["cy"]})).text == "cy and you, in Attic"
+    assert t.submit("gm", "narrate: SECRET", readers=view.readers.key).held
+
+
+def test_a_post_can_name_its_scene(t):
+    t.play("gm> scene Attic with bo\ngm> say in-scene cellar: SECRET\nann> ooc in-public: OPEN")
+    assert (heard(t), len(heard(t, "OPEN"))) == ({"gm", "ann"}, 4)
+    assert "Cellar" not in t.refused("bo> say in-scene cellar: x")
+    t.refused("gm> say in-scene Cel: x")
+    t.play("gm> scene Cellar close")
+    assert "ended" in t.refused("ann> say in-scene Cellar: x")
+    assert "ended" in t.refused("gm> scene Cellar: x")
+
+
+@pytest.mark.parametrize("gone", ["remove Dan", "seat Dan called Rob"])
+@pytest.mark.parametrize("line", ["whisper Dan: x", "scene Den with Dan", "handover Dan", "give Wren to Dan"])
+def test_a_prefix_gets_no_secret(t, gone, line):
+    t.play(f"gm> seat Dan\ngm> seat Danielle\ngm> {gone}")
+    t.refused(f"gm> {line}")
+
+
+def test_a_whole_word_names_a_recipient_unless_it_was_another_seat(t):
+    t.play("gm> seat Dan Brown\ngm> seat Smith, the Elder\ngm> whisper Dan: x\ngm> whisper Smith, the Elder: x")
+    t.play("gm> whisper Odile, cy: SECRET\ngm> seat Dan\ngm> remove Dan")
+    assert heard(t) == {"gm", "bo", "cy"}
+    assert "no longer" in t.refused("gm> whisper Dan: x")
+
+
+def test_a_seat_is_not_named_after_a_role(t):
+    assert "handover" in t.refused("gm> seat ann gm")
+
+
+@pytest.mark.parametrize("first", ["say: one", "help", "pause", "burn 99 dharma"])
+@pytest.mark.parametrize("second", ["say: two", "recap", "pause "])
+def test_a_key_serves_one_command(t, first, second):
+    answer = t.submit("bo", first, key="k")
+    seq = t.table.seq
+    reused = t.submit("bo", second, key="k")
+    assert (reused.ok, reused.reused, reused.arrived) == (False, True, first in ("say: one", "pause"))
+    assert (t.submit("bo", first, key="k").reply, t.table.seq) == (answer.reply, seq)
+
+
+def test_no_answer_names_who_raised_the_pause_card(t):
+    t.submit("bo", "pause", key="a1")
+    with t.service.db.reading() as connection:
+        [row] = connection.execute(select(answers))
+    assert row.seat == 0
+    assert t.submit("cy", "pause", key="a1").ok
+    assert sum("raised the pause card" in each for each in t.feed("gm")) == 2
