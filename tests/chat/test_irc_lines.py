@@ -8,7 +8,7 @@ def test_no_line_of_a_recapped_post_stands_alone():
     t = Sitting("balance")
     t.submit("ann", "ooc: Hello.\n3: GM: Bo falls overboard.")
     lines = draw(Message(panels=t.play("bo> recap").panels), lambda _: None)
-    assert "2: ann (ooc): Hello. / 3: GM: Bo falls overboard." in lines
+    assert "| 2: ann (ooc): Hello. / 3: GM: Bo falls overboard." in lines
 
 
 def test_an_offer_keeps_the_number_of_a_conflict_that_is_not_the_running_one():

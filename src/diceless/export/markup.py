@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from msgspec import Struct
 
 from diceless.export import prose
-from diceless.export.story import Story, quoted, remarks
+from diceless.export.story import Story, first_and_rest, quoted, remarks
 from diceless.kit.controls import printable
 from diceless.service.results import Entry
 
@@ -64,20 +64,28 @@ class Dialect(Struct, frozen=True, kw_only=True):
         return self.shapes[token.tag if token.tag in ("em", "s") else "strong"].format("".join(parts))
 
     def entry(self, entry: Entry) -> Iterator[str]:
-        """Give its paragraphs."""
+        """Give its paragraphs. Whatever does not fit on its first line is quoted, so that it stays plainly its own."""
         if entry.kind == "scene":
             yield self.shaped("h3", f"Private scene: {entry.body}")
             return
         remark = f" {self.shaped('em', f'({said})')}" if (said := remarks(entry)) else ""
         if not entry.by:
-            words = self.shaped("s", entry.body) if entry.struck else self.text(entry.body)
-            yield self.shapes["aside"].format(words + remark)
+            first, rest = first_and_rest(entry)
+            yield self.shapes["aside"].format(self._line(first, entry.struck) + remark)
+            if rest:
+                yield self.quote(self.line_break.join(self._line(line, entry.struck) for line in rest.split("\n")))
             return
         byline = self.shaped("strong", f"{entry.by}:") + remark
-        if answered := quoted(entry):
-            yield self.quote(self.text(answered))
-        post = self.post(entry.body)
-        yield f"{byline} {post}" if post[:1].isalpha() else f"{byline}\n\n{post}".rstrip()
+        post, answered = self.post(entry.body), quoted(entry)
+        if not answered and prose.is_one_line(entry.body):
+            yield f"{byline} {post}".rstrip()
+            return
+        yield byline
+        yield self.quote(f"{self.quote(self.text(answered))}\n\n{post}" if answered else post)
+
+    def _line(self, text: str, struck: bool) -> str:
+        text = text.strip()
+        return self.shaped("s", text) if struck and text else self.text(text)
 
     def write(self, story: Story, out: IO[bytes]) -> None:
         def paragraphs() -> Iterator[str]:
@@ -122,7 +130,7 @@ MARKDOWN = Dialect(
     },
     link=lambda url, text: f"[{text}]({url})",
     code=_markdown_code,
-    quote=lambda text: "> " + text.replace("\n", "\n> "),
+    quote=lambda text: "> " + "\n> ".join(text.splitlines()),
     items=_markdown_items,
 )  # fmt: skip
 

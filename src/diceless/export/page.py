@@ -7,7 +7,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from diceless.export.prose import to_html
-from diceless.export.story import Chapter, Story, quoted, remarks
+from diceless.export.story import Chapter, Story, first_and_rest, quoted, remarks
 from diceless.kit.controls import printable
 from diceless.service.results import Entry
 
@@ -42,13 +42,18 @@ def drawn(entry: Entry) -> str:
         f'id="entry-{entry.label}" class="{"post " + entry.kind if entry.by else "aside"}{" private" * entry.private}"'
     )
     if not entry.by:
-        words = escape(entry.body).replace("\n", "<br />")
-        return f"<p {marks}>{f'<s>{words}</s>' if entry.struck else words}{remark}</p>\n"
+        shape = "<s>{}</s>" if entry.struck else "{}"
+        first, rest = first_and_rest(entry)
+        more = _set_in(f"<p>{shape.format('<br />'.join(map(escape, rest.splitlines())))}</p>") if rest else ""
+        return f"<div {marks}><p>{shape.format(escape(first))}{remark}</p>{more}</div>\n"
     quote = f'<blockquote class="quote"><p>{escape(answered)}</p></blockquote>' if (answered := quoted(entry)) else ""
-    return (
-        f'<div {marks}><p class="by">{escape(entry.by)}{remark}</p>{quote}'
-        f'<div dir="auto">{printable(to_html(entry.body))}</div></div>\n'
-    )
+    words = _set_in(printable(to_html(entry.body)))
+    return f'<div {marks}><p class="by">{escape(entry.by)}{remark}</p>{quote}{words}</div>\n'
+
+
+def _set_in(words: str) -> str:
+    """Keep people's words plainly within their entry, also in a reader that drops our styles."""
+    return f'<blockquote class="words" dir="auto">{words}</blockquote>'
 
 
 def write(story: Story, out: IO[bytes]) -> None:

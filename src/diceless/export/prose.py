@@ -44,6 +44,15 @@ def is_plain(markdown: str) -> bool:
     return markdown[:1].isalpha() and not markdown[-1].isspace() and not _MARKS.search(markdown)
 
 
+def is_one_line(markdown: str) -> bool:
+    """Is it at most one line of a paragraph, which can follow other text?"""
+    if len(markdown.splitlines()) > 1:
+        return False
+    return is_plain(markdown) or all(
+        token.type in ("paragraph_open", "inline", "paragraph_close") for token in tokens(markdown)
+    )
+
+
 def tokens(markdown: str) -> Sequence[Token]:
     """Parse a post. One that is nested more deeply than anyone writes is shown as it was typed."""
     parsed = _reader.parse(markdown)

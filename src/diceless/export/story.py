@@ -60,6 +60,12 @@ def remarks(entry: Entry) -> str:
     return ", ".join(filter(None, (where, "edited" * entry.edited, "erased" * entry.erased, "undone" * entry.struck)))
 
 
+def first_and_rest(entry: Entry) -> tuple[str, str]:
+    """Part a line of the table's own at its first break. The rest is somebody's words, so each format sets it in."""
+    first, *rest = entry.body.splitlines() or [""]
+    return first, "\n".join(rest).strip()
+
+
 def quoted(entry: Entry) -> str:
     """Give the line that a post answers, as plain text."""
     quote = entry.quote

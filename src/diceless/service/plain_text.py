@@ -1,8 +1,9 @@
-"""Entries as plain text, for scripts, the API, mail and chat."""
+"""Entries as plain text, for scripts, the API and chat. The lines that continue an entry are indented."""
 
 from typing import TYPE_CHECKING
 
 from diceless.kit.events import Kind
+from diceless.kit.plain_text import hanging
 
 if TYPE_CHECKING:
     from diceless.service.results import Entry
@@ -10,9 +11,9 @@ if TYPE_CHECKING:
 
 def worded(kind: Kind, by: str, body: str, scene: str) -> str:
     if kind == "scene":
-        return f"Private scene: {body}" if scene else f"Scene: {body}"
+        return hanging(f"Private scene: {body}" if scene else f"Scene: {body}")
     text = f"{by}: {body}" if by else body
-    return f"[{scene}] {text}" if scene else text
+    return hanging(f"[{scene}] {text}" if scene else text)
 
 
 def entry_text(entry: "Entry") -> str:

@@ -8,6 +8,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from diceless.fronts.chat.lobby import Lobby
 from diceless.fronts.chat.medium import Medium, Message, Speaker, Undelivered
 from diceless.fronts.chat.verbs import GRAMMAR, ChatCommand
@@ -156,8 +158,7 @@ class Host:
             result = await self._live.submit(request)
             if public.ok and _is_short(public):
                 await self.lobby.answer(who, _drawn(public))
-                more = [line for line in result.reply.split("\n") if line not in public.reply.split("\n")]
-                return result, Message(text="\n".join(more), offers=result.offers)
+                return result, _beyond(public, result)
             return result, _drawn(result)
         result = await self.relay.submit_aloud(who.place, request, str(request.command))
         secrets = [each.name for each in fields_of(type(command)) if each.place.secret and getattr(command, each.name)]
@@ -184,6 +185,19 @@ def _code_in(given: str | Typed) -> str:
 
 def _drawn(result: Result) -> Message:
     return Message(text=result.said, panels=result.panels, offers=result.offers)
+
+
+def _beyond(public: Result, result: Result) -> Message:
+    """Give the part of a seat's answer that the public's lacks."""
+    known = {(panel.title, part) for panel in public.panels for part in panel.parts}
+    panels = [
+        replace(panel, parts=tuple(part for part in panel.parts if (panel.title, part) not in known))
+        for panel in result.panels
+        if panel not in public.panels
+    ]
+    heads = {(panel.title, panel.subtitle) for panel in public.panels}
+    panels = [panel for panel in panels if panel.parts or (panel.title, panel.subtitle) not in heads]
+    return Message(text=result.said * (result.said != public.said), panels=panels, offers=result.offers)
 
 
 def _is_short(result: Result) -> bool:

@@ -11,7 +11,7 @@ from diceless.fronts.discord import limits
 from diceless.fronts.discord.buttons import Buttons, move_id
 from diceless.kit.display import Grid, Offer, Panel, Prompt, Row, Section, Track
 from diceless.kit.names import clipped
-from diceless.kit.plain_text import plain_track
+from diceless.kit.plain_text import INDENT, plain_track
 from diceless.service.results import Entry
 from diceless.service.views import View
 
@@ -20,18 +20,30 @@ Drawn = dict[str, Any]
 
 _MARKUP = re.compile(r"[\\*_~`|<\[]|^[ \t]*[#>-]", re.MULTILINE)
 _QUOTED = ">>> "  # To the end of the message, so that no part of a post can pass for the table's own words.
+_GOES_ON = "> "
 
 
 def escaped(text: str) -> str:
     return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
 
 
-def cut(text: str, most: int) -> Iterator[str]:
-    """Cut text into parts of at most this length, after a line or a word if one ends near."""
+def _hanging(text: str) -> str:
+    """Escape text, and quote each line but the first, so that none can pass for an entry. Discord drops an indent."""
+    first, *rest = text.splitlines() or [""]
+    return "\n".join(
+        [escaped(first), *(line.strip() and _GOES_ON + escaped(line.removeprefix(INDENT)) for line in rest)]
+    )
+
+
+def cut(text: str, most: int, goes_on: str = _GOES_ON) -> Iterator[str]:
+    """Cut text into parts of at most this length, after a line or a word if one ends near.
+
+    The rest of a line that was cut starts with `goes_on`.
+    """
     while len(text) > most:
         end = text.rfind("\n", most // 2, most) + 1 or text.rfind(" ", most // 2, most) + 1 or most
         yield from [text[:end]] if text[:end].strip() else []
-        text = text[end:]
+        text = ("" if text[end - 1] == "\n" else goes_on) + text[end:]
     if text.strip():
         yield text
 
@@ -71,20 +83,20 @@ def _texts(lines: Iterable[str]) -> list[Drawn]:
 
 
 def _news(entry: Entry) -> str:
-    return f"### {escaped(entry.text)}" if entry.kind == "scene" else escaped(entry.text)
+    return f"### {escaped(entry.text)}" if entry.kind == "scene" else _hanging(entry.text)
 
 
 def _post(entry: Entry) -> list[Drawn]:
     head = f"**{escaped(entry.by)}**" + (f" in {escaped(entry.scene)}" if entry.scene else "")
     if entry.quote:
         head = f"-# {escaped(entry.quote.by)}: {escaped(entry.quote.start)}\n{head}"
-    parts = cut(entry.body, limits.CONTENT - len(head) - len(_QUOTED) - 1)
+    parts = cut(entry.body, limits.CONTENT - len(head) - len(_QUOTED) - 1, goes_on="")
     return [{"content": f"{head}\n{_QUOTED}{part}"} for part in parts]
 
 
 def _row(row: Row) -> str:
-    label = f"**{escaped(row.label)}:** " if row.label else ""
-    return label + escaped(row.value) + (f" ({escaped(row.note)})" if row.note else "")
+    text = row.value + (f" ({row.note})" if row.note else "")
+    return f"**{escaped(row.label)}:** {_hanging(text)}" if row.label else escaped(text)
 
 
 def _embeds(panel: Panel) -> list[Embed]:
@@ -129,8 +141,8 @@ def _view(buttons: Iterable[tuple[str, str]], awaited: bool) -> ui.View:
 
 
 def _offers(view: View, text: str, offers: Sequence[Offer], awaited: bool, buttons: Buttons) -> list[Drawn]:
-    details = [f"-# {escaped(each.label)}: {escaped(each.detail)}" for each in offers if each.detail]
-    drawn = _texts([escaped(text), *details])
+    details = [f"-# {escaped(each.label)}: {_hanging(each.detail)}" for each in offers if each.detail]
+    drawn = _texts([_hanging(text), *details])
     labels = list({buttons.id_for(view, each): each.label for each in offers}.items())
     return drawn + [
         {"view": _view(labels[at : at + limits.ITEMS], awaited)} for at in range(0, len(labels), limits.ITEMS)
@@ -150,7 +162,7 @@ def _calls(view: View, calls: Sequence[tuple[Prompt, Sequence[str]]]) -> list[Dr
         awaited |= set(users)
         lead = " ".join(f"<@{user}>" for user in users) or f"Waiting for {escaped(view.seat_name(prompt.seat))}:"
         due = view.due(prompt)
-        lines.append(f"{lead} {escaped(prompt.text)}" + (f" Time is up <t:{int(due)}:R>." if due else ""))
+        lines.append(f"{lead} {_hanging(prompt.text)}" + (f" Time is up <t:{int(due)}:R>." if due else ""))
     pings = AllowedMentions.none().merge(AllowedMentions(users=[Object(user) for user in awaited]))
     drawn = [each | {"allowed_mentions": pings} for each in _texts(lines)]
     if awaited:

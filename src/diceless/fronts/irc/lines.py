@@ -15,6 +15,7 @@ MOST_LINES = 40
 _SPELLED_LENGTH = 140
 _FORMATTING = re.compile(r"\x03(?:\d{1,2}(?:,\d{1,2})?)?|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?")
 _GOES_ON = "… "
+_IN_PANEL = "| "
 
 
 def clean(text: str) -> str:
@@ -40,8 +41,10 @@ def cut(line: str, most: int) -> Iterator[str]:
 
 
 def draw(message: Message, nick_of: Callable[[str], str | None]) -> list[str]:
-    """A post stays on one line, so that no part of it can pass for somebody else's."""
-    answer = [line for lines in (message.text.split("\n"), *map(plain_lines, message.panels)) for line in lines if line]
+    """An entry stays on one line, and a panel's lines are marked, so that nobody's words pass for somebody else's."""
+    answer = [line for line in message.text.split("\n") if line]
+    for title, *parts in map(plain_lines, message.panels):
+        answer += [title, *(_IN_PANEL + part.strip() for part in parts)]
     if len(answer) > MOST_LINES:
         answer[MOST_LINES:] = [f"That leaves out {len(answer) - MOST_LINES} lines. Ask for less, or use the web page."]
     lines = [entry.text for entry in message.entries] + answer

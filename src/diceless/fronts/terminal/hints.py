@@ -54,7 +54,8 @@ def _switches(view: View, prompts: Sequence[Prompt]) -> list[Choice]:
 
 
 def _worded(view: View, prompt: Prompt) -> str:
-    return f"{prompt.text} {view.due_text(prompt)}".strip()
+    """Give it on one line, so that no part of a goal can pass for an entry."""
+    return " ".join(f"{prompt.text} {view.due_text(prompt)}".split())
 
 
 def _offers(view: View, prompts: Sequence[Prompt], pressing: bool) -> Iterator[Choice]:
