@@ -1,13 +1,38 @@
 """The chat channels of one network. Its name starts each of its places and accounts, as in "discord:1234"."""
 
+import msgspec
+from msgspec import Struct
+
 from diceless.kit.errors import Refused
 from diceless.kit.people import PUBLIC
+from diceless.service.results import Typed
 from diceless.service.service import Service
 from diceless.store import channels
 from diceless.store.channels import Channel
 from diceless.store.database import Collision
 
-__all__ = ["Channel", "Channels"]
+__all__ = ["Channel", "Channels", "Held", "Memory"]
+
+
+class Held(Struct, frozen=True):
+    """A command whose words wait for their writer to agree to their readers."""
+
+    number: int
+    command: str | Typed
+    prompt: str | None
+    readers: str
+    """The key of the readers that the writer was asked about."""
+
+
+class Memory(Struct, frozen=True):
+    """What a bot remembers of a seat. It is stored, so a new field needs a default."""
+
+    gm: int
+    """Whom the seat takes for the GM."""
+    readers: str = ""
+    """The key of the private audience that it expects to write to; empty for the open table."""
+    held: tuple[Held, ...] = ()
+    last_number: int = 0
 
 
 class Channels:
@@ -37,3 +62,14 @@ class Channels:
     def seated(self) -> list[tuple[str, str, int]]:
         """Give each account of the network that has a seat, with its table and seat."""
         return channels.seated(self._db, self._network)
+
+    def memory(self, table: str, seat: int) -> Memory | None:
+        stored = channels.memory(self._db, self._id(table), seat, self._network)
+        return msgspec.json.decode(stored, type=Memory) if stored else None
+
+    def remember(self, table: str, seat: int, memory: Memory | None) -> None:
+        stored = msgspec.json.encode(memory).decode() if memory else None
+        channels.remember(self._db, self._id(table), seat, self._network, stored)
+
+    def _id(self, table: str) -> int:
+        return self._service.opened(table, fresh=False).listing.id

@@ -1,9 +1,10 @@
-"""Which chat channel shows which table, and how far it has been told."""
+"""Which chat channel shows which table, how far it has been told, and what the bots remember of each seat."""
 
 from msgspec import Struct
 from sqlalchemy import ColumnElement, select
 
 from diceless.store.database import Database
+from diceless.store.schema.chat import chat_seats
 from diceless.store.schema.people import channels, members
 from diceless.store.schema.play import tables
 
@@ -60,3 +61,21 @@ def seated(db: Database, network: str) -> list[tuple[str, str, int]]:
     with db.reading() as connection:
         rows = connection.execute(query.where(members.c.account.startswith(network, autoescape=True)))
         return [(account, table, seat) for account, table, seat in rows]
+
+
+def _seat(table: int, seat: int, network: str) -> ColumnElement[bool]:
+    return (chat_seats.c.table_id == table) & (chat_seats.c.seat == seat) & (chat_seats.c.network == network)
+
+
+def memory(db: Database, table: int, seat: int, network: str) -> str | None:
+    with db.reading() as connection:
+        found: str | None = connection.scalar(select(chat_seats.c.memory).where(_seat(table, seat, network)))
+    return found
+
+
+def remember(db: Database, table: int, seat: int, network: str, memory: str | None) -> None:
+    with db.writing() as connection:
+        connection.execute(chat_seats.delete().where(_seat(table, seat, network)))
+        if memory is not None:
+            row = {"table_id": table, "seat": seat, "network": network, "memory": memory}
+            connection.execute(chat_seats.insert(), row)
