@@ -20,18 +20,20 @@ _FOUND = 50
 
 
 @get("/", middleware=[GZIP])
-async def table_page(request: Web, table: str, at: str = "", since: int | None = None) -> Response[str]:
-    """Open at the newest entries, `at` a linked one, or to catch up on those `since` a read mark."""
+async def table_page(request: Web, table: str, at: str = "") -> Response[str]:
+    """Open at the newest entries, or `at` a linked one."""
     chair = chair_of(request, table)
     feed = chair.view.feed
     linked = feed.entry(at) if at else None
-    start = linked.seq if linked else feed.last if since is None else since
+    start = linked.seq if linked else feed.last
     entries = feed.after(min(start - _CONTEXT, feed.last - SHOWN), SHOWN)
+    # Someone who plays every seat of a sample has been there for all of it.
+    alone = chair.switches == chair.view.seats
     drawn = page(
         "table.html",
         chair=chair,
         story=parts.story(chair, entries),
-        seen=chair.member.seen if since is None else since,
+        seen=feed.last if alone else chair.member.seen,
         first=entries[0].seq if entries else 1,
         regions=parts.regions(chair),
         at=linked.label if linked else "",

@@ -3,12 +3,13 @@
 import { announce } from "./notices.js";
 import { parse, patch } from "./patch.js";
 import { $, address, table } from "./server.js";
-import { reached, receive } from "./story.js";
+import { receive } from "./story.js";
+import { firstUnread } from "./unread.js";
 
 const NO_SEAT = 4403;
 let socket, retry, marking;
 let heard = Number(table.last);
-let seen = Number(table.seen);
+let seen = 0; // The read mark that was last sent.
 let failures = 0;
 
 function take({ story, last, regions }) {
@@ -53,7 +54,7 @@ export function expect(last) {
 
 function mark() {
   marking = null;
-  const upTo = reached();
+  const upTo = firstUnread() - 1;
   if (upTo > seen && socket?.readyState === WebSocket.OPEN) socket.send((seen = upTo));
 }
 
