@@ -142,7 +142,7 @@ def test_the_adventure_plays_to_its_end_however_the_conflicts_go(nell, tomas, wi
     beats = (
         f"ann> answer with {nell}/Intuition: get aboard\ngm> resolve",
         f"ann> answer with {nell}/Intuition: the key\nbo> answer with {tomas}/Might: the truth\ngm> resolve",
-        f"bo> conflict with {tomas}/Might: break the hatch\ngm> resolve difficulty excellent",
+        f"bo> answer with {tomas}/Might: break the hatch\ngm> resolve difficulty excellent",
         f"bo> answer with {tomas}/Might: disarm him\ngm> resolve",
     )
     for beat in beats:
