@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
@@ -15,6 +16,7 @@ from urllib.parse import quote
 import httpx
 from websockets.sync.client import connect
 
+from diceless.api import open_service
 from diceless.service.access import Access
 
 DICELESS = str(Path(sys.executable).with_name("diceless"))
@@ -35,7 +37,7 @@ def eventually(check, seconds=30):
 
 
 class Server:
-    """`diceless serve` as a process. Use it in a `with` block; `host_link` is the link that it printed."""
+    """`diceless serve` as a process. Use it in a `with` block; `printed_link` is the link that it printed."""
 
     def __init__(self, db, *options, port=0, **popen):
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
@@ -43,9 +45,15 @@ class Server:
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._errors, text=True, **popen)
         found = next(filter(None, (re.search(r"(http\S+)/host/\S+", line) for line in self.process.stdout)), None)
         assert found, self.logs
-        self.host_link, self.url = found[0], found[1]
+        self.db, self.printed_link, self.url = db, found[0], found[1]
         self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False, verify=False)
         self.http.get("/health").raise_for_status()
+
+    @property
+    def host_link(self):
+        """Give a new link like the one that `--open` hands to a browser: opening it is enough."""
+        with closing(open_service(self.db)) as service:
+            return self.url + Access(service).host_link(at_once=True)
 
     @property
     def logs(self):

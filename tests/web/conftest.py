@@ -73,6 +73,14 @@ def visitor(server):
 
 
 @pytest.fixture
+def host(visitor, server):
+    """Give a client that is the host, and has no seat yet."""
+    client = visitor()
+    client.get(server.host_link).raise_for_status()
+    return client
+
+
+@pytest.fixture
 def sit(person, server):
     """Open a table's page as one of its seats."""
 

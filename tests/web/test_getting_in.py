@@ -19,13 +19,6 @@ def opens(client, t, **query):
 
 
 @pytest.fixture
-def host(visitor, server):
-    client = visitor()
-    client.get(server.host_link)
-    return client
-
-
-@pytest.fixture
 def t(table):
     return table("balance", "ann> create Mira: A pilot\nbo> create Oskar: A cook")
 

@@ -19,11 +19,9 @@ from diceless.fronts.web import server
 from diceless.fronts.web.app import create_app
 from diceless.fronts.web.post.smtp import smtp_from
 from diceless.fronts.web.site import Settings
-from diceless.service.access import Access, Key
+from diceless.service.access import HOST, Access
 
 logger = logging.getLogger(__name__)
-
-_HOST_LINK_SECONDS = 7 * 86400
 
 
 def serve(
@@ -47,7 +45,7 @@ def serve(
     url
         The address that players use, if it is behind a proxy or a tunnel.
     browser
-        Open the host's link in a browser.
+        Open a browser, signed in as the host.
     anyone_creates
         Let every visitor create tables, not only the host.
     rate
@@ -58,14 +56,17 @@ def serve(
         start = server.link_start(listener, url)
         settings = Settings(start, is_loopback(urlsplit(start).hostname), anyone_creates, rate, smtp_from(os.environ))
         app = create_app(service, settings)
-        Access(service).announce(start)
-        link = f"{start}/host/{Access(service).issue(Key('host', expires=service.clock() + _HOST_LINK_SECONDS))}"
-        print(f"Diceless is ready. This link makes you its host, so keep it to yourself:\n\n    {link}\n")
+        access = Access(service)
+        access.announce(start)
+        access.revoke(HOST)  # Those of earlier starts may still lie in a terminal or a journal.
+        link = start + access.host_link()
+        print(f"Diceless is ready. This link makes one browser its host, so keep it to yourself:\n\n    {link}\n")
         if settings.local_only:
             print("Links work only on this computer. For friends on your network, start with --host 0.0.0.0.")
         print("Ctrl+C stops it. Every game is saved.", flush=True)
         if browser:
-            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+            opened = start + access.host_link(at_once=True)
+            threading.Thread(target=webbrowser.open, args=(opened,), daemon=True).start()
         logger.info("started", extra={"url": start})
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # The server raises it again once it has stopped.
         with suppress(KeyboardInterrupt):

@@ -89,6 +89,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
 
     read_pack: Callable[[str | None], Event[S]] | None = None
     """For a game with packs: the event that copies this TOML text, or the shipped pack, into a new table's log."""
+    pack_name: Callable[[S], str] = lambda state: ""
+    """For a game with packs: which one the table has."""
     automatic: Callable[[S, Context], Automatic | None] | None = None
     """The next move that makes itself, if any. It is asked after every command, so it must be quick."""
     unposted: Callable[[S], Iterable[str]] = lambda state: ()

@@ -5,17 +5,17 @@ import logging
 import sys
 import threading
 from collections import deque
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import suppress
 from typing import Self
 from weakref import WeakValueDictionary
 
-from diceless.kit.errors import DicelessError, NotFound, Unavailable
+from diceless.kit.errors import DicelessError, NotFound, Unavailable, Unreadable
 from diceless.kit.names import fold
 from diceless.service.results import Entry, Request, Result
 from diceless.service.service import Service, finished
 from diceless.service.views import View
-from diceless.store import log
+from diceless.store import installation, log
 from diceless.store.watch import watch
 
 logger = logging.getLogger(__name__)
@@ -44,7 +44,8 @@ class Live:
         self._followed: dict[str, _Followed] = {}
         self._advancing: dict[str, asyncio.Task[None]] = {}
         self._working: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._written = asyncio.Event()
+        self._guards: dict[asyncio.Event, Callable[[], bool]] = {}
+        self._written, self._guards_due = asyncio.Event(), asyncio.Event()
         self._stop = threading.Event()
 
     async def __aenter__(self) -> Self:
@@ -53,7 +54,7 @@ class Live:
         self.service.writer.on_saved = self._saved
         self._watcher = threading.Thread(target=watch, args=(self.service.db, self._notice, self._stop), daemon=True)
         self._watcher.start()
-        self._tasks = [asyncio.create_task(self._look_out()), asyncio.create_task(self._tick())]
+        self._tasks = [asyncio.create_task(each) for each in (self._look_out(), self._check_guards(), self._tick())]
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -132,6 +133,31 @@ class Live:
             if not followed.wakers:
                 del self._followed[fold(table)]
 
+    async def until_signed_out(self, allowed: Callable[[], bool]) -> None:
+        """Wait until `allowed` says no. It is asked now, and whenever any process has signed anyone out."""
+        out = asyncio.Event()
+        self._guards[out] = allowed
+        try:
+            if allowed():
+                await out.wait()
+        finally:
+            del self._guards[out]
+
+    async def _check_guards(self) -> None:
+        checked = None
+        while True:
+            await self._guards_due.wait()
+            self._guards_due.clear()
+            with suppress(Unavailable, Unreadable):  # The next tick tries again.
+                if not self._guards or (sign_outs := installation.get(self.service.db, "sign-outs")) == checked:
+                    continue
+                for out, allowed in list(self._guards.items()):
+                    with suppress(Unreadable):  # One damaged table must not shield the sockets of the others.
+                        if out in self._guards and not allowed():
+                            out.set()
+                    await asyncio.sleep(0)
+                checked = sign_outs
+
     def _saved(self, tables: Iterable[str]) -> None:
         if threading.get_ident() != self._thread:
             self._loop.call_soon_threadsafe(self._saved, tables)
@@ -157,6 +183,7 @@ class Live:
         while True:
             await self._written.wait()
             self._written.clear()
+            self._guards_due.set()
             with suppress(DicelessError):
                 heads = (
                     log.heads(self.service.db, (each.id for each in self._followed.values())) if self._followed else {}
@@ -170,6 +197,7 @@ class Live:
     async def _tick(self) -> None:
         while True:
             self.service.sweep()
+            self._guards_due.set()
             with suppress(DicelessError):
                 for table in self.service.due_tables():
                     self._advance(table)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from diceless.kit.errors import NotFound, Refused, Unavailable, Unreadable
+from diceless.kit.events import EVERYONE, GM, Tell
 from diceless.kit.game import CharacterFile, Game
 from diceless.kit.names import clipped, find
 from diceless.kit.people import PUBLIC, Role, Seat
@@ -20,7 +21,7 @@ from diceless.service.shelf import OpenTable, Shelf, seat_at
 from diceless.service.unprompted import Deed
 from diceless.service.views import View, ViewAs
 from diceless.service.writer import Writer
-from diceless.store import log, tables
+from diceless.store import installation, log, tables
 from diceless.store.database import Collision, Database
 from diceless.store.tables import Listing
 from diceless.table.casting import create_from
@@ -51,6 +52,10 @@ class Service:
 
     def close(self) -> None:
         self.db.close()
+
+    def try_saving(self) -> None:
+        """Write to the database, or raise why that cannot be done."""
+        installation.probe(self.db)
 
     def game(self, name: str) -> Game[Any]:
         return self._load(find(name, self.games, "game"))
@@ -102,7 +107,22 @@ class Service:
 
     def archive(self, table: str, archived: bool = True) -> None:
         """Make a table read-only, or bring it back."""
-        self.writer.change(table, lambda draft: draft.act(PUBLIC, "archive", lambda _: iter([Archived(archived)])))
+        news = "The host has archived this table." if archived else "The host has brought this table back into play."
+
+        def change(draft: Draft) -> None:
+            if draft.table.company.archived != archived:
+                draft.act(PUBLIC, "archive", lambda _: iter([Archived(archived), Tell(EVERYONE, news)]))
+
+        self.writer.change(table, change)
+
+    def tell_gm(self, table: str, text: str) -> None:
+        """Whisper to the GM from the table itself, so that they get a notice."""
+        self.writer.change(table, lambda draft: draft.act(PUBLIC, "tell", lambda _: iter([Tell(GM, text, "whisper")])))
+
+    def pack_name(self, table: str) -> str:
+        """Say which pack a table plays with; "" if its game has none."""
+        found = self.opened(table, fresh=False).table
+        return found.game.pack_name(found.play.state)
 
     def join(self, table: str, name: str, role: Role = "player") -> Seat:
         """Give someone a new seat. A name that is taken is refused."""

@@ -1,13 +1,14 @@
 """Keys, which are stored only as digests, and which account sits where. None of this is in the log."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Table, and_, bindparam, select
+from msgspec.structs import asdict
+from sqlalchemy import ColumnElement, Table, and_, bindparam, func, select
 
 from diceless.store.database import Database
-from diceless.store.schema.people import keys, members
+from diceless.store.installation import note_sign_out
+from diceless.store.schema.people import former_members, keys, members
 from diceless.store.schema.play import tables
 
 
@@ -20,6 +21,11 @@ class Key(Struct, frozen=True):
     seat: int | None = None
     detail: str = ""
     expires: float | None = None
+    made: float | None = None
+    device: str = ""
+    """Of a session: its browser and system."""
+    removals: int = 0
+    """Of an invitation: how many seats had been removed when it was made."""
 
 
 class Member(Struct, frozen=True):
@@ -29,11 +35,10 @@ class Member(Struct, frozen=True):
     seen: int
 
 
-_KEY = (
-    select(keys.c.purpose, keys.c.account, tables.c.name, keys.c.seat, keys.c.detail, keys.c.expires)
-    .outerjoin(tables)
-    .where(keys.c.digest == bindparam("digest"))
-)
+_KEYS = select(
+    keys.c.digest, *(tables.c.name if field == "table" else keys.c[field] for field in Key.__struct_fields__)
+).outerjoin_from(keys, tables)
+_KEY = _KEYS.where(keys.c.digest == bindparam("digest"))
 _MEMBERS = select(members.c.account, tables.c.name, members.c.seat, members.c.seen).join(tables)
 
 
@@ -42,32 +47,61 @@ def _where(table: Table, values: dict[str, Any]) -> ColumnElement[bool]:
 
 
 def add_key(db: Database, digest: str, key: Key, table: int | None, now: float) -> None:
-    row = {"digest": digest, "purpose": key.purpose, "account": key.account, "table_id": table, "seat": key.seat}
+    row = asdict(key) | {"digest": digest, "table_id": table, "made": now}
+    del row["table"]
     with db.writing() as connection:
         if key.expires:
             connection.execute(keys.delete().where(keys.c.expires < now))
-        connection.execute(keys.insert(), row | {"detail": key.detail, "expires": key.expires})
+        connection.execute(keys.insert(), row)
 
 
 def find_key(db: Database, digest: str) -> Key | None:
     with db.reading() as connection:
         row = connection.execute(_KEY, {"digest": digest}).first()
-    return Key(*row) if row else None
+    return Key(*row[1:]) if row else None
 
 
-def existing(db: Database, digests: Iterable[str]) -> list[str]:
+def find_keys(db: Database, **columns: Any) -> dict[str, Key]:
+    """Give keys by their digests, the oldest first."""
+    query = _KEYS.where(_where(keys, columns)).order_by(keys.c.made.nulls_first())
     with db.reading() as connection:
-        return list(connection.scalars(select(keys.c.digest).where(keys.c.digest.in_(list(digests)))))
+        return {digest: Key(*rest) for digest, *rest in connection.execute(query)}
+
+
+def change_keys(db: Database, values: dict[str, Any], **columns: Any) -> int:
+    with db.writing() as connection:
+        return connection.execute(keys.update().where(_where(keys, columns)).values(values)).rowcount
 
 
 def drop_keys(db: Database, **columns: Any) -> int:
     with db.writing() as connection:
-        return connection.execute(keys.delete().where(_where(keys, columns))).rowcount
+        purposes = connection.scalars(keys.delete().where(_where(keys, columns)).returning(keys.c.purpose)).all()
+        if "session" in purposes or "token" in purposes:
+            note_sign_out(connection)
+    return len(purposes)
 
 
-def add_member(db: Database, account: str, table: int, seat: int) -> None:
+def add_member(db: Database, account: str, table: int, seat: int, seen: int, displaces: bool) -> None:
+    """With `displaces`, another account may thereby lose the seat."""
     with db.writing() as connection:
-        connection.execute(members.insert(), {"account": account, "table_id": table, "seat": seat, "seen": 0})
+        connection.execute(members.insert(), {"account": account, "table_id": table, "seat": seat, "seen": seen})
+        connection.execute(former_members.delete().filter_by(account=account, table_id=table, seat=seat))
+        if displaces:
+            note_sign_out(connection)
+
+
+def furthest_read(db: Database, table: int, seat: int, prefix: str) -> int:
+    """Give how far the seat has been read by the accounts that start so, also those that were signed out."""
+    with db.reading() as connection:
+        return max(
+            connection.scalar(
+                select(func.max(each.c.seen))
+                .filter_by(table_id=table, seat=seat)
+                .where(each.c.account.startswith(prefix))
+            )
+            or 0
+            for each in (members, former_members)
+        )
 
 
 def find_members(db: Database, **columns: Any) -> list[Member]:
@@ -76,9 +110,22 @@ def find_members(db: Database, **columns: Any) -> list[Member]:
         return [Member(*row) for row in connection.execute(query)]
 
 
-def drop_members(db: Database, **columns: Any) -> None:
+def drop_members(db: Database, remember: str | None = None, **columns: Any) -> None:
+    """Accounts that start with `remember` are kept as former members."""
     with db.writing() as connection:
-        connection.execute(members.delete().where(_where(members, columns)))
+        dropped = connection.execute(members.delete().where(_where(members, columns)).returning(members)).all()
+        if former := [each._asdict() for each in dropped if remember and each.account.startswith(remember)]:
+            connection.execute(former_members.insert(), former)
+        if dropped:
+            note_sign_out(connection)
+
+
+def take_former(db: Database, table: int, seat: int) -> list[str]:
+    """Give the accounts that were signed out of a seat, the one that read furthest first, and forget them."""
+    its = former_members.delete().filter_by(table_id=table, seat=seat)
+    with db.writing() as connection:
+        rows = connection.execute(its.returning(former_members.c.seen, former_members.c.account))
+        return [account for _, account in sorted(rows, reverse=True)]
 
 
 def mark_seen(db: Database, seen: int, **columns: Any) -> None:

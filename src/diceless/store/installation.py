@@ -3,9 +3,10 @@
 import secrets
 from typing import Literal
 
-from sqlalchemy import Connection, bindparam, select, text
+from sqlalchemy import Connection, bindparam, func, select, text
 
 from diceless.store.database import Database
+from diceless.store.log import CHANNEL
 from diceless.store.schema.people import installation
 
 Name = Literal["url", "sign-outs", "probe"]
@@ -26,6 +27,13 @@ def get(db: Database, name: Name) -> str | None:
 
 def put(connection: Connection, name: Name, value: str) -> None:
     connection.execute(_PUT, {"name": name, "value": value})
+
+
+def note_sign_out(connection: Connection) -> None:
+    """Change the value "sign-outs", by which every process learns that it must check its sockets and tokens again."""
+    put(connection, "sign-outs", secrets.token_hex(8))
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_notify(CHANNEL, "")))
 
 
 def probe(db: Database) -> None:

@@ -99,6 +99,27 @@ def change(db: Database, box: Mailbox, marks: Iterable[Mark] = (), **values: Any
     return True
 
 
+def hand_on(db: Database, old: str, new: str, table: int, seat: int, stop: str | None) -> bool:
+    """Give `new` the confirmed address of `old`, unless it has its own, and say so. Nothing is mailed twice.
+
+    With a fresh `stop`, both have the address afterwards. Without, the old account's mailbox moves.
+    """
+    confirmed = select(mailboxes).filter_by(confirmed=True)
+    with db.writing() as connection:
+        if not (box := connection.execute(confirmed.filter_by(account=old)).first()):
+            return False
+        mark = connection.execute(select(mailed).filter_by(account=old, table_id=table, seat=seat)).first()
+        if stop is None:
+            connection.execute(mailboxes.delete().filter_by(account=old))
+        if lacks := not connection.execute(confirmed.filter_by(account=new)).first():
+            connection.execute(mailboxes.delete().filter_by(account=new))
+            connection.execute(mailboxes.insert(), box._asdict() | {"account": new, "stop": stop or box.stop})
+        if mark:
+            connection.execute(mailed.delete().filter_by(account=new, table_id=table, seat=seat))
+            connection.execute(mailed.insert(), mark._asdict() | {"account": new})
+    return lacks
+
+
 def confirm(db: Database, account: str, address: str, now: float) -> bool:
     its = mailboxes.update().filter_by(account=account, address=address, confirmed=False)
     with db.writing() as connection:

@@ -3,32 +3,23 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
-from typing import Any
 
-from litestar import Litestar, Request, Response, route
+from litestar import Litestar
 from litestar.datastructures import State
 from litestar.exceptions import HTTPException, WebSocketDisconnect
 from litestar.types import ASGIApp, Scope
 
 from diceless.fronts.web import api, pages
 from diceless.fronts.web.guards import MOST_BODY, guarded
+from diceless.fronts.web.health import health_check
 from diceless.fronts.web.post.mailer import Mailer
-from diceless.fronts.web.site import Settings, Site, site_of
-from diceless.kit.errors import DicelessError, Refused
+from diceless.fronts.web.site import Settings, Site
+from diceless.kit.errors import Refused
 from diceless.service.access import Access
 from diceless.service.live import Live
 from diceless.service.service import Service
 
 logger = logging.getLogger(__name__)
-
-
-@route("/health", http_method=["GET", "HEAD"])
-async def health(request: Request[Any, Any, Any]) -> Response[str]:
-    try:
-        site_of(request).service.due_tables()
-    except DicelessError as error:
-        return Response(str(error), status_code=503, media_type="text/plain")
-    return Response("ready", media_type="text/plain")
 
 
 async def _log_failure(error: Exception, scope: Scope) -> None:
@@ -47,7 +38,7 @@ def create_app(service: Service, settings: Settings) -> ASGIApp:
             yield
 
     app = Litestar(
-        [api.router, pages.router, health],
+        [api.router, pages.router, health_check(service)],
         state=State({"site": site}, deep_copy=False),
         lifespan=[running],
         after_exception=[_log_failure],

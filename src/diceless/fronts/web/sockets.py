@@ -3,14 +3,17 @@
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import Any
 
 from litestar import WebSocket
+from litestar.connection import ASGIConnection
 
+from diceless.fronts.web.site import site_of
 from diceless.kit.errors import DicelessError, NotFound
 
 GONE = 4403
-"""The close code that says that the seat or the table is no more."""
+"""The close code that says that the seat is signed out or removed, or the table deleted."""
 _TRY_AGAIN = 1013
 
 
@@ -18,27 +21,47 @@ async def stream(
     socket: WebSocket[Any, Any, Any],
     batches: AsyncGenerator[Iterable[str], None],
     hear: Callable[[str], None] = lambda _: None,
+    allowed: Callable[[], bool] | None = None,
 ) -> None:
-    """Accept a socket, send it each batch of messages, and `hear` what it says."""
+    """Accept a socket, send it each batch of messages, and `hear` what it says.
+
+    It is closed as soon as it is no longer `allowed`: by default, once its bearer token is revoked.
+    """
     await socket.accept()
-    tasks = asyncio.create_task(_send(socket, batches)), asyncio.create_task(_until_closed(socket, hear))
+    jobs = _send(socket, batches), _until_closed(socket, hear), _guard(socket, allowed or partial(_has_token, socket))
+    tasks = [asyncio.create_task(job) for job in jobs]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
         for task in tasks:
             task.cancel()
+    errors = [error for task in done if (error := task.exception())]
     with suppress(OSError):  # The other end has gone.
-        done.pop().result()
+        if errors and isinstance(errors[0], DicelessError):
+            await socket.close(GONE if isinstance(errors[0], NotFound) else _TRY_AGAIN)
+        elif errors:
+            raise errors[0]
+
+
+def bearer_token(connection: ASGIConnection[Any, Any, Any, Any]) -> str:
+    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _has_token(socket: WebSocket[Any, Any, Any]) -> bool:
+    return site_of(socket).access.check(bearer_token(socket), "token") is not None
+
+
+async def _guard(socket: WebSocket[Any, Any, Any], allowed: Callable[[], bool]) -> None:
+    await site_of(socket).live.until_signed_out(allowed)
+    raise NotFound("This has been signed out.")
 
 
 async def _send(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterable[str], None]) -> None:
-    try:
-        async with aclosing(batches):
-            async for batch in batches:
-                for text in batch:
-                    await socket.send({"type": "websocket.send", "text": text, "bytes": None})
-    except DicelessError as error:
-        await socket.close(GONE if isinstance(error, NotFound) else _TRY_AGAIN)
+    async with aclosing(batches):
+        async for batch in batches:
+            for text in batch:
+                await socket.send({"type": "websocket.send", "text": text, "bytes": None})
 
 
 async def _until_closed(socket: WebSocket[Any, Any, Any], hear: Callable[[str], None]) -> None:

@@ -70,6 +70,7 @@ GAME: Game[State] = Game(
     save_character=save_character,
     load_character=load_character,
     read_pack=_copy_pack,
+    pack_name=library.pack_name,
     unposted=plans.unposted,
     automatic=automatic,
 )

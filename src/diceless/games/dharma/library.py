@@ -6,6 +6,7 @@ from typing import Annotated
 from diceless.games.dharma import fields
 from diceless.games.dharma.offers import SUMMON
 from diceless.games.dharma.pack import OWN_KIND, Technique
+from diceless.games.dharma.reader import shipped_pack
 from diceless.games.dharma.state import State
 from diceless.games.dharma.words import describe, granted
 from diceless.kit.commands import Command, Subject
@@ -27,6 +28,24 @@ def _shown(
 class Listing(Command[State], frozen=True, kw_only=True):
     role = "anyone"
     reads = True
+
+
+def pack_name(state: State) -> str:
+    """A table's own pack may have the name of the one that it was made from."""
+    return state.pack.name if state.pack == shipped_pack() else f"{state.pack.name} (this table's own)"
+
+
+class ThePack(Listing, frozen=True, kw_only=True, tag="pack"):
+    """Say which pack this table plays with."""
+
+    examples = ("pack",)
+
+    def decide(self, state: State, at: Context) -> Decision:
+        pack = state.pack
+        sizes = {"Qualities": len(pack.qualities), "Techniques": len(pack.techniques)}
+        rows = tuple(Row(label, str(size)) for label, size in sizes.items())
+        data = {"name": pack.name, "shipped": pack == shipped_pack()}
+        yield Reply(pack.text, data=data, panels=(Panel(f"Pack: {pack_name(state)}", rows),))
 
 
 class Qualities(Listing, frozen=True, kw_only=True, tag="qualities"):

@@ -5,7 +5,19 @@ from litestar.datastructures import CacheControlHeader
 from litestar.exceptions import HTTPException
 from litestar.static_files import create_static_files_router
 
-from diceless.fronts.web.pages import acting, following, home, joining, keeping, notifying, people, rules, table, taking
+from diceless.fronts.web.pages import (
+    acting,
+    devices,
+    following,
+    home,
+    joining,
+    keeping,
+    notifying,
+    people,
+    rules,
+    table,
+    taking,
+)
 from diceless.fronts.web.pages.drawing import GZIP, STATIC_FOLDER, STATIC_URL, page
 from diceless.fronts.web.pages.visitors import NotAllowed, Web
 from diceless.fronts.web.site import TooFast
@@ -31,7 +43,10 @@ def _sorry(request: Web, error: Exception) -> Response[str]:
 router = Router(
     "/",
     route_handlers=[
-        *(each.router for each in (home, joining, people, rules, table, acting, following, taking, keeping, notifying)),
+        *(
+            each.router
+            for each in (home, joining, devices, people, rules, table, acting, following, taking, keeping, notifying)
+        ),
         create_static_files_router(
             STATIC_URL,
             [STATIC_FOLDER],

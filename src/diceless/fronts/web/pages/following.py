@@ -41,6 +41,13 @@ class _Page:
         self._member = chair.member
         return chair
 
+    def allowed(self) -> bool:
+        try:
+            self._chair()
+        except NotFound:
+            return False
+        return True
+
     def _message(self, entries: list[Entry], view: View | None = None) -> str:
         """Give new entries, and the regions that have changed with them."""
         chair = replace(self._chair(), view=view) if view else self._chair()
@@ -72,7 +79,7 @@ class _Page:
 @websocket("/t/{table:str}/live")
 async def follow(socket: WebSocket[Any, Any, Any], table: str, after: int = 0) -> None:
     page = _Page(socket, table)
-    await stream(socket, page.messages(after), page.mark)
+    await stream(socket, page.messages(after), page.mark, page.allowed)
 
 
 router = Router("/", route_handlers=[follow])

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 from itertools import count
+from operator import attrgetter
 
 from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
@@ -16,16 +17,17 @@ from diceless.fronts.web.pages.visitors import (
     form_of,
     go,
     host_of,
-    members_of,
     stranger,
     table_url,
     visitor_of,
 )
 from diceless.fronts.web.site import Site, site_of
-from diceless.kit.errors import DicelessError, NotFound, Refused, Unreadable
+from diceless.kit.display import Prompt
+from diceless.kit.errors import DicelessError, Refused, Unreadable
 from diceless.kit.files import decode
-from diceless.kit.names import fold
-from diceless.service.access import Key
+from diceless.kit.names import clipped, fold
+from diceless.service.access import Key, Member
+from diceless.service.notices import Notices
 from diceless.service.opening import GM_SEAT
 from diceless.service.results import Request, Typed
 from diceless.service.views import View
@@ -42,7 +44,15 @@ class Mine:
 
     url: str
     view: View
+    awaited: list[Prompt]
+    whispers: int
+    """Those that are unread."""
     unread: int
+    pack: str
+
+    @property
+    def urgency(self) -> tuple[bool, ...]:
+        return not self.view.archived, bool(self.awaited), bool(self.whispers), bool(self.unread)
 
 
 def _open_house(site: Site) -> bool:
@@ -62,15 +72,21 @@ def _mine(site: Site, account: str) -> tuple[list[Mine], list[str]]:
     mine, faults = [], []
     for table in dict.fromkeys(member.table for member in site.access.members(account=account)):
         try:
-            seats = [(each, site.service.view(table, each.seat)) for each in members_of(site, account, table)]
+            seats = site.access.seats_of(account, table)
+            rows = [_row(site, each, table_url(table, seat=each.seat if len(seats) > 1 else None)) for each in seats]
         except DicelessError as fault:
             faults.append(f"{table}: {fault}")
             continue
-        if seats:
-            member, view = max(seats, key=lambda seat: bool(seat[1].awaited))
-            url = table_url(table, seat=member.seat if len(seats) > 1 else None)
-            mine.append(Mine(url, view, max(view.feed.last - member.seen, 0)))
-    return sorted(mine, key=lambda each: (each.view.archived, not each.view.awaited, not each.unread)), faults
+        if rows:
+            mine.append(max(rows, key=attrgetter("urgency")))
+    return sorted(mine, key=attrgetter("urgency"), reverse=True), faults
+
+
+def _row(site: Site, member: Member, url: str) -> Mine:
+    view = site.service.view(member.table, member.seat)
+    notices = filter(None, map(Notices(view).of, view.feed.private_after(member.seen)))
+    whispers, unread = sum(each.reason == "whisper" for each in notices), max(view.feed.last - member.seen, 0)
+    return Mine(url, view, [] if view.paused else view.awaited, whispers, unread, site.service.pack_name(view.name))
 
 
 @get("/")
@@ -91,13 +107,6 @@ async def home(request: Web) -> Response[str]:
     )
 
 
-@get("/host/{secret:str}")
-async def become_host(request: Web, secret: str) -> Redirect:
-    if not site_of(request).access.check(secret, "host"):
-        raise NotFound("That host's link is wrong or out of date. The server prints a new one each time it starts.")
-    return go(request, "/", Visitor((visitor_of(request) or stranger()).account, host=True))
-
-
 @post("/open-house")
 async def set_open_house(request: Web) -> Redirect:
     host_of(request)
@@ -112,14 +121,38 @@ async def set_open_house(request: Web) -> Redirect:
 async def sit_as_gm(request: Web, table: str) -> Redirect:
     """The host takes the GM's seat of a table that was made elsewhere, or whose GM is locked out."""
     site, host = site_of(request), host_of(request)
-    if not members_of(site, host.account, table):
-        site.access.admit(host.account, table, site.service.view(table, 0).gm.id)
-    return go(request, table_url(table))
+    view = site.service.view(table, 0)
+    held = [each.seat for each in site.access.seats_of(host.account, table)]
+    if view.gm.id not in held:
+        if held and view.sample and site.access.holders(table, view.gm.id) and view.gm.id > held[0]:
+            raise Refused(f"{view.gm.name} has taken the GM's seat of this sample. Ask them to hand it over.")
+        also = f", who also sits here as {view.seat_name(held[0])}," if held else ""
+        site.service.tell_gm(
+            table,
+            f"The server's host{also} has sat down in the GM's seat, and can read all that it can. "
+            "Menu → Devices shows their browser, and can sign it out.",
+        )
+        site.access.admit(host.account, table, view.gm.id)
+    return go(request, table_url(table, seat=view.gm.id if set(held) - {view.gm.id} else None))
 
 
 def _new_page(site: Site, form: dict[str, str], why: str = "") -> Response[str]:
     games = [site.service.game(name) for name in site.service.games]
     return page("new.html", 422 if why else 200, games=games, form=form, why=why)
+
+
+async def _pack(file: UploadFile | None, form: dict[str, str], game: str) -> str | None:
+    """Give the chosen pack, or None for ours. A browser forgets the file when a form is refused, so ask again."""
+    ours, name = form.get(f"{game}.our-pack"), form.get(f"{game}.pack-name")
+    if file and ours:
+        raise Refused("You chose a pack, and also ticked the box for ours. Do just one of these.")
+    if file is None:
+        if name and not ours:
+            raise Refused(f"Choose your pack “{clipped(name)}” again, or tick the box to play with ours.")
+        return None
+    if not (text := decode(await file.read(), "That pack")).strip():
+        raise Refused(f"The pack “{clipped(file.filename)}” is empty. Choose another file.")
+    return text
 
 
 @get("/new")
@@ -131,14 +164,16 @@ async def new_table(request: Web, game: str = "") -> Response[str]:
 @post("/new")
 async def create(request: Web) -> Response[str]:
     site, visitor, form = site_of(request), creator_of(request), await form_of(request)
+    uploads = {game: (await request.form()).get(f"{game}.pack") for game in site.service.games}
+    files = {game: file for game, file in uploads.items() if isinstance(file, UploadFile)}
+    form |= {f"{game}.pack-name": file.filename for game, file in files.items()}
     try:
         site.pace("new tables", _CREATING_COST)
         game = site.service.game(form.get("game", ""))
         rules = {rule.name: value for rule in game.house_rules if (value := form.get(f"{game.name}.{rule.name}"))}
         gm = form.get("gm", "").strip() or "GM"
-        file = (await request.form()).get(f"{game.name}.pack")
-        pack = decode(await file.read(), "That pack") if isinstance(file, UploadFile) else ""
-        table = site.service.create(form.get("name", ""), game.name, gm, pack or None, rules).name
+        pack = await _pack(files.get(game.name), form, game.name)
+        table = site.service.create(form.get("name", ""), game.name, gm, pack, rules).name
     except (Refused, Unreadable) as why:
         return _new_page(site, form, str(why))
     site.access.admit(visitor.account, table, GM_SEAT)
@@ -181,6 +216,4 @@ async def play_alone(request: Web, game: str) -> Redirect:
     return go(request, table_url(table), visitor)
 
 
-router = Router(
-    "/", route_handlers=[home, become_host, set_open_house, sit_as_gm, new_table, create, try_it, play_alone]
-)
+router = Router("/", route_handlers=[home, set_open_house, sit_as_gm, new_table, create, try_it, play_alone])

@@ -1,6 +1,7 @@
-"""Ways in: an invitation, a code, a second device. Opening a link only asks, so a preview uses nothing up."""
+"""Ways in: a host's link, an invitation, a code, a second device. A link only asks, so a preview uses nothing up."""
 
 from typing import Any
+from urllib.parse import urlencode
 
 import segno
 from litestar import Response, Router, get, post
@@ -14,14 +15,14 @@ from diceless.fronts.web.pages.visitors import (
     Web,
     form_of,
     go,
-    members_of,
     stranger,
     table_url,
     visitor_of,
 )
 from diceless.fronts.web.site import Site, site_of
 from diceless.kit.errors import NotFound, Refused
-from diceless.service.access import Key, Member
+from diceless.service.access import AT_ONCE, BAD_CODE, GIVEN_BACK, HOST, Key, Member
+from diceless.service.devices import take_over
 
 _DEVICE_SECONDS = 15 * 60
 
@@ -33,11 +34,33 @@ def link_page(site: Site, kind: str, path: str, **values: Any) -> Response[str]:
     return page("link.html", kind=kind, link=link, qr=qr, settings=site.settings, **values)
 
 
+def _as_host(request: Web, secret: str) -> Redirect:
+    visitor = visitor_of(request) or stranger()
+    if not site_of(request).access.redeem(secret, HOST) and not visitor.host:
+        raise NotFound(
+            "That host's link is used or out of date. The server prints a new one each time it starts, "
+            "and a browser that is the host's can “Add a device”."
+        )
+    return go(request, "/", Visitor(visitor.account, host=True))
+
+
+@get("/host/{secret:str}")
+async def ask_host(request: Web, secret: str) -> Response[str]:
+    key, visitor = site_of(request).access.check(secret, HOST), visitor_of(request)
+    asks = key and key.detail != AT_ONCE and not (visitor and visitor.host)
+    return page("host.html") if asks else _as_host(request, secret)
+
+
+@post("/host/{secret:str}")
+async def become_host(request: Web, secret: str) -> Redirect:
+    return _as_host(request, secret)
+
+
 def _invitation(site: Site, secret: str) -> tuple[str, bool]:
     """Give the table that an invitation is to, and whether it is only to watch."""
-    key = site.access.check(secret, "invite")
+    key = site.access.check_invitation(secret)
     if key is None or key.table is None:
-        raise NotFound("That invitation is wrong, or the GM has revoked it. Ask them for a new one.")
+        raise NotFound("That invitation is wrong or has ended. Ask the GM for a new one.")
     return key.table, key.detail == "spectator"
 
 
@@ -47,9 +70,9 @@ def _join_page(site: Site, secret: str, name: str = "", why: str = "") -> Respon
     return page("join.html", 422 if why else 200, view=view, watching=watching, name=name, why=why)
 
 
-def _seated_already(request: Web, table: str) -> bool:
+def _seated_already(request: Web, table: str) -> list[int]:
     visitor = visitor_of(request)
-    return bool(visitor and members_of(site_of(request), visitor.account, table))
+    return [each.seat for each in site_of(request).access.seats_of(visitor.account, table)] if visitor else []
 
 
 @get("/join/{secret:str}")
@@ -75,9 +98,18 @@ async def join(request: Web, secret: str) -> Response[str]:
     return go(request, table_url(table), visitor)
 
 
+def _code_page(code: str, why: str = "") -> Response[str]:
+    return page("code.html", 422 if why else 200, code=code, why=why, seat="")
+
+
 @get(["/seat", "/seat/{code:str}"])
-async def ask_code(code: str = "") -> Response[str]:
-    return page("code.html", code=code, why="")
+async def ask_code(request: Web, code: str = "") -> Response[str]:
+    site = site_of(request)
+    key = site.access.check_code(code) if code else None
+    if key is None or key.table is None or key.seat is None:
+        return _code_page(code, BAD_CODE if code else "")
+    seat = site.service.view(key.table, key.seat).me.name
+    return page("code.html", code=code, why="", seat=seat, table=key.table, back=key.detail == GIVEN_BACK)
 
 
 @post("/seat")
@@ -86,12 +118,15 @@ async def claim(request: Web) -> Response[str]:
     code = (await form_of(request)).get("code", "")
     try:
         key = site.access.check_code(code)
-        if key and key.table and _seated_already(request, key.table):
+        held = _seated_already(request, key.table) if key and key.table else []
+        if key and held and (key.seat not in held or key.account == visitor.account):
             raise Refused(f"You already sit at {key.table} in this browser. The code still works for someone else.")
         member = site.access.claim(visitor.account, code)
     except Refused as why:
-        return page("code.html", 422, code=code, why=str(why))
-    return go(request, table_url(member.table), visitor)
+        return _code_page(code, str(why))
+    if key and key.detail == GIVEN_BACK and take_over(site.service, member):
+        return go(request, f"/notices?{urlencode({'table': member.table})}", visitor)
+    return go(request, table_url(member.table, seat=member.seat if len(held) > 1 else None), visitor)
 
 
 @post("/device")
@@ -101,14 +136,14 @@ async def add_device(request: Web) -> Response[str]:
         raise NotAllowed("This browser is not signed in, so there is nothing to carry over. Join a table first.")
     site.pace(visitor.account)
     expires = site.service.clock() + _DEVICE_SECONDS
-    secret = site.access.issue(Key("device", visitor.account, detail="host" if visitor.host else "", expires=expires))
+    secret = site.access.issue(Key("device", visitor.account, detail=HOST if visitor.host else "", expires=expires))
     return link_page(site, "device", f"/device/{secret}", chair=None)
 
 
 def _device(key: Key | None) -> Visitor:
     if key is None or key.account is None:
         raise NotFound("That link is used or out of date. Make a new one with “Add a device” on your first device.")
-    return Visitor(key.account, key.detail == "host")
+    return Visitor(key.account, key.detail == HOST)
 
 
 @get("/device/{secret:str}")
@@ -119,14 +154,14 @@ async def ask_device(request: Web, secret: str) -> Response[str]:
 
 @post("/device/{secret:str}")
 async def sign_in_device(request: Web, secret: str) -> Redirect:
-    """A browser with seats of its own keeps them to itself, and gains the first device's."""
+    """A browser with seats or rights of its own keeps them to itself, and gains the first device's."""
     site, here = site_of(request), visitor_of(request)
     first = _device(site.access.redeem(secret, "device"))
-    if here is None or not site.access.members(account=here.account):
+    if here is None or not ((here.host and not first.host) or site.access.members(account=here.account)):
         return go(request, "/", first)
     for table in {member.table for member in site.access.members(account=first.account)}:
         if not _seated_already(request, table):
-            for member in members_of(site, first.account, table)[:1]:
+            for member in site.access.seats_of(first.account, table)[:1]:
                 site.access.admit(here.account, table, member.seat)
     return go(request, "/", Visitor(here.account, here.host or first.host))
 
@@ -146,5 +181,8 @@ async def sign_out(request: Web) -> Redirect:
 
 router = Router(
     "/",
-    route_handlers=[invited, join, ask_code, claim, add_device, ask_device, sign_in_device, ask_sign_out, sign_out],
-)
+    route_handlers=[
+        ask_host, become_host, invited, join, ask_code, claim, add_device, ask_device, sign_in_device,
+        ask_sign_out, sign_out,
+    ],
+)  # fmt: skip

@@ -6,20 +6,12 @@ from litestar import Response, Router, get, post
 from litestar.response import Redirect
 
 from diceless.fronts.web.pages.drawing import page
-from diceless.fronts.web.pages.visitors import NotAllowed, Visitor, Web, form_of, go, visitor_of
+from diceless.fronts.web.pages.visitors import Web, form_of, go, signed_in, table_url
 from diceless.fronts.web.post.atom import feed_of
 from diceless.fronts.web.site import site_of
 from diceless.kit.errors import NotFound, Refused
-from diceless.service.access import Key
+from diceless.service.access import FEED, Key
 from diceless.service.mail import REST_SECONDS, Mail
-
-_FEED = "feed"
-
-
-def _reader(request: Web) -> Visitor:
-    if (visitor := visitor_of(request)) is None:
-        raise NotAllowed("This browser is not signed in. Join a table first.")
-    return visitor
 
 
 def _mail(request: Web) -> Mail:
@@ -27,10 +19,11 @@ def _mail(request: Web) -> Mail:
 
 
 def _page(request: Web, done: str = "", why: str = "", link: str = "", typed: str = "") -> Response[str]:
-    visitor = _reader(request)
+    visitor, table = signed_in(request), request.query_params.get("table", "")
     return page(
         "notifying.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
         settings=site_of(request).settings, minutes=REST_SECONDS // 60, done=done, why=why, link=link, typed=typed,
+        has_feed=bool(site_of(request).access.keys(FEED, account=visitor.account)), table=table,
     )  # fmt: skip
 
 
@@ -41,7 +34,7 @@ async def notices(request: Web, done: str = "") -> Response[str]:
 
 @post("/notices/mail")
 async def ask_for_mail(request: Web) -> Response[str]:
-    site, account, typed = site_of(request), _reader(request).account, (await form_of(request)).get("address", "")
+    site, account, typed = site_of(request), signed_in(request).account, (await form_of(request)).get("address", "")
     try:
         if site.settings.smtp is None:
             raise Refused("This server sends no mail. Its host can set that up; the feed works without.")
@@ -55,26 +48,35 @@ async def ask_for_mail(request: Web) -> Response[str]:
 
 @post("/notices/mail/stop")
 async def stop_mail(request: Web) -> Redirect:
-    _mail(request).stop(_reader(request).account)
+    _mail(request).stop(signed_in(request).account)
     return go(request, "/notices?done=stopped")
+
+
+@post("/notices/stop")
+async def stop_all(request: Web, table: str) -> Redirect:
+    """For someone who was given a seat, and with it the notices of another person."""
+    account = signed_in(request).account
+    _mail(request).stop(account)
+    site_of(request).access.revoke(FEED, account=account)
+    return go(request, table_url(table))
 
 
 @post("/notices/feed")
 async def new_feed_link(request: Web, off: bool = False) -> Response[str]:
-    site, account = site_of(request), _reader(request).account
+    site, account = site_of(request), signed_in(request).account
     site.pace(account)
-    site.access.revoke(_FEED, account=account)
+    site.access.revoke(FEED, account=account)
     if off:
         return go(request, "/notices?done=revoked")
-    return _page(request, link=f"{site.settings.url}/feed/{site.access.issue(Key(_FEED, account))}")
+    return _page(request, link=f"{site.settings.url}/feed/{site.access.issue(Key(FEED, account))}")
 
 
 @get("/feed/{secret:str}")
 async def feed(request: Web, secret: str) -> Response[bytes]:
     site = site_of(request)
-    if not (key := site.access.check(secret, _FEED)) or not key.account:
+    if not (key := site.access.check(secret, FEED)) or not key.account:
         raise NotFound("That feed link is wrong, or has been replaced. Make a new one under Notices.")
-    site.pace((_FEED, key.account), site.settings.rate / 2)  # Twice a second.
+    site.pace((FEED, key.account), site.settings.rate / 2)  # Twice a second.
     xml = await asyncio.to_thread(feed_of, site.service, key.account, site.settings.url)
     return Response(xml, media_type="application/atom+xml")
 
@@ -105,6 +107,7 @@ async def unsubscribe(request: Web, secret: str) -> Response[str]:
 router = Router(
     "/",
     route_handlers=[
-        notices, ask_for_mail, stop_mail, new_feed_link, feed, ask_to_confirm, confirm, ask_to_unsubscribe, unsubscribe,
+        notices, ask_for_mail, stop_mail, stop_all, new_feed_link, feed,
+        ask_to_confirm, confirm, ask_to_unsubscribe, unsubscribe,
     ],
 )  # fmt: skip

@@ -7,10 +7,10 @@ from litestar.response import Redirect
 
 from diceless.fronts.web.pages.drawing import page
 from diceless.fronts.web.pages.joining import link_page
-from diceless.fronts.web.pages.visitors import Chair, Web, chair_of, go
+from diceless.fronts.web.pages.visitors import Chair, Web, chair_of, devices_of, go, host_of
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import Seat
-from diceless.service.access import Key
+from diceless.service.mail import Mail
 from diceless.service.results import Request, Typed
 
 
@@ -26,7 +26,8 @@ def _seat(chair: Chair, number: int) -> Seat:
 
 @get("/people")
 async def people(request: Web, table: str, done: str = "") -> Response[str]:
-    return page("people.html", chair=chair_of(request, table), done=done)
+    chair = chair_of(request, table)
+    return page("people.html", chair=chair, done=done, box=Mail(chair.site.service).mailbox(chair.visitor.account))
 
 
 @post("/invite")
@@ -34,7 +35,7 @@ async def invite(request: Web, table: str, role: Literal["player", "spectator"] 
     chair = chair_of(request, table)
     chair.must_be_gm()
     chair.site.pace(chair.visitor.account)
-    secret = chair.site.access.issue(Key("invite", table=table, detail=role))
+    secret = chair.site.access.invite(table, role)
     return link_page(chair.site, role, f"/join/{secret}", chair=chair)
 
 
@@ -52,21 +53,28 @@ async def make_code(request: Web, table: str, number: int) -> Response[str]:
     chair = chair_of(request, table)
     seat = _seat(chair, number)
     chair.site.pace(chair.visitor.account)
-    code = chair.site.access.code(table, seat.id)
-    return link_page(chair.site, "seat", f"/seat/{code}", chair=chair, seat=seat, code=code)
+    back = seat.id != chair.member.seat
+    code = chair.site.access.code(table, seat.id, maker=chair.visitor.account, back=back)
+    return link_page(chair.site, "seat", f"/seat/{code}", chair=chair, seat=seat, code=code, back=back)
 
 
 @post("/people/{number:int}/sign-out")
 async def sign_seat_out(request: Web, table: str, number: int) -> Redirect:
-    """Part a seat from every device, chat identity and token but the visitor's own."""
     chair = chair_of(request, table)
-    seat, access = _seat(chair, number), chair.site.access
-    for member in access.members(table, seat=seat.id):
-        if member != chair.member:
-            access.dismiss(table, seat=seat.id, account=member.account)
-    for purpose in ("token", "code"):
-        access.revoke(purpose, table, seat=seat.id)
+    if (seat := _seat(chair, number)).id == chair.member.seat:
+        devices_of(request).sign_out_elsewhere(chair.member)
+        return go(request, chair.url("/people", done="signed-out-elsewhere"))
+    chair.site.access.sign_out(table, seat.id)
     return go(request, chair.url("/people", done="signed-out"))
+
+
+@post("/get-up")
+async def get_up(request: Web, table: str) -> Redirect:
+    """The host gives up the GM's seat, which “Sit as GM” brings back."""
+    host, chair = host_of(request), chair_of(request, table)
+    chair.must_be_gm()
+    chair.site.access.dismiss(table, seat=chair.member.seat, account=host.account)
+    return go(request, "/")
 
 
 @post("/people/{number:int}/remove")
@@ -79,4 +87,4 @@ async def remove(request: Web, table: str, number: int) -> Redirect:
     return go(request, chair.url("/people", done="removed"))
 
 
-router = Router("/t/{table:str}", route_handlers=[people, invite, revoke, make_code, sign_seat_out, remove])
+router = Router("/t/{table:str}", route_handlers=[people, invite, revoke, make_code, sign_seat_out, get_up, remove])

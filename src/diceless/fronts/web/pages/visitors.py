@@ -10,12 +10,14 @@ from litestar import Request, Response
 from litestar.connection import ASGIConnection
 from litestar.response import Redirect
 
+from diceless.fronts.web.browsers import browser_name
 from diceless.fronts.web.pages.drawing import game_macros
 from diceless.fronts.web.site import Site, site_of
 from diceless.kit.display import Offer
 from diceless.kit.errors import Refused
 from diceless.kit.people import Seat
-from diceless.service.access import Key, Member
+from diceless.service.access import BROWSER, HOST, Key, Member
+from diceless.service.devices import Devices
 from diceless.service.views import View
 
 Web = Request[Any, Any, Any]
@@ -43,7 +45,17 @@ class Visitor:
 def visitor_of(connection: Connection) -> Visitor | None:
     secret = connection.cookies.get(COOKIE)
     key = site_of(connection).access.check(secret, "session") if secret else None
-    return Visitor(key.account, key.detail == "host") if key and key.account else None
+    return Visitor(key.account, key.detail == HOST) if key and key.account else None
+
+
+def signed_in(connection: Connection) -> Visitor:
+    if (visitor := visitor_of(connection)) is None:
+        raise NotAllowed("This browser is not signed in. Join a table first.")
+    return visitor
+
+
+def devices_of(connection: Connection) -> Devices:
+    return Devices(site_of(connection).service, connection.cookies.get(COOKIE, ""))
 
 
 def host_of(connection: Connection) -> Visitor:
@@ -54,17 +66,18 @@ def host_of(connection: Connection) -> Visitor:
 
 
 def stranger() -> Visitor:
-    return Visitor(f"web:{secrets.token_hex(8)}")
+    return Visitor(f"{BROWSER}{secrets.token_hex(8)}")
 
 
-def go(request: Web, url: str, signed_in: Visitor | None = None) -> Redirect:
+def go(request: Web, url: str, visitor: Visitor | None = None) -> Redirect:
     """Send the browser on to a page, signed in as this visitor."""
     response = Redirect(url, status_code=303)
-    if signed_in is None or signed_in == visitor_of(request):
+    if visitor is None or visitor == visitor_of(request):
         return response
     access = site_of(request).access
     access.redeem(request.cookies.get(COOKIE, ""), "session")
-    key = Key("session", signed_in.account, detail="host" if signed_in.host else "")
+    device = browser_name(request.headers.get("user-agent", ""))
+    key = Key("session", visitor.account, detail=HOST if visitor.host else "", device=device)
     return with_cookie(request, response, access.issue(key))
 
 
@@ -93,7 +106,7 @@ class Chair:
     member: Member
     view: View
     held: tuple[int, ...] = ()
-    """Every seat that the visitor may switch to. There are several only at a sample."""
+    """Every seat that the visitor may switch to. There are several at a sample, or if a host also sits as the GM."""
 
     def url(self, path: str = "", **query: object) -> str:
         """Give a link to one of the table's pages, for this seat."""
@@ -126,23 +139,10 @@ class Chair:
         return self.view.picture
 
 
-def members_of(site: Site, account: str, table: str) -> list[Member]:
-    """Give the seats that an account holds at a table. A sample's spare seats are its own until someone claims one."""
-    try:
-        present = {seat.id for seat in site.service.view(table, 0).seats}
-    except Refused:
-        return []
-    own = [member for member in site.access.members(table, account=account) if member.seat in present]
-    if len(own) < 2:
-        return own
-    claimed = {member.seat for member in site.access.members(table) if member.account != account}
-    return [own[0], *(member for member in own[1:] if member.seat not in claimed)]
-
-
 def chair_of(connection: Connection, table: str, seat: int | None = None) -> Chair:
     """Give the visitor's seat at a table. A table that does not exist is refused in the same words."""
     site, visitor = site_of(connection), visitor_of(connection)
-    own = members_of(site, visitor.account, table) if visitor else []
+    own = site.access.seats_of(visitor.account, table) if visitor else []
     wanted = str(seat) if seat else connection.query_params.get("seat")
     member = next((each for each in own if wanted in (None, str(each.seat))), None)
     if not visitor or not member:
