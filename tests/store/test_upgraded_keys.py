@@ -47,7 +47,9 @@ def test_people_stay_signed_in_and_the_links_that_were_too_wide_end(old):
 
         assert "The key is here." in ask("ann", "/t/table").text and "The key is here." in ask("", GIVEN["feed"]).text
         assert [member.seen for member in Access(t.service).members("table", seat=2)] == [2]
-        assert server.http.get("/api/tables/table/log", headers={"authorization": f"Bearer {GIVEN['token']}"}).is_success
+        assert server.http.get(
+            "/api/tables/table/log", headers={"authorization": f"Bearer {GIVEN['token']}"}
+        ).is_success
         assert [ask("", link).status_code for link in GIVEN["invitations"].values()] == [200, 404]
         assert ask("", GIVEN["host's link"], "POST").status_code == 404
 

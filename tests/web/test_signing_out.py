@@ -63,7 +63,7 @@ def test_each_device_is_listed_and_signed_out_by_itself(t, server, visitor):
     works = {
         "Firefox on Android": lambda: opens(phone, t),
         "A browser": lambda: opens(work, t),
-        "You on Discord": lambda: bool(access.members(t.name, account="discord:user:7")),
+        "A Discord user": lambda: bool(access.members(t.name, account="discord:user:7")),
         "An API token": lambda: program.log().status_code == 200,
     }
     buttons = sign_out_buttons(ann)
@@ -188,3 +188,22 @@ def test_diceless_link_takes_an_address_and_refuses_slips(tmp_path):
     ):
         refused = link(*words, *db)
         assert (refused.returncode, refused.stdout, cause in refused.stderr) == (2, "", True)
+
+
+@pytest.mark.parametrize("way", ["given back", "signed out and given back", "signed out and linked", "added again"])
+def test_a_lost_phone_does_not_come_back_with_the_laptop_that_it_was_added_to(t, table, visitor, way):
+    other, gm, phone = table("karma"), visitor(t, "gm"), visitor()
+    laptop = visitor(other, "gm")
+    laptop.post("/seat", data={"code": Access(t.service).code(t.name, 2)})
+    phone.post(link_in(laptop.post("/device")))
+    feed = link_in(phone.post("/notices/feed"))
+    if way.startswith("signed out"):
+        gm.post(table_url(t.name, "/people/2/sign-out"))
+    back = code_in(gm.post(table_url(t.name, "/people/2/code")))
+    if way == "added again":
+        (new := visitor()).post("/seat", data=back)
+        laptop.post(link_in(new.post("/device")))
+    else:
+        laptop.post("/seat", data=back if "back" in way else {"code": Access(t.service).code(t.name, 2)})
+    assert opens(laptop, t) and opens(laptop, other)
+    assert not opens(phone, t) and "The key is here." not in phone.get(feed).text

@@ -83,6 +83,11 @@ class Access:
         for purpose in ("token", "code"):
             self.revoke(purpose, table, seat=seat)
 
+    def end_links(self, account: str) -> None:
+        """Revoke what any device of an account may have made or kept."""
+        for purpose in ("device", "code", FEED):
+            self.revoke(purpose, account=account)
+
     def keys(self, purpose: str, table: str | None = None, **columns: str | int) -> dict[str, Key]:
         """Give the keys of this purpose by their digests, narrowed likewise."""
         return accounts.find_keys(self._db, purpose=purpose, **columns, **self._at(table))
@@ -169,20 +174,33 @@ class Access:
         return Member(account, key.table, key.seat, 0)
 
     def admit(self, account: str, table: str, seat: int) -> None:
-        """A browser reads on from where the seat's other browsers got to."""
+        """A browser reads on from where the seat's other browsers got to.
+
+        If the account was signed out of this seat, a lost device may share it. So all its sessions end, and the
+        caller must sign the browser that asked in again.
+        """
         opened = self._service.opened(table, fresh=False)
+        if accounts.parting(self._db, account, opened.listing.id, seat) not in (None, "left"):
+            self.revoke("session", account=account)
+            self.end_links(account)
         seen = accounts.furthest_read(self._db, opened.listing.id, seat, BROWSER) if account.startswith(BROWSER) else 0
         with suppress(Collision):
             accounts.add_member(self._db, account, opened.listing.id, seat, seen, opened.table.company.sample)
 
+    def leave(self, member: Member) -> None:
+        """Give a seat up by choice."""
+        accounts.drop_members(
+            self._db, "left", BROWSER, account=member.account, seat=member.seat, **self._at(member.table)
+        )
+
     def sign_out(self, table: str, seat: int) -> None:
         """Part a seat from every browser, chat identity, token and code, until it is given back."""
         self.revoke_for_seat(table, seat)
-        accounts.drop_members(self._db, remember=BROWSER, seat=seat, **self._at(table))
+        accounts.drop_members(self._db, "to be given back", BROWSER, seat=seat, **self._at(table))
 
     def dismiss(self, table: str | None = None, **columns: str | int) -> None:
         """Part accounts from seats, narrowed by table and by `account` or `seat`."""
-        accounts.drop_members(self._db, None, **columns, **self._at(table))
+        accounts.drop_members(self._db, "signed out", BROWSER, **columns, **self._at(table))
 
     def members(self, table: str | None = None, **columns: str | int) -> list[Member]:
         """Give who sits where, narrowed likewise. A seat that was removed is still listed: viewing it is refused."""

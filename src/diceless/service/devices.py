@@ -92,12 +92,7 @@ class Devices:
             return
         accounts.drop_keys(self._db, digest=device.id)
         if device.kind == "own":
-            self._end_links()
-
-    def _end_links(self) -> None:
-        """Any device of this account may have made or kept these."""
-        for purpose in ("device", "code", FEED):
-            self._access.revoke(purpose, account=self._account)
+            self._access.end_links(self._account)
 
     def sign_out_elsewhere(self, seat: Member) -> None:
         """Leave one of this person's seats to this browser alone."""
@@ -107,7 +102,7 @@ class Devices:
                 self.sign_out(device)
         for account in holders - {self._account}:
             self._access.dismiss(seat.table, seat=seat.seat, account=account)
-        self._end_links()
+        self._access.end_links(self._account)
         self._access.revoke_for_seat(seat.table, seat.seat)
 
 
@@ -118,7 +113,7 @@ def take_over(service: Service, member: Member) -> bool:
     # One that has another seat here is someone else's, such as that of a GM who played all of a sample's.
     not_lost = {member.account, *(each.account for each in members if each.seat != member.seat)}
     lost = [each.account for each in members if each.account.startswith(BROWSER) and each.account not in not_lost]
-    signed_out = [each for each in accounts.take_former(db, table, member.seat) if each not in not_lost]
+    signed_out = [each for each in accounts.give_back(db, table, member.seat) if each not in not_lost]
     brought = False
     for account in (*lost, *signed_out):
         access.dismiss(member.table, seat=member.seat, account=account)

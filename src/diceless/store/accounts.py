@@ -1,6 +1,6 @@
 """Keys, which are stored only as digests, and which account sits where. None of this is in the log."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -10,6 +10,9 @@ from diceless.store.database import Database
 from diceless.store.installation import note_sign_out
 from diceless.store.schema.people import former_members, keys, members
 from diceless.store.schema.play import tables
+
+Parting = Literal["left", "signed out", "to be given back"]
+"""How a browser lost a seat. The last is signed out too, but its mail will follow the seat to the next browser."""
 
 
 class Key(Struct, frozen=True):
@@ -90,6 +93,13 @@ def add_member(db: Database, account: str, table: int, seat: int, seen: int, dis
             note_sign_out(connection)
 
 
+def parting(db: Database, account: str, table: int, seat: int) -> Parting | None:
+    its = select(former_members.c.parting).filter_by(account=account, table_id=table, seat=seat)
+    with db.reading() as connection:
+        found: Parting | None = connection.scalar(its)
+    return found
+
+
 def furthest_read(db: Database, table: int, seat: int, prefix: str) -> int:
     """Give how far the seat has been read by the accounts that start so, also those that were signed out."""
     with db.reading() as connection:
@@ -110,21 +120,23 @@ def find_members(db: Database, **columns: Any) -> list[Member]:
         return [Member(*row) for row in connection.execute(query)]
 
 
-def drop_members(db: Database, remember: str | None = None, **columns: Any) -> None:
-    """Accounts that start with `remember` are kept as former members."""
+def drop_members(db: Database, parting: Parting, remembered: str, **columns: Any) -> None:
+    """Accounts that start with `remembered` are kept as former members."""
     with db.writing() as connection:
         dropped = connection.execute(members.delete().where(_where(members, columns)).returning(members)).all()
-        if former := [each._asdict() for each in dropped if remember and each.account.startswith(remember)]:
-            connection.execute(former_members.insert(), former)
+        if former := [each._asdict() for each in dropped if each.account.startswith(remembered)]:
+            connection.execute(former_members.insert().values(parting=parting), former)
         if dropped:
             note_sign_out(connection)
 
 
-def take_former(db: Database, table: int, seat: int) -> list[str]:
-    """Give the accounts that were signed out of a seat, the one that read furthest first, and forget them."""
-    its = former_members.delete().filter_by(table_id=table, seat=seat)
+def give_back(db: Database, table: int, seat: int) -> list[str]:
+    """Give, just once, the accounts whose mail is to follow a seat; first the one that read furthest."""
+    its = former_members.update().filter_by(table_id=table, seat=seat, parting="to be given back")
     with db.writing() as connection:
-        rows = connection.execute(its.returning(former_members.c.seen, former_members.c.account))
+        rows = connection.execute(
+            its.values(parting="signed out").returning(former_members.c.seen, former_members.c.account)
+        )
         return [account for _, account in sorted(rows, reverse=True)]
 
 

@@ -29,13 +29,14 @@ members = Table(
     Column("seen", Integer, nullable=False),  # How far this account has read the seat's feed.
 )
 
-former_members = Table(  # Browsers that were signed out of a seat. Its next browser takes over from them.
+former_members = Table(  # Browsers that once had a seat.
     "former_members",
     metadata,
     table_id(),
     Column("seat", Integer, primary_key=True),
     Column("account", Text, primary_key=True),
     Column("seen", Integer, nullable=False),
+    Column("parting", Text, nullable=False),  # See `accounts.Parting`.
 )
 
 installation = Table(

@@ -133,7 +133,7 @@ async def sit_as_gm(request: Web, table: str) -> Redirect:
             "Menu → Devices shows their browser, and can sign it out.",
         )
         site.access.admit(host.account, table, view.gm.id)
-    return go(request, table_url(table, seat=view.gm.id if set(held) - {view.gm.id} else None))
+    return go(request, table_url(table, seat=view.gm.id if set(held) - {view.gm.id} else None), host)
 
 
 def _new_page(site: Site, form: dict[str, str], why: str = "") -> Response[str]:

@@ -121,6 +121,8 @@ async def claim(request: Web) -> Response[str]:
         held = _seated_already(request, key.table) if key and key.table else []
         if key and held and (key.seat not in held or key.account == visitor.account):
             raise Refused(f"You already sit at {key.table} in this browser. The code still works for someone else.")
+        if key and key.table and key.seat and key.seat in held and key.detail == GIVEN_BACK:
+            site.access.dismiss(key.table, seat=key.seat, account=visitor.account)  # The lost device may share it.
         member = site.access.claim(visitor.account, code)
     except Refused as why:
         return _code_page(code, str(why))
@@ -160,7 +162,7 @@ async def sign_in_device(request: Web, secret: str) -> Redirect:
     if here is None or not ((here.host and not first.host) or site.access.members(account=here.account)):
         return go(request, "/", first)
     for table in {member.table for member in site.access.members(account=first.account)}:
-        if not _seated_already(request, table):
+        if not site.access.seats_of(here.account, table):
             for member in site.access.seats_of(first.account, table)[:1]:
                 site.access.admit(here.account, table, member.seat)
     return go(request, "/", Visitor(here.account, here.host or first.host))

@@ -71,9 +71,10 @@ async def sign_seat_out(request: Web, table: str, number: int) -> Redirect:
 @post("/get-up")
 async def get_up(request: Web, table: str) -> Redirect:
     """The host gives up the GM's seat, which “Sit as GM” brings back."""
-    host, chair = host_of(request), chair_of(request, table)
+    host_of(request)
+    chair = chair_of(request, table)
     chair.must_be_gm()
-    chair.site.access.dismiss(table, seat=chair.member.seat, account=host.account)
+    chair.site.access.leave(chair.member)
     return go(request, "/")
 
 

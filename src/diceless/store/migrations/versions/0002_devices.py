@@ -17,6 +17,7 @@ def upgrade() -> None:
         Column("seat", Integer, primary_key=True),
         Column("account", Text, primary_key=True),
         Column("seen", Integer, nullable=False),
+        Column("parting", Text, nullable=False),
     )
     op.create_table("installation", Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
     op.execute("DELETE FROM keys WHERE purpose = 'host'")  # These links could be used again and again.
