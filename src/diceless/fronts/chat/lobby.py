@@ -27,6 +27,7 @@ class Lobby:
             try:
                 seats[member.table] = self.service.view(member.table, member.seat)
             except NotFound:
+                self.channels.remember(member.table, member.seat, None)
                 self.access.dismiss(member.table, account=account, seat=member.seat)
             except Unreadable:
                 continue
@@ -89,6 +90,7 @@ class Lobby:
     async def welcome(self, who: Speaker, table: str, seat: int, text: str) -> None:
         """Greet someone in their new seat, with what they can do first."""
         self.chosen[who.account] = table
+        self.relay.holding.talk_about(who.account, table)
         self.relay.review()
         if self.is_guest(who.account):
             link = self.cue(f"link {self.access.code(table, seat, GUEST_CODE_DAYS * 86400)}", True)

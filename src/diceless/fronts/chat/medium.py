@@ -6,7 +6,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from diceless.kit.display import Offer, Panel, Prompt
-from diceless.service.results import Entry
+from diceless.service.results import Entry, Readers
 from diceless.service.views import View
 
 GUEST = "guest:"
@@ -24,14 +24,20 @@ class Message(Struct, frozen=True, kw_only=True):
     text: str = ""
     panels: Sequence[Panel] = ()
     offers: Sequence[Offer] = ()
+    readers: Readers | None = None
+    """If the offers hold typed words: who would read them, as the text says."""
+    answers: Sequence[tuple[str, str]] = ()
+    """Buttons for the bot's own commands: each label, with the command as it is typed."""
     prompts: Sequence[Prompt] = ()
     """In private: what the reader may do now."""
     calls: Sequence[tuple[Prompt, Sequence[str]]] = ()
     """In a channel: what is awaited, with the accounts to ping."""
     view: View | None = None
-    """The reader's, if there are offers, prompts or calls."""
+    """The reader's, if there are offers, answers, prompts or calls."""
     table: str = ""
     """Named for a reader who sits at several."""
+    check: Callable[[], object] = lambda: None
+    """Call it just before each part is sent. It raises `NotFound` if the reader has lost their seat meanwhile."""
 
 
 Send = Callable[[Message], Awaitable[None]]

@@ -12,11 +12,12 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
+from diceless.fronts.chat.holding import Holding
 from diceless.fronts.chat.medium import Medium, Message, Send, Undelivered
 from diceless.kit.errors import DicelessError, NotFound
 from diceless.kit.names import counted
 from diceless.kit.people import PUBLIC
-from diceless.service.access import Access
+from diceless.service.access import Access, Member
 from diceless.service.channels import Channels
 from diceless.service.live import Live
 from diceless.service.results import Request, Result
@@ -37,6 +38,7 @@ class Relay:
     def __init__(self, live: Live, medium: Medium) -> None:
         self._live, self._service, self._medium = live, live.service, medium
         self.access, self.channels = Access(live.service), Channels(live.service, medium.network)
+        self.holding = Holding(self.channels)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._prompted: dict[Reader, set[str]] = {}
         self._changed = asyncio.Event()
@@ -151,6 +153,14 @@ class Relay:
 
     # Seats
 
+    def _member(self, reader: Reader) -> Member:
+        """Raise `NotFound` if the account has been signed out of the seat, or the seat removed."""
+        account, table, seat = reader
+        self._service.view(table, seat)
+        for member in self.access.members(table, account=account, seat=seat):
+            return member
+        raise NotFound("You no longer have that seat.")
+
     async def _tell_seat(self, reader: Reader) -> None:
         async with self.turn(reader[0]):
             await self.tell(reader, partial(self._medium.send, reader[0]))
@@ -161,24 +171,22 @@ class Relay:
         `otherwise` is the answer if there is nothing else to say. The caller holds the account's turn.
         """
         account, table, seat = reader
-        members = self.access.members(account=account)
-        member = next((each for each in members if (each.table, each.seat) == (table, seat)), None)
-        if member is None:
-            raise NotFound("You no longer have that seat.")
-        view = self._service.view(table, seat)
-        label = table if len(members) > 1 else ""
+        member, view = self._member(reader), self._service.view(table, seat)
+        label = table if len(self.access.members(account=account)) > 1 else ""
+        private = partial(replace, table=label, check=partial(self._member, reader))
         entries = [each for each in view.feed.private_after(member.seen) if not each.erased]
+        self.holding.note_told(account, view, entries)
         if len(entries) > BACKLOG:
-            await send(Message(text=self._left_out(len(entries) - BACKLOG), table=label))
+            await send(private(Message(text=self._left_out(len(entries) - BACKLOG))))
             entries = entries[-BACKLOG:]
         while len(entries) > _BATCH:
-            await send(Message(entries=entries[:_BATCH], table=label))
+            await send(private(Message(entries=entries[:_BATCH])))
             self.access.mark_seen(member, entries[_BATCH - 1].seq)
             entries = entries[_BATCH:]
-        message = replace(answer or Message(), entries=entries, view=view, table=label)
+        message = private(answer or Message(), entries=entries, view=view)
         if not (entries or message.text or message.panels):
             message = replace(message, text=otherwise)
-        if not message.prompts and not message.offers:
+        if not (message.prompts or message.offers or message.answers):
             fresh = [each for each in view.awaited if each.key not in self._prompted.get(reader, ())]
             # With buttons, the channel's own call leads to the choices, unless it is for a private scene.
             message = replace(message, prompts=[each for each in fresh if each.scene or not self._medium.has_buttons])

@@ -1,12 +1,14 @@
-"""The bots' own commands: opening a table in a channel, and getting a seat at it."""
+"""The bots' own commands: opening a table in a channel, getting a seat at it, and answering for held words."""
 
 import sys
 from contextlib import suppress
 from itertools import count
 from typing import Annotated, ClassVar, Literal
+from urllib.parse import urlsplit
 
 from diceless.fronts.chat.lobby import Lobby
 from diceless.fronts.chat.medium import Message, Speaker, Undelivered
+from diceless.fronts.chat.playing import Play, start_of
 from diceless.kit import limits
 from diceless.kit.commands import Command, Flag, Keyword, Subject, declared
 from diceless.kit.errors import Refused
@@ -14,6 +16,7 @@ from diceless.kit.names import find, fold, listed
 from diceless.kit.people import PUBLIC, Seat
 from diceless.language.grammar import Grammar
 from diceless.service.access import CODE_SECONDS
+from diceless.service.channels import Held
 from diceless.service.opening import GM_SEAT
 from diceless.service.results import Request, Typed
 from diceless.service.views import View
@@ -154,7 +157,7 @@ class Link(ChatCommand, frozen=True, kw_only=True, tag="link"):
 
 
 class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
-    """Get a one-time code for your seat, to use on the web page or in another chat."""
+    """Get a one-time code for your seat, to use in another chat or on the web page."""
 
     examples = ("code", "code for bo")
     seat: Annotated[str, Keyword(word="for", help="GM: the seat to make it for. That seat is told", shown="SEAT")] = ""
@@ -176,6 +179,69 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
             f"The code for {seat.name} at {view.name} is {code}. It works once, within {CODE_SECONDS // 86400} days: "
         )
         await who.reply(Message(text=f"{text}on the web table's /seat page, or with {lobby.cue('link CODE', True)}"))
+
+
+class Web(ChatCommand, frozen=True, kw_only=True, tag="web"):
+    """Get a one-time link, in private, that opens your seat in a browser."""
+
+    examples = ("web",)
+
+    async def run(self, lobby: Lobby, who: Speaker) -> None:
+        view = lobby.seat(who)
+        if (url := lobby.access.server_url()) is None:
+            raise Refused(
+                "This table is not on the web yet. Whoever runs this bot can start “diceless serve” on its database."
+            )
+        text = (
+            f"{url}{lobby.access.link(view.name, view.me.id)} opens your seat, {view.me.name} at {view.name}. "
+            f"It works once, within {CODE_SECONDS // 86400} days. Keep it to yourself."
+        )
+        if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
+            text += " That address works only on the host's own computer: for others, the host must share the server."
+        await who.reply(Message(text=text))
+
+
+Which = Annotated[str, Subject(help="Its number, or “all”, if several are held", shown="N")]
+
+
+async def _chosen(lobby: Lobby, who: Speaker, verb: str, which: str) -> list[tuple[View, Held]]:
+    """Give the held commands that are meant. If that is not clear, say so in private, and give none."""
+    views = [lobby.seat(who)] if who.place or which else list(lobby.seats(who.account).values())
+    held = [(view, each) for view in views for each in lobby.relay.holding.held(view)]
+    if fold(which) == "all" or (not which and len(held) == 1):
+        chosen = held
+    else:
+        chosen = [(view, each) for view, each in held if str(each.number) == which]
+    if not chosen:
+        starts = "; ".join(f"{each.number}, {start_of(view, each.command)}" for view, each in held)
+        ask = f"Say which, with “{verb} N” or “{verb} all”. These are held: {starts}."
+        await who.reply(Message(text=ask if held else "Nothing of yours is held."))
+    return chosen
+
+
+class Send(ChatCommand, frozen=True, kw_only=True, tag="send"):
+    """Post words of yours that were held because their readers had changed."""
+
+    examples = ("send", "send 2", "send all")
+    which: Which = ""
+
+    async def run(self, lobby: Lobby, who: Speaker) -> None:
+        for view, held in await _chosen(lobby, who, "send", self.which):
+            await Play(lobby, who, lobby.service.view(view.name, view.me.id)).send(held)
+
+
+class Discard(ChatCommand, frozen=True, kw_only=True, tag="discard"):
+    """Throw away words of yours that were held."""
+
+    examples = ("discard", "discard 2", "discard all")
+    which: Which = ""
+
+    async def run(self, lobby: Lobby, who: Speaker) -> None:
+        if chosen := await _chosen(lobby, who, "discard", self.which):
+            for view, held in chosen:
+                lobby.relay.holding.release(view, held)
+            lobby.relay.holding.knows_readers(who.account, view)
+            await who.reply(Message(text=f"Discarded. What you post is now read by {view.readers.text}."))
 
 
 class Host(ChatCommand, frozen=True, kw_only=True, tag="host"):
@@ -269,6 +335,7 @@ class Choose(ChatCommand, frozen=True, kw_only=True, tag="table"):
         if self.name:
             try:
                 lobby.chosen[who.account] = find(self.name, tables, "table of yours")
+                lobby.relay.holding.talk_about(who.account, lobby.chosen[who.account])
                 text = f"Your private messages are now for {lobby.chosen[who.account]}."
             except Refused as why:  # It names their other tables, which are not the channel's business.
                 text = str(why)

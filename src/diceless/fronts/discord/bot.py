@@ -94,6 +94,7 @@ class DiscordBot(discord.Client):
                 else self.get_partial_messageable(int(number))
             )
             for drawn in draw(message, self._buttons):
+                message.check()
                 try:
                     await channel.send(**drawn)
                 except discord.HTTPException as error:

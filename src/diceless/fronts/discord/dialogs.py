@@ -6,9 +6,10 @@ from discord import SelectOption, TextStyle, ui
 
 from diceless.fronts.discord import limits
 from diceless.fronts.discord.slash import option_name
-from diceless.kit.commands import Field, fields_of
+from diceless.kit.commands import Field, Text, fields_of
 from diceless.kit.display import Offer
 from diceless.kit.names import clipped
+from diceless.service.results import Readers
 from diceless.service.views import View
 
 _FLAGS = "-flags"
@@ -29,15 +30,20 @@ def left_over(view: View, offer: Offer) -> tuple[str, ...]:
     return tuple(each.name for each in rest) if any(each.required or not each.place.long for each in rest) else ()
 
 
-def dialog(view: View, offer: Offer, custom_id: str) -> ui.Modal | None:
-    """Give the dialog, if anything is left to ask."""
+def names_readers(view: View, offer: Offer) -> bool:
+    return any(isinstance(field.place, Text) for field in _asked(view, offer)[0])
+
+
+def dialog(view: View, offer: Offer, custom_id: str, readers: Readers) -> ui.Modal | None:
+    """Give the dialog, if anything is left to ask. Above each text it says who will read it."""
     fields, flags, _ = _asked(view, offer)
     if not fields and not flags:
         return None
     modal = ui.Modal(title=clipped(offer.label, limits.DIALOG_LABEL), custom_id=custom_id)
     for field in fields:
         label = clipped(option_name(field), limits.DIALOG_LABEL).capitalize()
-        about = clipped(field.place.help, limits.DESCRIPTION)
+        read_by = f"Read by {readers.text}. " * isinstance(field.place, Text)
+        about = clipped(read_by + field.place.help, limits.DESCRIPTION)
         modal.add_item(ui.Label(text=label, description=about, component=_part(view, offer, field)))
     if flags:
         options = [

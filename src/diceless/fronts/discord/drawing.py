@@ -8,11 +8,11 @@ from discord import AllowedMentions, ButtonStyle, Embed, Object, ui
 
 from diceless.fronts.chat.medium import Message
 from diceless.fronts.discord import limits
-from diceless.fronts.discord.buttons import Buttons, move_id
+from diceless.fronts.discord.buttons import Buttons, answer_id, move_id
 from diceless.kit.display import Grid, Offer, Panel, Prompt, Row, Section, Track
 from diceless.kit.names import clipped
 from diceless.kit.plain_text import INDENT, plain_track
-from diceless.service.results import Entry
+from diceless.service.results import Entry, Readers
 from diceless.service.views import View
 
 Drawn = dict[str, Any]
@@ -55,7 +55,10 @@ def draw(message: Message, buttons: Buttons) -> list[Drawn]:
     drawn += _texts([escaped(message.text)])
     drawn += [{"embed": embed} for panel in message.panels for embed in _embeds(panel)]
     if view := message.view:
-        drawn += _offers(view, "", message.offers, False, buttons) if message.offers else []
+        drawn += _offers(view, "", message.offers, False, buttons, message.readers) if message.offers else []
+        if message.answers:
+            answers = [(answer_id(view, command), label) for label, command in message.answers]
+            drawn.append({"view": _view(answers, awaited=False)})
         for prompt in message.prompts:
             drawn += _offers(view, prompt.text, prompt.offers, not prompt.optional, buttons)
         drawn += _calls(view, message.calls) if message.calls else []
@@ -140,10 +143,12 @@ def _view(buttons: Iterable[tuple[str, str]], awaited: bool) -> ui.View:
     return view
 
 
-def _offers(view: View, text: str, offers: Sequence[Offer], awaited: bool, buttons: Buttons) -> list[Drawn]:
+def _offers(
+    view: View, text: str, offers: Sequence[Offer], awaited: bool, buttons: Buttons, readers: Readers | None = None
+) -> list[Drawn]:
     details = [f"-# {escaped(each.label)}: {_hanging(each.detail)}" for each in offers if each.detail]
     drawn = _texts([_hanging(text), *details])
-    labels = list({buttons.id_for(view, each): each.label for each in offers}.items())
+    labels = list({buttons.id_for(view, each, readers): each.label for each in offers}.items())
     return drawn + [
         {"view": _view(labels[at : at + limits.ITEMS], awaited)} for at in range(0, len(labels), limits.ITEMS)
     ]

@@ -65,21 +65,32 @@ class Exchange:
         try:
             await self._acknowledge()
             for drawn in draw(message, self._buttons):
+                message.check()
                 await self._interaction.followup.send(**drawn, ephemeral=True)
                 self._answered = True
         except (HTTPException, OSError) as error:
             raise Undelivered(str(error)) from None
 
-    async def _give(self, given: str | Typed, prose: list[str], view: View | None, prompt: str | None = None) -> None:
+    async def _give(
+        self,
+        given: str | Typed,
+        prose: list[str],
+        view: View | None,
+        prompt: str | None = None,
+        shown: str | None = None,
+    ) -> None:
         await self._acknowledge()
-        accepted = await self._host.hear(self._who, given, view, prompt)
+        accepted = await self._host.hear(self._who, given, view, prompt, shown)
         if not self._answered:
             await self._reply(Message(text=_CANNOT_WRITE))
         if not accepted:
             await self._hand_back(prose)
 
     async def _give_offer(self, view: View, verb: str, values: dict[str, Any], prompt: str | None) -> None:
-        await self._give(Typed(verb, values), _prose(view.grammar.command(verb), values), view, prompt)
+        typed, custom_id = Typed(verb, values), self._data["custom_id"]
+        await self._give(
+            typed, _prose(view.grammar.command(verb), values), view, prompt, buttons.shown(custom_id, view, typed)
+        )
 
     async def _hand_back(self, prose: list[str]) -> None:
         """Discord forgets what was typed, so a refusal returns it."""
@@ -108,7 +119,7 @@ class Exchange:
         verb = verb_of(used.command)
         if any(each.required and each.name not in values for each in fields_of(used.command)):
             view, offer = self._lobby.seat(self._who), Offer(verb.capitalize(), verb, values)
-            await self._ask(view, offer, self._buttons.id_for(view, offer))
+            await self._ask(view, offer)
         else:
             await self._give(Typed(verb, values), _prose(used.command, values), view)
 
@@ -117,8 +128,10 @@ class Exchange:
         in_thread = isinstance(self._interaction.channel, Thread)
         return may.view_channel and (may.send_messages_in_threads if in_thread else may.send_messages)
 
-    async def _ask(self, view: View, offer: Offer, custom_id: str) -> bool:
-        if modal := dialogs.dialog(view, offer, custom_id):
+    async def _ask(self, view: View, offer: Offer) -> bool:
+        readers = view.readers_of(Typed(offer.verb, offer.values))
+        named = readers if dialogs.names_readers(view, offer) else None
+        if modal := dialogs.dialog(view, offer, self._buttons.id_for(view, offer, named), readers):
             await self._interaction.response.send_modal(modal)
         return modal is not None
 
@@ -126,6 +139,10 @@ class Exchange:
         custom_id, is_dialog = self._data["custom_id"], self._interaction.type is InteractionType.modal_submit
         if (view := buttons.table_of(custom_id, self._lobby.seats(self._who.account))) is None:
             raise self._lobby.no_seat()
+        if answer := buttons.answer_in(custom_id):
+            self._lobby.chosen[self._who.account] = view.name
+            await self._give(answer, [], None)
+            return
         if (found := self._buttons.find(view, custom_id)) is None:
             lead = "" if view.awaited else "Nothing is awaited from you just now."
             text = lead if custom_id.startswith(buttons.MOVE) else _MOVED_ON
@@ -138,10 +155,10 @@ class Exchange:
             if rest := dialogs.left_over(view, offer):
                 more = Offer(f"Add {listed(rest, 'or')}", offer.verb, values, rest)
                 offers = (more, Offer("Send it as it is", offer.verb, values))
-                await self._reply(
-                    Message(text="That is not sent yet: there are more choices.", offers=offers, view=view)
-                )
+                readers = view.readers_of(Typed(offer.verb, values))
+                text = f"That is not sent yet: there are more choices. It will be read by {readers.text}."
+                await self._reply(Message(text=text, offers=offers, readers=readers, view=view))
             else:
                 await self._give_offer(view, offer.verb, values, prompt)
-        elif not await self._ask(view, offer, custom_id):
+        elif not await self._ask(view, offer):
             await self._give_offer(view, offer.verb, offer.values, prompt)

@@ -209,6 +209,7 @@ class Session:
         bounces: dict[str, int] = {}
 
         def write(part: str) -> None:
+            message.check()
             if (target := self.target(to)) is None:
                 raise Undelivered("they have left")
             key = self.roster.fold(target)

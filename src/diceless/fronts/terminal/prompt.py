@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import get_app, run_in_terminal
+from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import ANSI, StyleAndTextTuples, to_formatted_text
@@ -30,10 +31,15 @@ _FEWEST_HINT_LINES, _MOST_HINT_LINES, _MENU_LINES = 6, 16, 4
 _keys = KeyBindings()
 
 
+def _empty(line: Buffer) -> None:
+    line.text = ""  # A reset alone tells nobody that the text has changed.
+    line.reset()
+
+
 @_keys.add("c-c")
 def _empty_or_leave(event: KeyPressEvent) -> None:
     if event.current_buffer.text:
-        event.current_buffer.reset()
+        _empty(event.current_buffer)
     else:
         event.app.exit(exception=EOFError)
 
@@ -88,6 +94,9 @@ class Question:
 
     def ask(self) -> str:
         before, after = map(harmless, self._screen.start)
+        self._screen.typing("")
+        self._screen.typing(before + after)
+        self._session.default_buffer.on_text_changed += lambda buffer: self._screen.typing(buffer.text)
         return self._session.prompt(default=Document(before + after, len(before)), pre_run=self._begin)
 
     def _begin(self) -> None:
@@ -112,7 +121,7 @@ class Question:
         self._screen.catch_up()
         self._drawn.clear()
         if self._screen.choices != before and self._session.default_buffer.text.strip().isdecimal():
-            self._session.default_buffer.reset()  # That number may now stand for something else.
+            _empty(self._session.default_buffer)  # That number may now stand for something else.
 
     def _message(self) -> StyleAndTextTuples:
         screen, console = self._screen, self._screen.console
@@ -123,7 +132,21 @@ class Question:
                 console.print()
                 console.print(hints.brief(screen.view, screen.choices, width, room))
             self._drawn[size] = to_formatted_text(ANSI(drawn.get()))
-        return [*self._drawn[size], *self._form(), ("bold ansigreen", harmless(f"{screen.view.me.name}> "))]
+        seat = ("bold ansigreen", harmless(f"{screen.view.me.name}> "))
+        return [*self._drawn[size], *self._form(), self._audience(), seat]
+
+    def _audience(self) -> tuple[str, str]:
+        """Say who will read the words that are being typed; until there are any, who would read a post."""
+        line, view = get_app().current_buffer.text, self._screen.view
+        head, colon, words = line.partition(":")
+        if SWITCH.match(line):
+            return "", ""
+        readers = view.readers
+        with suppress(Refused):
+            if colon and not view.grammar.command(split(line)[0]).reads:
+                readers = view.readers_of(line if words.strip() else f"{head}: …")
+        style = "ansibrightblack" if readers == view.audiences[0][1] else "bold ansimagenta"
+        return style, harmless(f"Read by {readers.text}\n")
 
     def _form(self) -> StyleAndTextTuples:
         """Give the form of the command that is being typed, and what it would do."""

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 
 from rich.console import Console
 from rich.rule import Rule
@@ -10,10 +11,11 @@ from diceless.fronts.terminal import drawing, hints
 from diceless.fronts.terminal.drawing import text
 from diceless.fronts.terminal.hints import Choice
 from diceless.kit.display import Offer, Panel, Row
-from diceless.kit.errors import NotFound, Refused, Unavailable
+from diceless.kit.errors import DicelessError, NotFound, Refused, Unavailable
 from diceless.kit.names import clipped, fold, listed, match
 from diceless.service.results import Request, Typed
 from diceless.service.service import Service
+from diceless.service.views import View
 
 OWN_WORDS = {
     "more": "List everything that is offered",
@@ -34,6 +36,10 @@ _RECENT, _MOST_MISSED = 15, 50
 _WIPE_SCROLLBACK = "\x1b[3J"
 
 
+class _Held(Refused):
+    """The line's readers have changed since it was begun."""
+
+
 class Screen:
     def __init__(self, service: Service, table: str, seat: str, console: Console) -> None:
         self._service, self.console = service, console
@@ -48,10 +54,23 @@ class Screen:
         self._seen: dict[int, int] = {}
         self._offered: tuple[Offer, ...] = ()
         self._stranger = ""
+        self._begun: dict[int, View] = {}
+        """Each seat's view from when the line was begun. Its words are meant for the readers in that view."""
 
     @property
     def history(self) -> list[str]:
         return self._histories[self.view.me.id]
+
+    def typing(self, line: str) -> None:
+        """Follow the line as it is typed, to know when it was begun."""
+        if not line:
+            self._begun = {}
+        elif not self._begun:
+            view = self.view
+            self._begun = {view.me.id: view}
+            with suppress(DicelessError):  # The line may yet switch to another seat.
+                for seat in view.seats:
+                    self._begun.setdefault(seat.id, self._service.view(view.name, seat.id, fresh=False))
 
     def welcome(self) -> None:
         """Show the seat the recent story, and mark what it has missed."""
@@ -94,9 +113,10 @@ class Screen:
         try:
             for line in lines if len(lines) > 1 and all(map(SWITCH.match, lines)) else [typed]:
                 self._line(line.strip())
+                self._begun = {}  # A script's own lines may move its seats.
         except (Refused, Unavailable) as why:
             self._say(str(why), "red")
-            if self._stranger:
+            if self._stranger or isinstance(why, _Held):
                 self.start = (typed[typed.index(line) :], "")
 
     def _line(self, line: str) -> None:
@@ -160,9 +180,13 @@ class Screen:
         self.console.print(text(f"{self.view.me.name}> ", "bold green") + text(clipped(line, 400), "green"))
 
     def _submit(self, command: str | Typed, prompt: str | None = None) -> None:
-        result = self._service.submit(Request(self.view.name, self.view.me.id, command, prompt=prompt))
+        view = self.view
+        readers = self._begun.get(view.me.id, view).readers_of(command).key if isinstance(command, str) else None
+        result = self._service.submit(Request(view.name, view.me.id, command, prompt=prompt, readers=readers))
         self._offered = ()
         self.catch_up()
+        if result.held:
+            raise _Held(f"Not sent: it would now be read by {result.held.text}. Enter sends it; Ctrl-C discards it.")
         if result.said:
             self._say(result.said, "" if result.ok else "red")
         self._show(*result.panels)

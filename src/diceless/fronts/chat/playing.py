@@ -1,0 +1,176 @@
+"""Carrying out a table's command from chat, and answering in the right place.
+
+What a channel is told never depends on what only a seat knows: not its words, and not whether there are any.
+"""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from diceless.fronts.chat.holding import UNKNOWN
+from diceless.fronts.chat.lobby import Lobby
+from diceless.fronts.chat.medium import Message, Speaker
+from diceless.kit.commands import Command, Text, fields_of
+from diceless.kit.errors import NotFound, Refused
+from diceless.kit.names import clipped
+from diceless.kit.people import PUBLIC
+from diceless.language.grammar import Grammar
+from diceless.language.spelling import spell
+from diceless.service.channels import Held
+from diceless.service.results import Readers, Request, Result, Typed
+from diceless.service.views import View
+
+_CHANNEL_LINES = 8  # A longer answer goes in private.
+
+
+def read(grammar: Grammar, given: str | Typed) -> Command[Any]:
+    return grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
+
+
+def start_of(view: View, given: str | Typed) -> str:
+    """Quote the first words of a command."""
+    command = read(view.grammar, given)
+    texts = (getattr(command, each.name) for each in fields_of(type(command)) if isinstance(each.place, Text))
+    words = next((text for text in texts if text and isinstance(text, str)), None)
+    return f"“{clipped(words or (given if isinstance(given, str) else given.verb), 60)}”"
+
+
+class Play:
+    """One command of one speaker. The caller holds the speaker's turn."""
+
+    def __init__(self, lobby: Lobby, who: Speaker, view: View) -> None:
+        self._lobby, self._who, self._view = lobby, who, view
+        self._live, self._holding, self._cue = lobby.live, lobby.relay.holding, lobby.cue
+
+    async def give(self, given: str | Typed, prompt: str | None = None, shown: str | None = None) -> bool:
+        """Say whether it was accepted. `shown` is the key of the readers that a dialog or a button named."""
+        lobby, who, view = self._lobby, self._who, self._view
+        command = read(view.grammar, given)  # The grammar is the same for all, so its refusals may be read out.
+        request = Request(view.name, view.me.id, given, prompt=prompt)
+        if view.me.id == PUBLIC:
+            if not command.reads:
+                raise lobby.no_seat()
+            result = await self._live.submit(request)
+            await (lobby.answer(who, _drawn(result)) if _is_short(result) else who.reply(_drawn(result)))
+            return result.ok
+        lobby.chosen[who.account] = view.name
+        if not command.reads:
+            request = replace(request, readers=shown or self._expected(given, command))
+        if who.overheard:
+            result, answer = await self._play_aloud(request, command)
+        else:
+            result = await self._live.submit(request)
+            answer = _drawn(result)
+        if result.ok and not who.place and not command.reads:
+            self._holding.talk_about(who.account, view.name)
+        if result.ok and shown == view.readers.key:
+            self._holding.knows_readers(who.account, view)
+        await self._answer(request, command, result, answer)
+        return result.ok
+
+    async def send(self, held: Held) -> None:
+        """Give a held command to the readers that its writer was asked about. If it is refused, it stays held."""
+        account, view = self._who.account, self._view
+        request = Request(view.name, view.me.id, held.command, prompt=held.prompt, readers=held.readers)
+        result = await self._live.submit(request)
+        answer = _drawn(result)
+        if result.ok or result.held:
+            self._holding.release(view, held)
+        else:
+            answer = Message(text=f"{result.said} Your words are still held, as number {held.number}.")
+        if result.ok:
+            self._holding.knows_gm(view)
+            self._holding.talk_about(account, view.name)
+            if held.readers == view.readers.key:
+                self._holding.knows_readers(account, view)
+        await self._answer(request, read(view.grammar, held.command), result, answer)
+
+    def _expected(self, given: str | Typed, command: Command[Any]) -> str:
+        who, readers = self._who, self._view.readers_of(given)
+        doubtful = self._holding.in_doubt(who.account, not who.place, self._view, command, readers)
+        return UNKNOWN if doubtful else readers.key
+
+    async def _answer(self, request: Request, command: Command[Any], result: Result, answer: Message) -> None:
+        lobby, who, view = self._lobby, self._who, self._view
+        try:
+            if result.held:
+                answer = self._ask(request, result.held)
+            elif not command.reads:
+                after = lobby.service.view(view.name, view.me.id)
+                moved = (after.readers, after.gm.id) != (view.readers, view.gm.id)
+                if result.ok and moved and view.me.role == "gm":  # Nobody else can move the GM.
+                    self._holding.knows_readers(who.account, after)
+                    self._holding.knows_gm(after)
+                if lobby.medium.has_buttons and not answer.offers:
+                    prompts = [each for each in after.own_prompts if each.conflict or not each.optional]
+                    answer = replace(answer, prompts=prompts)
+            reader = (who.account, view.name, view.me.id)
+            await lobby.relay.tell(reader, who.reply, answer, "Done." * (not who.overheard))
+        except NotFound:  # They have just left the table, or been signed out.
+            await who.reply(Message(text="You no longer have that seat." if command.reads else result.reply))
+
+    def _ask(self, request: Request, readers: Readers) -> Message:
+        view = self._view
+        try:
+            held = self._holding.hold(view, request, readers)
+        except Refused as why:
+            return Message(text=str(why))
+        text = f"Not sent yet: {start_of(view, held.command)} would be read by {readers.text}."
+        text += f" The GM is now {view.gm.name}." * self._holding.gm_is_new(view)
+        if self._lobby.medium.has_buttons:
+            answers = ((f"Send to {readers.text}", f"send {held.number}"), ("Discard", f"discard {held.number}"))
+            return Message(text=text, answers=answers)
+        which = f" {held.number}" if len(self._holding.held(view)) > 1 else ""
+        return Message(text=f"{text} Answer “send{which}” to post it, or “discard{which}”.")
+
+    async def _play_aloud(self, request: Request, command: Command[Any]) -> tuple[Result, Message]:
+        """Carry out a command that the channel saw, and give what is left to say in private."""
+        lobby, who, view = self._lobby, self._who, self._view
+        if command.reads:
+            public = await self._live.submit(Request(view.name, PUBLIC, request.command))
+            result = await self._live.submit(request)
+            if public.ok and _is_short(public):
+                await lobby.answer(who, _drawn(public))
+                return result, _beyond(public, result)
+            return result, _drawn(result)
+        result = await lobby.relay.submit_aloud(who.place, request, str(request.command))
+        secrets = [each.name for each in fields_of(type(command)) if each.place.secret and getattr(command, each.name)]
+        text = result.said
+        if again := _way_to_choose_again(view, command, secrets):
+            warning = "everyone could read that, so it is no secret. To choose again, in private:"
+            await lobby.answer(who, Message(text=f"{who.name}: {warning} {self._cue(again, True)}"))
+        elif (secrets or command.secret or view.me.scene) and result.ok and _stayed_private(result):
+            text += f"\nThe channel could read what you typed. To keep it secret: {self._cue('COMMAND', True)}"
+        return result, Message(text=text.strip(), panels=result.panels, offers=result.offers)
+
+
+def _drawn(result: Result) -> Message:
+    return Message(text=result.said, panels=result.panels, offers=result.offers)
+
+
+def _beyond(public: Result, result: Result) -> Message:
+    """Give the part of a seat's answer that the public's lacks."""
+    known = {(panel.title, part) for panel in public.panels for part in panel.parts}
+    panels = [
+        replace(panel, parts=tuple(part for part in panel.parts if (panel.title, part) not in known))
+        for panel in result.panels
+        if panel not in public.panels
+    ]
+    heads = {(panel.title, panel.subtitle) for panel in public.panels}
+    panels = [panel for panel in panels if panel.parts or (panel.title, panel.subtitle) not in heads]
+    return Message(text=result.said * (result.said != public.said), panels=panels, offers=result.offers)
+
+
+def _is_short(result: Result) -> bool:
+    return result.reply.count("\n") < _CHANNEL_LINES and len(result.reply) < _CHANNEL_LINES * 200
+
+
+def _stayed_private(result: Result) -> bool:
+    return all(readers is not None for readers, _ in result.news)
+
+
+def _way_to_choose_again(view: View, command: Command[Any], secrets: list[str]) -> str:
+    """A sealed choice is a secret field of a secret command, or a secret field that is named after such a command."""
+    kinds = [type(command)] if secrets else []
+    kinds += [view.grammar.commands[name] for name in secrets if name in view.grammar.commands]
+    return next((spell(kind, {}) for kind in kinds if kind.secret), "")
