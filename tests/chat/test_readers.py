@@ -66,6 +66,7 @@ async def test_irc_asks_and_keeps_the_words_across_restarts(evening):
 
     table.play(CELLAR)
     await ann.is_told("see what you post here")
+    await until(lambda: len(evening.access.keys("irc-connection")) == 2)  # The bot can know its guests again.
     await restart("gm> scene Cellar close")
     await restart("")
     await ann.tells(f"say: {SECRET}", is_told="read by everyone")
@@ -210,7 +211,7 @@ async def test_private_lines_stop_at_once_even_within_a_long_whisper(evening, ho
     if how == "removed":
         table.play("gm> remove ann")
     else:
-        evening.access.dismiss("temple", seat=seat)
+        evening.access.sign_out("temple", seat)
         table.play(f"gm> whisper ann: {SECRET}")
     table.play(f"gm> whisper bo: {long}")
     await bo.is_told("the end.")
@@ -220,7 +221,27 @@ async def test_private_lines_stop_at_once_even_within_a_long_whisper(evening, ho
 
 async def test_discord_sends_nothing_more_to_a_seat_that_is_signed_out(guild):
     await guild.seated("balance", guild.ann, guild.bo)
-    guild.access.dismiss("temple", seat=guild.table.seat("ann"))
+    guild.access.sign_out("temple", guild.table.seat("ann"))
     guild.table.play(f"gm> whisper ann, bo: {SECRET}")
     await until(lambda: SECRET in text_of(*guild.bo.user.dm_channel.history()))
     assert SECRET not in said(await guild.slash(guild.ann, "recap")) + text_of(*guild.ann.user.dm_channel.history())
+
+
+async def test_a_chat_identity_that_is_signed_out_has_no_code_or_link_left(evening):
+    _, ann, _ = await evening.seated("balance", "ann")
+    evening.access.announce("https://games.example.org")
+    await ann.tells("web", is_told="opens your seat")
+    await ann.tells("code", is_told="The code for")
+    codes = CODE.findall(" ".join(ann.private))
+    assert len([code for code in codes if evening.access.check_code(code)]) == 3
+    [member] = evening.access.members("temple", seat=evening.table.seat("ann"))
+    evening.access.dismiss("temple", account=member.account)
+    assert not any(map(evening.access.check_code, codes))
+
+
+async def test_a_ready_seat_that_was_signed_out_is_not_handed_to_the_next_who_joins(guild):
+    await guild.slash(guild.gm, "start", game="balance", sample=True)
+    assert "as ann" in said(await guild.slash(guild.ann, "join"))
+    guild.access.sign_out("temple", guild.table.seat("ann"))
+    guild.table.play(f"gm> whisper ann: {SECRET}")
+    assert SECRET not in said(await guild.slash(guild.onlooker, "join"))

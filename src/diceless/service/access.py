@@ -137,9 +137,9 @@ class Access:
         self.issue(Key("code", maker, table, seat, GIVEN_BACK * back, self._service.clock() + seconds), code)
         return "-".join(code[start : start + 4] for start in range(0, _CODE_LENGTH, 4))
 
-    def link(self, table: str, seat: int) -> str:
+    def link(self, table: str, seat: int, maker: str | None = None) -> str:
         """Make the path of a one-time link that signs a browser in to this seat. It follows `server_url`."""
-        return f"/seat/{self.code(table, seat)}"
+        return f"/seat/{self.code(table, seat, maker=maker)}"
 
     def server_url(self) -> str | None:
         """Give the address that a web server last started with, if one ever has."""

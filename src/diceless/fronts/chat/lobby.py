@@ -93,7 +93,8 @@ class Lobby:
         self.relay.holding.talk_about(who.account, table)
         self.relay.review()
         if self.is_guest(who.account):
-            link = self.cue(f"link {self.access.code(table, seat, GUEST_CODE_DAYS * 86400)}", True)
+            code = self.access.code(table, seat, GUEST_CODE_DAYS * 86400, maker=who.account)
+            link = self.cue(f"link {code}", True)
             text += f"\nThe seat ends with your connection. Keep this secret, to get it back: {link}"
         greeting = Message(text=text, prompts=self.service.view(table, seat).own_prompts)
         await self.relay.tell((who.account, table, seat), who.reply, greeting)

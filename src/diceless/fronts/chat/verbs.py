@@ -124,6 +124,7 @@ class Join(ChatCommand, frozen=True, kw_only=True, tag="join"):
 def _ready_seat(lobby: Lobby, view: View) -> Seat | None:
     """Give one of a sample adventure's seats that nobody has had."""
     had = {member.seat for member in lobby.access.members(view.name)}
+    had |= {each.id for each in view.seats if lobby.channels.memory(view.name, each.id)}  # Signed out since.
     return next((each for each in view.seats if view.sample and each.role == "player" and each.id not in had), None)
 
 
@@ -174,7 +175,7 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
             told = await lobby.live.submit(Request(view.name, view.me.id, whisper))
             if not told.ok:
                 raise Refused(told.reply)
-        code = lobby.access.code(view.name, seat.id)
+        code = lobby.access.code(view.name, seat.id, maker=who.account)
         text = (
             f"The code for {seat.name} at {view.name} is {code}. It works once, within {CODE_SECONDS // 86400} days: "
         )
@@ -192,8 +193,9 @@ class Web(ChatCommand, frozen=True, kw_only=True, tag="web"):
             raise Refused(
                 "This table is not on the web yet. Whoever runs this bot can start “diceless serve” on its database."
             )
+        link = url + lobby.access.link(view.name, view.me.id, maker=who.account)
         text = (
-            f"{url}{lobby.access.link(view.name, view.me.id)} opens your seat, {view.me.name} at {view.name}. "
+            f"{link} opens your seat, {view.me.name} at {view.name}. "
             f"It works once, within {CODE_SECONDS // 86400} days. Keep it to yourself."
         )
         if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
