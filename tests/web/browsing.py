@@ -42,6 +42,7 @@ class Person:
         )
         self.prose = self.form.locator("textarea:visible")
         self.box = self.page.get_by_label("Your post")
+        self.readers = self.page.locator("#composer .readers")
 
     def _logged(self, message):
         if message.type == "error" and not re.search("Failed to load resource|WebSocket connection", message.text):
@@ -67,6 +68,24 @@ class Person:
     def click(self, name, within=None):
         self.clicks += 1
         self.control(name, within).click()
+
+    def act(self, verb):
+        """Open a form from the list of all actions."""
+        self.click("Actions", self.page.locator("#composer"))
+        self.click(f"{verb} ", self.page.locator("#dialog"))
+
+    def act_on(self, text, action):
+        """Press one of a post's own buttons."""
+        entry = self.story.locator("li", has_text=text).first
+        entry.hover()
+        entry.locator("summary").click()
+        self.click(action, entry)
+
+    def under_sheet(self, name, action):
+        sheet = self.side.locator(f'.sheet[data-key="{name}"]')
+        if sheet.get_attribute("open") is None:
+            sheet.locator("summary").click()
+        self.click(action, sheet)
 
     def write(self, label, text):
         """Type in a field. Reaching one that lacks the focus counts as a click."""

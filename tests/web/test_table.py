@@ -34,13 +34,6 @@ def read_to_the_end(t, ann):
     pytest.fail("The read mark did not move.")
 
 
-def act_on(someone, text, action):
-    entry = someone.story.locator("li", has_text=text).first
-    entry.hover()
-    entry.locator("summary").click()
-    someone.click(action, entry)
-
-
 def test_drafts_outlive_a_reload_and_other_peoples_actions(t, sit):
     t.play("gm> conflict: cross before dawn")
     ann = sit(t, "ann", **PHONE)
@@ -121,6 +114,7 @@ def test_a_stale_move_is_refused_kindly_and_keeps_its_prose(t, sit):
     ann.click("Close the form")
     expect(ann.card).to_contain_text("land unseen")
     ann.click("Burn 3 Dharma")
+    ann.click("Use them here")
     expect(ann.prose).to_have_value("the moon is out")
 
 
@@ -178,10 +172,10 @@ def test_editing_quoting_erasing_and_filters(t, sit):
     ann, bo = sit(t, "ann"), sit(t, "bo")
     ann.post("I knock *twice*.")
     ann.post("Back soon", "Table talk")
-    act_on(bo, "I knock", "Quote")
+    bo.act_on("I knock", "Quote")
     bo.prose.fill("Who is there?")
     bo.send()
-    act_on(ann, "I knock", "Edit")
+    ann.act_on("I knock", "Edit")
     expect(ann.prose).to_have_value("I knock *twice*.")
     ann.prose.fill("I knock thrice.")
     ann.send()
@@ -190,7 +184,7 @@ def test_editing_quoting_erasing_and_filters(t, sit):
     bo.click("Talk")
     expect(bo.story.locator("li:visible")).to_contain_text(["Back soon"])
     expect(bo.story.locator("li:visible")).to_have_count(1)
-    act_on(ann, "I knock", "Erase")
+    ann.act_on("I knock", "Erase")
     ann.send()
     bo.reads("Erased.")
     assert "knock" not in bo.page.content()

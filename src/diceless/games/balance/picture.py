@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from diceless.games.balance.editables import editables
 from diceless.games.balance.pools import Outcome, Purchase, purchases
 from diceless.games.balance.prompts import burn_offer, burn_values
 from diceless.games.balance.state import Conflict, State, characters_of
@@ -11,6 +12,7 @@ from diceless.games.balance.words import how_decided, next_step, player_name
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
+from diceless.kit.editables import Editables
 from diceless.kit.people import Seat
 
 
@@ -63,12 +65,13 @@ class Picture(Struct, frozen=True):
     narrate_at: int
     """The price of the narration in a new conflict."""
     evenings: int
+    editables: Editables
 
 
 def picture(state: State, at: Context) -> Picture:
     scales = tuple(_scales(seat, state, at) for seat in state.dealt(at))
     cards = tuple(_card(conflict, state, at) for conflict in running(state.conflicts, at))
-    return Picture(scales, cards, int(at.rules["narrate-at"]), state.evenings)
+    return Picture(scales, cards, int(at.rules["narrate-at"]), state.evenings, Editables(editables, state, at))
 
 
 def _scales(seat: Seat, state: State, at: Context) -> Scales:

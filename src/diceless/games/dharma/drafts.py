@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from diceless.games.dharma import lookup, moves
 from diceless.games.dharma.challenges import line_up, usual_direction
@@ -12,6 +13,7 @@ from diceless.games.dharma.moves import LOWER, RAISE, Effect
 from diceless.games.dharma.state import SIGN, State
 from diceless.games.dharma.words import gist
 from diceless.kit.context import Context
+from diceless.kit.hiding import would_reveal
 from diceless.kit.people import Character
 
 
@@ -21,6 +23,8 @@ class Question(Struct, frozen=True):
     name: str
     answers: tuple[str, ...]
     ticked: tuple[str, ...]
+    hidden: tuple[str, ...] = ()
+    """The answers that would give a hidden NPC away. None of them is ticked unasked."""
 
 
 class Opening(Struct, frozen=True):
@@ -64,19 +68,24 @@ class Drafter:
         own = [each for each in npcs + played if at.controls(each)]
         if not own:
             return None
-        usual = next((each for each in own if each.id == at.cast.playing.get(at.me.id)), own[0])
+        hidden = tuple(name for name, each in living.items() if would_reveal(each, at.me))
+        shown = [each for each in own if each.name not in hidden]
+        if not shown and given.get("actor") not in hidden:
+            return Draft((Question("actor", hidden, (), hidden),), RAISE)
+        usual = next((each for each in own if each.id == at.cast.playing.get(at.me.id)), (shown or own)[0])
         actor = _one("actor", [each.name for each in own], given, usual.name)
         starter = living[actor.ticked[0]]
         if starter.seat is None:
             foes, friends, likely = played, npcs, lookup.party(state, at)
         else:
-            foes, friends, likely = npcs, played, npcs[:1]
+            foes, friends, likely = npcs, played, [each for each in npcs if each.name not in hidden][:1]
         against = _several("against", [each for each in foes + friends if each != starter], given, likely)
         free = [each for each in friends + foes if each != starter and each.name not in against.ticked]
         beside = _several("beside", free, given, [])
         natural = usual_direction(state.sheets[starter.id].nature, RAISE if starter.seat is None else LOWER)
         direction = _one("direction", list(SIGN), given, "raise" if natural == RAISE else "lower")
-        sides, way = (actor, against, beside, direction), RAISE if direction.ticked == ("raise",) else LOWER
+        sides = (*(replace(each, hidden=hidden) for each in (actor, against, beside)), direction)
+        way = RAISE if direction.ticked == ("raise",) else LOWER
         if not against.ticked:
             return Draft(sides, way)
         teams = (

@@ -6,6 +6,7 @@ from diceless.games.dharma import lookup, moves, offers, turns, views
 from diceless.games.dharma.automatic import strength_of
 from diceless.games.dharma.deaths import between_lives
 from diceless.games.dharma.drafts import Drafter
+from diceless.games.dharma.editables import editables
 from diceless.games.dharma.moves import END, RAISE, Effect
 from diceless.games.dharma.pack import OWN_KIND, Background, Kind, Nature, Opponent, Strength
 from diceless.games.dharma.state import Combat, Direction, State
@@ -13,6 +14,7 @@ from diceless.games.dharma.words import briefly, describe, gist, spoken
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
+from diceless.kit.editables import Editables
 
 
 class Point(Struct, frozen=True):
@@ -106,6 +108,7 @@ class Picture(Struct, frozen=True):
     opponents: tuple[Opponent, ...]
     """The ready ones, for the GM."""
     challenge: Drafter
+    editables: Editables
 
 
 def picture(state: State, at: Context) -> Picture:
@@ -119,7 +122,16 @@ def picture(state: State, at: Context) -> Picture:
     bonuses = {each.name: OWN_KIND.get(state.sheets[each.id].nature) for each in dead}
     opponents = tuple(pack.opponents.values()) if at.is_gm else ()
     backgrounds = tuple(pack.backgrounds.values())
-    return Picture(combats, state.day + 1, backgrounds, qualities, bonuses, opponents, Drafter(state, at))
+    return Picture(
+        combats,
+        state.day + 1,
+        backgrounds,
+        qualities,
+        bonuses,
+        opponents,
+        Drafter(state, at),
+        Editables(editables, state, at),
+    )
 
 
 def _combat(state: State, at: Context, combat: Combat) -> CombatPicture:

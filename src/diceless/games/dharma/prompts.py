@@ -157,7 +157,9 @@ def _meanwhile(state: State, at: Context, combat: Combat) -> Iterator[Prompt]:
         buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here)]
         if not combat.rung:
             buttons.append(Offer("Correct the number", "correct", here, ("number",)))
-            buttons += _joins(state, at, combat, [each.id for each in at.known() if each.seat is None][-1:])
+            buttons += _joins(
+                state, at, combat, [each.id for each in at.known() if each.seat is None and not each.hidden][-1:]
+            )
     elif not own and not combat.rung:
         played = [each.id for each in at.known() if each.id == at.cast.playing.get(at.me.id)]
         buttons += _joins(state, at, combat, played)

@@ -3,12 +3,14 @@
 from msgspec import Struct
 
 from diceless.games.karma.cards import Card, Entry, card
+from diceless.games.karma.editables import editables
 from diceless.games.karma.ranks import ATTRIBUTE_TOTAL, GROUP_RANKS, GROUPS, OUTSTANDING, RANKS
 from diceless.games.karma.secrecy import may_read
 from diceless.games.karma.sheets import SheetView, sheet_view
 from diceless.games.karma.state import State
 from diceless.kit.conflicts import visible
 from diceless.kit.context import Context
+from diceless.kit.editables import Editables
 
 
 class Builder(Struct, frozen=True):
@@ -45,6 +47,7 @@ class Picture(Struct, frozen=True):
     """Those that the viewer may read, with its own first."""
     weeks: int
     builder: Builder
+    editables: Editables
 
     def declared(self, number: int | None, name: str) -> Entry | None:
         """Give what a character has declared in a running conflict, for a form to start from."""
@@ -59,4 +62,4 @@ def picture(state: State, at: Context) -> Picture:
     readable = [each for each in at.known() if may_read(state.sheets[each.id], at, each)]
     sheets = sorted((sheet_view(state.sheets[each.id], at, each) for each in readable), key=lambda view: not view.mine)
     running = tuple(card(state, at, each) for each in seen if not each.over)
-    return Picture(running, last, tuple(sheets), state.weeks, BUILDER)
+    return Picture(running, last, tuple(sheets), state.weeks, BUILDER, Editables(editables, state, at))

@@ -29,7 +29,7 @@ def prompts(state: State, at: Context) -> Iterator[Prompt]:
     for character in known:
         yield from _about(state, at, character)
     if at.is_gm:
-        foes = [each.name for each in known if each.seat is None and state.sheets[each.id].alive]
+        foes = [each.name for each in known if each.seat is None and not each.hidden and state.sheets[each.id].alive]
         offers = (
             Offer("Make an NPC", "npc", ask=("ranks", "hidden")),
             Offer("Open a conflict", "conflict", {"actor": foes[-1]} if foes else {}, ("actor", "against", *_EXTRAS)),

@@ -6,12 +6,15 @@ from litestar import Response, Router, get, post
 from msgspec import Meta, Struct
 
 from diceless.fronts.web.pages.drawing import macros, page
+from diceless.fronts.web.pages.editing import changes
 from diceless.fronts.web.pages.forms import Asked, form_for
+from diceless.fronts.web.pages.hidden import reveals
 from diceless.fronts.web.pages.rules import rules_url
 from diceless.fronts.web.pages.visitors import Web, chair_of
-from diceless.kit.commands import help_of, verb_of
+from diceless.kit.commands import fields_of, help_of, verb_of
 from diceless.kit.errors import Refused
-from diceless.service.results import Request, Typed
+from diceless.service.results import Request, Typed, refusal
+from diceless.service.views import View
 
 _COMPLETIONS = 12
 
@@ -24,15 +27,26 @@ class Given(Struct, frozen=True):
     line: str = ""
     key: Annotated[str, Meta(pattern=r"^[0-9a-f]{1,64}\Z")] | None = None
     prompt: str | None = None
+    readers: str | None = None
+    started: dict[str, Any] = {}
+    """The present values that its form started from."""
+
+    def typed(self, view: View) -> Typed:
+        return Typed(self.verb, changes(view, self.verb, self.started, self.values))
 
 
 @post("/do", status_code=200)
 async def do(request: Web, table: str, data: Given) -> dict[str, Any]:
     chair = chair_of(request, table)
-    command = Typed(data.verb, data.values) if data.verb else data.line
-    result = await chair.site.submit(Request(table, chair.member.seat, command, data.key, data.prompt))
+    seat = chair.member.seat
     try:
-        view = chair.site.service.view(table, chair.member.seat, fresh=False)
+        command = data.typed(chair.view) if data.verb else data.line
+    except Refused as why:
+        result = refusal(why)
+    else:
+        result = await chair.site.submit(Request(table, seat, command, data.key, data.prompt, readers=data.readers))
+    try:
+        view = chair.site.service.view(table, seat, fresh=False)
     except Refused:  # The seat has just left the table.
         view = chair.view
     return {
@@ -40,30 +54,48 @@ async def do(request: Web, table: str, data: Given) -> dict[str, Any]:
         "said": result.said,
         "reply": macros("parts/display.html").reply(chair, result).strip() if result.ok else "",
         "stale": result.stale,
+        "held": result.held,
+        "reused": result.reused,
+        "arrived": result.arrived,
         "last": view.feed.last,
     }
 
 
 @post("/form", status_code=200)
-async def form(request: Web, table: str, data: Asked) -> dict[str, str]:
+async def form(request: Web, table: str, data: Asked) -> dict[str, Any]:
     chair = chair_of(request, table)
-    help_url = rules_url(chair.view.game, data.verb)
-    return {"form": macros("parts/form.html").form(chair, form_for(chair.view, data), help_url)}
-
-
-@get("/source")
-async def source(request: Web, table: str, entry: str) -> dict[str, str]:
-    """Give an entry as it was typed, to edit."""
-    return {"text": chair_of(request, table).view.feed.entry(entry).body}
+    shown = form_for(chair.view, data)
+    return {
+        "form": macros("parts/form.html").form(chair, shown, rules_url(chair.view.game, data.verb)),
+        "key": shown.key,
+        "title": ": ".join(filter(None, (data.label, shown.about))),
+        "fixed": shown.fixed,
+        "started": shown.started,
+    }
 
 
 @post("/preview", status_code=200)
 async def preview(request: Web, table: str, data: Given) -> dict[str, Any]:
+    """Say who would read a command that is still being written, and what it would do."""
     view = chair_of(request, table).view
+    if not data.verb:
+        return {"readers": view.readers_of(data.line)}
+    typed = Typed(data.verb, data.values)
     try:
-        return {"ok": True, "said": view.preview(Typed(data.verb, data.values))}
+        typed = data.typed(view)
+        outcome = {"ok": True, "said": view.preview(typed)}
     except Refused as why:
-        return {"ok": False, "said": str(why)}
+        outcome = {"ok": False, "said": str(why)}
+    return outcome | {"readers": view.readers_of(_named(view, typed)), "reveals": reveals(view, typed)}
+
+
+def _named(view: View, typed: Typed) -> Typed:
+    """Stand in for the name of something new, such as an NPC or a private scene, which does not change its readers."""
+    for field in fields_of(view.grammar.command(typed.verb)):
+        new = field.required and not field.place.choices
+        if field.name == "name" and not typed.values.get("name") and (new or typed.values.get("members")):
+            return Typed(typed.verb, {**typed.values, "name": "A name to come"})
+    return typed
 
 
 @post("/complete", status_code=200)
@@ -87,4 +119,4 @@ async def house_rules(request: Web, table: str) -> Response[str]:
     return page("house_rules.html", chair=chair_of(request, table))
 
 
-router = Router("/t/{table:str}", route_handlers=[do, form, source, preview, complete, commands, house_rules])
+router = Router("/t/{table:str}", route_handlers=[do, form, preview, complete, commands, house_rules])

@@ -15,8 +15,11 @@ from litestar.middleware.compression import CompressionMiddleware
 from markupsafe import Markup
 
 from diceless.export.prose import to_html
+from diceless.kit.commands import fields_of
 from diceless.kit.display import Offer
 from diceless.kit.names import clipped, counted, listed
+from diceless.service.results import Typed
+from diceless.service.views import View
 
 _WEB = Path(__file__).parent.parent
 STATIC_FOLDER = _WEB / "static"
@@ -37,6 +40,13 @@ def _offered(offer: Offer, **more: object) -> str:
     return _json({name: value for name, value in given.items() if value})
 
 
+def _readers_key(view: View, offer: Offer) -> str:
+    """Give who would read the words that an offer carries, if it carries any."""
+    fields = fields_of(view.grammar.command(offer.verb))
+    worded = any(each.place.long and offer.values.get(each.name) for each in fields)
+    return view.readers_of(Typed(offer.verb, offer.values)).key if worded else ""
+
+
 _templates = Environment(
     loader=FileSystemLoader(_WEB / "templates"),
     autoescape=True,
@@ -45,7 +55,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {"static": STATIC_URL, "Offer": Offer}
+_templates.globals |= {"static": STATIC_URL, "Offer": Offer, "readers_key": _readers_key}
 _templates.filters |= {
     "prose": lambda markdown: Markup(to_html(markdown)),
     "moment": lambda at: datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%MZ"),

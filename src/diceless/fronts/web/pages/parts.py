@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from diceless.fronts.web.pages.drawing import macros
+from diceless.fronts.web.pages.hidden import hidden_names
 from diceless.fronts.web.pages.rules import rules_url
 from diceless.fronts.web.pages.visitors import Chair
 from diceless.kit.commands import fields_of
@@ -36,5 +37,5 @@ def regions(chair: Chair) -> dict[str, str]:
         "card": macros("parts/card.html").card(chair, rules_url(view.game, verb)),
         "board": around.board(chair),
         "side": around.side(chair, *_cast(view)),
-        "voices": around.voices(chair, view.choices(whisper, fields_of(whisper)[0])),
+        "voices": around.voices(chair, view.choices(whisper, fields_of(whisper)[0]), hidden_names(view)),
     }

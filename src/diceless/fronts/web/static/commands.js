@@ -3,7 +3,7 @@
 import { expect } from "./live.js";
 import { speak } from "./notices.js";
 import { parse } from "./patch.js";
-import { $, address, ask } from "./server.js";
+import { $, address, ask, newKey } from "./server.js";
 
 const reply = $("#reply");
 
@@ -33,6 +33,22 @@ export async function send(command) {
   } catch (error) {
     return { ok: false, lost: true, said: error.message };
   }
+}
+
+/**
+ * Sends a draft's command. Until an answer comes, the draft keeps the key, and `words` for each try. If an earlier try
+ * with other words turns out to have arrived, nothing is sent, and the answer's `earlier` lists those tries' words.
+ */
+export async function sendDraft(command, words, draft, save) {
+  const { key, tries } = draft.unanswered ?? { key: newKey(), tries: [] };
+  draft.unanswered = { key, tries: [...new Set([...tries, words])] };
+  save();
+  const answer = await send({ ...command, key });
+  if (answer.lost) return answer;
+  delete draft.unanswered;
+  save();
+  if (answer.arrived) return { ...answer, earlier: tries };
+  return answer.reused ? sendDraft(command, words, draft, save) : answer;
 }
 
 /** Fills in the parts of the card that are the reply to a command that only reads, such as the odds. */

@@ -1,10 +1,10 @@
-// Dharma's two long forms: the one that makes a character, and the one that starts a challenge.
+// Dharma's form for a new character.
 
-import { parse, patch } from "./patch.js";
-import { $, address, ask } from "./server.js";
+import { $ } from "./server.js";
 
 /** It ticks a legal set of qualities for the background, until the player picks their own. */
-function builder(form, bonus) {
+export default function (marker) {
+  const [form, { bonus }] = [marker.closest("form"), marker.dataset];
   const boxes = (kind) => [...form.querySelectorAll(`[data-kind="${kind}"] input`)];
   const ticked = () => [...form.querySelectorAll('[name="qualities"]:checked')];
   let picks = ticked(); // Oldest first: a pick too many pushes the oldest of its kind out.
@@ -34,32 +34,4 @@ function builder(form, bonus) {
 
   form.addEventListener("input", settle);
   settle({ target: form });
-}
-
-/** The server redraws the questions after each answer, so that only legal openings and choices are ever shown. */
-function challenge(form, questions) {
-  let asking;
-
-  async function redraw(changed) {
-    const data = new FormData(form);
-    const values = { ...Object.fromEntries(data), against: data.getAll("against"), beside: data.getAll("beside") };
-    if (changed === "direction") delete values.technique;
-    const mine = (asking = ask(address("/form"), { verb: "challenge", values: changed === "actor" ? { actor: values.actor } : values }));
-    const answer = await mine.catch(() => null);
-    const fresh = answer && mine === asking && $(".questions", parse(answer.form));
-    if (!fresh) return;
-    patch(questions, fresh);
-    for (const each of questions.querySelectorAll("input")) each.checked = each.defaultChecked;
-    form.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  questions.addEventListener("input", ({ target }) => redraw(target.name));
-  if ([...questions.querySelectorAll("input")].some((each) => each.checked !== each.defaultChecked)) redraw();
-}
-
-export default function (marker) {
-  const form = marker.closest("form");
-  const questions = $(".questions", form);
-  if (questions) challenge(form, questions);
-  else builder(form, marker.dataset.bonus);
 }

@@ -7,15 +7,21 @@ export default function (builder) {
   const places = all("[data-place]");
   let order = places.map((place) => place.value);
 
+  /** Gives each Attribute with the rank that the order and the stronger of its pair give it. */
+  const dealt = () =>
+    order.flatMap((group, place) => {
+      const stronger = builder.querySelector(`[name="~${group}"]:checked`).value;
+      return groups[group].map((attribute) => [attribute, groupRanks[place][attribute === stronger ? 0 : 1]]);
+    });
+  const measure = () => Object.fromEntries(dealt().map(([attribute, rank]) => [attribute, slider(attribute).value - rank]));
+  let shifts = measure(); // Kept apart from the sliders, which stop at their ends.
+
   function deal(changed) {
     // A group that is moved swaps with the one in its new place.
     const from = order.indexOf(changed.value);
     if (places.includes(changed)) places[from].value = order[places.indexOf(changed)];
     order = places.map((place) => place.value);
-    order.forEach((group, place) => {
-      const stronger = builder.querySelector(`[name="~${group}"]:checked`).value;
-      for (const attribute of groups[group]) slider(attribute).value = groupRanks[place][attribute === stronger ? 0 : 1];
-    });
+    for (const [attribute, rank] of dealt()) slider(attribute).value = rank + shifts[attribute];
   }
 
   function compose() {
@@ -37,7 +43,8 @@ export default function (builder) {
   }
 
   builder.addEventListener("input", ({ target }) => {
-    if (target.matches('[data-place], [type="radio"]')) deal(target);
+    if (target.matches('[data-place], .thirds [type="radio"]')) deal(target);
+    if (target.type === "range") shifts = measure();
     compose();
   });
   // Enter goes on to the next step, where it would have sent half a character.

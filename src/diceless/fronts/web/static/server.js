@@ -28,7 +28,7 @@ export async function ask(url, body) {
 
 export const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");
 
-const place = (name) => `${address("").pathname} ${table.seat} ${name}`;
+export const place = (name) => `${address("").pathname} ${table.seat} ${name}`;
 export const kept = (name) => JSON.parse(localStorage.getItem(place(name)));
 
 export function keep(name, value) {

@@ -18,7 +18,7 @@ async function press(button) {
   button.closest(".acts")?.removeAttribute("open");
   if ("form" in button.dataset) return openForm(offer, button);
   const key = unanswered.get(carried) ?? newKey();
-  const answer = await send({ verb: offer.verb, values: offer.values, prompt: offer.prompt, key });
+  const answer = await send({ verb: offer.verb, values: offer.values, prompt: offer.prompt, readers: offer.readers, key });
   if (answer.lost) unanswered.set(carried, key);
   else unanswered.delete(carried);
   if (!answer.ok) complain(answer.said);

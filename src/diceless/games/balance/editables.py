@@ -1,0 +1,25 @@
+"""What each of Balance's corrections starts from."""
+
+from collections.abc import Iterator
+
+from diceless.games.balance.state import State
+from diceless.games.balance.words import player_name
+from diceless.kit.conflicts import running
+from diceless.kit.context import Context
+from diceless.kit.editables import Editable
+from diceless.kit.names import clipped
+
+
+def editables(state: State, at: Context, verb: str) -> Iterator[Editable]:
+    if verb == "describe":
+        for each in filter(at.controls, at.known()):
+            description = state.descriptions.get(each.id, "")
+            yield Editable(each.name, {"name": each.name}, {"description": description}, ("description",))
+    elif verb == "set":
+        for seat in state.dealt(at):
+            name, pools = player_name(seat, at), state.pools[seat.id]
+            yield Editable(name, {"name": name}, {"dharma": pools.dharma, "karma": pools.karma})
+    elif verb == "amend":
+        for conflict in running(state.conflicts, at):
+            values = {"staked": list(map(at.name, conflict.characters)), "stakes": conflict.stakes}
+            yield Editable(f"#{conflict.number}, “{clipped(conflict.stakes)}”", {"conflict": conflict.number}, values)

@@ -1,0 +1,66 @@
+"""What a command that corrects something would replace, so that its form can start from the present values."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import Struct
+
+from diceless.kit.context import Context
+
+
+class Editable(Struct, frozen=True):
+    """One thing that a command can correct, such as a sheet or a goal. A game's picture may list them by verb."""
+
+    name: str
+    picks: dict[str, Any]
+    """The fields that aim the command at it."""
+    values: dict[str, Any] = {}
+    """What the other fields hold now."""
+    resent: tuple[str, ...] = ()
+    """Fields that the command needs even if they are unchanged. It leaves the rest alone when they are left out."""
+    keepers: dict[str, str] = {}
+    """For a field that is reset by being left out, the flag that leaves it alone."""
+
+    def fits(self, values: Mapping[str, Any]) -> bool:
+        return all(values.get(name, picked) == picked for name, picked in self.picks.items())
+
+    def changes(self, started: Mapping[str, Any], sent: Mapping[str, Any]) -> dict[str, Any]:
+        """Give the values for a command that changes only what was changed in a form, whatever has happened since."""
+        values = {name: value for name, value in sent.items() if name not in started}
+        for name, was in started.items():
+            value, now = sent.get(name, was), self.values.get(name, was)
+            if _plain(value) != _plain(was):
+                values[name] = _merged(was, value, now)
+            elif name in self.resent:
+                values[name] = now
+            elif name in self.keepers:
+                values[self.keepers[name]] = True
+        return values
+
+
+@dataclass(frozen=True)
+class Editables:
+    """Lists, only when a form asks, the things that the viewer could correct with a verb."""
+
+    listing: Callable[[Any, Context, str], Iterable[Editable]] = field(compare=False, repr=False)
+    state: object = field(compare=False, repr=False)
+    at: Context = field(compare=False, repr=False)
+
+    def __call__(self, verb: str) -> Iterable[Editable]:
+        return self.listing(self.state, self.at, verb)
+
+
+def _plain(value: object) -> object:
+    """Give a value as a form would send it back."""
+    if isinstance(value, (list, tuple)):
+        return sorted(map(str, value))
+    return str(value).replace("\r\n", "\n").strip()
+
+
+def _merged(was: object, value: object, now: object) -> object:
+    """For a list, add and remove the same items in the list as it is now."""
+    if not (isinstance(was, list) and isinstance(value, list) and isinstance(now, list)):
+        return value
+    kept = [each for each in now if each in value or each not in was]
+    return kept + [each for each in value if each not in was and each not in kept]

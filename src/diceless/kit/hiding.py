@@ -1,0 +1,8 @@
+"""Which NPCs a seat could give away by naming them."""
+
+from diceless.kit.people import Character, Seat
+
+
+def would_reveal(character: Character, seat: Seat) -> bool:
+    """The GM could reveal any hidden NPC. A player could too, outside the scenes that have met it."""
+    return character.hidden and (seat.role == "gm" or seat.scene not in character.scenes)

@@ -1,0 +1,170 @@
+"""A form that corrects something starts from its present values, and changes only what was changed in it."""
+
+import html
+import json
+import re
+from itertools import chain
+
+import pytest
+from playwright.sync_api import expect
+
+from diceless import games
+from diceless.fronts.web.pages.visitors import table_url
+from diceless.kit.commands import fields_of, verb_of
+
+WREN = (
+    "ann> build Wren attributes Might poor, Finesse average, Reason good, Intuition excellent, Willpower good, "
+    "Charm average traits Tracking outstanding, Herbs (knowledge) excellent, Archery good, Wealth (merit) good, "
+    "Lying poor: A guide\ngm> approve Wren\ngm> npc Ferryman: good, karma 2\n"
+)
+CREW = "ann> create Mira: A pilot\nbo> create Oskar: A cook\ncy> create Pike: A guard\n"
+STARTS = {
+    "karma": WREN + "gm> conflict as Ferryman against Wren with Rowing/Might: tip her out",
+    "balance": CREW + "gm> conflict: cross\ngm> conflict: land\ngm> say: Dawn\ngm> say: Dusk",
+    "dharma": "ann> take Sumana\ngm> summon Naga Queen\n"
+    "gm> challenge lower against party with Violence as Naga Queen: it hails\ngm> number 0",
+}
+UNASKED = ("scene", "in_public", "keep_seal", "add", "remove")
+"""The composer chooses a post's place, and a form works the others out from what was changed in it."""
+
+
+def test_one_attribute_and_one_trait(table, sit):
+    t = table("karma", WREN)
+    before, ann = t.submit("ann", "sheet").data, sit(t, "ann")
+    ann.act("Attributes")
+    ann.page.get_by_role("slider", name="Charm").press("ArrowRight")
+    ann.page.get_by_role("slider", name="Willpower").press("ArrowLeft")
+    ann.send()
+    ann.act("Traits")
+    expect(ann.page.locator("#trait-1")).to_have_value("Tracking")
+    ann.page.fill("#trait-5", "Singing")
+    ann.send()
+    after = t.submit("ann", "sheet").data
+    assert after["attributes"] == before["attributes"] | {"Charm": "Good", "Willpower": "Average"}
+    before["traits"]["Singing"] = before["traits"].pop("Lying")
+    assert after["traits"] == before["traits"]
+    assert all(trait.approved for trait in t.view("ann").picture.sheets[0].traits)
+
+
+def test_one_pool_while_the_other_moves(table, sit):
+    t = table("balance", CREW + "gm> set Mira dharma 7 karma 3")
+    gm = sit(t, "gm")
+    gm.under_sheet("Mira", "Correct the pools")
+    expect(gm.form.get_by_label("Their Dharma")).to_have_value("7")
+    gm.form.locator(".finish button").click()
+    expect(gm.form.get_by_role("alert")).to_contain_text("Nothing has been changed")
+    gm.write("Their Karma", "2")
+    gm.page.route("**/do?*", lambda route: (t.play("gm> award Mira"), route.continue_()), times=1)
+    gm.send()
+    sheet = t.submit("ann", "sheet").data
+    assert (sheet["dharma"], sheet["karma"]) == (8, 2)
+
+
+def test_who_has_a_stake(table, sit):
+    t = table("balance", CREW + "gm> conflict for Mira: cross")
+    gm = sit(t, "gm")
+    gm.act("Amend")
+    expect(gm.control("Mira", gm.form)).to_be_checked()
+    gm.click("Oskar", gm.form)
+    t.play("gm> amend for Mira, Pike: cross by night")
+    expect(gm.prose).to_have_value("cross by night")
+    gm.send()
+    card = t.view("gm").picture.conflicts[0]
+    assert (set(card.characters), card.stakes) == ({"Mira", "Oskar", "Pike"}, "cross by night")
+
+
+def test_one_of_dharmas_qualities(table, sit):
+    t = table("dharma", "ann> take Sumana\ngm> set Sumana drift 1")
+    before, gm = t.submit("ann", "sheet").data, sit(t, "gm")
+    gm.act("Set")
+    gm.click("Scorn", gm.form)
+    gm.send()
+    after = t.submit("ann", "sheet").data
+    assert set(after["attachments"]) == {*before["attachments"], "Scorn"}
+    assert (after["attainments"], after["drift"]) == (before["attainments"], 1)
+
+
+def test_changing_a_goal_leaves_a_spend_that_was_sealed_meanwhile(table, sit):
+    t = table("karma", WREN + "ann> conflict against Ferryman with Archery/Might: cross for free")
+    ann = sit(t, "ann")
+    ann.click("Change goal or method")
+    ann.write("What you get", "cross unseen")
+    ann.click("Spend a point, in secret", ann.board)
+    expect(ann.form.get_by_role("switch", name="Secretly spend")).to_be_checked()
+    ann.send()
+    said = t.view("ann").picture.declared(1, "Wren")
+    assert (said.goal, said.method, said.seal.spend) == ("cross unseen", "Archery/Might", True)
+    ann.click("Change goal or method")
+    ann.click("Secretly spend", ann.form)
+    ann.send()
+    assert not t.view("ann").picture.declared(1, "Wren").seal.spend
+
+
+def test_the_stronger_of_each_keeps_the_shifts(table, sit):
+    ann = sit(table("karma", "ann> ooc: hello"), "ann")
+    ann.click("Build")
+    ann.page.get_by_role("slider", name="Reason").press("ArrowRight")
+    ann.page.get_by_role("slider", name="Might").press("ArrowLeft")
+    ann.click("Charm")
+    expect(ann.form.locator(".sliders strong")).to_have_text(
+        ["Good", "Good", "Excellent", "Average", "Poor", "Average"]
+    )
+
+
+def test_a_preset_keeps_the_exceptions(table, sit):
+    gm = sit(table("karma"), "gm")
+    gm.click("Make an NPC")
+    gm.write("Ranks", "poor, Brawl outstanding")
+    gm.click("Rival")
+    expect(gm.form.get_by_label("Ranks")).to_have_value("excellent, karma 3, Brawl outstanding")
+    gm.click("Capable")
+    expect(gm.form.get_by_label("Ranks")).to_have_value("good, Brawl outstanding")
+
+
+def test_who_acts_keeps_the_opponents_and_the_rest(table, sit):
+    t = table("karma", WREN + "gm> npc Clerk: poor, Law good")
+    gm = sit(t, "gm")
+    gm.click("Open a conflict")
+    gm.click("Wren", gm.form.get_by_role("group", name="Against whom"))
+    gm.click("The goal is to kill")
+    gm.write("What you get", "she drowns")
+    gm.write("The Trait", "Rowing")
+    gm.click("Ferryman", gm.form.get_by_role("group", name="Who acts"))
+    gm.send()
+    assert "Ferryman opens conflict #1 against Wren, with Rowing/Might. Lethal goal" in t.feed("ann")[-1]
+
+
+def test_who_starts_a_challenge_keeps_the_opponents_that_were_chosen(table, sit):
+    t = table("dharma", "ann> take Sumana\nbo> take Tissa\ngm> npc Clerk ignorant: Hatred\ngm> summon Naga Queen")
+    gm = sit(t, "gm")
+    gm.click("Start a challenge")
+    gm.click("Tissa", gm.form.get_by_role("group", name="Against"))
+    gm.click("Clerk", gm.form.get_by_role("group", name="Who starts it"))
+    expect(gm.form.locator("output")).to_contain_text("Clerk lowers toward -15; Sumana raises")
+
+
+def test_a_removed_players_name_leaves_their_character(table, sit):
+    t = table("balance", CREW)
+    ann = sit(t, "ann")
+    t.play("gm> remove bo")
+    expect(ann.side.locator("summary", has_text="Oskar")).to_have_text("Oskar played by the GM")
+
+
+@pytest.mark.parametrize("game", games.NAMES)
+def test_each_command_has_a_form_for_each_thing_with_all_its_fields(game, table, visitor):
+    t = table(game, STARTS[game])
+    gm = visitor(t, "gm")
+
+    def form_for(command, **more):
+        asked = {"verb": verb_of(command), "bare": True, **more}
+        return gm.post(table_url(t.name, "/form"), json=asked).raise_for_status().json()
+
+    for command in chain(*t.view("gm").commands.values()):
+        things = re.findall(r'name="~which" value="([^"]+)"', form_for(command)["form"]) or ["{}"]
+        forms = [form_for(command, picks=json.loads(html.unescape(each))) for each in things]
+        assert len({each["key"] for each in forms}) == len(things)
+        for each in forms:
+            asked = {*re.findall(r'name="(\w+)"', each["form"]), *each["fixed"], *UNASKED}
+            asks_as_it_goes = 'class="questions"' in each["form"]  # Dharma's challenge.
+            assert {field.name for field in fields_of(command) if field.required or not asks_as_it_goes} <= asked
+            assert {*each["started"]} <= asked
