@@ -169,7 +169,7 @@ def test_a_taken_name_is_refused(sample):
         (lambda text: text.replace(b"Keep", b"K\xffep"), "not UTF-8"),
         (lambda text: text.replace(b"Keep", rb"\ud800"), "cannot be read"),
         (lambda text: text.replace(b"Keep", b"x" * jsonstream.LONGEST_VALUE), "longer than"),
-        (lambda text: text.replace(b'"version":1', b'"version":2,"novel":0'), "newer version"),
+        (lambda text: text.replace(b'"version":2', b'"version":3,"novel":0'), "newer version"),
         (lambda text: text.replace(b'"game":"karma"', b'"game":"chess"', 1), "Upgrade"),
         (lambda text: text.replace(b'"game":"karma"', b'"game":"balance"', 1), "does not open a table of Balance"),
         (lambda text: text.replace(b'"name":"table"', b'"name":"a/b"'), "slash"),

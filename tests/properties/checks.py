@@ -1,5 +1,6 @@
 """What must hold at every point of every game."""
 
+import re
 from collections import defaultdict
 
 import msgspec
@@ -9,6 +10,8 @@ from diceless.kit.commands import fields_of
 from diceless.kit.errors import Refused
 from diceless.kit.people import PUBLIC
 from diceless.kit.plain_text import plain
+from diceless.kit.words import ERASED
+from diceless.service.formats import dump
 from diceless.service.plain_text import worded
 from diceless.service.results import Typed
 from diceless.store.schema.play import snapshots
@@ -35,6 +38,7 @@ def look(sitting, seat):
     for commands in view.commands.values():
         for command in commands:
             seen |= {(command, field.name): view.choices(command, field) for field in fields_of(command)}
+    assert "\\ud800" not in ascii(seen), "a view shows a citation, which is only for telling"
     return seen
 
 
@@ -77,7 +81,7 @@ def reloads_the_same(sitting):
                 connection.execute(delete(snapshots))
         table = other.table
         assert (table.seq, table.streak, table.company, table.play) == (live.seq, live.streak, live.company, live.play)
-        assert msgspec.json.encode(table.play) == msgspec.json.encode(live.play), "the order of something has changed"
+        assert dump(table.play) == dump(live.play), "the order of something has changed"
         other.service.close()
 
 
@@ -98,16 +102,25 @@ class Feeds:
                 told = [text for readers, text in self.told if readers is None or seat in readers]
                 expected, stored = self.before.get(seat, self.before[PUBLIC]) + told, self._stored(sitting, seat)
                 assert len(stored) == len(expected)
-                assert all(text in (None, was) for text, was in zip(stored, expected, strict=True))
+                assert all(text in (None, _without_scene(was)) for text, was in zip(stored, expected, strict=True))
 
     @staticmethod
     def _stored(sitting, seat):
-        """Give the feed's texts, read in pages, with None for a post that has been edited or erased since."""
+        """Give the feed's texts, read in pages, with None for an entry that has been edited or erased since."""
         feed, entries = sitting.service.view(sitting.name, seat).feed, []
         while page := feed.after(len(entries), 37):
             entries += page
         assert [each.seq for each in entries] == list(range(1, feed.last + 1))
-        return [None if e.edited or e.erased else worded(e.kind, e.by, e.body, e.scene) for e in entries]
+        revised = (e.edited or e.erased or ERASED in e.body for e in entries)
+        return [
+            None if was else _without_scene(worded(e.kind, e.by, e.body, e.scene))
+            for e, was in zip(entries, revised, strict=True)
+        ]
+
+
+def _without_scene(text):
+    """A private scene's title may have been edited since."""
+    return re.sub(r"^\[.*\] ", "", text)
 
 
 def cast_is_sound(table):

@@ -1,15 +1,16 @@
 """Thousands of random commands in each game. DICELESS_SEEDS=40 plays that many games of each, for a long run."""
 
+import json
 import os
 from itertools import chain
 
 import pytest
-from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 from diceless import games
 from diceless.kit.display import Offer
 from diceless.service.draft import SNAPSHOT_EVERY
+from diceless.service.formats import dump
 from diceless.store import log
 from tests.properties import checks
 from tests.properties.player import Player, copy_of, send, settle
@@ -59,11 +60,13 @@ def _rules_only(play):
 
     def without(value):
         if isinstance(value, dict):
-            return {key: without(each) for key, each in value.items() if key not in ("seals", "coin", "plans")}
+            return {
+                key: without(each) for key, each in value.items() if key not in ("seals", "coin", "plans", "rethinking")
+            }
         return [without(each) for each in value] if isinstance(value, (list, tuple)) else value
 
     state = {name: part for name, part in asdict(play.state).items() if name != "pack"}
-    return without(to_builtins(replace(play, state=state)))
+    return without(json.loads(dump(replace(play, state=state))))
 
 
 @pytest.mark.parametrize("seed", SEEDS[1::2])

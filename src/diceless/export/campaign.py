@@ -16,7 +16,7 @@ from diceless.service.service import Service
 from diceless.service.transfer import Chronicle, damaged
 
 FORMAT = "diceless campaign"
-VERSION = 1
+VERSION = 2
 
 _HEAD: dict[str, type] = {"format": str, "version": int, "game": str, "name": str, "sha256": str}
 _NOT_OURS = "That is not a Diceless campaign. Give a file that was made by “diceless export --format json”."
@@ -46,10 +46,11 @@ def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
     if name is not None:
         transfer.free_name(service, name)
     try:
-        with TemporaryFile() as log, TemporaryFile() as undos:
-            head = _read_through(JsonStream(_Limited(file, Room(service))), log, undos)
-            name = head["name"] if name is None else name
-            return transfer.restore(service, name, head["game"], _set_aside(log), _set_aside(undos)).name
+        with TemporaryFile() as scratch:
+            reaches: dict[int, int] = {}
+            head = _read_through(JsonStream(_Limited(file, Room(service))), scratch, reaches)
+            log = transfer.upgraded(head["game"], _set_aside(scratch)) if head["version"] == 1 else _set_aside(scratch)
+            return transfer.restore(service, head["name"] if name is None else name, head["game"], log, reaches).name
     except Malformed as error:
         raise damaged(str(error)) from None
     except OSError as error:
@@ -69,7 +70,7 @@ class _Limited:
         return chunk
 
 
-def _read_through(stream: JsonStream, log: IO[bytes], undos: IO[bytes]) -> dict[str, Any]:
+def _read_through(stream: JsonStream, log: IO[bytes], reaches: dict[int, int]) -> dict[str, Any]:
     head: dict[str, Any] = {}
     if stream.peek() != "{":
         raise Unreadable(_NOT_OURS)
@@ -78,7 +79,9 @@ def _read_through(stream: JsonStream, log: IO[bytes], undos: IO[bytes]) -> dict[
             raise stream.fault(f"the key “{clipped(key)}” is out of place") if head else Unreadable(_NOT_OURS)
         try:
             head[key] = (
-                _read_log(stream, log, undos) if key == "log" else msgspec.json.decode(stream.value(), type=_HEAD[key])
+                _read_log(stream, log, reaches)
+                if key == "log"
+                else msgspec.json.decode(stream.value(), type=_HEAD[key])
             )
         except (msgspec.DecodeError, RecursionError) as error:
             raise stream.fault(f"its {key} cannot be read ({clipped(str(error), 200)})") from None
@@ -95,14 +98,14 @@ def _read_through(stream: JsonStream, log: IO[bytes], undos: IO[bytes]) -> dict[
         raise stream.fault("there is more text after its end")
     if missing := [key for key in (*_HEAD, "log") if key not in head]:
         raise damaged(f"it has no {missing[0]}")
-    if head["version"] != VERSION:
+    if head["version"] < 1:
         raise damaged("its format version is unknown")
     if head["sha256"] != head["log"]:
         raise damaged("its checksum does not match, so it has been changed since it was made")
     return head
 
 
-def _read_log(stream: JsonStream, log: IO[bytes], undos: IO[bytes]) -> str:
+def _read_log(stream: JsonStream, log: IO[bytes], reaches: dict[int, int]) -> str:
     """Give the checksum. It is of what the records say, so that spacing and line ends do not matter."""
     digest = sha256()
     for seq, _ in enumerate(stream.items(), 1):
@@ -111,8 +114,8 @@ def _read_log(stream: JsonStream, log: IO[bytes], undos: IO[bytes]) -> str:
             raise stream.fault(f"record {seq} is missing or out of order")
         digest.update(line := _encode(chronicle))
         log.write(line + b"\n")
-        if transfer.undoes(chronicle):
-            undos.write(line + b"\n")
+        if (oldest := transfer.reach(chronicle)) is not None:
+            reaches[seq] = oldest
     return digest.hexdigest()
 
 

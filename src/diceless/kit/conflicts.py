@@ -1,11 +1,14 @@
 """Numbering and picking conflicts. What a conflict is, each game says for itself."""
 
-from collections.abc import Callable, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import count
 from typing import Protocol, TypeVar
 
 from diceless.kit import limits
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
+from diceless.kit.events import OPEN_TABLE
 from diceless.kit.names import clipped, listed
 
 
@@ -22,6 +25,10 @@ class Numbered(Protocol):
 
 C = TypeVar("C", bound=Numbered)
 
+_BLOCK = 100
+"""A private scene's conflicts are numbered within a block of its own, which holds more than are ever kept."""
+_FIRST_BLOCK = 100
+
 
 def visible(conflicts: Mapping[int, C], at: Context) -> list[C]:
     return [conflict for conflict in conflicts.values() if at.sees(conflict.scene)]
@@ -31,15 +38,40 @@ def running(conflicts: Mapping[int, C], at: Context) -> list[C]:
     return [conflict for conflict in conflicts.values() if not conflict.over and at.sees(conflict.scene)]
 
 
-def next_number(conflicts: Mapping[int, C], at: Context) -> int:
+def first_number(title: str, earlier: Collection[int]) -> int:
+    """Choose a new private scene's first number, given those of the earlier ones.
+
+    It comes from the title, since a count would tell the scene's members how many others there have been.
+    """
+    blocks = max(900, 4 * len(earlier))
+    start = zlib.crc32(title.encode())
+    firsts = ((_FIRST_BLOCK + (start + step) % blocks) * _BLOCK + 1 for step in count())
+    return next(each for each in firsts if each not in earlier)
+
+
+def check_room(conflicts: Mapping[int, C], at: Context) -> None:
     if len(running(conflicts, at)) >= limits.OPEN_CONFLICTS:
         raise Refused(f"{limits.OPEN_CONFLICTS} conflicts are open, which is the most. Finish or cancel one first.")
-    return max(conflicts, default=0) + 1
+
+
+def next_number(conflicts: Mapping[int, C], at: Context, scene: int) -> int:
+    """Count on from the scene's newest conflict, so that nothing that happens elsewhere leaves a gap."""
+    check_room(conflicts, at)
+    numbers: Iterable[int]
+    if scene == OPEN_TABLE:
+        blocks = {each.first_conflict // _BLOCK for each in at.scenes.values()}
+        own = (number for number in conflicts if number // _BLOCK not in blocks)
+        numbers = (number for number in count(max(own, default=0) + 1) if number // _BLOCK not in blocks)
+    else:
+        block = range(first := at.scenes[scene].first_conflict, first + _BLOCK - 1)
+        newest = next((number for number in reversed(list(conflicts)) if number in block), block[-1])
+        numbers = (*block[block.index(newest) + 1 :], *block)
+    return next(number for number in numbers if number not in conflicts)
 
 
 def with_new(conflicts: Mapping[int, C], conflict: C) -> dict[int, C]:
-    """Add a conflict, and let the oldest finished ones go, so that the state does not grow with the campaign."""
-    finished = [number for number, each in conflicts.items() if each.over]
+    """Add a conflict, and let its scene's oldest finished ones go, so that the state does not grow with play."""
+    finished = [number for number, each in conflicts.items() if each.over and each.scene == conflict.scene]
     kept = {**conflicts, conflict.number: conflict}
     for number in finished[: -limits.FINISHED_CONFLICTS]:
         del kept[number]

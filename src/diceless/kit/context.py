@@ -10,6 +10,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Event, Tell
 from diceless.kit.names import find, find_whole, fold, listed, new_name, spare_name
 from diceless.kit.people import Cast, Character, Entered, Renamed, Revealed, Scene, Seat
+from diceless.kit.words import NO_WORDS, Words
 
 
 class Context(Struct, frozen=True):
@@ -24,6 +25,11 @@ class Context(Struct, frozen=True):
     coin: Callable[[], bool]
     now: float
     """Seconds since 1970, for deadlines. No text may hold it."""
+    save_words: Callable[[int, str], Words]
+
+    def keep(self, text: str) -> Words:
+        """Store words that this seat has typed, for an event or the news to hold."""
+        return self.save_words(self.me.id, text) if text else NO_WORDS
 
     @property
     def is_gm(self) -> bool:

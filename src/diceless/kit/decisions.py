@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from diceless.kit.display import Offer, Panel
 from diceless.kit.events import Event, Revision, Tell
+from diceless.kit.words import Words
 
 if TYPE_CHECKING:
     from diceless.kit.commands import Command
@@ -41,5 +42,11 @@ class Then(Struct, frozen=True):
     """What to say first if it is refused."""
 
 
-Decision = Iterator[Event[Any] | Tell | Revision | Reply | Later | Then]
+class Rewording(Struct, frozen=True):
+    """A change to kept words, wherever they show. Empty ones are erased."""
+
+    words: Words
+
+
+Decision = Iterator[Event[Any] | Tell | Revision | Rewording | Reply | Later | Then]
 """A generator. If it raises `Refused` at any point, all that it has yielded is dropped."""

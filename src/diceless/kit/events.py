@@ -61,16 +61,10 @@ class Tell(Struct, frozen=True):
     """The seat that wrote it, if that is not the one whose command this is."""
 
 
-UNPOSTED = "unposted"
-"""How a stored field's name ends if it holds words that an automatic move will post. Revising that post reaches it."""
-
-
 class Revision(Struct, frozen=True):
-    """A change to a post that was told before. Posts live in the feeds alone, so that one can be erased for good."""
+    """A change to a post, which lives in the feeds alone."""
 
     origin: int
     part: int
     text: str | None
     """None erases it."""
-    shared: bool = False
-    """A move that is still queued has the same words, so they are not this post's alone."""

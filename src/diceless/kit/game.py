@@ -93,5 +93,3 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """For a game with packs: which one the table has."""
     automatic: Callable[[S, Context], Automatic | None] | None = None
     """The next move that makes itself, if any. It is asked after every command, so it must be quick."""
-    unposted: Callable[[S], Iterable[str]] = lambda state: ()
-    """The words that automatic moves have yet to post. See `events.UNPOSTED`."""

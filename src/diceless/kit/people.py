@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.kit.events import EVERYONE, OPEN_TABLE, Audience, Event
+from diceless.kit.words import Words
 
 Role = Literal["gm", "player", "spectator"]
 
@@ -29,9 +30,15 @@ class Scene(Struct, frozen=True):
     """A private scene. Its members and the GM see it, also after it has ended."""
 
     id: int
-    name: str
+    title: Words
     members: tuple[int, ...]
+    first_conflict: int
+    """The number of its first conflict."""
     ended: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.title.text or f"Scene {self.first_conflict // 100}"
 
 
 class Character(Struct, frozen=True):

@@ -1,3 +1,3 @@
 """The release number. Snapshots made under another one are ignored."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

@@ -5,14 +5,14 @@ from typing import Any
 from diceless.kit.commands import Command, declared
 from diceless.kit.game import Game
 from diceless.language.grammar import Grammar
-from diceless.service import adventure, helping, orders, story
+from diceless.service import adventure, helping, orders, revising, story
 from diceless.service.desk import Desk, Groups
 from diceless.service.reading import Feed
 from diceless.service.shelf import OpenTable
 from diceless.table import casting, deadlines, house_rules, posts, scenes, seating, undo, waiting
 
 COMMON: Groups = {
-    "The story": declared(Command, posts, scenes, story, adventure),
+    "The story": declared(Command, posts, scenes, story, revising, adventure),
     "Characters": declared(Command, casting),
     "Turns": declared(Command, waiting, undo, deadlines, orders),
     "The table": declared(Command, seating, house_rules, helping),

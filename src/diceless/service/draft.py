@@ -13,14 +13,15 @@ from diceless.service import readers, repeats, unprompted
 from diceless.service.adventure import offered
 from diceless.service.catalogue import desk_for, grammar_of
 from diceless.service.desk import DeskCommand
-from diceless.service.formats import dump, dump_snapshot
+from diceless.service.formats import dump, dump_snapshot, words_in
 from diceless.service.plain_text import worded
 from diceless.service.results import Request, Result, refusal
 from diceless.service.shelf import OpenTable, seat_at
 from diceless.service.unprompted import Deed
-from diceless.store import answers
+from diceless.store import answers, feeds
 from diceless.store.feeds import FeedRow
 from diceless.store.log import Changes
+from diceless.store.words import WordsRow
 from diceless.table import clocks
 from diceless.table.history import Undone
 from diceless.table.ruling import Ruling, Told
@@ -55,6 +56,8 @@ class Draft:
 
     def submit(self, request: Request, careful: bool) -> Result:
         """Decide a request. Only when `careful` is its key looked up first; otherwise a repeat collides on saving."""
+        if self.changes.rewordings:  # The state still holds those words as they were.
+            raise Unsaved
         try:
             seat_at(self.table, request.seat)
         except Refused as why:
@@ -116,7 +119,9 @@ class Draft:
             ruling.follow(PUBLIC, clocks.wind(self.table, ruling.table, self._now, undid))
             record = ruling.close(seat, verb, automatic)
             self.table = ruling.table
-            self.changes.records.append((self.table.seq, self._now, dump(record)))
+            self.changes.records.append((self.table.seq, self._now, stored := dump(record)))
+            self._keep_words(ruling, stored)
+            self.changes.rewordings += ruling.rewordings
             self.changes.revisions += ruling.revisions
             self.changes.struck += [seq for event in record.events if isinstance(event, Undone) for seq in event.seqs]
             result.news = [(told.readers, self._tell(told, part)) for part, told in enumerate(ruling.told)]
@@ -128,28 +133,35 @@ class Draft:
             result.add(ruling.reply)
         return result
 
+    def _keep_words(self, ruling: Ruling, record: str) -> None:
+        """Save only the words that something holds, since nobody could ask for others to be erased."""
+        if ruling.kept:
+            held = words_in(record) | {cited.words for told in ruling.told for cited in told.citations}
+            kept = ((each.words, each.copied_from) for id, each in ruling.kept.items() if id in held)
+            self.changes.words += (WordsRow(words.id, words.author, words.text, order) for words, order in kept)
+
     def _count(self, reader: int) -> int:
         return self._counts[reader] if reader in self._counts else self.opened.count(reader)
 
     def _tell(self, told: Told, part: int) -> str:
         tell = told.tell
-        author, body = told.author if tell.by else PUBLIC, tell.text.replace("\0", "")  # A pack's text may hold one.
+        author, scene, cited = told.author if tell.by else PUBLIC, tell.to.scene or 0, feeds.stored(told.citations)
         for reader in (PUBLIC,) if told.readers is None else told.readers:
             number = self._counts[reader] = self._count(reader) + 1
             seq = number if reader == PUBLIC else number + self._count(PUBLIC)
             self.changes.rows.append(
                 FeedRow(
                     self.changes.table, reader, seq, number, self.table.seq, part, self._now,
-                    author, tell.kind, tell.by, body, told.scene, tell.quote,
+                    author, tell.kind, tell.by, tell.text, scene, tell.quote, citations=cited,
                 )
             )  # fmt: skip
-        return worded(tell.kind, tell.by, body, told.scene)
+        return worded(tell.kind, tell.by, tell.text, self.table.company.scenes[scene].name if scene else "")
 
     def finish(self) -> Changes:
         """Add what follows from the last state alone."""
         before, after = self.opened.table, self.table
         if after is not before:
-            if after.seq - self.opened.snapshot_seq >= SNAPSHOT_EVERY and not self.changes.revisions:
+            if after.seq - self.opened.snapshot_seq >= SNAPSHOT_EVERY:
                 self.changes.snapshot = (after.seq, dump_snapshot(after))
             due = unprompted.due(after)
             if due != unprompted.due(before) or after.company.archived != before.company.archived:
@@ -163,8 +175,8 @@ class Draft:
         if changes.snapshot:  # Older steps can be read back if an undo ever needs them.
             opened.snapshot_seq = self.table.seq
             opened.forget_steps()
-        opened.revised = bool(changes.revisions)
+        opened.reworded = bool(changes.rewordings)
         opened.counts |= self._counts
         opened.tail += changes.rows
-        if changes.struck or changes.revisions:
+        if changes.struck or changes.revisions or changes.rewordings:
             opened.tail.clear()

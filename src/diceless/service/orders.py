@@ -4,9 +4,10 @@ from typing import Annotated
 
 from diceless.kit.commands import Flag, Text, verb_of
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision, Reply
+from diceless.kit.decisions import Decision, Reply, Rewording
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
+from diceless.kit.words import Words
 from diceless.service.desk import Desk, DeskCommand
 from diceless.table.company import OrdersLeft
 from diceless.table.ruling import may_give
@@ -26,15 +27,18 @@ class Orders(DeskCommand, frozen=True, kw_only=True, tag="orders"):
     command: Annotated[str, Text(help="A command, as you would type it", long=False)] = ""
 
     def decide(self, state: Desk, at: Context) -> Decision:
-        orders = () if self.clear else state.table.company.orders.get(at.me.id, ())
+        orders = state.table.company.orders.get(at.me.id, ())
+        if self.clear:
+            yield from (Rewording(Words(order.id, "")) for order in orders)
+            orders = ()
         if self.command:
             kind = type(state.grammar.parse(self.command))
             if kind not in state.table.game.commands or kind.reads or not may_give(at.me, kind):
                 raise Refused(f"“{verb_of(kind)}” is not a move of yours in the game, so it cannot be an order.")
             if len(orders) >= MOST_ORDERS:
                 raise Refused(f"You have {MOST_ORDERS} orders, which is the most. Start again with “orders clear”.")
-            orders += (self.command,)
+            orders += (at.keep(self.command),)
         if self.clear or self.command:
             yield OrdersLeft(at.me.id, orders)
-        rows = tuple(Row(str(place), order) for place, order in enumerate(orders, 1)) or (Row("", "None."),)
-        yield Reply(data={"orders": list(orders)}, panels=(Panel("Your standing orders", rows),))
+        rows = tuple(Row(str(place), order.text) for place, order in enumerate(orders, 1)) or (Row("", "None."),)
+        yield Reply(data={"orders": [order.text for order in orders]}, panels=(Panel("Your standing orders", rows),))

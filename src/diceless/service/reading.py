@@ -7,10 +7,11 @@ from diceless.kit import limits
 from diceless.kit.errors import Refused
 from diceless.kit.names import clipped, fold, fold_text
 from diceless.kit.people import PUBLIC
-from diceless.service.results import Entry, Quote
+from diceless.service.results import Entry, Passage, Quote
 from diceless.service.shelf import OpenTable
-from diceless.store import feeds
+from diceless.store import feeds, words
 from diceless.store.feeds import FeedRow
+from diceless.store.words import WordsRow
 
 PAGE = 200
 _QUOTED_LENGTH = 160
@@ -25,7 +26,7 @@ class Feed:
     def __init__(self, opened: OpenTable, seat: int) -> None:
         self._db, self._table, self._seat = opened.db, opened.listing.id, seat
         self._own = opened.count(seat) if seat != PUBLIC else 0
-        self._tail = tuple(opened.tail)
+        self._tail, self._scenes = tuple(opened.tail), opened.table.company.scenes
         self.last = opened.count(PUBLIC) + self._own
         """The newest entry's `seq`."""
 
@@ -78,6 +79,28 @@ class Feed:
     def entry(self, label: str) -> Entry:
         return self._placed([self.row(label)])[0]
 
+    def passages(self, label: str) -> tuple[FeedRow, list[WordsRow]]:
+        """Find an entry and the kept words that it shows: all of them, or for a label such as "12.2", that one."""
+        entry, dot, place = fold(label).partition(".")
+        row = self.row(entry)
+        ids = [each.words for n, each in enumerate(row.cited, 1) if each.words and (not place or str(n) == place)]
+        if dot and place and not ids:
+            raise Refused(f"Entry {label_of(row)} holds no words numbered {clipped(place)}, or they have been erased.")
+        found = words.find(self._db, self._table, ids)
+        return row, [found[id] for id in dict.fromkeys(ids)]
+
+    def source(self, label: str) -> str:
+        """Give a post, or some words in one of the table's own lines, as typed."""
+        row, kept = self.passages(label)
+        return kept[0].text if kept else row.body
+
+    def showing(self, id: int) -> list[FeedRow]:
+        """Give every reader's rows that show these words."""
+        return words.shown_in(self._db, self._table, id)
+
+    def copies(self, kept: WordsRow) -> list[int]:
+        return words.copies(self._db, self._table, kept)
+
     def newest_post(self) -> FeedRow:
         """Give the seat's own newest post."""
         for row in feeds.newest(self._db, self._table, self._seat, 1, by=self._seat):
@@ -85,7 +108,11 @@ class Feed:
         raise Refused("You have not posted yet.")
 
     def readers(self, row: FeedRow) -> tuple[int, ...]:
-        return feeds.readers(self._db, row)
+        return tuple(each.reader for each in self.copies_of(row))
+
+    def copies_of(self, row: FeedRow) -> list[FeedRow]:
+        """Give every reader's row of this entry."""
+        return feeds.copies(self._db, row)
 
     def search(self, text: str, most: int = 50) -> list[Entry]:
         """Give the newest entries that hold every word, newest first, whatever their case and accents."""
@@ -108,8 +135,9 @@ class Feed:
                 quotes[row.number] = Quote(label_of(row), row.byline, clipped(row.body, _QUOTED_LENGTH) or "[erased]")
         return [
             Entry(
-                seq, label_of(row), row.kind, row.byline, row.body, row.at, row.author, row.scene,
-                quotes.get(row.quote), row.struck, row.edited,
+                seq, label_of(row), row.kind, row.byline, row.body, row.at, row.author,
+                self._scenes[row.scene].name if row.scene else "", quotes.get(row.quote), row.struck, row.edited,
+                passages_of(row) if row.citations and not row.byline else (),
             )
             for seq, row in zip(seqs, rows, strict=False)
         ]  # fmt: skip
@@ -117,3 +145,8 @@ class Feed:
 
 def label_of(row: FeedRow) -> str:
     return str(row.number) if row.reader == PUBLIC else f"p{row.number}"
+
+
+def passages_of(row: FeedRow) -> tuple[Passage, ...]:
+    cited = enumerate(row.cited, 1)
+    return tuple(Passage(f"{label_of(row)}.{n}", row.body[c.start : c.end], c.author) for n, c in cited if c.words)

@@ -97,6 +97,15 @@ class Quote(Struct, frozen=True):
     """The first words of what is quoted, as it reads now."""
 
 
+class Passage(Struct, frozen=True):
+    """Somebody's words within one of the table's own lines, such as a goal."""
+
+    label: str
+    """What `edit` and `erase` call them: "12.2" for the second in entry 12."""
+    text: str
+    author: int
+
+
 class Entry(Struct, frozen=True):
     """One entry of one seat's feed."""
 
@@ -116,6 +125,7 @@ class Entry(Struct, frozen=True):
     quote: Quote | None = None
     struck: bool = False
     edited: bool = False
+    words: tuple[Passage, ...] = ()
 
     @property
     def private(self) -> bool:

@@ -1,6 +1,5 @@
 """The tables that are in memory: opening one from its snapshot and log, catching up, and letting idle ones go."""
 
-import re
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
@@ -13,8 +12,9 @@ from diceless.kit.errors import NotFound, Unreadable
 from diceless.kit.game import Game
 from diceless.kit.names import clipped, fold
 from diceless.kit.people import ONLOOKER, PUBLIC, Seat
-from diceless.service.formats import load_snapshot, record_decoder
-from diceless.store import feeds, log, tables
+from diceless.kit.words import Words
+from diceless.service.formats import Texts, load_snapshot, record_decoder, words_in
+from diceless.store import feeds, log, tables, words
 from diceless.store.database import Database
 from diceless.store.feeds import FeedRow
 from diceless.store.tables import Listing
@@ -26,12 +26,11 @@ IDLE_SECONDS = 300
 _TAIL = 100
 _MOST_STEPS = 500  # that a process keeps of what others write. An undo reads back any that it needs.
 _NEWEST = 2**31 - 1
-_REVISING = re.compile(r'{"seat":\d+,"verb":"(edit|erase)"')
 
 
-def replay(table: Table, records: Iterable[tuple[int, str]], name: str) -> Table:
+def replay(table: Table, records: Iterable[tuple[int, str]], name: str, texts: Texts) -> Table:
     """Apply stored records. One that cannot be understood stops the table, since guessing would change the game."""
-    decoder = record_decoder(table.game)
+    decoder = record_decoder(table.game, texts)
     for seq, text in records:
         try:
             if seq != table.seq + 1:
@@ -58,8 +57,8 @@ class OpenTable:
         self.tail: deque[FeedRow] = deque(maxlen=_TAIL)
         """The newest feed rows, so that followers need no query."""
         self.used = time.monotonic()
-        self.revised = False
-        """A post has been edited or erased. The state may still hold its queued words, so it must be read again."""
+        self.reworded = False
+        """Words that the state holds have been edited or erased, so it must be read again."""
         self._base = 0
         """The record that the table's steps reach back to."""
 
@@ -68,11 +67,12 @@ class OpenTable:
         game, listing = self.table.game, self.listing
         while True:
             base, state = log.snapshot(self.db, listing.id, last) or (0, "")
-            start = load_snapshot(game, base, state) if base else Table.new(game)
             records = self._from(base)
+            texts = self._texts(state, *(text for _, text in records))
+            start = load_snapshot(game, base, state, texts) if base else Table.new(game)
             try:
                 if start:
-                    self.table = replay(start, records, listing.name)
+                    self.table = replay(start, records, listing.name, texts)
                     self._base, self.snapshot_seq = base, max(base, self.snapshot_seq)
                     break
             except Forgotten:
@@ -90,11 +90,12 @@ class OpenTable:
         """Apply what other processes have written, and say whether there was any."""
         if not (records := self._from(self.table.seq)):
             return False
+        rewordings, texts = self.table.company.rewordings, self._texts(*(text for _, text in records))
         try:
-            self.table = replay(self.table, records, self.listing.name)
+            self.table = replay(self.table, records, self.listing.name, texts)
         except Forgotten:
             self.load(self._base)
-        if any(_REVISING.match(text) for _, text in records):
+        if self.table.company.rewordings != rewordings:
             self.load()
         elif self.table.seq - self._base > _MOST_STEPS:
             self.forget_steps()
@@ -107,6 +108,17 @@ class OpenTable:
         if not records:
             raise NotFound(f"The table {self.listing.name} has been deleted.")
         return [record for record in records if record[0] > seq]
+
+    def _texts(self, *stored: str) -> Texts:
+        """Read the words that these records or snapshots hold. Read after them, none is older than they are."""
+        rows = words.find(self.db, self.listing.id, {id for each in stored for id in words_in(each)})
+
+        def find(id: int) -> Words:
+            if id not in rows:
+                raise ValueError("some of its words are missing")
+            return Words(id, rows[id].text, rows[id].author)
+
+        return find
 
     def _forget_feed(self) -> None:
         self.counts = {}
@@ -143,7 +155,7 @@ class Shelf:
             self._open[key] = found
             if len(self._open) > MOST_OPEN:
                 self._open.popitem(last=False)
-        if found.revised:
+        if found.reworded:
             self.forget(name)
             return self.get(name)
         self._open.move_to_end(key)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import groupby
 from operator import attrgetter
 from tempfile import TemporaryFile
@@ -17,16 +18,18 @@ from diceless.kit.events import Kind
 from diceless.kit.game import Game
 from diceless.kit.names import clipped
 from diceless.kit.people import ONLOOKER, PUBLIC
+from diceless.kit.words import PER_RECORD, Citation, Words
 from diceless.service import unprompted
-from diceless.service.catalogue import grammar_of
 from diceless.service.formats import dump, dump_snapshot, record_decoder
 from diceless.service.opening import table_name
 from diceless.service.service import Service
-from diceless.store import campaigns, tables
+from diceless.store import campaigns, feeds, tables
 from diceless.store.database import Collision
 from diceless.store.feeds import FeedRow
 from diceless.store.log import Changes
+from diceless.store.migrations.words_apart import OldEntry, WordsApart
 from diceless.store.tables import Listing
+from diceless.store.words import WordsRow
 from diceless.table.company import Opened
 from diceless.table.history import Undone
 from diceless.table.prompts import prompts_for
@@ -50,26 +53,30 @@ class Telling(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     author: int = PUBLIC
     by: str = ""
     body: str
-    scene: str = ""
+    scene: int | str = 0
+    """The private scene's id. Version 1 of the format has its name."""
     quote: int | None = None
     struck: bool = False
     edited: bool = False
+    citations: tuple[Citation, ...] = ()
 
 
 class Chronicle(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """One record of the log, and what it told."""
+    """One record of the log, what it told, and the words that it kept."""
 
     seq: int
     at: Annotated[float, Meta(ge=0, le=_LAST_TIME)]
     record: dict[str, Any]
     told: tuple[Telling, ...] = ()
+    words: tuple[WordsRow, ...] = ()
 
 
 def chronicles(service: Service, table: Listing) -> Iterator[Chronicle]:
     """Give a table as it stands at one moment, also while play goes on."""
-    for seq, at, record, rows in campaigns.read(service.db, table.id):
+    for seq, at, record, rows, words in campaigns.read(service.db, table.id):
         parts = groupby(sorted(rows, key=attrgetter("part")), attrgetter("part"))
-        yield Chronicle(seq, at, msgspec.json.decode(record), tuple(_telling(list(same)) for _, same in parts))
+        told = tuple(_telling(list(same)) for _, same in parts)
+        yield Chronicle(seq, at, msgspec.json.decode(record), told, tuple(words))
 
 
 def _telling(rows: list[FeedRow]) -> Telling:
@@ -77,8 +84,27 @@ def _telling(rows: list[FeedRow]) -> Telling:
     return Telling(
         part=row.part, number=row.number if public else 0, readers=() if public else tuple(r.reader for r in rows),
         kind=row.kind, author=row.author, by=row.byline, body=row.body, scene=row.scene, quote=row.quote,
-        struck=row.struck, edited=row.edited,
+        struck=row.struck, edited=row.edited, citations=row.cited,
     )  # fmt: skip
+
+
+def upgraded(game: str, log: Iterable[Chronicle]) -> Iterator[Chronicle]:
+    """Bring an export of version 1 to the present one, as its database would be."""
+    upgrade = WordsApart(game)
+    for old in log:
+        entries = [
+            OldEntry(each.readers, each.kind, each.author, each.by, each.body, str(each.scene or ""))
+            for each in old.told
+        ]
+        try:
+            words = upgrade.record(old.seq, old.record, entries)
+        except (LookupError, TypeError, AttributeError, ValueError) as error:
+            raise damaged(f"record {old.seq} does not follow from those before it") from error
+        told = (
+            replace(each, scene=entry.scene_id, citations=tuple(entry.citations))
+            for each, entry in zip(old.told, entries, strict=True)
+        )
+        yield replace(old, told=tuple(told), words=tuple(words))
 
 
 def free_name(service: Service, name: str) -> str:
@@ -92,21 +118,27 @@ def _taken(name: str) -> Refused:
     return Refused(f"There is already a table called {name}. Give this one another name (with --table, in a terminal).")
 
 
-def undoes(chronicle: Chronicle) -> bool:
-    """Might this record undo an earlier one? It has not been checked yet, so it may have any shape."""
-    events = chronicle.record.get("events")
-    tag = Undone.__struct_config__.tag
-    return isinstance(events, list) and any(isinstance(each, dict) and each.get("event") == tag for each in events)
+def reach(chronicle: Chronicle) -> int | None:
+    """Give the oldest record that this one undoes, if any. It has not been checked yet, so it may have any shape."""
+    events, tag = chronicle.record.get("events"), Undone.__struct_config__.tag
+    undos = (
+        [each for each in events if isinstance(each, dict) and each.get("event") == tag]
+        if isinstance(events, list)
+        else []
+    )
+    with suppress(msgspec.ValidationError):
+        return min((seq for each in undos for seq in msgspec.convert(each, Undone).seqs), default=None)
+    return None
 
 
-def restore(service: Service, name: str, game: str, log: Iterable[Chronicle], undos: Iterable[Chronicle]) -> Listing:
-    """Replay a campaign, and only if all of it fits, save it as a new table. `undos` are those of `log` that undo."""
+def restore(service: Service, name: str, game: str, log: Iterable[Chronicle], reaches: dict[int, int]) -> Listing:
+    """Replay a campaign, and only if all of it fits, save it as a new table. `reaches` has each undo's `reach`."""
     name = free_name(service, name)
     if game not in service.games:
         raise Unreadable(f"That campaign plays “{clipped(game)}”, which this version lacks. Upgrade Diceless.")
     with TemporaryFile() as scratch:
         arrival = campaigns.Arrival(scratch)
-        table = _Replay(service.game(game), undos).run(log, arrival.add)
+        table = _Replay(service.game(game), reaches).run(log, arrival.add)
         try:
             listing = arrival.save(service.db, name, game, due=unprompted.due(table), archived=table.company.archived)
         except Collision:
@@ -119,15 +151,26 @@ def damaged(cause: str) -> Unreadable:
 
 
 class _Replay:
-    def __init__(self, game: Game[Any], undos: Iterable[Chronicle]) -> None:
+    def __init__(self, game: Game[Any], reaches: dict[int, int]) -> None:
         self._table = Table.new(game)
         self._counts: Counter[int] = Counter()
-        self._reach: dict[int, int] = {}
+        self._reach = reaches
         """For each undo that is still to come, the oldest record that it takes back."""
-        for chronicle in undos:
-            events = self._decoded(chronicle.seq, dump(chronicle.record)).events
-            seqs = (seq for event in events if isinstance(event, Undone) for seq in event.seqs)
-            self._reach[chronicle.seq] = min(seqs, default=chronicle.seq)
+        self._authors: dict[int, int] = {}
+        """Of the words so far, by id. No rule reads their text, so it need not stay in memory."""
+        self._decoder = record_decoder(game, self._words)
+
+    def _words(self, id: int) -> Words:
+        if id not in self._authors:
+            raise ValueError("some of its words are missing")
+        return Words(id, "…")
+
+    def _keep(self, chronicle: Chronicle) -> None:
+        for each in chronicle.words:
+            fits = each.id // PER_RECORD == chronicle.seq and each.id not in self._authors and 0 <= each.author < 2**31
+            if not fits or "\0" in each.text or not (each.copied_from is None or each.copied_from in self._authors):
+                raise damaged(f"some words of record {chronicle.seq} do not belong there")
+            self._authors[each.id] = each.author
 
     def run(self, log: Iterable[Chronicle], keep: Callable[[Changes], None]) -> Table:
         changes, weight = Changes(0), 0
@@ -136,11 +179,15 @@ class _Replay:
                 keep(changes)
                 changes, weight = Changes(0), 0
             text = dump(chronicle.record)
+            self._keep(chronicle)
             self._apply(chronicle.seq, text)
             rows = list(self._rows(chronicle))
             changes.records.append((chronicle.seq, chronicle.at, text))
             changes.rows += rows
-            weight += len(text) + sum(_ROW + len(row.body) for row in rows)
+            changes.words += chronicle.words
+            weight += (
+                len(text) + sum(_ROW + len(row.body) for row in rows) + sum(len(each.text) for each in chronicle.words)
+            )
             if chronicle.seq % _SNAPSHOT_EVERY == 0:
                 changes.snapshot = (chronicle.seq, dump_snapshot(self._table))
                 if all(oldest > chronicle.seq for oldest in self._reach.values()):  # No undo needs these steps.
@@ -152,7 +199,7 @@ class _Replay:
 
     def _decoded(self, seq: int, text: str) -> Any:
         try:
-            return record_decoder(self._table.game).decode(text)
+            return self._decoder.decode(text)
         except msgspec.DecodeError as error:
             raise Unreadable(
                 f"That export is damaged, or comes from a newer version of Diceless: record {seq} cannot be read "
@@ -181,8 +228,8 @@ class _Replay:
                 counts[reader] += 1
                 yield FeedRow(
                     0, reader, counts[reader] + (counts[PUBLIC] if told.readers else 0), counts[reader], chronicle.seq,
-                    part, chronicle.at, told.author, told.kind, told.by, told.body, told.scene, told.quote,
-                    told.struck, told.edited,
+                    part, chronicle.at, told.author, told.kind, told.by, told.body, int(told.scene), told.quote,
+                    told.struck, told.edited, feeds.stored(told.citations),
                 )  # fmt: skip
 
     def _fault(self, told: Telling, last_part: int) -> str | None:
@@ -193,7 +240,11 @@ class _Replay:
             return "names a seat that is not at the table"
         if told.quote is not None and not 0 < told.quote <= public:
             return "quotes one that does not exist"
-        return "holds a NUL character" if "\0" in told.body + told.by + told.scene else None
+        if told.scene != 0 and told.scene not in self._table.company.scenes:
+            return "is in a scene that does not exist"
+        if any(each.words and self._authors.get(each.words) != each.author for each in told.citations):
+            return "shows words that do not exist"
+        return "holds a NUL character" if "\0" in told.body + told.by else None
 
 
 def _check_playable(table: Table) -> None:
@@ -205,8 +256,6 @@ def _check_playable(table: Table) -> None:
         unprompted.due(table)
         for zone in company.zones.values():
             ZoneInfo(zone)
-        for order in (order for orders in company.orders.values() for order in orders):
-            grammar_of(game).parse(order)
         for seat in (ONLOOKER, *table.context(table.gm).present()):
             at = table.context(seat)
             prompts_for(table, at)

@@ -9,11 +9,12 @@ from diceless.kit.commands import fields_of, verb_of
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Then
 from diceless.kit.display import Prompt
+from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
 from diceless.kit.game import Automatic
 from diceless.service.catalogue import grammar_of
 from diceless.table import clocks
-from diceless.table.company import Wait
+from diceless.table.company import OrderFollowed, Wait
 from diceless.table.prompts import awaited
 from diceless.table.table import Table
 from diceless.table.waiting import skip
@@ -76,12 +77,18 @@ def _deeds(table: Table, prompt: Prompt, wait: Wait, now: float) -> Iterator[tup
     tried = replace(wait, orders_tried=True, expired=late)
     verbs = {offer.verb for offer in prompt.offers}
     for order in table.company.orders.get(prompt.seat, ()):
-        command = grammar_of(table.game).parse(order)
+        try:
+            command = grammar_of(table.game).parse(order.text)
+        except Refused:
+            continue
         if verb_of(type(command)) in verbs:
             numbers = [field.name for field in fields_of(type(command)) if field.keyword == "#"]
             command = replace(command, **{name: getattr(command, name) or prompt.conflict for name in numbers})
             news = Tell(Audience(scene=prompt.scene), f"{name}'s standing orders are followed.")
-            yield partial(_with, table, prompt, tried, iter([news, Then(command, prompt.seat)])), not late
+            yield (
+                partial(_with, table, prompt, tried, iter([OrderFollowed(order), news, Then(command, prompt.seat)])),
+                not late,
+            )
     if not late:
         news_of_none = f"None of your standing orders fits this: {prompt.text}"
         yield partial(_mark, table, prompt, tried, Audience((prompt.seat,)), news_of_none), False

@@ -60,7 +60,7 @@ class View:
     @property
     def scene(self) -> str:
         """Give the name of the scene that the seat posts to. It is private if `me.scene` is not 0."""
-        return self._at.scenes[self.me.scene].name if self.me.scene else self._table.company.scene_name
+        return self._at.scenes[self.me.scene].name if self.me.scene else self._table.company.scene_title.text
 
     @property
     def readers(self) -> Readers:

@@ -1,35 +1,56 @@
 """One table's log and feeds as a whole: read at one moment, or written in one transaction."""
 
 import pickle
-from collections.abc import Iterator
-from itertools import chain, groupby
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from itertools import chain, groupby, starmap
+from typing import IO, Any, Generic, TypeVar
 
 from msgspec.structs import astuple
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from diceless.kit.version import VERSION
+from diceless.kit.words import PER_RECORD
 from diceless.store import bulk, feeds, tables
 from diceless.store.database import Database, insert
 from diceless.store.feeds import FeedRow
 from diceless.store.log import Changes, write
 from diceless.store.schema import metadata
-from diceless.store.schema.play import feed, log, snapshots
+from diceless.store.schema.play import feed, log, snapshots, words
 from diceless.store.tables import Listing
+from diceless.store.words import ROWS, WordsRow
+
+T = TypeVar("T")
 
 
-def read(db: Database, table: int) -> Iterator[tuple[int, float, str, list[FeedRow]]]:
-    """Give each record with its sequence number and time, and the feed rows that it told."""
+def read(db: Database, table: int) -> Iterator[tuple[int, float, str, list[FeedRow], list[WordsRow]]]:
+    """Give each record with its sequence number and time, the feed rows that it told, and the words that it kept."""
     records = select(log.c.seq, log.c.at, log.c.record).where(log.c.table_id == table).order_by(log.c.seq)
-    rows = select(*(feed.c[name] for name in FeedRow.__struct_fields__)).where(feed.c.table_id == table)
+    rows = feeds.EVERY_ROW.where(feed.c.table_id == table)
     with bulk.one_moment(db) as connection:
-        in_order = bulk.batches(connection, rows.order_by(feed.c.origin, feed.c.reader, feed.c.seq))
-        by_origin = groupby((FeedRow(*row) for row in chain.from_iterable(in_order)), lambda row: row.origin)
-        origin, told = next(by_origin, (0, iter(())))
-        for seq, at, record in chain.from_iterable(bulk.batches(connection, records)):
-            yield seq, at, record, list(told) if origin == seq else []
-            if origin == seq:
-                origin, told = next(by_origin, (0, iter(())))
+
+        def each(query: Select[Any]) -> Iterator[Any]:
+            return chain.from_iterable(bulk.batches(connection, query))
+
+        in_order = each(rows.order_by(feed.c.origin, feed.c.reader, feed.c.seq))
+        told = _ByRecord(starmap(FeedRow, in_order), lambda row: row.origin)
+        typed = each(ROWS.where(words.c.table_id == table).order_by(words.c.id))
+        kept = _ByRecord(starmap(WordsRow, typed), lambda row: row.id // PER_RECORD)
+        for seq, at, record in each(records):
+            yield seq, at, record, told.of(seq), kept.of(seq)
+
+
+class _ByRecord(Generic[T]):
+    """Rows in the order of their records, to be asked for record by record."""
+
+    def __init__(self, rows: Iterator[T], record_of: Callable[[T], int]) -> None:
+        self._groups = ((seq, list(group)) for seq, group in groupby(rows, record_of))
+        self._next = next(self._groups, None)
+
+    def of(self, seq: int) -> list[T]:
+        if self._next is None or self._next[0] != seq:
+            return []
+        (_, rows), self._next = self._next, next(self._groups, None)
+        return rows
 
 
 class Arrival:
@@ -43,6 +64,7 @@ class Arrival:
         rows = {
             log.name: changes.records,
             feed.name: [(*astuple(row)[1:], feeds.folded(row.byline, row.body)) for row in changes.rows],
+            words.name: list(map(astuple, changes.words)),
             snapshots.name: [(VERSION, *changes.snapshot)] if changes.snapshot else [],
         }
         pickle.dump(rows, self._scratch)

@@ -6,13 +6,14 @@ A public entry is one row. A private one has a row for each reader. A seat's fee
 
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, func, select
 
 from diceless.kit.events import Kind, Revision
 from diceless.kit.names import fold_text
 from diceless.kit.people import PUBLIC
+from diceless.kit.words import PER_RECORD, Citation, Words, recited
 from diceless.store.database import Database, insert
 from diceless.store.schema.play import feed
 
@@ -31,14 +32,27 @@ class FeedRow(Struct, frozen=True, gc=False):
     kind: Kind
     byline: str
     body: str
-    scene: str
+    scene: int
     quote: int | None
     struck: bool = False
     edited: bool = False
+    citations: str | None = None
+
+    @property
+    def cited(self) -> tuple[Citation, ...]:
+        return _read_citations(self.citations) if self.citations else ()
+
+
+_read_citations = json.Decoder(tuple[Citation, ...]).decode
+
+
+def stored(citations: Sequence[Citation]) -> str | None:
+    return json.encode(citations).decode() if citations else None
 
 
 _OF_READER = (feed.c.table_id == bindparam("table")) & (feed.c.reader == bindparam("who"))
-_ROWS = select(*(feed.c[name] for name in FeedRow.__struct_fields__)).where(_OF_READER)
+EVERY_ROW = select(*(feed.c[name] for name in FeedRow.__struct_fields__))
+_ROWS = EVERY_ROW.where(_OF_READER)
 _AFTER = _ROWS.where(feed.c.seq > bindparam("after")).order_by(feed.c.seq).limit(bindparam("most"))
 _COUNT = select(feed.c.number).where(_OF_READER).order_by(feed.c.seq.desc()).limit(1)
 _COUNT_AT = _COUNT.where(feed.c.origin <= bindparam("head"))
@@ -54,6 +68,23 @@ def add(connection: Connection, rows: Sequence[FeedRow]) -> None:
 
 def strike(connection: Connection, table: int, origins: Sequence[int]) -> None:
     connection.execute(feed.update().where(feed.c.table_id == table, feed.c.origin.in_(origins)).values(struck=True))
+
+
+def citing(connection: Connection, table: int, words: int) -> list[FeedRow]:
+    """Give every reader's rows that show these words, oldest first."""
+    query = EVERY_ROW.where(
+        feed.c.table_id == table, feed.c.origin >= words // PER_RECORD, feed.c.citations.contains(f',{words},"')
+    )
+    return [FeedRow(*row) for row in connection.execute(query.order_by(feed.c.origin, feed.c.part))]
+
+
+def recite(connection: Connection, row: FeedRow, words: Words) -> None:
+    """Show these words in a row as they now are. A post of nothing else is erased with them."""
+    body, cited = recited(row.body, row.cited, words)
+    body = "" if row.byline and not words else body
+    values = {"body": body, "citations": stored(cited) if body else None, "folded": folded(row.byline, body)}
+    its = feed.update().filter_by(table_id=row.table_id, reader=row.reader, seq=row.seq)
+    connection.execute(its.values(edited=bool(body and (words or row.edited)), **values))
 
 
 def revise(connection: Connection, table: int, revision: Revision) -> None:
@@ -108,10 +139,10 @@ def place(db: Database, seat: int, row: FeedRow, last: int) -> int:
         return row.number + (connection.scalar(earlier, {"table": row.table_id, "who": seat}) or 0)
 
 
-def readers(db: Database, row: FeedRow) -> tuple[int, ...]:
-    its = (feed.c.table_id == row.table_id) & (feed.c.origin == row.origin) & (feed.c.part == row.part)
+def copies(db: Database, row: FeedRow) -> list[FeedRow]:
+    query = EVERY_ROW.filter_by(table_id=row.table_id, origin=row.origin, part=row.part)
     with db.reading() as connection:
-        return tuple(connection.scalars(select(feed.c.reader).where(its)))
+        return [FeedRow(*each) for each in connection.execute(query)]
 
 
 def newest(

@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec import Struct, json
+from msgspec import Struct
 from sqlalchemy import Connection, bindparam, func, select
 
-from diceless.kit.events import UNPOSTED, Revision
+from diceless.kit.events import Revision
 from diceless.kit.version import VERSION
-from diceless.store import answers, feeds
+from diceless.kit.words import Words
+from diceless.store import answers, feeds, words
 from diceless.store.answers import Answer
 from diceless.store.database import Database, insert
 from diceless.store.feeds import FeedRow
-from diceless.store.schema.play import feed, log, snapshots, tables
+from diceless.store.schema.play import log, snapshots, tables
+from diceless.store.words import WordsRow
 
 CHANNEL = "diceless"
 """On PostgreSQL, every write notifies this channel."""
@@ -27,9 +29,15 @@ class Changes(Struct):
     answers: dict[str, Answer] = {}
     struck: list[int] = []
     revisions: list[Revision] = []
+    words: list[WordsRow] = []
+    rewordings: list[Words] = []
     snapshot: tuple[int, str] | None = None
     listing: dict[str, Any] = {}
     """New values for the table's `due` and `archived`."""
+
+    @property
+    def erases(self) -> bool:
+        return any(each.text is None for each in self.revisions) or not all(self.rewordings)
 
 
 _NOTIFY = select(func.pg_notify(CHANNEL, ""))
@@ -54,13 +62,14 @@ def append(db: Database, changes: Sequence[Changes]) -> None:
     """Save the changes of several tables in one transaction, or raise `Collision` and save none."""
     with db.writing() as connection:
         write(connection, sorted(changes, key=lambda each: each.table))  # In one order, so that writers never deadlock.
-    if any(revision.text is None for each in changes for revision in each.revisions):
+    if any(each.erases for each in changes):
         db.scrub()
 
 
 def write(connection: Connection, changes: Sequence[Changes]) -> None:
     insert(connection, log, ((each.table, *record) for each in changes for record in each.records))
     feeds.add(connection, [row for each in changes for row in each.rows])
+    words.add(connection, ((each.table, each.words) for each in changes))
     answers.add(connection, ((each.table, each.answers) for each in changes))
     for each in changes:
         _write_rare(connection, each)
@@ -72,10 +81,11 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
     if changes.struck:
         feeds.strike(connection, changes.table, changes.struck)
     for revision in changes.revisions:
-        _revise_unposted(connection, changes.table, revision)
         feeds.revise(connection, changes.table, revision)
         if revision.text is None:
             answers.erase(connection, changes.table, [revision.origin])
+    for new in changes.rewordings:
+        words.reword(connection, changes.table, new)
     if changes.snapshot:
         seq, state = changes.snapshot
         connection.execute(
@@ -83,20 +93,6 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
         )
     if changes.listing:
         connection.execute(tables.update().where(tables.c.id == changes.table), changes.listing)
-
-
-def _revise_unposted(connection: Connection, table: int, revision: Revision) -> None:
-    """The one change that the log ever gets: the words of a queued post follow that post. No rule reads them."""
-    records = log.c.table_id == table
-    origin = connection.scalar(select(log.c.record).where(records, log.c.seq == revision.origin))
-    if revision.shared or not json.decode(origin or "{}").get("automatic"):
-        return
-    was = connection.scalar(select(feed.c.body).filter_by(table_id=table, origin=revision.origin, part=revision.part))
-    old, new = (f'{UNPOSTED}":{json.encode(text or "").decode()}' for text in (was, revision.text))
-    revised = func.replace(log.c.record, old, new)
-    connection.execute(log.update().where(records, log.c.record != revised).values(record=revised))
-    stale = snapshots.c.state != func.replace(snapshots.c.state, old, new)
-    connection.execute(snapshots.delete().where(snapshots.c.table_id == table, stale))
 
 
 def since(db: Database, table: int, first: int) -> Sequence[tuple[int, str]]:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from diceless.kit.events import OPEN_TABLE, Event
 from diceless.kit.people import Role, Scene, Seat
+from diceless.kit.words import NO_WORDS, Words
 
 
 class Wait(Struct, frozen=True):
@@ -24,19 +25,21 @@ class Company(Struct, frozen=True):
     seats: dict[int, Seat] = {}
     gm: int = 1
     scenes: dict[int, Scene] = {}
-    scene_name: str = ""
+    scene_title: Words = NO_WORDS
     """Of the scene that the whole table is in."""
     paused: bool = False
     archived: bool = False
     sample: bool = False
     zones: dict[int, str] = {}
-    orders: dict[int, tuple[str, ...]] = {}
+    orders: dict[int, tuple[Words, ...]] = {}
     patience: int | None = None
     """How many seconds each awaited seat has, if there are deadlines."""
     waits: dict[str, Wait] = {}
     """By the prompt's key."""
     unkeyed_waits: tuple[Wait, ...] = ()
     """Those of a `Clocked` event, in the order of their prompts, until the clocks next change."""
+    rewordings: int = 0
+    """How often kept words have changed. When it rises, the table is read again, to get them as they now are."""
 
 
 class CompanyEvent(Event[Company], frozen=True):
@@ -78,25 +81,20 @@ class WentAway(CompanyEvent, frozen=True, tag="table.went-away.1"):
         return _changed(state, [self.seat], away=self.away)
 
 
-class SceneNamed(CompanyEvent, frozen=True, tag="table.scene-named.1"):
-    name: str
+class SceneNamed(CompanyEvent, frozen=True, tag="table.scene-named.2"):
+    title: Words
 
     def apply(self, state: Company) -> Company:
-        return replace(state, scene_name=self.name)
+        return replace(state, scene_title=self.title)
 
 
-class SceneSet(CompanyEvent, frozen=True, tag="table.scene-set.1"):
+class SceneSet(CompanyEvent, frozen=True, tag="table.scene-set.2"):
     """A private scene begins, gains members or ends."""
 
-    scene: int
-    name: str
-    members: tuple[int, ...]
-    ended: bool = False
+    scene: Scene
 
     def apply(self, state: Company) -> Company:
-        return replace(
-            state, scenes=state.scenes | {self.scene: Scene(self.scene, self.name, self.members, self.ended)}
-        )
+        return replace(state, scenes=state.scenes | {self.scene.id: self.scene})
 
 
 class Moved(CompanyEvent, frozen=True, tag="table.moved.1"):
@@ -129,12 +127,27 @@ class ZoneSet(CompanyEvent, frozen=True, tag="table.zone-set.1"):
         return replace(state, zones=state.zones | {self.seat: self.zone})
 
 
-class OrdersLeft(CompanyEvent, frozen=True, tag="table.orders-left.1"):
+class OrdersLeft(CompanyEvent, frozen=True, tag="table.orders-left.2"):
     seat: int
-    orders: tuple[str, ...]
+    orders: tuple[Words, ...]
 
     def apply(self, state: Company) -> Company:
         return replace(state, orders=state.orders | {self.seat: self.orders})
+
+
+class OrderFollowed(CompanyEvent, frozen=True, tag="table.order-followed.1"):
+    """The words in the rest of this record are copies from this standing order."""
+
+    reveals = True
+    order: Words
+
+    def apply(self, state: Company) -> Company:
+        return state
+
+
+class Reworded(CompanyEvent, frozen=True, tag="table.reworded.1"):
+    def apply(self, state: Company) -> Company:
+        return replace(state, rewordings=state.rewordings + 1)
 
 
 class PatienceSet(CompanyEvent, frozen=True, tag="table.patience-set.1"):

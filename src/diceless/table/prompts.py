@@ -5,12 +5,17 @@ from msgspec.structs import replace
 from diceless.kit.context import Context
 from diceless.kit.display import Prompt
 from diceless.kit.events import OPEN_TABLE
+from diceless.kit.words import uncited
 from diceless.table.casting import offers_to_take
 from diceless.table.table import Table
 
 
 def prompts_for(table: Table, at: Context) -> list[Prompt]:
     """Give what the seat may know of who is awaited, with offers where it can act. Optional prompts come last."""
+    return [replace(prompt, text=uncited(prompt.text)) for prompt in _citing(table, at)]
+
+
+def _citing(table: Table, at: Context) -> list[Prompt]:
     if table.company.archived:
         return []
     prompts = [
@@ -30,5 +35,5 @@ def _within_reach(prompt: Prompt, at: Context) -> Prompt:
 
 
 def awaited(table: Table) -> list[Prompt]:
-    """Give every prompt that play waits for, as the GM sees it."""
-    return [prompt for prompt in prompts_for(table, table.context(table.gm)) if not prompt.optional]
+    """Give every prompt that play waits for, as the GM sees it. Its text cites any words, so it is for telling."""
+    return [prompt for prompt in _citing(table, table.context(table.gm)) if not prompt.optional]

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from diceless.kit.commands import Command, verb_of
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision, Later, Reply, Then
+from diceless.kit.decisions import Decision, Later, Reply, Rewording, Then
 from diceless.kit.errors import Refused
 from diceless.kit.events import Event, Revision, Tell
 from diceless.kit.names import clipped
 from diceless.kit.people import ONLOOKER, PUBLIC, Seat
+from diceless.kit.words import PER_RECORD, Citation, Words, citations, without_words
+from diceless.table.company import OrderFollowed, Reworded
 from diceless.table.history import Action, Record
 from diceless.table.table import Table
 
@@ -22,16 +25,21 @@ class TableCommand(Command[Table], frozen=True):
 
 class Told(Struct, frozen=True):
     tell: Tell
+    """With its text as it reads."""
+    citations: tuple[Citation, ...]
     readers: tuple[int, ...] | None
     """None if it is public."""
     author: int
-    scene: str
-    """The private scene's name, if it was told in one."""
+    typed: bool
+    """It holds words that were typed in this command."""
 
-    @property
-    def typed(self) -> bool:
-        """Does it hold words that were typed in this command?"""
-        return bool(self.tell.by)
+
+class Kept(Struct, frozen=True):
+    """Words that were typed in this command."""
+
+    words: Words
+    copied_from: int | None
+    """The id of the standing order that they came from."""
 
 
 def may_give(seat: Seat, command: type[Command[Any]]) -> bool:
@@ -51,16 +59,26 @@ class Ruling:
         self.events: list[Event[Any]] = []
         self.told: list[Told] = []
         self.revisions: list[Revision] = []
+        self.kept: dict[int, Kept] = {}
+        self.rewordings: list[Words] = []
         self.reply: Reply | Later | None = None
         self._before = table.play
         self._coin = coin
+        self._order: int | None = None
 
     @property
     def changes(self) -> bool:
         return bool(self.events or self.told or self.revisions)
 
     def context(self, seat: int) -> Context:
-        return self.table.context(self.table.company.seats.get(seat, ONLOOKER), self.now, self._coin)
+        return self.table.context(self.table.company.seats.get(seat, ONLOOKER), self.now, self._coin, self._keep)
+
+    def _keep(self, author: int, text: str) -> Words:
+        if len(self.kept) >= PER_RECORD:
+            raise Refused("That holds too many separate texts. Send it in parts.")
+        words = Words((self.table.seq + 1) * PER_RECORD + len(self.kept), text.replace("\0", ""), author)
+        self.kept[words.id] = Kept(words, self._order)
+        return words
 
     def decide(self, seat: int, command: Command[Any], state: object = None) -> None:
         """Decide a command as this seat. `state` is for commands that need more than the table."""
@@ -74,17 +92,28 @@ class Ruling:
     def follow(self, seat: int, decision: Decision) -> None:
         for item in decision:
             if isinstance(item, Tell):
-                scene = self.table.company.scenes[item.to.scene].name if item.to.scene else ""
-                self.told.append(Told(item, self.table.readers(item.to), item.author or seat, scene))
+                self._tell(item.author or seat, item)
             elif isinstance(item, Event):
                 self.table = self.table.after(item)
                 self.events.append(item)
+                self._order = item.order.id if isinstance(item, OrderFollowed) else self._order
+            elif isinstance(item, Rewording):
+                self.rewordings.append(item.words)
+                self.follow(seat, iter([Reworded()]))
             elif isinstance(item, Then):
                 self._then(seat, item)
             elif isinstance(item, Revision):
                 self.revisions.append(item)
             else:
                 self.reply = item
+
+    def _tell(self, author: int, tell: Tell) -> None:
+        text, cited = citations(tell.text.replace("\0", ""))  # A pack's text may hold a NUL.
+        if tell.by and self._order and not cited:  # Erasing this post must reach the order too.
+            text, cited = citations(f"{self._keep(author, text)}")
+        typed = any(each.words in self.kept for each in cited) if cited else bool(tell.by)
+        told = tell if text == tell.text else replace(tell, text=text)
+        self.told.append(Told(told, cited, self.table.readers(tell.to), author, typed))
 
     def _then(self, seat: int, then: Then) -> None:
         kept = self.reply
@@ -107,7 +136,11 @@ class Ruling:
         readers: tuple[int, ...] | None = None
         if all(told.readers is not None for told in self.told):
             readers = tuple(sorted({seat for told in self.told for seat in told.readers or ()}))
-        shared = (told.tell.text for told in self.told if told.readers == readers and told.tell.kind == "rules")
+        shared = (
+            without_words(told.tell.text, told.citations)
+            for told in self.told
+            if told.readers == readers and told.tell.kind == "rules"
+        )
         return Action(clipped(next(shared, verb), 100), readers)
 
 

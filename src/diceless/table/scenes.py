@@ -2,8 +2,11 @@
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from diceless.kit import limits
 from diceless.kit.commands import Flag, Keyword, Subject, Text, players
+from diceless.kit.conflicts import first_number
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Row
@@ -49,8 +52,8 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
             yield from self._enter(at, scene)
         elif self.name:
             yield Moved((at.me.id,), OPEN_TABLE)
-            yield SceneNamed(new_name(self.name))
-            yield Tell(EVERYONE, new_name(self.name), "scene")
+            yield SceneNamed(title := at.keep(new_name(self.name)))
+            yield Tell(EVERYONE, f"{title}", "scene")
         elif at.me.scene == OPEN_TABLE:
             raise Refused("Name the scene, as in “scene The Ferry: Mist lies on the river.”")
         else:
@@ -77,17 +80,19 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
     def _new(self, at: Context) -> Scene:
         if len(at.scenes) >= limits.SCENES:
             raise Refused(f"A table holds at most {limits.SCENES:,} private scenes. Use whispers, or a new table.")
-        return Scene(len(at.scenes) + 1, new_name(self.name, "scene's name"), ())
+        title = new_name(self.name, "scene's name")
+        first = first_number(title, {scene.first_conflict for scene in at.scenes.values()})
+        return Scene(len(at.scenes) + 1, at.keep(title), (), first)
 
     def _enter(self, at: Context, scene: Scene) -> Decision:
         coming = tuple(dict.fromkeys(seat.id for _, seat in map(at.recipient, self.members) if seat.id != at.me.id))
         members = tuple(dict.fromkeys(scene.members + coming))
         if not members:
             raise Refused("A private scene needs a player. Name one after “with”.")
-        yield SceneSet(scene.id, scene.name, members)
+        yield SceneSet(replace(scene, members=members))
         yield Moved((at.me.id, *coming), scene.id)
         if not scene.members:
-            yield Tell(Audience(scene=scene.id), scene.name, "scene")
+            yield Tell(Audience(scene=scene.id), f"{scene.title}", "scene")
         company = listed([*(at.seats[seat].name for seat in members), "the GM"])
         yield Tell(Audience(scene=scene.id) if coming else GM, f"Only {company} see what you post here.")
 
@@ -100,9 +105,9 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
             scene = at.scenes[at.me.scene]
         if self.text:
             yield Tell(Audience(scene=scene.id), self.text, "story", "GM")
-        yield SceneSet(scene.id, scene.name, scene.members, ended=True)
+        yield SceneSet(replace(scene, ended=True))
         yield Moved(tuple(seat.id for seat in at.present() if seat.scene == scene.id), OPEN_TABLE)
-        yield Tell(Audience(scene=scene.id), f"{scene.name} ends. Everyone sees what you post again.")
+        yield Tell(Audience(scene=scene.id), f"{scene.title} ends. Everyone sees what you post again.")
 
 
 class Scenes(TableCommand, frozen=True, kw_only=True, tag="scenes"):
@@ -114,7 +119,7 @@ class Scenes(TableCommand, frozen=True, kw_only=True, tag="scenes"):
 
     def decide(self, state: Table, at: Context) -> Decision:
         here = {at.me.scene: "you are here"}
-        rows = [Row(state.company.scene_name or "The open table", "everyone", here.get(OPEN_TABLE, ""))]
+        rows = [Row(state.company.scene_title.text or "The open table", "everyone", here.get(OPEN_TABLE, ""))]
         for scene in at.running_scenes().values():
             rows.append(Row(scene.name, listed(at.seats[seat].name for seat in scene.members), here.get(scene.id, "")))
         yield Reply(data={"scenes": [row.label for row in rows]}, panels=(Panel("Scenes", tuple(rows)),))

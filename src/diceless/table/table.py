@@ -12,6 +12,7 @@ from diceless.kit.context import Context
 from diceless.kit.events import OPEN_TABLE, Audience, Event
 from diceless.kit.game import Game
 from diceless.kit.people import Cast, Seat
+from diceless.kit.words import Words
 from diceless.table import company, history, play
 from diceless.table.company import Company, CompanyEvent
 from diceless.table.history import Record, Step, Undone, changes_play, take_back
@@ -22,6 +23,10 @@ EVENTS: tuple[type[Event[Any]], ...] = declared(Event, people, company, play, hi
 
 def _no_coin() -> bool:
     raise RuntimeError("A view must not flip a coin")
+
+
+def _unsaved(author: int, text: str) -> Words:
+    return Words(0, text)
 
 
 class Table(Struct, frozen=True):
@@ -64,8 +69,15 @@ class Table(Struct, frozen=True):
     def gm(self) -> Seat:
         return self.company.seats.get(self.company.gm, people.ONLOOKER)
 
-    def context(self, me: Seat, now: float = 0, coin: Callable[[], bool] = _no_coin) -> Context:
-        return Context(me, self.gm, self.company.seats, self.company.scenes, self.play.cast, self.play.rules, coin, now)
+    def context(
+        self,
+        me: Seat,
+        now: float = 0,
+        coin: Callable[[], bool] = _no_coin,
+        save_words: Callable[[int, str], Words] = _unsaved,
+    ) -> Context:
+        company, play = self.company, self.play
+        return Context(me, self.gm, company.seats, company.scenes, play.cast, play.rules, coin, now, save_words)
 
     def readers(self, audience: Audience) -> tuple[int, ...] | None:
         """Give the seats in an audience as it stands now, or None if it is the public."""

@@ -5,17 +5,16 @@ import subprocess
 import sys
 from random import Random
 
-import msgspec
 import pytest
 
 from diceless.games.dharma import GAME
 from diceless.games.dharma.reader import shipped_pack
-from diceless.games.dharma.state import State
 from diceless.kit.commands import fields_of
 from diceless.kit.errors import Refused
 from diceless.service.catalogue import grammar_of
 from diceless.service.results import Typed
 from tests.games.dharma.temple import ATTACK, DUEL, PAIR, Temple
+from tests.properties.checks import reloads_the_same
 from tests.support import Sitting
 
 
@@ -154,7 +153,7 @@ def test_buttons_alone_play_combats_and_a_complete_one_is_never_refused(t, seed)
                 complete = offer.verb not in ("create", "queue", "reincarnate") and set(offer.ask) <= {"how"}
                 assert result.ok or not complete, f"{offer}: {result.reply}"
     assert any(each.position.end for each in t.state.combats.values())
-    assert msgspec.json.decode(msgspec.json.encode(t.state), type=State) == t.state
+    reloads_the_same(t)
 
 
 @pytest.mark.parametrize("ending", ["", "gm> call", "gm> call\ngm> set Bhadda dead"])

@@ -9,6 +9,7 @@ from diceless.kit.errors import Unreadable
 from diceless.kit.files import convert
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character
+from diceless.kit.words import NO_WORDS
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -18,7 +19,10 @@ class _File(Struct, forbid_unknown_fields=True):
 
 
 def save_character(state: State, at: Context, character: Character) -> CharacterFile:
-    return {"name": character.name, "description": state.descriptions.get(character.id, character.name)}
+    return {
+        "name": character.name,
+        "description": state.descriptions.get(character.id, NO_WORDS).text or character.name,
+    }
 
 
 def load_character(document: CharacterFile) -> list[Create]:

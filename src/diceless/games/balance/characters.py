@@ -4,7 +4,7 @@ from typing import Annotated
 
 from diceless.games.balance.events import Described, PoolsSet
 from diceless.games.balance.state import State, characters_of, engaged
-from diceless.games.balance.words import REFEREE, amounts, player_name, quoted
+from diceless.games.balance.words import REFEREE, amounts, player_name
 from diceless.kit.commands import Command, For, Hidden, Keyword, Subject, Text, own_characters
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -44,7 +44,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
             _check_replaceable(old, seat, state)
             yield Retired(old.id)
         character = yield from at.enrol(name, seat.id)
-        yield Described(character.id, self.description)
+        yield Described(character.id, description := at.keep(self.description))
         pools = state.pools_of(seat.id, at)
         if seat.id in state.pools:
             points = f"The pools stay with the player: {amounts(pools)}."
@@ -53,7 +53,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
             yield PoolsSet(seat.id, pools.dharma, pools.karma)
         who = f"{REFEREE} makes {character.name} for {seat.name}" if at.is_gm else f"{seat.name} plays {character.name}"
         place = f", in place of {old.name}" if old else ""
-        yield Tell(EVERYONE, f"{who}{place}: {quoted(self.description)} {points}")
+        yield Tell(EVERYONE, f"{who}{place}: {description:quoted} {points}")
 
 
 def _check_replaceable(old: Character, seat: Seat, state: State) -> None:
@@ -78,10 +78,10 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
 
     def decide(self, state: State, at: Context) -> Decision:
         character = yield from at.enrol(self.name, None, self.hidden)
-        if self.description:
-            yield Described(character.id, self.description)
+        if description := at.keep(self.description):
+            yield Described(character.id, description)
         arrival = "waits out of sight" if self.hidden else "enters the story"
-        ending = f": {quoted(self.description)}" if self.description else "."
+        ending = f": {description:quoted}" if self.description else "."
         yield Tell(character.known_to, f"{character.name} {arrival}{ending}")
 
 
@@ -99,9 +99,9 @@ class Describe(Command[State], frozen=True, kw_only=True, tag="describe"):
         character = at.character(self.name) if self.name else at.actor("")
         if not at.controls(character):
             raise Refused(f"{character.name} is not yours to describe. Ask the Referee.")
-        yield Described(character.id, self.description)
+        yield Described(character.id, description := at.keep(self.description))
         who = REFEREE if at.is_gm else at.me.name
-        yield Tell(character.known_to, f"{who} describes {character.name} anew: {quoted(self.description)}")
+        yield Tell(character.known_to, f"{who} describes {character.name} anew: {description:quoted}")
 
 
 def deal_to_heirs(state: State, at: Context) -> Automatic | None:

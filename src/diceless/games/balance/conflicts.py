@@ -13,7 +13,6 @@ from diceless.games.balance.words import (
     news,
     next_step,
     player_name,
-    quoted,
     reason,
     standing,
     with_a_stake,
@@ -23,7 +22,7 @@ from diceless.kit.conflicts import next_number, pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.names import clipped, joined
+from diceless.kit.names import joined
 from diceless.kit.people import Character
 
 Stakeholders = Annotated[
@@ -37,15 +36,19 @@ NONE_OPEN = "No conflict is open. “conflict: what is at stake” opens one."
 def opening(state: State, at: Context, staked: Sequence[Character], stakes: str) -> Opened:
     # A player opens it where they are, so that no refusal tells them who is in a private scene.
     scene = at.scene_for(staked) if at.is_gm else at.me.scene
-    lead = _next_lead(state, at) if at.rules["order"] == "table" else None
+    lead = _next_lead(state, at, scene) if at.rules["order"] == "table" else None
     ids = tuple(character.id for character in staked)
-    return Opened(next_number(state.conflicts, at), scene, stakes, ids, int(at.rules["narrate-at"]), lead)
+    return Opened(
+        next_number(state.conflicts, at, scene), scene, at.keep(stakes), ids, int(at.rules["narrate-at"]), lead
+    )
 
 
-def _next_lead(state: State, at: Context) -> int:
+def _next_lead(state: State, at: Context, scene: int) -> int:
     """Move the lead one player on, like the dealer's button in poker, whoever has a stake."""
     seats = list(at.seats)
-    after = seats.index(state.lead) + 1 if state.lead in seats else 0
+    here = (each.lead for each in reversed(state.conflicts.values()) if scene and each.scene == scene and each.lead)
+    last = next(here, state.lead)
+    after = seats.index(last) + 1 if last in seats else 0
     playing = {character.seat for character in at.known() if has_player(character, at)}
     return next((seat for seat in seats[after:] + seats[:after] if seat in playing), at.gm.id)
 
@@ -53,7 +56,7 @@ def _next_lead(state: State, at: Context) -> int:
 def announcement(opened: Opened, opener: Character | None, at: Context) -> str:
     who = at.acting(opener.id) if opener else REFEREE
     whose = "" if opener and opened.characters == (opener.id,) else f" for {with_a_stake(opened.conflict, at)}"
-    return f"{who} opens conflict #{opened.number}{whose}. At stake: {quoted(opened.stakes)}"
+    return f"{who} opens conflict #{opened.number}{whose}. At stake: {opened.stakes:quoted}"
 
 
 def _named(names: Iterable[str], at: Context) -> list[Character]:
@@ -107,9 +110,9 @@ class Amend(Command[State], frozen=True, kw_only=True, tag="amend"):
         staked = _named(self.staked, at)
         yield from at.bring_in(staked, conflict.scene)
         ids = tuple(character.id for character in staked) or conflict.characters
-        yield (amended := Amended(conflict.number, self.stakes or conflict.stakes, ids))
+        yield (amended := Amended(conflict.number, at.keep(self.stakes) or conflict.stakes, ids))
         conflict = amended.change(conflict)
-        now = f"It is for {with_a_stake(conflict, at)}. At stake: {quoted(conflict.stakes)}"
+        now = f"It is for {with_a_stake(conflict, at)}. At stake: {conflict.stakes:quoted}"
         yield news(conflict, f"{REFEREE} amends conflict #{conflict.number}.", now, next_step(conflict, at))
 
 
@@ -129,8 +132,8 @@ class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
         if conflict.burn:
             returned, refund = _refund(conflict.burn, state, at)
             yield returned
-        cancelled = f"{REFEREE} cancels conflict #{conflict.number}, “{clipped(conflict.stakes)}”."
-        yield news(conflict, cancelled, refund, reason(self.why))
+        cancelled = f"{REFEREE} cancels conflict #{conflict.number}, “{conflict.stakes:80}”."
+        yield news(conflict, cancelled, refund, reason(self.why, at))
 
 
 def _refund(burn: Burn, state: State, at: Context) -> tuple[PoolsSet, str]:

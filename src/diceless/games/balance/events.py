@@ -5,16 +5,17 @@ from msgspec.structs import replace
 from diceless.games.balance.pools import OUTCOME_OF, Outcome, Pool, Pools
 from diceless.games.balance.state import Burn, Conflict, State
 from diceless.kit.conflicts import with_new
-from diceless.kit.events import Event
+from diceless.kit.events import OPEN_TABLE, Event
+from diceless.kit.words import Words
 
 
 class BalanceEvent(Event[State], frozen=True):
     pass
 
 
-class Described(BalanceEvent, frozen=True, tag="described.1"):
+class Described(BalanceEvent, frozen=True, tag="described.2"):
     character: int
-    description: str
+    description: Words
 
     def apply(self, state: State) -> State:
         return replace(state, descriptions=state.descriptions | {self.character: self.description})
@@ -42,10 +43,10 @@ class ReminderHeeded(BalanceEvent, frozen=True, tag="reminder-heeded.1"):
         return replace(state, growth_due=False)
 
 
-class Opened(BalanceEvent, frozen=True, tag="conflict-opened.1"):
+class Opened(BalanceEvent, frozen=True, tag="conflict-opened.2"):
     number: int
     scene: int
-    stakes: str
+    stakes: Words
     characters: tuple[int, ...]
     narrate_at: int
     lead: int | None
@@ -55,7 +56,8 @@ class Opened(BalanceEvent, frozen=True, tag="conflict-opened.1"):
         return Conflict(self.number, self.scene, self.stakes, self.characters, self.narrate_at, self.lead)
 
     def apply(self, state: State) -> State:
-        return replace(state, conflicts=with_new(state.conflicts, self.conflict), lead=self.lead or state.lead)
+        lead = self.lead if self.lead and self.scene == OPEN_TABLE else state.lead
+        return replace(state, conflicts=with_new(state.conflicts, self.conflict), lead=lead)
 
 
 class ConflictEvent(BalanceEvent, frozen=True):
@@ -70,8 +72,8 @@ class ConflictEvent(BalanceEvent, frozen=True):
         return replace(state, conflicts=state.conflicts | {self.number: self.change(state.conflicts[self.number])})
 
 
-class Amended(ConflictEvent, frozen=True, tag="amended.1"):
-    stakes: str
+class Amended(ConflictEvent, frozen=True, tag="amended.2"):
+    stakes: Words
     characters: tuple[int, ...]
 
     def change(self, conflict: Conflict) -> Conflict:
@@ -105,15 +107,15 @@ class Resolved(ConflictEvent, frozen=True, tag="resolved.1"):
         return replace(conflict, outcome=self.outcome)
 
 
-class FactsStated(ConflictEvent, frozen=True, tag="facts-stated.1"):
-    facts: tuple[str, ...]
+class FactsStated(ConflictEvent, frozen=True, tag="facts-stated.2"):
+    facts: tuple[Words, ...]
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, facts=conflict.facts + self.facts)
 
 
-class FactReturned(ConflictEvent, frozen=True, tag="fact-returned.1"):
-    kept: tuple[str, ...]
+class FactReturned(ConflictEvent, frozen=True, tag="fact-returned.2"):
+    kept: tuple[Words, ...]
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, facts=self.kept, waived=False)

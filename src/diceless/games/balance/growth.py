@@ -56,7 +56,7 @@ class Award(Command[State], frozen=True, kw_only=True, tag="award"):
         if state.growth_due:
             yield ReminderHeeded()
         whom = "every player" if everyone else player_name(seats[0], at)
-        yield Tell(EVERYONE, joined(f"{REFEREE} awards {whom} one more Dharma.", *results, reason(self.why)))
+        yield Tell(EVERYONE, joined(f"{REFEREE} awards {whom} one more Dharma.", *results, reason(self.why, at)))
 
 
 class Evening(Command[State], frozen=True, kw_only=True, tag="evening"):
@@ -108,4 +108,4 @@ class Set(Command[State], frozen=True, kw_only=True, tag="set"):
         yield PoolsSet(seat.id, after.dharma, after.karma)
         name = player_name(seat, at)
         correction = f"{REFEREE} corrects {name}'s pools, which held {amounts(before)}."
-        yield Tell(EVERYONE, joined(correction, standing(name, before, after), reason(self.why)))
+        yield Tell(EVERYONE, joined(correction, standing(name, before, after), reason(self.why, at)))

@@ -10,13 +10,14 @@ from diceless.games.balance.pools import facts_in_words
 from diceless.games.balance.state import Conflict, State
 from diceless.games.balance.words import REFEREE, news, next_step, numbered_facts, reason
 from diceless.kit.commands import As, Command, Number, Subject, Text
-from diceless.kit.conflicts import next_number, numbered, pick, visible
+from diceless.kit.conflicts import check_room, numbered, pick, visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
 from diceless.kit.names import listed
 from diceless.kit.people import Character
+from diceless.kit.words import uncited
 
 _FACT = re.compile(r'(?:["“„][^"“”„]*["“”]|[^;；])+')
 
@@ -83,11 +84,11 @@ class Fact(Command[State], frozen=True, kw_only=True, tag="fact"):
         if not 0 < len(facts) <= conflict.facts_left:
             left = f"{at.name(buyer)} has {facts_in_words(conflict.facts_left)} left, and you stated {len(facts)}."
             raise Refused(f"{left} Semicolons part one fact from the next.")
-        yield (stated := FactsStated(conflict.number, facts))
+        yield (stated := FactsStated(conflict.number, tuple(map(at.keep, facts))))
         yield news(
             conflict,
             f"{at.acting(buyer)} adds to conflict #{conflict.number}.",
-            numbered_facts(facts, len(conflict.facts) + 1),
+            numbered_facts(stated.facts, len(conflict.facts) + 1),
             next_step(stated.change(conflict), at),
         )
 
@@ -161,7 +162,7 @@ class Return(Command[State], frozen=True, kw_only=True, tag="return"):
         told = (
             f"{REFEREE} sends back {what} for a free rewrite. Conflict #{conflict.number} stays a {conflict.outcome}."
         )
-        yield news(conflict, told, reason(self.why), next_step(conflict, at))
+        yield news(conflict, told, reason(self.why, at), next_step(conflict, at))
 
     def _fact(self, state: State, at: Context) -> tuple[Conflict, FactReturned, str]:
         none = "No open conflict has a fact to send back. “status” shows the newest."
@@ -172,7 +173,7 @@ class Return(Command[State], frozen=True, kw_only=True, tag="return"):
         which = 1 if self.which is None and len(facts) == 1 else self.which
         if which is None or not 1 <= which <= len(facts):
             choices = listed((f"“return fact {number + 1}”" for number in range(len(facts))), "or")
-            raise Refused(f"Say which: {choices}. {numbered_facts(facts)}")
+            raise Refused(f"Say which: {choices}. {uncited(numbered_facts(facts))}")
         kept = facts[: which - 1] + facts[which:]
         return conflict, FactReturned(conflict.number, kept), f"the fact “{facts[which - 1]}”"
 
@@ -185,5 +186,5 @@ class Return(Command[State], frozen=True, kw_only=True, tag="return"):
         narrated = [each for each in among if each.ended == "narrated" and each.narrator == "player"]
         if not narrated:
             raise Refused("There is no player's narration to send back. To change your own, use “edit” or “undo”.")
-        next_number(state.conflicts, at)  # It refuses when no more conflicts may be open.
+        check_room(state.conflicts, at)
         return narrated[-1], NarrationReturned(narrated[-1].number), "the narration"

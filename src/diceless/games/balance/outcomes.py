@@ -65,7 +65,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
         conflict = burned.change(conflict)
         narrates = bought.narration and bool(self.text)
         if not bought.narration and (facts := split_facts(self.text)):
-            yield (stated := FactsStated(conflict.number, facts))
+            yield (stated := FactsStated(conflict.number, tuple(map(at.keep, facts))))
             conflict = stated.change(conflict)
         extra = "the narration" if bought.narration else facts_in_words(bought.facts) if bought.facts else ""
         rest = joined(

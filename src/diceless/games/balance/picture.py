@@ -98,13 +98,13 @@ def _card(conflict: Conflict, state: State, at: Context) -> Card:
     narrator = at.owner(conflict.burn.character) if conflict.burn and conflict.narrator == "player" else at.gm
     return Card(
         number=conflict.number,
-        stakes=conflict.stakes,
+        stakes=conflict.stakes.shown,
         characters=tuple(map(at.name, conflict.characters)),
         awaited=tuple(each.name for each in conflict.awaited(at).values()),
         choices=tuple(choices),
         outcome=conflict.outcome,
         how=how_decided(conflict, at) if conflict.outcome else "",
-        facts=conflict.facts,
+        facts=tuple(fact.shown for fact in conflict.facts),
         facts_left=conflict.facts_left,
         narrator=conflict.narrator,
         i_narrate=conflict.outcome is not None and narrator.id == at.me.id,

@@ -38,7 +38,7 @@ def burn_values(conflict: Conflict, character: Character, at: Context) -> dict[s
 def _prompt(
     conflict: Conflict, seat: int, about: str, text: str, offers: list[Offer], optional: bool, skip: Offer | None = None
 ) -> Prompt:
-    text = f"Conflict #{conflict.number}, “{clipped(conflict.stakes)}”: {text}"
+    text = f"Conflict #{conflict.number}, “{conflict.stakes:80}”: {text}"
     standing = repr((conflict.stakes, conflict.outcome, conflict.facts))
     return Prompt(seat, text, tuple(offers), conflict.number, conflict.scene, optional, skip, about, standing)
 
@@ -84,7 +84,13 @@ def _telling(conflict: Conflict, at: Context) -> Iterator[Prompt]:
         yield _prompt(conflict, at.owner(conflict.burn.character).id, "write", text, offers, False, waive)
         text = f"The Referee may wait, or narrate the {conflict.outcome} now."
     returns = [
-        Offer(f"Send back fact {which}", "return", {"what": "fact", "which": which, **values}, ("why",), clipped(fact))
+        Offer(
+            f"Send back fact {which}",
+            "return",
+            {"what": "fact", "which": which, **values},
+            ("why",),
+            clipped(fact.shown),
+        )
         for which, fact in enumerate(conflict.facts, 1)
     ]
     text = joined(text, numbered_facts(conflict.facts))

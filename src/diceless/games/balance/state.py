@@ -7,6 +7,7 @@ from msgspec import Struct
 from diceless.games.balance.pools import Outcome, Pool, Pools
 from diceless.kit.context import Context
 from diceless.kit.people import Character, Seat
+from diceless.kit.words import Words
 
 
 class Burn(Struct, frozen=True):
@@ -22,7 +23,7 @@ class Burn(Struct, frozen=True):
 class Conflict(Struct, frozen=True):
     number: int
     scene: int
-    stakes: str
+    stakes: Words
     characters: tuple[int, ...]
     """Those who have a stake."""
     narrate_at: int
@@ -32,7 +33,7 @@ class Conflict(Struct, frozen=True):
     """Seats."""
     outcome: Outcome | None = None
     burn: Burn | None = None
-    facts: tuple[str, ...] = ()
+    facts: tuple[Words, ...] = ()
     waived: bool = False
     """The buyer has left the rest of what they bought to the Referee."""
     ended: Literal["narrated", "cancelled"] | None = None
@@ -59,7 +60,7 @@ class Conflict(Struct, frozen=True):
         return not self.over and (self.facts_left > 0 or self.narrator == "player")
 
     def title(self, at: Context) -> str:
-        return self.stakes
+        return self.stakes.shown
 
     def holders(self, at: Context) -> dict[int, Character]:
         """Give the players with a stake, in turn order: each seat, with the character that gives it one."""
@@ -86,10 +87,10 @@ class Conflict(Struct, frozen=True):
 
 class State(Struct, frozen=True):
     pools: dict[int, Pools] = {}
-    descriptions: dict[int, str] = {}
+    descriptions: dict[int, Words] = {}
     conflicts: dict[int, Conflict] = {}
     lead: int | None = None
-    """The seat that last had the lead round the table."""
+    """The seat that last had the lead round the open table."""
     evenings: int = 0
     growth_due: bool = False
 

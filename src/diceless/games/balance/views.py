@@ -9,6 +9,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Row
 from diceless.kit.people import Character
+from diceless.kit.words import NO_WORDS
 
 
 def _lock(pools: Pools) -> str:
@@ -16,7 +17,7 @@ def _lock(pools: Pools) -> str:
 
 
 def sheet(state: State, at: Context, character: Character) -> Reply:
-    description = state.descriptions.get(character.id, "")
+    description = state.descriptions.get(character.id, NO_WORDS).text
     rows = [Row("", description)] if description else []
     data: dict[str, object] = {"name": character.name, "description": description}
     data |= {"dharma": None, "karma": None, "locked": False}
@@ -43,13 +44,13 @@ class Status(Command[State], frozen=True, kw_only=True, tag="status"):
         conflict = numbered(state.conflicts, self.conflict, at)
         data = {
             "number": conflict.number,
-            "stakes": conflict.stakes,
+            "stakes": conflict.stakes.shown,
             "for": [at.name(character) for character in conflict.characters],
             "awaited": [character.name for character in conflict.awaited(at).values()],
             "outcome": conflict.outcome,
             "burned_by": at.name(conflict.burn.character) if conflict.burn else None,
             "facts": conflict.facts_bought,
-            "stated": list(conflict.facts),
+            "stated": [fact.shown for fact in conflict.facts],
             "narrator": conflict.narrator,
             "over": conflict.over,
             "ended": conflict.ended,
@@ -58,12 +59,12 @@ class Status(Command[State], frozen=True, kw_only=True, tag="status"):
 
 
 def _panel(conflict: Conflict, at: Context) -> Panel:
-    rows = [Row("At stake", conflict.stakes), Row("For", with_a_stake(conflict, at))]
+    rows = [Row("At stake", conflict.stakes.shown), Row("For", with_a_stake(conflict, at))]
     if passed := [each.name for seat, each in conflict.holders(at).items() if seat in conflict.passed]:
         rows.append(Row("Passed", ", ".join(passed)))
     if conflict.outcome and conflict.ended != "cancelled":
         rows.append(Row("Outcome", conflict.outcome.title(), how_decided(conflict, at)))
-        facts = [*conflict.facts, *[""] * conflict.facts_left]
+        facts = [*(fact.shown for fact in conflict.facts), *[""] * conflict.facts_left]
         rows += [Row(f"Fact {n}", fact or "not stated yet", dim=not fact) for n, fact in enumerate(facts, 1)]
     if not conflict.over:
         rows.append(Row("Next", next_step(conflict, at)))

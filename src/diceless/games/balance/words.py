@@ -8,6 +8,7 @@ from diceless.kit.context import Context
 from diceless.kit.events import Audience, Tell
 from diceless.kit.names import joined, listed
 from diceless.kit.people import Seat
+from diceless.kit.words import Words
 
 REFEREE = "The Referee"
 
@@ -16,13 +17,8 @@ def news(conflict: Conflict, *sentences: str) -> Tell:
     return Tell(Audience(scene=conflict.scene), joined(*sentences))
 
 
-def quoted(words: str) -> str:
-    """End a sentence with someone's words, as they typed them."""
-    return f"“{words}”" if words.endswith((".", "!", "?", "…")) else f"“{words}”."
-
-
-def reason(why: str) -> str:
-    return f"Reason: {quoted(why)}" if why else ""
+def reason(why: str, at: Context) -> str:
+    return f"Reason: {at.keep(why):quoted}" if why else ""
 
 
 def player_name(seat: Seat, at: Context) -> str:
@@ -47,8 +43,8 @@ def standing(name: str, before: Pools, after: Pools) -> str:
     return f"{now}, so Dharma is free again." if before.locked else f"{now}."
 
 
-def numbered_facts(facts: Iterable[str], first: int = 1) -> str:
-    return " ".join(f"Fact {number}: {quoted(fact)}" for number, fact in enumerate(facts, first))
+def numbered_facts(facts: Iterable[Words], first: int = 1) -> str:
+    return " ".join(f"Fact {number}: {fact:quoted}" for number, fact in enumerate(facts, first))
 
 
 def with_a_stake(conflict: Conflict, at: Context) -> str:

@@ -71,6 +71,5 @@ GAME: Game[State] = Game(
     load_character=load_character,
     read_pack=_copy_pack,
     pack_name=library.pack_name,
-    unposted=plans.unposted,
     automatic=automatic,
 )

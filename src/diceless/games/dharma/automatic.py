@@ -29,7 +29,7 @@ def automatic(state: State, at: Context) -> Automatic | None:
         if (who := combat.mover) is None:
             if combat.numbers_itself:
                 return partial(_work_out_number, state, combat, difficulty.players_side(at, combat.position))
-        elif combat.plans.get(who) and not combat.barred:
+        elif combat.plans.get(who) and not (combat.barred or combat.rethinking):
             return partial(_run_queue, state, combat, who)
         elif strength := strength_of(state, at, who):
             return partial(_think, state, combat, who, strength)

@@ -101,7 +101,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
         starter, *allies = position.side(0)
         scene, awaiting = at.scene_for(everyone), _must_agree(at, position, starter)
         hints = at.rules["hints"] == "on"
-        combat = Combat(next_number(state.combats, at), scene, position, effect.move, hints, awaiting=awaiting)
+        combat = Combat(next_number(state.combats, at, scene), scene, position, effect.move, hints, awaiting=awaiting)
         yield from at.bring_in(everyone, scene)
         yield Challenged(combat)
         yield from play.post(at, combat, starter, self.how)

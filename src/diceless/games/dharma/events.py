@@ -101,6 +101,7 @@ class Placed(CombatEvent, frozen=True, tag="placed.1"):
             course=(*combat.course[-_COURSE:], Step(position.round, position.number)),
             recent=(),
             barred=combat.barred if position.mover == combat.mover else (),
+            rethinking=combat.rethinking and position.mover == combat.mover,
             gone=(*combat.gone, *(each for each in combat.position.fighters if each not in position.fighters)),
             plans={who: plans for who, plans in combat.plans.items() if who in position.fighters},
         )
@@ -112,6 +113,10 @@ class Moved(CombatEvent, frozen=True, tag="moved.1"):
     itself: bool = False
     queued: bool = False
     """It uses up the first of the mover's queued moves."""
+
+    @property
+    def reveals(self) -> bool:  # type: ignore[override]
+        return self.queued
 
     def change(self, combat: Combat) -> Combat:
         before = combat.position
@@ -127,6 +132,7 @@ class Moved(CombatEvent, frozen=True, tag="moved.1"):
             course=(*combat.course, Step(before.round, self.position.number, who, self.move)),
             recent=(*combat.recent[-_RECENT:], recent) if self.itself else (recent,),
             barred=(),
+            rethinking=False,
             yielding=(),
             plans=combat.plans | {who: plans[1:]} if plans else combat.plans,
             attended=before.round if self.move.technique and not self.itself else combat.attended,
@@ -195,7 +201,7 @@ class Killed(CombatEvent, frozen=True, tag="killed.1"):
         return replace(combat, killer=None, killed=self.victim)
 
 
-class Queued(CombatEvent, frozen=True, tag="queued.1"):
+class Queued(CombatEvent, frozen=True, tag="queued.2"):
     lasting = True
     character: int
     plan: Plan
@@ -204,7 +210,9 @@ class Queued(CombatEvent, frozen=True, tag="queued.1"):
         if self.character not in combat.position.fighters:
             return combat
         plans = (*combat.plans.get(self.character, ()), self.plan)
-        return replace(combat, plans=combat.plans | {self.character: plans})
+        # A move that is queued on its mover's own turn is played at once, so that is met only after an undo.
+        rethinking = combat.rethinking or combat.mover == self.character
+        return replace(combat, plans=combat.plans | {self.character: plans}, rethinking=rethinking)
 
 
 class Unqueued(CombatEvent, frozen=True, tag="unqueued.1"):

@@ -61,9 +61,8 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
         opponent = opponent or (yield from enter(state, in_public, free_name(at, ready.name), theirs, None))
         direction = usual_direction(sheet.nature, LOWER)
         position = line_up(state.pack, at, direction, [(who.id, sheet)], [(opponent.id, theirs)])
-        combat = Combat(
-            next_number(state.combats, at), at.scene_for([who]), position, None, True, rung, level=self.level
-        )
+        scene = at.scene_for([who])
+        combat = Combat(next_number(state.combats, at, scene), scene, position, None, True, rung, level=self.level)
         yield Challenged(combat)
         yield news.tell(
             state, combat, f"{who.name} takes on {opponent.name} for practice: rung {rung} of {len(ladder)}."

@@ -45,7 +45,7 @@ def _playable(state: State, at: Context, combat: Combat, plan: Plan) -> tuple[Ef
     """Give the move that a plan comes to now, with its prose, or refuse it."""
     who = combat.position.order[combat.position.turn]
     try:
-        return _strongest(state, at, combat, plan.move), play.post(at, combat, who, plan.how)
+        effect, how = _strongest(state, at, combat, plan.move), plan.how
     except Refused as refusal:
         if plan.fallback is None:
             raise
@@ -53,9 +53,9 @@ def _playable(state: State, at: Context, combat: Combat, plan: Plan) -> tuple[Ef
             effect = _strongest(state, at, combat, Move(plan.fallback))
         except Refused:
             raise refusal from None
-        return effect, play.post(at, combat, who, plan.fallback_how) or [
-            play.stock_line(state, at, combat, effect.move)
-        ]
+        how = plan.fallback_how
+    unexplained = not how and (effect.move.technique or plan.move.technique)
+    return effect, [play.stock_line(state, at, combat, effect.move)] if unexplained else play.post(at, combat, who, how)
 
 
 def run_next(state: State, at: Context, combat: Combat, who: int) -> Decision:
@@ -71,17 +71,6 @@ def run_next(state: State, at: Context, combat: Combat, who: int) -> Decision:
         return
     yield from (replace(each, by=each.by and at.name(who), author=at.owner(who).id) for each in prose)
     yield from play.make_move(state, at, combat, effect, at.name(who), itself=True, queued=True)
-
-
-def unposted(state: State) -> list[str]:
-    waiting = (
-        plan
-        for combat in state.combats.values()
-        if not combat.over
-        for plans in combat.plans.values()
-        for plan in plans
-    )
-    return [words for plan in waiting for words in (plan.how, plan.fallback_how)]
 
 
 def _moves(state: State, at: Context) -> list[str]:
@@ -118,7 +107,7 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
         fallback = _wished(state, at, position, self.fallback, "", "", "", "").technique if self.fallback else None
         if move.technique:
             needs_account(combat, move.technique, self.how)
-        plan = Plan(move, self.how, fallback, self.saying)
+        plan = Plan(move, at.keep(self.how), fallback, at.keep(self.saying))
         if combat.mover == who:
             effect, prose = _playable(state, at, combat, plan)
             yield from prose

@@ -11,12 +11,13 @@ from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.events import Audience, Tell
+from diceless.kit.words import Words
 
 _AGAINST_NATURE = {"awake": LOWER, "ignorant": RAISE}
 
 
-def post(at: Context, combat: Combat, who: int, how: str) -> list[Tell]:
-    return [Tell(Audience(scene=combat.scene), how, "story", by=at.acting(who))] if how else []
+def post(at: Context, combat: Combat, who: int, how: str | Words) -> list[Tell]:
+    return [Tell(Audience(scene=combat.scene), f"{how}", "story", by=at.acting(who))] if how else []
 
 
 def stock_line(state: State, at: Context, combat: Combat, move: Move) -> Tell:

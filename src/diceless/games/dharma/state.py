@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from diceless.games.dharma.moves import LOWER, RAISE, Move, Position
 from diceless.games.dharma.pack import Kind, Nature, Pack, Strength
 from diceless.kit.context import Context
-from diceless.kit.events import UNPOSTED
 from diceless.kit.names import listed
+from diceless.kit.words import NO_WORDS, Words
 
 Direction = Literal["raise", "lower"]
 Level = Literal["easy", "fair", "hard"]
@@ -47,10 +47,10 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     """A queued move. Its choices may be left open."""
 
     move: Move
-    how: str = field(default="", name=UNPOSTED)
+    how: Words = NO_WORDS
     fallback: str | None = None
     """A technique, or "" for a rest."""
-    fallback_how: str = field(default="", name=f"fallback_{UNPOSTED}")
+    fallback_how: Words = NO_WORDS
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -104,6 +104,8 @@ class Combat(Struct, frozen=True, omit_defaults=True):
     """The seats that have offered to yield since the last move."""
     gone: tuple[int, ...] = ()
     plans: dict[int, tuple[Plan, ...]] = {}
+    rethinking: bool = False
+    """An undo has given this turn back to a mover who had queued the next ones, so the queue waits."""
     attended: int = 1
     """The last round in which somebody typed a technique."""
     tick: int = 0

@@ -61,7 +61,7 @@ class Veto(Command[State], frozen=True, kw_only=True, tag="veto"):
         if absent := moved_on(state, at, combat):
             raise Refused(f"It is too late to veto: the story has moved on for {absent}. The GM can “undo” instead.")
         move = f"{at.name(recent.who)}'s {recent.move.technique}"
-        why = f" (“{' '.join(self.why.split())}”)" if self.why else ""
+        why = f" (“{at.keep(' '.join(self.why.split()))}”)" if self.why else ""
         if seat.role == "gm":
             yield from _take_back(state, at, combat, index, f"The GM vetoes {move}{why}.")
             return

@@ -27,9 +27,9 @@ class Concept(Command[State], frozen=True, kw_only=True, tag="concept"):
 
     def decide(self, state: State, at: Context) -> Decision:
         character = at.actor(self.actor)
-        sheet = replace(state.sheets[character.id], concept=self.concept)
+        sheet = replace(state.sheets[character.id], concept=at.keep(self.concept))
         yield Written(character.id, sheet)
-        news = f"{at.acting(character.id)} has a new concept: {sentence(self.concept)}"
+        news = f"{at.acting(character.id)} has a new concept: {sheet.concept:sentence}"
         yield Tell(readers(sheet, at, character), news)
 
 
@@ -95,8 +95,9 @@ class Cost(Command[State], frozen=True, kw_only=True, tag="cost"):
                 raise Refused(f"{character.name}'s {self.lowering} is Pathetic already. Choose another cost.")
             sheet = replace(sheet, attributes=sheet.attributes | {self.lowering: rank - 1}, settled=True)
             cost += f" {self.lowering} drops from {RANKS[rank]} to {RANKS[rank - 1]}."
-        yield Written(character.id, replace(sheet, costs=(*sheet.costs, cost), owes=max(sheet.owes - 1, 0)))
-        yield Tell(readers(sheet, at, character), f"What living has cost {character.name}: {cost}")
+        kept = at.keep(cost)
+        yield Written(character.id, replace(sheet, costs=(*sheet.costs, kept), owes=max(sheet.owes - 1, 0)))
+        yield Tell(readers(sheet, at, character), f"What living has cost {character.name}: {kept}")
 
 
 def the_dead(state: State, at: Context) -> list[str]:
@@ -120,5 +121,5 @@ class Revive(Command[State], frozen=True, kw_only=True, tag="revive"):
         if sheet.alive:
             raise Refused(f"{character.name} is alive, so there is no death to overrule.")
         yield Written(character.id, replace(sheet, alive=True))
-        how = f": {sentence(self.how)}" if self.how else "."
+        how = f": {at.keep(self.how):sentence}" if self.how else "."
         yield Tell(onlookers(at, character), f"The GM rules that {character.name} is alive after all{how}")

@@ -87,7 +87,7 @@ def _entry(state: State, at: Context, conflict: Conflict, character: int) -> Ent
         free = free_points(state, at, character, conflict.number)
         seal = Seal(spend, free > 0, free == 1 and not at.is_npc(character))
     fate = "" if not result else "saved" if character in result.saved else "died" if character in result.died else ""
-    return Entry(name, awaited, said.method, said.goal, said.lethal, ranks, seal, fate)
+    return Entry(name, awaited, said.method, said.goal.shown, said.lethal, ranks, seal, fate)
 
 
 def card_panel(shown: Card) -> Panel:

@@ -66,7 +66,7 @@ def save_character(state: State, at: Context, character: Character) -> Character
     traits = origin.traits or sheet.traits
     document: CharacterFile = {
         "name": character.name,
-        "concept": sheet.concept,
+        "concept": sheet.concept.text,
         "equipment": list(sheet.equipment),
         "growth": list(_growth(sheet, attributes, traits)),
         "attributes": {name: RANKS[rank] for name, rank in attributes.items()},

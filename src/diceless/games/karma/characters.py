@@ -26,7 +26,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Tell
-from diceless.kit.names import clipped, counted, find, fold, is_quoted, listed, new_name, sentence
+from diceless.kit.names import clipped, counted, find, fold, is_quoted, listed, new_name
 from diceless.kit.people import Character
 
 SOME_ATTRIBUTES = "Might poor, Finesse average, Reason excellent, Intuition good, Willpower good, Charm average"
@@ -171,9 +171,9 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
     def decide(self, state: State, at: Context) -> Decision:
         name, seat = at.newcomer(self.name, self.seat)
         character = yield from at.enrol(name, seat.id)
-        sheet = Sheet(self.concept, FIRST_POOL)
+        sheet = Sheet(at.keep(self.concept), FIRST_POOL)
         yield Written(character.id, sheet)
-        yield Tell(onlookers(at, character), f"{seat.name} plays {character.name}: {sentence(self.concept)}")
+        yield Tell(onlookers(at, character), f"{seat.name} plays {character.name}: {sheet.concept:sentence}")
         yield Reply(_next_step(sheet))
 
 
@@ -247,11 +247,11 @@ class Build(Command[State], frozen=True, kw_only=True, tag="build"):
         chosen = self._chosen(at)
         name, seat = at.newcomer(self.name, self.seat)
         character = yield from at.enrol(name, seat.id)
-        yield (written := Written(character.id, Sheet(self.concept, FIRST_POOL)))
+        yield (written := Written(character.id, Sheet(concept := at.keep(self.concept), FIRST_POOL)))
         tag, tanks = (
             listed(name for name, each in chosen.traits.items() if each.mark == mark) for mark in _MARKS.values()
         )
-        opening = f"{seat.name} plays {character.name}: {sentence(self.concept)} Best at {tag}, and worst at {tanks}."
+        opening = f"{seat.name} plays {character.name}: {concept:sentence} Best at {tag}, and worst at {tanks}."
         yield from _choose(written.apply(state), at, character, replace(chosen, character=character.id), opening)
 
     def _chosen(self, at: Context) -> Chosen:

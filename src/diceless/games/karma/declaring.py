@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Annotated, Literal
 
+from msgspec.structs import replace
+
 from diceless.games.karma.events import Declared, Opened, Sealed, Withdrew
 from diceless.games.karma.fields import Against, With
 from diceless.games.karma.lookup import able, trait_name
@@ -15,7 +17,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
-from diceless.kit.names import fold, fold_text, joined, listed, sentence
+from diceless.kit.names import fold, fold_text, joined, listed
 from diceless.kit.people import Character
 
 LAST_POINT = "Careful: that is the last point, so a lethal loss would mean death."
@@ -69,15 +71,15 @@ class Declaring(Command[State], frozen=True, kw_only=True):
         """Does leaving out “spend” take back a spend that was sealed before?"""
         return True
 
-    def declaration(self, state: State, character: Character) -> Declaration:
+    def declaration(self, state: State, at: Context, character: Character) -> Declaration:
         sheet = able(state, character)
         name = trait_name(self.trait, sheet.traits)
         if not sheet.trait(name).approved:
             raise Refused(f"The GM has yet to approve the Merit {name}. Ask for that, or use another Trait.")
-        return Declaration(name, self.attribute, self.goal, self.lethal)
+        return Declaration(name, self.attribute, at.keep(self.goal), self.lethal)
 
     def foresee(self, state: State, at: Context, character: Character, number: int | None) -> str:
-        sheet, said = state.sheets[character.id], self.declaration(state, character)
+        sheet, said = state.sheets[character.id], self.declaration(state, at, character)
         ranks = f"{RANKS[sheet.trait(said.trait).rank]}/{RANKS[sheet.attribute(said.attribute)]}"
         spend = f" A sealed spend adds one rank to each.{_spending(state, at, character, number)}" if self.spend else ""
         return f"{said.method} counts as {ranks}.{spend} {_unlisted(state, character, said)}".strip()
@@ -85,14 +87,16 @@ class Declaring(Command[State], frozen=True, kw_only=True):
     def declare(
         self, state: State, at: Context, conflict: Conflict, character: Character, side: int, does: str, then: str = ""
     ) -> Decision:
-        said, before = self.declaration(state, character), conflict.declared.get(character.id)
+        said, before = self.declaration(state, at, character), conflict.declared.get(character.id)
         told = Audience(scene=conflict.scene)
         if self.saying:
             yield Tell(told, self.saying, "story", by=at.acting(character.id))
         changed = not before or character.id in conflict.sent_back or not _same(said, before)
         if changed:
+            if before and before.goal.text == said.goal.text:  # Still the same words, so one erasure reaches both.
+                said = replace(said, goal=before.goal)
             yield Declared(conflict.number, character.id, side, said)
-            goal = f"{'Lethal goal' if said.lethal else 'Goal'}: {sentence(said.goal)}"
+            goal = f"{'Lethal goal' if said.lethal else 'Goal'}: {said.goal:sentence}"
             news = f"{at.acting(character.id)} {does}, with {said.method}. {goal} {then}"
             yield Tell(told, news.strip())
         notes = [_unlisted(state, character, said)] * (character.seat is not None)  # For an NPC, that is the rule.
@@ -104,7 +108,7 @@ class Declaring(Command[State], frozen=True, kw_only=True):
 
 
 def _same(one: Declaration, other: Declaration) -> bool:
-    ours, theirs = ((fold(each.method), fold_text(each.goal), each.lethal) for each in (one, other))
+    ours, theirs = ((fold(each.method), fold_text(each.goal.text), each.lethal) for each in (one, other))
     return ours == theirs
 
 
@@ -139,7 +143,8 @@ class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
             raise Refused(f"{character.name} cannot be on both sides. For a struggle within, leave out “against”.")
         for each in opponents:
             able(state, each)
-        number, scene = next_number(state.conflicts, at), at.scene_for([character, *opponents])
+        scene = at.scene_for([character, *opponents])
+        number = next_number(state.conflicts, at, scene)
         yield from at.bring_in([character, *opponents], scene)
         opened = Opened(number, scene, character.id, tuple(each.id for each in opponents), at.rules["ranks"] == "open")
         yield opened

@@ -7,7 +7,7 @@ from diceless.kit.conflicts import with_new
 from diceless.kit.events import Event
 
 
-class Written(Event[State], frozen=True, tag="sheet-written.1"):
+class Written(Event[State], frozen=True, tag="sheet-written.2"):
     character: int
     sheet: Sheet
 
@@ -39,7 +39,7 @@ class TimePassed(Event[State], frozen=True, tag="time-passed.1"):
         return replace(state, weeks=self.weeks)
 
 
-class Suggested(Event[State], frozen=True, tag="suggested.1"):
+class Suggested(Event[State], frozen=True, tag="suggested.2"):
     character: int
     suggestion: Suggestion | None
     """None once the GM has ruled on it."""
@@ -74,7 +74,7 @@ class ConflictEvent(Event[State], frozen=True):
         raise NotImplementedError
 
 
-class Declared(ConflictEvent, frozen=True, tag="declared.1"):
+class Declared(ConflictEvent, frozen=True, tag="declared.2"):
     character: int
     side: int
     declaration: Declaration
@@ -89,7 +89,7 @@ class Declared(ConflictEvent, frozen=True, tag="declared.1"):
         )
 
 
-class Reworded(ConflictEvent, frozen=True, tag="reworded.1"):
+class Reworded(ConflictEvent, frozen=True, tag="reworded.2"):
     character: int
     declaration: Declaration
 

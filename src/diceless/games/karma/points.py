@@ -17,7 +17,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Then
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
-from diceless.kit.names import clipped, listed, sentence
+from diceless.kit.names import listed
 from diceless.kit.people import Character
 
 
@@ -40,7 +40,9 @@ class Award(Command[State], frozen=True, kw_only=True, tag="award"):
     reason: Annotated[str, Text(help="What earned it")] = ""
 
     def decide(self, state: State, at: Context) -> Decision:
-        yield from _gain(state, at, at.character(self.name), f": {sentence(self.reason)}" if self.reason else ".")
+        yield from _gain(
+            state, at, at.character(self.name), f": {at.keep(self.reason):sentence}" if self.reason else "."
+        )
 
 
 class Overrule(Command[State], frozen=True, kw_only=True, tag="overrule"):
@@ -57,7 +59,7 @@ class Overrule(Command[State], frozen=True, kw_only=True, tag="overrule"):
 
     def decide(self, state: State, at: Context) -> Decision:
         character = at.character(self.name)
-        yield Tell(onlookers(at, character), f"The GM overrules {character.name}: {sentence(self.instead)}")
+        yield Tell(onlookers(at, character), f"The GM overrules {character.name}: {at.keep(self.instead):sentence}")
         if state.sheets[character.id].karma is not None:
             yield from _gain(state, at, character, ".")
         if self.sparing:
@@ -92,9 +94,9 @@ class Suggest(Command[State], frozen=True, kw_only=True, tag="suggest"):
         if self.spend:
             need_point(Suggested(character.id, None).apply(state), at, character, "Suggest it without “spend”.")
         scene = at.scene_for([character])
-        yield Suggested(character.id, Suggestion(self.detail, scene, self.spend))
+        yield Suggested(character.id, Suggestion(detail := at.keep(self.detail), scene, self.spend))
         asks = f"{at.acting(character.id)} {'offers a point of Karma, and ' * self.spend}suggests"
-        yield Tell(Audience(scene=scene), f"{asks}: {sentence(self.detail)}{_replacing(state, character)}")
+        yield Tell(Audience(scene=scene), f"{asks}: {detail:sentence}{_replacing(state, character)}")
 
 
 class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):
@@ -111,8 +113,8 @@ class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):
         character = _asker(state, at, self.actor)
         _, done = edited(state.sheets[character.id], self.changes)
         scene = at.scene_for([character])
-        yield Suggested(character.id, Suggestion(done, scene, changes=self.changes))
-        news = f"{character.name} asks the GM for changes to the sheet, which stays as it is until then: {done}."
+        yield Suggested(character.id, Suggestion(asked := at.keep(done), scene, changes=self.changes))
+        news = f"{character.name} asks the GM for changes to the sheet, which stays as it is until then: {asked}."
         yield Tell(Audience(scene=scene), news + _replacing(state, character))
 
 
@@ -137,7 +139,7 @@ class Ruling(Command[State], frozen=True, kw_only=True):
 
 def _rule(character: Character, suggestion: Suggestion, verb: str, terms: str) -> Decision:
     yield Suggested(character.id, None)
-    what = "request." if suggestion.changes else f"suggestion: {sentence(clipped(suggestion.text, 300))}"
+    what = "request." if suggestion.changes else f"suggestion: {suggestion.text:300 sentence}"
     yield Tell(Audience(scene=suggestion.scene), f"The GM {verb} {character.name}'s {what} {terms}")
 
 

@@ -14,7 +14,7 @@ from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt
 from diceless.kit.events import OPEN_TABLE
-from diceless.kit.names import clipped, counted, listed
+from diceless.kit.names import counted, listed
 from diceless.kit.people import Character
 
 _EXTRAS = ("spend", "lethal", "saying")
@@ -94,8 +94,8 @@ def _in_conflict(state: State, at: Context, conflict: Conflict, able: list[Chara
         changed = f", after {counted(conflict.changes, 'change')}" if conflict.changes else ""
         text = f"Conflict #{number} is ready to resolve{changed}: {methods}."
         if not conflict.opposed:
-            goal = clipped(conflict.declared[conflict.side(0)[0]].goal, 120)
-            text = f"Conflict #{number}, “{goal}”, needs a difficulty{changed}: {methods}."
+            goal = conflict.declared[conflict.side(0)[0]].goal
+            text = f"Conflict #{number}, “{goal:120}”, needs a difficulty{changed}: {methods}."
         rulings = _rulings(state, at, conflict) if at.is_gm else ()
         yield Prompt(at.gm.id, text, rulings, number, scene, about="resolve", standing=_standing(conflict))
     for character in conflict.declared:
@@ -128,7 +128,7 @@ def _answer(state: State, at: Context, conflict: Conflict, character: int) -> Pr
     name, seat, sheet = at.name(character), at.owner(character), state.sheets[character]
     others = [each for each in conflict.side(1 - conflict.sides[character]) if each in conflict.declared]
     faced = "; ".join(
-        f"{at.name(each)}'s {'lethal ' * said.lethal}goal is “{clipped(said.goal, 120)}”, with {said.method}"
+        f"{at.name(each)}'s {'lethal ' * said.lethal}goal is “{said.goal:120}”, with {said.method}"
         for each in others
         for said in [conflict.declared[each]]
     )
@@ -231,6 +231,6 @@ def _about(state: State, at: Context, character: Character) -> Iterator[Prompt]:
         offers = (Offer("Allow it free", "allow", {"name": name}),)
         offers += (Offer("Allow it for a point", "charge", {"name": name}),) * bool(asked.offered and sheet.karma)
         offered = ", with a point offered" * asked.offered
-        text = f"The GM must rule on what {name} asks{offered}: {clipped(asked.text, 300)}"
+        text = f"The GM must rule on what {name} asks{offered}: {asked.text:300}"
         about, standing = f"suggestion {whose()}", repr((asked.text, asked.offered))
         yield Prompt(at.gm.id, text, (*offers, deny), scene=asked.scene, skip=deny, about=about, standing=standing)

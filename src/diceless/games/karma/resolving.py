@@ -16,7 +16,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import GM, Audience, Tell
-from diceless.kit.names import listed, sentence
+from diceless.kit.names import listed
 
 
 class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
@@ -126,7 +126,7 @@ def _announce(state: State, at: Context, conflict: Conflict, result: Result, she
     ]
     for one in ordered:
         said, got = conflict.declared[one.character], "achieves" if one.side == result.winner else "misses"
-        public.append(f"{at.name(one.character)}, with {said.method}, {got} the goal: {sentence(said.goal)}")
+        public.append(f"{at.name(one.character)}, with {said.method}, {got} the goal: {said.goal:sentence}")
     is_open = comparison_is_open(conflict, at)
     private = public if is_open else [f"How conflict #{conflict.number} was decided, for the GM alone:"]
     private.append(ladder(conflict, result, at).explanation)

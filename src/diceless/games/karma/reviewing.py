@@ -16,9 +16,10 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
-from diceless.kit.names import listed, sentence
+from diceless.kit.names import listed
 from diceless.kit.people import Character
 from diceless.kit.plain_text import plain
+from diceless.kit.words import NO_WORDS
 
 
 def _declarer(state: State, at: Context, number: int | None, typed: str) -> tuple[Conflict, Character]:
@@ -44,9 +45,9 @@ class Reword(Command[State], frozen=True, kw_only=True, tag="reword"):
         conflict, character = _declarer(state, at, self.number, self.name)
         said = conflict.declared[character.id]
         lethal = self.stakes == "lethal" if self.stakes else said.lethal
-        yield Reworded(conflict.number, character.id, replace(said, goal=self.goal, lethal=lethal))
+        yield Reworded(conflict.number, character.id, replace(said, goal=(goal := at.keep(self.goal)), lethal=lethal))
         stakes = " It is lethal." if lethal else " It is no longer lethal." if said.lethal else ""
-        news = f"The GM rewords {character.name}'s goal in conflict #{conflict.number}: {sentence(self.goal)}{stakes}"
+        news = f"The GM rewords {character.name}'s goal in conflict #{conflict.number}: {goal:sentence}{stakes}"
         yield Tell(Audience(scene=conflict.scene), f"{news} Anyone in it may still change course.")
 
 
@@ -62,7 +63,7 @@ class SendBack(Command[State], frozen=True, kw_only=True, tag="send-back"):
     def decide(self, state: State, at: Context) -> Decision:
         conflict, character = _declarer(state, at, self.number, self.name)
         yield SentBack(conflict.number, character.id)
-        method, why = conflict.declared[character.id].method, f": {sentence(self.why)}" if self.why else "."
+        method, why = conflict.declared[character.id].method, f": {at.keep(self.why):sentence}" if self.why else "."
         news = f"The GM sends back {character.name}'s {method} in conflict #{conflict.number}{why}"
         yield Tell(Audience(scene=conflict.scene), f"{news} {character.name} must choose again.")
 
@@ -122,7 +123,8 @@ class Show(Command[State], frozen=True, kw_only=True, tag="show"):
             raise Refused(f"{character.name} is still hidden. Bring them in with “reveal” first.")
         sheet = replace(state.sheets[character.id], shown=True)
         yield Written(character.id, sheet)
-        panel = plain(sheet_panel(sheet_view(sheet, at, character)))
+        ranks = replace(sheet, concept=NO_WORDS, costs=())  # A copy of those here could not be erased.
+        panel = plain(sheet_panel(sheet_view(ranks, at, character)))
         yield Tell(onlookers(at, character), f"The GM opens {character.name}'s sheet to everyone.\n{panel}")
 
 

@@ -52,7 +52,7 @@ def sheet_view(sheet: Sheet, at: Context, character: Character) -> SheetView:
     wealth = sheet.trait("Wealth").rank
     return SheetView(
         name=character.name,
-        concept=sheet.concept,
+        concept=sheet.concept.text,
         player="" if character.seat is None else at.seats[character.seat].name,
         mine=at.owner(character.id).id == at.me.id,
         alive=sheet.alive,
@@ -67,7 +67,7 @@ def sheet_view(sheet: Sheet, at: Context, character: Character) -> SheetView:
         equipment=sheet.equipment,
         wealth=RANKS[wealth],
         affords=AFFORDS[min(wealth, EXCELLENT)],
-        costs=sheet.costs,
+        costs=tuple(cost.shown for cost in sheet.costs),
         best=best_method(sheet),
     )
 
@@ -132,7 +132,7 @@ def read_sheet(state: State, at: Context, character: Character) -> Reply:
         return Reply(data=known, panels=(Panel(character.name, rows),))
     view = sheet_view(sheet, at, character)
     data = {
-        "concept": sheet.concept,
+        "concept": view.concept,
         "karma": sheet.karma,
         "attributes": {name: rank for group in view.attributes.values() for name, rank in group.items()},
         "traits": {
@@ -146,7 +146,7 @@ def read_sheet(state: State, at: Context, character: Character) -> Reply:
             for name, each in sheet.traits.items()
         },
         "equipment": list(sheet.equipment),
-        "costs": list(sheet.costs),
+        "costs": list(view.costs),
         "training": sheet.training and {"skill": sheet.training.trait, "weeks": sheet.training.weeks},
         "study": sheet.study
         and {"knowledge": sheet.study.trait, "weeks": sheet.study.weeks, "months": sheet.study.months},

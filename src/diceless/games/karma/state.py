@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from diceless.games.karma.ranks import ATTRIBUTES, AVERAGE
 from diceless.kit.context import Context
 from diceless.kit.names import fold, listed
+from diceless.kit.words import NO_WORDS, Words
 
 Kind = Literal["skill", "knowledge", "merit"]
 Mark = Literal["", "tag", "tank"]
@@ -34,7 +35,7 @@ class Course(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
-    concept: str = ""
+    concept: Words = NO_WORDS
     karma: int | None = None
     """None for a mook, which is not the same as 0."""
     attributes: dict[str, int] = {}
@@ -43,7 +44,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     """The GM's rank for whatever is not listed."""
     alive: bool = True
     equipment: tuple[str, ...] = ()
-    costs: tuple[str, ...] = ()
+    costs: tuple[Words, ...] = ()
     """What each saved life has cost."""
     owes: int = 0
     """Saved lives whose cost the GM has yet to record."""
@@ -105,7 +106,7 @@ class Origin(Struct, frozen=True):
 class Declaration(Struct, frozen=True, omit_defaults=True):
     trait: str
     attribute: str
-    goal: str
+    goal: Words
     lethal: bool = False
 
     @property
@@ -178,7 +179,7 @@ class Conflict(Struct, frozen=True):
 class Suggestion(Struct, frozen=True, omit_defaults=True):
     """Something that a player asks of the GM: a detail of the scene, or changes to the sheet."""
 
-    text: str
+    text: Words
     scene: int
     offered: bool = False
     changes: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
-"""The games themselves: their logs, feeds and snapshots."""
+"""The games themselves: their logs, feeds, words and snapshots."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -46,12 +46,24 @@ feed = Table(
     Column("kind", Text, nullable=False),
     Column("byline", Text, nullable=False),
     Column("body", Text, nullable=False),
-    Column("scene", Text, nullable=False),
+    Column("scene", Integer, nullable=False),  # The private scene that it was told in, or 0.
     Column("quote", Integer),
     Column("struck", Boolean, nullable=False),
     Column("edited", Boolean, nullable=False),
+    Column("citations", Text),  # Where the body shows kept words, as JSON.
     Column("folded", Text),  # For search, where lower-casing the text is not enough.
     Index("ix_feed_origin", "table_id", "origin"),
+    sqlite_with_rowid=False,
+)
+
+words = Table(
+    "words",
+    metadata,
+    table_id(),
+    Column("id", BigInteger, primary_key=True),
+    Column("author", Integer, nullable=False),
+    Column("text", Text, nullable=False),  # Empty once it is erased.
+    Column("copied_from", BigInteger),  # The standing order that it came from.
     sqlite_with_rowid=False,
 )
 

@@ -1,0 +1,106 @@
+"""People's own words, such as a goal or a description. They are stored apart, so that they can be edited or erased.
+
+A command makes them with `at.keep(text)`. Events and the state hold the `Words`, and only its id is written to the log.
+To show them in a view, use `words.shown`. To tell them, put the `Words` itself in an f-string, as in
+`f"Goal: {goal:sentence}"`: that cites them, so the entry follows when they are edited or erased.
+"""
+
+import re
+from typing import NamedTuple
+
+from diceless.kit.names import clipped, sentence
+
+ERASED = "[erased]"
+PER_RECORD = 1000
+"""An id is its log record's number times this, plus its place among that record's words."""
+
+# A citation is marked with lone surrogates, which no accepted text or file can hold.
+_CITATION = re.compile("\ud800(\\d+) (\\d+) ([^\ud801]*)\ud801([^\ud802]*)\ud802")
+
+
+class Words:
+    """It is false when it is empty or erased. Its id counts secret actions too, so it never reaches a seat."""
+
+    __slots__ = ("author", "id", "text")
+
+    def __init__(self, id: int, text: str, author: int = 0) -> None:
+        self.id, self.text, self.author = id, text, author
+
+    @property
+    def shown(self) -> str:
+        return self.text or ERASED
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Words) and (self.id, self.text) == (other.id, other.text)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __repr__(self) -> str:
+        return f"Words({self.text!r})"
+
+    def __format__(self, style: str) -> str:
+        return f"\ud800{self.id} {self.author} {style}\ud801{styled(self.text, style)}\ud802"
+
+
+NO_WORDS = Words(0, "")
+
+
+def styled(text: str, style: str) -> str:
+    """Apply each step of a style: a number clips to one line of that length, and "sentence" or "quoted" ends it."""
+    text = text or ERASED
+    for step in style.split():
+        if step == "sentence":
+            text = sentence(text)
+        elif step == "quoted":
+            text = f"“{text}”" if text.endswith((".", "!", "?", "…")) else f"“{text}”."
+        else:
+            text = clipped(text, int(step))
+    return text
+
+
+class Citation(NamedTuple):
+    """Where some words stand in an entry's text."""
+
+    start: int
+    end: int
+    words: int
+    """Their id, or 0 once they are erased."""
+    style: str
+    author: int
+
+
+def uncited(text: str) -> str:
+    """Give a text as it reads."""
+    return _CITATION.sub(r"\4", text)
+
+
+def citations(text: str) -> tuple[str, tuple[Citation, ...]]:
+    """Give a text as it reads, and where it cites words."""
+    read, found, done = "", [], 0
+    for mark in _CITATION.finditer(text):
+        read += text[done : mark.start()]
+        found.append(Citation(len(read), len(read) + len(mark[4]), int(mark[1]), mark[3], int(mark[2])))
+        read, done = read + mark[4], mark.end()
+    return read + text[done:], tuple(found)
+
+
+def recited(text: str, found: tuple[Citation, ...], words: Words) -> tuple[str, tuple[Citation, ...]]:
+    """Give a text and its citations after these words have been edited or erased."""
+    read, moved, done = "", [], 0
+    for each in found:
+        read += text[done : each.start]
+        changed = each.words == words.id
+        shown = styled(words.text, each.style) if changed else text[each.start : each.end]
+        id = 0 if changed and not words else each.words
+        moved.append(each._replace(start=len(read), end=len(read) + len(shown), words=id))
+        read, done = read + shown, each.end
+    return read + text[done:], tuple(moved)
+
+
+def without_words(text: str, found: tuple[Citation, ...]) -> str:
+    """Give a text up to its first citation, for a summary that must not outlive anybody's words."""
+    return text[: found[0].start].removesuffix("“") + "…" if found else text
