@@ -137,10 +137,10 @@ def test_a_key_acts_once_across_a_restart_and_the_logs_hold_no_secret(tmp_path):
             gm = Client(server, t, "gm")
             answers.append(gm.send("award Mira", key="once").json())
             gm.send("note: the butler did it")
-            server.http.get(server.host_link)
+            server.http.get(server.printed_link)
             assert server.stop() == 0
             assert [json.loads(line)["event"] for line in server.logs.splitlines()] == ["started", "stopped"]
-            assert not any(secret in server.logs for secret in (gm.token, "butler", server.host_link[-20:]))
+            assert not any(secret in server.logs for secret in (gm.token, "butler", server.printed_link[-20:]))
     assert answers[0] == answers[1]
     assert t.play("ann> sheet").data["dharma"] == 11
 

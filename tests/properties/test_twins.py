@@ -6,6 +6,7 @@ import pytest
 
 from diceless import games
 from diceless.kit.display import Offer
+from diceless.kit.names import fold
 from diceless.kit.people import PUBLIC
 from diceless.service.results import Typed
 from tests.properties import checks
@@ -13,6 +14,7 @@ from tests.properties.player import NAMES, Player, copy_of, dry_run, send, settl
 from tests.properties.test_random_play import SEEDS
 
 FORKS, AFTER_EACH = 14, 8
+SCENES, INSIDE = 6, 50
 VEILED = "Veiled Abbot"
 GUESSES = (VEILED, "vei", "Veiled Abot", "abbot")
 
@@ -46,6 +48,54 @@ def private_scene(player, seat):
         return None
     lines = [f'scene The Crypt with "@{seat.name}": the abbot lies', "scene close"]
     return [(gm.id, line) for line in lines], {gm.id, seat.id}, ()
+
+
+TABLE_WIDE = {"seat", "remove", "leave-table", "handover", "away", "back", "pause", "resume", "rule", "deadline"}
+TABLE_WIDE |= {"scene", "time", "evening", "next", "undo", "edit", "erase", "nudge", "skip"}
+AFTERMATH = {"show", "return", "veto", "kill", "spare"}
+"""These may go back to a conflict that the open table saw."""
+
+
+def enter_scene(player):
+    """Put a player and the GM in a private scene, with nothing left running outside. Give the insiders."""
+    sitting = player.sitting
+    gm = player.view(sitting.table.gm.id)
+    players = [each for each in gm.seats if each.role == "player"]
+    if len(players) < 2:
+        return None
+    seat = player.random.choice(players)
+    for number in {each.conflict for each in gm.prompts} - {None}:
+        send(sitting, gm.me.id, f"cancel #{number}")
+    for line in ("resume", f'scene Vault {sitting.table.seq} with "@{seat.name}"'):
+        send(sitting, gm.me.id, line)
+    settle(sitting)
+    return {gm.me.id, seat.id}
+
+
+def is_inside(player, seat, typed, insiders):
+    """Is this an act within the scene: not for the whole table, and about nobody outside?"""
+    view = player.view(player.sitting.table.gm.id)
+    outside = [each.name for each in view.seats if each.id not in insiders]
+    outside += [each.name for each in view.characters if each.seat not in (None, *insiders)]
+    named = [each for value in typed.values.values() for each in (value if isinstance(value, list) else [value])]
+    named = [fold(each).strip("@") for each in named if isinstance(each, str)]
+    if typed.verb in TABLE_WIDE or "all" in named or typed.values.get("in_public") or typed.values.get("scene"):
+        return False
+    if any(each and fold(name).strip("@").startswith(each) for name in outside for each in named):
+        return False
+    result, _ = dry_run(player.sitting, seat, typed)
+    public = any(readers is None or set(readers) - insiders for readers, _ in result.news)
+    unnamed = seat == view.me.id and typed.verb in (
+        "allow",
+        "deny",
+        "charge",
+        "conflict",
+        "attributes",
+        "traits",
+        "gain",
+        "reincarnate",
+    )
+    return not (public and (typed.verb in AFTERMATH or unnamed))
 
 
 def hidden_npc(player, seat):
@@ -113,6 +163,27 @@ def all_it_sees(sitting, seat, line):
     }
 
 
+def no_undo_peeks(twin, seat):
+    """Once a queued move has come due and shown itself, the player who set it off cannot choose again."""
+    if any("the abbot lies" in text for result in settle(twin) for _, text in result.news) and seat != twin.table.gm.id:
+        assert not send(twin, seat, "undo").ok
+    return True
+
+
+def difference(one, other):
+    """Give the first place where two values read differently."""
+    one, other = repr(one), repr(other)
+    same = next((at for at, pair in enumerate(zip(one, other, strict=False)) if len(set(pair)) > 1), 0)
+    return one[max(same - 150, 0) : same + 100], other[max(same - 150, 0) : same + 100]
+
+
+def assert_alike(plain, twin, outsiders, why, line=""):
+    for seat in outsiders:
+        one, other = (all_it_sees(each, seat, line[: len(line) // 2]) for each in (plain, twin))
+        for key, seen in one.items():
+            assert seen == other[key], f"{seat} {key} {difference(seen, other[key])}\n{why}"
+
+
 def compare_twins(player, secret):
     """Say whether the secret could be made just now."""
     plan = secret(player, player.random.choice(player.view(player.sitting.table.gm.id).seats))
@@ -135,12 +206,9 @@ def compare_twins(player, secret):
         assert previews[0] == previews[1], (secret.__name__, line)
         assert answer(send(plain, seat, typed)) == answer(send(twin, seat, typed)), (secret.__name__, line)
         if secret is queued_move and twin.service.is_due(twin.name):
-            return True  # Its turn may have come.
+            return no_undo_peeks(twin, seat)
         settle(plain), settle(twin)
-    for seat in outsiders:
-        one, other = (all_it_sees(each, seat, line[: len(line) // 2]) for each in (plain, twin))
-        for key, seen in one.items():
-            assert seen == other[key], (secret.__name__, seat, key)
+    assert_alike(plain, twin, outsiders, secret.__name__, line)
     return True
 
 
@@ -157,3 +225,37 @@ def test_an_outsider_cannot_tell_twins_apart(game, seed):
                 compared[secret] += 1
                 break
     assert len(compared) == len(SECRETS[game])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("game", games.NAMES)
+def test_nothing_done_in_a_private_scene_shows_outside(game, seed):
+    player, done = Player.at_new_table(game, seed), Counter()
+    for _ in range(SCENES):
+        player.play(25)
+        plain = copy_of(player.sitting)
+        if not (insiders := enter_scene(Player(plain, player.random.random()))):
+            continue
+        twin = copy_of(plain)
+        inside, lines = Player(twin, player.random.random()), []
+        for _ in range(INSIDE):
+            seat, typed = inside.move(sorted(insiders))
+            if seat in insiders and is_inside(inside, seat, typed, insiders) and send(twin, seat, typed).ok:
+                settle(twin)
+                lines.append(typed)
+                done[typed.verb] += 1
+        undo, _ = dry_run(twin, twin.table.gm.id, "undo")
+        if inside.chance(0.5) and all(readers is not None and set(readers) <= insiders for readers, _ in undo.news):
+            send(twin, twin.table.gm.id, "undo")
+        outsiders = [seat for seat in checks.seats_of(plain) if seat not in insiders]
+        assert_alike(plain, twin, outsiders, lines)
+        both = Player(plain, player.random.random())
+        for _ in range(AFTER_EACH):
+            seat, typed = both.move(outsiders[1:])
+            if seat in outsiders and typed.verb not in ("leave-table", "edit", "erase"):
+                assert answer(send(plain, seat, typed)) == answer(send(twin, seat, typed)), (lines, typed)
+                settle(plain), settle(twin)
+        assert_alike(plain, twin, outsiders, lines)
+        checks.cast_is_sound(twin.table)
+        checks.reloads_the_same(twin)
+    assert len(done) > 10

@@ -4,10 +4,11 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from diceless.kit import limits
 from diceless.kit.errors import Refused
-from diceless.kit.events import OPEN_TABLE, Event, Tell
+from diceless.kit.events import GM, OPEN_TABLE, Audience, Event, Tell
 from diceless.kit.names import find, find_whole, fold, listed, new_name, spare_name
 from diceless.kit.people import Cast, Character, Entered, Renamed, Revealed, Scene, Seat
 from diceless.kit.words import NO_WORDS, Words
@@ -26,6 +27,8 @@ class Context(Struct, frozen=True):
     now: float
     """Seconds since 1970, for deadlines. No text may hold it."""
     save_words: Callable[[int, str], Words]
+    concealed: Mapping[int, int] = {}
+    """For each character that a running private scene has changed, that scene, if the seat sees it."""
 
     def keep(self, text: str) -> Words:
         """Store words that this seat has typed, for an event or the news to hold."""
@@ -93,6 +96,14 @@ class Context(Struct, frozen=True):
     def knows(self, character: Character) -> bool:
         return not character.hidden or self.is_gm or any(map(self.sees, character.scenes))
 
+    def told_of(self, character: Character) -> Audience:
+        """Give those who are told what happens to a character: a player's scene, or for an NPC the acting seat's."""
+        if character.seat is not None:
+            return Audience(scene=self.seats[character.seat].scene)
+        if character.hidden and self.me.scene not in character.scenes:
+            return GM if self.me.scene else character.known_to
+        return Audience(scene=self.me.scene or self.concealed.get(character.id, OPEN_TABLE))
+
     def known(self) -> list[Character]:
         """Give the characters in play that this seat knows of, oldest first."""
         return [each for each in self.cast.characters.values() if not each.retired and self.knows(each)]
@@ -152,11 +163,18 @@ class Context(Struct, frozen=True):
     def enrol(
         self, typed: str, seat: int | None, hidden: bool = False
     ) -> Generator[Event[Any] | Tell, None, Character]:
-        """Add a character to the cast: `character = yield from at.enrol(...)`. The game then tells of it."""
+        """Add a character to the cast: `character = yield from at.enrol(...)`. The game then tells of it.
+
+        An NPC that is made in a private scene is known there alone.
+        """
         if len(self.known()) >= limits.CHARACTERS:
             raise Refused(f"A table holds at most {limits.CHARACTERS} characters. The GM can “retire” one.")
         name = yield from self.claim_name(typed)
         character = Character(max(self.cast.characters, default=0) + 1, name, seat, hidden, first_name=name)
+        if seat is None and self.me.scene and not hidden:
+            yield Entered(character.id, name, seat, hidden=True)
+            yield Revealed(character.id, self.me.scene)
+            return replace(character, hidden=True, scenes=(self.me.scene,))
         yield Entered(character.id, name, seat, hidden)
         return character
 

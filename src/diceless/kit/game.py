@@ -17,6 +17,7 @@ from diceless.kit.names import find, fold, listed
 from diceless.kit.people import Character
 
 S = TypeVar("S")
+T = TypeVar("T")
 
 
 class HouseRule(Struct, frozen=True):
@@ -53,6 +54,11 @@ The result is then decided at the GM's seat, if the game's state is still the on
 """
 
 
+def with_entry(entries: dict[int, T], source: Mapping[int, T], key: int) -> dict[int, T]:
+    """For `Game.with_sheet`: give these entries, with one as it is in `source`, if it is there."""
+    return entries | {key: source[key]} if key in source else entries
+
+
 def _no_files(*_: object) -> NoReturn:
     raise Refused("This game has no character files. Make a character with “create”.")
 
@@ -80,6 +86,11 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """What the game's own web template draws."""
     engaged: Callable[[S, int], bool]
     """Is this character in a running conflict?"""
+    with_sheet: Callable[[S, S, int, int | None], S]
+    """Give the first state, with one character's sheet as it is in the second. Its id and its seat follow.
+
+    By this, those outside a private scene go on seeing a sheet as it was.
+    """
 
     ready: Callable[[S], Sequence[CharacterFile]] = lambda state: ()
     """Characters that a player can take as they are. The key "about" describes each."""

@@ -115,6 +115,7 @@ class Draft:
             for told in ruling.told:
                 if told.tell.quote is not None and not 0 < told.tell.quote <= self._count(PUBLIC):
                     raise Refused(f"There is no public entry {told.tell.quote} to quote. “recap” shows their numbers.")
+            ruling.keep_private(seat)
             undid = any(isinstance(event, Undone) for event in ruling.events)
             ruling.follow(PUBLIC, clocks.wind(self.table, ruling.table, self._now, undid))
             record = ruling.close(seat, verb, automatic)

@@ -24,6 +24,7 @@ from diceless.service.results import Entry, Readers, Typed
 from diceless.service.shelf import OpenTable, seat_at
 from diceless.table import clocks
 from diceless.table.history import Forgotten
+from diceless.table.play import Play
 from diceless.table.prompts import prompts_for
 from diceless.table.ruling import Ruling, may_give, state_for
 
@@ -48,6 +49,10 @@ class View:
         self.zone = table.company.zones.get(seat)
         self.stamp: object = (table.company, table.play)
         """Two views of a seat with equal stamps differ only in their feeds. Compare it, and never show it."""
+
+    @cached_property
+    def _play(self) -> Play[Any]:
+        return self._table.seen(self._at)
 
     @property
     def seats(self) -> list[Seat]:
@@ -109,10 +114,10 @@ class View:
         return self._at.known()
 
     def sheet(self, character: Character) -> Reply:
-        return self.game.sheet(self._table.play.state, self._at, character)
+        return self.game.sheet(self._play.state, self._at, character)
 
     def character_file(self, name: str) -> CharacterFile:
-        return self.game.save_character(self._table.play.state, self._at, self._at.actor(name))
+        return self.game.save_character(self._play.state, self._at, self._at.actor(name))
 
     @cached_property
     def prompts(self) -> list[Prompt]:
@@ -143,11 +148,11 @@ class View:
 
     @property
     def board(self) -> Sequence[Panel]:
-        return self.game.board(self._table.play.state, self._at)
+        return self.game.board(self._play.state, self._at)
 
     @property
     def picture(self) -> Any:
-        return self.game.picture(self._table.play.state, self._at)
+        return self.game.picture(self._play.state, self._at)
 
     @property
     def commands(self) -> Groups:
@@ -203,7 +208,7 @@ class View:
         return replace(offer, values=needed)
 
     def _state(self, command: type[Command[Any]]) -> Any:
-        return self._desk if issubclass(command, DeskCommand) else state_for(self._table, command)
+        return self._desk if issubclass(command, DeskCommand) else state_for(self._table, command, self._at)
 
 
 class ViewAs(View):
@@ -220,7 +225,7 @@ class ViewAs(View):
             number: replace(scene, members=(_STAND_IN,)) if seat in scene.members else scene
             for number, scene in self._at.scenes.items()
         }
-        self._at = replace(self._at, me=self.me, scenes=scenes)
+        self._at = self._table.as_known(replace(self._at, me=self.me, scenes=scenes))
 
     @cached_property
     def prompts(self) -> list[Prompt]:

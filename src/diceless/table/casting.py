@@ -49,7 +49,7 @@ class Sheet(TableCommand, frozen=True, kw_only=True, tag="sheet"):
         named = self.name or self.actor
         if not named and at.me.role != "player" and at.me.id not in at.cast.playing:
             raise Refused("Say whose sheet, as in “sheet NAME”. “cast” lists the characters.")
-        yield state.game.sheet(state.play.state, at, at.character(named) if named else at.actor(""))
+        yield state.game.sheet(state.seen(at).state, at, at.character(named) if named else at.actor(""))
 
 
 class ListCast(TableCommand, frozen=True, kw_only=True, tag="cast"):
@@ -96,7 +96,7 @@ class PlayAs(TableCommand, frozen=True, kw_only=True, tag="play"):
         if character.seat != at.me.id:
             raise Refused(f"{character.name} is not your own character. The GM acts for one with “as NAME”.")
         yield Given(character.id, at.me.id)
-        yield Tell(EVERYONE, f"{at.me.name} now plays {character.name}.")
+        yield Tell(at.told_of(character), f"{at.me.name} now plays {character.name}.")
 
 
 class Give(TableCommand, frozen=True, kw_only=True, tag="give"):
@@ -115,7 +115,8 @@ class Give(TableCommand, frozen=True, kw_only=True, tag="give"):
             raise Refused(f"{seat.name} is not a player. Name a player's seat.")
         _must_be_free(state, character)
         yield Given(character.id, seat.id)
-        yield Tell(EVERYONE, f"{seat.name} now plays {character.name}.")
+        together = at.told_of(character).scene == seat.scene
+        yield Tell(Audience(scene=seat.scene) if together else EVERYONE, f"{seat.name} now plays {character.name}.")
 
 
 class Rename(TableCommand, frozen=True, kw_only=True, tag="rename"):
@@ -131,7 +132,7 @@ class Rename(TableCommand, frozen=True, kw_only=True, tag="rename"):
         if fold(name) != fold(character.name):
             yield from at.claim_name(name)
         yield Renamed(character.id, name)
-        yield Tell(character.known_to, f"{character.name} is now called {name}.")
+        yield Tell(at.told_of(character), f"{character.name} is now called {name}.")
 
 
 class Reveal(TableCommand, frozen=True, kw_only=True, tag="reveal"):
@@ -159,7 +160,7 @@ class Retire(TableCommand, frozen=True, kw_only=True, tag="retire"):
         character = at.actor(self.name)
         _must_be_free(state, character)
         yield Retired(character.id)
-        yield Tell(character.known_to, f"{character.name} leaves the story.")
+        yield Tell(at.told_of(character), f"{character.name} leaves the story.")
 
 
 def _must_be_free(table: Table, character: Character) -> None:

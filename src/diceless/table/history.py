@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.kit.events import Event
+from diceless.kit.game import Game
 from diceless.table.company import CompanyEvent
 from diceless.table.play import Play
 
@@ -63,7 +64,9 @@ def steps(newest: Step | None, whole: bool) -> Iterator[Step]:
         raise Forgotten
 
 
-def take_back(newest: Step | None, whole: bool, seqs: tuple[int, ...]) -> tuple[Play[Any], Step | None]:
+def take_back(
+    newest: Step | None, whole: bool, seqs: tuple[int, ...], game: Game[Any]
+) -> tuple[Play[Any], Step | None]:
     """Go back to before these steps, then do again their lasting events and every other step since."""
     since = []
     for step in steps(newest, whole):
@@ -80,5 +83,5 @@ def take_back(newest: Step | None, whole: bool, seqs: tuple[int, ...]) -> tuple[
         if events := [event for event in record.events if changes_play(event)]:
             past = Step(step.seq, record, play, past)
         for event in events:
-            play = play.after(event)
+            play = play.after(event, game)
     return play, past

@@ -20,7 +20,7 @@ def _citing(table: Table, at: Context) -> list[Prompt]:
         return []
     prompts = [
         prompt if prompt.seat == at.me.id or at.is_gm else replace(prompt, offers=(), skip=None)
-        for prompt in (_within_reach(each, at) for each in table.game.prompts(table.play.state, at))
+        for prompt in (_within_reach(each, at) for each in table.game.prompts(table.seen(at).state, at))
         if at.sees(prompt.scene) and (not prompt.optional or (prompt.seat == at.me.id and at.me.role != "spectator"))
     ]
     if at.me.role == "player" and not any(map(at.controls, at.known())) and (offers := offers_to_take(table, at)):

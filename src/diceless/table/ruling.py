@@ -1,6 +1,7 @@
 """Deciding a command: from a table to the next table, one record for the log, and what each audience is told."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from msgspec import Struct
@@ -14,8 +15,9 @@ from diceless.kit.events import Event, Revision, Tell
 from diceless.kit.names import clipped
 from diceless.kit.people import ONLOOKER, PUBLIC, Seat
 from diceless.kit.words import PER_RECORD, Citation, Words, citations, without_words
+from diceless.table import privacy
 from diceless.table.company import OrderFollowed, Reworded
-from diceless.table.history import Action, Record
+from diceless.table.history import Action, Record, Undone
 from diceless.table.table import Table
 
 
@@ -46,8 +48,8 @@ def may_give(seat: Seat, command: type[Command[Any]]) -> bool:
     return command.role == "anyone" or seat.role in ("gm", command.role)
 
 
-def state_for(table: Table, command: type[Command[Any]]) -> Any:
-    return table if issubclass(command, TableCommand) else table.play.state
+def state_for(table: Table, command: type[Command[Any]], at: Context) -> Any:
+    return table if issubclass(command, TableCommand) else table.seen(at).state
 
 
 class Ruling:
@@ -62,7 +64,7 @@ class Ruling:
         self.kept: dict[int, Kept] = {}
         self.rewordings: list[Words] = []
         self.reply: Reply | Later | None = None
-        self._before = table.play
+        self._before = table
         self._coin = coin
         self._order: int | None = None
 
@@ -87,7 +89,11 @@ class Ruling:
             raise Refused(_not_yours(at.me, kind))
         if self.table.company.archived and not kind.reads:
             raise Refused("This table is archived, so it can only be read. Its host can bring it back.")
-        self.follow(seat, command.decide(state or state_for(self.table, kind), at))
+        table, events, told = self.table, len(self.events), len(self.told)
+        self.follow(seat, command.decide(state or state_for(table, kind, at), at))
+        if table.play.concealed and kind in table.game.commands and privacy.overwrites_unseen(table, self.table, at):
+            self.table, self.events[events:], self.told[told:] = table, [], []
+            self.follow(seat, command.decide(table.play.state, replace(at, cast=table.play.cast)))
 
     def follow(self, seat: int, decision: Decision) -> None:
         for item in decision:
@@ -124,11 +130,24 @@ class Ruling:
         if then.seat not in (None, seat):
             self.reply = kept  # Another seat's reply may hold that seat's secrets.
 
+    def keep_private(self, seat: int) -> None:
+        """Conceal what was done in a private scene. Call it once, when all is decided."""
+        before = self._before
+        if not before.company.scenes or any(isinstance(event, Undone) for event in self.events):
+            return
+        told = [each.tell.to.scene for each in self.told if each.tell.to.scene is not None]
+        at = before.context(before.company.seats.get(seat, ONLOOKER))
+        if first := list(privacy.concealing(before, self.table, at, told)):
+            self.events[:0] = first
+            self.table = reduce(Table.after, self.events, before)
+        if self.table.play.concealed and self.table.play.cast is not before.play.cast:
+            self.follow(seat, privacy.part_namesakes(self.table))
+
     def close(self, seat: int, verb: str, automatic: bool = False) -> Record[Event[Any]]:
         """Give the record for the log, and count it in `table`."""
         undoable = self.table.seq > 0 and not all(event.lasting for event in self.events)
         record = Record(seat, verb, tuple(self.events), self._action(verb) if undoable else None, automatic)
-        self.table = self.table.closed(record, self._before)
+        self.table = self.table.closed(record, self._before.play)
         return record
 
     def _action(self, verb: str) -> Action:

@@ -15,6 +15,7 @@ from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Tell
 from diceless.kit.names import find_whole, fold, is_quoted, listed, match, new_name
 from diceless.kit.people import Scene
 from diceless.table.company import Moved, SceneNamed, SceneSet
+from diceless.table.play import SceneDisclosed
 from diceless.table.ruling import TableCommand
 from diceless.table.table import Table
 
@@ -106,6 +107,7 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         if self.text:
             yield Tell(Audience(scene=scene.id), self.text, "story", "GM")
         yield SceneSet(replace(scene, ended=True))
+        yield SceneDisclosed(scene.id)
         yield Moved(tuple(seat.id for seat in at.present() if seat.scene == scene.id), OPEN_TABLE)
         yield Tell(Audience(scene=scene.id), f"{scene.title} ends. Everyone sees what you post again.")
 

@@ -49,9 +49,9 @@ class Table(Struct, frozen=True):
         if isinstance(event, CompanyEvent):
             return replace(self, company=event.apply(self.company))
         if isinstance(event, Undone):
-            restored, past = take_back(self.past, self.whole, event.seqs)
+            restored, past = take_back(self.past, self.whole, event.seqs, self.game)
             return replace(self, play=restored, past=past)
-        return replace(self, play=self.play.after(event))
+        return replace(self, play=self.play.after(event, self.game))
 
     def closed(self, record: Record[Event[Any]], before: Play[Any]) -> "Table":
         """Count a record whose events have been applied."""
@@ -77,7 +77,17 @@ class Table(Struct, frozen=True):
         save_words: Callable[[int, str], Words] = _unsaved,
     ) -> Context:
         company, play = self.company, self.play
-        return Context(me, self.gm, company.seats, company.scenes, play.cast, play.rules, coin, now, save_words)
+        at = Context(me, self.gm, company.seats, company.scenes, play.cast, play.rules, coin, now, save_words)
+        return self.as_known(at) if play.concealed else at
+
+    def as_known(self, at: Context) -> Context:
+        """Give a context with the cast as its seat knows it."""
+        play = self.seen(at)
+        return replace(at, cast=play.cast, concealed={each.character: each.scene for each in play.concealed})
+
+    def seen(self, at: Context) -> Play[Any]:
+        """Give the play without what has happened in the private scenes that this seat is not in."""
+        return self.play.seen(at.sees, self.game) if self.play.concealed and not at.is_gm else self.play
 
     def readers(self, audience: Audience) -> tuple[int, ...] | None:
         """Give the seats in an audience as it stands now, or None if it is the public."""

@@ -4,9 +4,8 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Tell
-from diceless.kit.names import fold, spare_name
-from diceless.kit.people import Cast, GaveWay
 from diceless.table.history import Action, Step, Undone, steps
+from diceless.table.privacy import part_namesakes
 from diceless.table.ruling import TableCommand
 from diceless.table.table import Table
 
@@ -27,26 +26,14 @@ class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
         taken = _undoable(state, at)
         undone = Undone(tuple(step.seq for step, _ in taken))
         try:
-            cast = state.after(undone).play.cast
+            after = state.after(undone)
         except LookupError:  # An action that this player has not seen rests on the one being undone.
             raise Refused("That action can no longer be undone by a player. Ask the GM.") from None
         yield undone
         for _, action in taken:
             audience = EVERYONE if action.readers is None else Audience((at.me.id, *action.readers))
             yield Tell(audience, f"{'The GM' if at.is_gm else at.me.name} takes back: {action.gist}", "revision")
-        yield from _part_namesakes(cast)
-
-
-def _part_namesakes(cast: Cast) -> Decision:
-    """A name that undo brings back may have gone to an NPC meanwhile, unseen by the player. That NPC gives it up."""
-    in_play = [each for each in cast.characters.values() if not each.retired]
-    taken, kept = {fold(each.name) for each in in_play}, set()
-    for character in sorted(in_play, key=lambda each: (each.hidden, each.seat is None)):
-        if fold(character.name) in kept:
-            taken.add(fold(spare := spare_name(character.name, taken)))
-            yield GaveWay(character.id, character.name, spare)
-            yield Tell(character.known_to, f"The other {character.name} is now {spare}: that name is back in use.")
-        kept.add(fold(character.name))
+        yield from part_namesakes(after)
 
 
 def _undoable(table: Table, at: Context) -> list[tuple[Step, Action]]:

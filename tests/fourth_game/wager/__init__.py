@@ -12,7 +12,7 @@ from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Prompt, Row
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Event, Tell
-from diceless.kit.game import Game
+from diceless.kit.game import Game, with_entry
 
 
 class State(Struct, frozen=True):
@@ -116,5 +116,8 @@ GAME = Game(
     sheet=sheet,
     board=board,
     prompts=prompts,
+    with_sheet=lambda state, source, character, _: replace(
+        state, nerve=with_entry(state.nerve, source.nerve, character)
+    ),
     engaged=lambda state, character: character in state.stakes,
 )

@@ -12,7 +12,7 @@ from litestar.exceptions import HTTPException, NotAuthorizedException, Validatio
 from diceless.fronts.web.openapi import document
 from diceless.fronts.web.shapes import MOST_KEY, Answer, Order, Page, shown
 from diceless.fronts.web.site import TooFast, site_of
-from diceless.fronts.web.sockets import GONE, stream
+from diceless.fronts.web.sockets import GONE, bearer_token, stream
 from diceless.kit.errors import DicelessError, NotFound, Refused, Unavailable
 from diceless.kit.names import fold
 from diceless.service import results
@@ -24,14 +24,9 @@ _decode = msgspec.json.Decoder(Order).decode
 _encode = msgspec.json.Encoder().encode
 
 
-def _token(connection: Connection) -> str:
-    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
-
-
 def _seat(connection: Connection) -> tuple[str, int]:
     """Give the table in the path and the token's seat at it."""
-    key = site_of(connection).access.check_token(_token(connection))
+    key = site_of(connection).access.check_token(bearer_token(connection))
     if key is None or key.table is None or key.seat is None or fold(key.table) != fold(connection.path_params["table"]):
         raise NotAuthorizedException(
             "Send this table's token as “Authorization: Bearer TOKEN”. “diceless token TABLE SEAT” makes one.",
@@ -79,7 +74,7 @@ async def log(request: Request[Any, Any, Any]) -> Response[bytes]:
 
 @websocket("/tables/{table:str}/live")
 async def live(socket: WebSocket[Any, Any, Any]) -> None:
-    site, token = site_of(socket), _token(socket)
+    site, token = site_of(socket), bearer_token(socket)
     try:
         (table, seat), after = _seat(socket), _after(socket)
         site.service.view(table, seat)

@@ -6,7 +6,7 @@ from diceless.games.balance import characters, conflicts, events, growth, narrat
 from diceless.games.balance.character_files import load_character, save_character
 from diceless.games.balance.picture import picture
 from diceless.games.balance.prompts import prompts
-from diceless.games.balance.state import State, engaged
+from diceless.games.balance.state import State, engaged, with_sheet
 from diceless.kit.commands import Command, declared
 from diceless.kit.files import ready_characters
 from diceless.kit.game import Game, HouseRule
@@ -56,6 +56,7 @@ GAME: Game[State] = Game(
     prompts=prompts,
     picture=picture,
     engaged=engaged,
+    with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),
     save_character=save_character,
     load_character=load_character,

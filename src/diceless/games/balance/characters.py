@@ -9,7 +9,7 @@ from diceless.kit.commands import Command, For, Hidden, Keyword, Subject, Text, 
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, Tell
+from diceless.kit.events import Audience, Tell
 from diceless.kit.game import Automatic
 from diceless.kit.people import Character, Retired, Seat
 
@@ -53,7 +53,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
             yield PoolsSet(seat.id, pools.dharma, pools.karma)
         who = f"{REFEREE} makes {character.name} for {seat.name}" if at.is_gm else f"{seat.name} plays {character.name}"
         place = f", in place of {old.name}" if old else ""
-        yield Tell(EVERYONE, f"{who}{place}: {description:quoted} {points}")
+        yield Tell(at.told_of(character), f"{who}{place}: {description:quoted} {points}")
 
 
 def _check_replaceable(old: Character, seat: Seat, state: State) -> None:
@@ -82,7 +82,7 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
             yield Described(character.id, description)
         arrival = "waits out of sight" if self.hidden else "enters the story"
         ending = f": {description:quoted}" if self.description else "."
-        yield Tell(character.known_to, f"{character.name} {arrival}{ending}")
+        yield Tell(at.told_of(character), f"{character.name} {arrival}{ending}")
 
 
 class Describe(Command[State], frozen=True, kw_only=True, tag="describe"):
@@ -101,7 +101,7 @@ class Describe(Command[State], frozen=True, kw_only=True, tag="describe"):
             raise Refused(f"{character.name} is not yours to describe. Ask the Referee.")
         yield Described(character.id, description := at.keep(self.description))
         who = REFEREE if at.is_gm else at.me.name
-        yield Tell(character.known_to, f"{who} describes {character.name} anew: {description:quoted}")
+        yield Tell(at.told_of(character), f"{who} describes {character.name} anew: {description:quoted}")
 
 
 def deal_to_heirs(state: State, at: Context) -> Automatic | None:
@@ -112,6 +112,9 @@ def deal_to_heirs(state: State, at: Context) -> Automatic | None:
         for seat in heirs:
             pools = state.pools_of(seat.id, at)
             yield PoolsSet(seat.id, pools.dharma, pools.karma)
-            yield Tell(EVERYONE, f"{player_name(seat, at)} starts with {seat.name}'s own pools: {amounts(pools)}.")
+            yield Tell(
+                Audience(scene=seat.scene),
+                f"{player_name(seat, at)} starts with {seat.name}'s own pools: {amounts(pools)}.",
+            )
 
     return (lambda: deal) if heirs else None

@@ -8,12 +8,13 @@ from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.editables import Editable
 from diceless.kit.names import clipped
+from diceless.kit.words import NO_WORDS
 
 
 def editables(state: State, at: Context, verb: str) -> Iterator[Editable]:
     if verb == "describe":
         for each in filter(at.controls, at.known()):
-            description = state.descriptions.get(each.id, "")
+            description = state.descriptions.get(each.id, NO_WORDS).text
             yield Editable(each.name, {"name": each.name}, {"description": description}, ("description",))
     elif verb == "set":
         for seat in state.dealt(at):
@@ -21,5 +22,7 @@ def editables(state: State, at: Context, verb: str) -> Iterator[Editable]:
             yield Editable(name, {"name": name}, {"dharma": pools.dharma, "karma": pools.karma})
     elif verb == "amend":
         for conflict in running(state.conflicts, at):
-            values = {"staked": list(map(at.name, conflict.characters)), "stakes": conflict.stakes}
-            yield Editable(f"#{conflict.number}, “{clipped(conflict.stakes)}”", {"conflict": conflict.number}, values)
+            values = {"staked": list(map(at.name, conflict.characters)), "stakes": conflict.stakes.text}
+            yield Editable(
+                f"#{conflict.number}, “{clipped(conflict.stakes.shown)}”", {"conflict": conflict.number}, values
+            )

@@ -11,7 +11,7 @@ from diceless.kit.commands import Command, Keyword, Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, GM, Tell
+from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Tell
 from diceless.kit.names import counted, fold, is_quoted, joined, unquote
 from diceless.kit.people import Seat
 
@@ -47,16 +47,19 @@ class Award(Command[State], frozen=True, kw_only=True, tag="award"):
         seats = state.dealt(at) if everyone else [_player(unquote(self.name), state, at)]
         if not seats:
             raise Refused("Nobody has pools yet. They come with a first character, from “create” or “take”.")
-        results = []
+        results: dict[int, list[str]] = {OPEN_TABLE: []} if everyone else {}
         for seat in seats:
             before = state.pools[seat.id]
             after = Pools(before.dharma + 1, before.karma)
             yield PoolsSet(seat.id, after.dharma, after.karma)
-            results.append(standing(player_name(seat, at), before, after))
+            results.setdefault(seat.scene, []).append(standing(player_name(seat, at), before, after))
         if state.growth_due:
             yield ReminderHeeded()
         whom = "every player" if everyone else player_name(seats[0], at)
-        yield Tell(EVERYONE, joined(f"{REFEREE} awards {whom} one more Dharma.", *results, reason(self.why, at)))
+        (scene, standings), *private = results.items()
+        award = joined(f"{REFEREE} awards {whom} one more Dharma.", *standings, reason(self.why, at))
+        yield Tell(Audience(scene=scene), award)
+        yield from (Tell(Audience(scene=scene), joined(*standings)) for scene, standings in private)
 
 
 class Evening(Command[State], frozen=True, kw_only=True, tag="evening"):
@@ -108,4 +111,4 @@ class Set(Command[State], frozen=True, kw_only=True, tag="set"):
         yield PoolsSet(seat.id, after.dharma, after.karma)
         name = player_name(seat, at)
         correction = f"{REFEREE} corrects {name}'s pools, which held {amounts(before)}."
-        yield Tell(EVERYONE, joined(correction, standing(name, before, after), reason(self.why, at)))
+        yield Tell(Audience(scene=seat.scene), joined(correction, standing(name, before, after), reason(self.why, at)))

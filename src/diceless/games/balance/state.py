@@ -3,11 +3,13 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from diceless.games.balance.pools import Outcome, Pool, Pools
 from diceless.kit.context import Context
+from diceless.kit.game import with_entry
 from diceless.kit.people import Character, Seat
-from diceless.kit.words import Words
+from diceless.kit.words import NO_WORDS, Words
 
 
 class Burn(Struct, frozen=True):
@@ -113,3 +115,11 @@ def characters_of(seat: int, at: Context) -> list[Character]:
 
 def engaged(state: State, character: int) -> bool:
     return any(character in conflict.characters for conflict in state.conflicts.values() if not conflict.over)
+
+
+def with_sheet(state: State, source: State, character: int, seat: int | None) -> State:
+    pools = with_entry(state.pools, source.pools, seat or 0)
+    if seat not in source.pools:
+        pools = {each: held for each, held in pools.items() if each != seat}
+    description = source.descriptions.get(character, NO_WORDS)
+    return replace(state, pools=pools, descriptions=state.descriptions | {character: description})

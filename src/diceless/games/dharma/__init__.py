@@ -23,7 +23,7 @@ from diceless.games.dharma.character_files import load_character, ready, save_ch
 from diceless.games.dharma.pack import Pack
 from diceless.games.dharma.picture import picture
 from diceless.games.dharma.prompts import prompts
-from diceless.games.dharma.state import State, engaged
+from diceless.games.dharma.state import State, engaged, with_sheet
 from diceless.kit.commands import Command, declared
 from diceless.kit.game import Game, HouseRule
 
@@ -66,6 +66,7 @@ GAME: Game[State] = Game(
     prompts=prompts,
     picture=picture,
     engaged=engaged,
+    with_sheet=with_sheet,
     ready=ready,
     save_character=save_character,
     load_character=load_character,

@@ -40,7 +40,7 @@ def enter(
     facts += [f"plays itself at {sheet.strength} strength"] if sheet.strength else []
     arrives = "waits out of the players' sight" if hidden else "enters the story"
     introduction = f"{character.name} {arrives} ({', '.join(filter(None, facts))})."
-    yield Tell(character.known_to, joined(introduction, sheet.text, summary(state.pack, sheet)))
+    yield Tell(at.told_of(character), joined(introduction, sheet.text, summary(state.pack, sheet)))
     return character
 
 
@@ -50,7 +50,7 @@ def opponent_sheet(opponent: Opponent, strength: Strength | None) -> Sheet:
 
 def free_name(at: Context, name: str) -> str:
     """Give the name, or "Name 2" and so on if it is taken. Hidden NPCs do not count: the number would betray one."""
-    taken = {fold(each.name) for each in at.known() if not each.hidden}
+    taken = {fold(each.name) for each in at.known() if not each.hidden or at.me.scene in each.scenes}
     spares = (f"{name[:75]} {n}" for n in range(2, len(taken) + 3))
     return next(each for each in (name, *spares) if fold(each) not in taken)
 

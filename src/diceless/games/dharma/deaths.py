@@ -153,4 +153,4 @@ class Time(Command[State], frozen=True, kw_only=True, tag="time"):
         )
         for each in between_lives(state, at.known()):
             if 0 < days_to_rebirth(state, each) <= days:
-                yield Tell(EVERYONE, f"{each.name} has been dead for {BARDO} days, and may now “reincarnate”.")
+                yield Tell(at.told_of(each), f"{each.name} has been dead for {BARDO} days, and may now “reincarnate”.")

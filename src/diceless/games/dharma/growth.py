@@ -47,7 +47,7 @@ class Gain(Command[State], frozen=True, kw_only=True, tag="gain"):
         yield SheetWritten(who.id, grown)
         granted = listed(each.name for each in pack.granted[quality.name]) or "no technique"
         told = f"{at.acting(who.id)} gains {quality.name}, which grants {granted} from their next challenge on."
-        yield Tell(who.known_to, f"{told} {news.imbalance(pack, who.name, grown)}".strip())
+        yield Tell(at.told_of(who), f"{told} {news.imbalance(pack, who.name, grown)}".strip())
 
 
 class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):
@@ -60,4 +60,4 @@ class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):
     def decide(self, state: State, at: Context) -> Decision:
         who, held = at.actor(self.actor), lookup.qualities(state.pack, self.qualities)
         grant = f"The GM can allow that with “set {who.name} add {', '.join(held)}”."
-        yield Tell(who.known_to, f"{who.name} earned {listed(held)} at another table. {grant}")
+        yield Tell(at.told_of(who), f"{who.name} earned {listed(held)} at another table. {grant}")

@@ -55,13 +55,14 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
         ready = ladder[rung - 1]
         theirs = opponent_sheet(ready, ready.strength)
         # An opponent that was met before comes back, unless the GM has changed it.
-        met = (each for each in at.known() if each.seat is None and not each.hidden and each != who)
-        opponent = next((each for each in met if state.sheets[each.id] == theirs), None)
-        in_public = replace(at, me=ONLOOKER)  # So that a hidden NPC of that name gives it up.
-        opponent = opponent or (yield from enter(state, in_public, free_name(at, ready.name), theirs, None))
+        scene = at.scene_for([who])
+        met = (each for each in at.known() if each.seat is None and (not each.hidden or scene in each.scenes))
+        opponent = next((each for each in met if each != who and state.sheets[each.id] == theirs), None)
+        here = replace(at, me=replace(at.me, scene=scene))
+        unknowing = replace(at, me=replace(ONLOOKER, scene=scene))  # So that a hidden NPC of that name gives it up.
+        opponent = opponent or (yield from enter(state, unknowing, free_name(here, ready.name), theirs, None))
         direction = usual_direction(sheet.nature, LOWER)
         position = line_up(state.pack, at, direction, [(who.id, sheet)], [(opponent.id, theirs)])
-        scene = at.scene_for([who])
         combat = Combat(next_number(state.combats, at, scene), scene, position, None, True, rung, level=self.level)
         yield Challenged(combat)
         yield news.tell(

@@ -45,7 +45,7 @@ class ChangeNature(Ruling, frozen=True, kw_only=True, tag="nature"):
         changed = replace(sheet, nature=self.nature, drift=0, gained="")
         yield SheetWritten(who.id, changed)
         drift = " Their drift starts again from 0." if sheet.drift else ""
-        yield Tell(who.known_to, f"The GM rules that {who.name} is now {nature_of(changed)}.{drift}")
+        yield Tell(at.told_of(who), f"The GM rules that {who.name} is now {nature_of(changed)}.{drift}")
 
 
 class Set(Ruling, frozen=True, kw_only=True, tag="set"):
@@ -84,7 +84,7 @@ class Set(Ruling, frozen=True, kw_only=True, tag="set"):
         if not changes:
             raise Refused(f"That changes nothing on {who.name}'s sheet. “help set” shows what can be set.")
         imbalance = news.imbalance(state.pack, who.name, sheet) if sheet.qualities != old.qualities else ""
-        yield Tell(who.known_to, f"The GM corrects a sheet: {who.name} {'; '.join(changes)}. {imbalance}".strip())
+        yield Tell(at.told_of(who), f"The GM corrects a sheet: {who.name} {'; '.join(changes)}. {imbalance}".strip())
         yield from play.rewrite(state, at, who.id, sheet)
 
     def _qualities(self, state: State, old: Sheet) -> tuple[str, ...]:
@@ -129,7 +129,7 @@ class Auto(Ruling, frozen=True, kw_only=True, tag="auto"):
             raise Refused(f"{who.name} is a player's character. They can “queue” moves, or you can act “as” them.")
         yield SheetWritten(who.id, replace(state.sheets[who.id], strength=None if self.off else self.strength))
         plays = "is played by the GM again" if self.off else f"now plays itself, at {self.strength} strength"
-        yield Tell(who.known_to, f"{who.name} {plays}.")
+        yield Tell(at.told_of(who), f"{who.name} {plays}.")
 
 
 class Correct(Ruling, frozen=True, kw_only=True, tag="correct"):

@@ -3,10 +3,12 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from diceless.games.dharma.moves import LOWER, RAISE, Move, Position
 from diceless.games.dharma.pack import Kind, Nature, Pack, Strength
 from diceless.kit.context import Context
+from diceless.kit.game import with_entry
 from diceless.kit.names import listed
 from diceless.kit.words import NO_WORDS, Words
 
@@ -153,3 +155,7 @@ class State(Struct, frozen=True):
 
 def engaged(state: State, character: int) -> bool:
     return any(character in each.position.fighters and not each.over for each in state.combats.values())
+
+
+def with_sheet(state: State, source: State, character: int, seat: int | None) -> State:
+    return replace(state, sheets=with_entry(state.sheets, source.sheets, character))

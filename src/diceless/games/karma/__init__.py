@@ -19,7 +19,7 @@ from diceless.games.karma.character_files import load_character, save_character
 from diceless.games.karma.picture import picture
 from diceless.games.karma.prompts import prompts
 from diceless.games.karma.sheets import read_sheet
-from diceless.games.karma.state import State, engaged
+from diceless.games.karma.state import State, engaged, with_sheet
 from diceless.kit.commands import Command, declared
 from diceless.kit.events import Event
 from diceless.kit.files import ready_characters
@@ -57,6 +57,7 @@ GAME: Game[State] = Game(
     prompts=prompts,
     picture=picture,
     engaged=engaged,
+    with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),
     save_character=save_character,
     load_character=load_character,

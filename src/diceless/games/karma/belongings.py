@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from diceless.games.karma.events import Written
 from diceless.games.karma.fields import Whom
 from diceless.games.karma.ranks import PATHETIC, RANKS, Attribute
-from diceless.games.karma.secrecy import onlookers, readers
+from diceless.games.karma.secrecy import readers
 from diceless.games.karma.state import State
 from diceless.kit import limits
 from diceless.kit.commands import As, Command, Keyword, Subject, Text
@@ -122,4 +122,4 @@ class Revive(Command[State], frozen=True, kw_only=True, tag="revive"):
             raise Refused(f"{character.name} is alive, so there is no death to overrule.")
         yield Written(character.id, replace(sheet, alive=True))
         how = f": {at.keep(self.how):sentence}" if self.how else "."
-        yield Tell(onlookers(at, character), f"The GM rules that {character.name} is alive after all{how}")
+        yield Tell(at.told_of(character), f"The GM rules that {character.name} is alive after all{how}")

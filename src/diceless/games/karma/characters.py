@@ -19,7 +19,6 @@ from diceless.games.karma.ranks import (
     RANKS,
     read_rank,
 )
-from diceless.games.karma.secrecy import onlookers
 from diceless.games.karma.state import Mark, Sheet, State, Trait, engaged
 from diceless.kit.commands import As, Command, For, Keyword, Subject, Text
 from diceless.kit.context import Context
@@ -140,7 +139,7 @@ def _choose(state: State, at: Context, character: Character, chosen: Chosen, ope
         news.append(f"The GM has yet to approve {listed(sheet.unapproved)}.")
     if not sheet.lacks:
         news.append(f"{character.name} is ready to play, with {sheet.karma or 0} Karma.")
-    yield Tell(onlookers(at, character), " ".join(news))
+    yield Tell(at.told_of(character), " ".join(news))
     if sheet.lacks:
         yield Reply(_next_step(sheet))
 
@@ -173,7 +172,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
         character = yield from at.enrol(name, seat.id)
         sheet = Sheet(at.keep(self.concept), FIRST_POOL)
         yield Written(character.id, sheet)
-        yield Tell(onlookers(at, character), f"{seat.name} plays {character.name}: {sheet.concept:sentence}")
+        yield Tell(at.told_of(character), f"{seat.name} plays {character.name}: {sheet.concept:sentence}")
         yield Reply(_next_step(sheet))
 
 

@@ -27,7 +27,7 @@ def editables(state: State, at: Context, verb: str) -> Iterator[Editable]:
 
 def _part(sheet: Sheet, part: str) -> dict[str, Any]:
     if part == "concept":
-        return {part: sheet.concept}
+        return {part: sheet.concept.text}
     if part in sheet.lacks:
         return {}
     if part == "attributes":
@@ -43,8 +43,8 @@ def _declaration(conflict: Conflict, at: Context, character: int, verb: str) -> 
         return Editable(title, picks)
     if verb == "reword":
         return Editable(
-            title, picks, {"goal": said.goal, "stakes": "lethal" if said.lethal else "nonlethal"}, ("goal",)
+            title, picks, {"goal": said.goal.text, "stakes": "lethal" if said.lethal else "nonlethal"}, ("goal",)
         )
-    values = {"goal": said.goal, "trait": said.trait, "attribute": said.attribute, "lethal": said.lethal}
+    values = {"goal": said.goal.text, "trait": said.trait, "attribute": said.attribute, "lethal": said.lethal}
     spend = bool(own_seal(conflict, at, character))
     return Editable(title, picks, values | {"spend": spend}, tuple(values), {"spend": "keep_seal"})

@@ -9,7 +9,7 @@ from diceless.games.karma.events import Written
 from diceless.games.karma.fields import Whom
 from diceless.games.karma.lookup import Item, read_item, trait_name
 from diceless.games.karma.ranks import ATTRIBUTES, AVERAGE, FULL_POOL, POOR, RANKS, read_rank
-from diceless.games.karma.secrecy import onlookers, readers
+from diceless.games.karma.secrecy import readers
 from diceless.games.karma.state import Course, Sheet, State, Trait
 from diceless.kit import limits
 from diceless.kit.commands import Command, Hidden, Subject, Text
@@ -123,7 +123,7 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
         sheet, done = edited(Sheet(base=AVERAGE), self.ranks)
         yield Written(character.id, sheet)
         if not self.hidden:
-            yield Tell(onlookers(at, character), f"{character.name} enters the story.")
+            yield Tell(at.told_of(character), f"{character.name} enters the story.")
         what = ("a hidden " if self.hidden else "a ") + ("mook" if sheet.karma is None else "major NPC")
         yield Tell(readers(sheet, at, character), f"{character.name} is {what}: {done or 'Average at everything'}.")
 
@@ -152,8 +152,8 @@ class Set(Command[State], frozen=True, kw_only=True, tag="set"):
         sheet, done = edited(before, self.changes)
         yield Written(character.id, sheet)
         yield Tell(told := readers(sheet, at, character), f"The GM edits {character.name}: {done}.")
-        if sheet.alive != before.alive and told == GM != onlookers(at, character):
-            yield Tell(onlookers(at, character), f"{character.name} is {'alive after all' if sheet.alive else 'dead'}.")
+        if sheet.alive != before.alive and told == GM != at.told_of(character):
+            yield Tell(at.told_of(character), f"{character.name} is {'alive after all' if sheet.alive else 'dead'}.")
 
 
 class Approve(Command[State], frozen=True, kw_only=True, tag="approve"):

@@ -10,7 +10,7 @@ from diceless.games.karma.events import Suggested, Written
 from diceless.games.karma.fields import Whom
 from diceless.games.karma.lookup import able
 from diceless.games.karma.ranks import FULL_POOL
-from diceless.games.karma.secrecy import need_point, onlookers, readers
+from diceless.games.karma.secrecy import need_point, readers
 from diceless.games.karma.state import State, Suggestion
 from diceless.kit.commands import As, Command, Flag, Keyword, Subject, Text
 from diceless.kit.context import Context
@@ -59,7 +59,7 @@ class Overrule(Command[State], frozen=True, kw_only=True, tag="overrule"):
 
     def decide(self, state: State, at: Context) -> Decision:
         character = at.character(self.name)
-        yield Tell(onlookers(at, character), f"The GM overrules {character.name}: {at.keep(self.instead):sentence}")
+        yield Tell(at.told_of(character), f"The GM overrules {character.name}: {at.keep(self.instead):sentence}")
         if state.sheets[character.id].karma is not None:
             yield from _gain(state, at, character, ".")
         if self.sparing:
@@ -70,6 +70,8 @@ def _asker(state: State, at: Context, typed: str) -> Character:
     character = at.actor(typed)
     if character.seat is None:
         raise Refused(f"{character.name} is an NPC, so the GM need not ask. Use “say” or “set”.")
+    if (earlier := state.suggestions.get(character.id)) and earlier.scene != at.scene_for([character]):
+        raise Refused(f"{character.name} has a request waiting in another scene. Ask the GM to rule on that first.")
     return character
 
 

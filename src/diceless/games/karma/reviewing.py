@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from diceless.games.karma.comparison import ladder
 from diceless.games.karma.events import Cancelled, Reworded, SentBack, Shown, Written
 from diceless.games.karma.fields import Declarer, Whom
-from diceless.games.karma.secrecy import onlookers
 from diceless.games.karma.sheets import sheet_panel, sheet_view
 from diceless.games.karma.state import Conflict, State
 from diceless.kit.commands import Command, Flag, Number, Subject, Text, characters
@@ -125,7 +124,7 @@ class Show(Command[State], frozen=True, kw_only=True, tag="show"):
         yield Written(character.id, sheet)
         ranks = replace(sheet, concept=NO_WORDS, costs=())  # A copy of those here could not be erased.
         panel = plain(sheet_panel(sheet_view(ranks, at, character)))
-        yield Tell(onlookers(at, character), f"The GM opens {character.name}'s sheet to everyone.\n{panel}")
+        yield Tell(at.told_of(character), f"The GM opens {character.name}'s sheet to everyone.\n{panel}")
 
 
 class Conceal(Command[State], frozen=True, kw_only=True, tag="conceal"):
@@ -142,7 +141,7 @@ class Conceal(Command[State], frozen=True, kw_only=True, tag="conceal"):
         if not state.sheets[character.id].shown:
             raise Refused(f"{character.name}'s sheet is closed to the players already.")
         yield Written(character.id, replace(state.sheets[character.id], shown=False))
-        yield Tell(onlookers(at, character), f"The GM closes {character.name}'s sheet.")
+        yield Tell(at.told_of(character), f"The GM closes {character.name}'s sheet.")
 
 
 def _npc(at: Context, typed: str) -> Character:

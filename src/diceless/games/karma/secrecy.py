@@ -16,14 +16,9 @@ def may_read(sheet: Sheet, at: Context, character: Character) -> bool:
     return at.is_gm or is_open(sheet, at, character)
 
 
-def onlookers(at: Context, character: Character) -> Audience:
-    """Give those who see what happens to a character."""
-    return character.known_to if character.seat is None else Audience(scene=at.seats[character.seat].scene)
-
-
 def readers(sheet: Sheet, at: Context, character: Character) -> Audience:
     """Give those who are told of a change to its sheet."""
-    return onlookers(at, character) if is_open(sheet, at, character) else GM
+    return at.told_of(character) if is_open(sheet, at, character) else GM
 
 
 def comparison_is_open(conflict: Conflict, at: Context) -> bool:

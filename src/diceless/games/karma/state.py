@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from diceless.games.karma.ranks import ATTRIBUTES, AVERAGE
 from diceless.kit.context import Context
+from diceless.kit.game import with_entry
 from diceless.kit.names import fold, listed
 from diceless.kit.words import NO_WORDS, Words
 
@@ -196,3 +197,7 @@ class State(Struct, frozen=True):
 
 def engaged(state: State, character: int) -> bool:
     return any(character in conflict.sides for conflict in state.conflicts.values() if not conflict.over)
+
+
+def with_sheet(state: State, source: State, character: int, seat: int | None) -> State:
+    return replace(state, sheets=with_entry(state.sheets, source.sheets, character))

@@ -1,0 +1,40 @@
+"""After a random game, erasing every entry leaves none of the typed words in what anybody is shown."""
+
+import pytest
+from sqlalchemy import select
+
+from diceless import games
+from diceless.store.schema.play import feed, log
+from tests.properties import checks
+from tests.properties.player import Player, send
+from tests.properties.test_random_play import SEEDS
+
+MARK = "zebrawood"
+
+
+class Writer(Player):
+    def send(self, seat, command):
+        """The GM stays, so that somebody is left who can see each secret entry."""
+        return None if command.verb == "handover" else super().send(seat, command)
+
+    def value(self, view, command, field):
+        typed = super().value(view, command, field)
+        return f"{MARK} {typed}" if field.place.long and field.kind == "text" else typed
+
+
+@pytest.mark.parametrize("seed", SEEDS[1:])
+@pytest.mark.parametrize("game", games.NAMES)
+def test_every_typed_word_can_be_erased(game, seed):
+    sitting = Writer.at_new_table(game, seed).play(300)
+    gm, erased = sitting.table.gm.id, 0
+    for seat in checks.seats_of(sitting)[1:]:
+        for entry in sitting.service.view(sitting.name, seat).feed.all_after(0):
+            if MARK in entry.body:
+                erased += send(sitting, seat, f"erase {entry.label}").ok
+    assert erased > 20
+    present = checks.seats_of(sitting)
+    with sitting.service.db.reading() as connection:
+        assert MARK not in "".join(connection.scalars(select(log.c.record)))
+        rows = connection.execute(select(feed).where(feed.c.reader.in_([0, gm]))).all()
+    assert [row.body for row in rows if MARK in row.body] == []
+    assert MARK not in repr([checks.look(sitting, seat) for seat in present])

@@ -1,0 +1,71 @@
+"""What is done in a private scene stays there until it ends."""
+
+import pytest
+
+from diceless import games
+from tests.properties import checks
+from tests.support import Sitting
+
+NPC = {"karma": "npc Spy: good", "balance": "npc Spy: In a grey coat", "dharma": "npc Spy ignorant: Greed"}
+
+
+def balance():
+    t = Sitting("balance")
+    t.play("ann> take Wren\nbo> take Odile\ngm> conflict for Odile: row\ngm> scene Cellar with ann")
+    return t
+
+
+def dharma_of(t, seat):
+    return t.play(f"{seat}> sheet Wren").data["dharma"]
+
+
+@pytest.mark.parametrize("game", games.NAMES)
+def test_an_npc_made_inside_is_known_there_alone(game):
+    t = Sitting(game)
+    t.play(f"bo> ooc: hello\nann> ooc: hello\ngm> scene Cellar with ann\ngm> {NPC[game]}\ngm> scene close")
+    assert "Spy" in t.play("ann> cast").reply
+    assert "Spy" not in t.play("bo> cast").reply + "".join(t.feed("bo"))
+    t.play("gm> say as Spy: Good evening.")
+    assert "Spy" in t.play("bo> cast").reply
+
+
+def test_outsiders_see_a_sheet_as_it_was_until_the_scene_ends():
+    t = balance()
+    t.play("ann> burn 3 dharma stakes pick the lock\ngm> scene\ngm> award all")
+    assert (dharma_of(t, "ann"), dharma_of(t, "gm"), dharma_of(t, "bo")) == (8, 8, 10)
+    assert "Wren" not in t.feed("bo")[-1]
+    checks.reloads_the_same(t)
+    t.play("gm> scene Cellar close")
+    assert dharma_of(t, "bo") == 8
+
+
+def test_a_later_member_sees_the_sheet_and_a_later_scene_hides_it_again():
+    t = balance()
+    t.play("cy> ooc: hi\nann> burn 1 dharma stakes one\ngm> scene Cellar with bo\ngm> scene Attic with ann")
+    t.play("ann> burn 1 dharma stakes two")
+    assert [dharma_of(t, seat) for seat in ("ann", "bo", "cy")] == [8, 9, 10]
+
+
+def test_conflicts_inside_leave_no_gap():
+    t = balance()
+    inside = t.play("ann> conflict: one\nann> conflict: two\nann> status").data["number"]
+    assert t.play("bo> conflict: three\nbo> status").data["number"] == 2
+    assert inside % 100 == 2
+    assert t.play(f"gm> status #{inside}").data["stakes"] == "two"
+    t.refused(f"bo> status #{inside}")
+
+
+def test_a_name_taken_inside_is_free_outside():
+    t = balance()
+    t.play("ann> rename Wren to Fox\nbo> create Fox: Red")
+    assert t.play("bo> cast").data["characters"] == ["Wren", "Odile Marsh", "Fox"]
+    assert t.play("ann> cast").data["characters"] == ["Fox 2", "Odile Marsh", "Fox"]
+
+
+def test_a_fight_in_the_open_does_not_overwrite_what_was_done_inside():
+    t = Sitting("dharma")
+    t.play("ann> take Sumana\nbo> take Tissa\ngm> npc Brute awake: Right View\ngm> scene Cellar with ann")
+    t.play("gm> set Brute add Scorn\ngm> scene")
+    assert t.play("bo> sheet Brute").data["attachments"] == []
+    t.play("bo> challenge raise against Brute with Look to the Righteous: hm\ngm> number 0 opposing lower\nbo> yield")
+    assert [t.play("gm> sheet Brute").data[key] for key in ("attachments", "drift")] == [["Scorn"], 1]
