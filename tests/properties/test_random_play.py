@@ -56,12 +56,12 @@ def test_random_play_keeps_every_promise(game, seed):
 
 
 def _rules_only(play):
-    """Leave out what undo is meant to leave in place: seals, coins and queued moves."""
+    """Leave out what undo is meant to leave in place: seals, coins, queued moves and the end of a scene."""
 
     def without(value):
         if isinstance(value, dict):
             return {
-                key: without(each) for key, each in value.items() if key not in ("seals", "coin", "plans", "rethinking")
+                key: without(each) for key, each in value.items() if key not in ("seals", "coin", "plans", "rethinking", "concealed")
             }
         return [without(each) for each in value] if isinstance(value, (list, tuple)) else value
 

@@ -105,7 +105,7 @@ def test_a_hidden_npc_is_known_only_to_the_private_scenes_that_met_it(t):
     assert knowers(t, "Abbot") == {"gm", "ann"}
     t.play("gm> scene Tower with bo\ngm> say as Abbot: Watch Wren.")
     assert knowers(t, "Abbot") == {"gm", "ann", "bo"}
-    told = t.play("gm> rename Abbot to Prior").told
+    told = t.play("gm> scene\ngm> rename Abbot to Prior").told
     assert told == {seat: ["Abbot is now called Prior."] for seat in ("gm", "ann", "bo")}
 
 
