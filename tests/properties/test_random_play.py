@@ -61,7 +61,9 @@ def _rules_only(play):
     def without(value):
         if isinstance(value, dict):
             return {
-                key: without(each) for key, each in value.items() if key not in ("seals", "coin", "plans", "rethinking", "concealed")
+                key: without(each)
+                for key, each in value.items()
+                if key not in ("seals", "coin", "plans", "rethinking", "concealed")
             }
         return [without(each) for each in value] if isinstance(value, (list, tuple)) else value
 
