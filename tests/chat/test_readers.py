@@ -245,3 +245,25 @@ async def test_a_ready_seat_that_was_signed_out_is_not_handed_to_the_next_who_jo
     guild.access.sign_out("temple", guild.table.seat("ann"))
     guild.table.play(f"gm> whisper ann: {SECRET}")
     assert SECRET not in said(await guild.slash(guild.onlooker, "join"))
+
+
+async def test_any_typed_words_are_held_and_a_command_without_any_is_not(guild):
+    await guild.seated("balance", guild.ann, guild.bo)
+    guild.table.play(f"ann> take Odile\n{CELLAR}")
+    await guild.slash(guild.ann, "say", text="Anyone here?")
+    guild.table.play("gm> scene Cellar close\ngm> conflict: cross the river")
+    assert "Not sent" not in said(await guild.slash(guild.ann, "do", command="burn 2 dharma"))
+    assert "Not sent yet" in said(await guild.slash(guild.ann, "do", command=f"fact: {SECRET}"))
+    assert not times_read(guild.table, "bo")
+
+
+async def test_a_conflicts_dialog_is_held_when_its_scene_gains_a_member(guild):
+    await guild.seated("balance", guild.ann, guild.bo)
+    guild.table.play(f"ann> take Odile\n{CELLAR}\ngm> conflict: pick the lock")
+    dialog = await press(guild.ann, await guild.slash(guild.ann, "waiting"), "Burn 2 Dharma")
+    assert "Read by the GM and you, in Cellar" in str(dialog.modal)
+    guild.table.play("gm> scene Cellar with bo")
+    asked = await guild.ann.submit_modal(dialog, {"text": SECRET})
+    assert not times_read(guild.table, "bo")
+    await press(guild.ann, asked, "Send to bo, the GM and you")
+    assert times_read(guild.table, "bo") == 1

@@ -92,6 +92,7 @@ def test_a_stream_that_the_disk_has_no_room_for_is_not_read_to_its_end(small_dis
     assert file.tell() < 4_000_000
 
 
+@pytest.mark.filterwarnings("ignore::litestar.exceptions.LitestarDeprecationWarning")
 async def test_an_upload_of_unstated_length_is_cut_short_when_the_disk_has_no_room(small_disk, monkeypatch):
     sent = []
 
