@@ -79,3 +79,36 @@ def test_word_of_an_edit_leads_to_the_post_which_shows_its_number(t, sit):
         ann.story.locator(".revision .quote").click()
     expect(ann.seated().story.locator(".linked")).to_contain_text("Well said.")
     expect(ann.story.get_by_text(f"entry {label}", exact=True)).to_be_in_viewport()
+
+
+def test_words_in_the_tables_own_lines_are_edited_by_their_author_and_erased_by_the_gm(t, sit):
+    t.play("gm> conflict: cross before dawn\nann> burn 3 dharma: the tide turns; the guard sleeps")
+    ann, gm = sit(t, "ann", **PHONE), sit(t, "gm")
+    expect(entry(ann, "At stake").locator("summary")).to_have_count(0)
+
+    def menu(someone, words):
+        entry(someone, words).locator("summary").click()
+        return entry(someone, words).get_by_role("group", name=words)
+
+    ann.click("Edit", menu(ann, "the guard sleeps"))
+    expect(ann.prose).to_have_value("the guard sleeps")
+    ann.prose.fill("the guard snores")
+    ann.send()
+    gm.reads("the guard snores")
+    tide = menu(gm, "the tide turns")
+    expect(tide.get_by_role("button")).to_have_text(["Erase"])
+    gm.click("Erase", tide)
+    gm.send()
+    expect(ann.story).not_to_contain_text("the tide turns")
+    ann.reads("the guard snores")
+
+
+def test_a_scenes_heading_is_edited_and_replies_still_reach_the_scene(t, sit):
+    t.play("gm> scene Celar with ann: It drips.")
+    gm = sit(t, "gm", **PHONE)
+    gm.act_on("Celar", "Edit")
+    gm.prose.fill("Cellar")
+    gm.send()
+    expect(gm.story.locator("h2")).to_contain_text("Cellar")
+    reply(gm, "It drips.", "And drips.")
+    assert readers(t, "And drips.") == ["gm", "ann"]
