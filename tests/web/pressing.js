@@ -1,0 +1,167 @@
+// Runs in each page of the pressing test, before the page's own scripts. It watches the network, finds what can be
+// pressed, and fills in forms. It knows the page only as a visitor does.
+
+window.hands = (() => {
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const tick = () => new Promise((done) => setTimeout(done));
+  const words = (element) => (element.ariaLabel ?? element.textContent).replace(/\s+/g, " ").trim();
+  const FIELDS = 'input:not([type="hidden"]), textarea, select';
+  const ticks = (field) => field.type === "radio" || field.type === "checkbox";
+  const fields = (within) => all(`${within} :is(${FIELDS})`).filter((each) => !each.disabled && !each.readOnly);
+  let [requests, heard, answers, errors, found] = [0, -1, [], [], []];
+
+  const fetchAsUsual = fetch;
+  window.fetch = async (url, options) => {
+    requests += 1;
+    try {
+      const response = await fetchAsUsual(url, options);
+      const [body, path] = [await response.clone().text(), new URL(url, location).pathname.split("/").pop()];
+      if (!response.ok) errors.push(`/${path} answers ${response.status}: ${body.slice(0, 200)}`);
+      else if (path === "do") answers.push({ ...JSON.parse(body), sent: JSON.parse(options.body) });
+      const read = (parse) => async () => parse(body);
+      return Object.assign(response, { json: read(JSON.parse), text: read(String) }); // With no further wait.
+    } finally {
+      requests -= 1;
+    }
+  };
+  window.WebSocket = class extends WebSocket {
+    constructor(url) {
+      super(url);
+      this.addEventListener("message", ({ data }) => (heard = JSON.parse(data).last));
+    }
+  };
+
+  async function until(check) {
+    for (const end = Date.now() + 20000; Date.now() < end; ) {
+      await tick();
+      if (check()) return true;
+    }
+    return false;
+  }
+
+  /** Waits until the page has heard of this entry and has no request open. Says whether it came to that. */
+  const quiet = (last = 0) => until(() => !requests && heard >= last && !document.querySelector('[aria-busy="true"]'));
+
+  function placeOf(button) {
+    if (button.closest(".commands")) return "commands";
+    if (button.closest(".yours")) return "move";
+    return button.closest("#card, #board, #side, #story, #reply, #dialog")?.id ?? "page";
+  }
+
+  function offered() {
+    const within = document.querySelector("dialog[open]") ?? document;
+    const others = "#scroll button, #newest, #reply .dismiss, .filters input";
+    found = all(`[data-offer], [data-dialog], ${others}`, within).filter(
+      (each) => !each.disabled && !each.closest("[hidden], #form, dialog:not([open])"),
+    );
+    return found.map((each, index) => ({
+      index,
+      label: words(each.labels?.[0] ?? each).slice(0, 60),
+      offer: JSON.parse(each.dataset.offer ?? "null"),
+      place: placeOf(each),
+      opensForm: "form" in each.dataset,
+    }));
+  }
+
+  /** Unfolds the way to an element, and gives the point to press: none if it is not shown, or else what covers it. */
+  async function reach(element) {
+    const pane = element.closest("#middle, #board, #side");
+    if (pane) document.querySelector(`[name="pane"][value="${pane.id}"]`).checked = true;
+    for (let part = element.parentElement; part; part = part.parentElement) {
+      if (part.matches("details")) part.open = true;
+      if (part.matches("[popover]")) part.showPopover();
+    }
+    if (!element.checkVisibility({ visibilityProperty: true })) return null;
+    let top;
+    for (const block of ["nearest", "center", "center", "end"]) {
+      element.scrollIntoView({ block });
+      // The story scrolls by itself when it is shown or resized.
+      if (element.closest("#scroll")) for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+      const box = element.getBoundingClientRect();
+      const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+      top = document.elementFromPoint(x, y);
+      if (element.contains(top)) return { x, y };
+    }
+    return { covered: top ? top.outerHTML.slice(0, 80) : "the edge of the screen" };
+  }
+
+  function randomFrom(seed) {
+    let state = seed;
+    return () => (state = (state * 48271) % 2147483647) / 2147483647;
+  }
+
+  /**
+   * Fills in the open form. `daring` is the chance of changing a choice, and `wordy` that of filling in a blank that is
+   * not marked as required. `examples` holds what the command's help would put in each field.
+   */
+  async function fill({ seed, daring, wordy, examples }) {
+    const random = randomFrom(seed);
+    const pick = (list) => list[Math.floor(random() * list.length)];
+    const word = () => pick([..."BDFGKLMNPRSTVZ"]) + [1, 2, 3].map(() => pick([..."aeiou"]) + pick([..."klmnrst"])).join("");
+
+    function textFor(field) {
+      const shown = all("[data-fill]", field.closest(".field") ?? field).map((each) => each.dataset.fill);
+      const offers = [...shown, ...[...(field.list?.options ?? [])].map((each) => each.value)];
+      const known = examples[field.name] ?? [];
+      if (field.type === "number") return String(pick([...known, field.min || 1, 1, 2, 3]));
+      if (field.type.startsWith("date")) return `${new Date().getFullYear() + 1}-07-10T20:00`.slice(0, field.type === "date" ? 10 : 16);
+      if (offers.length && random() < 0.8) return pick(offers);
+      if (known.length && random() < 0.5) return pick(known);
+      return field.matches("textarea") ? `${word()} *and* <b>${word()}</b>` : word();
+    }
+
+    function set(field, value) {
+      field.value = value;
+      for (const name of ["input", "change"]) field.dispatchEvent(new Event(name, { bubbles: true }));
+    }
+
+    for (const part of all("#form details")) part.open ||= random() < Math.max(daring, wordy / 2);
+    const done = new Set();
+    const next = () => fields("#form").find((each) => !done.has(each.name || each) && each.checkVisibility());
+    for (let field; (field = next()); ) {
+      done.add(field.name || field);
+      const group = fields("#form").filter((each) => each.name === field.name && each.checkVisibility());
+      const blank = ticks(field) ? !group.some((each) => each.checked) : !field.value;
+      const flag = field.role === "switch";
+      if (!(blank && field.required) && random() >= (blank && !flag ? wordy : daring)) continue;
+      if (ticks(field)) pick(group).click();
+      else if (field.matches("select")) set(field, pick([...field.options].filter((each) => each.value && !each.disabled))?.value ?? "");
+      else if (field.type === "range") set(field, Number(field.value) + pick([-1, 1]));
+      else set(field, textFor(field));
+      if (requests) await quiet();
+    }
+    await quiet();
+  }
+
+  /** Gives what the fields hold, by name. */
+  function held(within) {
+    const named = fields(within).filter((each) => each.name);
+    return Object.fromEntries(named.map((each) => (ticks(each) ? [`${each.name}=${each.value}`, each.checked] : [each.name, each.value])));
+  }
+
+  async function outcome(opensForm) {
+    if (opensForm) await until(() => errors.length || document.querySelector("#form form"));
+    await quiet();
+    const form = document.querySelector("#form form");
+    const invalid = form && fields("#form").find((each) => !each.validity.valid);
+    return {
+      answers: answers.splice(0),
+      errors: errors.splice(0),
+      dialog: Boolean(document.querySelector("dialog[open]")),
+      form: Boolean(form),
+      hindrance: invalid ? `${invalid.name}: ${invalid.validationMessage}` : document.querySelector(".readers.held")?.innerText,
+    };
+  }
+
+  return {
+    quiet,
+    offered,
+    fill,
+    held,
+    outcome,
+    reach: (target) => {
+      const element = typeof target === "number" ? found[target] : all(target).find((each) => !each.disabled);
+      return element?.isConnected ? reach(element) : null;
+    },
+  };
+})();
