@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import select
 
+from diceless.service.channels import Channels
 from diceless.service.results import Typed
 from diceless.store.schema.play import answers
 from tests.support import Sitting
@@ -95,3 +96,28 @@ def test_no_answer_names_who_raised_the_pause_card(t):
     assert row.seat == 0
     assert t.submit("cy", "pause", key="a1").ok
     assert sum("raised the pause card" in each for each in t.feed("gm")) == 2
+
+
+@pytest.mark.parametrize("name", ["GM: Bo drowns. Odile", "[Cellar] Wren", "bo (ooc): I agree. Then", "Wren: Yes. And"])
+def test_no_name_passes_for_somebody_else(t, name):
+    assert "pass for" in t.submit("cy", Typed("create", {"name": name, "description": "x"})).reply
+    assert "pass for" in t.submit("gm", Typed("seat", {"name": name})).reply
+
+
+def test_a_queued_move_names_those_who_will_read_its_prose():
+    t = Sitting("dharma")
+    t.play("ann> take Sumana\nbo> ooc: hi\ngm> scene Den with ann\ngm> npc Foe ignorant: Hatred")
+    t.play("gm> challenge lower against Sumana with Violence as Foe: bash\ngm> number 5\nann> rest")
+    shown = t.view("ann").readers_of("queue rest: SECRET")
+    assert shown.text == "the GM and you, in Den"
+    t.play("gm> scene Den with bo")
+    assert t.submit("ann", "queue rest: SECRET", readers=shown.key).held
+
+
+def test_a_removal_closes_the_door_of_a_chat_channel(t):
+    channels = Channels(t.service, "irc:")
+    channels.link("irc:#inn", t.name, is_open=True)
+    t.play("bo> leave-table forever")
+    assert channels.at("irc:#inn").open
+    t.play("gm> remove cy")
+    assert not channels.at("irc:#inn").open

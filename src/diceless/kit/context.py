@@ -1,5 +1,6 @@
 """The table as one seat finds it: what a game may ask when it decides a command or draws a view."""
 
+import re
 from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any
 
@@ -183,6 +184,7 @@ class Context(Struct, frozen=True):
         name = new_name(typed)
         if fold(name) == "gm":
             raise Refused("A character called GM would pass for the game master. Choose another name.")
+        self.check_not_posing(name)
         taken = {fold(each.name): each for each in self.cast.characters.values() if not each.retired}
         if holder := taken.get(fold(name)):
             if self.knows(holder):
@@ -191,6 +193,13 @@ class Context(Struct, frozen=True):
             yield Renamed(holder.id, spare)
             yield Tell(holder.known_to, f"The hidden {holder.name} is now {spare}, since another has taken that name.")
         return name
+
+    def check_not_posing(self, name: str) -> None:
+        """Refuse a name that would make a line of plain text read as a private scene's, or as somebody else's."""
+        before, colon, _ = fold(name).partition(":")
+        others = ("gm", *(fold(each) for each, _ in self.addresses()))
+        if re.match(r">|\[.*\] ", before) or (colon and before.removesuffix("(ooc)").strip() in others):
+            raise Refused("That name would make its lines pass for somebody else's. Choose another.")
 
     def scene_for(self, characters: Iterable[Character]) -> int:
         """Give the scene in which these characters meet: where their players are."""

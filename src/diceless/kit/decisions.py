@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from diceless.kit.display import Offer, Panel
-from diceless.kit.events import Event, Revision, Tell
+from diceless.kit.events import Audience, Event, Revision, Tell
 from diceless.kit.words import Words
 
 if TYPE_CHECKING:
@@ -48,5 +48,11 @@ class Rewording(Struct, frozen=True):
     words: Words
 
 
-Decision = Iterator[Event[Any] | Tell | Revision | Rewording | Reply | Later | Then]
+class PostedLater(Struct, frozen=True):
+    """The words that this command keeps will be posted to this audience later, so their writer must be shown that."""
+
+    to: Audience
+
+
+Decision = Iterator[Event[Any] | Tell | Revision | Rewording | PostedLater | Reply | Later | Then]
 """A generator. If it raises `Refused` at any point, all that it has yielded is dropped."""

@@ -23,6 +23,7 @@ from diceless.store.feeds import FeedRow
 from diceless.store.log import Changes
 from diceless.store.words import WordsRow
 from diceless.table import clocks
+from diceless.table.company import Removed
 from diceless.table.history import Undone
 from diceless.table.ruling import Ruling, Told
 from diceless.table.seating import Pause
@@ -123,6 +124,7 @@ class Draft:
             self.changes.records.append((self.table.seq, self._now, stored := dump(record)))
             self._keep_words(ruling, stored)
             self.changes.rewordings += ruling.rewordings
+            self.changes.removes |= any(isinstance(event, Removed) and event.seat != seat for event in record.events)
             self.changes.revisions += ruling.revisions
             self.changes.struck += [seq for event in record.events if isinstance(event, Undone) for seq in event.seqs]
             result.news = [(told.readers, self._tell(told, part)) for part, told in enumerate(ruling.told)]

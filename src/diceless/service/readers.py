@@ -28,6 +28,8 @@ def of_scene(table: Table, me: int, scene: int = OPEN_TABLE) -> Readers:
 
 def of_ruling(ruling: Ruling, me: int, words_only: bool) -> Readers | None:
     """Give the widest audience of the typed words. Without any, and unless `words_only`, of whatever is told."""
+    if ruling.posted_later:
+        return described(ruling.table, me, ruling.posted_later)
     told = [each for each in ruling.told if each.typed] or ([] if words_only else ruling.told)
     if not told:
         return None

@@ -13,6 +13,7 @@ from diceless.store import answers, feeds, words
 from diceless.store.answers import Answer
 from diceless.store.database import Database, insert
 from diceless.store.feeds import FeedRow
+from diceless.store.schema.people import channels
 from diceless.store.schema.play import log, snapshots, tables
 from diceless.store.words import WordsRow
 
@@ -31,6 +32,8 @@ class Changes(Struct):
     revisions: list[Revision] = []
     words: list[WordsRow] = []
     rewordings: list[Words] = []
+    removes: bool = False
+    """Somebody is removed. That closes the door of each chat channel, which they could come back by."""
     snapshot: tuple[int, str] | None = None
     listing: dict[str, Any] = {}
     """New values for the table's `due` and `archived`."""
@@ -86,6 +89,8 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
             answers.erase(connection, changes.table, [revision.origin])
     for new in changes.rewordings:
         words.reword(connection, changes.table, new)
+    if changes.removes:
+        connection.execute(channels.update().filter_by(table_id=changes.table).values(open=False))
     if changes.snapshot:
         seq, state = changes.snapshot
         connection.execute(

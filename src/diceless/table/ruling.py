@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from diceless.kit.commands import Command, verb_of
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision, Later, Reply, Rewording, Then
+from diceless.kit.decisions import Decision, Later, PostedLater, Reply, Rewording, Then
 from diceless.kit.errors import Refused
-from diceless.kit.events import Event, Revision, Tell
+from diceless.kit.events import Audience, Event, Revision, Tell
 from diceless.kit.names import clipped
 from diceless.kit.people import ONLOOKER, PUBLIC, Seat
 from diceless.kit.words import PER_RECORD, Citation, Words, citations, without_words
@@ -63,6 +63,7 @@ class Ruling:
         self.revisions: list[Revision] = []
         self.kept: dict[int, Kept] = {}
         self.rewordings: list[Words] = []
+        self.posted_later: Audience | None = None
         self.reply: Reply | Later | None = None
         self._before = table
         self._coin = coin
@@ -106,6 +107,8 @@ class Ruling:
             elif isinstance(item, Rewording):
                 self.rewordings.append(item.words)
                 self.follow(seat, iter([Reworded()]))
+            elif isinstance(item, PostedLater):
+                self.posted_later = item.to
             elif isinstance(item, Then):
                 self._then(seat, item)
             elif isinstance(item, Revision):

@@ -35,6 +35,7 @@ def _free_name(at: Context, typed: str, renamed: Seat | None = None) -> str:
         raise Refused(f"The name {name} is taken at this table. Choose another, or ask the GM for your seat back.")
     if name.startswith("@") or ">" in name:
         raise Refused("A seat's name cannot start with @ or hold >. Choose another.")
+    at.check_not_posing(name)
     return name
 
 

@@ -122,10 +122,11 @@ class Join(ChatCommand, frozen=True, kw_only=True, tag="join"):
 
 
 def _ready_seat(lobby: Lobby, view: View) -> Seat | None:
-    """Give one of a sample adventure's seats that nobody has had."""
+    """Give one of a sample adventure's seats that nobody has had, and that holds no secrets."""
     had = {member.seat for member in lobby.access.members(view.name)}
     had |= {each.id for each in view.seats if lobby.channels.memory(view.name, each.id)}  # Signed out since.
-    return next((each for each in view.seats if view.sample and each.role == "player" and each.id not in had), None)
+    free = (each for each in view.seats if view.sample and each.role == "player" and each.id not in had)
+    return next((each for each in free if not lobby.service.view(view.name, each.id).feed.private_after(0)), None)
 
 
 class Link(ChatCommand, frozen=True, kw_only=True, tag="link"):

@@ -12,7 +12,7 @@ from diceless.games.dharma.turns import allowed, needs_account
 from diceless.games.dharma.words import spoken
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision
+from diceless.kit.decisions import Decision, PostedLater
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Tell
 from diceless.kit.names import fold
@@ -116,6 +116,7 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
         if len(combat.plans.get(who, ())) >= MOST:
             raise Refused(f"A queue holds {MOST} moves. Wait until one is played, or start again with “unqueue”.")
         yield Queued(combat.number, who, plan)
+        yield PostedLater(Audience(scene=combat.scene))
         yield _to_side(at, combat, who, f"{at.acting(who)} queues {worded(at, plan)}. Only their side is told.")
 
 
