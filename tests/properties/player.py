@@ -6,9 +6,8 @@ from functools import cache
 
 from diceless.kit.commands import Text, fields_of, verb_of
 from diceless.kit.errors import Refused
-from diceless.service.draft import Draft
+from diceless.service.draft import Deferral, Draft
 from diceless.service.results import Request, Typed, refusal
-from diceless.table.history import Forgotten
 from tests.support import Sitting
 
 SEATS = ("ann", "bo", "cy", "dee")
@@ -27,10 +26,9 @@ def dry_run(sitting, seat, command):
     opened = sitting.service.opened(sitting.name, fresh=False)
     while True:
         draft = Draft(opened, sitting.now, lambda: True)
-        try:
-            return draft.submit(Request(sitting.name, seat, command), careful=False), draft.table
-        except Forgotten:
-            opened.remember_more()
+        if (result := draft.submit(Request(sitting.name, seat, command), careful=False)) is not Deferral.LOAD_HISTORY:
+            return result, draft.table
+        opened.remember_more()
 
 
 def send(sitting, seat, command):

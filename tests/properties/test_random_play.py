@@ -87,7 +87,7 @@ def test_undo_restores_each_state_back_across_snapshots_after_reopening(game, se
                 earlier.append(before.play)
             before = after
     sitting = copy_of(sitting)
-    assert not sitting.table.whole
+    assert sitting.table.history_after
     for number, play in enumerate(reversed(earlier)):
         assert send(sitting, sitting.table.gm.id, "undo").ok
         assert _rules_only(sitting.table.play) == _rules_only(play)

@@ -18,7 +18,7 @@ async def texts(following):
 async def test_a_follower_hears_this_process_and_another_and_nothing_secret(db):
     here, there = Sitting("karma", db=db), Sitting(None, db=db)
     ann = here.seat("ann")
-    async with Live(here.service) as live, aclosing(live.follow("table", ann, 0)) as following:
+    async with Live(here.service) as live, aclosing(live.followers.follow("table", ann, 0)) as following:
         assert await texts(following) == ["ann joins the table as a player."]
         await live.submit(Request("table", 1, "note: hush"))
         await live.submit(Request("table", 1, "say: One."))
@@ -38,7 +38,7 @@ async def test_a_follower_whose_read_fails_tries_again_with_nothing_new_to_wake_
         raise Unavailable("The database is down.")
 
     monkeypatch.setattr("diceless.store.feeds.page", down_once)
-    async with Live(Sitting(None, db=db).service) as live, aclosing(live.follow("table", 1, 0)) as following:
+    async with Live(Sitting(None, db=db).service) as live, aclosing(live.followers.follow("table", 1, 0)) as following:
         assert await texts(following) == ["GM: One."]
 
 
@@ -59,7 +59,7 @@ async def test_a_deadline_acts_once_however_many_processes_serve_it(db):
     for sitting in sittings:
         sitting.now += 90_000
     one, two, three = (Live(sitting.service) for sitting in sittings)
-    async with one, two, three, aclosing(three.follow("table", 2, after)) as following:
+    async with one, two, three, aclosing(three.followers.follow("table", 2, after)) as following:
         await texts(following)
     assert sum("moves on without ann" in text for text in sittings[0].feed("ann")) == 1
 
@@ -92,10 +92,20 @@ def test_idle_tables_leave_memory(monkeypatch):
 
 async def test_a_follower_is_woken_when_a_newer_one_sees_the_news_first(db):
     here, there = Sitting("karma", db=db), Sitting(None, db=db)
-    async with Live(here.service) as live, aclosing(live.follow("table", 0, 0)) as older:
+    async with Live(here.service) as live, aclosing(live.followers.follow("table", 0, 0)) as older:
         waiting = asyncio.create_task(texts(older))
         await asyncio.sleep(0.2)
         there.play("gm> say: One.")
-        async with aclosing(live.follow("table", 1, 0)) as newer:
+        async with aclosing(live.followers.follow("table", 1, 0)) as newer:
             assert (await anext(newer))[0][0].text == "GM: One."
             assert await waiting == ["GM: One."]
+
+
+async def test_an_outsider_is_woken_when_a_private_scene_ends():
+    t = Sitting("balance")
+    t.play("ann> take Wren\nbo> ooc: hi\ngm> scene Den with ann\nann> burn 3 dharma stakes row")
+    async with Live(t.service) as live, aclosing(live.followers.follow(t.name, t.seat("bo"), 0)) as pages:
+        await anext(pages)
+        await live.submit(Request(t.name, 1, "scene close"))
+        entries, view = await asyncio.wait_for(anext(pages), 30)
+    assert (entries, view.sheet(view.characters[0]).data["dharma"]) == ([], 7)

@@ -208,7 +208,7 @@ def test_a_stale_view_leaves_out_what_another_process_has_told_since(one, two):
 def test_a_process_that_only_follows_lets_old_steps_go(one, two):
     for _ in range(6):
         list(one.service.submit_all([Request("table", 1, "award Mira")] * SNAPSHOT_EVERY))
-        assert len(list(steps(two.table.past, whole=True))) <= 3 * SNAPSHOT_EVERY
+        assert len(list(steps(two.table.past))) <= 3 * SNAPSHOT_EVERY
     two.play("gm> undo")
     assert one.play("ann> sheet").data["dharma"] == 10 + 6 * SNAPSHOT_EVERY - 1
 

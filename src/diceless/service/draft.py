@@ -1,6 +1,8 @@
 """Commands that have been decided at one table, and not yet saved. Nothing outside sees them until they are."""
 
 from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,14 +14,15 @@ from diceless.kit.people import PUBLIC
 from diceless.service import readers, repeats, unprompted
 from diceless.service.adventure import offered
 from diceless.service.catalogue import desk_for, grammar_of
-from diceless.service.desk import DeskCommand
+from diceless.service.desk import DeskCommand, decide
 from diceless.service.formats import dump, dump_snapshot, words_in
 from diceless.service.plain_text import worded
 from diceless.service.results import Request, Result, refusal
 from diceless.service.shelf import OpenTable, seat_at
 from diceless.service.unprompted import Deed
 from diceless.store import answers, feeds
-from diceless.store.feeds import FeedRow
+from diceless.store.answers import Answer
+from diceless.store.feeds import FeedRow, Numbering
 from diceless.store.log import Changes
 from diceless.store.words import WordsRow
 from diceless.table import clocks
@@ -27,13 +30,19 @@ from diceless.table.company import Removed
 from diceless.table.history import Undone
 from diceless.table.ruling import Ruling, Told
 from diceless.table.seating import Pause
+from diceless.table.undo import needs_older_history
 
 SNAPSHOT_EVERY = 200
 _STALE = "The table has moved on since that was offered, so nothing was done. Look at what is awaited now."
 
 
-class Unsaved(Exception):
-    """This command must wait until those before it are saved."""
+class Deferral(Enum):
+    """Why a request cannot be decided yet. Nothing of it has been staged."""
+
+    SAVE_FIRST = auto()
+    """The commands before it must be saved."""
+    LOAD_HISTORY = auto()
+    """It is an undo that reaches back past the history in memory."""
 
 
 class _Decided(NamedTuple):
@@ -50,58 +59,62 @@ class Draft:
         self.table = opened.table
         self.changes = Changes(opened.listing.id)
         self._now, self._coin = now, coin
-        self._counts: dict[int, int] = {}
+        self._numbering = Numbering(opened.count)
 
     def ruling(self) -> Ruling:
         return Ruling(self.table, self._now, self._coin)
 
-    def submit(self, request: Request, careful: bool) -> Result:
+    def submit(self, request: Request, careful: bool) -> Result | Deferral:
         """Decide a request. Only when `careful` is its key looked up first; otherwise a repeat collides on saving."""
         if self.changes.rewordings:  # The state still holds those words as they were.
-            raise Unsaved
+            return Deferral.SAVE_FIRST
         try:
             seat_at(self.table, request.seat)
         except Refused as why:
             return refusal(why)
-        if request.key is None:
-            return self._decide(request).result
-        key = repeats.stored_key(request)
-        first = self.changes.answers.get(key)
-        if first := first or (answers.find(self.opened.db, self.changes.table, key) if careful else None):
-            return repeats.again(request, first) or self._decide(request).result
+        key = None if request.key is None else repeats.stored_key(request)
+        first = self._first_answer(key, careful) if key else None
+        if first and (answer := repeats.again(request, first)):
+            return answer
         before = self.table.seq
-        result, seat, afresh = self._decide(request)
-        origin = self.table.seq if self.table.seq > before else None
-        self.changes.answers[key] = repeats.to_store(request, seat, origin, None if afresh else result)
-        return result
-
-    def _decide(self, request: Request) -> _Decided:
         try:
-            return self._accept(request)
+            decided = self._decide(request)
         except Refused as why:
-            return _Decided(refusal(why), request.seat)
+            decided = _Decided(refusal(why), request.seat)
+        if isinstance(decided, Deferral):
+            return decided
+        if key and not first:
+            origin = self.table.seq if self.table.seq > before else None
+            self.changes.answers[key] = repeats.to_store(
+                request, decided.seat, origin, None if decided.afresh else decided.result
+            )
+        return decided.result
 
-    def _accept(self, request: Request) -> _Decided:
+    def _first_answer(self, key: str, careful: bool) -> Answer | None:
+        return self.changes.answers.get(key) or (
+            answers.find(self.opened.db, self.changes.table, key) if careful else None
+        )
+
+    def _decide(self, request: Request) -> _Decided | Deferral:
         grammar, given, seat = grammar_of(self.table.game), request.command, request.seat
         command = grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
-        ruling = self.ruling()
-        if request.prompt and request.prompt not in (
-            each.version for each in offered(self.table, ruling.context(seat))
-        ):
+        ruling, reads_feed = self.ruling(), isinstance(command, DeskCommand)
+        at = ruling.context(seat)
+        if request.prompt and all(each.version != request.prompt for each in offered(self.table, at)):
             return _Decided(replace(refusal(_STALE), stale=True), seat)
-        desk = None
-        if isinstance(command, DeskCommand):
-            if self.changes.records:
-                raise Unsaved
-            desk = desk_for(self.opened, seat)
-        ruling.decide(seat, command, desk)
+        short_of_history = needs_older_history(self.table, at, command)
+        if self.changes.records and (reads_feed or short_of_history):
+            return Deferral.SAVE_FIRST
+        if short_of_history:
+            return Deferral.LOAD_HISTORY
+        decide(ruling, seat, command, partial(desk_for, self.opened, seat))
         now = readers.of_ruling(ruling, seat, words_only=True) if request.readers else None
         if now and now.key != request.readers:
             why = f"This would now be read by {now.text}, so it was not sent. Your words are kept."
             return _Decided(replace(refusal(why), held=now), seat)
         recorded = PUBLIC if isinstance(command, Pause) else seat
         result = self.stage(ruling, recorded, verb_of(type(command)))
-        return _Decided(result, recorded, command.reads and bool(desk or result.later))
+        return _Decided(result, recorded, command.reads and (reads_feed or bool(result.later)))
 
     def act(self, seat: int, verb: str, deed: Deed, automatic: bool = False) -> Result:
         """Stage something that is no typed command."""
@@ -114,7 +127,7 @@ class Draft:
         result = Result(True, "")
         if ruling.changes:
             for told in ruling.told:
-                if told.tell.quote is not None and not 0 < told.tell.quote <= self._count(PUBLIC):
+                if told.tell.quote is not None and not 0 < told.tell.quote <= self._numbering.count(PUBLIC):
                     raise Refused(f"There is no public entry {told.tell.quote} to quote. “recap” shows their numbers.")
             ruling.keep_private(seat)
             undid = any(isinstance(event, Undone) for event in ruling.events)
@@ -143,18 +156,13 @@ class Draft:
             kept = ((each.words, each.copied_from) for id, each in ruling.kept.items() if id in held)
             self.changes.words += (WordsRow(words.id, words.author, words.text, order) for words, order in kept)
 
-    def _count(self, reader: int) -> int:
-        return self._counts[reader] if reader in self._counts else self.opened.count(reader)
-
     def _tell(self, told: Told, part: int) -> str:
         tell = told.tell
         author, scene, cited = told.author if tell.by else PUBLIC, tell.to.scene or 0, feeds.stored(told.citations)
-        for reader in (PUBLIC,) if told.readers is None else told.readers:
-            number = self._counts[reader] = self._count(reader) + 1
-            seq = number if reader == PUBLIC else number + self._count(PUBLIC)
+        for place in self._numbering.add(told.readers):
             self.changes.rows.append(
                 FeedRow(
-                    self.changes.table, reader, seq, number, self.table.seq, part, self._now,
+                    self.changes.table, *place, self.table.seq, part, self._now,
                     author, tell.kind, tell.by, tell.text, scene, tell.quote, citations=cited,
                 )
             )  # fmt: skip
@@ -179,7 +187,7 @@ class Draft:
             opened.snapshot_seq = self.table.seq
             opened.forget_steps()
         opened.reworded = bool(changes.rewordings)
-        opened.counts |= self._counts
+        opened.counts |= self._numbering.counts
         opened.tail += changes.rows
         if changes.struck or changes.revisions or changes.rewordings:
             opened.tail.clear()

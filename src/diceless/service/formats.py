@@ -70,4 +70,4 @@ def load_snapshot(game: Game[Any], seq: int, text: str, texts: Texts) -> Table |
         snapshot = _decoder(_shape(Snapshot, kind), texts).decode(text)
     except msgspec.DecodeError:
         return None
-    return Table(game, snapshot.company, snapshot.play, seq, snapshot.streak, whole=False)
+    return Table(game, snapshot.company, snapshot.play, seq, snapshot.streak, history_after=seq)

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from diceless.kit.errors import NotFound, Unreadable
+from diceless.kit.events import Event
 from diceless.kit.game import Game
 from diceless.kit.names import clipped, fold
 from diceless.kit.people import ONLOOKER, PUBLIC, Seat
@@ -18,7 +19,7 @@ from diceless.store import feeds, log, tables, words
 from diceless.store.database import Database
 from diceless.store.feeds import FeedRow
 from diceless.store.tables import Listing
-from diceless.table.history import Forgotten
+from diceless.table.history import Record, oldest_undone
 from diceless.table.table import Table
 
 MOST_OPEN = 300
@@ -28,21 +29,18 @@ _MOST_STEPS = 500  # that a process keeps of what others write. An undo reads ba
 _NEWEST = 2**31 - 1
 
 
-def replay(table: Table, records: Iterable[tuple[int, str]], name: str, texts: Texts) -> Table:
-    """Apply stored records. One that cannot be understood stops the table, since guessing would change the game."""
-    decoder = record_decoder(table.game, texts)
-    for seq, text in records:
-        try:
-            if seq != table.seq + 1:
-                raise LookupError(f"record {table.seq + 1} is missing")
-            table = table.replayed(decoder.decode(text))
-        except (msgspec.DecodeError, LookupError, ValueError, TypeError, AttributeError) as error:
-            cause = error if isinstance(error, msgspec.DecodeError) or seq != table.seq + 1 else "it does not fit"
-            raise Unreadable(
-                f"The table {name} is damaged, or was written by a newer version of Diceless: record {seq} "
-                f"cannot be read ({clipped(str(cause), 200)}). Upgrade Diceless, or restore a backup."
-            ) from error
-    return table
+def _damaged(name: str, seq: int, cause: object) -> Unreadable:
+    """A record that cannot be understood stops its table, since guessing would change the game."""
+    return Unreadable(
+        f"The table {name} is damaged, or was written by a newer version of Diceless: record {seq} "
+        f"cannot be read ({clipped(str(cause), 200)}). Upgrade Diceless, or restore a backup."
+    )
+
+
+def _fits(table: Table, records: Iterable[Record[Event[Any]]]) -> bool:
+    """Does the table's history reach back as far as the undos among these records?"""
+    oldest = oldest_undone(records)
+    return oldest is None or oldest > table.history_after
 
 
 class OpenTable:
@@ -59,48 +57,64 @@ class OpenTable:
         self.used = time.monotonic()
         self.reworded = False
         """Words that the state holds have been edited or erased, so it must be read again."""
-        self._base = 0
-        """The record that the table's steps reach back to."""
 
     def load(self, last: int = _NEWEST) -> None:
         """Replay from the newest snapshot at or before `last`, or from an earlier one if an undo needs that."""
-        game, listing = self.table.game, self.listing
+        game = self.table.game
         while True:
-            base, state = log.snapshot(self.db, listing.id, last) or (0, "")
-            records = self._from(base)
-            texts = self._texts(state, *(text for _, text in records))
+            base, state = log.snapshot(self.db, self.listing.id, last) or (0, "")
+            stored = self._from(base)
+            texts = self._texts(state, *(text for _, text in stored))
+            records = self._decoded(base, stored, texts)
             start = load_snapshot(game, base, state, texts) if base else Table.new(game)
-            try:
-                if start:
-                    self.table = replay(start, records, listing.name, texts)
-                    self._base, self.snapshot_seq = base, max(base, self.snapshot_seq)
-                    break
-            except Forgotten:
-                pass
+            if start and (not base or _fits(start, records)):
+                break
             last = base - max(1, len(records))  # Twice as far back each time.
+        self.table, self.snapshot_seq = self._replayed(start, records), max(base, self.snapshot_seq)
         self._forget_feed()
 
     def forget_steps(self) -> None:
-        self.table, self._base = replace(self.table, past=None, whole=False), self.table.seq
+        self.table = replace(self.table, past=None, history_after=self.table.seq)
 
     def remember_more(self) -> None:
-        self.load(self._base - max(1, self.table.seq - self._base))
+        base = self.table.history_after
+        self.load(base - max(1, self.table.seq - base))
 
     def catch_up(self) -> bool:
         """Apply what other processes have written, and say whether there was any."""
-        if not (records := self._from(self.table.seq)):
+        before = self.table
+        if not (stored := self._from(before.seq)):
             return False
-        rewordings, texts = self.table.company.rewordings, self._texts(*(text for _, text in records))
-        try:
-            self.table = replay(self.table, records, self.listing.name, texts)
-        except Forgotten:
-            self.load(self._base)
-        if self.table.company.rewordings != rewordings:
+        records = self._decoded(before.seq, stored, self._texts(*(text for _, text in stored)))
+        if not _fits(before, records):
+            self.load(before.history_after)
+            return True
+        self.table = self._replayed(before, records)
+        if self.table.company.rewordings != before.company.rewordings:
             self.load()
-        elif self.table.seq - self._base > _MOST_STEPS:
+        elif self.table.seq - self.table.history_after > _MOST_STEPS:
             self.forget_steps()
         self._forget_feed()
         return True
+
+    def _decoded(self, after: int, stored: Iterable[tuple[int, str]], texts: Texts) -> list[Record[Event[Any]]]:
+        decode, records = record_decoder(self.table.game, texts).decode, []
+        for expected, (seq, text) in enumerate(stored, after + 1):
+            if seq != expected:
+                raise _damaged(self.listing.name, seq, f"record {expected} is missing")
+            try:
+                records.append(decode(text))
+            except msgspec.DecodeError as error:
+                raise _damaged(self.listing.name, seq, error) from error
+        return records
+
+    def _replayed(self, table: Table, records: Iterable[Record[Event[Any]]]) -> Table:
+        try:
+            for record in records:
+                table = table.replayed(record)
+        except (LookupError, ValueError, TypeError, AttributeError) as error:
+            raise _damaged(self.listing.name, table.seq + 1, "it does not fit") from error
+        return table
 
     def _from(self, seq: int) -> list[tuple[int, str]]:
         """Give the records after `seq`. That one is read too, to show that the table still exists."""

@@ -1,6 +1,5 @@
 """A whole campaign, out of one server and into another. It holds every seat's secrets, so it is for the host alone."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
@@ -153,7 +152,7 @@ def damaged(cause: str) -> Unreadable:
 class _Replay:
     def __init__(self, game: Game[Any], reaches: dict[int, int]) -> None:
         self._table = Table.new(game)
-        self._counts: Counter[int] = Counter()
+        self._numbering = feeds.Numbering()
         self._reach = reaches
         """For each undo that is still to come, the oldest record that it takes back."""
         self._authors: dict[int, int] = {}
@@ -219,21 +218,20 @@ class _Replay:
         self._reach.pop(seq, None)
 
     def _rows(self, chronicle: Chronicle) -> Iterator[FeedRow]:
-        counts, part = self._counts, -1
+        part = -1
         for told in chronicle.told:
             if fault := self._fault(told, part):
                 raise damaged(f"an entry of record {chronicle.seq} {fault}")
             part = told.part
-            for reader in told.readers or (PUBLIC,):
-                counts[reader] += 1
+            for place in self._numbering.add(told.readers or None):
                 yield FeedRow(
-                    0, reader, counts[reader] + (counts[PUBLIC] if told.readers else 0), counts[reader], chronicle.seq,
+                    0, *place, chronicle.seq,
                     part, chronicle.at, told.author, told.kind, told.by, told.body, int(told.scene), told.quote,
                     told.struck, told.edited, feeds.stored(told.citations),
                 )  # fmt: skip
 
     def _fault(self, told: Telling, last_part: int) -> str | None:
-        seats, public = self._table.company.seats, self._counts[PUBLIC]
+        seats, public = self._table.company.seats, self._numbering.count(PUBLIC)
         if told.part <= last_part or told.number != (0 if told.readers else public + 1):
             return "is out of order, or one before it is missing"
         if len(seats.keys() & told.readers) < len(told.readers) or not (told.author == PUBLIC or told.author in seats):

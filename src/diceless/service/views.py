@@ -19,14 +19,14 @@ from diceless.language.spelling import spell
 from diceless.service import readers
 from diceless.service.adventure import goes_on, offered
 from diceless.service.catalogue import desk_for
-from diceless.service.desk import DeskCommand, Groups
+from diceless.service.desk import Groups, decide, state_for
 from diceless.service.results import Entry, Readers, Typed
 from diceless.service.shelf import OpenTable, seat_at
 from diceless.table import clocks
-from diceless.table.history import Forgotten
 from diceless.table.play import Play
 from diceless.table.prompts import prompts_for
-from diceless.table.ruling import Ruling, may_give, state_for
+from diceless.table.ruling import Ruling, may_give
+from diceless.table.undo import needs_older_history
 
 _STAND_IN = -1
 
@@ -81,13 +81,13 @@ class View:
     def readers_of(self, typed: Typed | str) -> Readers:
         """Give who would read the words of a command, by trying it. If it is refused, go by its conflict's scene."""
         scene = self.me.scene
-        with suppress(Refused, Forgotten):
+        with suppress(Refused):
             command = self._filled(typed)
             fields = fields_of(type(command))
             numbers = [getattr(command, each.name) for each in fields if each.keyword == "#"]
             scene = next((each.scene for each in self.prompts if each.conflict and each.conflict in numbers), scene)
             ruling = Ruling(self._table, 0, lambda: True)
-            ruling.decide(self.me.id, command, self._desk if isinstance(command, DeskCommand) else None)
+            decide(ruling, self.me.id, command, lambda: self._desk)
             return readers.of_ruling(ruling, self.me.id, words_only=False) or self._only_me
         if isinstance(typed, Typed) and typed.verb == "whisper":
             return self._only_me
@@ -165,7 +165,7 @@ class View:
         if field.place.choices is None or not may_give(self.me, command):
             return list(field.words)
         try:
-            state, narrowed = self._state(command), field.place.narrowed
+            state, narrowed = state_for(command, self._desk, self._at), field.place.narrowed
             so_far = Offer("", verb_of(command), dict(given))
             found = narrowed(state, self._at, so_far) if narrowed else field.place.choices(state, self._at)
             return list(dict.fromkeys(found))
@@ -180,10 +180,11 @@ class View:
         """Say what a line or a half-filled form would do, or raise `Refused`. It may have nothing to say."""
         grammar = self.grammar
         command = grammar.parse(typed) if isinstance(typed, str) else grammar.build(typed.verb, typed.values, True)
-        try:
-            return command.preview(self._state(type(command)), self._at) if may_give(self.me, type(command)) else ""
-        except Forgotten:
+        if not may_give(self.me, type(command)):
+            return ""
+        if needs_older_history(self._table, self._at, command):
             return self._further().preview(typed) if self._further else ""
+        return command.preview(state_for(type(command), self._desk, self._at), self._at)
 
     def spell(self, offer: Offer) -> str:
         """Write an offer as it would be typed, with placeholders for what is left to fill in."""
@@ -206,9 +207,6 @@ class View:
         keywords = {field.name: field.keyword for field in fields_of(self.grammar.command(offer.verb))}
         needed = {name: value for name, value in offer.values.items() if value not in implied.get(keywords[name], ())}
         return replace(offer, values=needed)
-
-    def _state(self, command: type[Command[Any]]) -> Any:
-        return self._desk if issubclass(command, DeskCommand) else state_for(self._table, command, self._at)
 
 
 class ViewAs(View):

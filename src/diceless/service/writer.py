@@ -1,4 +1,16 @@
-"""Deciding and saving. Commands share a transaction, and one that was decided on an old state is decided again."""
+"""Decides commands and saves them.
+
+Invariants:
+
+- A command is decided into a pending write, which nothing else can see. The cached table takes the new state, the
+  command gets its answer, and followers are woken only after the transaction is on disk.
+- The log's key, (table, sequence number), is the only lock between processes. A write that was decided on an old state
+  collides with the record that it missed. Then none of the batch is saved: it is decided again, after catching up.
+- A refusal or a read writes no record, so it cannot collide. Its table is checked for newer records instead.
+- A repeated idempotency key collides too, on the stored answer. Only the retry looks keys up, which spares the usual
+  command a query.
+- An unexpected error belongs to one request. Those before it in the batch are saved without it.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -8,12 +20,11 @@ from typing import TypeVar
 from diceless.kit.errors import NotFound, Unavailable, Unreadable
 from diceless.kit.names import fold
 from diceless.service import unprompted
-from diceless.service.draft import Draft, Unsaved
+from diceless.service.draft import Deferral, Draft
 from diceless.service.results import Request, Result
 from diceless.service.shelf import OpenTable, Shelf
 from diceless.store import log
 from diceless.store.database import Collision, Database
-from diceless.table.history import Forgotten
 
 T = TypeVar("T")
 
@@ -59,17 +70,17 @@ class Writer:
                 break
             try:
                 draft = drafts[key] = draft or Draft(self.shelf.get(request.table), now, self.coin)
-                results.append(draft.submit(request, careful))
-            except Unsaved:
-                break
-            except Exception as error:
-                if results:  # Start again without it. It comes first in the next round, where its error is its own.
-                    drafts.clear()
-                    return self._decide(waiting, drafts, len(results), until_due, careful)
-                if not isinstance(error, Forgotten):
+                outcome = draft.submit(request, careful)
+            except Exception:
+                if not results:
                     raise
-                drafts[key].opened.remember_more()
+                drafts.clear()  # Start again without it. It comes first in the next round, where its error is its own.
+                return self._decide(waiting, drafts, len(results), until_due, careful)
+            if outcome is Deferral.LOAD_HISTORY and not results:
+                draft.opened.remember_more()
+            if isinstance(outcome, Deferral):
                 break
+            results.append(outcome)
             if until_due and (due := unprompted.due(draft.table)) is not None and due <= now:
                 break
         return results

@@ -4,7 +4,7 @@ A public entry is one row. A private one has a row for each reader. A seat's fee
 1, 2, 3 for that seat alone, so that no gap shows that something was said out of its hearing.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct, json
 from msgspec.structs import astuple
@@ -48,6 +48,24 @@ _read_citations = json.Decoder(tuple[Citation, ...]).decode
 
 def stored(citations: Sequence[Citation]) -> str | None:
     return json.encode(citations).decode() if citations else None
+
+
+class Numbering:
+    """Gives new rows their places. A seat's `seq` counts the public rows and its own; `number` counts its own alone."""
+
+    def __init__(self, stored: Callable[[int], int] = lambda reader: 0) -> None:
+        """`stored` gives how many rows a reader already has."""
+        self._stored = stored
+        self.counts: dict[int, int] = {}
+
+    def count(self, reader: int) -> int:
+        return self.counts[reader] if reader in self.counts else self._stored(reader)
+
+    def add(self, readers: Sequence[int] | None) -> Iterator[tuple[int, int, int]]:
+        """Count one entry, which is public without `readers`, and give each row's reader, `seq` and `number`."""
+        for reader in (PUBLIC,) if readers is None else readers:
+            number = self.counts[reader] = self.count(reader) + 1
+            yield reader, number if reader == PUBLIC else number + self.count(PUBLIC), number
 
 
 _OF_READER = (feed.c.table_id == bindparam("table")) & (feed.c.reader == bindparam("who"))

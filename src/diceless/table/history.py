@@ -1,6 +1,17 @@
-"""The log's records, and the chain of recent steps that undo walks back along."""
+"""The log's records, and how undo takes some back.
 
-from collections.abc import Iterator
+Invariants:
+
+- Undo deletes nothing. It appends a record with an `Undone` event, which names the records that it takes back.
+- `Table.past` is a chain of steps, one for each record that changed the undoable state, each with the state before it.
+  The chain is complete for every record after `Table.history_after`. Whoever applies an `Undone` must first have
+  loaded the history back to the oldest record that it names.
+- Taking records back goes to the state before the oldest of them, and applies everything since again, leaving out
+  their events unless those are `lasting`. So a sealed spend or a coin is never lost or flipped anew, and what others
+  did meanwhile, in scenes that the undoer cannot see, stays done.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -47,29 +58,27 @@ class Step(Struct, frozen=True):
     earlier: "Step | None"
 
 
-class Forgotten(Exception):
-    """Undo reaches back past the snapshot that this table was opened from. Open it from an earlier one."""
-
-
 def changes_play(event: Event[Any]) -> bool:
     return not isinstance(event, (CompanyEvent, Undone))
 
 
-def steps(newest: Step | None, whole: bool) -> Iterator[Step]:
-    """Walk back through the steps. `whole` says that the chain reaches the start of the log."""
+def oldest_undone(records: Iterable[Record[Event[Any]]]) -> int | None:
+    """Give the sequence number of the oldest record that any of these takes back."""
+    undos = (event for record in records for event in record.events if isinstance(event, Undone))
+    return min((seq for undo in undos for seq in undo.seqs), default=None)
+
+
+def steps(newest: Step | None) -> Iterator[Step]:
+    """Give the steps that are in memory, newest first."""
     while newest is not None:
         yield newest
         newest = newest.earlier
-    if not whole:
-        raise Forgotten
 
 
-def take_back(
-    newest: Step | None, whole: bool, seqs: tuple[int, ...], game: Game[Any]
-) -> tuple[Play[Any], Step | None]:
+def take_back(newest: Step | None, seqs: tuple[int, ...], game: Game[Any]) -> tuple[Play[Any], Step | None]:
     """Go back to before these steps, then do again their lasting events and every other step since."""
     since = []
-    for step in steps(newest, whole):
+    for step in steps(newest):
         since.append(step)
         if step.seq == min(seqs):
             break

@@ -48,10 +48,6 @@ def may_give(seat: Seat, command: type[Command[Any]]) -> bool:
     return command.role == "anyone" or seat.role in ("gm", command.role)
 
 
-def state_for(table: Table, command: type[Command[Any]], at: Context) -> Any:
-    return table if issubclass(command, TableCommand) else table.seen(at).state
-
-
 class Ruling:
     """Gathers what decisions yield. The table that it starts from is never changed, so a refusal just drops it."""
 
@@ -83,16 +79,24 @@ class Ruling:
         self.kept[words.id] = Kept(words, self._order)
         return words
 
-    def decide(self, seat: int, command: Command[Any], state: object = None) -> None:
-        """Decide a command as this seat. `state` is for commands that need more than the table."""
-        at, kind = self.context(seat), type(command)
+    def permit(self, seat: int, kind: type[Command[Any]]) -> Context:
+        """Give the seat's context, or refuse if it may not give such a command now."""
+        at = self.context(seat)
         if not may_give(at.me, kind) or (seat == PUBLIC and not kind.reads):
             raise Refused(_not_yours(at.me, kind))
         if self.table.company.archived and not kind.reads:
             raise Refused("This table is archived, so it can only be read. Its host can bring it back.")
-        table, events, told = self.table, len(self.events), len(self.told)
-        self.follow(seat, command.decide(state or state_for(table, kind, at), at))
-        if table.play.concealed and kind in table.game.commands and privacy.overwrites_unseen(table, self.table, at):
+        return at
+
+    def decide(self, seat: int, command: Command[Any]) -> None:
+        """Decide a command of the table's or the game's as this seat."""
+        at, table = self.permit(seat, type(command)), self.table
+        if isinstance(command, TableCommand):
+            self.follow(seat, command.decide(table, at))
+            return
+        events, told = len(self.events), len(self.told)
+        self.follow(seat, command.decide(table.seen(at).state, at))
+        if table.play.concealed and privacy.overwrites_unseen(table, self.table, at):
             self.table, self.events[events:], self.told[told:] = table, [], []
             self.follow(seat, command.decide(table.play.state, replace(at, cast=table.play.cast)))
 

@@ -38,8 +38,8 @@ class Table(Struct, frozen=True):
     streak: int = 0
     """How many of the newest records were automatic."""
     past: Step | None = None
-    whole: bool = True
-    """Does `past` reach back to the first record?"""
+    history_after: int = 0
+    """`past` holds the steps of every record after this one."""
 
     @classmethod
     def new(cls, game: Game[Any]) -> "Table":
@@ -49,7 +49,7 @@ class Table(Struct, frozen=True):
         if isinstance(event, CompanyEvent):
             return replace(self, company=event.apply(self.company))
         if isinstance(event, Undone):
-            restored, past = take_back(self.past, self.whole, event.seqs, self.game)
+            restored, past = take_back(self.past, event.seqs, self.game)
             return replace(self, play=restored, past=past)
         return replace(self, play=self.play.after(event, self.game))
 
@@ -57,7 +57,7 @@ class Table(Struct, frozen=True):
         """Count a record whose events have been applied."""
         past = Step(self.seq + 1, record, before, self.past) if any(map(changes_play, record.events)) else self.past
         streak = self.streak + 1 if record.automatic else 0
-        return Table(self.game, self.company, self.play, self.seq + 1, streak, past, self.whole)
+        return Table(self.game, self.company, self.play, self.seq + 1, streak, past, self.history_after)
 
     def replayed(self, record: Record[Event[Any]]) -> "Table":
         table = self

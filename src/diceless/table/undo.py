@@ -1,5 +1,8 @@
 """Who may take back what."""
 
+from typing import Any
+
+from diceless.kit.commands import Command
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
@@ -36,8 +39,14 @@ class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
         yield from part_namesakes(after)
 
 
+def needs_older_history(table: Table, at: Context, command: Command[Any]) -> bool:
+    """Is this an undo that may reach back past the steps that are in memory?"""
+    return isinstance(command, Undo) and table.history_after > 0 and not _newest(table, at)
+
+
 def _undoable(table: Table, at: Context) -> list[tuple[Step, Action]]:
-    taken = _newest(table, at)
+    if not (taken := _newest(table, at)):
+        raise Refused("There is nothing to undo.")
     if not at.is_gm:
         if taken[-1][0].record.seat != at.me.id:
             raise Refused("The newest action is not yours. Ask the GM to undo it.")
@@ -49,10 +58,10 @@ def _undoable(table: Table, at: Context) -> list[tuple[Step, Action]]:
 def _newest(table: Table, at: Context) -> list[tuple[Step, Action]]:
     """Give the newest action that the seat knows of, last, after the automatic moves that followed it."""
     taken = []
-    for step in steps(table.past, table.whole):
+    for step in steps(table.past):
         action = step.record.action
         if action and (at.is_gm or action.readers is None or at.me.id in action.readers):
             taken.append((step, action))
             if not step.record.automatic:
                 return taken
-    raise Refused("There is nothing to undo.")
+    return []

@@ -89,7 +89,7 @@ class Relay:
                 if seat == PUBLIC:
                     await self._skip_backlog(to, last)
                 await tell()
-                async with aclosing(self._live.follow(table, seat, last)) as news:
+                async with aclosing(self._live.followers.follow(table, seat, last)) as news:
                     async for _ in news:
                         failures = 0
                         await tell()

@@ -83,7 +83,7 @@ async def live(socket: WebSocket[Any, Any, Any]) -> None:
         return
 
     async def messages() -> AsyncGenerator[Iterable[str], None]:
-        async with aclosing(site.live.follow(table, seat, after)) as following:
+        async with aclosing(site.live.followers.follow(table, seat, after)) as following:
             async for entries, view in following:
                 del view  # An idle socket must not keep its table in memory.
                 if not site.access.check_token(token):

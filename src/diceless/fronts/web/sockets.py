@@ -53,7 +53,7 @@ def _has_token(socket: WebSocket[Any, Any, Any]) -> bool:
 
 
 async def _guard(socket: WebSocket[Any, Any, Any], allowed: Callable[[], bool]) -> None:
-    await site_of(socket).live.until_signed_out(allowed)
+    await site_of(socket).live.sign_outs.wait(allowed)
     raise NotFound("This has been signed out.")
 
 

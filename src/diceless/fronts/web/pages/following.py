@@ -1,4 +1,4 @@
-"""The table page's socket. It speaks only when the seat's feed has grown, so a secret that changes makes no sound."""
+"""The table page's socket. It sends nothing unless what the seat sees has changed, so its traffic betrays no secret."""
 
 import asyncio
 import json
@@ -48,22 +48,22 @@ class _Page:
             return False
         return True
 
-    def _message(self, entries: list[Entry], view: View | None = None) -> str:
-        """Give new entries, and the regions that have changed with them."""
+    def _message(self, entries: list[Entry], view: View | None = None) -> list[str]:
+        """Give new entries, and the regions that have changed with them. With no news, give no message."""
         chair = replace(self._chair(), view=view) if view else self._chair()
         drawn = parts.regions(chair) if chair.view.stamp != self._stamp else {}
         changed = {name: html for name, html in drawn.items() if hash(html) != self._drawn.get(name)}
         self._stamp = chair.view.stamp
         self._drawn |= {name: hash(html) for name, html in changed.items()}
         message = {"story": parts.story(chair, entries), "last": chair.view.feed.last, "regions": changed}
-        return json.dumps(message)
+        return [json.dumps(message)] if entries or changed else []
 
     async def messages(self, after: int) -> AsyncGenerator[list[str], None]:
         seat = self._chair().member.seat
-        yield [self._message([])]
-        async with aclosing(self._site.live.follow(self._table, seat, after)) as pages:
+        yield self._message([])
+        async with aclosing(self._site.live.followers.follow(self._table, seat, after)) as pages:
             async for page in pages:
-                yield [self._message(*page)]
+                yield self._message(*page)
                 del page
                 await asyncio.sleep(_BREATH_SECONDS)
 
