@@ -78,7 +78,8 @@ class Person:
         """Press one of a post's own buttons."""
         entry = self.story.locator("li", has_text=text).first
         entry.hover()
-        entry.locator("summary").click()
+        if not self.control(action, entry).is_visible():
+            entry.locator("summary").click()
         self.click(action, entry)
 
     def under_sheet(self, name, action):

@@ -77,6 +77,7 @@ def test_one_of_dharmas_qualities(table, sit):
     t = table("dharma", "ann> take Sumana\ngm> set Sumana drift 1")
     before, gm = t.submit("ann", "sheet").data, sit(t, "gm")
     gm.act("Set")
+    expect(gm.control(before["attainments"][0], gm.form)).to_be_checked()
     gm.click("Scorn", gm.form)
     gm.send()
     after = t.submit("ann", "sheet").data
@@ -98,6 +99,17 @@ def test_changing_a_goal_leaves_a_spend_that_was_sealed_meanwhile(table, sit):
     ann.click("Secretly spend", ann.form)
     ann.send()
     assert not t.view("ann").picture.declared(1, "Wren").seal.spend
+
+
+def test_words_in_one_of_the_tables_own_lines(table, sit):
+    t = table("balance", CREW + "ann> conflict: cross the *weir*\nann> say: Hold on")
+    ann = sit(t, "ann")
+    ann.act("Edit")
+    ann.click("“cross", ann.form)
+    expect(ann.prose).to_have_value("cross the *weir*")
+    ann.prose.fill("cross the ford")
+    ann.send()
+    assert t.view("gm").picture.conflicts[0].stakes == "cross the ford"
 
 
 def test_the_stronger_of_each_keeps_the_shifts(table, sit):

@@ -153,6 +153,17 @@ def test_a_new_scene_whose_tick_cannot_come_back_is_held(t, sit):
     assert who_read(t, "trunk") == []
 
 
+def test_prose_that_was_written_for_a_scene_is_held_if_a_choice_would_make_it_public(t, sit):
+    gm = sit(t, "gm")
+    gm.click("Open a conflict")
+    expect(gm.form).to_contain_text("Seen by ann and you, in Cellar")
+    gm.write("What is at stake", "steal the key")
+    gm.click("Oskar", gm.form)
+    submit(gm, "#form")
+    expect(gm.form).to_contain_text("Choose who will see it")
+    assert who_read(t, "steal") == []
+
+
 def test_karmas_conflict_never_starts_from_a_hidden_npc(table, sit):
     t = table("karma", "ann> ooc: hello\ngm> npc Villain hidden: excellent")
     gm = sit(t, "gm")

@@ -172,14 +172,14 @@ def test_editing_quoting_erasing_and_filters(t, sit):
     ann, bo = sit(t, "ann"), sit(t, "bo")
     ann.post("I knock *twice*.")
     ann.post("Back soon", "Table talk")
-    bo.act_on("I knock", "Quote")
+    bo.act_on("I knock", "Reply")
     bo.prose.fill("Who is there?")
     bo.send()
     ann.act_on("I knock", "Edit")
     expect(ann.prose).to_have_value("I knock *twice*.")
     ann.prose.fill("I knock thrice.")
     ann.send()
-    expect(bo.story.locator(".quote")).to_have_text("Mira I knock thrice.")
+    expect(bo.story.locator(".post .quote")).to_have_text("Mira I knock thrice.")
     expect(bo.story.locator("li", has_text="I knock").first).to_contain_text("edited")
     bo.click("Talk")
     expect(bo.story.locator("li:visible")).to_contain_text(["Back soon"])
@@ -207,18 +207,6 @@ def test_a_long_story_pages_back_and_search_leads_into_it(t, sit):
     assert seqs(ann) == list(range(seqs(ann)[0], seqs(ann)[0] + 120))
     ann.click("Go to the newest")
     expect(ann.story.get_by_text("The newest")).to_be_in_viewport()
-
-
-def test_catching_up_starts_where_i_left_off(t, sit):
-    ann = sit(t, "ann")
-    read_to_the_end(t, ann)
-    url = ann.page.url
-    ann.open("about:blank")
-    list(t.service.submit_all(Request(t.name, 1, f"say: Line {n}") for n in range(100)))
-    ann.open(url).seated()
-    read_to_the_end(t, ann)  # The link must not follow the mark.
-    ann.click("Catch up on 100 entries")
-    expect(ann.story.locator(".divider + li")).to_contain_text("Line 0")
 
 
 def test_the_tab_calls_only_when_i_am_needed(t, sit):

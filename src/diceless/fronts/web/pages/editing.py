@@ -9,7 +9,7 @@ from diceless.kit.names import clipped
 from diceless.service.views import View
 
 _RECENT = 60
-"""Entries among which to offer one's own posts."""
+"""Entries among which to offer one's own words."""
 
 
 def editables(view: View, verb: str, values: Mapping[str, Any]) -> list[Editable]:
@@ -31,7 +31,7 @@ def changes(view: View, verb: str, started: Mapping[str, Any], values: Mapping[s
 
 def _all(view: View, verb: str, values: Mapping[str, Any]) -> Iterable[Editable]:
     if verb == "edit":
-        return [_words(view, str(values["entry"]))] if "entry" in values else _own_posts(view)
+        return [_words(view, str(values["entry"]))] if "entry" in values else _own_words(view)
     if verb == "rename":
         own = (each.name for each in view.characters if view.me.role == "gm" or each.seat == view.me.id)
         return (Editable(name, {"name": name}, {"to": name}) for name in own)
@@ -44,10 +44,12 @@ def _all(view: View, verb: str, values: Mapping[str, Any]) -> Iterable[Editable]
 
 
 def _words(view: View, label: str) -> Editable:
-    text = view.feed.entry(label).body
+    text = view.feed.source(label)
     return Editable(f"“{clipped(text)}”", {"entry": label}, {"text": text})
 
 
-def _own_posts(view: View) -> Iterable[Editable]:
+def _own_words(view: View) -> Iterable[Editable]:
     recent = view.feed.before(view.feed.last + 1, _RECENT)
-    return (_words(view, each.label) for each in reversed(recent) if each.author == view.me.id and not each.erased)
+    pieces = (piece for entry in reversed(recent) for piece in ((entry,) if entry.by else entry.words))
+    own = (_words(view, each.label) for each in pieces if each.author == view.me.id)
+    return (each for each in own if each.values["text"])

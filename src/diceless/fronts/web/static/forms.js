@@ -82,8 +82,10 @@ async function check(form, byWriter) {
   const [output, line, asked] = [$(".finish output", holder), $(".readers", holder), command()];
   if (!output && !line) return;
   const answer = await preview(asked);
-  if (line) {
-    const readers = await review(isDrafted(form.draft) ? form.draft : {}, asked, answer.readers, byWriter);
+  // Prose that was written for a few never passes to everyone unasked. A form with a mistake in it goes to nobody yet.
+  const widens = form.draft.prose && form.draft.readers && answer.readers.key === "all";
+  if (line && (answer.ok || !widens)) {
+    const readers = await review(isDrafted(form.draft) ? form.draft : {}, asked, answer.readers, byWriter && !widens);
     if (form !== open) return;
     Object.assign(form.draft, readers);
     if (JSON.stringify(form.draft.unchecked) === JSON.stringify(asked)) delete form.draft.unchecked;
@@ -149,7 +151,8 @@ async function resume(form) {
   const { draft } = form;
   const last = draft.unchecked;
   if (last && $(".readers", holder)) {
-    Object.assign(draft, await review(draft, last, (await preview(last)).readers, true));
+    const now = (await preview(last)).readers;
+    Object.assign(draft, await review(draft, last, now, !(draft.prose && now.key === "all")));
     if (draft.unchecked === last) delete draft.unchecked;
   }
   if (form === open) await check(form, Boolean(draft.unchecked));
