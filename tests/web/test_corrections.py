@@ -89,6 +89,7 @@ def test_changing_a_goal_leaves_a_spend_that_was_sealed_meanwhile(table, sit):
     t = table("karma", WREN + "ann> conflict against Ferryman with Archery/Might: cross for free")
     ann = sit(t, "ann")
     ann.click("Change goal or method")
+    expect(ann.form).to_contain_text("Seen by everyone")
     ann.write("What you get", "cross unseen")
     ann.click("Spend a point, in secret", ann.board)
     expect(ann.form.get_by_role("switch", name="Secretly spend")).to_be_checked()

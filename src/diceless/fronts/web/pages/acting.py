@@ -86,16 +86,18 @@ async def preview(request: Web, table: str, data: Given) -> dict[str, Any]:
         outcome = {"ok": True, "said": view.preview(typed)}
     except Refused as why:
         outcome = {"ok": False, "said": str(why)}
-    return outcome | {"readers": view.readers_of(_named(view, typed)), "reveals": reveals(view, typed)}
+    return outcome | {"readers": view.readers_of(_finished(view, typed, data.started)), "reveals": reveals(view, typed)}
 
 
-def _named(view: View, typed: Typed) -> Typed:
-    """Stand in for the name of something new, such as an NPC or a private scene, which does not change its readers."""
+def _finished(view: View, typed: Typed, started: dict[str, Any]) -> Typed:
+    """Stand in for what is still to be written, since that decides who is told: a new name, and changed prose."""
+    values = dict(typed.values)
     for field in fields_of(view.grammar.command(typed.verb)):
-        new = field.required and not field.place.choices
-        if field.name == "name" and not typed.values.get("name") and (new or typed.values.get("members")):
-            return Typed(typed.verb, {**typed.values, "name": "A name to come"})
-    return typed
+        new = (field.required and not field.place.choices) or values.get("members")
+        unnamed = field.name == "name" and new and not values.get("name")
+        if unnamed or (field.name in started and field.place.long and field.kind == "text"):
+            values[field.name] = "Words to come"
+    return Typed(typed.verb, values)
 
 
 @post("/complete", status_code=200)
