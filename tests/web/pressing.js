@@ -8,7 +8,7 @@ window.hands = (() => {
   const FIELDS = 'input:not([type="hidden"]), textarea, select';
   const ticks = (field) => field.type === "radio" || field.type === "checkbox";
   const fields = (within) => all(`${within} :is(${FIELDS})`).filter((each) => !each.disabled && !each.readOnly);
-  let [requests, heard, answers, errors, found] = [0, -1, [], [], []];
+  let [requests, heard, answers, errors, found] = [0, 0, [], [], []];
 
   const fetchAsUsual = fetch;
   window.fetch = async (url, options) => {
@@ -65,6 +65,7 @@ window.hands = (() => {
 
   /** Unfolds the way to an element, and gives the point to press: none if it is not shown, or else what covers it. */
   async function reach(element) {
+    for (const menu of all(".acts[open]")) menu.open = false;
     const pane = element.closest("#middle, #board, #side");
     if (pane) document.querySelector(`[name="pane"][value="${pane.id}"]`).checked = true;
     for (let part = element.parentElement; part; part = part.parentElement) {

@@ -9,6 +9,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from playwright.sync_api import Error
+
 from diceless.kit.commands import fields_of
 
 SCRIPT = Path(__file__).with_suffix(".js")
@@ -46,10 +48,11 @@ class Company:
         awaited = [name for name in free if self.view(name).awaited]
         name = self.random.choice(awaited if awaited and self.random.random() < 0.5 else free)
         turn = Turn(self, name, alone=busy is None)
-        if self.random.random() < 0.08:
-            turn.post()
-        else:
-            turn.press()
+        try:
+            (turn.post if self.random.random() < 0.08 else turn.press)()
+        except Error as error:
+            if name in self.present():  # Otherwise the seat has left the table, and its page has closed.
+                turn.fault(f"The page broke off: {error.message}")
         while turn.person.errors:
             turn.fault(f"Console: {turn.person.errors.pop()}")
 
