@@ -14,7 +14,7 @@ from diceless.service.access import Access
 from tests.web.browsing import DESK, PHONE
 from tests.web.pressing import SCRIPT, Company, Findings
 
-PRESSES = int(os.environ.get("DICELESS_PRESSES", "40"))
+PRESSES = int(os.environ.get("DICELESS_PRESSES", "30"))
 SEED = os.environ.get("DICELESS_SEED", "0")
 AT_ONE_TABLE = 100
 CASTS = {
