@@ -15,6 +15,12 @@ from diceless.fronts.web.pages.visitors import Chair, table_url
 from diceless.kit.commands import fields_of, verb_of
 from tests.support import Sitting
 
+UNASKED = {"scene", "in_public", "keep_seal"}
+"""Fields that only a button sets."""
+LEFT_OUT = {
+    ("karma", "answer"): {"spend"},  # The sample's first NPC has no Karma.
+    ("dharma", "set"): {"add", "remove"},  # The form ticks the whole list of qualities.
+}
 DUEL = """
 ann> take Nell Okafor
 bo> take Tomas Reyk
@@ -84,10 +90,14 @@ def test_every_command_has_a_form_with_all_its_fields(game, visitor, server):
     for commands in Sitting(game).view("gm").commands.values():
         for command in commands:
             assert f'"verb":"{verb_of(command)}"' in listed
-            form = gm.post(f"{path}/form", json={"verb": verb_of(command), "bare": True}).json()["form"]
-            asks_as_it_goes = 'class="questions"' in form  # Dharma's challenge, which has tests of its own.
+            asked = {"verb": verb_of(command), "bare": True}
+            drawn = gm.post(f"{path}/form", json=asked).json()
+            if first := re.search(r'name="~which".*?value="({.*?})"', drawn["form"], re.S):
+                drawn = gm.post(f"{path}/form", json=asked | {"picks": json.loads(html.unescape(first[1]))}).json()
+            asks_as_it_goes = 'class="questions"' in drawn["form"]  # Dharma's challenge, which has tests of its own.
             wanted = {field.name for field in fields_of(command) if field.required or not asks_as_it_goes}
-            assert wanted <= set(re.findall(r'name="(\w+)"', form))
+            wanted -= UNASKED | LEFT_OUT.get((game, verb_of(command)), set())
+            assert wanted <= {*re.findall(r'name="(\w+)"', drawn["form"]), *drawn["fixed"]}, asked
     for seat in 1, 2, 3:
         page = gm.get(path, params={"seat": seat}).text
         for offer in set(re.findall(r'data-offer="([^"]+)" data-form', page)):
