@@ -121,3 +121,20 @@ def test_a_removal_closes_the_door_of_a_chat_channel(t):
     assert channels.at("irc:#inn").open
     t.play("gm> remove cy")
     assert not channels.at("irc:#inn").open
+
+
+def test_the_gm_can_speak_inside_as_a_character_who_is_outside(t):
+    t.play("gm> say as Odile: SECRET")
+    assert heard(t) == {"gm", "ann"}
+
+
+def test_a_post_of_an_ended_scene_is_not_of_its_namesake(t):
+    t.play("ann> say: old\ngm> scene close\ngm> scene Cellar with ann, bo\nann> say: new")
+    assert [(each.body, each.scene_runs) for each in t.entries("ann") if each.by == "Wren"] == [
+        ("old", False),
+        ("new", True),
+    ]
+
+
+def test_undo_is_offered_only_when_it_would_work(t):
+    assert [t.view(seat).may_undo for seat in ("gm", "ann", "bo", "cy", None)] == [True, False, True, False, False]

@@ -138,6 +138,7 @@ class Feed:
                 seq, label_of(row), row.kind, row.byline, row.body, row.at, row.author,
                 self._scenes[row.scene].name if row.scene else "", quotes.get(row.quote), row.struck, row.edited,
                 passages_of(row) if row.citations and not row.byline else (),
+                bool(row.scene) and not self._scenes[row.scene].ended,
             )
             for seq, row in zip(seqs, rows, strict=False)
         ]  # fmt: skip

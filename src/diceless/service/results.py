@@ -126,6 +126,8 @@ class Entry(Struct, frozen=True):
     struck: bool = False
     edited: bool = False
     words: tuple[Passage, ...] = ()
+    scene_runs: bool = False
+    """Its private scene has not ended."""
 
     @property
     def private(self) -> bool:

@@ -101,7 +101,5 @@ def _announce(doing: str, named: FeedRow, shown: Sequence[FeedRow]) -> Tell:
         what = "entry" if public.byline else "words in entry"
         return Tell(EVERYONE, f"{doing} {what} {public.number}.", "revision", quote=public.number)
     readers = tuple(sorted({each.reader for each in shown}))
-    what = (
-        "a private post. “recap” shows it as it is" if named.byline else "private words. “recap” shows them as they are"
-    )
-    return Tell(Audience(readers), f"{doing} {what} now.", "revision")
+    what = "a private post" if named.byline else "private words"
+    return Tell(Audience(readers), f"{doing} {what}, further up.", "revision")

@@ -26,7 +26,7 @@ from diceless.table import clocks
 from diceless.table.play import Play
 from diceless.table.prompts import prompts_for
 from diceless.table.ruling import Ruling, may_give
-from diceless.table.undo import needs_older_history
+from diceless.table.undo import Undo, needs_older_history
 
 _STAND_IN = -1
 
@@ -128,6 +128,16 @@ class View:
     def adventure_goes_on(self) -> bool:
         """Is this a sample with parts still to come?"""
         return goes_on(self._table)
+
+    @property
+    def may_undo(self) -> bool:
+        """Is there an action that this seat can take back? Where the history is not loaded, there may be."""
+        try:
+            return not self.archived and (
+                needs_older_history(self._table, self._at, Undo()) or bool(self.preview("undo"))
+            )
+        except Refused:
+            return False
 
     @property
     def own_prompts(self) -> list[Prompt]:

@@ -62,7 +62,8 @@ class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
         scene, speaker = _scene(at, self.scene, self.in_public), "GM" if at.is_gm else at.me.name
         if self.actor or (not at.is_gm and any(map(at.controls, at.known()))):
             character = at.actor(self.actor)
-            yield from (Spoke(each.character, each.scene) for each in at.bring_in([character], scene))
+            if character.hidden and scene not in character.scenes:
+                yield Spoke(character.id, scene)
             speaker = at.acting(character.id)
         yield Tell(Audience(scene=scene), self.text, "story", speaker, self.quote)
 

@@ -144,7 +144,8 @@ class Set(Command[State], frozen=True, kw_only=True, tag="set"):
     ]
 
     def preview(self, state: State, at: Context) -> str:
-        return f"{edited(state.sheets[at.character(self.name).id], self.changes)[1]}." if at.is_gm else ""
+        done = edited(state.sheets[at.character(self.name).id], self.changes)[1]
+        return done and f"{done}."
 
     def decide(self, state: State, at: Context) -> Decision:
         character = at.character(self.name)

@@ -185,7 +185,6 @@ scroll.addEventListener("scroll", () => {
 });
 new ResizeObserver(settle).observe(scroll);
 
-$(".notice.catch-up")?.remove();
 scroll.prepend(catchUp);
 $("#later").parentNode.before(nothing);
 
