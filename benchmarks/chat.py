@@ -19,9 +19,9 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tests.chat.guild import Guild
-from tests.chat.ircd import Network
-from tests.chat.people import Evening, until
+from tests.fronts.chat.guild import Guild
+from tests.fronts.chat.ircd import Network
+from tests.fronts.chat.people import Evening, until
 from tests.servers import DICELESS, Client, Server
 
 PAUSE = 0.61  # Within the IRC bot's pace, and out of step with the database's polling.

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from itertools import cycle, islice
 
 from benchmarks.load import ROUND, SEATS, Table
-from diceless.service.access import Access
+from diceless.service.accounts.access import Access
 from diceless.service.results import Request
 from tests.servers import Server
 from tests.support import Sitting

@@ -14,7 +14,7 @@ import uvloop
 
 from benchmarks.ours import LINES, prepare
 from diceless import games
-from diceless.service.access import Access
+from diceless.service.accounts.access import Access
 from diceless.service.results import Request
 from tests.servers import Server
 from tests.support import Sitting

@@ -17,9 +17,9 @@ from time import process_time
 from easyAI import Negamax, TranspositionTable
 from msgspec.structs import replace
 
-from diceless.games.dharma import moves
-from diceless.games.dharma.moves import END, LOWER, NUMBERS, RAISE
-from diceless.games.dharma.reader import shipped_pack
+from diceless.games.dharma.pack.reader import shipped_pack
+from diceless.games.dharma.rules import moves
+from diceless.games.dharma.rules.moves import END, LOWER, NUMBERS, RAISE
 from diceless.games.dharma.solver import exact
 from diceless.games.dharma.solver.balance import ROUNDS, seeded_duel, starting_character
 from diceless.games.dharma.solver.odds import starting_odds

@@ -24,8 +24,8 @@ from statistics import median
 from benchmarks.terminal import DICELESS, PLAY, timed
 from diceless.api import open_service
 from diceless.export.formats import STORY_FORMATS
-from diceless.fronts.web.post.atom import feed_of
-from diceless.service.access import Access
+from diceless.fronts.web.notifications.atom import feed_of
+from diceless.service.accounts.access import Access
 from diceless.service.results import Request
 from diceless.service.service import Service
 

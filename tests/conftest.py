@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.by_post import PostOffice
 from tests.servers import Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
@@ -28,6 +29,13 @@ def postgresql(postgres):
 def db(request, tmp_path):
     """An empty database of each kind."""
     return tmp_path / "diceless.db" if request.param == "sqlite" else request.getfixturevalue("postgresql")
+
+
+@pytest.fixture
+def office():
+    """A mail server on loopback."""
+    with PostOffice() as running:
+        yield running
 
 
 @pytest.hookimpl(wrapper=True)

@@ -17,7 +17,7 @@ import httpx
 from websockets.sync.client import connect
 
 from diceless.api import open_service
-from diceless.service.access import Access
+from diceless.service.accounts.access import Access
 
 DICELESS = str(Path(sys.executable).with_name("diceless"))
 

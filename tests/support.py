@@ -43,14 +43,14 @@ class Sitting:
         before = self.table
         result = self.submit(seat, command)
         assert not result.ok, f"{line}\nwas accepted: {result.reply}"
-        assert (self.table.seq, self.table.play) == (before.seq, before.play)
+        assert (self.table.seq, self.table.undoable) == (before.seq, before.undoable)
         return result.reply
 
     def wait(self, seconds):
         """Let time pass, and serve the clocks."""
         self.now += seconds
         for table in self.service.due_tables():
-            self.service.opened(table)
+            self.service.cached(table)
             list(self.service.advance(table))
 
     def view(self, seat):
@@ -65,8 +65,8 @@ class Sitting:
 
     @property
     def table(self):
-        return self.service.opened(self.name).table
+        return self.service.cached(self.name).table
 
     @property
     def state(self):
-        return self.table.play.state
+        return self.table.undoable.state

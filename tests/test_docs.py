@@ -12,7 +12,7 @@ import pytest
 from diceless import games
 from diceless.cli import app
 from diceless.kit.errors import Refused
-from diceless.service.catalogue import grammar_of
+from diceless.service.commands.catalogue import grammar_of
 from tests.servers import DICELESS, free_port
 from tests.support import Sitting
 

@@ -12,14 +12,14 @@ from diceless import games
 from diceless.kit import limits
 from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.errors import DicelessError, NotFound, Refused, Unavailable, Unreadable
-from diceless.kit.files import read_text
 from diceless.kit.people import Role
-from diceless.service.reading import PAGE
-from diceless.service.results import Entry, Request, Typed
-from diceless.service.resuming import resume_or_create
-from diceless.service.scripts import Played, play_lines, read_script
+from diceless.kit.text.files import read_text
+from diceless.service.read.feed import PAGE
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields, Entry, Request
 from diceless.service.service import Service
-from diceless.service.views import View
+from diceless.service.transfer.resuming import resume_or_create
+from diceless.service.transfer.scripts import Played, play_lines, read_script
 
 __all__ = [
     "Answer", "DicelessError", "Entry", "NotFound", "Offer", "Panel", "Played", "Prompt", "Refused", "Seat", "Table",
@@ -53,7 +53,7 @@ class Seat:
 
     def command(self, verb: str, /, **values: Any) -> Answer:
         """Give a command by its fields. No value is read as a keyword, so it may hold anyone's text."""
-        return self._submit(Typed(verb, values))
+        return self._submit(CommandFields(verb, values))
 
     def sheet(self, name: str = "") -> dict[str, Any]:
         """Give a character's sheet, by default the seat's own, as far as the seat may know it."""
@@ -70,7 +70,7 @@ class Seat:
     def _view(self) -> View:
         return self._service.view(self._table, self.id)
 
-    def _submit(self, command: str | Typed) -> Answer:
+    def _submit(self, command: str | CommandFields) -> Answer:
         result = self._service.submit(Request(self._table, self.id, command))
         if not result.ok:
             raise Refused(result.reply)

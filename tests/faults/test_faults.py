@@ -14,7 +14,7 @@ import pytest
 from sqlalchemy import text
 from websockets.exceptions import ConnectionClosed
 
-from diceless.fronts.web.connections import STALLED_SECONDS
+from diceless.fronts.web.server.connections import STALLED_SECONDS
 from tests.servers import Client, Server, eventually
 from tests.support import Sitting
 

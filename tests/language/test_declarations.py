@@ -7,7 +7,7 @@ import pytest
 from diceless import games
 from diceless.kit.commands import fields_of, help_of, verb_of
 from diceless.language.spelling import spell
-from diceless.service.catalogue import grammar_of, groups_of
+from diceless.service.commands.catalogue import grammar_of, groups_of
 from diceless.table.table import EVENTS
 
 

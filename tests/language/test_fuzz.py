@@ -13,10 +13,10 @@ from diceless import games
 from diceless.kit import limits
 from diceless.kit.commands import fields_of
 from diceless.kit.errors import Unreadable
-from diceless.kit.files import read_toml
-from diceless.kit.names import QUOTES
-from diceless.language.words import shape_of
-from diceless.service.results import Typed
+from diceless.kit.text.files import read_toml
+from diceless.kit.text.names import QUOTES
+from diceless.language.tokens import shape_of
+from diceless.service.results import CommandFields
 from tests.properties.checks import preview
 from tests.properties.player import dry_run
 from tests.support import Sitting
@@ -70,8 +70,8 @@ def test_any_form_is_answered_and_previewed(game, data, seat):
     example = view.grammar.parse(command.examples[0])
     values = {field.name: getattr(example, field.name) for field in fields_of(command)}
     values[data.draw(st.sampled_from([*values, "verb"]))] = data.draw(JSON)
-    preview(view, Typed(verb, values))
-    result, _ = dry_run(t, seat, Typed(verb, values))
+    preview(view, CommandFields(verb, values))
+    result, _ = dry_run(t, seat, CommandFields(verb, values))
     assert result.ok or result.reply
 
 

@@ -5,7 +5,7 @@ import pytest
 from diceless import games
 from diceless.kit.errors import Refused
 from diceless.language.script import read_line
-from diceless.service.catalogue import grammar_of
+from diceless.service.commands.catalogue import grammar_of
 
 karma, balance, dharma = (grammar_of(games.load(name)) for name in ("karma", "balance", "dharma"))
 

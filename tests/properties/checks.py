@@ -9,18 +9,18 @@ from sqlalchemy import delete
 from diceless.kit.commands import fields_of
 from diceless.kit.errors import Refused
 from diceless.kit.people import PUBLIC
-from diceless.kit.plain_text import plain
+from diceless.kit.text.plain import plain
 from diceless.kit.words import ERASED
-from diceless.service.formats import dump
-from diceless.service.plain_text import worded
-from diceless.service.results import Typed
-from diceless.store.schema.play import snapshots
-from diceless.table.waiting import command_of
+from diceless.service.cache.serialization import dump
+from diceless.service.read.plain_text import message_text
+from diceless.service.results import CommandFields
+from diceless.store.schema.games import snapshots
+from diceless.table.commands.waiting import command_of
 from tests.properties.player import copy_of, dry_run
 
 
 def seats_of(sitting):
-    return [PUBLIC, *(seat.id for seat in sitting.table.company.seats.values() if not seat.removed)]
+    return [PUBLIC, *(seat.id for seat in sitting.table.setup.seats.values() if not seat.removed)]
 
 
 def look(sitting, seat):
@@ -54,7 +54,7 @@ def offers_work(player, seat):
     sitting, view = player.sitting, player.view(seat)
     for prompt in view.prompts:
         for offer in player.random.sample(prompt.offers, min(len(prompt.offers), 6)):
-            typed = Typed(offer.verb, offer.values)
+            typed = CommandFields(offer.verb, offer.values)
             preview(view, typed)
             if all(
                 field.name in offer.values for field in fields_of(view.grammar.command(offer.verb)) if field.required
@@ -65,10 +65,10 @@ def offers_work(player, seat):
                 assert result.ok, f"{view.me.name} is offered {view.spell(offer)}, but: {result.reply}"
                 line = view.spell(msgspec.structs.replace(offer, ask=()))
                 result, spelled = dry_run(sitting, seat, line)
-                assert (result.ok, spelled.play) == (True, pressed.play), f"{line}: {result.reply}"
+                assert (result.ok, spelled.undoable) == (True, pressed.undoable), f"{line}: {result.reply}"
         if prompt.skip:
             command_of(sitting.table, prompt.skip)
-            result, _ = dry_run(sitting, prompt.seat, Typed(prompt.skip.verb, prompt.skip.values))
+            result, _ = dry_run(sitting, prompt.seat, CommandFields(prompt.skip.verb, prompt.skip.values))
             assert result.ok, f"“{prompt.text}” cannot be skipped with {view.spell(prompt.skip)}: {result.reply}"
 
 
@@ -80,8 +80,13 @@ def reloads_the_same(sitting):
             with other.service.db.writing() as connection:
                 connection.execute(delete(snapshots))
         table = other.table
-        assert (table.seq, table.streak, table.company, table.play) == (live.seq, live.streak, live.company, live.play)
-        assert dump(table.play) == dump(live.play), "the order of something has changed"
+        assert (table.seq, table.streak, table.setup, table.undoable) == (
+            live.seq,
+            live.streak,
+            live.setup,
+            live.undoable,
+        )
+        assert dump(table.undoable) == dump(live.undoable), "the order of something has changed"
         other.service.close()
 
 
@@ -113,7 +118,7 @@ class Feeds:
         assert [each.seq for each in entries] == list(range(1, feed.last + 1))
         revised = (e.edited or e.erased or ERASED in e.body for e in entries)
         return [
-            None if was else _without_scene(worded(e.kind, e.by, e.body, e.scene))
+            None if was else _without_scene(message_text(e.kind, e.by, e.body, e.scene))
             for e, was in zip(entries, revised, strict=True)
         ]
 
@@ -125,33 +130,33 @@ def _without_scene(text):
 
 def cast_is_sound(table):
     names = defaultdict(list)
-    for character in table.play.cast.characters.values():
+    for character in table.undoable.cast.characters.values():
         if not character.retired:
             names[character.name.casefold()].append(character)
     assert all(len(each) == 1 for each in names.values()), "two characters have one name"
-    assert [seat.id for seat in table.company.seats.values() if seat.role == "gm"] == [table.gm.id]
+    assert [seat.id for seat in table.setup.seats.values() if seat.role == "gm"] == [table.gm.id]
 
 
 def karma_is_sound(before, after, verb):
-    state = after.play.state
+    state = after.undoable.state
     for character, sheet in state.sheets.items():
         assert sheet.karma is None or sheet.karma >= 0
         assert all(min(each.uses, each.wins, each.losses) >= 0 for each in sheet.traits.values())
-        was = before.play.state.sheets.get(character)
+        was = before.undoable.state.sheets.get(character)
         if verb == "resolve" and was.karma is not None:
             assert abs(sheet.karma - was.karma) <= 2
     assert all(set(each.sides) <= set(state.sheets) for each in state.conflicts.values())
 
 
 def balance_is_sound(before, after, verb):
-    for seat, pools in after.play.state.pools.items():
+    for seat, pools in after.undoable.state.pools.items():
         assert min(pools.dharma, pools.karma) >= 0
-        if (was := before.play.state.pools.get(seat)) and verb not in ("set", "undo", "next"):
+        if (was := before.undoable.state.pools.get(seat)) and verb not in ("set", "undo", "next"):
             assert pools.dharma + pools.karma - was.dharma - was.karma in ((0, 1) if verb == "award" else (0,))
 
 
 def dharma_is_sound(before, after, verb):
-    state = after.play.state
+    state = after.undoable.state
     for sheet in state.sheets.values():
         assert 0 <= sheet.drift <= 2
         assert len(set(sheet.qualities)) == len(sheet.qualities)

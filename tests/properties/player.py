@@ -6,8 +6,8 @@ from functools import cache
 
 from diceless.kit.commands import Text, fields_of, verb_of
 from diceless.kit.errors import Refused
-from diceless.service.draft import Deferral, Draft
-from diceless.service.results import Request, Typed, refusal
+from diceless.service.results import CommandFields, Request, refusal
+from diceless.service.write.pending import Deferral, PendingWrite
 from tests.support import Sitting
 
 SEATS = ("ann", "bo", "cy", "dee")
@@ -23,12 +23,12 @@ RARE |= {"review": 0.03, "analyse": 0.1, "hint": 0.1}  # They think for long.
 
 def dry_run(sitting, seat, command):
     """Decide a command and save nothing. Give its result, and the table that would follow."""
-    opened = sitting.service.opened(sitting.name, fresh=False)
+    opened = sitting.service.cached(sitting.name, fresh=False)
     while True:
-        draft = Draft(opened, sitting.now, lambda: True)
+        draft = PendingWrite(opened, sitting.now, lambda: True)
         if (result := draft.submit(Request(sitting.name, seat, command), careful=False)) is not Deferral.LOAD_HISTORY:
             return result, draft.table
-        opened.remember_more()
+        opened.load_more_history()
 
 
 def send(sitting, seat, command):
@@ -98,7 +98,7 @@ class Player:
 
     def move(self, seats=None):
         """Mostly take up an offer; otherwise try any command, the more likely the less often it has worked."""
-        gm = self.view(self.sitting.service.opened(self.sitting.name, fresh=False).table.gm.id)
+        gm = self.view(self.sitting.service.cached(self.sitting.name, fresh=False).table.gm.id)
         seats = seats or [seat.id for seat in gm.seats]
         view, command, offer = (self.chance(0.5) and self._offered(gm, seats)) or self._unasked(gm, seats)
         for _ in range(5):  # Like a person, it thinks again about what would be refused.
@@ -133,7 +133,7 @@ class Player:
         for field in fields_of(command):
             if field.name not in values and (field.required or self.chance(0.7 if field.name in ask else others)):
                 values[field.name] = self.value(view, command, field)
-        return Typed(verb_of(command), values)
+        return CommandFields(verb_of(command), values)
 
     def value(self, view, command, field):
         pick = self.random.choice

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from diceless import games
-from diceless.store.schema.play import feed, log
+from diceless.store.schema.games import feed, log
 from tests.properties import checks
 from tests.properties.player import Player, send
 from tests.properties.test_random_play import SEEDS

@@ -9,9 +9,9 @@ from msgspec.structs import asdict, replace
 
 from diceless import games
 from diceless.kit.display import Offer
-from diceless.service.draft import SNAPSHOT_EVERY
-from diceless.service.formats import dump
-from diceless.store import log
+from diceless.service.cache.serialization import dump
+from diceless.service.write.pending import SNAPSHOT_EVERY
+from diceless.store.games import log
 from tests.properties import checks
 from tests.properties.player import Player, copy_of, send, settle
 
@@ -31,7 +31,7 @@ def play_and_check(player, commands):
         result = player.send(seat, typed)
         after = sitting.table
         if not result.ok or view.grammar.command(typed.verb).reads:
-            assert (after.seq, after.company, after.play) == (before.seq, before.company, before.play), line
+            assert (after.seq, after.setup, after.undoable) == (before.seq, before.setup, before.undoable), line
             assert result.reply and not result.news, line
         sound(before, after, typed.verb)
         checks.cast_is_sound(after)
@@ -84,13 +84,13 @@ def test_undo_restores_each_state_back_across_snapshots_after_reopening(game, se
         for _ in chain([player.send(seat, typed)], sitting.service.advance(sitting.name)):
             after = sitting.table
             if after.seq > before.seq and not after.streak and _is_action(sitting, after.seq):
-                earlier.append(before.play)
+                earlier.append(before.undoable)
             before = after
     sitting = copy_of(sitting)
     assert sitting.table.history_after
     for number, play in enumerate(reversed(earlier)):
         assert send(sitting, sitting.table.gm.id, "undo").ok
-        assert _rules_only(sitting.table.play) == _rules_only(play)
+        assert _rules_only(sitting.table.undoable) == _rules_only(play)
         if number % 40 == 39:
             sitting = copy_of(sitting)
     checks.reloads_the_same(sitting)

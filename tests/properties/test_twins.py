@@ -6,9 +6,9 @@ import pytest
 
 from diceless import games
 from diceless.kit.display import Offer
-from diceless.kit.names import fold
 from diceless.kit.people import PUBLIC
-from diceless.service.results import Typed
+from diceless.kit.text.names import fold
+from diceless.service.results import CommandFields
 from tests.properties import checks
 from tests.properties.player import NAMES, Player, copy_of, dry_run, send, settle
 from tests.properties.test_random_play import SEEDS
@@ -33,12 +33,12 @@ def whisper(player, seat):
 def private_post(player, seat):
     gm, sitting = player.view(PUBLIC).gm.id, player.sitting
     if not seat.scene:  # Before the fork, so both twins have the scene.
-        send(sitting, gm, Typed("scene", {"name": f"Cell {sitting.table.seq}", "members": [f"@{seat.name}"]}))
+        send(sitting, gm, CommandFields("scene", {"name": f"Cell {sitting.table.seq}", "members": [f"@{seat.name}"]}))
         send(sitting, gm, "scene")
-    if not (scene := sitting.table.company.seats[seat.id].scene):
+    if not (scene := sitting.table.setup.seats[seat.id].scene):
         return None
     lines = [(seat.id, "ooc: the abbot lies"), (seat.id, "edit: the abbot sleeps")]
-    return lines, {gm, *sitting.table.company.scenes[scene].members}, ()
+    return lines, {gm, *sitting.table.setup.scenes[scene].members}, ()
 
 
 def private_scene(player, seat):
@@ -102,46 +102,46 @@ def hidden_npc(player, seat):
     gm = player.view(PUBLIC).gm.id
     example = player.view(gm).grammar.parse(player.view(gm).grammar.command("npc").examples[0])
     values = {name: getattr(example, name) for name in example.__struct_fields__} | {"name": VEILED, "hidden": True}
-    lines = [Typed("npc", values), "rename Veiled to Veiled Abbess", "rename Veiled to Veiled Abbot"]
+    lines = [CommandFields("npc", values), "rename Veiled to Veiled Abbess", "rename Veiled to Veiled Abbot"]
     return [(gm, line) for line in lines], {gm}, ()
 
 
 def npc_sheet(player, seat):
     table = player.sitting.table
     npcs = [each for each in player.view(table.gm.id).characters if each.seat is None]
-    if table.play.rules["ranks"] == "open" or not npcs:
+    if table.undoable.rules["ranks"] == "open" or not npcs:
         return None
     npc = player.random.choice(npcs)
-    shown = (each.open_ranks and npc.id in each.sides for each in table.play.state.conflicts.values())
-    if table.play.state.sheets[npc.id].shown or any(shown):
+    shown = (each.open_ranks and npc.id in each.sides for each in table.undoable.state.conflicts.values())
+    if table.undoable.state.sheets[npc.id].shown or any(shown):
         return None
     changes = ["Might outstanding", "Haggling poor", "Sorcery (knowledge) good", "karma 9"]
-    return [(table.gm.id, Typed("set", {"name": npc.name, "changes": changes}))], {table.gm.id}, ()
+    return [(table.gm.id, CommandFields("set", {"name": npc.name, "changes": changes}))], {table.gm.id}, ()
 
 
 def seal(player, seat):
     table = player.sitting.table
-    at = table.context(table.gm)
-    parts = [(c, who) for c in table.play.state.conflicts.values() if not c.over for who in c.declared]
+    ctx = table.context(table.gm)
+    parts = [(c, who) for c in table.undoable.state.conflicts.values() if not c.over for who in c.declared]
     if not parts:
         return None
     conflict, who = player.random.choice(parts)
-    values = {"choice": "no" if who in conflict.seals else "yes", "actor": at.name(who), "number": conflict.number}
-    if at.cast.characters[who].seat not in (None, at.owner(who).id):
+    values = {"choice": "no" if who in conflict.seals else "yes", "actor": ctx.name(who), "number": conflict.number}
+    if ctx.cast.characters[who].seat not in (None, ctx.owner(who).id):
         return None
-    return [(at.owner(who).id, Typed("spend", values))], {at.owner(who).id}, ("resolve",)
+    return [(ctx.owner(who).id, CommandFields("spend", values))], {ctx.owner(who).id}, ("resolve",)
 
 
 def queued_move(player, seat):
     table = player.sitting.table
-    at = table.context(table.gm)
-    parts = [(c, who) for c in table.play.state.combats.values() if not c.over for who in c.position.fighters]
+    ctx = table.context(table.gm)
+    parts = [(c, who) for c in table.undoable.state.combats.values() if not c.over for who in c.position.fighters]
     if not (parts := [(combat, who) for combat, who in parts if combat.mover != who]):
         return None
     combat, who = player.random.choice(parts)
-    side = {at.owner(each).id for each in combat.position.side(combat.position.fighters[who].side)}
-    values = {"technique": "rest", "actor": at.name(who), "conflict": combat.number, "how": "the abbot lies"}
-    return [(at.owner(who).id, Typed("queue", values))], side, ("join", "direction")
+    side = {ctx.owner(each).id for each in combat.position.side(combat.position.fighters[who].side)}
+    values = {"technique": "rest", "actor": ctx.name(who), "conflict": combat.number, "how": "the abbot lies"}
+    return [(ctx.owner(who).id, CommandFields("queue", values))], side, ("join", "direction")
 
 
 COMMON = (note, whisper, private_post, private_scene, hidden_npc)

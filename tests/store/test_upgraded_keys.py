@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import MetaData, create_engine, select
 
-from diceless.service.access import HOST, Access
+from diceless.service.accounts.access import HOST, Access
 from diceless.store import migrations
 from tests.servers import Server
 from tests.support import Sitting

@@ -3,9 +3,9 @@
 import pytest
 from sqlalchemy import select
 
-from diceless.service.channels import Channels
-from diceless.service.results import Typed
-from diceless.store.schema.play import answers
+from diceless.service.accounts.channels import Channels
+from diceless.service.results import CommandFields
+from diceless.store.schema.games import answers
 from tests.support import Sitting
 
 
@@ -44,10 +44,10 @@ def test_a_form_knows_its_readers(t):
     view = t.view("gm")
     assert view.readers.text == "ann and you, in Cellar"
     assert [name for name, _ in view.audiences] == ["", "Cellar"]
-    assert view.readers_of(Typed("narrate", {"conflict": 1})).text == "everyone"
-    assert view.readers_of(Typed("note")).text == "only you"
-    assert view.readers_of(Typed("whisper", {"to": ["bo", "cy"]})).text == "bo, cy and you"
-    assert view.readers_of(Typed("scene", {"name": "Attic", "members": ["cy"]})).text == "cy and you, in Attic"
+    assert view.readers_of(CommandFields("narrate", {"conflict": 1})).text == "everyone"
+    assert view.readers_of(CommandFields("note")).text == "only you"
+    assert view.readers_of(CommandFields("whisper", {"to": ["bo", "cy"]})).text == "bo, cy and you"
+    assert view.readers_of(CommandFields("scene", {"name": "Attic", "members": ["cy"]})).text == "cy and you, in Attic"
     assert t.submit("gm", "narrate: SECRET", readers=view.readers.key).held
 
 
@@ -100,8 +100,8 @@ def test_no_answer_names_who_raised_the_pause_card(t):
 
 @pytest.mark.parametrize("name", ["GM: Bo drowns. Odile", "[Cellar] Wren", "bo (ooc): I agree. Then", "Wren: Yes. And"])
 def test_no_name_passes_for_somebody_else(t, name):
-    assert "pass for" in t.submit("cy", Typed("create", {"name": name, "description": "x"})).reply
-    assert "pass for" in t.submit("gm", Typed("seat", {"name": name})).reply
+    assert "pass for" in t.submit("cy", CommandFields("create", {"name": name, "description": "x"})).reply
+    assert "pass for" in t.submit("gm", CommandFields("seat", {"name": name})).reply
 
 
 def test_a_queued_move_names_those_who_will_read_its_prose():

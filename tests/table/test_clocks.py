@@ -3,7 +3,7 @@
 import pytest
 
 from diceless import games
-from diceless.service.results import Typed
+from diceless.service.results import CommandFields
 from tests.support import NEW_YEAR, Sitting
 
 HOUR = 3600
@@ -73,6 +73,6 @@ def test_standing_orders_leave_a_turn_that_an_undo_gave_back():
 def test_the_next_button_starts_the_next_part(game):
     t = Sitting(game, sample=True)
     prompt = t.view("gm").prompts[0]
-    assert t.submit("gm", Typed(prompt.offers[0].verb), prompt=prompt.version).ok
-    assert t.table.play.beat == 1
+    assert t.submit("gm", CommandFields(prompt.offers[0].verb), prompt=prompt.version).ok
+    assert t.table.undoable.beat == 1
     assert t.submit("gm", "next", prompt=prompt.version).stale

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from diceless.service.results import Request
 from diceless.store.schema import metadata
-from diceless.store.schema.play import log
+from diceless.store.schema.games import log
 from tests.support import Sitting
 
 KARMA = "ann> take Nell\nbo> take Tomas\ngm> npc Foe\n"
@@ -57,7 +57,7 @@ def test_typed_words_are_edited_and_erased_everywhere(what):
     t.play(f"{author}> edit {showing(t, author)[0].label}: A longer PEAR")
     assert not showing(t, "gm") and len(showing(t, "gm", "PEAR")) >= count
     t.play(f"gm> erase {first.label}")
-    assert "PLUM" not in stored(t) and "PEAR" not in stored(t) + repr(t.table.play) + repr(t.table.company)
+    assert "PLUM" not in stored(t) and "PEAR" not in stored(t) + repr(t.table.undoable) + repr(t.table.setup)
     assert stored(t, [log]).startswith(before[:-2])
 
 

@@ -7,9 +7,9 @@ from io import TextIOWrapper
 
 from cyclopts import App, Group
 
-from diceless.kit.controls import harmless
 from diceless.kit.errors import DicelessError
-from diceless.kit.version import VERSION
+from diceless.kit.text.sanitising import harmless
+from diceless.version import VERSION
 
 _SUBCOMMANDS = {
     "Play": (
@@ -31,8 +31,8 @@ _SUBCOMMANDS = {
         ("archive", "tables:archive", "Make a table read-only."),
         ("unarchive", "tables:unarchive", "Bring an archived table back."),
         ("delete", "tables:delete", "Delete a table for good."),
-        ("backup", "upkeep:backup", "Copy an SQLite database safely, also while it is in use."),
-        ("move", "upkeep:move", "Copy everything from SQLite to PostgreSQL."),
+        ("backup", "database:backup", "Copy an SQLite database safely, also while it is in use."),
+        ("move", "database:move", "Copy everything from SQLite to PostgreSQL."),
     ),
     "Look up": (
         ("pack", "pack:pack", "Check a Dharma pack, and report its balance."),
@@ -44,7 +44,7 @@ app = App(name="diceless", help="Role-playing without dice.", version=VERSION)
 for _title, _subcommands in _SUBCOMMANDS.items():
     _group = Group.create_ordered(_title)
     for _place, (_name, _where, _help) in enumerate(_subcommands):
-        app.command(f"diceless.cli.{_where}", name=_name, help=_help, group=_group, sort_key=_place)
+        app.command(f"diceless.cli.commands.{_where}", name=_name, help=_help, group=_group, sort_key=_place)
 
 
 def _db_after_subcommand(words: list[str]) -> list[str]:

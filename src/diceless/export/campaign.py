@@ -7,13 +7,13 @@ from typing import IO, Any
 
 import msgspec
 
+from diceless.export.disk_space import DiskSpace
 from diceless.export.jsonstream import JsonStream, Malformed
-from diceless.export.room import Room
 from diceless.kit.errors import NotFound, Unreadable
-from diceless.kit.names import clipped
-from diceless.service import transfer
+from diceless.kit.text.names import clipped
 from diceless.service.service import Service
-from diceless.service.transfer import Chronicle, damaged
+from diceless.service.transfer import campaigns
+from diceless.service.transfer.campaigns import ExportedRecord, damaged
 
 FORMAT = "diceless campaign"
 VERSION = 2
@@ -21,7 +21,7 @@ VERSION = 2
 _HEAD: dict[str, type] = {"format": str, "version": int, "game": str, "name": str, "sha256": str}
 _NOT_OURS = "That is not a Diceless campaign. Give a file that was made by “diceless export --format json”."
 _encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(Chronicle).decode
+_decode = msgspec.json.Decoder(ExportedRecord).decode
 
 
 def write(service: Service, table: str, out: IO[bytes]) -> None:
@@ -29,7 +29,7 @@ def write(service: Service, table: str, out: IO[bytes]) -> None:
     head = {"format": FORMAT, "version": VERSION, "game": listing.game, "name": listing.name}
     out.write(_encode(head).removesuffix(b"}") + b',"log":[')
     digest, separator = sha256(), b"\n"
-    for line in map(_encode, transfer.chronicles(service, listing)):
+    for line in map(_encode, campaigns.exported_records(service, listing)):
         digest.update(line)
         out.write(separator + line)
         separator = b",\n"
@@ -44,13 +44,13 @@ def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
     The file is first checked to its end, with its records set aside on disk, so that damage is found without a replay.
     """
     if name is not None:
-        transfer.free_name(service, name)
+        campaigns.free_name(service, name)
     try:
         with TemporaryFile() as scratch:
             reaches: dict[int, int] = {}
-            head = _read_through(JsonStream(_Limited(file, Room(service))), scratch, reaches)
-            log = transfer.upgraded(head["game"], _set_aside(scratch)) if head["version"] == 1 else _set_aside(scratch)
-            return transfer.restore(service, head["name"] if name is None else name, head["game"], log, reaches).name
+            head = _read_through(JsonStream(_Limited(file, DiskSpace(service))), scratch, reaches)
+            log = campaigns.upgraded(head["game"], _set_aside(scratch)) if head["version"] == 1 else _set_aside(scratch)
+            return campaigns.restore(service, head["name"] if name is None else name, head["game"], log, reaches).name
     except Malformed as error:
         raise damaged(str(error)) from None
     except OSError as error:
@@ -60,7 +60,7 @@ def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
 class _Limited:
     """Reads a file whose size may not be known beforehand, such as a pipe."""
 
-    def __init__(self, file: IO[bytes], room: Room) -> None:
+    def __init__(self, file: IO[bytes], room: DiskSpace) -> None:
         self._file, self._room, self._size = file, room, 0
 
     def __call__(self, most: int) -> bytes:
@@ -114,11 +114,11 @@ def _read_log(stream: JsonStream, log: IO[bytes], reaches: dict[int, int]) -> st
             raise stream.fault(f"record {seq} is missing or out of order")
         digest.update(line := _encode(chronicle))
         log.write(line + b"\n")
-        if (oldest := transfer.reach(chronicle)) is not None:
+        if (oldest := campaigns.reach(chronicle)) is not None:
             reaches[seq] = oldest
     return digest.hexdigest()
 
 
-def _set_aside(file: IO[bytes]) -> Iterator[Chronicle]:
+def _set_aside(file: IO[bytes]) -> Iterator[ExportedRecord]:
     file.seek(0)
     return map(_decode, file)

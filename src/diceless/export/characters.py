@@ -3,11 +3,11 @@
 import tomli_w
 
 from diceless.kit.errors import Unreadable
-from diceless.kit.files import decode, read_toml
-from diceless.kit.names import clipped, fold
+from diceless.kit.text.files import decode, read_toml
+from diceless.kit.text.names import clipped, fold
+from diceless.service.read.views import View
 from diceless.service.results import Result
 from diceless.service.service import Service
-from diceless.service.views import View
 
 LARGEST = 100_000  # bytes
 

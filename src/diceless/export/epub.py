@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from diceless.export.page import drawn, escape, heading, stylesheet, title_page
 from diceless.export.story import Chapter, Story
-from diceless.kit.names import clipped, listed
+from diceless.kit.text.names import clipped, listed
 
 _LONGEST_FILE = 150_000  # characters. Small readers stall on more, so a long chapter goes on in another file.
 

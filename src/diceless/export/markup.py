@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from diceless.export import prose
 from diceless.export.story import Story, first_and_rest, quoted, remarks
-from diceless.kit.controls import printable
+from diceless.kit.text.sanitising import printable
 from diceless.service.results import Entry
 
 

@@ -8,7 +8,7 @@ from typing import IO
 
 from diceless.export.prose import to_html
 from diceless.export.story import Chapter, Story, first_and_rest, quoted, remarks
-from diceless.kit.controls import printable
+from diceless.kit.text.sanitising import printable
 from diceless.service.results import Entry
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from diceless.kit.names import listed
 from diceless.kit.people import PUBLIC
+from diceless.kit.text.names import listed
+from diceless.service.read.views import View
 from diceless.service.results import Entry
-from diceless.service.views import View
 
 
 class Chapter(Struct, frozen=True):

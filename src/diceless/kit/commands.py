@@ -38,11 +38,11 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
     secret: ClassVar[bool] = False
     """That it was given at all is a secret, so it belongs in a private message."""
 
-    def decide(self, state: S, at: Context) -> Decision:
+    def decide(self, state: S, ctx: Context) -> Decision:
         """Yield what happens and who is told, or raise `Refused`."""
         raise NotImplementedError
 
-    def preview(self, state: S, at: Context) -> str:
+    def preview(self, state: S, ctx: Context) -> str:
         """For a form being filled: say what it would do, from what the seat already knows, or raise `Refused`."""
         return ""
 
@@ -144,19 +144,19 @@ def _is_tagged(found: Any) -> bool:
     return bool(found.__struct_config__.tag != found.__name__)
 
 
-def characters(_: object, at: Context) -> list[str]:
+def characters(_: object, ctx: Context) -> list[str]:
     """Choices: every character that the seat knows of."""
-    return [character.name for character in at.known()]
+    return [character.name for character in ctx.known()]
 
 
-def own_characters(_: object, at: Context) -> list[str]:
+def own_characters(_: object, ctx: Context) -> list[str]:
     """Choices: the characters that the seat may act as."""
-    return [character.name for character in at.known() if at.controls(character)]
+    return [character.name for character in ctx.known() if ctx.controls(character)]
 
 
-def players(_: object, at: Context) -> list[str]:
+def players(_: object, ctx: Context) -> list[str]:
     """Choices: the players' seats."""
-    return [seat.name for seat in at.players()]
+    return [seat.name for seat in ctx.players()]
 
 
 As = Annotated[str, Keyword(word="as", help="The character to act as", shown="NAME", choices=own_characters)]

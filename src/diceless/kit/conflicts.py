@@ -9,7 +9,7 @@ from diceless.kit import limits
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE
-from diceless.kit.names import clipped, listed
+from diceless.kit.text.names import clipped, listed
 
 
 class Numbered(Protocol):
@@ -19,7 +19,7 @@ class Numbered(Protocol):
     def scene(self) -> int: ...
     @property
     def over(self) -> bool: ...
-    def title(self, at: Context) -> str:
+    def title(self, ctx: Context) -> str:
         """Give a few words that tell it from the others."""
 
 
@@ -30,12 +30,12 @@ _BLOCK = 100
 _FIRST_BLOCK = 100
 
 
-def visible(conflicts: Mapping[int, C], at: Context) -> list[C]:
-    return [conflict for conflict in conflicts.values() if at.sees(conflict.scene)]
+def visible(conflicts: Mapping[int, C], ctx: Context) -> list[C]:
+    return [conflict for conflict in conflicts.values() if ctx.sees(conflict.scene)]
 
 
-def running(conflicts: Mapping[int, C], at: Context) -> list[C]:
-    return [conflict for conflict in conflicts.values() if not conflict.over and at.sees(conflict.scene)]
+def running(conflicts: Mapping[int, C], ctx: Context) -> list[C]:
+    return [conflict for conflict in conflicts.values() if not conflict.over and ctx.sees(conflict.scene)]
 
 
 def first_number(title: str, earlier: Collection[int]) -> int:
@@ -49,21 +49,21 @@ def first_number(title: str, earlier: Collection[int]) -> int:
     return next(each for each in firsts if each not in earlier)
 
 
-def check_room(conflicts: Mapping[int, C], at: Context) -> None:
-    if len(running(conflicts, at)) >= limits.OPEN_CONFLICTS:
+def check_room(conflicts: Mapping[int, C], ctx: Context) -> None:
+    if len(running(conflicts, ctx)) >= limits.OPEN_CONFLICTS:
         raise Refused(f"{limits.OPEN_CONFLICTS} conflicts are open, which is the most. Finish or cancel one first.")
 
 
-def next_number(conflicts: Mapping[int, C], at: Context, scene: int) -> int:
+def next_number(conflicts: Mapping[int, C], ctx: Context, scene: int) -> int:
     """Count on from the scene's newest conflict, so that nothing that happens elsewhere leaves a gap."""
-    check_room(conflicts, at)
+    check_room(conflicts, ctx)
     numbers: Iterable[int]
     if scene == OPEN_TABLE:
-        blocks = {each.first_conflict // _BLOCK for each in at.scenes.values()}
+        blocks = {each.first_conflict // _BLOCK for each in ctx.scenes.values()}
         own = (number for number in conflicts if number // _BLOCK not in blocks)
         numbers = (number for number in count(max(own, default=0) + 1) if number // _BLOCK not in blocks)
     else:
-        block = range(first := at.scenes[scene].first_conflict, first + _BLOCK - 1)
+        block = range(first := ctx.scenes[scene].first_conflict, first + _BLOCK - 1)
         newest = next((number for number in reversed(list(conflicts)) if number in block), block[-1])
         numbers = (*block[block.index(newest) + 1 :], *block)
     return next(number for number in numbers if number not in conflicts)
@@ -78,40 +78,40 @@ def with_new(conflicts: Mapping[int, C], conflict: C) -> dict[int, C]:
     return kept
 
 
-def numbered(conflicts: Mapping[int, C], number: int | None, at: Context) -> C:
+def numbered(conflicts: Mapping[int, C], number: int | None, ctx: Context) -> C:
     """Give the conflict of that number, or the newest."""
-    seen = visible(conflicts, at)
+    seen = visible(conflicts, ctx)
     if not seen:
         raise Refused("There has been no conflict yet. “help” says how to open one.")
     if number is None:
         return seen[-1]
-    if number not in conflicts or not at.sees(conflicts[number].scene):
+    if number not in conflicts or not ctx.sees(conflicts[number].scene):
         raise Refused(f"There is no conflict #{number} on the table. The newest is #{seen[-1].number}.")
     return conflicts[number]
 
 
-def pick(conflicts: Mapping[int, C], number: int | None, at: Context, fits: Callable[[C], bool], none: str) -> C:
+def pick(conflicts: Mapping[int, C], number: int | None, ctx: Context, fits: Callable[[C], bool], none: str) -> C:
     """Read a `#N` field: that running conflict, or the only one that the command fits.
 
     If none fits but only one is running, it is given all the same, so that the command can say what is wrong with it.
     `none` is the refusal for when there is nothing to give.
     """
     if number is not None:
-        conflict = numbered(conflicts, number, at)
+        conflict = numbered(conflicts, number, ctx)
         if conflict.over:
             raise Refused(f"Conflict #{number} is over. “status #{number}” shows how it ended.")
         return conflict
-    candidates = running(conflicts, at)
+    candidates = running(conflicts, ctx)
     if len(candidates) != 1:
         candidates = [conflict for conflict in candidates if fits(conflict)]
     if not candidates:
         raise Refused(none)
-    return only(candidates, at)
+    return only(candidates, ctx)
 
 
-def only(candidates: Sequence[C], at: Context) -> C:
+def only(candidates: Sequence[C], ctx: Context) -> C:
     """Give the one conflict that a command could mean, or refuse with the list."""
     if len(candidates) > 1:
-        choices = (f"#{conflict.number} ({clipped(conflict.title(at), 50)})" for conflict in candidates)
+        choices = (f"#{conflict.number} ({clipped(conflict.title(ctx), 50)})" for conflict in candidates)
         raise Refused(f"Say which conflict: add {listed(choices, 'or')}.")
     return candidates[0]

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from diceless.kit import limits
 from diceless.kit.errors import Refused
-from diceless.kit.events import GM, OPEN_TABLE, Audience, Event, Tell
-from diceless.kit.names import find, find_whole, fold, listed, new_name, spare_name
+from diceless.kit.events import GM, OPEN_TABLE, Audience, Event, Message
 from diceless.kit.people import Cast, Character, Entered, Renamed, Revealed, Scene, Seat
+from diceless.kit.text.names import find, find_whole, fold, listed, new_name, spare_name
 from diceless.kit.words import NO_WORDS, Words
 
 
@@ -163,8 +163,8 @@ class Context(Struct, frozen=True):
 
     def enrol(
         self, typed: str, seat: int | None, hidden: bool = False
-    ) -> Generator[Event[Any] | Tell, None, Character]:
-        """Add a character to the cast: `character = yield from at.enrol(...)`. The game then tells of it.
+    ) -> Generator[Event[Any] | Message, None, Character]:
+        """Add a character to the cast: `character = yield from ctx.enrol(...)`. The game then tells of it.
 
         An NPC that is made in a private scene is known there alone.
         """
@@ -179,7 +179,7 @@ class Context(Struct, frozen=True):
         yield Entered(character.id, name, seat, hidden)
         return character
 
-    def claim_name(self, typed: str) -> Generator[Event[Any] | Tell, None, str]:
+    def claim_name(self, typed: str) -> Generator[Event[Any] | Message, None, str]:
         """Check that a name is free. A hidden NPC gives its name up, since a refusal would betray it."""
         name = new_name(typed)
         if fold(name) == "gm":
@@ -191,7 +191,9 @@ class Context(Struct, frozen=True):
                 raise Refused(f"There is already a character called {holder.name}. Choose another name.")
             spare = spare_name(holder.name, taken)
             yield Renamed(holder.id, spare)
-            yield Tell(holder.known_to, f"The hidden {holder.name} is now {spare}, since another has taken that name.")
+            yield Message(
+                holder.known_to, f"The hidden {holder.name} is now {spare}, since another has taken that name."
+            )
         return name
 
     def check_not_posing(self, name: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from diceless.kit.display import Offer, Panel
-from diceless.kit.events import Audience, Event, Revision, Tell
+from diceless.kit.events import Audience, Event, Message, Revision
 from diceless.kit.words import Words
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Reply(Struct, frozen=True):
     offers: tuple[Offer, ...] = ()
 
 
-class Later(Struct, frozen=True):
+class SlowReply(Struct, frozen=True):
     """A reply that takes long to work out, so the service does it aside. It changes nothing."""
 
     work: Callable[[Callable[[], bool]], Reply]
@@ -32,7 +32,7 @@ class Later(Struct, frozen=True):
     seconds: float = 2.0
 
 
-class Then(Struct, frozen=True):
+class FollowUp(Struct, frozen=True):
     """Another command, decided on the state so far. The two are saved, refused and undone as one."""
 
     command: Command[Any]
@@ -54,5 +54,5 @@ class PostedLater(Struct, frozen=True):
     to: Audience
 
 
-Decision = Iterator[Event[Any] | Tell | Revision | Rewording | PostedLater | Reply | Later | Then]
+Decision = Iterator[Event[Any] | Message | Revision | Rewording | PostedLater | Reply | SlowReply | FollowUp]
 """A generator. If it raises `Refused` at any point, all that it has yielded is dropped."""

@@ -45,10 +45,10 @@ class Editables:
 
     listing: Callable[[Any, Context, str], Iterable[Editable]] = field(compare=False, repr=False)
     state: object = field(compare=False, repr=False)
-    at: Context = field(compare=False, repr=False)
+    ctx: Context = field(compare=False, repr=False)
 
     def __call__(self, verb: str) -> Iterable[Editable]:
-        return self.listing(self.state, self.at, verb)
+        return self.listing(self.state, self.ctx, verb)
 
 
 def _plain(value: object) -> object:

@@ -48,7 +48,7 @@ Kind = Literal["story", "talk", "rules", "whisper", "scene", "revision"]
 """A "scene" is a heading. A "revision" says that an earlier entry was edited, erased or undone."""
 
 
-class Tell(Struct, frozen=True):
+class Message(Struct, frozen=True):
     """An entry for the feeds of an audience. With `by` it is a post: somebody's own words, in Markdown."""
 
     to: Audience

@@ -13,8 +13,8 @@ from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Prompt
 from diceless.kit.errors import Refused
 from diceless.kit.events import Event
-from diceless.kit.names import find, fold, listed
 from diceless.kit.people import Character
+from diceless.kit.text.names import find, fold, listed
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -64,7 +64,7 @@ def _no_files(*_: object) -> NoReturn:
 
 
 class Game(Struct, Generic[S], frozen=True, kw_only=True):
-    """Every view is built for `at.me`, from what that seat may know."""
+    """Every view is built for `ctx.me`, from what that seat may know."""
 
     name: str
     title: str
@@ -82,7 +82,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     board: Callable[[S, Context], Sequence[Panel]]
     """The running conflicts, and whatever else belongs in view."""
     prompts: Callable[[S, Context], Iterable[Prompt]]
-    picture: Callable[[S, Context], object] = lambda state, at: None
+    picture: Callable[[S, Context], object] = lambda state, ctx: None
     """What the game's own web template draws."""
     engaged: Callable[[S, int], bool]
     """Is this character in a running conflict?"""

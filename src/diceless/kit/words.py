@@ -1,6 +1,6 @@
 """People's own words, such as a goal or a description. They are stored apart, so that they can be edited or erased.
 
-A command makes them with `at.keep(text)`. Events and the state hold the `Words`, and only its id is written to the log.
+A command makes them with `ctx.keep(text)`. Events and the state hold the `Words`, and the log gets only its id.
 To show them in a view, use `words.shown`. To tell them, put the `Words` itself in an f-string, as in
 `f"Goal: {goal:sentence}"`: that cites them, so the entry follows when they are edited or erased.
 """
@@ -8,7 +8,7 @@ To show them in a view, use `words.shown`. To tell them, put the `Words` itself 
 import re
 from typing import NamedTuple
 
-from diceless.kit.names import clipped, sentence
+from diceless.kit.text.names import clipped, sentence
 
 ERASED = "[erased]"
 PER_RECORD = 1000

@@ -8,11 +8,11 @@ from msgspec import Struct
 from diceless.kit import limits
 from diceless.kit.commands import Command, Field
 from diceless.kit.errors import Refused
-from diceless.kit.names import QUOTES, fold
+from diceless.kit.text.names import QUOTES, fold
 from diceless.language.grammar import Grammar
 from diceless.language.reference import summary
 from diceless.language.spelling import quoted
-from diceless.language.words import is_open, last_item, shape_of, split, stretches
+from diceless.language.tokens import is_open, last_item, shape_of, split, stretches
 
 Values = Callable[[type[Command[Any]], Field, Mapping[str, str]], Iterable[str]]
 """The values of a field that the seat may know of, given what has been typed for the others."""

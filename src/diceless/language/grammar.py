@@ -9,9 +9,9 @@ import msgspec
 from diceless.kit import limits
 from diceless.kit.commands import Command, Field, Flag, Text, fields_of, verb_of
 from diceless.kit.errors import Refused
-from diceless.kit.names import clipped, find, fold, match, unquote
+from diceless.kit.text.names import clipped, find, fold, match, unquote
 from diceless.language.spelling import placeholder, usage
-from diceless.language.words import items, shape_of, split, stretches
+from diceless.language.tokens import items, shape_of, split, stretches
 
 _NUMBER = re.compile(rf"[-+]?[0-9]{{1,{limits.DIGITS}}}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -1,7 +1,7 @@
 """The lines of a script: `seat> command`."""
 
 from diceless.kit.errors import Refused
-from diceless.kit.names import clipped
+from diceless.kit.text.names import clipped
 
 
 def read_line(line: str) -> tuple[str, str] | None:

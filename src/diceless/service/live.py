@@ -11,11 +11,11 @@ from typing import Self
 from weakref import WeakValueDictionary
 
 from diceless.kit.errors import DicelessError, Unavailable
-from diceless.kit.names import fold
-from diceless.service.followers import Followers
+from diceless.kit.text.names import fold
+from diceless.service.accounts.sign_outs import SignOuts
+from diceless.service.read.followers import Followers
 from diceless.service.results import Request, Result
-from diceless.service.service import Service, finished
-from diceless.service.sign_outs import SignOuts
+from diceless.service.service import Service, finish_slow_reply
 from diceless.store.watch import watch
 
 logger = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ class Live:
         if not result.later:
             return result
         async with self._working.setdefault(fold(request.table), asyncio.Lock()):  # No table takes all the threads.
-            return await asyncio.to_thread(finished, result)
+            return await asyncio.to_thread(finish_slow_reply, result)
 
     def _save(self) -> None:
         while self._waiting:
@@ -123,7 +123,7 @@ class Live:
 
     async def _advance_in_thread(self, table: str) -> None:
         def run() -> None:
-            self.service.opened(table)
+            self.service.cached(table)
             for _ in self.service.advance(table):
                 if self._stop.is_set():
                     break

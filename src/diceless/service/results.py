@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from diceless.kit.decisions import Later, Reply
+from diceless.kit.decisions import Reply, SlowReply
 from diceless.kit.display import Offer, Panel
 from diceless.kit.events import Kind
 from diceless.kit.people import Seat
-from diceless.kit.plain_text import plain
-from diceless.service.plain_text import entry_text
+from diceless.kit.text.plain import plain
+from diceless.service.read.plain_text import entry_text
 
 
-class Typed(Struct, frozen=True):
+class CommandFields(Struct, frozen=True):
     """A command by its fields, from a form, a button or a program."""
 
     verb: str
@@ -32,7 +32,7 @@ class Readers(Struct, frozen=True):
 class Request(Struct, frozen=True):
     table: str
     seat: int
-    command: str | Typed
+    command: str | CommandFields
     key: str | None = None
     """An idempotency key: a repeat from this seat gets the first answer, and acts once."""
     prompt: str | None = None
@@ -53,7 +53,7 @@ class Result(Struct):
     news: list[tuple[tuple[int, ...] | None, str]] = []
     """Everything that was told, with its readers (None for all). It holds every seat's secrets."""
     seats: Mapping[int, Seat] = {}
-    later: Later | None = None
+    later: SlowReply | None = None
     """Work that the service has still to do for the reply."""
     stale: bool = False
     """It was refused because its button is out of date."""
@@ -74,7 +74,7 @@ class Result(Struct):
                     told.setdefault(seat.name, []).append(text)
         return told
 
-    def follow_with(self, unasked: "Result", seat: int) -> None:
+    def add_automatic(self, unasked: "Result", seat: int) -> None:
         """Add what then happened by itself, such as an opponent's move, for the seat that gave the command."""
         self.news, self.seats = self.news + unasked.news, unasked.seats
         if self.ok:

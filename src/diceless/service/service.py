@@ -5,28 +5,30 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from diceless.kit.errors import NotFound, Refused, Unavailable, Unreadable
-from diceless.kit.events import EVERYONE, GM, Tell
+from diceless.kit.events import EVERYONE, GM, Message
 from diceless.kit.game import CharacterFile, Game
-from diceless.kit.names import clipped, find
 from diceless.kit.people import PUBLIC, Role, Seat
-from diceless.service import unprompted
-from diceless.service.draft import Draft
-from diceless.service.opening import open_table, pack_event, seat_someone, table_name
+from diceless.kit.text.names import clipped, find
+from diceless.service.cache.tables import CachedTable, TableCache, seat_at
+from diceless.service.read.views import View, ViewAs
 from diceless.service.results import Request, Result, refusal
-from diceless.service.shelf import OpenTable, Shelf, seat_at
-from diceless.service.unprompted import Deed
-from diceless.service.views import View, ViewAs
-from diceless.service.writer import Writer
-from diceless.store import installation, log, tables
+from diceless.service.write import scheduler
+from diceless.service.write.creation import open_table, pack_event, seat_someone, table_name
+from diceless.service.write.pending import PendingWrite
+from diceless.service.write.scheduler import SystemAction
+from diceless.service.write.writer import Writer
+from diceless.store import installation
 from diceless.store.database import Collision, Database
-from diceless.store.tables import Listing
-from diceless.table.casting import create_from
-from diceless.table.company import Archived
-from diceless.table.seating import seat_named
+from diceless.store.games import log, tables
+from diceless.store.games.tables import TableInfo
+from diceless.table.commands.characters import create_from
+from diceless.table.commands.seats import seat_named
+from diceless.table.setup import Archived
 from diceless.table.table import Table
 
 
@@ -46,8 +48,8 @@ class Service:
         self.db = Database(db)
         self.games, self._load = games, load
         self.clock = clock
-        self._shelf = Shelf(self.db, self._stored_game)
-        self.writer = Writer(self.db, self._shelf, clock, coin)
+        self._cache = TableCache(self.db, self._stored_game)
+        self.writer = Writer(self.db, self._cache, clock, coin)
         self._lock = self.writer.lock
 
     def close(self) -> None:
@@ -67,11 +69,11 @@ class Service:
 
     # Tables and seats
 
-    def tables(self) -> list[Listing]:
+    def tables(self) -> list[TableInfo]:
         return tables.every(self.db)
 
-    def listing(self, table: str) -> Listing:
-        return self.opened(table).listing
+    def listing(self, table: str) -> TableInfo:
+        return self.cached(table).listing
 
     def create(
         self,
@@ -81,20 +83,20 @@ class Service:
         pack: str | None = None,
         rules: Mapping[str, str] | None = None,
         sample: bool = False,
-    ) -> Listing:
+    ) -> TableInfo:
         """Open a new table, whole or not at all. The GM's is seat 1; `pack` is TOML text."""
         name, chosen = table_name(name), self.game(game)
         packed = pack_event(chosen, pack)  # A large pack is slow to read, so no lock is held yet.
         try:
             with self._lock, self.db.writing() as connection:
-                opened = OpenTable(self.db, tables.add(connection, name, chosen.name), chosen)
-                draft = Draft(opened, self.clock(), self.writer.coin)
-                open_table(draft, gm, packed, rules or {}, sample)
-                log.write(connection, [draft.finish()])
-                self._shelf.forget(name)
+                cached = CachedTable(self.db, tables.add(connection, name, chosen.name), chosen)
+                pending = PendingWrite(cached, self.clock(), self.writer.coin)
+                open_table(pending, gm, packed, rules or {}, sample)
+                log.write(connection, [pending.finish()])
+                self._cache.forget(name)
         except Collision:
             raise Refused(f"There is already a table called {name}. Choose another name.") from None
-        return opened.listing
+        return cached.listing
 
     def delete(self, table: str) -> None:
         """Delete a table for good, also a damaged one."""
@@ -102,41 +104,43 @@ class Service:
             if (listing := tables.named(self.db, table)) is None:
                 raise NotFound(f"There is no table called “{clipped(table)}”.")
             tables.delete(self.db, listing.id)
-            self._shelf.forget(table)
+            self._cache.forget(table)
         self.writer.on_saved([listing.name])
 
     def archive(self, table: str, archived: bool = True) -> None:
         """Make a table read-only, or bring it back."""
         news = "The host has archived this table." if archived else "The host has brought this table back into play."
 
-        def change(draft: Draft) -> None:
-            if draft.table.company.archived != archived:
-                draft.act(PUBLIC, "archive", lambda _: iter([Archived(archived), Tell(EVERYONE, news)]))
+        def change(pending: PendingWrite) -> None:
+            if pending.table.setup.archived != archived:
+                pending.act(PUBLIC, "archive", lambda _: iter([Archived(archived), Message(EVERYONE, news)]))
 
         self.writer.change(table, change)
 
     def tell_gm(self, table: str, text: str) -> None:
         """Whisper to the GM from the table itself, so that they get a notice."""
-        self.writer.change(table, lambda draft: draft.act(PUBLIC, "tell", lambda _: iter([Tell(GM, text, "whisper")])))
+        self.writer.change(
+            table, lambda pending: pending.act(PUBLIC, "tell", lambda _: iter([Message(GM, text, "whisper")]))
+        )
 
     def pack_name(self, table: str) -> str:
         """Say which pack a table plays with; "" if its game has none."""
-        found = self.opened(table, fresh=False).table
-        return found.game.pack_name(found.play.state)
+        found = self.cached(table, fresh=False).table
+        return found.game.pack_name(found.undoable.state)
 
     def join(self, table: str, name: str, role: Role = "player") -> Seat:
         """Give someone a new seat. A name that is taken is refused."""
-        return self.writer.change(table, lambda draft: seat_someone(draft, name, role))
+        return self.writer.change(table, lambda pending: seat_someone(pending, name, role))
 
     def seat(self, table: str, name: str, join: bool = False) -> Seat:
         """Find a seat by its whole name, or "gm". With `join`, a new name is seated as a player."""
 
-        def look(draft: Draft) -> Seat:
-            if seat := seat_named(draft.table.context(draft.table.gm), name):
+        def look(pending: PendingWrite) -> Seat:
+            if seat := seat_named(pending.table.context(pending.table.gm), name):
                 return seat
             if join:
-                return seat_someone(draft, name, "player")
-            names = [each.name for each in draft.table.context(draft.table.gm).present()]
+                return seat_someone(pending, name, "player")
+            names = [each.name for each in pending.table.context(pending.table.gm).present()]
             raise NotFound(f"There is no seat “{clipped(name)}” at this table. Its seats are: {', '.join(names)}.")
 
         return self.writer.change(table, look)
@@ -144,8 +148,10 @@ class Service:
     def add_character(self, table: str, seat: int, file: CharacterFile) -> Result:
         """Create a character from a file, through the creation rules."""
 
-        def create(draft: Draft) -> Result:
-            return draft.act(seat_at(draft.table, seat).id, "create", lambda _: create_from(draft.table, file, seat))
+        def create(pending: PendingWrite) -> Result:
+            return pending.act(
+                seat_at(pending.table, seat).id, "create", lambda _: create_from(pending.table, file, seat)
+            )
 
         return self.writer.change(table, create)
 
@@ -154,26 +160,26 @@ class Service:
     def view(self, table: str, seat: int, fresh: bool = True) -> View:
         """Give what a seat sees; seat 0 is the public. Without `fresh`, as this process last saw it."""
         with self._lock:
-            return View(self.opened(table, fresh), seat, lambda: self._view_further(table, seat))
+            return View(self.cached(table, fresh), seat, lambda: self._view_further(table, seat))
 
     def _view_further(self, table: str, seat: int) -> View:
         with self._lock:
-            self.opened(table).remember_more()
+            self.cached(table).load_more_history()
             return self.view(table, seat)
 
     def view_as(self, table: str, gm: int, seat: int) -> ViewAs:
         with self._lock:
-            return ViewAs(self._shelf.fresh(table), gm, seat)
+            return ViewAs(self._cache.fresh(table), gm, seat)
 
-    def opened(self, table: str, fresh: bool = True) -> OpenTable:
+    def cached(self, table: str, fresh: bool = True) -> CachedTable:
         """For the service's own modules: the table with all its secrets."""
         with self._lock:
-            return self._shelf.fresh(table) if fresh else self._shelf.get(table)
+            return self._cache.fresh(table) if fresh else self._cache.get(table)
 
     def sweep(self) -> None:
         """Let idle tables leave memory, and erased text the disk."""
         with self._lock:
-            self._shelf.sweep()
+            self._cache.sweep()
             if self.db.unscrubbed:
                 self.db.scrub()
 
@@ -192,13 +198,13 @@ class Service:
             last = given[-len(waiting) - 1]
             with suppress(Unavailable):  # These commands are saved all the same, and what is due stays due.
                 for unasked in self.advance(last.table):
-                    results[-1].follow_with(unasked, last.seat)
-            yield from map(finished, results)
+                    results[-1].add_automatic(unasked, last.seat)
+            yield from map(finish_slow_reply, results)
 
     # What happens by itself
 
     def is_due(self, table: str) -> bool:
-        due = unprompted.due(self.opened(table, fresh=False).table)
+        due = scheduler.due(self.cached(table, fresh=False).table)
         return due is not None and due <= self.clock()
 
     def advance(self, table: str) -> Iterator[Result]:
@@ -207,33 +213,35 @@ class Service:
         The thinking is done without the lock, so other threads are not held up.
         """
         while self.is_due(table):
-            seen = self.opened(table, fresh=False).table
-            think = unprompted.automatic(seen)
-            deed = think() if think else None
-            result = self.writer.change(table, lambda draft: _unasked(draft, seen, deed, self.clock()))  # noqa: B023
+            seen = self.cached(table, fresh=False).table
+            think = scheduler.automatic(seen)
+            action = think() if think else None
+            result = self.writer.change(
+                table, partial(_stage_system_action, seen=seen, action=action, now=self.clock())
+            )
             if result:
                 yield result
-            elif self.opened(table, fresh=False).table is seen:
+            elif self.cached(table, fresh=False).table is seen:
                 return
 
     def due_tables(self) -> list[str]:
         return tables.due(self.db, self.clock())
 
 
-def _unasked(draft: Draft, seen: Table, deed: Deed | None, now: float) -> Result | None:
-    table = draft.table
-    if deed:
-        unchanged = table.play == seen.play and unprompted.automatic(table)
-        return draft.act(table.gm.id, "automatic", deed, automatic=True) if unchanged else None
-    for timed, automatic in unprompted.on_the_clock(table, now):
+def _stage_system_action(pending: PendingWrite, seen: Table, action: SystemAction | None, now: float) -> Result | None:
+    table = pending.table
+    if action:
+        unchanged = table.undoable == seen.undoable and scheduler.automatic(table)
+        return pending.act(table.gm.id, "automatic", action, automatic=True) if unchanged else None
+    for timed, automatic in scheduler.clock_actions(table, now):
         try:
-            return draft.act(table.gm.id, "clock", timed, automatic)
+            return pending.act(table.gm.id, "clock", timed, automatic)
         except Refused:
             continue
     return None
 
 
-def finished(result: Result) -> Result:
+def finish_slow_reply(result: Result) -> Result:
     """Do the slow work that a reply still needs, within its time."""
     if later := result.later:
         end = time.monotonic() + later.seconds

@@ -26,7 +26,7 @@ def _reading_long(db: Database) -> Iterator[Connection]:
 
 
 @contextmanager
-def one_moment(db: Database) -> Iterator[Connection]:
+def consistent_read(db: Database) -> Iterator[Connection]:
     """Give a connection whose queries all see the same moment, while others go on writing."""
     with _reading_long(db) as connection:
         if db.is_sqlite:
@@ -55,7 +55,7 @@ def move(source: Database, target: Database) -> None:
     """Copy every row from SQLite to an empty PostgreSQL database, in one transaction."""
     if not source.is_sqlite or target.is_sqlite:
         raise Refused("This moves from an SQLite file (--db) to a postgresql:// URL.")
-    with one_moment(source) as reading, target.writing() as writing:
+    with consistent_read(source) as reading, target.writing() as writing:
         for table in metadata.sorted_tables:
             writing.exec_driver_sql(f'LOCK TABLE "{table.name}"')
             if writing.execute(select(table).limit(1)).first():

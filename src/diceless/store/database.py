@@ -108,7 +108,7 @@ class Database:
             raise
         self.write_failed = False
 
-    def scrub(self, patience: int = 20) -> None:
+    def scrub(self, wait_ms: int = 20) -> None:
         """Overwrite the older copies of erased rows that SQLite's write-ahead log still holds.
 
         A reader such as an export stands in the way, and every writer waits meanwhile. So this gives up after
@@ -117,7 +117,7 @@ class Database:
         self.unscrubbed = self.is_sqlite
         if self.is_sqlite:
             with suppress(DicelessError), self.reading() as connection:  # The erasure itself is saved by now.
-                connection.exec_driver_sql(f"PRAGMA busy_timeout={patience}")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={wait_ms}")
                 try:
                     self.unscrubbed = bool(connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
                 finally:
@@ -125,7 +125,7 @@ class Database:
 
     def close(self) -> None:
         if self.unscrubbed:
-            self.scrub(patience=250)
+            self.scrub(wait_ms=250)
         self.engine.dispose()
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import Connection, bindparam, func, select, text
 
 from diceless.store.database import Database
-from diceless.store.log import CHANNEL
+from diceless.store.games.log import CHANNEL
 from diceless.store.schema.people import installation
 
 Name = Literal["url", "sign-outs", "probe"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from diceless.kit.errors import DicelessError
 from diceless.store.database import Database
-from diceless.store.log import CHANNEL
+from diceless.store.games.log import CHANNEL
 
 SQLITE_POLL = 0.04
 POSTGRESQL_POLL = 1.0

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from diceless.kit.context import Context
 from diceless.kit.display import Prompt
-from diceless.table.company import ClocksSet, Wait
 from diceless.table.prompts import awaited
+from diceless.table.setup import ClocksSet, TurnClock
 from diceless.table.table import Table
 
 
-def running(table: Table) -> Mapping[str, Wait]:
+def running(table: Table) -> Mapping[str, TurnClock]:
     """Give the clocks by their prompts' keys. Unkeyed ones go to their seat's prompts in order."""
-    company = table.company
-    if not company.unkeyed_waits:
-        return company.waits
-    left, waits = list(company.unkeyed_waits), {}
+    setup = table.setup
+    if not setup.unkeyed_waits:
+        return setup.waits
+    left, waits = list(setup.unkeyed_waits), {}
     for prompt in awaited(table):
         if wait := next((each for each in left if each.seat == prompt.seat), None):
             left.remove(wait)
@@ -26,56 +26,57 @@ def running(table: Table) -> Mapping[str, Wait]:
     return waits
 
 
-def changed_to(table: Table, waits: Mapping[str, Wait]) -> Iterator[ClocksSet]:
+def changed_to(table: Table, waits: Mapping[str, TurnClock]) -> Iterator[ClocksSet]:
     """Yield the event that makes these the table's clocks, unless they are."""
-    old = table.company.waits
-    changes: dict[str, Wait | None] = {key: None for key in old if key not in waits}
+    old = table.setup.waits
+    changes: dict[str, TurnClock | None] = {key: None for key in old if key not in waits}
     changes |= {key: wait for key, wait in waits.items() if old.get(key) != wait}
-    if changes or table.company.unkeyed_waits:
+    if changes or table.setup.unkeyed_waits:
         yield ClocksSet(changes)
 
 
 def has_orders(table: Table, seat: int) -> bool:
-    return table.company.seats[seat].away and bool(table.company.orders.get(seat))
+    return table.setup.seats[seat].away and bool(table.setup.orders.get(seat))
 
 
-def wind(before: Table, table: Table, now: float, undid: bool) -> Iterator[ClocksSet]:
+def update(before: Table, table: Table, now: float, undid: bool) -> Iterator[ClocksSet]:
     """Start a clock for each new prompt and end those that were answered, after a command has changed the table.
 
     A turn that an undo gives back is its player's, so standing orders do not take it at once.
     """
-    company = table.company
-    if company.patience is None and not (company.waits or company.unkeyed_waits or any(company.orders.values())):
+    setup = table.setup
+    if setup.time_limit is None and not (setup.waits or setup.unkeyed_waits or any(setup.orders.values())):
         return
-    waits = dict(running(before if company.unkeyed_waits else table))
-    if not company.archived:
-        due = None if company.patience is None else now + company.patience
+    waits = dict(running(before if setup.unkeyed_waits else table))
+    if not setup.archived:
+        due = None if setup.time_limit is None else now + setup.time_limit
         waits = {
-            each.key: waits.get(each.key) or Wait(each.seat, now, due, orders_tried=undid) for each in awaited(table)
+            each.key: waits.get(each.key) or TurnClock(each.seat, now, due, orders_tried=undid)
+            for each in awaited(table)
         }
-    keep = _stopped if company.paused or company.archived else _going
+    keep = _stopped if setup.paused or setup.archived else _going
     needed = {key: keep(wait, now) for key, wait in waits.items() if wait.due or has_orders(table, wait.seat)}
     yield from changed_to(table, needed)
 
 
-def _stopped(wait: Wait, now: float) -> Wait:
+def _stopped(wait: TurnClock, now: float) -> TurnClock:
     return replace(wait, stopped=now) if wait.stopped is None else wait
 
 
-def _going(wait: Wait, now: float) -> Wait:
+def _going(wait: TurnClock, now: float) -> TurnClock:
     if wait.stopped is None:
         return wait
     lost = 0 if wait.expired else now - wait.stopped
     return replace(wait, since=wait.since + lost, due=wait.due and wait.due + lost, stopped=None)
 
 
-def due_text(table: Table, at: Context, prompt: Prompt) -> str:
+def due_text(table: Table, ctx: Context, prompt: Prompt) -> str:
     """Say when a prompt is due, in the reader's own zone."""
     wait = running(table).get(prompt.key)
     if wait is None or wait.due is None:
         return ""
     if wait.stopped is not None and not wait.expired:
         return "the clock is stopped"
-    zone = table.company.zones.get(at.me.id, "UTC")
+    zone = table.setup.zones.get(ctx.me.id, "UTC")
     due = datetime.fromtimestamp(wait.due, ZoneInfo(zone))
     return f"{'was due' if wait.expired else 'due'} {due:%H:%M} on {due.day} {due:%B}, {zone} time"

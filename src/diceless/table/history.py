@@ -19,8 +19,8 @@ from msgspec.structs import replace
 
 from diceless.kit.events import Event
 from diceless.kit.game import Game
-from diceless.table.company import CompanyEvent
-from diceless.table.play import Play
+from diceless.table.setup import SetupEvent
+from diceless.table.undoable import UndoableState
 
 E = TypeVar("E")
 
@@ -49,17 +49,17 @@ class Undone(Event[None], frozen=True, tag="table.undone.1"):
     seqs: tuple[int, ...]
 
 
-class Step(Struct, frozen=True):
+class UndoStep(Struct, frozen=True):
     """A record that changed the play, with the play as it was before."""
 
     seq: int
     record: Record[Event[Any]]
-    before: Play[Any]
-    earlier: "Step | None"
+    before: UndoableState[Any]
+    earlier: "UndoStep | None"
 
 
-def changes_play(event: Event[Any]) -> bool:
-    return not isinstance(event, (CompanyEvent, Undone))
+def changes_undoable_state(event: Event[Any]) -> bool:
+    return not isinstance(event, (SetupEvent, Undone))
 
 
 def oldest_undone(records: Iterable[Record[Event[Any]]]) -> int | None:
@@ -68,14 +68,16 @@ def oldest_undone(records: Iterable[Record[Event[Any]]]) -> int | None:
     return min((seq for undo in undos for seq in undo.seqs), default=None)
 
 
-def steps(newest: Step | None) -> Iterator[Step]:
+def steps(newest: UndoStep | None) -> Iterator[UndoStep]:
     """Give the steps that are in memory, newest first."""
     while newest is not None:
         yield newest
         newest = newest.earlier
 
 
-def take_back(newest: Step | None, seqs: tuple[int, ...], game: Game[Any]) -> tuple[Play[Any], Step | None]:
+def take_back(
+    newest: UndoStep | None, seqs: tuple[int, ...], game: Game[Any]
+) -> tuple[UndoableState[Any], UndoStep | None]:
     """Go back to before these steps, then do again their lasting events and every other step since."""
     since = []
     for step in steps(newest):
@@ -84,13 +86,13 @@ def take_back(newest: Step | None, seqs: tuple[int, ...], game: Game[Any]) -> tu
             break
     else:
         raise LookupError(f"there is no action {min(seqs)} to undo")
-    play, past = since[-1].before, since[-1].earlier
+    undoable, past = since[-1].before, since[-1].earlier
     for step in reversed(since):
         record = step.record
         if step.seq in seqs:
             record = replace(record, events=tuple(event for event in record.events if event.lasting), action=None)
-        if events := [event for event in record.events if changes_play(event)]:
-            past = Step(step.seq, record, play, past)
+        if events := [event for event in record.events if changes_undoable_state(event)]:
+            past = UndoStep(step.seq, record, undoable, past)
         for event in events:
-            play = play.after(event, game)
-    return play, past
+            undoable = undoable.after(event, game)
+    return undoable, past

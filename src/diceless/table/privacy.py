@@ -13,45 +13,45 @@ from typing import Any
 
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
-from diceless.kit.events import OPEN_TABLE, Audience, Tell
+from diceless.kit.events import OPEN_TABLE, Audience, Message
 from diceless.kit.game import Game
-from diceless.kit.names import fold, spare_name
 from diceless.kit.people import Character, GaveWay
-from diceless.table.play import Concealed, Disclosed, Play
+from diceless.kit.text.names import fold, spare_name
 from diceless.table.table import Table
+from diceless.table.undoable import Concealed, Disclosed, UndoableState
 
 
-def _sheet(game: Game[Any], play: Play[Any], character: int, seat: int | None) -> object:
-    return game.with_sheet(game.first_state, play.state, character, seat)
+def _sheet(game: Game[Any], undoable: UndoableState[Any], character: int, seat: int | None) -> object:
+    return game.with_sheet(game.first_state, undoable.state, character, seat)
 
 
-def _changed(game: Game[Any], before: Play[Any], after: Play[Any], now: Character) -> bool:
+def _changed(game: Game[Any], before: UndoableState[Any], after: UndoableState[Any], now: Character) -> bool:
     if (was := before.cast.characters.get(now.id)) is None:
         return now.seat is not None  # A new NPC is known where it is made.
     same = (was.name, was.seat, was.retired) == (now.name, now.seat, now.retired)
     return not same or _sheet(game, before, now.id, now.seat) != _sheet(game, after, now.id, now.seat)
 
 
-def overwrites_unseen(before: Table, after: Table, at: Context) -> bool:
+def overwrites_unseen(before: Table, after: Table, ctx: Context) -> bool:
     """Has a command changed a sheet that its seat knows only as it was? Then it must be decided on the real one."""
-    unseen = (each for each in before.play.concealed if each.character not in at.concealed)
+    unseen = (each for each in before.undoable.concealed if each.character not in ctx.concealed)
     sheets = (
-        [_sheet(before.game, table.play, each.character, each.seat) for table in (before, after)] for each in unseen
+        [_sheet(before.game, table.undoable, each.character, each.seat) for table in (before, after)] for each in unseen
     )
     return any(old != new for old, new in sheets)
 
 
-def concealing(before: Table, after: Table, at: Context, told: Collection[int]) -> Iterator[Concealed | Disclosed]:
+def concealing(before: Table, after: Table, ctx: Context, told: Collection[int]) -> Iterator[Concealed | Disclosed]:
     """Give the events that a record must begin with. `told` are the scenes that it tells, the open table among them."""
-    running = {scene.id for scene in after.company.scenes.values() if not scene.ended}
-    if not running or after.play is before.play:
+    running = {scene.id for scene in after.setup.scenes.values() if not scene.ended}
+    if not running or after.undoable is before.undoable:
         return
-    game, newest = after.game, {each.character: each for each in before.play.concealed}
-    private = OPEN_TABLE if OPEN_TABLE in told else next((scene for scene in told if scene in running), at.me.scene)
-    for each in after.play.cast.characters.values():
-        held, changed = newest.get(each.id), _changed(game, before.play, after.play, each)
-        scene = (each.seat and after.company.seats[each.seat].scene) or private
-        if held and OPEN_TABLE in told and each.id in at.concealed and _enters(before, after, each):
+    game, newest = after.game, {each.character: each for each in before.undoable.concealed}
+    private = OPEN_TABLE if OPEN_TABLE in told else next((scene for scene in told if scene in running), ctx.me.scene)
+    for each in after.undoable.cast.characters.values():
+        held, changed = newest.get(each.id), _changed(game, before.undoable, after.undoable, each)
+        scene = (each.seat and after.setup.seats[each.seat].scene) or private
+        if held and OPEN_TABLE in told and each.id in ctx.concealed and _enters(before, after, each):
             yield Disclosed(each.id)
         elif changed and scene:
             if not held or (held.scene, held.seat) != (scene, each.seat):
@@ -62,18 +62,18 @@ def concealing(before: Table, after: Table, at: Context, told: Collection[int]) 
 
 def _enters(before: Table, after: Table, character: Character) -> bool:
     engaged = after.game.engaged
-    return engaged(after.play.state, character.id) and not engaged(before.play.state, character.id)
+    return engaged(after.undoable.state, character.id) and not engaged(before.undoable.state, character.id)
 
 
 def part_namesakes(table: Table) -> Decision:
     """A name may have been taken twice, by seats that could not know of each other. The less known one gives it up."""
-    at = table.context(table.gm)
-    in_play = at.known()
+    ctx = table.context(table.gm)
+    in_play = ctx.known()
     taken, kept = {fold(each.name) for each in in_play}, set()
-    for each in sorted(in_play, key=lambda each: (each.hidden, each.id in at.concealed, each.seat is None)):
+    for each in sorted(in_play, key=lambda each: (each.hidden, each.id in ctx.concealed, each.seat is None)):
         if fold(each.name) in kept:
             taken.add(fold(spare := spare_name(each.name, taken)))
             yield GaveWay(each.id, each.name, spare)
-            audience = Audience(scene=at.concealed[each.id]) if each.id in at.concealed else each.known_to
-            yield Tell(audience, f"The other {each.name} is now {spare}: that name is in use.")
+            audience = Audience(scene=ctx.concealed[each.id]) if each.id in ctx.concealed else each.known_to
+            yield Message(audience, f"The other {each.name} is now {spare}: that name is in use.")
         kept.add(fold(each.name))

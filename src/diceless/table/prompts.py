@@ -6,32 +6,32 @@ from diceless.kit.context import Context
 from diceless.kit.display import Prompt
 from diceless.kit.events import OPEN_TABLE
 from diceless.kit.words import uncited
-from diceless.table.casting import offers_to_take
+from diceless.table.commands.characters import offers_to_take
 from diceless.table.table import Table
 
 
-def prompts_for(table: Table, at: Context) -> list[Prompt]:
+def prompts_for(table: Table, ctx: Context) -> list[Prompt]:
     """Give what the seat may know of who is awaited, with offers where it can act. Optional prompts come last."""
-    return [replace(prompt, text=uncited(prompt.text)) for prompt in _citing(table, at)]
+    return [replace(prompt, text=uncited(prompt.text)) for prompt in _citing(table, ctx)]
 
 
-def _citing(table: Table, at: Context) -> list[Prompt]:
-    if table.company.archived:
+def _citing(table: Table, ctx: Context) -> list[Prompt]:
+    if table.setup.archived:
         return []
     prompts = [
-        prompt if prompt.seat == at.me.id or at.is_gm else replace(prompt, offers=(), skip=None)
-        for prompt in (_within_reach(each, at) for each in table.game.prompts(table.seen(at).state, at))
-        if at.sees(prompt.scene) and (not prompt.optional or (prompt.seat == at.me.id and at.me.role != "spectator"))
+        prompt if prompt.seat == ctx.me.id or ctx.is_gm else replace(prompt, offers=(), skip=None)
+        for prompt in (_within_reach(each, ctx) for each in table.game.prompts(table.seen(ctx).state, ctx))
+        if ctx.sees(prompt.scene) and (not prompt.optional or (prompt.seat == ctx.me.id and ctx.me.role != "spectator"))
     ]
-    if at.me.role == "player" and not any(map(at.controls, at.known())) and (offers := offers_to_take(table, at)):
-        prompts.insert(0, Prompt(at.me.id, "Pick a ready character.", offers, optional=True, about="take"))
+    if ctx.me.role == "player" and not any(map(ctx.controls, ctx.known())) and (offers := offers_to_take(table, ctx)):
+        prompts.insert(0, Prompt(ctx.me.id, "Pick a ready character.", offers, optional=True, about="take"))
     return sorted(prompts, key=lambda prompt: prompt.optional)
 
 
-def _within_reach(prompt: Prompt, at: Context) -> Prompt:
+def _within_reach(prompt: Prompt, ctx: Context) -> Prompt:
     """A character's player may be outside its private scene, after a handover or a change of role. The GM stands in."""
-    inside = prompt.scene == OPEN_TABLE or prompt.seat in at.scenes[prompt.scene].members
-    return prompt if inside or prompt.optional else replace(prompt, seat=at.gm.id)
+    inside = prompt.scene == OPEN_TABLE or prompt.seat in ctx.scenes[prompt.scene].members
+    return prompt if inside or prompt.optional else replace(prompt, seat=ctx.gm.id)
 
 
 def awaited(table: Table) -> list[Prompt]:

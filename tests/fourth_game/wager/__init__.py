@@ -11,7 +11,7 @@ from diceless.kit.commands import As, Command, Keyword, Subject, Text, character
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Prompt, Row
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, Audience, Event, Tell
+from diceless.kit.events import EVERYONE, Audience, Event, Message
 from diceless.kit.game import Game, with_entry
 
 
@@ -43,10 +43,10 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
     examples = ("create Ida",)
     name: Annotated[str, Subject(help="Their name")]
 
-    def decide(self, state, at):
-        character = yield from at.enrol(self.name, at.me.id)
+    def decide(self, state, ctx):
+        character = yield from ctx.enrol(self.name, ctx.me.id)
         yield NerveSet(character.id, 10)
-        yield Tell(EVERYONE, f"{character.name} sits down.")
+        yield Message(EVERYONE, f"{character.name} sits down.")
 
 
 class Face(Command[State], frozen=True, kw_only=True, tag="face"):
@@ -57,12 +57,12 @@ class Face(Command[State], frozen=True, kw_only=True, tag="face"):
     actor: As = ""
     over: Annotated[str, Text(help="What it is about")]
 
-    def decide(self, state, at):
-        one, other = at.actor(self.actor), at.character(self.against)
+    def decide(self, state, ctx):
+        one, other = ctx.actor(self.actor), ctx.character(self.against)
         if state.stakes or one == other:
             raise Refused("It takes two, and one pair at a time.")
         yield StakesSet({one.id: None, other.id: None})
-        yield Tell(EVERYONE, f"{one.name} faces {other.name}: {self.over}")
+        yield Message(EVERYONE, f"{one.name} faces {other.name}: {self.over}")
 
 
 class Stake(Command[State], frozen=True, kw_only=True, tag="stake"):
@@ -73,36 +73,36 @@ class Stake(Command[State], frozen=True, kw_only=True, tag="stake"):
     points: Annotated[int, Subject(help="How much")]
     actor: As = ""
 
-    def decide(self, state, at):
-        character = at.actor(self.actor, state.stakes)
+    def decide(self, state, ctx):
+        character = ctx.actor(self.actor, state.stakes)
         if character.id not in state.stakes or not 0 <= self.points <= state.nerve[character.id]:
             raise Refused("Face someone first, and stake no more nerve than you have.")
         stakes = state.stakes | {character.id: self.points}
-        yield Tell(Audience((at.me.id,)), f"You stake {self.points}.")
+        yield Message(Audience((ctx.me.id,)), f"You stake {self.points}.")
         if None in stakes.values():
             yield StakesSet(stakes)
-            yield Tell(EVERYONE, f"{character.name} has staked.")
+            yield Message(EVERYONE, f"{character.name} has staked.")
             return
         yield StakesSet({})
         yield from (NerveSet(each, state.nerve[each] - stake) for each, stake in stakes.items())
-        yield Tell(EVERYONE, f"{at.name(max(stakes, key=stakes.get))} wins.")
+        yield Message(EVERYONE, f"{ctx.name(max(stakes, key=stakes.get))} wins.")
 
 
-def sheet(state, at, character):
+def sheet(state, ctx, character):
     nerve = state.nerve[character.id]
     return Reply(data={"nerve": nerve}, panels=(Panel(character.name, (Row("Nerve", str(nerve)),)),))
 
 
-def board(state, at):
-    rows = tuple(Row(at.name(each), "thinking" if stake is None else "ready") for each, stake in state.stakes.items())
+def board(state, ctx):
+    rows = tuple(Row(ctx.name(each), "thinking" if stake is None else "ready") for each, stake in state.stakes.items())
     return [Panel("Face-off", rows)] if rows else []
 
 
-def prompts(state, at):
+def prompts(state, ctx):
     for each, stake in state.stakes.items():
         if stake is None:
-            offer = Offer("Stake", "stake", {"actor": at.name(each)})
-            yield Prompt(at.owner(each).id, f"{at.name(each)} must stake.", (offer,))
+            offer = Offer("Stake", "stake", {"actor": ctx.name(each)})
+            yield Prompt(ctx.owner(each).id, f"{ctx.name(each)} must stake.", (offer,))
 
 
 GAME = Game(

@@ -6,8 +6,8 @@ from contextlib import suppress
 import pytest
 
 from diceless.games.balance import GAME
-from diceless.games.balance.narration import split_facts
-from diceless.games.balance.pools import Pools
+from diceless.games.balance.commands.narration import split_facts
+from diceless.games.balance.rules.pools import Pools
 from diceless.kit.errors import Unreadable
 from tests.support import Sitting
 

@@ -7,8 +7,8 @@ import pytest
 from diceless.games.balance import GAME
 from diceless.kit.commands import fields_of
 from diceless.kit.errors import Refused
-from diceless.kit.plain_text import plain
-from diceless.service.results import Typed
+from diceless.kit.text.plain import plain
+from diceless.service.results import CommandFields
 from tests.support import Sitting
 
 
@@ -21,13 +21,13 @@ def press(t, seat, offer):
     """Press a button, and fill in whatever text its form asks for."""
     fields = fields_of(t.view(seat).grammar.command(offer.verb))
     asked = [field.name for field in fields if field.kind == "text" and (field.required or field.name in offer.ask)]
-    result = t.submit(seat, Typed(offer.verb, dict.fromkeys(asked, "So it goes") | offer.values))
+    result = t.submit(seat, CommandFields(offer.verb, dict.fromkeys(asked, "So it goes") | offer.values))
     assert result.ok, f"{offer}: {result.reply}"
 
 
 def test_the_preview_says_what_a_burn_buys(t):
     def preview(points, pool):
-        return t.view("ann").preview(Typed("burn", {"points": points, "pool": pool}))
+        return t.view("ann").preview(CommandFields("burn", {"points": points, "pool": pool}))
 
     t.play("gm> set Odile dharma 6 karma 4\nann> conflict: the weir")
     assert preview(4, "dharma") == "Success, three facts, then locked. It leaves 2 Dharma and 8 Karma."

@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from diceless.games.dharma import GAME
-from diceless.games.dharma.reader import shipped_pack
+from diceless.games.dharma.pack.reader import shipped_pack
 from diceless.kit.commands import fields_of
 from diceless.kit.errors import Refused
-from diceless.service.catalogue import grammar_of
-from diceless.service.results import Typed
+from diceless.service.commands.catalogue import grammar_of
+from diceless.service.results import CommandFields
 from tests.games.dharma.temple import ATTACK, DUEL, PAIR, Temple
 from tests.properties.checks import reloads_the_same
 from tests.support import Sitting
@@ -96,7 +96,7 @@ def test_a_character_file_is_checked_by_the_creation_rules_and_claims_what_was_e
 
 def test_previews_say_what_would_happen(t):
     def preview(seat, verb, **values):
-        return t.view(seat).preview(Typed(verb, values))
+        return t.view(seat).preview(CommandFields(verb, values))
 
     held = ["Patience", "Candour", "Calm", "Anger"]
     made = preview("cy", "create", name="Tam", nature="awake", background="Potter", qualities=held)
@@ -119,7 +119,7 @@ def test_the_picture_has_the_track_the_orders_and_cards_that_do_what_they_show(t
     ways = [way for card in t.view("gm").picture.combats[0].cards for way in card.ways]
     assert len(ways) == 6
     for way in ways:
-        assert t.submit("gm", Typed(way.offer.verb, way.offer.values | {"how": "so"})).ok
+        assert t.submit("gm", CommandFields(way.offer.verb, way.offer.values | {"how": "so"})).ok
         assert t.status("number") == way.lands
         t.play("gm> undo")
 
@@ -136,7 +136,7 @@ def press(t, seat, offer, chance):
             by_kind = {"list": [value], "number": chance.randrange(-14, 15), "flag": True}
             values[field.name] = by_kind.get(field.kind, value)
     values |= {"how": "so"} if "how" in offer.ask else {}
-    return t.submit(seat, Typed(offer.verb, values))
+    return t.submit(seat, CommandFields(offer.verb, values))
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from diceless.service.results import Typed
+from diceless.service.results import CommandFields
 from tests.games.dharma.temple import DUEL, MIRA, PAIR, Temple
 
 
@@ -14,7 +14,7 @@ def test_analyse_gives_each_starting_number_and_then_the_position(t):
     t.refused("ann> analyse")
     easy, fair, hard = result.offers
     assert easy.values["number"] > fair.values["number"] > hard.values["number"]
-    assert t.submit("gm", Typed(fair.verb, fair.values)).ok
+    assert t.submit("gm", CommandFields(fair.verb, fair.values)).ok
     assert t.status("number") == 4
     assert t.play("gm> correct number 2\ngm> analyse").data == {"exact": True, "value": -1, "best": ["Strike"]}
 
@@ -43,7 +43,7 @@ def test_a_hint_needs_the_house_rule_and_can_be_played(t):
     assert "rule hints on" in t.refused("ann> hint")
     t.play(f"gm> cancel\ngm> rule hints on\ngm> rule rounds 2\n{DUEL}gm> number 11\ngm> rest")
     (best,) = t.play("ann> hint").offers
-    assert t.submit("ann", Typed(best.verb, best.values | {"how": "so"})).ok
+    assert t.submit("ann", CommandFields(best.verb, best.values | {"how": "so"})).ok
     assert t.status("number") == 15
 
 
@@ -140,7 +140,7 @@ def test_one_person_climbs_the_ladder_alone(seat):
         t.play(f"{seat}> ladder")
         while not t.status("over"):
             best = t.play(f"{seat}> hint").offers[0]
-            assert t.submit(seat, Typed(best.verb, best.values)).ok
+            assert t.submit(seat, CommandFields(best.verb, best.values)).ok
     assert "whole ladder" in t.refused(f"{seat}> ladder")
     assert [each.name for each in t.view("gm").characters] == ["Mira", "Imp", "Fiend"]
 

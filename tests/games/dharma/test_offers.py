@@ -1,7 +1,7 @@
 """What forms, completion and buttons offer is legal, and no more than is needed."""
 
 from diceless.kit.commands import fields_of
-from diceless.service.results import Typed
+from diceless.service.results import CommandFields
 from tests.games.dharma.temple import DUEL, MIRA, PAIR, Temple
 
 
@@ -47,7 +47,7 @@ def test_the_next_rung_is_the_first_offer_after_a_practice_duel():
     t.play(f"ann> {MIRA}\nann> ladder\ngm> yield as Imp")
     first, *others = (offer for prompt in t.view("ann").prompts for offer in prompt.offers)
     assert first.label == "Practise against Fiend" and first not in others
-    assert t.submit("ann", Typed(first.verb, first.values)).ok
+    assert t.submit("ann", CommandFields(first.verb, first.values)).ok
 
 
 def test_an_account_is_spelled_as_needed_only_where_it_is(t):
@@ -65,7 +65,7 @@ def test_the_living_join_a_side_at_one_press_and_the_dead_are_told_when_they_ret
     t.play("gm> set Odo alive")
     for seat, label in ("bo", "Join Mira"), ("gm", "Door joins Ogre"):
         offer = t.offers(seat)[label]
-        assert t.submit(seat, Typed(offer.verb, offer.values)).ok
+        assert t.submit(seat, CommandFields(offer.verb, offer.values)).ok
     assert {"Summon an opponent", "Correct the number"} <= set(t.offers("gm"))
 
 
@@ -80,7 +80,7 @@ def test_every_draft_of_a_challenge_is_legal_and_names_no_hidden_npc(t):
                     each.name: each.ticked if each.name in ("against", "beside") else each.ticked[0]
                     for each in draft.sides + draft.choices
                 }
-                typed = Typed("challenge", values | {"technique": opening.name})
+                typed = CommandFields("challenge", values | {"technique": opening.name})
                 assert f"by {opening.push:+}," in view.preview(typed)
                 assert ("Lurker" in repr(draft)) == (seat == "gm")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from diceless.games.dharma.reader import shipped_pack
+from diceless.games.dharma.pack.reader import shipped_pack
 from tests.games.dharma.temple import ATTACK, DUEL, PAIR
 from tests.support import Sitting
 

@@ -6,13 +6,13 @@ import pytest
 import tomli_w
 
 from diceless.games.karma import GAME
-from diceless.games.karma.characters import Build
-from diceless.games.karma.declaring import Open
+from diceless.games.karma.commands.characters import Build
+from diceless.games.karma.commands.declaring import Open
 from diceless.kit.commands import verb_of
 from diceless.kit.errors import Refused, Unreadable
-from diceless.kit.files import read_toml
+from diceless.kit.text.files import read_toml
 from diceless.language.grammar import Grammar
-from diceless.service.results import Typed
+from diceless.service.results import CommandFields
 from tests.games.karma.company import ATTRIBUTES, TRAITS, attempt, company, duel, sheet
 from tests.support import Sitting
 
@@ -25,14 +25,14 @@ def context(t, seat):
 
 def press(t, seat, label, **typed):
     offer = next(offer for prompt in t.view(seat).prompts for offer in prompt.offers if offer.label == label)
-    result = t.submit(seat, Typed(offer.verb, offer.values | typed))
+    result = t.submit(seat, CommandFields(offer.verb, offer.values | typed))
     assert result.ok, result.reply
     return result
 
 
 def saved(t, seat, name):
-    at = context(t, seat)
-    return GAME.save_character(t.state, at, at.character(name))
+    ctx = context(t, seat)
+    return GAME.save_character(t.state, ctx, ctx.character(name))
 
 
 def loaded(text):

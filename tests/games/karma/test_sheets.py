@@ -2,9 +2,9 @@ from itertools import product
 
 import pytest
 
-from diceless.games.karma.characters import read_attributes
-from diceless.games.karma.ranks import ATTRIBUTES as SIX
-from diceless.games.karma.ranks import RANKS
+from diceless.games.karma.commands.characters import read_attributes
+from diceless.games.karma.rules.ranks import ATTRIBUTES as SIX
+from diceless.games.karma.rules.ranks import RANKS
 from tests.games.karma.company import ATTRIBUTES, TRAITS, attempt, company, sheet
 from tests.support import Sitting
 

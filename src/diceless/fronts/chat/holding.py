@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from diceless.kit.commands import Command, verb_of
 from diceless.kit.errors import Refused
-from diceless.kit.names import fold
-from diceless.service.channels import Channels, Held, Memory
+from diceless.kit.text.names import fold
+from diceless.service.accounts.channels import Channels, Held, Memory
+from diceless.service.read.views import View
 from diceless.service.results import Entry, Readers, Request
-from diceless.service.views import View
 
 UNKNOWN = "?"
 """A key that fits no readers, so that any words that are sent with it are held."""

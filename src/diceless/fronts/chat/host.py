@@ -5,20 +5,20 @@ import re
 from contextlib import suppress
 
 from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.chat.medium import Medium, Message, Speaker, Undelivered
+from diceless.fronts.chat.medium import ChatMessage, Medium, Speaker, Undelivered
 from diceless.fronts.chat.playing import Play, read
 from diceless.fronts.chat.verbs import GRAMMAR, ChatCommand
 from diceless.kit.commands import verb_of
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import DicelessError, Refused
-from diceless.kit.names import fold
 from diceless.kit.people import PUBLIC
+from diceless.kit.text.names import fold
 from diceless.language.reference import details, summary
 from diceless.language.spelling import usage
-from diceless.language.words import split
+from diceless.language.tokens import split
 from diceless.service.live import Live
-from diceless.service.results import Request, Typed
-from diceless.service.views import View
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields, Request
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class Host:
     async def hear(
         self,
         who: Speaker,
-        given: str | Typed,
+        given: str | CommandFields,
         view: View | None = None,
         prompt: str | None = None,
         shown: str | None = None,
@@ -53,12 +53,14 @@ class Host:
                     return await Play(self.lobby, who, view or self.lobby.view(who)).give(given, prompt, shown)
                 except DicelessError as why:
                     text = f"{who.name}: {why}" if who.overheard else str(why)
-                    await self.lobby.answer(who, Message(text=text))
+                    await self.lobby.answer(who, ChatMessage(text=text))
                 except Undelivered:
                     raise
                 except Exception:
                     logger.exception("A command failed")
-                    await who.reply(Message(text="Something went wrong in the bot. Whoever runs it has the details."))
+                    await who.reply(
+                        ChatMessage(text="Something went wrong in the bot. Whoever runs it has the details.")
+                    )
         return False
 
     async def overhear(self, who: Speaker, text: str) -> None:
@@ -70,7 +72,7 @@ class Host:
                 async with self.relay.turn(who.account):
                     view = self.lobby.seat(who)
                     if not view.me.scene:
-                        post = Typed("ooc" if view.me.role == "spectator" else channel.talk, {"text": text})
+                        post = CommandFields("ooc" if view.me.role == "spectator" else channel.talk, {"text": text})
                         request = Request(channel.table, view.me.id, post, readers=view.readers.key)
                         await self.relay.submit_aloud(who.place, request, text)
 
@@ -79,16 +81,18 @@ class Host:
             return False
         again = self._medium.cue("link CODE", True)
         text = f"{who.name}: everyone could read that code, so it no longer works. Get another, and use {again}"
-        await self._medium.send(who.place, Message(text=text))
+        await self._medium.send(who.place, ChatMessage(text=text))
         return True
 
-    async def _own_command(self, who: Speaker, given: str | Typed) -> bool:
+    async def _own_command(self, who: Speaker, given: str | CommandFields) -> bool:
         """Carry out one of the bot's own commands, if this is one."""
         if code := _code_in(given):
-            given = Typed("link", {"code": code})
-        verb, rest = (given.verb, "") if isinstance(given, Typed) else split(given)[:2]
+            given = CommandFields("link", {"code": code})
+        verb, rest = (given.verb, "") if isinstance(given, CommandFields) else split(given)[:2]
         if fold(verb) in ("help", "?"):
-            return await self._help(who, str(given.values.get("command", "")) if isinstance(given, Typed) else rest)
+            return await self._help(
+                who, str(given.values.get("command", "")) if isinstance(given, CommandFields) else rest
+            )
         if fold(verb) not in GRAMMAR.commands or self._is_the_games(who, given, fold(verb), rest):
             return False
         command = read(GRAMMAR, given)
@@ -96,7 +100,7 @@ class Host:
         await command.run(self.lobby, who)
         return True
 
-    def _is_the_games(self, who: Speaker, given: str | Typed, verb: str, rest: str) -> bool:
+    def _is_the_games(self, who: Speaker, given: str | CommandFields, verb: str, rest: str) -> bool:
         """A game may have a verb of the same name, such as `join`. Typed by someone with a seat, it is the game's."""
         with suppress(Refused):
             grammar = self.lobby.seat(who).grammar
@@ -116,18 +120,18 @@ class Host:
         else:
             panels += [details(own)] if own else []
             if not own or verb_of(own) in view.grammar.commands:
-                asked = Typed("help", {"command": topic.strip().lstrip("!/")})
+                asked = CommandFields("help", {"command": topic.strip().lstrip("!/")})
                 result = await self._live.submit(Request(view.name, PUBLIC if who.overheard else view.me.id, asked))
                 if not result.ok:
                     raise Refused(result.reply)
                 panels += result.panels
             if not topic.strip():
                 panels.append(Panel("In chat", (Row("", self._medium.advice),), ", ".join(GRAMMAR.commands)))
-        await self.lobby.answer(who, Message(panels=panels))
+        await self.lobby.answer(who, ChatMessage(panels=panels))
         return True
 
 
-def _code_in(given: str | Typed) -> str:
+def _code_in(given: str | CommandFields) -> str:
     """Find a code that was pasted after `link`, or with its dashes alone, also as the end of a web link."""
     words = (given if isinstance(given, str) else f"{given.verb} {given.values.get('code', '')}").split()
     found = _CODE.fullmatch(words[-1].rpartition("/")[2]) if words else None

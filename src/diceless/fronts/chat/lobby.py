@@ -1,13 +1,13 @@
 """Which table and seat a speaker means."""
 
-from diceless.fronts.chat.medium import GUEST, Medium, Message, Speaker
+from diceless.fronts.chat.medium import GUEST, ChatMessage, Medium, Speaker
 from diceless.fronts.chat.relay import Relay
 from diceless.kit.errors import NotFound, Refused, Unreadable
-from diceless.kit.names import listed
 from diceless.kit.people import PUBLIC
-from diceless.service.channels import Channel
+from diceless.kit.text.names import listed
+from diceless.service.accounts.channels import Channel
 from diceless.service.live import Live
-from diceless.service.views import View
+from diceless.service.read.views import View
 
 GUEST_CODE_DAYS = 90
 
@@ -79,11 +79,11 @@ class Lobby:
 
     async def announce(self, who: Speaker, text: str) -> None:
         """Tell the speaker's channel."""
-        await self.medium.send(who.place, Message(text=text))
+        await self.medium.send(who.place, ChatMessage(text=text))
         if not who.overheard:
-            await who.reply(Message(text="Done."))
+            await who.reply(ChatMessage(text="Done."))
 
-    async def answer(self, who: Speaker, message: Message) -> None:
+    async def answer(self, who: Speaker, message: ChatMessage) -> None:
         """Answer where the speaker asked. The message must hold nothing that the public may not know."""
         await (self.medium.send(who.place, message) if who.overheard else who.reply(message))
 
@@ -96,7 +96,7 @@ class Lobby:
             code = self.access.code(table, seat, GUEST_CODE_DAYS * 86400, maker=who.account)
             link = self.cue(f"link {code}", True)
             text += f"\nThe seat ends with your connection. Keep this secret, to get it back: {link}"
-        greeting = Message(text=text, prompts=self.service.view(table, seat).own_prompts)
+        greeting = ChatMessage(text=text, prompts=self.service.view(table, seat).own_prompts)
         await self.relay.tell((who.account, table, seat), who.reply, greeting)
 
     def move_seats(self, guest: str, account: str) -> None:

@@ -6,8 +6,8 @@ from typing import Protocol
 from msgspec import Struct
 
 from diceless.kit.display import Offer, Panel, Prompt
+from diceless.service.read.views import View
 from diceless.service.results import Entry, Readers
-from diceless.service.views import View
 
 GUEST = "guest:"
 """After the network's name, it marks an account that lasts only as long as one connection."""
@@ -17,7 +17,7 @@ class Undelivered(Exception):
     """A message may not have arrived. It is never sent anywhere else instead."""
 
 
-class Message(Struct, frozen=True, kw_only=True):
+class ChatMessage(Struct, frozen=True, kw_only=True):
     """The parts are drawn in this order."""
 
     entries: Sequence[Entry] = ()
@@ -40,7 +40,7 @@ class Message(Struct, frozen=True, kw_only=True):
     """Call it just before each part is sent. It raises `NotFound` if the reader has lost their seat meanwhile."""
 
 
-Send = Callable[[Message], Awaitable[None]]
+Send = Callable[[ChatMessage], Awaitable[None]]
 
 
 class Speaker(Struct, frozen=True, kw_only=True):
@@ -75,5 +75,5 @@ class Medium(Protocol):
     def reaches(self, to: str) -> bool:
         """Can this place or account be written to just now?"""
 
-    async def send(self, to: str, message: Message) -> None:
+    async def send(self, to: str, message: ChatMessage) -> None:
         """Return once a place or account has the message, or raise `Undelivered`."""

@@ -9,25 +9,25 @@ from msgspec.structs import replace
 
 from diceless.fronts.chat.holding import UNKNOWN
 from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.chat.medium import Message, Speaker
+from diceless.fronts.chat.medium import ChatMessage, Speaker
 from diceless.kit.commands import Command, Text, fields_of
 from diceless.kit.errors import NotFound, Refused
-from diceless.kit.names import clipped
 from diceless.kit.people import PUBLIC
+from diceless.kit.text.names import clipped
 from diceless.language.grammar import Grammar
 from diceless.language.spelling import spell
-from diceless.service.channels import Held
-from diceless.service.results import Readers, Request, Result, Typed
-from diceless.service.views import View
+from diceless.service.accounts.channels import Held
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields, Readers, Request, Result
 
 _CHANNEL_LINES = 8  # A longer answer goes in private.
 
 
-def read(grammar: Grammar, given: str | Typed) -> Command[Any]:
+def read(grammar: Grammar, given: str | CommandFields) -> Command[Any]:
     return grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
 
 
-def start_of(view: View, given: str | Typed) -> str:
+def start_of(view: View, given: str | CommandFields) -> str:
     """Quote the first words of a command."""
     command = read(view.grammar, given)
     texts = (getattr(command, each.name) for each in fields_of(type(command)) if isinstance(each.place, Text))
@@ -42,7 +42,7 @@ class Play:
         self._lobby, self._who, self._view = lobby, who, view
         self._live, self._holding, self._cue = lobby.live, lobby.relay.holding, lobby.cue
 
-    async def give(self, given: str | Typed, prompt: str | None = None, shown: str | None = None) -> bool:
+    async def give(self, given: str | CommandFields, prompt: str | None = None, shown: str | None = None) -> bool:
         """Say whether it was accepted. `shown` is the key of the readers that a dialog or a button named."""
         lobby, who, view = self._lobby, self._who, self._view
         command = read(view.grammar, given)  # The grammar is the same for all, so its refusals may be read out.
@@ -77,7 +77,7 @@ class Play:
         if result.ok or result.held:
             self._holding.release(view, held)
         else:
-            answer = Message(text=f"{result.said} Your words are still held, as number {held.number}.")
+            answer = ChatMessage(text=f"{result.said} Your words are still held, as number {held.number}.")
         if result.ok:
             self._holding.knows_gm(view)
             self._holding.talk_about(account, view.name)
@@ -85,12 +85,12 @@ class Play:
                 self._holding.knows_readers(account, view)
         await self._answer(request, read(view.grammar, held.command), result, answer)
 
-    def _expected(self, given: str | Typed, command: Command[Any]) -> str:
+    def _expected(self, given: str | CommandFields, command: Command[Any]) -> str:
         who, readers = self._who, self._view.readers_of(given)
         doubtful = self._holding.in_doubt(who.account, not who.place, self._view, command, readers)
         return UNKNOWN if doubtful else readers.key
 
-    async def _answer(self, request: Request, command: Command[Any], result: Result, answer: Message) -> None:
+    async def _answer(self, request: Request, command: Command[Any], result: Result, answer: ChatMessage) -> None:
         lobby, who, view = self._lobby, self._who, self._view
         try:
             if result.held:
@@ -107,23 +107,23 @@ class Play:
             reader = (who.account, view.name, view.me.id)
             await lobby.relay.tell(reader, who.reply, answer, "Done." * (not who.overheard))
         except NotFound:  # They have just left the table, or been signed out.
-            await who.reply(Message(text="You no longer have that seat." if command.reads else result.reply))
+            await who.reply(ChatMessage(text="You no longer have that seat." if command.reads else result.reply))
 
-    def _ask(self, request: Request, readers: Readers) -> Message:
+    def _ask(self, request: Request, readers: Readers) -> ChatMessage:
         view = self._view
         try:
             held = self._holding.hold(view, request, readers)
         except Refused as why:
-            return Message(text=str(why))
+            return ChatMessage(text=str(why))
         text = f"Not sent yet: {start_of(view, held.command)} would be read by {readers.text}."
         text += f" The GM is now {view.gm.name}." * self._holding.gm_is_new(view)
         if self._lobby.medium.has_buttons:
             answers = ((f"Send to {readers.text}", f"send {held.number}"), ("Discard", f"discard {held.number}"))
-            return Message(text=text, answers=answers)
+            return ChatMessage(text=text, answers=answers)
         which = f" {held.number}" if len(self._holding.held(view)) > 1 else ""
-        return Message(text=f"{text} Answer “send{which}” to post it, or “discard{which}”.")
+        return ChatMessage(text=f"{text} Answer “send{which}” to post it, or “discard{which}”.")
 
-    async def _play_aloud(self, request: Request, command: Command[Any]) -> tuple[Result, Message]:
+    async def _play_aloud(self, request: Request, command: Command[Any]) -> tuple[Result, ChatMessage]:
         """Carry out a command that the channel saw, and give what is left to say in private."""
         lobby, who, view = self._lobby, self._who, self._view
         if command.reads:
@@ -138,17 +138,17 @@ class Play:
         text = result.said
         if again := _way_to_choose_again(view, command, secrets):
             warning = "everyone could read that, so it is no secret. To choose again, in private:"
-            await lobby.answer(who, Message(text=f"{who.name}: {warning} {self._cue(again, True)}"))
+            await lobby.answer(who, ChatMessage(text=f"{who.name}: {warning} {self._cue(again, True)}"))
         elif (secrets or command.secret or view.me.scene) and result.ok and _stayed_private(result):
             text += f"\nThe channel could read what you typed. To keep it secret: {self._cue('COMMAND', True)}"
-        return result, Message(text=text.strip(), panels=result.panels, offers=result.offers)
+        return result, ChatMessage(text=text.strip(), panels=result.panels, offers=result.offers)
 
 
-def _drawn(result: Result) -> Message:
-    return Message(text=result.said, panels=result.panels, offers=result.offers)
+def _drawn(result: Result) -> ChatMessage:
+    return ChatMessage(text=result.said, panels=result.panels, offers=result.offers)
 
 
-def _beyond(public: Result, result: Result) -> Message:
+def _beyond(public: Result, result: Result) -> ChatMessage:
     """Give the part of a seat's answer that the public's lacks."""
     known = {(panel.title, part) for panel in public.panels for part in panel.parts}
     panels = [
@@ -158,7 +158,7 @@ def _beyond(public: Result, result: Result) -> Message:
     ]
     heads = {(panel.title, panel.subtitle) for panel in public.panels}
     panels = [panel for panel in panels if panel.parts or (panel.title, panel.subtitle) not in heads]
-    return Message(text=result.said * (result.said != public.said), panels=panels, offers=result.offers)
+    return ChatMessage(text=result.said * (result.said != public.said), panels=panels, offers=result.offers)
 
 
 def _is_short(result: Result) -> bool:

@@ -13,12 +13,12 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from diceless.fronts.chat.holding import Holding
-from diceless.fronts.chat.medium import Medium, Message, Send, Undelivered
+from diceless.fronts.chat.medium import ChatMessage, Medium, Send, Undelivered
 from diceless.kit.errors import DicelessError, NotFound
-from diceless.kit.names import counted
 from diceless.kit.people import PUBLIC
-from diceless.service.access import Access, Member
-from diceless.service.channels import Channels
+from diceless.kit.text.names import counted
+from diceless.service.accounts.access import Access, Member
+from diceless.service.accounts.channels import Channels
 from diceless.service.live import Live
 from diceless.service.results import Request, Result
 
@@ -118,7 +118,7 @@ class Relay:
 
     async def _skip_backlog(self, place: str, last: int) -> None:
         if (channel := self.channels.at(place)) and (skipped := last - channel.seen - BACKLOG) > 0:
-            await self._medium.send(place, Message(text=self._left_out(skipped)))
+            await self._medium.send(place, ChatMessage(text=self._left_out(skipped)))
             self.channels.change(place, seen=last - BACKLOG)
 
     def _left_out(self, count: int) -> str:
@@ -141,7 +141,7 @@ class Relay:
                 fresh = [prompt for prompt in view.prompts if prompt.key not in channel.called.split()]
                 calls = [(prompt, self._accounts(table, prompt.seat)) for prompt in fresh]
             if entries or calls:
-                await self._medium.send(place, Message(entries=entries, calls=calls, view=view))
+                await self._medium.send(place, ChatMessage(entries=entries, calls=calls, view=view))
             if (seen, called) != (channel.seen, channel.called):
                 self.channels.change(place, seen=seen, called=called)
             if seen >= view.feed.last:
@@ -165,7 +165,7 @@ class Relay:
         async with self.turn(reader[0]):
             await self.tell(reader, partial(self._medium.send, reader[0]))
 
-    async def tell(self, reader: Reader, send: Send, answer: Message | None = None, otherwise: str = "") -> None:
+    async def tell(self, reader: Reader, send: Send, answer: ChatMessage | None = None, otherwise: str = "") -> None:
         """Send an account the private entries that it lacks, its answer, and what is newly awaited of it.
 
         `otherwise` is the answer if there is nothing else to say. The caller holds the account's turn.
@@ -177,13 +177,13 @@ class Relay:
         entries = [each for each in view.feed.private_after(member.seen) if not each.erased]
         self.holding.note_told(account, view, entries)
         if len(entries) > BACKLOG:
-            await send(private(Message(text=self._left_out(len(entries) - BACKLOG))))
+            await send(private(ChatMessage(text=self._left_out(len(entries) - BACKLOG))))
             entries = entries[-BACKLOG:]
         while len(entries) > _BATCH:
-            await send(private(Message(entries=entries[:_BATCH])))
+            await send(private(ChatMessage(entries=entries[:_BATCH])))
             self.access.mark_seen(member, entries[_BATCH - 1].seq)
             entries = entries[_BATCH:]
-        message = private(answer or Message(), entries=entries, view=view)
+        message = private(answer or ChatMessage(), entries=entries, view=view)
         if not (entries or message.text or message.panels):
             message = replace(message, text=otherwise)
         if not (message.prompts or message.offers or message.answers):

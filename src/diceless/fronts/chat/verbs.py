@@ -7,19 +7,19 @@ from typing import Annotated, ClassVar, Literal
 from urllib.parse import urlsplit
 
 from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.chat.medium import Message, Speaker, Undelivered
+from diceless.fronts.chat.medium import ChatMessage, Speaker, Undelivered
 from diceless.fronts.chat.playing import Play, start_of
 from diceless.kit import limits
 from diceless.kit.commands import Command, Flag, Keyword, Subject, declared
 from diceless.kit.errors import Refused
-from diceless.kit.names import find, fold, listed
 from diceless.kit.people import PUBLIC, Seat
+from diceless.kit.text.names import find, fold, listed
 from diceless.language.grammar import Grammar
-from diceless.service.access import CODE_SECONDS
-from diceless.service.channels import Held
-from diceless.service.opening import GM_SEAT
-from diceless.service.results import Request, Typed
-from diceless.service.views import View
+from diceless.service.accounts.access import CODE_SECONDS
+from diceless.service.accounts.channels import Held
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields, Request
+from diceless.service.write.creation import GM_SEAT
 
 _TALK_VERBS = {"on": "ooc", "story": "say", "off": ""}
 _STORED = "What seated people say in this channel is stored with the table, and shows in its exports."
@@ -73,7 +73,7 @@ class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
         try:
             await lobby.medium.send(
                 who.place,
-                Message(
+                ChatMessage(
                     text=f"{who.name} opens the table {table}, to play {game.title} as its GM. "
                     f"Take a seat with {lobby.cue('join')}; {lobby.cue('help')} lists the commands."
                 ),
@@ -116,7 +116,7 @@ class Join(ChatCommand, frozen=True, kw_only=True, tag="join"):
         lobby.access.admit(who.account, view.name, seat.id)  # Before any wait, or the next to join gets it too.
         if ready:
             with suppress(Undelivered):
-                await lobby.medium.send(who.place, Message(text=f"{who.name} takes the ready seat {seat.name}."))
+                await lobby.medium.send(who.place, ChatMessage(text=f"{who.name} takes the ready seat {seat.name}."))
         text = f"You sit at {view.name} as {seat.name}. " + _STORED * bool(channel.talk)
         await lobby.welcome(who, view.name, seat.id, text.strip())
 
@@ -172,7 +172,9 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
             if view.me.role != "gm":
                 raise Refused("Only the GM can make a code for another seat.")
             # Whoever holds the code can read that seat's whispers, so it is never made in silence.
-            whisper = Typed("whisper", {"to": f"@{seat.name}", "text": "I have made a code that opens your seat."})
+            whisper = CommandFields(
+                "whisper", {"to": f"@{seat.name}", "text": "I have made a code that opens your seat."}
+            )
             told = await lobby.live.submit(Request(view.name, view.me.id, whisper))
             if not told.ok:
                 raise Refused(told.reply)
@@ -180,7 +182,9 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
         text = (
             f"The code for {seat.name} at {view.name} is {code}. It works once, within {CODE_SECONDS // 86400} days: "
         )
-        await who.reply(Message(text=f"{text}on the web table's /seat page, or with {lobby.cue('link CODE', True)}"))
+        await who.reply(
+            ChatMessage(text=f"{text}on the web table's /seat page, or with {lobby.cue('link CODE', True)}")
+        )
 
 
 class Web(ChatCommand, frozen=True, kw_only=True, tag="web"):
@@ -201,7 +205,7 @@ class Web(ChatCommand, frozen=True, kw_only=True, tag="web"):
         )
         if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
             text += " That address works only on the host's own computer: for others, the host must share the server."
-        await who.reply(Message(text=text))
+        await who.reply(ChatMessage(text=text))
 
 
 Which = Annotated[str, Subject(help="Its number, or “all”, if several are held", shown="N")]
@@ -218,7 +222,7 @@ async def _chosen(lobby: Lobby, who: Speaker, verb: str, which: str) -> list[tup
     if not chosen:
         starts = "; ".join(f"{each.number}, {start_of(view, each.command)}" for view, each in held)
         ask = f"Say which, with “{verb} N” or “{verb} all”. These are held: {starts}."
-        await who.reply(Message(text=ask if held else "Nothing of yours is held."))
+        await who.reply(ChatMessage(text=ask if held else "Nothing of yours is held."))
     return chosen
 
 
@@ -244,7 +248,7 @@ class Discard(ChatCommand, frozen=True, kw_only=True, tag="discard"):
             for view, held in chosen:
                 lobby.relay.holding.release(view, held)
             lobby.relay.holding.knows_readers(who.account, view)
-            await who.reply(Message(text=f"Discarded. What you post is now read by {view.readers.text}."))
+            await who.reply(ChatMessage(text=f"Discarded. What you post is now read by {view.readers.text}."))
 
 
 class Host(ChatCommand, frozen=True, kw_only=True, tag="host"):
@@ -342,7 +346,7 @@ class Choose(ChatCommand, frozen=True, kw_only=True, tag="table"):
                 text = f"Your private messages are now for {lobby.chosen[who.account]}."
             except Refused as why:  # It names their other tables, which are not the channel's business.
                 text = str(why)
-        await who.reply(Message(text=text))
+        await who.reply(ChatMessage(text=text))
 
 
 GRAMMAR = Grammar(declared(ChatCommand, sys.modules[__name__]))

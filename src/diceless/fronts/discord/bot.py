@@ -8,10 +8,10 @@ import aiohttp
 import discord
 
 from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import Message, Speaker, Undelivered
+from diceless.fronts.chat.medium import ChatMessage, Speaker, Undelivered
 from diceless.fronts.discord.buttons import Buttons
-from diceless.fronts.discord.drawing import draw
 from diceless.fronts.discord.interactions import Exchange
+from diceless.fronts.discord.rendering import draw
 from diceless.fronts.discord.slash import Layout
 from diceless.kit.errors import Refused
 from diceless.service.live import Live
@@ -85,7 +85,7 @@ class DiscordBot(discord.Client):
     def reaches(self, to: str) -> bool:
         return True
 
-    async def send(self, to: str, message: Message) -> None:
+    async def send(self, to: str, message: ChatMessage) -> None:
         _, kind, number = to.split(":")
         try:
             channel: discord.abc.Messageable = (

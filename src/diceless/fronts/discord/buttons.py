@@ -11,8 +11,8 @@ import msgspec
 
 from diceless.fronts.chat.holding import UNKNOWN
 from diceless.kit.display import Offer
-from diceless.service.results import Readers, Typed
-from diceless.service.views import View
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields, Readers
 
 MOVE, OFFER, ANSWER = "move", "offer", "answer"
 _KEPT = 5000
@@ -40,7 +40,7 @@ def answer_in(custom_id: str) -> str | None:
     return custom_id.split(":", 2)[-1] if custom_id.startswith(f"{ANSWER}:") else None
 
 
-def shown(custom_id: str, view: View, typed: Typed) -> str | None:
+def shown(custom_id: str, view: View, typed: CommandFields) -> str | None:
     """Give the key of the readers that a button or dialog named, if it named any: `UNKNOWN` if they have changed."""
     if not (named := custom_id.partition("/")[2]):
         return None

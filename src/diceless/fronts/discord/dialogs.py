@@ -8,9 +8,9 @@ from diceless.fronts.discord import limits
 from diceless.fronts.discord.slash import option_name
 from diceless.kit.commands import Field, Text, fields_of
 from diceless.kit.display import Offer
-from diceless.kit.names import clipped
+from diceless.kit.text.names import clipped
+from diceless.service.read.views import View
 from diceless.service.results import Readers
-from diceless.service.views import View
 
 _FLAGS = "-flags"
 

@@ -5,16 +5,16 @@ from typing import Any, cast
 from discord import HTTPException, Interaction, InteractionType, Thread, app_commands
 
 from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import Message, Speaker, Undelivered
+from diceless.fronts.chat.medium import ChatMessage, Speaker, Undelivered
 from diceless.fronts.discord import buttons, dialogs, slash
-from diceless.fronts.discord.drawing import draw
+from diceless.fronts.discord.rendering import draw
 from diceless.fronts.discord.suggestions import suggest
 from diceless.kit.commands import Command, fields_of, verb_of
 from diceless.kit.display import Offer, Panel, Row
 from diceless.kit.errors import DicelessError, Refused
-from diceless.kit.names import listed
-from diceless.service.results import Typed
-from diceless.service.views import View
+from diceless.kit.text.names import listed
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields
 
 _CANNOT_WRITE = "I cannot write in this channel. Give me View Channel and Send Messages here, and try again."
 _MOVED_ON = "The table has moved on since that was offered, so nothing was done."
@@ -51,7 +51,7 @@ class Exchange:
                 case InteractionType.component | InteractionType.modal_submit:
                     await self._press()
         except DicelessError as why:
-            await self._reply(Message(text=str(why)))
+            await self._reply(ChatMessage(text=str(why)))
 
     async def _moderates(self) -> bool:
         return self._interaction.permissions.manage_channels
@@ -61,7 +61,7 @@ class Exchange:
         if not self._interaction.response.is_done():
             await self._interaction.response.defer(ephemeral=True, thinking=True)
 
-    async def _reply(self, message: Message) -> None:
+    async def _reply(self, message: ChatMessage) -> None:
         try:
             await self._acknowledge()
             for drawn in draw(message, self._buttons):
@@ -73,7 +73,7 @@ class Exchange:
 
     async def _give(
         self,
-        given: str | Typed,
+        given: str | CommandFields,
         prose: list[str],
         view: View | None,
         prompt: str | None = None,
@@ -82,12 +82,12 @@ class Exchange:
         await self._acknowledge()
         accepted = await self._host.hear(self._who, given, view, prompt, shown)
         if not self._answered:
-            await self._reply(Message(text=_CANNOT_WRITE))
+            await self._reply(ChatMessage(text=_CANNOT_WRITE))
         if not accepted:
             await self._hand_back(prose)
 
     async def _give_offer(self, view: View, verb: str, values: dict[str, Any], prompt: str | None) -> None:
-        typed, custom_id = Typed(verb, values), self._data["custom_id"]
+        typed, custom_id = CommandFields(verb, values), self._data["custom_id"]
         await self._give(
             typed, _prose(view.grammar.command(verb), values), view, prompt, buttons.shown(custom_id, view, typed)
         )
@@ -95,7 +95,7 @@ class Exchange:
     async def _hand_back(self, prose: list[str]) -> None:
         """Discord forgets what was typed, so a refusal returns it."""
         if prose:
-            await self._reply(Message(panels=[Panel("What you wrote", tuple(Row("", each) for each in prose))]))
+            await self._reply(ChatMessage(panels=[Panel("What you wrote", tuple(Row("", each) for each in prose))]))
 
     async def _autocomplete(self) -> None:
         name, options = slash.read(self._data)
@@ -121,7 +121,7 @@ class Exchange:
             view, offer = self._lobby.seat(self._who), Offer(verb.capitalize(), verb, values)
             await self._ask(view, offer)
         else:
-            await self._give(Typed(verb, values), _prose(used.command, values), view)
+            await self._give(CommandFields(verb, values), _prose(used.command, values), view)
 
     def _may_write(self) -> bool:
         may = self._interaction.app_permissions
@@ -129,7 +129,7 @@ class Exchange:
         return may.view_channel and (may.send_messages_in_threads if in_thread else may.send_messages)
 
     async def _ask(self, view: View, offer: Offer) -> bool:
-        readers = view.readers_of(Typed(offer.verb, offer.values))
+        readers = view.readers_of(CommandFields(offer.verb, offer.values))
         named = readers if dialogs.names_readers(view, offer) else None
         if modal := dialogs.dialog(view, offer, self._buttons.id_for(view, offer, named), readers):
             await self._interaction.response.send_modal(modal)
@@ -146,7 +146,7 @@ class Exchange:
         if (found := self._buttons.find(view, custom_id)) is None:
             lead = "" if view.awaited else "Nothing is awaited from you just now."
             text = lead if custom_id.startswith(buttons.MOVE) else _MOVED_ON
-            await self._reply(Message(text=text, prompts=view.awaited or view.own_prompts, view=view))
+            await self._reply(ChatMessage(text=text, prompts=view.awaited or view.own_prompts, view=view))
             await self._hand_back(dialogs.written(self._data) if is_dialog else [])
             return
         offer, prompt = found
@@ -155,9 +155,9 @@ class Exchange:
             if rest := dialogs.left_over(view, offer):
                 more = Offer(f"Add {listed(rest, 'or')}", offer.verb, values, rest)
                 offers = (more, Offer("Send it as it is", offer.verb, values))
-                readers = view.readers_of(Typed(offer.verb, values))
+                readers = view.readers_of(CommandFields(offer.verb, values))
                 text = f"That is not sent yet: there are more choices. It will be read by {readers.text}."
-                await self._reply(Message(text=text, offers=offers, readers=readers, view=view))
+                await self._reply(ChatMessage(text=text, offers=offers, readers=readers, view=view))
             else:
                 await self._give_offer(view, offer.verb, values, prompt)
         elif not await self._ask(view, offer):

@@ -14,9 +14,9 @@ from diceless.fronts.chat.verbs import GRAMMAR, ChatCommand
 from diceless.fronts.discord import limits
 from diceless.kit.commands import Command, Field, Subject, fields_of, verb_of
 from diceless.kit.game import Game
-from diceless.kit.names import clipped
+from diceless.kit.text.names import clipped
 from diceless.language.reference import summary
-from diceless.service.catalogue import COMMON
+from diceless.service.commands.catalogue import COMMON
 
 Json = dict[str, Any]
 

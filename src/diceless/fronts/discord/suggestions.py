@@ -7,7 +7,7 @@ from diceless.fronts.discord import limits
 from diceless.fronts.discord.slash import Slash
 from diceless.kit.commands import Field
 from diceless.kit.errors import DicelessError
-from diceless.kit.names import fold
+from diceless.kit.text.names import fold
 from diceless.language.spelling import quoted
 
 

@@ -6,7 +6,7 @@ import ssl
 import time
 
 from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import Message, Undelivered
+from diceless.fronts.chat.medium import ChatMessage, Undelivered
 from diceless.fronts.irc.address import Address, Login
 from diceless.fronts.irc.greeting import register
 from diceless.fronts.irc.link import Link
@@ -42,7 +42,7 @@ class IrcBot:
     def reaches(self, to: str) -> bool:
         return bool(self._session and self._session.target(to))
 
-    async def send(self, to: str, message: Message) -> None:
+    async def send(self, to: str, message: ChatMessage) -> None:
         if self._session is None:
             raise Undelivered("the bot is not connected")
         await self._session.send(to, message)

@@ -14,7 +14,7 @@ from irctokens.line import Line
 from diceless.fronts.chat.lobby import Lobby
 from diceless.fronts.irc.link import Link
 from diceless.fronts.irc.roster import Person, Roster
-from diceless.service.access import Key
+from diceless.service.accounts.access import Key
 
 _PURPOSE = "irc-connection"
 _WHOIS_SECONDS = 10

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from diceless.fronts.chat.medium import Message
+from diceless.fronts.chat.medium import ChatMessage
 from diceless.kit.commands import fields_of
-from diceless.kit.controls import harmless
 from diceless.kit.display import Offer
-from diceless.kit.plain_text import plain_lines
-from diceless.service.views import View
+from diceless.kit.text.plain import plain_lines
+from diceless.kit.text.sanitising import harmless
+from diceless.service.read.views import View
 
 MOST_LINES = 40
 """Of one answer. The feed's entries are never cut short."""
@@ -40,7 +40,7 @@ def cut(line: str, most: int) -> Iterator[str]:
         yield data.decode()
 
 
-def draw(message: Message, nick_of: Callable[[str], str | None]) -> list[str]:
+def draw(message: ChatMessage, nick_of: Callable[[str], str | None]) -> list[str]:
     """An entry stays on one line, and a panel's lines are marked, so that nobody's words pass for somebody else's."""
     answer = [line for line in message.text.split("\n") if line]
     for title, *parts in map(plain_lines, message.panels):

@@ -9,7 +9,7 @@ from typing import Any
 from irctokens.line import Line
 
 from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import Message, Speaker, Undelivered
+from diceless.fronts.chat.medium import ChatMessage, Speaker, Undelivered
 from diceless.fronts.irc import lines
 from diceless.fronts.irc.address import Login
 from diceless.fronts.irc.identity import Identities
@@ -204,7 +204,7 @@ class Session:
         person = self.roster.holding(to)
         return person.nick if person else self.roster.channels.get(to)
 
-    async def send(self, to: str, message: Message) -> None:
+    async def send(self, to: str, message: ChatMessage) -> None:
         is_private = to not in self.roster.channels
         bounces: dict[str, int] = {}
 

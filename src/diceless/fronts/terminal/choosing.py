@@ -3,12 +3,12 @@
 from prompt_toolkit import prompt
 from prompt_toolkit.completion import WordCompleter
 
-from diceless.fronts.terminal.drawing import columns, text
 from diceless.fronts.terminal.prompt import plain_console
+from diceless.fronts.terminal.rendering import columns, text
 from diceless.kit.errors import Refused
-from diceless.kit.names import find
-from diceless.service.resuming import did_you_mean
+from diceless.kit.text.names import find
 from diceless.service.service import Service
+from diceless.service.transfer.resuming import did_you_mean
 
 
 def choose_table(service: Service) -> str:

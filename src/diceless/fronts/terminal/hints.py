@@ -8,13 +8,13 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from diceless.fronts.terminal import drawing
-from diceless.fronts.terminal.drawing import text
+from diceless.fronts.terminal import rendering
+from diceless.fronts.terminal.rendering import text
 from diceless.kit.display import Offer, Prompt, Track
-from diceless.kit.names import clipped, listed
+from diceless.kit.text.names import clipped, listed
 from diceless.language.spelling import spell, unfinished
-from diceless.service.results import Typed
-from diceless.service.views import View
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields
 
 
 class Choice(Struct, frozen=True):
@@ -24,7 +24,7 @@ class Choice(Struct, frozen=True):
     label: str
     detail: str
     pressing: bool
-    command: Typed | None = None
+    command: CommandFields | None = None
     """None if it is to switch seats."""
     prompt: str | None = None
     start: tuple[str, str] | None = None
@@ -69,7 +69,9 @@ def _choice(view: View, offer: Offer, prompt: Prompt | None, pressing: bool) -> 
         line = "…".join(start)
     key = prompt.version if prompt and not prompt.optional else None
     heading = _worded(view, prompt) if prompt else ""
-    return Choice(heading, line, offer.label, offer.detail, pressing, Typed(offer.verb, offer.values), key, start)
+    return Choice(
+        heading, line, offer.label, offer.detail, pressing, CommandFields(offer.verb, offer.values), key, start
+    )
 
 
 def brief(view: View, found: Sequence[Choice], width: int, height: int) -> RenderableType:
@@ -84,7 +86,7 @@ def brief(view: View, found: Sequence[Choice], width: int, height: int) -> Rende
         and tracks[-1].value is not None
         and any(prompt.conflict and not prompt.optional for prompt in view.prompts)
     ):
-        parts.append(drawing.track(tracks[-1], width))
+        parts.append(rendering.track(tracks[-1], width))
     shown: list[Choice] = []
     height -= 2 * len(parts)
     for choice in found:

@@ -16,15 +16,15 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from rich.console import Console
 
 from diceless.fronts.terminal import hints
-from diceless.fronts.terminal.drawing import text
+from diceless.fronts.terminal.rendering import text
 from diceless.fronts.terminal.screen import OWN_WORDS, SWITCH, Screen
-from diceless.kit.controls import harmless
 from diceless.kit.errors import DicelessError, Refused, Unavailable
-from diceless.kit.names import fold
+from diceless.kit.text.names import fold
+from diceless.kit.text.sanitising import harmless
 from diceless.language.spelling import usage
-from diceless.language.words import split
+from diceless.language.tokens import split
+from diceless.service.read.views import View
 from diceless.service.service import Service
-from diceless.service.views import View
 
 _LOOK_EVERY = 0.2  # seconds
 _FEWEST_HINT_LINES, _MOST_HINT_LINES, _MENU_LINES = 6, 16, 4

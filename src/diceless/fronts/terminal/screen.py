@@ -7,15 +7,15 @@ from contextlib import suppress
 from rich.console import Console
 from rich.rule import Rule
 
-from diceless.fronts.terminal import drawing, hints
-from diceless.fronts.terminal.drawing import text
+from diceless.fronts.terminal import hints, rendering
 from diceless.fronts.terminal.hints import Choice
+from diceless.fronts.terminal.rendering import text
 from diceless.kit.display import Offer, Panel, Row
 from diceless.kit.errors import DicelessError, NotFound, Refused, Unavailable
-from diceless.kit.names import clipped, fold, listed, match
-from diceless.service.results import Request, Typed
+from diceless.kit.text.names import clipped, fold, listed, match
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields, Request
 from diceless.service.service import Service
-from diceless.service.views import View
 
 OWN_WORDS = {
     "more": "List everything that is offered",
@@ -83,7 +83,7 @@ class Screen:
         for entry in entries:
             if entry.seq == seen + 1:
                 self.console.print(Rule(text("new", "dim"), style="dim"))
-            self.console.print(drawing.entry(entry))
+            self.console.print(rendering.entry(entry))
         if not self._seen:
             self._say("Type a command or a choice's number. “NAME>” switches seat; “help” says more.")
         self._seen[view.me.id] = feed.last
@@ -102,7 +102,7 @@ class Screen:
         self.view = self._service.view(self.view.name, seat)
         while entries := self.view.feed.after(self._seen[seat]):
             for entry in entries:
-                self.console.print(drawing.entry(entry))
+                self.console.print(rendering.entry(entry))
             self._seen[seat], self._offered = entries[-1].seq, ()
         self.choices = hints.choices(self.view, self._offered)
 
@@ -179,7 +179,7 @@ class Screen:
         self.history.append(line)
         self.console.print(text(f"{self.view.me.name}> ", "bold green") + text(clipped(line, 400), "green"))
 
-    def _submit(self, command: str | Typed, prompt: str | None = None) -> None:
+    def _submit(self, command: str | CommandFields, prompt: str | None = None) -> None:
         view = self.view
         readers = self._begun.get(view.me.id, view).readers_of(command).key if isinstance(command, str) else None
         result = self._service.submit(Request(view.name, view.me.id, command, prompt=prompt, readers=readers))
@@ -196,7 +196,7 @@ class Screen:
 
     def _show(self, *panels: Panel) -> None:
         for panel in panels:
-            drawn = drawing.panel(panel, self.console.width)
+            drawn = rendering.panel(panel, self.console.width)
             self.console.print(drawn)
             self.panel_lines += len(self.console.render_lines(drawn))
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import msgspec
 
-from diceless.kit.controls import escaped, harmless
-from diceless.service.scripts import Line, Played, play_lines
+from diceless.kit.text.sanitising import escaped, harmless
 from diceless.service.service import Service
+from diceless.service.transfer.scripts import Line, Played, play_lines
 
 
 def run_script(service: Service, table: str, script: Iterable[list[Line]], json: bool) -> bool:

@@ -2,14 +2,16 @@
 
 from importlib.resources import files
 
-from diceless.games.balance import characters, conflicts, events, growth, narration, outcomes, views
-from diceless.games.balance.character_files import load_character, save_character
-from diceless.games.balance.picture import picture
-from diceless.games.balance.prompts import prompts
+from diceless.games.balance import events
+from diceless.games.balance.commands import characters, conflicts, growth, narration, outcomes
+from diceless.games.balance.content.character_files import load_character, save_character
 from diceless.games.balance.state import State, engaged, with_sheet
+from diceless.games.balance.views import panels
+from diceless.games.balance.views.picture import picture
+from diceless.games.balance.views.prompts import prompts
 from diceless.kit.commands import Command, declared
-from diceless.kit.files import ready_characters
 from diceless.kit.game import Game, HouseRule
+from diceless.kit.text.files import ready_characters
 
 HOUSE_RULES = (
     HouseRule(
@@ -46,13 +48,13 @@ GAME: Game[State] = Game(
     name="balance",
     title="Balance",
     summary="Spend points to succeed, and earn them back by choosing when to fail: no scores, and a minute to learn.",
-    files=files(__name__),
-    commands=declared(Command, characters, conflicts, views, outcomes, narration, growth),
+    files=files(__name__) / "content",
+    commands=declared(Command, characters, conflicts, panels, outcomes, narration, growth),
     events=declared(events.BalanceEvent, events),
     house_rules=HOUSE_RULES,
     first_state=State(),
-    sheet=views.sheet,
-    board=views.board,
+    sheet=panels.sheet,
+    board=panels.board,
     prompts=prompts,
     picture=picture,
     engaged=engaged,

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from diceless.games.balance.pools import OUTCOME_OF, Outcome, Pool, Pools
+from diceless.games.balance.rules.pools import OUTCOME_OF, Outcome, Pool, Pools
 from diceless.games.balance.state import Burn, Conflict, State
 from diceless.kit.conflicts import with_new
 from diceless.kit.events import OPEN_TABLE, Event

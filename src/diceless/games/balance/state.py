@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.games.balance.pools import Outcome, Pool, Pools
+from diceless.games.balance.rules.pools import Outcome, Pool, Pools
 from diceless.kit.context import Context
 from diceless.kit.game import with_entry
 from diceless.kit.people import Character, Seat
@@ -61,30 +61,30 @@ class Conflict(Struct, frozen=True):
         """The buyer has facts or the narration still to write."""
         return not self.over and (self.facts_left > 0 or self.narrator == "player")
 
-    def title(self, at: Context) -> str:
+    def title(self, ctx: Context) -> str:
         return self.stakes.shown
 
-    def holders(self, at: Context) -> dict[int, Character]:
+    def holders(self, ctx: Context) -> dict[int, Character]:
         """Give the players with a stake, in turn order: each seat, with the character that gives it one."""
-        seats = list(at.seats)
+        seats = list(ctx.seats)
         first = seats.index(self.lead) if self.lead in seats else 0
         staked = {
             character.seat: character
-            for character in (at.cast.characters[each] for each in reversed(self.characters))
-            if has_player(character, at) and not character.retired
+            for character in (ctx.cast.characters[each] for each in reversed(self.characters))
+            if has_player(character, ctx) and not character.retired
         }
         return {seat: staked[seat] for seat in seats[first:] + seats[:first] if seat in staked}
 
-    def awaited(self, at: Context) -> dict[int, Character]:
+    def awaited(self, ctx: Context) -> dict[int, Character]:
         """Give the players who are now asked to burn or pass."""
         if self.outcome or self.over:
             return {}
-        yet = [(seat, character) for seat, character in self.holders(at).items() if seat not in self.passed]
+        yet = [(seat, character) for seat, character in self.holders(ctx).items() if seat not in self.passed]
         return dict(yet if self.lead is None else yet[:1])
 
-    def may_burn(self, at: Context) -> dict[int, Character]:
+    def may_burn(self, ctx: Context) -> dict[int, Character]:
         """Give the players who could burn now. A pass is final only when the turn goes round the table."""
-        return self.holders(at) if self.lead is None and not self.outcome and not self.over else self.awaited(at)
+        return self.holders(ctx) if self.lead is None and not self.outcome and not self.over else self.awaited(ctx)
 
 
 class State(Struct, frozen=True):
@@ -96,21 +96,21 @@ class State(Struct, frozen=True):
     evenings: int = 0
     growth_due: bool = False
 
-    def pools_of(self, seat: int, at: Context) -> Pools:
-        return self.pools.get(seat) or Pools(int(at.rules["start"]), 0)
+    def pools_of(self, seat: int, ctx: Context) -> Pools:
+        return self.pools.get(seat) or Pools(int(ctx.rules["start"]), 0)
 
-    def dealt(self, at: Context) -> list[Seat]:
+    def dealt(self, ctx: Context) -> list[Seat]:
         """Give the players who have pools, in seating order."""
-        return [seat for seat in at.players() if seat.id in self.pools]
+        return [seat for seat in ctx.players() if seat.id in self.pools]
 
 
-def has_player(character: Character, at: Context) -> bool:
+def has_player(character: Character, ctx: Context) -> bool:
     """NPCs have none, and nor has a character whose player has left play."""
-    return at.owner(character.id).role == "player"
+    return ctx.owner(character.id).role == "player"
 
 
-def characters_of(seat: int, at: Context) -> list[Character]:
-    return [each for each in at.cast.characters.values() if each.seat == seat and not each.retired]
+def characters_of(seat: int, ctx: Context) -> list[Character]:
+    return [each for each in ctx.cast.characters.values() if each.seat == seat and not each.retired]
 
 
 def engaged(state: State, character: int) -> bool:

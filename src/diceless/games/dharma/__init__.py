@@ -2,28 +2,28 @@
 
 from importlib.resources import files
 
-from diceless.games.dharma import (
+from diceless.games.dharma import events
+from diceless.games.dharma.commands import (
     advice,
     challenges,
     characters,
+    corrections,
     deaths,
-    events,
     growth,
     ladder,
     library,
-    plans,
-    reader,
-    rulings,
+    queueing,
     turns,
     vetoes,
-    views,
 )
-from diceless.games.dharma.automatic import automatic
-from diceless.games.dharma.character_files import load_character, ready, save_character
-from diceless.games.dharma.pack import Pack
-from diceless.games.dharma.picture import picture
-from diceless.games.dharma.prompts import prompts
+from diceless.games.dharma.content.character_files import load_character, ready, save_character
+from diceless.games.dharma.pack import reader
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules.automatic import automatic
 from diceless.games.dharma.state import State, engaged, with_sheet
+from diceless.games.dharma.views import panels
+from diceless.games.dharma.views.picture import picture
+from diceless.games.dharma.views.prompts import prompts
 from diceless.kit.commands import Command, declared
 from diceless.kit.game import Game, HouseRule
 
@@ -54,15 +54,27 @@ GAME: Game[State] = Game(
     name="dharma",
     title="Dharma",
     summary="Wandering monks face demons and kings in a tug of war over one number, where only tactics decide.",
-    files=files(__name__),
+    files=files(__name__) / "content",
     commands=declared(
-        Command, characters, challenges, turns, vetoes, plans, views, deaths, growth, advice, ladder, library, rulings
+        Command,
+        characters,
+        challenges,
+        turns,
+        vetoes,
+        queueing,
+        panels,
+        deaths,
+        growth,
+        advice,
+        ladder,
+        library,
+        corrections,
     ),
     events=declared(events.DharmaEvent, events),
     house_rules=HOUSE_RULES,
     first_state=State(Pack("", {}, {})),
-    sheet=views.sheet,
-    board=views.board,
+    sheet=panels.sheet,
+    board=panels.board,
     prompts=prompts,
     picture=picture,
     engaged=engaged,

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from diceless.games.dharma.moves import Move, Position
-from diceless.games.dharma.pack import Pack
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules.moves import Move, Position
 from diceless.games.dharma.state import Combat, Level, Plan, Recent, Sheet, State, Step
 from diceless.kit.conflicts import with_new
 from diceless.kit.events import OPEN_TABLE, Event

@@ -5,11 +5,11 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.games.dharma.moves import LOWER, RAISE, Move, Position
-from diceless.games.dharma.pack import Kind, Nature, Pack, Strength
+from diceless.games.dharma.pack.model import Kind, Nature, Pack, Strength
+from diceless.games.dharma.rules.moves import LOWER, RAISE, Move, Position
 from diceless.kit.context import Context
 from diceless.kit.game import with_entry
-from diceless.kit.names import listed
+from diceless.kit.text.names import listed
 from diceless.kit.words import NO_WORDS, Words
 
 Direction = Literal["raise", "lower"]
@@ -141,8 +141,8 @@ class Combat(Struct, frozen=True, omit_defaults=True):
     def starter(self) -> int:
         return next(iter(self.position.fighters))
 
-    def title(self, at: Context) -> str:
-        return " against ".join(listed(map(at.name, self.position.side(side))) for side in (0, 1))
+    def title(self, ctx: Context) -> str:
+        return " against ".join(listed(map(ctx.name, self.position.side(side))) for side in (0, 1))
 
 
 class State(Struct, frozen=True):

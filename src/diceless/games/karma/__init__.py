@@ -2,28 +2,28 @@
 
 from importlib.resources import files
 
-from diceless.games.karma import (
+from diceless.games.karma import events
+from diceless.games.karma.commands import (
     analysis,
     belongings,
-    cards,
     characters,
     declaring,
     editing,
-    events,
     growth,
     points,
     resolving,
     reviewing,
 )
-from diceless.games.karma.character_files import load_character, save_character
-from diceless.games.karma.picture import picture
-from diceless.games.karma.prompts import prompts
-from diceless.games.karma.sheets import read_sheet
+from diceless.games.karma.content.character_files import load_character, save_character
 from diceless.games.karma.state import State, engaged, with_sheet
+from diceless.games.karma.views import cards
+from diceless.games.karma.views.picture import picture
+from diceless.games.karma.views.prompts import prompts
+from diceless.games.karma.views.sheets import read_sheet
 from diceless.kit.commands import Command, declared
 from diceless.kit.events import Event
-from diceless.kit.files import ready_characters
 from diceless.kit.game import Game, HouseRule
+from diceless.kit.text.files import ready_characters
 
 HOUSE_RULES = (
     HouseRule(
@@ -45,7 +45,7 @@ GAME: Game[State] = Game(
     name="karma",
     title="Karma",
     summary="Name a goal and a method, and the better rank wins, unless a secret point of luck tips it.",
-    files=files(__name__),
+    files=files(__name__) / "content",
     commands=declared(
         Command, characters, declaring, cards, resolving, reviewing, points, growth, belongings, editing, analysis
     ),

@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.games.karma.ranks import ATTRIBUTES, AVERAGE
+from diceless.games.karma.rules.ranks import ATTRIBUTES, AVERAGE
 from diceless.kit.context import Context
 from diceless.kit.game import with_entry
-from diceless.kit.names import fold, listed
+from diceless.kit.text.names import fold, listed
 from diceless.kit.words import NO_WORDS, Words
 
 Kind = Literal["skill", "knowledge", "merit"]
@@ -170,11 +170,11 @@ class Conflict(Struct, frozen=True):
     def side(self, side: int) -> list[int]:
         return [each for each, its in self.sides.items() if its == side]
 
-    def names(self, side: int, at: Context) -> str:
-        return listed(map(at.name, self.side(side))) or "the world"
+    def names(self, side: int, ctx: Context) -> str:
+        return listed(map(ctx.name, self.side(side))) or "the world"
 
-    def title(self, at: Context) -> str:
-        return f"{self.names(0, at)} against {self.names(1, at)}"
+    def title(self, ctx: Context) -> str:
+        return f"{self.names(0, ctx)} against {self.names(1, ctx)}"
 
 
 class Suggestion(Struct, frozen=True, omit_defaults=True):

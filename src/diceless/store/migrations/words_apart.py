@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from diceless.kit.conflicts import first_number
-from diceless.kit.names import clipped
+from diceless.kit.text.names import clipped
 from diceless.kit.words import PER_RECORD, Citation, styled, without_words
-from diceless.store.words import WordsRow
+from diceless.store.games.words import WordsRow
 
 Json = dict[str, Any]
 Holder = tuple[str, int]

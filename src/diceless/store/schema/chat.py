@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Integer, Table, Text
 
-from diceless.store.schema.play import metadata, table_id
+from diceless.store.schema.games import metadata, table_id
 
 chat_seats = Table(
     "chat_seats",

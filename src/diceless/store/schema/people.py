@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from diceless.store.schema.play import metadata, table_id
+from diceless.store.schema.games import metadata, table_id
 
 keys = Table(
     "keys",

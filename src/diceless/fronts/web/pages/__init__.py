@@ -5,28 +5,19 @@ from litestar.datastructures import CacheControlHeader
 from litestar.exceptions import HTTPException
 from litestar.static_files import create_static_files_router
 
-from diceless.fronts.web.pages import (
-    acting,
-    devices,
-    following,
-    home,
-    joining,
-    keeping,
-    notifying,
-    people,
-    rules,
-    table,
-    taking,
-)
-from diceless.fronts.web.pages.drawing import GZIP, STATIC_FOLDER, STATIC_URL, page
-from diceless.fronts.web.pages.visitors import NotAllowed, Web
-from diceless.fronts.web.site import TooFast
+from diceless.fronts.web.pages import home, rules
+from diceless.fronts.web.pages.account import devices, joining, notifications, people
+from diceless.fronts.web.pages.admin import tables
+from diceless.fronts.web.pages.rendering import GZIP, STATIC_FOLDER, STATIC_URL, page
+from diceless.fronts.web.pages.table import commands, downloads, socket, story
+from diceless.fronts.web.pages.visitors import NotAllowed, WebRequest
+from diceless.fronts.web.server.site import TooFast
 from diceless.kit.errors import DicelessError, NotFound, Refused
 
 _STATUS = ((NotFound, 404), (NotAllowed, 403), (TooFast, 429), (Refused, 422), (DicelessError, 503))
 
 
-def _sorry(request: Web, error: Exception) -> Response[str]:
+def _sorry(request: WebRequest, error: Exception) -> Response[str]:
     """Say what went wrong: as a page, or as a bare sentence for our own scripts."""
     if isinstance(error, DicelessError):
         status, why = next(status for kind, status in _STATUS if isinstance(error, kind)), str(error)
@@ -45,7 +36,19 @@ router = Router(
     route_handlers=[
         *(
             each.router
-            for each in (home, joining, devices, people, rules, table, acting, following, taking, keeping, notifying)
+            for each in (
+                home,
+                joining,
+                devices,
+                people,
+                rules,
+                story,
+                commands,
+                socket,
+                downloads,
+                tables,
+                notifications,
+            )
         ),
         create_static_files_router(
             STATIC_URL,

@@ -9,28 +9,28 @@ from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
 from litestar.response import Redirect
 
-from diceless.fronts.web.pages.drawing import game_macros, page
+from diceless.fronts.web.pages.rendering import game_macros, page
 from diceless.fronts.web.pages.visitors import (
     NotAllowed,
     Visitor,
-    Web,
+    WebRequest,
     form_of,
-    go,
     host_of,
-    stranger,
+    new_visitor,
+    redirect,
     table_url,
     visitor_of,
 )
-from diceless.fronts.web.site import Site, site_of
+from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.display import Prompt
 from diceless.kit.errors import DicelessError, Refused, Unreadable
-from diceless.kit.files import decode
-from diceless.kit.names import clipped, fold
-from diceless.service.access import Key, Member
-from diceless.service.notices import Notices
-from diceless.service.opening import GM_SEAT
-from diceless.service.results import Request, Typed
-from diceless.service.views import View
+from diceless.kit.text.files import decode
+from diceless.kit.text.names import clipped, fold
+from diceless.service.accounts.access import Key, Member
+from diceless.service.accounts.notices import Notices
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields, Request
+from diceless.service.write.creation import GM_SEAT
 
 _OPEN_HOUSE = "open-house"
 """While a key of this name exists, the host lets everyone create tables."""
@@ -39,7 +39,7 @@ _CREATING_COST = 25
 
 
 @dataclass(frozen=True)
-class Mine:
+class OwnTable:
     """One of the visitor's tables."""
 
     url: str
@@ -59,15 +59,15 @@ def _open_house(site: Site) -> bool:
     return site.settings.anyone_creates or site.access.check(_OPEN_HOUSE, _OPEN_HOUSE) is not None
 
 
-def creator_of(request: Web) -> Visitor:
+def creator_of(request: WebRequest) -> Visitor:
     """Give the visitor, if they may create tables. Sign them in with `go`, since they may be new."""
-    site, visitor = site_of(request), visitor_of(request) or stranger()
+    site, visitor = site_of(request), visitor_of(request) or new_visitor()
     if not visitor.host and not _open_house(site):
         raise NotAllowed("Only the host creates tables on this server. Ask them for an invitation to one.")
     return visitor
 
 
-def _mine(site: Site, account: str) -> tuple[list[Mine], list[str]]:
+def _mine(site: Site, account: str) -> tuple[list[OwnTable], list[str]]:
     """Give the visitor's tables, those that wait for them first, and what is wrong with any that cannot be read."""
     mine, faults = [], []
     for table in dict.fromkeys(member.table for member in site.access.members(account=account)):
@@ -82,15 +82,15 @@ def _mine(site: Site, account: str) -> tuple[list[Mine], list[str]]:
     return sorted(mine, key=attrgetter("urgency"), reverse=True), faults
 
 
-def _row(site: Site, member: Member, url: str) -> Mine:
+def _row(site: Site, member: Member, url: str) -> OwnTable:
     view = site.service.view(member.table, member.seat)
     notices = filter(None, map(Notices(view).of, view.feed.private_after(member.seen)))
     whispers, unread = sum(each.reason == "whisper" for each in notices), max(view.feed.last - member.seen, 0)
-    return Mine(url, view, [] if view.paused else view.awaited, whispers, unread, site.service.pack_name(view.name))
+    return OwnTable(url, view, [] if view.paused else view.awaited, whispers, unread, site.service.pack_name(view.name))
 
 
 @get("/")
-async def home(request: Web) -> Response[str]:
+async def home(request: WebRequest) -> Response[str]:
     site, visitor = site_of(request), visitor_of(request)
     host = bool(visitor and visitor.host)
     mine, faults = await asyncio.to_thread(_mine, site, visitor.account) if visitor else ([], [])
@@ -108,17 +108,17 @@ async def home(request: Web) -> Response[str]:
 
 
 @post("/open-house")
-async def set_open_house(request: Web) -> Redirect:
+async def set_open_house(request: WebRequest) -> Redirect:
     host_of(request)
     access, wanted = site_of(request).access, (await form_of(request)).get("open")
     access.revoke(_OPEN_HOUSE)
     if wanted:
         access.issue(Key(_OPEN_HOUSE), _OPEN_HOUSE)
-    return go(request, "/")
+    return redirect(request, "/")
 
 
 @post("/t/{table:str}/sit")
-async def sit_as_gm(request: Web, table: str) -> Redirect:
+async def sit_as_gm(request: WebRequest, table: str) -> Redirect:
     """The host takes the GM's seat of a table that was made elsewhere, or whose GM is locked out."""
     site, host = site_of(request), host_of(request)
     view = site.service.view(table, 0)
@@ -133,7 +133,7 @@ async def sit_as_gm(request: Web, table: str) -> Redirect:
             "Menu → Devices shows their browser, and can sign it out.",
         )
         site.access.admit(host.account, table, view.gm.id)
-    return go(request, table_url(table, seat=view.gm.id if set(held) - {view.gm.id} else None), host)
+    return redirect(request, table_url(table, seat=view.gm.id if set(held) - {view.gm.id} else None), host)
 
 
 def _new_page(site: Site, form: dict[str, str], why: str = "") -> Response[str]:
@@ -156,13 +156,13 @@ async def _pack(file: UploadFile | None, form: dict[str, str], game: str) -> str
 
 
 @get("/new")
-async def new_table(request: Web, game: str = "") -> Response[str]:
+async def new_table(request: WebRequest, game: str = "") -> Response[str]:
     creator_of(request)
     return _new_page(site_of(request), {"game": game})
 
 
 @post("/new")
-async def create(request: Web) -> Response[str]:
+async def create(request: WebRequest) -> Response[str]:
     site, visitor, form = site_of(request), creator_of(request), await form_of(request)
     uploads = {game: (await request.form()).get(f"{game}.pack") for game in site.service.games}
     files = {game: file for game, file in uploads.items() if isinstance(file, UploadFile)}
@@ -177,7 +177,7 @@ async def create(request: Web) -> Response[str]:
     except (Refused, Unreadable) as why:
         return _new_page(site, form, str(why))
     site.access.admit(visitor.account, table, GM_SEAT)
-    return go(request, table_url(table), visitor)
+    return redirect(request, table_url(table), visitor)
 
 
 def _ready_table(site: Site, game: str, kind: str, gm: str) -> str:
@@ -189,31 +189,31 @@ def _ready_table(site: Site, game: str, kind: str, gm: str) -> str:
 
 
 @post("/try/{game:str}")
-async def try_it(request: Web, game: str) -> Redirect:
+async def try_it(request: WebRequest, game: str) -> Redirect:
     """Open the sample adventure at its first conflict, in the seat that it waits for."""
     site, visitor = site_of(request), creator_of(request)
     table = _ready_table(site, game, "sample", "GM")
-    await site.submit(Request(table, GM_SEAT, Typed("next")))
+    await site.submit(Request(table, GM_SEAT, CommandFields("next")))
     view = site.service.view(table, GM_SEAT)
     for seat in view.seats:
         site.access.admit(visitor.account, table, seat.id)
     first = next((prompt.seat for prompt in view.prompts if not prompt.optional), GM_SEAT)
-    return go(request, table_url(table, seat=first), visitor)
+    return redirect(request, table_url(table, seat=first), visitor)
 
 
 @post("/alone/{game:str}")
-async def play_alone(request: Web, game: str) -> Redirect:
+async def play_alone(request: WebRequest, game: str) -> Redirect:
     """Open a table for one, with a ready character, and give the command that the game's template names."""
     site, visitor = site_of(request), creator_of(request)
     chosen = site.service.game(game)
     if not (alone := getattr(game_macros(chosen.name), "alone", None)):
         raise Refused(f"{chosen.title} needs company. “Try it” lets you play every seat.")
     table = _ready_table(site, game, "practice", "Student")
-    ready = await site.submit(Request(table, GM_SEAT, Typed("take")))
+    ready = await site.submit(Request(table, GM_SEAT, CommandFields("take")))
     for offer in (*ready.offers[:1], alone):
-        await site.submit(Request(table, GM_SEAT, Typed(offer.verb, offer.values)))
+        await site.submit(Request(table, GM_SEAT, CommandFields(offer.verb, offer.values)))
     site.access.admit(visitor.account, table, GM_SEAT)
-    return go(request, table_url(table), visitor)
+    return redirect(request, table_url(table), visitor)
 
 
 router = Router("/", route_handlers=[home, set_open_house, sit_as_gm, new_table, create, try_it, play_alone])

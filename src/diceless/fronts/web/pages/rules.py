@@ -10,9 +10,9 @@ from litestar import Response, Router, get
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from diceless.fronts.web.pages.drawing import page
-from diceless.fronts.web.pages.visitors import Web
-from diceless.fronts.web.site import site_of
+from diceless.fronts.web.pages.rendering import page
+from diceless.fronts.web.pages.visitors import WebRequest
+from diceless.fronts.web.server.site import site_of
 from diceless.kit.game import Game
 
 
@@ -54,7 +54,7 @@ def rules_url(game: Game[Any], verb: str = "") -> str:
 
 
 @get("/rules/{name:str}")
-async def rules(request: Web, name: str) -> Response[str]:
+async def rules(request: WebRequest, name: str) -> Response[str]:
     game = site_of(request).service.game(name)
     return page("rules.html", game=game, sections=_sections(_file(game)))
 

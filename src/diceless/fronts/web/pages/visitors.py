@@ -10,17 +10,17 @@ from litestar import Request, Response
 from litestar.connection import ASGIConnection
 from litestar.response import Redirect
 
-from diceless.fronts.web.browsers import browser_name
-from diceless.fronts.web.pages.drawing import game_macros
-from diceless.fronts.web.site import Site, site_of
+from diceless.fronts.web.pages.rendering import game_macros
+from diceless.fronts.web.server.browsers import browser_name
+from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.display import Offer
 from diceless.kit.errors import Refused
 from diceless.kit.people import Seat
-from diceless.service.access import BROWSER, HOST, Key, Member
-from diceless.service.devices import Devices
-from diceless.service.views import View
+from diceless.service.accounts.access import BROWSER, HOST, Key, Member
+from diceless.service.accounts.devices import Devices
+from diceless.service.read.views import View
 
-Web = Request[Any, Any, Any]
+WebRequest = Request[Any, Any, Any]
 Connection = ASGIConnection[Any, Any, Any, Any]
 R = TypeVar("R", bound=Response[Any])
 
@@ -65,11 +65,11 @@ def host_of(connection: Connection) -> Visitor:
     return visitor
 
 
-def stranger() -> Visitor:
+def new_visitor() -> Visitor:
     return Visitor(f"{BROWSER}{secrets.token_hex(8)}")
 
 
-def go(request: Web, url: str, visitor: Visitor | None = None) -> Redirect:
+def redirect(request: WebRequest, url: str, visitor: Visitor | None = None) -> Redirect:
     """Send the browser on to a page, signed in as this visitor."""
     response = Redirect(url, status_code=303)
     if visitor is None or visitor == visitor_of(request):
@@ -81,13 +81,13 @@ def go(request: Web, url: str, visitor: Visitor | None = None) -> Redirect:
     return with_cookie(request, response, access.issue(key))
 
 
-def with_cookie(request: Web, response: R, secret: str) -> R:
+def with_cookie(request: WebRequest, response: R, secret: str) -> R:
     secure = site_of(request).settings.url.startswith(f"https://{request.headers.get('host')}")
     response.set_cookie(COOKIE, secret, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
     return response
 
 
-async def form_of(request: Web) -> dict[str, str]:
+async def form_of(request: WebRequest) -> dict[str, str]:
     """Give the text fields of a plain form."""
     return {name: value for name, value in (await request.form()).items() if isinstance(value, str)}
 
@@ -98,7 +98,7 @@ def table_url(table: str, path: str = "", **query: object) -> str:
 
 
 @dataclass(frozen=True)
-class Chair:
+class Viewer:
     """A visitor in one seat of one table, at one moment."""
 
     site: Site
@@ -139,7 +139,7 @@ class Chair:
         return self.view.picture
 
 
-def chair_of(connection: Connection, table: str, seat: int | None = None) -> Chair:
+def viewer_of(connection: Connection, table: str, seat: int | None = None) -> Viewer:
     """Give the visitor's seat at a table. A table that does not exist is refused in the same words."""
     site, visitor = site_of(connection), visitor_of(connection)
     own = site.access.seats_of(visitor.account, table) if visitor else []
@@ -147,4 +147,4 @@ def chair_of(connection: Connection, table: str, seat: int | None = None) -> Cha
     member = next((each for each in own if wanted in (None, str(each.seat))), None)
     if not visitor or not member:
         raise NotAllowed(NO_SEAT)
-    return Chair(site, visitor, member, site.service.view(table, member.seat), tuple(each.seat for each in own))
+    return Viewer(site, visitor, member, site.service.view(table, member.seat), tuple(each.seat for each in own))

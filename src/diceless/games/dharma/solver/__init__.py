@@ -1,7 +1,7 @@
 """The odds of a combat, and opponents that play themselves. Its modules load NumPy, so import them late.
 
 A value is the result for the starter's side, as in `moves.Ending.value`. `expired` says whether time is up; a duel
-of up to seven qualities each is solved exactly whatever it says. All of these are slow: call them from a `Later`
+of up to seven qualities each is solved exactly whatever it says. All of these are slow: call them from a `SlowReply`
 or an `Automatic`. Import each from its module.
 
 `odds.starting_odds(pack, position, opening, expired) -> StartingOdds`

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.games.dharma.moves import END, LOWER, NUMBERS, RAISE, Position, after, begin, fighter, options
-from diceless.games.dharma.pack import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack
+from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack
+from diceless.games.dharma.rules.moves import END, LOWER, NUMBERS, RAISE, Position, after, begin, fighter, options
 from diceless.games.dharma.solver.budget import Spent
 from diceless.games.dharma.solver.exact import Solution
 from diceless.games.dharma.solver.judge import Judge

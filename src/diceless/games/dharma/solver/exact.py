@@ -15,8 +15,8 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from diceless.games.dharma.moves import END, NUMBERS, Effect, Position, at_end, moved_up, on_points, places
-from diceless.games.dharma.pack import Pack
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules.moves import END, NUMBERS, Effect, Position, at_end, moved_up, on_points, places
 from diceless.games.dharma.solver.budget import MEMORY, Spend, Spent, unlimited
 from diceless.games.dharma.solver.graph import Graph, States, list_moves
 
@@ -98,16 +98,16 @@ class Solution:
         latest, so that a winner gets on with it; then the one that would do best from other numbers, which leaves
         an opponent the least room.
         """
-        at, sign = NUMBERS.index(position.number), position.sign
+        ctx, sign = NUMBERS.index(position.number), position.sign
 
         def merit(effect: Effect) -> tuple[int, int, int]:
             values = self.values_after(position, effect)
-            value, delay = sign * values[at], 0
+            value, delay = sign * values[ctx], 0
             if abs(position.number + effect.push) >= END:
                 delay = -1
             elif position.last_round is None and value:
                 rounds = range(self.settled + 1)
-                delay = bisect_left(rounds, True, key=lambda n: self.values_after(position, effect, n)[at] != 0)
+                delay = bisect_left(rounds, True, key=lambda n: self.values_after(position, effect, n)[ctx] != 0)
             return value, -value * delay, sign * sum(values)
 
         merits = sorted(((merit(each), each) for each in effects), key=itemgetter(0), reverse=True)

@@ -12,8 +12,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from diceless.games.dharma.moves import END, Effect, Fighter, Position, effects, resting, techniques_of
-from diceless.games.dharma.pack import Pack
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules.moves import END, Effect, Fighter, Position, effects, resting, techniques_of
 from diceless.games.dharma.solver.budget import MEMORY, Spend, Spent
 
 _EDGE_BYTES = 48  # at the peak, while they are sorted

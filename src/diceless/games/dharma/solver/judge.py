@@ -9,8 +9,8 @@ from operator import itemgetter
 import numpy as np
 from msgspec.structs import replace
 
-from diceless.games.dharma.moves import END, Effect, Fighter, Position, effects, resting, techniques_of
-from diceless.games.dharma.pack import Pack
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules.moves import END, Effect, Fighter, Position, effects, resting, techniques_of
 
 _TURNS = 8  # looked ahead
 _QUALITIES = 10  # of a fighter, that count towards its prospect

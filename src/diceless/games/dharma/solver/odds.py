@@ -10,8 +10,8 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.games.dharma.moves import NUMBERS, Effect, Move, Position, after, effect_of, options, play
-from diceless.games.dharma.pack import Pack
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules.moves import NUMBERS, Effect, Move, Position, after, effect_of, options, play
 from diceless.games.dharma.solver.budget import Spent, at_most, unlimited, until
 from diceless.games.dharma.solver.exact import Solution, is_small_duel
 from diceless.games.dharma.solver.judge import Judge
@@ -181,11 +181,11 @@ def _offered(
         return easy, fair, hard
     rising = list(NUMBERS)[:: directions[0]]
     if values:
-        at = next((index for index, number in enumerate(rising) if values[number] > 0), len(rising) - 1)
+        ctx = next((index for index, number in enumerate(rising) if values[number] > 0), len(rising) - 1)
     else:
-        at = min(
+        ctx = min(
             range(len(rising)), key=lambda i: (abs(ordinary[rising[i]] - 0.5), i if ordinary[rising[i]] > 0.5 else -i)
         )
-    easy = next((n for n in rising[at + _STEP :] if ordinary[n] >= _EASY), rising[-1])
-    hard = next((n for n in reversed(rising[: max(0, at - _STEP + 1)]) if ordinary[n] <= _HARD), rising[0])
-    return easy, rising[at], hard
+    easy = next((n for n in rising[ctx + _STEP :] if ordinary[n] >= _EASY), rising[-1])
+    hard = next((n for n in reversed(rising[: max(0, ctx - _STEP + 1)]) if ordinary[n] <= _HARD), rising[0])
+    return easy, rising[ctx], hard

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from math import factorial
 
-from diceless.games.dharma.moves import Move, Position, options
-from diceless.games.dharma.pack import Pack, Strength
+from diceless.games.dharma.pack.model import Pack, Strength
+from diceless.games.dharma.rules.moves import Move, Position, options
 from diceless.games.dharma.solver.budget import Spent, at_most
 from diceless.games.dharma.solver.exact import Solution
 from diceless.games.dharma.solver.judge import Judge

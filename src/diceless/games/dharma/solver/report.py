@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from diceless.games.dharma.moves import END
-from diceless.games.dharma.pack import OWN_KIND, Pack
+from diceless.games.dharma.pack.model import OWN_KIND, Pack
+from diceless.games.dharma.rules.moves import END
 from diceless.games.dharma.solver.balance import Balance
 from diceless.kit.display import Grid, Panel, Row
-from diceless.kit.names import counted, listed
+from diceless.kit.text.names import counted, listed
 
 _BAR = 30  # characters in the longest bar
 

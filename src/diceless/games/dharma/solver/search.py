@@ -3,7 +3,7 @@
 from contextlib import suppress
 from math import inf
 
-from diceless.games.dharma.moves import Effect, Position, after
+from diceless.games.dharma.rules.moves import Effect, Position, after
 from diceless.games.dharma.solver.budget import MEMORY, Spend, Spent
 from diceless.games.dharma.solver.judge import Judge
 

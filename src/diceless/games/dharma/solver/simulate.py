@@ -11,7 +11,7 @@ from statistics import median_low
 
 from msgspec.structs import replace
 
-from diceless.games.dharma.moves import END, NUMBERS, Effect, Ending, Position, after, at_end, on_points
+from diceless.games.dharma.rules.moves import END, NUMBERS, Effect, Ending, Position, after, at_end, on_points
 from diceless.games.dharma.solver.judge import Judge
 
 ORDINARY = 1.5

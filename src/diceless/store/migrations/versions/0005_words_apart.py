@@ -8,7 +8,7 @@ from msgspec import json
 from msgspec.structs import asdict
 from sqlalchemy import BigInteger, Boolean, Column, Connection, Double, ForeignKey, Integer, Table, Text, text
 
-from diceless.store.feeds import stored
+from diceless.store.games.feeds import stored
 from diceless.store.migrations.words_apart import OldEntry, WordsApart
 
 revision = "0005"

@@ -1,0 +1,124 @@
+"""Writing mail and sending it, beside the server's other work."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import formatdate, make_msgid
+from itertools import groupby
+from operator import attrgetter
+
+import aiosmtplib
+
+from diceless.fronts.web.notifications.links import link_to
+from diceless.fronts.web.notifications.smtp import Smtp
+from diceless.kit.text.names import clipped, counted, listed
+from diceless.kit.text.sanitising import printable
+from diceless.service.accounts.mail import CONFIRM_SECONDS, DAY, ClaimedMail, Mail
+from diceless.service.accounts.notices import Notice
+from diceless.service.service import Service
+
+logger = logging.getLogger(__name__)
+
+TICK_SECONDS = 5.0
+_SEND_SECONDS = 60  # Well within a claim.
+_GOODBYE_SECONDS = 5
+_POLICY = SMTP.clone(cte_type="7bit")
+
+
+class _Link(str):
+    """A header that must not be folded or encoded, or mail programs could not follow it."""
+
+    name = "List-Unsubscribe"
+
+    def fold(self, **_: object) -> str:
+        return f"{self.name}: {self}\r\n"
+
+
+class Mailer:
+    def __init__(self, service: Service, smtp: Smtp, url: str) -> None:
+        self._service, self._mail, self._smtp, self._url = service, Mail(service), smtp, url
+        self._stopping = asyncio.Event()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """A mail that is on its way gets a moment to finish, so that a restart does not send it again."""
+        task = asyncio.create_task(self._run())
+        try:
+            yield
+        finally:
+            self._stopping.set()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(task, _GOODBYE_SECONDS)
+
+    async def _run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                await self.deliver()
+            except Exception as error:
+                logger.error("mail round failed", extra={"error": type(error).__name__})
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopping.wait(), TICK_SECONDS)
+
+    async def deliver(self) -> None:
+        """Send all that is due."""
+        for box in await asyncio.to_thread(self._mail.due):
+            if not self._stopping.is_set() and (letter := await asyncio.to_thread(self._mail.claim, box)):
+                await asyncio.to_thread(self._mail.sent if await self._send(letter) else self._mail.failed, letter)
+
+    async def _send(self, letter: ClaimedMail) -> bool:
+        smtp = self._smtp
+        try:
+            async with asyncio.timeout(_SEND_SECONDS):
+                await aiosmtplib.send(
+                    self._message(letter).as_bytes(), sender=smtp.sender, recipients=[letter.box.address],
+                    hostname=smtp.host, port=smtp.port, use_tls=smtp.tls, start_tls=smtp.start_tls,
+                    username=smtp.user, password=smtp.password,
+                )  # fmt: skip
+        except (aiosmtplib.SMTPException, OSError) as error:  # Its text may hold the address, so it is not logged.
+            code = getattr(error, "code", "")
+            logger.warning(
+                "mail not sent; it will be retried", extra={"error": f"{type(error).__name__} {code}".strip()}
+            )
+            return False
+        return True
+
+    def _message(self, letter: ClaimedMail) -> EmailMessage:
+        smtp, stop = self._smtp, f"{self._url}/mail/stop/{letter.box.stop}"
+        subject, text = self._confirmation(letter) if letter.confirmation else self._digest(letter.notices, stop)
+        message = EmailMessage(_POLICY)
+        message["From"] = Address(smtp.sender_name, addr_spec=smtp.sender)
+        message["To"] = letter.box.address
+        message["Subject"] = clipped(printable(subject), 150).replace("=?", "= ?")  # That would start encoded text.
+        message["Date"] = formatdate(self._service.clock(), usegmt=True)
+        message["Message-ID"] = make_msgid(domain=smtp.sender.partition("@")[2])
+        message["Auto-Submitted"] = "auto-generated"
+        message[_Link.name] = _Link(f"<{stop}>")
+        message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+        message.set_content(printable(text))
+        return message
+
+    def _confirmation(self, letter: ClaimedMail) -> tuple[str, str]:
+        """It goes to an address that anyone may have typed, so it holds no word of theirs."""
+        return "Confirm your address for Diceless", (
+            f"Someone, probably you, asked to be told at this address when a game at {self._url} needs them.\n\n"
+            f"To say yes, open this link within {counted(CONFIRM_SECONDS // DAY, 'day')}:\n"
+            f"{self._url}/mail/confirm/{letter.confirmation}\n\n"
+            "If it was not you, do nothing, and no notices will come.\n"
+        )
+
+    def _digest(self, notices: list[Notice], stop: str) -> tuple[str, str]:
+        """The subject holds nobody's words, since it shows on a locked screen."""
+        awaited = dict.fromkeys(each.table for each in notices if each.reason == "awaited")
+        tables = dict.fromkeys(each.table for each in notices)
+        subject = f"You are awaited at {listed(awaited)}" if awaited else f"Word for you at {listed(tables)}"
+        parts = []
+        for table, its in groupby(notices, attrgetter("table")):
+            parts.append(f"{table}\n{'=' * len(table)}")
+            parts += [f"{each.title}:\n> {clipped(each.text, 2000)}\n{link_to(each, self._url)}" for each in its]
+        return subject, "\n\n".join(
+            [*parts, f"-- \nReplies to this mail reach no table. To stop these mails:\n{stop}\n"]
+        )

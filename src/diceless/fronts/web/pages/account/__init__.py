@@ -1,0 +1,1 @@
+"""Getting in and out: invitations, seats, devices and notifications."""

@@ -1,0 +1,190 @@
+"""Ways in: a host's link, an invitation, a code, a second device. A link only asks, so a preview uses nothing up."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import segno
+from litestar import Response, Router, get, post
+from litestar.response import Redirect
+
+from diceless.fronts.web.pages.rendering import page
+from diceless.fronts.web.pages.visitors import (
+    COOKIE,
+    NotAllowed,
+    Visitor,
+    WebRequest,
+    form_of,
+    new_visitor,
+    redirect,
+    table_url,
+    visitor_of,
+)
+from diceless.fronts.web.server.site import Site, site_of
+from diceless.kit.errors import NotFound, Refused
+from diceless.service.accounts.access import AT_ONCE, BAD_CODE, GIVEN_BACK, HOST, Key, Member
+from diceless.service.accounts.devices import take_over
+
+_DEVICE_SECONDS = 15 * 60
+
+
+def link_page(site: Site, kind: str, path: str, **values: Any) -> Response[str]:
+    """Show a new link with its QR code. Only its hash is kept, so this is the one time that it is shown."""
+    link = site.settings.url + path
+    qr = segno.make(link, micro=False).svg_data_uri(border=3, light="#fff", omitsize=True)
+    return page("link.html", kind=kind, link=link, qr=qr, settings=site.settings, **values)
+
+
+def _as_host(request: WebRequest, secret: str) -> Redirect:
+    visitor = visitor_of(request) or new_visitor()
+    if not site_of(request).access.redeem(secret, HOST) and not visitor.host:
+        raise NotFound(
+            "That host's link is used or out of date. The server prints a new one each time it starts, "
+            "and a browser that is the host's can “Add a device”."
+        )
+    return redirect(request, "/", Visitor(visitor.account, host=True))
+
+
+@get("/host/{secret:str}")
+async def ask_host(request: WebRequest, secret: str) -> Response[str]:
+    key, visitor = site_of(request).access.check(secret, HOST), visitor_of(request)
+    asks = key and key.detail != AT_ONCE and not (visitor and visitor.host)
+    return page("host.html") if asks else _as_host(request, secret)
+
+
+@post("/host/{secret:str}")
+async def become_host(request: WebRequest, secret: str) -> Redirect:
+    return _as_host(request, secret)
+
+
+def _invitation(site: Site, secret: str) -> tuple[str, bool]:
+    """Give the table that an invitation is to, and whether it is only to watch."""
+    key = site.access.check_invitation(secret)
+    if key is None or key.table is None:
+        raise NotFound("That invitation is wrong or has ended. Ask the GM for a new one.")
+    return key.table, key.detail == "spectator"
+
+
+def _join_page(site: Site, secret: str, name: str = "", why: str = "") -> Response[str]:
+    table, watching = _invitation(site, secret)
+    view = site.service.view(table, 0)
+    return page("join.html", 422 if why else 200, view=view, watching=watching, name=name, why=why)
+
+
+def _seated_already(request: WebRequest, table: str) -> list[int]:
+    visitor = visitor_of(request)
+    return [each.seat for each in site_of(request).access.seats_of(visitor.account, table)] if visitor else []
+
+
+@get("/join/{secret:str}")
+async def invited(request: WebRequest, secret: str) -> Response[str]:
+    site = site_of(request)
+    table, _ = _invitation(site, secret)
+    return redirect(request, table_url(table)) if _seated_already(request, table) else _join_page(site, secret)
+
+
+@post("/join/{secret:str}")
+async def join(request: WebRequest, secret: str) -> Response[str]:
+    site, visitor = site_of(request), visitor_of(request) or new_visitor()
+    name = (await form_of(request)).get("name", "")
+    table, watching = _invitation(site, secret)
+    if not _seated_already(request, table):
+        try:
+            site.pace(secret)
+            seat = site.service.join(table, name, "spectator" if watching else "player")
+        except Refused as why:
+            return _join_page(site, secret, name, str(why))
+        site.access.admit(visitor.account, table, seat.id)
+        site.access.mark_seen(Member(visitor.account, table, seat.id, 0), site.service.view(table, seat.id).feed.last)
+    return redirect(request, table_url(table), visitor)
+
+
+def _code_page(code: str, why: str = "") -> Response[str]:
+    return page("code.html", 422 if why else 200, code=code, why=why, seat="")
+
+
+@get(["/seat", "/seat/{code:str}"])
+async def ask_code(request: WebRequest, code: str = "") -> Response[str]:
+    site = site_of(request)
+    key = site.access.check_code(code) if code else None
+    if key is None or key.table is None or key.seat is None:
+        return _code_page(code, BAD_CODE if code else "")
+    seat = site.service.view(key.table, key.seat).me.name
+    return page("code.html", code=code, why="", seat=seat, table=key.table, back=key.detail == GIVEN_BACK)
+
+
+@post("/seat")
+async def claim(request: WebRequest) -> Response[str]:
+    site, visitor = site_of(request), visitor_of(request) or new_visitor()
+    code = (await form_of(request)).get("code", "")
+    try:
+        key = site.access.check_code(code)
+        held = _seated_already(request, key.table) if key and key.table else []
+        if key and held and (key.seat not in held or key.account == visitor.account):
+            raise Refused(f"You already sit at {key.table} in this browser. The code still works for someone else.")
+        if key and key.table and key.seat and key.seat in held and key.detail == GIVEN_BACK:
+            site.access.dismiss(key.table, seat=key.seat, account=visitor.account)  # The lost device may share it.
+        member = site.access.claim(visitor.account, code)
+    except Refused as why:
+        return _code_page(code, str(why))
+    if key and key.detail == GIVEN_BACK and take_over(site.service, member):
+        return redirect(request, f"/notices?{urlencode({'table': member.table})}", visitor)
+    return redirect(request, table_url(member.table, seat=member.seat if len(held) > 1 else None), visitor)
+
+
+@post("/device")
+async def add_device(request: WebRequest) -> Response[str]:
+    site, visitor = site_of(request), visitor_of(request)
+    if visitor is None:
+        raise NotAllowed("This browser is not signed in, so there is nothing to carry over. Join a table first.")
+    site.pace(visitor.account)
+    expires = site.service.clock() + _DEVICE_SECONDS
+    secret = site.access.issue(Key("device", visitor.account, detail=HOST if visitor.host else "", expires=expires))
+    return link_page(site, "device", f"/device/{secret}", viewer=None)
+
+
+def _device(key: Key | None) -> Visitor:
+    if key is None or key.account is None:
+        raise NotFound("That link is used or out of date. Make a new one with “Add a device” on your first device.")
+    return Visitor(key.account, key.detail == HOST)
+
+
+@get("/device/{secret:str}")
+async def ask_device(request: WebRequest, secret: str) -> Response[str]:
+    _device(site_of(request).access.check(secret, "device"))
+    return page("device.html")
+
+
+@post("/device/{secret:str}")
+async def sign_in_device(request: WebRequest, secret: str) -> Redirect:
+    """A browser with seats or rights of its own keeps them to itself, and gains the first device's."""
+    site, here = site_of(request), visitor_of(request)
+    first = _device(site.access.redeem(secret, "device"))
+    if here is None or not ((here.host and not first.host) or site.access.members(account=here.account)):
+        return redirect(request, "/", first)
+    for table in {member.table for member in site.access.members(account=first.account)}:
+        if not site.access.seats_of(here.account, table):
+            for member in site.access.seats_of(first.account, table)[:1]:
+                site.access.admit(here.account, table, member.seat)
+    return redirect(request, "/", Visitor(here.account, here.host or first.host))
+
+
+@get("/sign-out")
+async def ask_sign_out() -> Response[str]:
+    return page("sign_out.html")
+
+
+@post("/sign-out")
+async def sign_out(request: WebRequest) -> Redirect:
+    site_of(request).access.redeem(request.cookies.get(COOKIE, ""), "session")
+    response = redirect(request, "/")
+    response.delete_cookie(COOKIE)
+    return response
+
+
+router = Router(
+    "/",
+    route_handlers=[
+        ask_host, become_host, invited, join, ask_code, claim, add_device, ask_device, sign_in_device,
+        ask_sign_out, sign_out,
+    ],
+)  # fmt: skip

@@ -1,0 +1,113 @@
+"""Choosing how to be told: mail and the private feed. A link in a mail only asks, since scanners open them all."""
+
+import asyncio
+
+from litestar import Response, Router, get, post
+from litestar.response import Redirect
+
+from diceless.fronts.web.notifications.atom import feed_of
+from diceless.fronts.web.pages.rendering import page
+from diceless.fronts.web.pages.visitors import WebRequest, form_of, redirect, signed_in, table_url
+from diceless.fronts.web.server.site import site_of
+from diceless.kit.errors import NotFound, Refused
+from diceless.service.accounts.access import FEED, Key
+from diceless.service.accounts.mail import REST_SECONDS, Mail
+
+
+def _mail(request: WebRequest) -> Mail:
+    return Mail(site_of(request).service)
+
+
+def _page(request: WebRequest, done: str = "", why: str = "", link: str = "", typed: str = "") -> Response[str]:
+    visitor, table = signed_in(request), request.query_params.get("table", "")
+    return page(
+        "notifying.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
+        settings=site_of(request).settings, minutes=REST_SECONDS // 60, done=done, why=why, link=link, typed=typed,
+        has_feed=bool(site_of(request).access.keys(FEED, account=visitor.account)), table=table,
+    )  # fmt: skip
+
+
+@get("/notices")
+async def notices(request: WebRequest, done: str = "") -> Response[str]:
+    return _page(request, done)
+
+
+@post("/notices/mail")
+async def ask_for_mail(request: WebRequest) -> Response[str]:
+    site, account, typed = site_of(request), signed_in(request).account, (await form_of(request)).get("address", "")
+    try:
+        if site.settings.smtp is None:
+            raise Refused("This server sends no mail. Its host can set that up; the feed works without.")
+        if not site.access.members(account=account):
+            raise Refused("Join a table first: there is nothing to tell you of yet.")
+        _mail(request).ask(account, typed)
+    except Refused as why:
+        return _page(request, why=str(why), typed=typed)
+    return redirect(request, "/notices")
+
+
+@post("/notices/mail/stop")
+async def stop_mail(request: WebRequest) -> Redirect:
+    _mail(request).stop(signed_in(request).account)
+    return redirect(request, "/notices?done=stopped")
+
+
+@post("/notices/stop")
+async def stop_all(request: WebRequest, table: str) -> Redirect:
+    """For someone who was given a seat, and with it the notices of another person."""
+    account = signed_in(request).account
+    _mail(request).stop(account)
+    site_of(request).access.revoke(FEED, account=account)
+    return redirect(request, table_url(table))
+
+
+@post("/notices/feed")
+async def new_feed_link(request: WebRequest, off: bool = False) -> Response[str]:
+    site, account = site_of(request), signed_in(request).account
+    site.pace(account)
+    site.access.revoke(FEED, account=account)
+    if off:
+        return redirect(request, "/notices?done=revoked")
+    return _page(request, link=f"{site.settings.url}/feed/{site.access.issue(Key(FEED, account))}")
+
+
+@get("/feed/{secret:str}")
+async def feed(request: WebRequest, secret: str) -> Response[bytes]:
+    site = site_of(request)
+    if not (key := site.access.check(secret, FEED)) or not key.account:
+        raise NotFound("That feed link is wrong, or has been replaced. Make a new one under Notices.")
+    site.pace((FEED, key.account), site.settings.rate / 2)  # Twice a second.
+    xml = await asyncio.to_thread(feed_of, site.service, key.account, site.settings.url)
+    return Response(xml, media_type="application/atom+xml")
+
+
+@get("/mail/confirm/{secret:str}")
+async def ask_to_confirm() -> Response[str]:
+    return page("mail.html", step="confirm")
+
+
+@post("/mail/confirm/{secret:str}", status_code=200)
+async def confirm(request: WebRequest, secret: str) -> Response[str]:
+    _mail(request).confirm(secret)
+    return page("mail.html", step="confirmed")
+
+
+@get("/mail/stop/{secret:str}")
+async def ask_to_unsubscribe() -> Response[str]:
+    return page("mail.html", step="stop")
+
+
+@post("/mail/stop/{secret:str}", status_code=200)
+async def unsubscribe(request: WebRequest, secret: str) -> Response[str]:
+    """This is also RFC 8058's one click, which needs no cookie and must not redirect."""
+    _mail(request).unsubscribe(secret)
+    return page("mail.html", step="stopped")
+
+
+router = Router(
+    "/",
+    route_handlers=[
+        notices, ask_for_mail, stop_mail, stop_all, new_feed_link, feed,
+        ask_to_confirm, confirm, ask_to_unsubscribe, unsubscribe,
+    ],
+)  # fmt: skip

@@ -1,0 +1,91 @@
+"""Who sits at a table: invitations, codes for seats, signing a seat out, and removing someone."""
+
+from typing import Literal
+
+from litestar import Response, Router, get, post
+from litestar.response import Redirect
+
+from diceless.fronts.web.pages.account.joining import link_page
+from diceless.fronts.web.pages.rendering import page
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest, devices_of, host_of, redirect, viewer_of
+from diceless.kit.errors import NotFound, Refused
+from diceless.kit.people import Seat
+from diceless.service.accounts.mail import Mail
+from diceless.service.results import CommandFields, Request
+
+
+def _seat(viewer: Viewer, number: int) -> Seat:
+    """Give a seat that the visitor may manage: their own, or for the GM any."""
+    if number != viewer.member.seat:
+        viewer.must_be_gm()
+    for seat in viewer.view.seats:
+        if seat.id == number:
+            return seat
+    raise NotFound("That seat is no longer at the table.")
+
+
+@get("/people")
+async def people(request: WebRequest, table: str, done: str = "") -> Response[str]:
+    viewer = viewer_of(request, table)
+    return page("people.html", viewer=viewer, done=done, box=Mail(viewer.site.service).mailbox(viewer.visitor.account))
+
+
+@post("/invite")
+async def invite(request: WebRequest, table: str, role: Literal["player", "spectator"] = "player") -> Response[str]:
+    viewer = viewer_of(request, table)
+    viewer.must_be_gm()
+    viewer.site.pace(viewer.visitor.account)
+    secret = viewer.site.access.invite(table, role)
+    return link_page(viewer.site, role, f"/join/{secret}", viewer=viewer)
+
+
+@post("/revoke")
+async def revoke(request: WebRequest, table: str) -> Redirect:
+    viewer = viewer_of(request, table)
+    viewer.must_be_gm()
+    for purpose in ("invite", "code"):
+        viewer.site.access.revoke(purpose, table)
+    return redirect(request, viewer.url("/people", done="revoked"))
+
+
+@post("/people/{number:int}/code")
+async def make_code(request: WebRequest, table: str, number: int) -> Response[str]:
+    viewer = viewer_of(request, table)
+    seat = _seat(viewer, number)
+    viewer.site.pace(viewer.visitor.account)
+    back = seat.id != viewer.member.seat
+    code = viewer.site.access.code(table, seat.id, maker=viewer.visitor.account, back=back)
+    return link_page(viewer.site, "seat", f"/seat/{code}", viewer=viewer, seat=seat, code=code, back=back)
+
+
+@post("/people/{number:int}/sign-out")
+async def sign_seat_out(request: WebRequest, table: str, number: int) -> Redirect:
+    viewer = viewer_of(request, table)
+    if (seat := _seat(viewer, number)).id == viewer.member.seat:
+        devices_of(request).sign_out_elsewhere(viewer.member)
+        return redirect(request, viewer.url("/people", done="signed-out-elsewhere"))
+    viewer.site.access.sign_out(table, seat.id)
+    return redirect(request, viewer.url("/people", done="signed-out"))
+
+
+@post("/get-up")
+async def get_up(request: WebRequest, table: str) -> Redirect:
+    """The host gives up the GM's seat, which “Sit as GM” brings back."""
+    host_of(request)
+    viewer = viewer_of(request, table)
+    viewer.must_be_gm()
+    viewer.site.access.leave(viewer.member)
+    return redirect(request, "/")
+
+
+@post("/people/{number:int}/remove")
+async def remove(request: WebRequest, table: str, number: int) -> Redirect:
+    viewer = viewer_of(request, table)
+    typed = CommandFields("remove", {"name": _seat(viewer, number).name})
+    result = await viewer.site.submit(Request(table, viewer.member.seat, typed))
+    if not result.ok:
+        raise Refused(result.said)
+    return redirect(request, viewer.url("/people", done="removed"))
+
+
+router = Router("/t/{table:str}", route_handlers=[people, invite, revoke, make_code, sign_seat_out, get_up, remove])

@@ -1,0 +1,82 @@
+"""The host's care of tables: whole campaigns out and in, archiving and deleting."""
+
+from functools import partial
+
+from litestar import Response, Router, get, post
+from litestar.response import Redirect, Stream
+from litestar.types import Receive, ReceiveMessage
+
+from diceless.export import campaign
+from diceless.export.disk_space import DiskSpace, size_text
+from diceless.fronts.web.pages.file_transfer import download, in_worker_thread, upload_of
+from diceless.fronts.web.pages.rendering import page
+from diceless.fronts.web.pages.visitors import WebRequest, form_of, host_of, redirect, table_url
+from diceless.fronts.web.server.site import site_of
+from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.text.names import fold
+
+
+def _page(request: WebRequest, done: str = "", why: str = "") -> Response[str]:
+    service = site_of(request).service
+    tables = [(each, table_url(each.name)) for each in service.tables()]
+    largest = size_text(DiskSpace(service).largest)
+    return page("keeping.html", 422 if why else 200, tables=tables, done=done, why=why, largest=largest)
+
+
+def _within(room: DiskSpace, receive: Receive) -> Receive:
+    """Measure a request's body as it arrives, since a proxy may not say its length beforehand."""
+    size = 0
+
+    async def measured() -> ReceiveMessage:
+        nonlocal size
+        message = await receive()
+        size += len(message["body"]) if message["type"] == "http.request" else 0
+        room.check(size)
+        return message
+
+    return measured
+
+
+@get("/tables")
+async def tables(request: WebRequest, done: str = "") -> Response[str]:
+    host_of(request)
+    return _page(request, done)
+
+
+@post("/tables", request_max_body_size=None)
+async def import_campaign(request: WebRequest) -> Response[str]:
+    host_of(request)  # Before the body is read.
+    try:
+        room = DiskSpace(site_of(request).service)
+        room.check(request.content_length or 0)
+        request.receive = _within(room, request.receive)
+        upload, name = await upload_of(request), (await form_of(request)).get("name", "").strip()
+        await in_worker_thread(partial(campaign.read, site_of(request).service, upload.file, name or None))
+    except (Refused, Unreadable) as why:
+        return _page(request, why=str(why))
+    return redirect(request, "/tables?done=imported")
+
+
+@get("/t/{table:str}/campaign")
+async def export_campaign(request: WebRequest, table: str) -> Stream:
+    host_of(request)
+    return await download(f"{table}.json", "application/json", partial(campaign.write, site_of(request).service, table))
+
+
+@post("/t/{table:str}/archive")
+async def archive(request: WebRequest, table: str, undo: bool = False) -> Redirect:
+    host_of(request)
+    site_of(request).service.archive(table, not undo)
+    return redirect(request, f"/tables?done={'back' if undo else 'archived'}")
+
+
+@post("/t/{table:str}/delete")
+async def delete(request: WebRequest, table: str) -> Response[str]:
+    host_of(request)
+    if fold((await form_of(request)).get("name", "")) != fold(table):
+        return _page(request, why=f"Nothing was deleted. To delete {table}, type its whole name.")
+    await in_worker_thread(partial(site_of(request).service.delete, table))
+    return redirect(request, "/tables?done=deleted")
+
+
+router = Router("/", route_handlers=[tables, import_campaign, export_campaign, archive, delete])

@@ -1,0 +1,82 @@
+"""Drawing templates. Everything is escaped, except what `prose` has made safe."""
+
+import zlib
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from litestar import Response
+from litestar.config.compression import CompressionConfig
+from litestar.middleware import DefineMiddleware
+from litestar.middleware.compression import CompressionMiddleware
+from markupsafe import Markup
+
+from diceless.export.prose import to_html
+from diceless.kit.commands import fields_of
+from diceless.kit.display import Offer
+from diceless.kit.text.names import clipped, counted, listed
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields
+
+_WEB = Path(__file__).parent.parent
+STATIC_FOLDER = _WEB / "static"
+_VERSION = zlib.crc32(b"".join(file.read_bytes() for file in sorted(STATIC_FOLDER.iterdir())))
+STATIC_URL = f"/static/{_VERSION:08x}"
+"""It changes with the files, so browsers may keep them for good."""
+GZIP = DefineMiddleware(CompressionMiddleware, config=CompressionConfig("gzip", gzip_compress_level=5))
+"""Only for pages that repeat nothing from their address: otherwise the size would let another site guess at secrets."""
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _offered(offer: Offer, **more: object) -> str:
+    """Give an offer as the JSON that its button carries."""
+    given = msgspec.structs.asdict(offer) | more
+    return _json({name: value for name, value in given.items() if value})
+
+
+def _readers_key(view: View, offer: Offer) -> str:
+    """Give who would read the words that an offer carries, if it carries any."""
+    fields = fields_of(view.grammar.command(offer.verb))
+    worded = any(each.place.long and offer.values.get(each.name) for each in fields)
+    return view.readers_of(CommandFields(offer.verb, offer.values)).key if worded else ""
+
+
+_templates = Environment(
+    loader=FileSystemLoader(_WEB / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals |= {"static": STATIC_URL, "Offer": Offer, "readers_key": _readers_key}
+_templates.filters |= {
+    "prose": lambda markdown: Markup(to_html(markdown)),
+    "moment": lambda at: datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%MZ"),
+    "offered": _offered,
+    "plain_json": _json,
+    "counted": counted,
+    "listed": listed,
+    "clipped": clipped,
+}
+
+
+def page(template: str, status: int = 200, **values: Any) -> Response[str]:
+    return Response(_templates.get_template(template).render(values), status_code=status, media_type="text/html")
+
+
+def macros(template: str) -> Any:
+    """Give a template's macros, to call as functions."""
+    return _templates.get_template(template).module
+
+
+@cache
+def game_macros(game: str) -> Any:
+    """Give the macros of a game's own template. `games/any.html` lists those that it may have."""
+    return _templates.select_template([f"games/{game}.html", "games/any.html"]).module

@@ -1,0 +1,1 @@
+"""The table page: its story, regions, forms, socket and downloads."""

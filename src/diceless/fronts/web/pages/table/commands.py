@@ -1,0 +1,124 @@
+"""What the table page asks of the server: a form, a preview, a completion, and carrying a command out."""
+
+from typing import Annotated, Any
+
+from litestar import Response, Router, get, post
+from msgspec import Meta, Struct
+
+from diceless.fronts.web.pages.rendering import macros, page
+from diceless.fronts.web.pages.rules import rules_url
+from diceless.fronts.web.pages.table.editing import changes
+from diceless.fronts.web.pages.table.forms import FormRequest, form_for
+from diceless.fronts.web.pages.table.hidden import reveals
+from diceless.fronts.web.pages.visitors import WebRequest, viewer_of
+from diceless.kit.commands import fields_of, help_of, verb_of
+from diceless.kit.errors import Refused
+from diceless.service.read.views import View
+from diceless.service.results import CommandFields, Request, refusal
+
+_COMPLETIONS = 12
+
+
+class CommandRequest(Struct, frozen=True):
+    """A command from a form or button (`verb` and `values`), or from the command box (`line`)."""
+
+    verb: str = ""
+    values: dict[str, Any] = {}
+    line: str = ""
+    key: Annotated[str, Meta(pattern=r"^[0-9a-f]{1,64}\Z")] | None = None
+    prompt: str | None = None
+    readers: str | None = None
+    started: dict[str, Any] = {}
+    """The present values that its form started from."""
+
+    def typed(self, view: View) -> CommandFields:
+        return CommandFields(self.verb, changes(view, self.verb, self.started, self.values))
+
+
+@post("/do", status_code=200)
+async def do(request: WebRequest, table: str, data: CommandRequest) -> dict[str, Any]:
+    viewer = viewer_of(request, table)
+    seat = viewer.member.seat
+    try:
+        command = data.typed(viewer.view) if data.verb else data.line
+    except Refused as why:
+        result = refusal(why)
+    else:
+        result = await viewer.site.submit(Request(table, seat, command, data.key, data.prompt, readers=data.readers))
+    try:
+        view = viewer.site.service.view(table, seat, fresh=False)
+    except Refused:  # The seat has just left the table.
+        view = viewer.view
+    return {
+        "ok": result.ok,
+        "said": result.said,
+        "reply": macros("parts/display.html").reply(viewer, result).strip() if result.ok else "",
+        "stale": result.stale,
+        "held": result.held,
+        "reused": result.reused,
+        "arrived": result.arrived,
+        "last": view.feed.last,
+    }
+
+
+@post("/form", status_code=200)
+async def form(request: WebRequest, table: str, data: FormRequest) -> dict[str, Any]:
+    viewer = viewer_of(request, table)
+    shown = form_for(viewer.view, data)
+    return {
+        "form": macros("parts/form.html").form(viewer, shown, rules_url(viewer.view.game, data.verb)),
+        "key": shown.key,
+        "title": ": ".join(filter(None, (data.label, shown.about))),
+        "fixed": shown.fixed,
+        "started": shown.started,
+    }
+
+
+@post("/preview", status_code=200)
+async def preview(request: WebRequest, table: str, data: CommandRequest) -> dict[str, Any]:
+    """Say who would read a command that is still being written, and what it would do."""
+    view = viewer_of(request, table).view
+    if not data.verb:
+        return {"readers": view.readers_of(data.line)}
+    typed = CommandFields(data.verb, data.values)
+    try:
+        typed = data.typed(view)
+        outcome = {"ok": True, "said": view.preview(typed)}
+    except Refused as why:
+        outcome = {"ok": False, "said": str(why)}
+    return outcome | {"readers": view.readers_of(_finished(view, typed, data.started)), "reveals": reveals(view, typed)}
+
+
+def _finished(view: View, typed: CommandFields, started: dict[str, Any]) -> CommandFields:
+    """Stand in for what is still to be written, since that decides who is told: a new name, and changed prose."""
+    values = dict(typed.values)
+    for field in fields_of(view.grammar.command(typed.verb)):
+        new = (field.required and not field.place.choices) or values.get("members")
+        unnamed = field.name == "name" and new and not values.get("name")
+        if unnamed or (field.name in started and field.place.long and field.kind == "text"):
+            values[field.name] = "Words to come"
+    return CommandFields(typed.verb, values)
+
+
+@post("/complete", status_code=200)
+async def complete(request: WebRequest, table: str, data: CommandRequest) -> list[dict[str, str]]:
+    offered = viewer_of(request, table).view.complete(data.line)[:_COMPLETIONS]
+    return [{"text": each.text, "help": each.help, "line": data.line[: each.start] + each.text} for each in offered]
+
+
+@get("/commands")
+async def commands(request: WebRequest, table: str) -> Response[str]:
+    viewer = viewer_of(request, table)
+    groups = {
+        title: [(verb_of(command), help_of(command).partition("\n")[0]) for command in commands]
+        for title, commands in viewer.view.commands.items()
+    }
+    return page("commands.html", viewer=viewer, groups=groups)
+
+
+@get("/house-rules")
+async def house_rules(request: WebRequest, table: str) -> Response[str]:
+    return page("house_rules.html", viewer=viewer_of(request, table))
+
+
+router = Router("/t/{table:str}", route_handlers=[do, form, preview, complete, commands, house_rules])

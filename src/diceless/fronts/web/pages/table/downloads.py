@@ -1,0 +1,56 @@
+"""What a seat can take away: the story as it saw it, and its characters. A character can also be brought."""
+
+from functools import partial
+
+from litestar import Response, Router, get, post
+from litestar.response import Stream
+
+from diceless.export import characters
+from diceless.export.formats import STORY_FORMATS
+from diceless.export.story import Story
+from diceless.fronts.web.pages.file_transfer import download, upload_of
+from diceless.fronts.web.pages.rendering import page
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest, redirect, viewer_of
+from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.people import PUBLIC
+from diceless.kit.text.names import find
+
+
+def _page(viewer: Viewer, why: str = "") -> Response[str]:
+    own = [each for each in viewer.view.characters if viewer.is_gm or each.seat == viewer.view.me.id]
+    return page("downloads.html", 422 if why else 200, viewer=viewer, formats=STORY_FORMATS, characters=own, why=why)
+
+
+@get("/downloads")
+async def downloads(request: WebRequest, table: str) -> Response[str]:
+    return _page(viewer_of(request, table))
+
+
+@get("/downloads/story")
+async def story(request: WebRequest, table: str, format: str, public: bool = False) -> Stream:
+    viewer, chosen = viewer_of(request, table), STORY_FORMATS[find(format, STORY_FORMATS, "format")]
+    site = viewer.site
+    site.pace(("downloads", viewer.visitor.account), site.settings.rate)  # One a second.
+    view = site.service.view(table, PUBLIC) if public else viewer.view
+    name = view.name if public else f"{view.name} - {view.me.name}"
+    return await download(name + chosen.suffix, chosen.media_type, partial(chosen.write, Story(view)))
+
+
+@get("/downloads/character")
+async def character(request: WebRequest, table: str, name: str) -> Stream:
+    content = characters.write(viewer_of(request, table).view, name)
+    return await download(f"{name}.toml", "application/toml", lambda out: out.write(content))
+
+
+@post("/characters")
+async def bring_character(request: WebRequest, table: str) -> Response[str]:
+    viewer = viewer_of(request, table)
+    try:
+        viewer.site.pace(viewer.visitor.account)
+        characters.read(viewer.site.service, table, viewer.member.seat, await (await upload_of(request)).read())
+    except (Refused, Unreadable) as why:
+        return _page(viewer, str(why))
+    return redirect(request, viewer.url())
+
+
+router = Router("/t/{table:str}", route_handlers=[downloads, story, character, bring_character])

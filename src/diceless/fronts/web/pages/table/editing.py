@@ -1,0 +1,55 @@
+"""The things that a form can correct: a game's own, and those that every table has."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from diceless.kit.editables import Editable
+from diceless.kit.errors import Refused
+from diceless.kit.text.names import clipped
+from diceless.service.read.views import View
+
+_RECENT = 60
+"""Entries among which to offer one's own words."""
+
+
+def editables(view: View, verb: str, values: Mapping[str, Any]) -> list[Editable]:
+    """Give what the command could correct, of the things that these values leave open."""
+    return [each for each in _all(view, verb, values) if each.fits(values)]
+
+
+def changes(view: View, verb: str, started: Mapping[str, Any], values: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Give the values for a command that changes only what was changed in a form."""
+    if not started:
+        return values
+    # If the thing is gone the table will say so, or that this very command arrived before.
+    thing = next(iter(editables(view, verb, values)), Editable("", {}))
+    changed = thing.changes(started, values)
+    if not any(value != "" for field, value in changed.items() if field not in thing.picks):
+        raise Refused("Nothing has been changed yet.")
+    return changed
+
+
+def _all(view: View, verb: str, values: Mapping[str, Any]) -> Iterable[Editable]:
+    if verb == "edit":
+        return [_words(view, str(values["entry"]))] if "entry" in values else _own_words(view)
+    if verb == "rename":
+        own = (each.name for each in view.characters if view.me.role == "gm" or each.seat == view.me.id)
+        return (Editable(name, {"name": name}, {"to": name}) for name in own)
+    if verb == "zone":
+        return [Editable("", {}, {"name": view.zone or ""}, ("name",))]
+    if verb == "rule":
+        return (Editable(name, {"name": name}, {"value": now}, ("value",)) for name, now in view.rules.items())
+    listing = getattr(view.picture, "editables", None)
+    return listing(verb) if listing else ()
+
+
+def _words(view: View, label: str) -> Editable:
+    text = view.feed.source(label)
+    return Editable(f"“{clipped(text)}”", {"entry": label}, {"text": text})
+
+
+def _own_words(view: View) -> Iterable[Editable]:
+    recent = view.feed.before(view.feed.last + 1, _RECENT)
+    pieces = (piece for entry in reversed(recent) for piece in ((entry,) if entry.by else entry.words))
+    own = (_words(view, each.label) for each in pieces if each.author == view.me.id)
+    return (each for each in own if each.values["text"])

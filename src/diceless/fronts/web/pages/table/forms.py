@@ -1,0 +1,167 @@
+"""The form for a command, worked out from the fields that it declares and from the one thing that it is about."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from diceless.fronts.web.pages.table.editing import editables
+from diceless.fronts.web.pages.table.hidden import hidden_names
+from diceless.kit.commands import Command, Field, Subject, fields_of, help_of, verb_of
+from diceless.kit.editables import Editable
+from diceless.kit.text.names import fold
+from diceless.service.read.views import View
+
+_ASIDE = ("as", "for", "#")
+"""Keywords that are seldom needed, since their defaults are nearly always right."""
+_AIMING = ("scene", "in_public")
+"""Fields by which a reply names its audience. A form says who that is, and does not ask."""
+
+
+class Way(Struct, frozen=True):
+    """One of several ways to take up an offer."""
+
+    label: str
+    values: dict[str, Any]
+    detail: str = ""
+
+
+class FormRequest(Struct, frozen=True):
+    """An offer as its button sends it back, with what has been chosen in its form."""
+
+    verb: str
+    label: str = ""
+    values: dict[str, Any] = {}
+    ask: tuple[str, ...] = ()
+    detail: str = ""
+    ways: tuple[Way, ...] = ()
+    bare: bool = False
+    """It comes from the list of all commands, so no field has been picked out."""
+    picks: dict[str, Any] = {}
+    """Which thing to correct, where the offer leaves that open."""
+    chosen: dict[str, Any] = {}
+    """Answers on which the rest of the form depends."""
+
+
+@dataclass(frozen=True)
+class Control:
+    field: Field
+    choices: list[str]
+    value: Any
+    hidden: list[str]
+    """The choices that are hidden NPCs."""
+    present: bool
+    """The value is what the field holds now, so there is no leaving it unset."""
+
+
+@dataclass(frozen=True)
+class Form:
+    asked: FormRequest
+    command: type[Command[Any]]
+    among: list[Editable]
+    """The things that it could correct."""
+    thing: Editable | None
+    fixed: dict[str, Any]
+    """The values that it sends without asking."""
+    given: dict[str, Any]
+    """Those, and what its fields start from."""
+    main: list[Control]
+    more: list[Control]
+    """Optional fields, behind "More options"."""
+
+    @property
+    def help(self) -> str:
+        return help_of(self.command).partition("\n")[0]
+
+    @property
+    def undecided(self) -> bool:
+        """It can only ask which thing is meant."""
+        return bool(self.among) and not self.thing
+
+    @property
+    def previews(self) -> bool:
+        return self.command.preview is not Command.preview and not self.undecided
+
+    @property
+    def has_readers(self) -> bool:
+        worded = any(each.kind == "text" or each.place.long for each in fields_of(self.command))
+        return worded and not self.command.reads and not self.undecided
+
+    @property
+    def started(self) -> dict[str, Any]:
+        """Give the present values that it starts from."""
+        return (
+            {name: value for name, value in self.thing.values.items() if name not in self.fixed} if self.thing else {}
+        )
+
+    @property
+    def key(self) -> str:
+        """Give what its draft is kept under."""
+        ways = self.asked.ways[0].values if self.asked.ways else {}
+        return json.dumps(
+            [verb_of(self.command), self.thing.picks if self.thing else ways | self.fixed], sort_keys=True
+        )
+
+    @property
+    def about(self) -> str:
+        """Name what it is about, as far as its label does not."""
+        if self.thing:
+            return self.thing.name
+        named = (_named(each, self.fixed.get(each.name), self.asked.label) for each in fields_of(self.command))
+        return ", ".join(filter(None, named))
+
+    def only(self, *names: str) -> list[Control]:
+        """Give those of these fields that it asks for, in this order."""
+        return [each for name in names for each in self.main if each.field.name == name]
+
+
+def form_for(view: View, asked: FormRequest) -> Form:
+    command = view.grammar.command(asked.verb)
+    fixed = {name: value for name, value in asked.values.items() if name not in asked.ask}
+    among = editables(view, verb_of(command), fixed)
+    meant = [each for each in among if each.fits(asked.picks)]
+    thing = meant[0] if len(meant) == 1 or (meant and not asked.bare) else None
+    if among and not thing:
+        return Form(asked, command, among, None, fixed, fixed, [], [])
+    hidden, present = hidden_names(view), thing.values if thing else {}
+    fixed |= thing.picks if thing else {}
+    starts = {name: value for name, value in asked.values.items() if value not in hidden} | present
+    given = (asked.ways[0].values if asked.ways else {}) | starts | asked.chosen | fixed
+    settled = {name for way in asked.ways for name in way.values} - {*asked.ask}
+    settled |= {*fixed, *_AIMING, "keep_seal"}
+    main, more = [], []
+    for field in fields_of(command):
+        if field.name in settled or (field.keyword == "for" and field.place.shown == "SEAT" and view.me.role != "gm"):
+            continue
+        choices = view.choices(command, field, given)
+        secret = [each for each in hidden if each in choices]
+        value = asked.chosen.get(field.name, starts.get(field.name, ""))
+        control = Control(field, choices, value, secret, present.get(field.name, "") != "")
+        wanted = field.name in asked.ask or (asked.bare and (field.keyword not in _ASIDE or field.name in present))
+        if field.required or wanted:
+            main.append(control)
+        elif (field.keyword != "as" and not field.place.narrowed) or len(choices) > 1:
+            more.append(control)
+    main.sort(key=_place)
+    return Form(asked, command, among, thing, fixed, given, main, more)
+
+
+def _place(control: Control) -> int:
+    """Who acts and with whom come first, and the switches and optional prose last."""
+    field = control.field
+    if field.keyword == "as":
+        return 0
+    if field.keyword in ("against", "beside"):
+        return 1
+    return 4 if field.place.long and not field.required else 3 if field.kind == "flag" else 2
+
+
+def _named(field: Field, value: Any, label: str) -> str:
+    """Say whom or which conflict a field picks out."""
+    if field.keyword == "#":
+        return f"conflict #{value}" if value else ""
+    if not (isinstance(value, str) and field.place.choices) or field.name in _AIMING:
+        return ""
+    name = value.removeprefix("@")
+    return "" if fold(name) in fold(label) else name if isinstance(field.place, Subject) else f"{field.keyword} {name}"

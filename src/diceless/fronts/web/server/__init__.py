@@ -1,0 +1,1 @@
+"""The HTTP server: start-up, settings, request guards and WebSockets."""

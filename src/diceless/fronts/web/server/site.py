@@ -1,0 +1,67 @@
+"""What every handler shares: the service, the server's settings, and the limit on each seat's pace."""
+
+import time
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import Any
+
+from litestar.connection import ASGIConnection
+
+from diceless.fronts.web.notifications.smtp import Smtp
+from diceless.kit.errors import Refused
+from diceless.kit.text.names import fold
+from diceless.service.accounts.access import Access
+from diceless.service.live import Live
+from diceless.service.results import Request, Result
+from diceless.service.service import Service
+
+BURST_SECONDS = 10
+"""A seat may send this many seconds' worth of commands at once."""
+
+
+class TooFast(Refused):
+    """A seat has passed the rate limit."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    url: str
+    """The address that links start with, without a final slash."""
+    local_only: bool = True
+    """Links work only on this computer."""
+    anyone_creates: bool = False
+    rate: float = 50
+    """Commands a second for each seat; 0 for no limit."""
+    smtp: Smtp | None = None
+    """Without it, no mail is sent."""
+
+
+@dataclass
+class Site:
+    service: Service
+    live: Live
+    access: Access
+    settings: Settings
+    _clear_at: OrderedDict[object, float] = field(default_factory=OrderedDict)
+
+    def pace(self, who: object, cost: float = 1) -> None:
+        """Count something that `who` does against the rate limit, or raise `TooFast`."""
+        if not self.settings.rate:
+            return
+        now = time.monotonic()
+        clear_at = max(self._clear_at.get(who, now), now) + cost / self.settings.rate
+        if clear_at > now + BURST_SECONDS:
+            raise TooFast(f"That is too fast: the limit is {self.settings.rate:g} commands a second. Wait a moment.")
+        self._clear_at[who] = clear_at
+        self._clear_at.move_to_end(who)
+        while next(iter(self._clear_at.values())) < now:
+            self._clear_at.popitem(last=False)
+
+    async def submit(self, request: Request) -> Result:
+        self.pace((fold(request.table), request.seat))
+        return await self.live.submit(request)
+
+
+def site_of(connection: ASGIConnection[Any, Any, Any, Any]) -> Site:
+    site: Site = connection.app.state.site
+    return site

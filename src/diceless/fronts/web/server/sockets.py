@@ -1,0 +1,70 @@
+"""Sending a stream of messages down a WebSocket, until either end is done."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Iterable
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import Any
+
+from litestar import WebSocket
+from litestar.connection import ASGIConnection
+
+from diceless.fronts.web.server.site import site_of
+from diceless.kit.errors import DicelessError, NotFound
+
+GONE = 4403
+"""The close code that says that the seat is signed out or removed, or the table deleted."""
+_TRY_AGAIN = 1013
+
+
+async def stream(
+    socket: WebSocket[Any, Any, Any],
+    batches: AsyncGenerator[Iterable[str], None],
+    hear: Callable[[str], None] = lambda _: None,
+    allowed: Callable[[], bool] | None = None,
+) -> None:
+    """Accept a socket, send it each batch of messages, and `hear` what it says.
+
+    It is closed as soon as it is no longer `allowed`: by default, once its bearer token is revoked.
+    """
+    await socket.accept()
+    jobs = _send(socket, batches), _until_closed(socket, hear), _guard(socket, allowed or partial(_has_token, socket))
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+    errors = [error for task in done if (error := task.exception())]
+    with suppress(OSError):  # The other end has gone.
+        if errors and isinstance(errors[0], DicelessError):
+            await socket.close(GONE if isinstance(errors[0], NotFound) else _TRY_AGAIN)
+        elif errors:
+            raise errors[0]
+
+
+def bearer_token(connection: ASGIConnection[Any, Any, Any, Any]) -> str:
+    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _has_token(socket: WebSocket[Any, Any, Any]) -> bool:
+    return site_of(socket).access.check(bearer_token(socket), "token") is not None
+
+
+async def _guard(socket: WebSocket[Any, Any, Any], allowed: Callable[[], bool]) -> None:
+    await site_of(socket).live.sign_outs.wait(allowed)
+    raise NotFound("This has been signed out.")
+
+
+async def _send(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterable[str], None]) -> None:
+    async with aclosing(batches):
+        async for batch in batches:
+            for text in batch:
+                await socket.send({"type": "websocket.send", "text": text, "bytes": None})
+
+
+async def _until_closed(socket: WebSocket[Any, Any, Any], hear: Callable[[str], None]) -> None:
+    while (message := await socket.receive())["type"] != "websocket.disconnect":
+        if message["type"] == "websocket.receive" and (text := message.get("text")):
+            hear(text)

@@ -1,0 +1,1 @@
+"""Balance's commands, each with the rule that decides it."""

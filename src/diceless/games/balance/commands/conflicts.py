@@ -1,0 +1,149 @@
+"""Opening, correcting and cancelling conflicts."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from diceless.games.balance.commands.fields import Why
+from diceless.games.balance.events import Amended, Cancelled, Opened, PoolsSet
+from diceless.games.balance.rules.pools import OTHER
+from diceless.games.balance.state import Burn, State, has_player
+from diceless.games.balance.views.sentences import (
+    REFEREE,
+    already_decided,
+    news,
+    next_step,
+    player_name,
+    reason,
+    standing,
+    with_a_stake,
+)
+from diceless.kit.commands import As, Command, Keyword, Number, Text, characters
+from diceless.kit.conflicts import next_number, pick
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.people import Character
+from diceless.kit.text.names import joined
+
+Stakeholders = Annotated[
+    tuple[str, ...], Keyword(word="for", help="The characters who have a stake", shown="NAME", choices=characters)
+]
+Stakes = Annotated[str, Text(help="What is at stake: what would success mean?")]
+
+NONE_OPEN = "No conflict is open. “conflict: what is at stake” opens one."
+
+
+def opening(state: State, ctx: Context, staked: Sequence[Character], stakes: str) -> Opened:
+    # A player opens it where they are, so that no refusal tells them who is in a private scene.
+    scene = ctx.scene_for(staked) if ctx.is_gm else ctx.me.scene
+    lead = _next_lead(state, ctx, scene) if ctx.rules["order"] == "table" else None
+    ids = tuple(character.id for character in staked)
+    return Opened(
+        next_number(state.conflicts, ctx, scene), scene, ctx.keep(stakes), ids, int(ctx.rules["narrate-at"]), lead
+    )
+
+
+def _next_lead(state: State, ctx: Context, scene: int) -> int:
+    """Move the lead one player on, like the dealer's button in poker, whoever has a stake."""
+    seats = list(ctx.seats)
+    here = (each.lead for each in reversed(state.conflicts.values()) if scene and each.scene == scene and each.lead)
+    last = next(here, state.lead)
+    after = seats.index(last) + 1 if last in seats else 0
+    playing = {character.seat for character in ctx.known() if has_player(character, ctx)}
+    return next((seat for seat in seats[after:] + seats[:after] if seat in playing), ctx.gm.id)
+
+
+def announcement(opened: Opened, opener: Character | None, ctx: Context) -> str:
+    who = ctx.acting(opener.id) if opener else REFEREE
+    whose = "" if opener and opened.characters == (opener.id,) else f" for {with_a_stake(opened.conflict, ctx)}"
+    return f"{who} opens conflict #{opened.number}{whose}. At stake: {opened.stakes:quoted}"
+
+
+def _named(names: Iterable[str], ctx: Context) -> list[Character]:
+    return list(dict.fromkeys(map(ctx.character, names)))
+
+
+def _everyone_here(ctx: Context) -> list[Character]:
+    played = [character for character in ctx.known() if has_player(character, ctx)]
+    if not played:
+        raise Refused("No player has a character yet, so nobody has a stake. They each “create” or “take” one first.")
+    return [character for character in played if ctx.owner(character.id).scene == ctx.me.scene] or played
+
+
+class Open(Command[State], frozen=True, kw_only=True, tag="conflict"):
+    """Open a conflict, by saying what is at stake.
+
+    Without “for”, your own character has the stake; when the Referee opens it, every player's character in the scene.
+    """
+
+    examples = ("conflict: slip past the customs launch", "conflict for Odile Marsh, Wren: shoot the weir in the dark")
+
+    staked: Stakeholders = ()
+    actor: As = ""
+    stakes: Stakes
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        opener = None if ctx.is_gm and not self.actor else ctx.actor(self.actor)
+        staked = _named(self.staked, ctx) or ([opener] if opener else _everyone_here(ctx))
+        opened = opening(state, ctx, staked, self.stakes)
+        yield from ctx.bring_in(dict.fromkeys([*staked, opener] if opener else staked), opened.scene)
+        yield opened
+        yield news(opened.conflict, announcement(opened, opener, ctx), next_step(opened.conflict, ctx))
+
+
+class Amend(Command[State], frozen=True, kw_only=True, tag="amend"):
+    """Correct what is at stake in a conflict, or who has a stake."""
+
+    role = "gm"
+    examples = ("amend for Odile Marsh, Wren", "amend #2: reach the lock before it closes")
+
+    staked: Stakeholders = ()
+    conflict: Number = None
+    stakes: Stakes = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        if not self.staked and not self.stakes:
+            raise Refused("Say what changes: “amend for NAME, NAME”, or “amend: what is at stake”.")
+        conflict = pick(state.conflicts, self.conflict, ctx, lambda _: True, NONE_OPEN)
+        if self.staked and conflict.outcome:
+            raise Refused(f"{already_decided(conflict, ctx)} Open another conflict for anyone who was left out.")
+        staked = _named(self.staked, ctx)
+        yield from ctx.bring_in(staked, conflict.scene)
+        ids = tuple(character.id for character in staked) or conflict.characters
+        yield (amended := Amended(conflict.number, ctx.keep(self.stakes) or conflict.stakes, ids))
+        conflict = amended.change(conflict)
+        now = f"It is for {with_a_stake(conflict, ctx)}. At stake: {conflict.stakes:quoted}"
+        yield news(conflict, f"{REFEREE} amends conflict #{conflict.number}.", now, next_step(conflict, ctx))
+
+
+class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
+    """Call off a trivial conflict. Any points burned on it go back."""
+
+    role = "gm"
+    examples = ("cancel", "cancel #2: the door was never locked")
+
+    conflict: Number = None
+    why: Why = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict = pick(state.conflicts, self.conflict, ctx, lambda _: True, "No conflict is open, so none to cancel.")
+        yield Cancelled(conflict.number)
+        refund = "No points were burned on it."
+        if conflict.burn:
+            returned, refund = _refund(conflict.burn, state, ctx)
+            yield returned
+        cancelled = f"{REFEREE} cancels conflict #{conflict.number}, “{conflict.stakes:80}”."
+        yield news(conflict, cancelled, refund, reason(self.why, ctx))
+
+
+def _refund(burn: Burn, state: State, ctx: Context) -> tuple[PoolsSet, str]:
+    """Move the points back. If some have been burned again since, only those that are still there can move."""
+    before = state.pools_of(burn.seat, ctx)
+    points = min(burn.points, before.holds(OTHER[burn.pool]))
+    after = before.moved(OTHER[burn.pool], points)
+    burned = f"burn of {burn.points} {burn.pool.title()}"
+    text = f"The {burned} is returned."
+    if points < burn.points:
+        text = f"The {burned} is returned as far as it can be: {OTHER[burn.pool].title()} held only {points}."
+    name = player_name(ctx.seats[burn.seat], ctx)
+    return PoolsSet(burn.seat, after.dharma, after.karma), joined(text, standing(name, before, after))

@@ -1,0 +1,190 @@
+"""Telling how a conflict went: the bought facts, the narration, and sending either back."""
+
+import re
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from diceless.games.balance.commands.fields import Why
+from diceless.games.balance.events import FactReturned, FactsStated, Narrated, NarrationReturned, Waived
+from diceless.games.balance.rules.pools import facts_in_words
+from diceless.games.balance.state import Conflict, State
+from diceless.games.balance.views.sentences import REFEREE, news, next_step, numbered_facts, reason
+from diceless.kit.commands import As, Command, Number, Subject, Text
+from diceless.kit.conflicts import check_room, numbered, pick, visible
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import Audience, Message
+from diceless.kit.people import Character
+from diceless.kit.text.names import listed
+from diceless.kit.words import uncited
+
+_FACT = re.compile(r'(?:["“„][^"“”„]*["“”]|[^;；])+')
+
+
+def split_facts(text: str) -> tuple[str, ...]:
+    """Part facts at semicolons, except inside double quotes."""
+    return tuple(filter(None, (fact.strip() for fact in _FACT.findall(text))))
+
+
+def finish(conflict: Conflict, text: str, narrator: Character | None, ctx: Context) -> Decision:
+    """Post the narration, which ends the conflict. Without a character, it is the Referee's."""
+    yield Narrated(conflict.number)
+    by = ctx.acting(narrator.id) if narrator else "GM"
+    yield Message(Audience(scene=conflict.scene), text, "story", by)
+    note = ""
+    if conflict.burn and ctx.is_gm and conflict.owed:
+        name = ctx.name(conflict.burn.character)
+        unstated = f"{name} left {facts_in_words(conflict.facts_left)} unstated."
+        note = f"{REFEREE} narrated it for {name}." if conflict.burn.narration else unstated
+    yield news(conflict, f"Conflict #{conflict.number} ends in {conflict.outcome}.", note)
+
+
+def _is_buyer(conflict: Conflict, actor: str, ctx: Context) -> bool:
+    """Is this command from the player who burned, or from the Referee on their behalf?"""
+    if not conflict.burn:
+        return False
+    if actor:
+        return ctx.owner(ctx.actor(actor).id) == ctx.owner(conflict.burn.character)
+    return ctx.controls(ctx.cast.characters[conflict.burn.character])
+
+
+def _bought(
+    command: "Fact | Waive", state: State, ctx: Context, unused: Callable[[Conflict], bool], what: str
+) -> tuple[Conflict, int]:
+    """Find the conflict in which this player has something left of their burn, and the character who burned."""
+    none = f"You have {what} left to write. “help burn” says what a burn buys."
+    conflict = pick(
+        state.conflicts, command.conflict, ctx, lambda each: unused(each) and _is_buyer(each, command.actor, ctx), none
+    )
+    if not conflict.burn:
+        raise Refused(
+            f"Nobody has burned on conflict #{conflict.number}, so there is {what} to write. See “help burn”."
+        )
+    if not _is_buyer(conflict, command.actor, ctx):
+        buyer = ctx.name(conflict.burn.character)
+        raise Refused(f"In conflict #{conflict.number}, only {buyer} paid for that. Suggest it with “ooc”.")
+    if not unused(conflict):
+        raise Refused(f"There is {what} left to write in conflict #{conflict.number}. {next_step(conflict, ctx)}")
+    return conflict, conflict.burn.character
+
+
+class Fact(Command[State], frozen=True, kw_only=True, tag="fact"):
+    """State a fact that your burn bought. The Referee must work it in, and it may not reverse the outcome."""
+
+    examples = ("fact: the lock-keeper is my cousin", "fact: the cargo stays dry; Roake owes me now")
+
+    actor: As = ""
+    conflict: Number = None
+    text: Annotated[str, Text(help="The fact, or several with semicolons between them", shown="fact")]
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict, buyer = _bought(self, state, ctx, lambda each: each.facts_left > 0, "no fact")
+        facts = split_facts(self.text)
+        if not 0 < len(facts) <= conflict.facts_left:
+            left = f"{ctx.name(buyer)} has {facts_in_words(conflict.facts_left)} left, and you stated {len(facts)}."
+            raise Refused(f"{left} Semicolons part one fact from the next.")
+        yield (stated := FactsStated(conflict.number, tuple(map(ctx.keep, facts))))
+        yield news(
+            conflict,
+            f"{ctx.acting(buyer)} adds to conflict #{conflict.number}.",
+            numbered_facts(stated.facts, len(conflict.facts) + 1),
+            next_step(stated.change(conflict), ctx),
+        )
+
+
+class Waive(Command[State], frozen=True, kw_only=True, tag="waive"):
+    """Leave your unstated facts, or your narration, to the Referee. The points stay burned."""
+
+    examples = ("waive",)
+
+    actor: As = ""
+    conflict: Number = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict, buyer = _bought(self, state, ctx, lambda each: each.owed, "nothing")
+        yield (waived := Waived(conflict.number))
+        what = facts_in_words(conflict.facts_left) if conflict.facts_left else "the narration"
+        told = f"{ctx.acting(buyer)} waives {what} in conflict #{conflict.number}."
+        yield news(conflict, told, next_step(waived.change(conflict), ctx))
+
+
+class Narrate(Command[State], frozen=True, kw_only=True, tag="narrate"):
+    """Tell how a conflict turned out, which finishes it.
+
+    The Referee does, or the player who bought the narration.
+    """
+
+    examples = ("narrate: The barge scrapes through, and leaves its paint on the stone.",)
+
+    actor: As = ""
+    conflict: Number = None
+    text: Annotated[str, Text(help="What happens. It must keep to the outcome", shown="narration")]
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        none = "No conflict is waiting for your narration. To post in character, use “say”."
+        conflict = pick(state.conflicts, self.conflict, ctx, lambda each: self._may_narrate(each, ctx), none)
+        if not conflict.outcome:
+            advice = "“resolve success: narration”, or failure, does both." if ctx.is_gm else next_step(conflict, ctx)
+            raise Refused(f"Conflict #{conflict.number} has no outcome to narrate yet. {advice}")
+        if not self._may_narrate(conflict, ctx):
+            raise Refused(
+                f"Conflict #{conflict.number} is not yours to narrate, which takes a burn of {conflict.narrate_at} or "
+                f"more. {next_step(conflict, ctx)} To post in character, use “say”."
+            )
+        by_player = conflict.burn if self.actor or not ctx.is_gm else None
+        yield from finish(conflict, self.text, ctx.cast.characters[by_player.character] if by_player else None, ctx)
+
+    def _may_narrate(self, conflict: Conflict, ctx: Context) -> bool:
+        if ctx.is_gm and not self.actor:
+            return conflict.outcome is not None
+        return conflict.narrator == "player" and _is_buyer(conflict, self.actor, ctx)
+
+
+class Return(Command[State], frozen=True, kw_only=True, tag="return"):
+    """Send back a fact or a player's narration that reverses the outcome. The rewrite is free.
+
+    Returning a narration reopens its conflict: by default, the newest that a player narrated.
+    """
+
+    role = "gm"
+    examples = ("return fact 2: that would make it a success", "return narration", "return narration #3")
+
+    what: Annotated[Literal["fact", "narration"], Subject(help="What to send back")]
+    which: Annotated[int | None, Subject(help="The fact's number, if there are several", shown="N")] = None
+    conflict: Number = None
+    why: Why = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict, returned, what = self._fact(state, ctx) if self.what == "fact" else self._narration(state, ctx)
+        yield returned
+        conflict = returned.change(conflict)
+        told = (
+            f"{REFEREE} sends back {what} for a free rewrite. Conflict #{conflict.number} stays a {conflict.outcome}."
+        )
+        yield news(conflict, told, reason(self.why, ctx), next_step(conflict, ctx))
+
+    def _fact(self, state: State, ctx: Context) -> tuple[Conflict, FactReturned, str]:
+        none = "No open conflict has a fact to send back. “status” shows the newest."
+        conflict = pick(state.conflicts, self.conflict, ctx, lambda each: bool(each.facts), none)
+        facts = conflict.facts
+        if not facts:
+            raise Refused(f"Conflict #{conflict.number} has no fact to send back. {next_step(conflict, ctx)}")
+        which = 1 if self.which is None and len(facts) == 1 else self.which
+        if which is None or not 1 <= which <= len(facts):
+            choices = listed((f"“return fact {number + 1}”" for number in range(len(facts))), "or")
+            raise Refused(f"Say which: {choices}. {uncited(numbered_facts(facts))}")
+        kept = facts[: which - 1] + facts[which:]
+        return conflict, FactReturned(conflict.number, kept), f"the fact “{facts[which - 1]}”"
+
+    def _narration(self, state: State, ctx: Context) -> tuple[Conflict, NarrationReturned, str]:
+        if self.which is not None:
+            raise Refused(f"A conflict has one narration. To name the conflict, type “return narration #{self.which}”.")
+        among = (
+            visible(state.conflicts, ctx) if self.conflict is None else [numbered(state.conflicts, self.conflict, ctx)]
+        )
+        narrated = [each for each in among if each.ended == "narrated" and each.narrator == "player"]
+        if not narrated:
+            raise Refused("There is no player's narration to send back. To change your own, use “edit” or “undo”.")
+        check_room(state.conflicts, ctx)
+        return narrated[-1], NarrationReturned(narrated[-1].number), "the narration"

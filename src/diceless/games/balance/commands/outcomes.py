@@ -1,0 +1,204 @@
+"""Fixing a conflict's outcome: a player burns or passes, or else the Referee decides."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from diceless.games.balance.commands.conflicts import announcement, opening
+from diceless.games.balance.commands.narration import finish, split_facts
+from diceless.games.balance.events import Burned, FactsStated, Opened, Passed, PoolsSet, Resolved
+from diceless.games.balance.rules.pools import Outcome, Pool, Pools, Purchase, facts_in_words, purchase
+from diceless.games.balance.state import Conflict, State, has_player
+from diceless.games.balance.views.sentences import (
+    REFEREE,
+    already_decided,
+    amounts,
+    news,
+    next_step,
+    numbered_facts,
+    standing,
+    way_out,
+    with_a_stake,
+)
+from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
+from diceless.kit.conflicts import pick
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.errors import Refused
+from diceless.kit.people import Character
+from diceless.kit.text.names import counted, joined
+
+
+class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
+    """Burn Dharma to succeed, or Karma to fail. The points move to your other pool.
+
+    The first point settles it. Each of the next three buys you a fact; part them with semicolons.
+    Five or more buy the whole narration instead. With “stakes”, you open a conflict and burn in one go.
+    """
+
+    examples = (
+        "burn 1 dharma",
+        "burn 3 karma: the rope parts; Roake sees my face",
+        'burn 2 dharma stakes "pass as a customs officer": the coat even fits',
+        "burn 5 dharma: I cut the engine, and the current carries us through in silence.",
+    )
+
+    points: Annotated[int, Subject(help="How many points to burn", shown="N")]
+    pool: Annotated[Pool, Subject(help="Dharma buys success, and Karma failure")]
+    stakes: Annotated[str, Keyword(help="Open a new conflict over this, and burn on it", long=True)] = ""
+    actor: As = ""
+    conflict: Number = None
+    text: Annotated[str, Text(help="Your facts, with semicolons between them, or your narration", shown="words")] = ""
+
+    def preview(self, state: State, ctx: Context) -> str:
+        bought = self._plan(state, ctx)[-1]
+        return f"{bought.summary.capitalize()}. It leaves {amounts(bought.after)}."
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        opened, conflict, character, bought = self._plan(state, ctx)
+        if opened:
+            yield opened
+            yield news(conflict, announcement(opened, character, ctx))
+        seat = ctx.owner(character.id).id
+        yield PoolsSet(seat, bought.after.dharma, bought.after.karma)
+        burned = Burned(conflict.number, character.id, seat, self.pool, self.points, bought.facts, bought.narration)
+        yield burned
+        conflict = burned.change(conflict)
+        narrates = bought.narration and bool(self.text)
+        if not bought.narration and (facts := split_facts(self.text)):
+            yield (stated := FactsStated(conflict.number, tuple(map(ctx.keep, facts))))
+            conflict = stated.change(conflict)
+        extra = "the narration" if bought.narration else facts_in_words(bought.facts) if bought.facts else ""
+        rest = joined(
+            f"That also buys {extra}." if extra else "",
+            numbered_facts(conflict.facts),
+            standing(character.name, bought.before, bought.after),
+            "" if narrates else next_step(conflict, ctx),
+        )
+        yield news(
+            conflict,
+            f"{ctx.acting(character.id)} burns {self.points} {self.pool.title()}: "
+            f"conflict #{conflict.number} is a {bought.outcome}.\n{rest}",
+        )
+        if narrates:
+            yield from finish(conflict, self.text, character, ctx)
+        yield Reply(data={"outcome": bought.outcome, "facts": bought.facts, "narrator": conflict.narrator})
+
+    def _plan(self, state: State, ctx: Context) -> tuple[Opened | None, Conflict, Character, Purchase]:
+        opened = None
+        if self.stakes:
+            if self.conflict is not None:
+                raise Refused(f"“stakes” opens a new conflict. Leave it out to burn on #{self.conflict}.")
+            try:
+                character = _player_character(self.actor, (), ctx)
+            except Refused as why:
+                hint = " If “as” is part of the stakes, put them in double quotes." if self.actor else ""
+                raise Refused(f"{why}{hint}") from None
+            opened = opening(state, ctx, [character], self.stakes)
+            conflict = opened.conflict
+        else:
+            none = (
+                "No conflict is waiting for your burn. Open one with “conflict: what is at stake”, "
+                f"or do both at once: “burn {self.points} {self.pool} stakes WHAT IS AT STAKE”."
+            )
+            conflict, character = _declaring(self, state, ctx, Conflict.may_burn, none)
+        pools = state.pools_of(ctx.owner(character.id).id, ctx)
+        self._check_points(character.name, pools)
+        bought = purchase(pools, self.pool, self.points, conflict.narrate_at)
+        if not bought.narration and (stated := len(split_facts(self.text))) > bought.facts:
+            raise Refused(
+                f"Burning {self.points} buys {facts_in_words(bought.facts)}, and you stated {stated}. "
+                f"Each point after the first buys one, and {conflict.narrate_at} points buy the whole narration. "
+                "Burn more, or state fewer."
+            )
+        return opened, conflict, character, bought
+
+    def _check_points(self, name: str, pools: Pools) -> None:
+        held = pools.holds(self.pool)
+        if self.points < 1:
+            raise Refused("A burn takes at least one point. To keep your points, “pass”.")
+        if self.pool == "dharma" and pools.locked:
+            raise Refused(f"{name} has {amounts(pools)}. Dharma is locked until it outweighs Karma: {way_out(pools)}.")
+        if not held:
+            raise Refused(f"{name} has no Karma yet. It comes from burning Dharma, so burn that, or “pass”.")
+        if self.points > held:
+            raise Refused(f"{name} has only {held} {self.pool.title()}. Burn at most {counted(held, 'point')}.")
+
+
+class Pass(Command[State], frozen=True, kw_only=True, tag="pass"):
+    """Keep your points, and leave the outcome to another player or the Referee."""
+
+    examples = ("pass", "pass as Wren #2")
+
+    actor: As = ""
+    conflict: Number = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        none = "No conflict is waiting for you to burn or pass. “waiting” shows who is awaited."
+        conflict, character = _declaring(self, state, ctx, Conflict.awaited, none)
+        yield (passed := Passed(conflict.number, ctx.owner(character.id).id))
+        told = f"{ctx.acting(character.id)} passes on conflict #{conflict.number}."
+        yield news(conflict, told, next_step(passed.change(conflict), ctx))
+
+
+def _player_character(typed: str, staked: tuple[int, ...], ctx: Context) -> Character:
+    if ctx.is_gm and not typed:
+        raise Refused("The Referee has no pools. Add “as NAME” to act for a player, or decide it with “resolve”.")
+    character = ctx.actor(typed, staked)
+    if not has_player(character, ctx):
+        raise Refused(f"{character.name} has no player, and so no pools. Decide the outcome with “resolve”.")
+    return character
+
+
+def _declaring(
+    command: Burn | Pass,
+    state: State,
+    ctx: Context,
+    able: Callable[[Conflict, Context], dict[int, Character]],
+    none: str,
+) -> tuple[Conflict, Character]:
+    """Find the conflict and the character that a burn or pass is for, and check that it is theirs to make."""
+    named = _player_character(command.actor, (), ctx) if command.actor or ctx.is_gm else None
+    seat = ctx.owner(named.id).id if named else ctx.me.id
+    conflict = pick(state.conflicts, command.conflict, ctx, lambda each: seat in able(each, ctx), none)
+    character = named or _player_character("", conflict.characters, ctx)
+    if character.id not in conflict.characters:
+        raise Refused(
+            f"{character.name} has no stake in conflict #{conflict.number}, "
+            f"which is for {with_a_stake(conflict, ctx)}. Open your own with “conflict: what is at stake”."
+        )
+    if conflict.outcome:
+        raise Refused(
+            f"{already_decided(conflict, ctx)} You keep your points. For your own outcome, open a “conflict”."
+        )
+    if seat not in able(conflict, ctx):
+        why = "has already passed on" if seat in conflict.passed else "must wait their turn in"
+        raise Refused(f"{character.name} {why} conflict #{conflict.number}. {next_step(conflict, ctx)}")
+    return conflict, character
+
+
+class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
+    """Decide a conflict on which nobody burned. No points move.
+
+    Add the narration to finish it in the same post.
+    """
+
+    role = "gm"
+    examples = ("resolve failure", "resolve success: The launch turns away, after bigger fish.")
+
+    outcome: Annotated[Outcome, Subject(help="How it turns out for those with a stake")]
+    conflict: Number = None
+    narration: Annotated[str, Text(help="What happens")] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        none = "No conflict is waiting for an outcome. “waiting” shows what is open."
+        conflict = pick(state.conflicts, self.conflict, ctx, lambda each: not each.outcome, none)
+        if conflict.outcome:
+            raise Refused(f"{already_decided(conflict, ctx)} Finish it with “narrate”, or take that back with “undo”.")
+        yield (resolved := Resolved(conflict.number, self.outcome))
+        conflict = resolved.change(conflict)
+        told = f"{REFEREE} decides that conflict #{conflict.number} is a {self.outcome}."
+        yield news(
+            conflict, told, "Nobody burned, so no points move.", "" if self.narration else next_step(conflict, ctx)
+        )
+        if self.narration:
+            yield from finish(conflict, self.narration, None, ctx)

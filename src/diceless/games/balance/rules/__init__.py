@@ -1,0 +1,1 @@
+"""Balance's rules, as functions that its commands and views share."""

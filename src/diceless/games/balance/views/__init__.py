@@ -1,0 +1,1 @@
+"""What a seat sees of Balance: sheets, conflicts, prompts and sentences."""

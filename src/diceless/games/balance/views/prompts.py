@@ -1,0 +1,137 @@
+"""Who is awaited for what, with a button for every move."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from diceless.games.balance.commands.growth import growth_reminder
+from diceless.games.balance.rules.pools import Purchase, purchases
+from diceless.games.balance.state import Conflict, State, characters_of
+from diceless.games.balance.views.sentences import next_step, numbered_facts, way_out
+from diceless.kit.conflicts import running, visible
+from diceless.kit.context import Context
+from diceless.kit.display import Offer, Prompt
+from diceless.kit.people import Character
+from diceless.kit.text.names import clipped, joined
+
+
+def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
+    for conflict in running(state.conflicts, ctx):
+        yield from _telling(conflict, ctx) if conflict.outcome else _deciding(conflict, state, ctx)
+    if ctx.is_gm:
+        yield from _refereeing(state, ctx)
+    elif ctx.me.role == "player":
+        yield _playing(state, ctx)
+
+
+def burn_offer(bought: Purchase, values: dict[str, Any]) -> Offer:
+    label = f"Burn {bought.points} {bought.pool.title()}"
+    ask = ("text",) if bought.facts or bought.narration else ()
+    return Offer(label, "burn", {"points": bought.points, "pool": bought.pool, **values}, ask, bought.summary)
+
+
+def burn_values(conflict: Conflict, character: Character, ctx: Context) -> dict[str, Any]:
+    """Give the fields that aim a burn or pass. A player needs no “as” for their only character."""
+    only = characters_of(ctx.me.id, ctx) == [character]
+    return {"conflict": conflict.number} | ({} if only else {"actor": character.name})
+
+
+def _prompt(
+    conflict: Conflict, seat: int, about: str, text: str, offers: list[Offer], optional: bool, skip: Offer | None = None
+) -> Prompt:
+    text = f"Conflict #{conflict.number}, “{conflict.stakes:80}”: {text}"
+    standing = repr((conflict.stakes, conflict.outcome, conflict.facts))
+    return Prompt(seat, text, tuple(offers), conflict.number, conflict.scene, optional, skip, about, standing)
+
+
+def _cancel(conflict: Conflict) -> Offer:
+    detail = "the burn is returned" if conflict.burn else ""
+    return Offer("Call it off", "cancel", {"conflict": conflict.number}, detail=detail)
+
+
+def _deciding(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt]:
+    awaited = conflict.awaited(ctx)
+    for seat, character in conflict.may_burn(ctx).items():
+        pools = state.pools_of(seat, ctx)
+        values = burn_values(conflict, character, ctx)
+        offers = [burn_offer(bought, values) for bought in purchases(pools, conflict.narrate_at)]
+        if seat not in awaited:
+            yield _prompt(conflict, seat, "burn", f"{character.name} passed, but may still burn.", offers, True)
+            continue
+        choice = "burn Dharma to succeed, burn Karma to fail, or pass."
+        if pools.locked:
+            choice = f"burn Karma to fail, or pass. Dharma is locked: {way_out(pools)}."
+        elif not pools.karma:
+            choice = "burn Dharma to succeed, or pass."
+        offers.append(Offer("Pass", "pass", values, detail="keep your points"))
+        skip = Offer("Pass", "pass", {"conflict": conflict.number, "actor": character.name})
+        yield _prompt(conflict, seat, "burn", f"{character.name} may {choice}", offers, False, skip)
+    offers = [
+        Offer(f"It is a {outcome}", "resolve", {"outcome": outcome, "conflict": conflict.number}, ("narration",))
+        for outcome in ("success", "failure")
+    ]
+    text = "If nobody burns, the Referee decides the outcome." if awaited else next_step(conflict, ctx)
+    yield _prompt(conflict, ctx.gm.id, "resolve", text, [*offers, _cancel(conflict)], bool(awaited))
+
+
+def _telling(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
+    values = {"conflict": conflict.number}
+    narrate = Offer("Narrate", "narrate", values)
+    text = next_step(conflict, ctx)
+    if conflict.burn and conflict.owed:
+        state_fact = Offer("State a fact", "fact", values, detail=f"it must stay a {conflict.outcome}")
+        waive = Offer("Leave it to the Referee", "waive", values, detail="the points stay burned")
+        offers = [narrate if conflict.burn.narration else state_fact, waive]
+        yield _prompt(conflict, ctx.owner(conflict.burn.character).id, "write", text, offers, False, waive)
+        text = f"The Referee may wait, or narrate the {conflict.outcome} now."
+    returns = [
+        Offer(
+            f"Send back fact {which}",
+            "return",
+            {"what": "fact", "which": which, **values},
+            ("why",),
+            clipped(fact.shown),
+        )
+        for which, fact in enumerate(conflict.facts, 1)
+    ]
+    text = joined(text, numbered_facts(conflict.facts))
+    yield _prompt(conflict, ctx.gm.id, "narrate", text, [narrate, *returns, _cancel(conflict)], conflict.owed)
+
+
+def _playing(state: State, ctx: Context) -> Prompt:
+    if not characters_of(ctx.me.id, ctx):
+        kept = " Your pools pass to your next one." if ctx.me.id in state.pools else ""
+        return Prompt(
+            ctx.me.id,
+            f"You have no character.{kept}",
+            (Offer("Make a character", "create"),),
+            optional=True,
+            about="create",
+        )
+    offers = (
+        Offer("Open a conflict", "conflict"),
+        Offer("Open one and burn", "burn", ask=("stakes", "text")),
+    )
+    return Prompt(ctx.me.id, "When the outcome matters, open a conflict.", offers, optional=True)
+
+
+def _refereeing(state: State, ctx: Context) -> Iterator[Prompt]:
+    newest = visible(state.conflicts, ctx)[-1:]
+    for conflict in newest:
+        if conflict.ended == "narrated" and conflict.narrator == "player":
+            offer = Offer("Send it back", "return", {"what": "narration", "conflict": conflict.number}, ("why",))
+            text = f"If the narration reversed the {conflict.outcome}, you may send it back."
+            yield _prompt(conflict, ctx.gm.id, "return", text, [offer], True)
+    if state.growth_due and state.dealt(ctx):
+        offer = Offer("Award everyone one Dharma", "award", {"name": "all"})
+        yield Prompt(ctx.gm.id, growth_reminder(state.evenings), (offer,), optional=True, about="award")
+    npc = Offer("Add an NPC", "npc", ask=("hidden", "description"))
+    if not state.dealt(ctx):
+        yield Prompt(ctx.gm.id, "Play begins once a player has a character.", (npc,), optional=True)
+        return
+    offers = (
+        Offer("Open a conflict", "conflict", ask=("staked",)),
+        npc,
+        Offer("Award Dharma", "award", ask=("why",)),
+        Offer("Mark an evening as played", "evening"),
+    )
+    yield Prompt(ctx.gm.id, "When the outcome matters, open a conflict.", offers, optional=True)

@@ -1,0 +1,77 @@
+"""The sentences that several commands and views share."""
+
+from collections.abc import Iterable
+
+from diceless.games.balance.rules.pools import Pools, facts_in_words
+from diceless.games.balance.state import Conflict, characters_of
+from diceless.kit.context import Context
+from diceless.kit.events import Audience, Message
+from diceless.kit.people import Seat
+from diceless.kit.text.names import joined, listed
+from diceless.kit.words import Words
+
+REFEREE = "The Referee"
+
+
+def news(conflict: Conflict, *sentences: str) -> Message:
+    return Message(Audience(scene=conflict.scene), joined(*sentences))
+
+
+def reason(why: str, ctx: Context) -> str:
+    return f"Reason: {ctx.keep(why):quoted}" if why else ""
+
+
+def player_name(seat: Seat, ctx: Context) -> str:
+    """Call a player by their character, unless they have several or none."""
+    characters = characters_of(seat.id, ctx)
+    return characters[0].name if len(characters) == 1 else seat.name
+
+
+def amounts(pools: Pools) -> str:
+    return f"{pools.dharma} Dharma and {pools.karma} Karma"
+
+
+def way_out(pools: Pools) -> str:
+    return f"burn {pools.to_unlock} Karma to be free"
+
+
+def standing(name: str, before: Pools, after: Pools) -> str:
+    """Say where a change leaves a player's pools, and the lock."""
+    now = f"{name} now has {amounts(after)}"
+    if after.locked:
+        return f"{now}, so Dharma is {'still ' if before.locked else ''}locked: {way_out(after)}."
+    return f"{now}, so Dharma is free again." if before.locked else f"{now}."
+
+
+def numbered_facts(facts: Iterable[Words], first: int = 1) -> str:
+    return " ".join(f"Fact {number}: {fact:quoted}" for number, fact in enumerate(facts, first))
+
+
+def with_a_stake(conflict: Conflict, ctx: Context) -> str:
+    return listed(map(ctx.name, conflict.characters))
+
+
+def next_step(conflict: Conflict, ctx: Context) -> str:
+    """Say who is awaited in a running conflict, and for what."""
+    if awaited := conflict.awaited(ctx):
+        names = listed(character.name for character in awaited.values())
+        return f"{names} may burn or pass." if conflict.lead is None else f"It is {names}'s turn to burn or pass."
+    if not conflict.outcome:
+        return "Nobody has burned, so the Referee will decide the outcome."
+    if conflict.burn and conflict.owed:
+        name = ctx.name(conflict.burn.character)
+        if conflict.burn.narration:
+            return f"{name} will narrate the {conflict.outcome}."
+        return f"{name} has {facts_in_words(conflict.facts_left)} left to state."
+    facts = f", working in {facts_in_words(len(conflict.facts))}" if conflict.facts else ""
+    return f"{REFEREE} will narrate the {conflict.outcome}{facts}."
+
+
+def how_decided(conflict: Conflict, ctx: Context) -> str:
+    if burn := conflict.burn:
+        return f"{ctx.name(burn.character)} burned {burn.points} {burn.pool.title()}"
+    return "the Referee decided it"
+
+
+def already_decided(conflict: Conflict, ctx: Context) -> str:
+    return f"Conflict #{conflict.number} is already a {conflict.outcome}, since {how_decided(conflict, ctx)}."

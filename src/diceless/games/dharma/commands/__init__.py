@@ -1,0 +1,1 @@
+"""Dharma's commands, each with the rule that decides it."""

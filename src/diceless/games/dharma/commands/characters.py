@@ -1,0 +1,133 @@
+"""Making characters and NPCs (rules 1 to 3, and 5)."""
+
+from collections.abc import Generator
+from typing import Annotated, Any, Literal
+
+from diceless.games.dharma.commands import fields
+from diceless.games.dharma.events import SheetWritten
+from diceless.games.dharma.pack.model import OWN_KIND, Kind, Nature, Opponent, Pack, Strength
+from diceless.games.dharma.rules import lookup
+from diceless.games.dharma.state import Sheet, State
+from diceless.kit.commands import Command, Flag, For, Hidden, Keyword, Subject, Text
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.events import Event, Message
+from diceless.kit.people import Character
+from diceless.kit.text.names import find, fold, joined, listed
+
+
+def summary(pack: Pack, sheet: Sheet) -> str:
+    """Give a sheet in a sentence or two."""
+    held = (
+        f"{kind.title()}s: {listed(names)}."
+        for kind in OWN_KIND.values()
+        if (names := pack.of_kind(kind, sheet.qualities))
+    )
+    gear = f"Gear: {sheet.gear.rstrip('.')}." if sheet.gear else ""
+    return joined(" ".join(held) or "With no qualities, it can only rest.", gear)
+
+
+def nature_of(sheet: Sheet) -> str:
+    return "an object" if sheet.nature == "object" else sheet.nature.title()
+
+
+def enter(
+    state: State, ctx: Context, name: str, sheet: Sheet, seat: int | None, hidden: bool = False
+) -> Generator[Event[Any] | Message, None, Character]:
+    character = yield from ctx.enrol(name, seat, hidden)
+    yield SheetWritten(character.id, sheet)
+    facts = [nature_of(sheet), sheet.background, "" if seat is None else f"played by {ctx.seats[seat].name}"]
+    facts += [f"once {sheet.past_lives[-1]}"] if sheet.past_lives else []
+    facts += [f"plays itself at {sheet.strength} strength"] if sheet.strength else []
+    arrives = "waits out of the players' sight" if hidden else "enters the story"
+    introduction = f"{character.name} {arrives} ({', '.join(filter(None, facts))})."
+    yield Message(ctx.told_of(character), joined(introduction, sheet.text, summary(state.pack, sheet)))
+    return character
+
+
+def opponent_sheet(opponent: Opponent, strength: Strength | None) -> Sheet:
+    return Sheet(opponent.nature, opponent.qualities, text=opponent.text, strength=strength)
+
+
+def free_name(ctx: Context, name: str) -> str:
+    """Give the name, or "Name 2" and so on if it is taken. Hidden NPCs do not count: the number would betray one."""
+    taken = {fold(each.name) for each in ctx.known() if not each.hidden or ctx.me.scene in each.scenes}
+    spares = (f"{name[:75]} {n}" for n in range(2, len(taken) + 3))
+    return next(each for each in (name, *spares) if fold(each) not in taken)
+
+
+class NewLife(Command[State], frozen=True, kw_only=True):
+    name: Annotated[str, Subject(help="The character's name")]
+    nature: Annotated[
+        Literal["awake", "ignorant"], Flag(help="The Awake mostly raise the number; the Ignorant lower it")
+    ]
+    background: Annotated[
+        str, Keyword(help="It gives gear, and one quality of the other kind", shown="NAME", choices=fields.backgrounds)
+    ]
+    qualities: Annotated[
+        tuple[str, ...],
+        Text(
+            help="Awake: three attainments and an attachment. Ignorant: the reverse. Leave out the background's",
+            shown="quality",
+            choices=fields.qualities,
+            long=False,
+        ),
+    ]
+
+    def sheet(self, pack: Pack, bonus: Kind | None = None) -> Sheet:
+        background = pack.backgrounds[find(self.background, pack.backgrounds, "background")]
+        held = pack.starting_qualities(self.nature, background.name, lookup.qualities(pack, self.qualities), bonus)
+        monk = pack.monks.get(self.name)
+        text = monk.text if monk and monk.background == background.name else ""
+        return Sheet(self.nature, held, background.name, background.gear, text)
+
+
+class Create(NewLife, frozen=True, kw_only=True, tag="create"):
+    """Make your character: a nature, a background and four qualities.
+
+    “qualities”, “backgrounds” and “techniques” list what there is to choose from.
+    """
+
+    examples = ("create Uppala awake background Merchant: Right View, Right Effort, Compassion, Doubt",)
+    player: For = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        name, seat = ctx.newcomer(self.name, self.player)
+        yield from enter(state, ctx, name, self.sheet(state.pack), seat.id)
+
+    def preview(self, state: State, ctx: Context) -> str:
+        return summary(state.pack, self.sheet(state.pack))
+
+
+class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
+    """Make an NPC, an object or an abstract problem, with any qualities."""
+
+    role = "gm"
+    examples = ("npc River Demon ignorant: Hatred, Scorn, Intoxication", "npc Locked Gate object hidden: Greed")
+    name: Annotated[str, Subject(help="Its name")]
+    nature: Annotated[Nature, Flag(help="The Awake raise, the Ignorant lower, and an object resists")]
+    qualities: Annotated[
+        tuple[str, ...], Text(help="Any qualities", shown="quality", choices=fields.qualities, long=False)
+    ] = ()
+    hidden: Hidden = False
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        sheet = Sheet(self.nature, lookup.qualities(state.pack, self.qualities))
+        yield from enter(state, ctx, self.name, sheet, None, self.hidden)
+
+
+class Summon(Command[State], frozen=True, kw_only=True, tag="summon"):
+    """Bring in a ready opponent from the pack. “opponents” lists them."""
+
+    role = "gm"
+    examples = ("summon Mara", "summon Mara named The Stranger hidden auto")
+    opponent: Annotated[str, Subject(help="A ready opponent", choices=fields.opponents)]
+    named: Annotated[str, Keyword(help="Another name for it", shown="NAME")] = ""
+    auto: Annotated[bool, Flag(help="It plays itself")] = False
+    hidden: Hidden = False
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        opponent = state.pack.opponents[find(self.opponent, state.pack.opponents, "ready opponent")]
+        name = self.named or free_name(ctx, opponent.name)
+        sheet = opponent_sheet(opponent, opponent.strength if self.auto else None)
+        yield from enter(state, ctx, name, sheet, None, self.hidden)

@@ -1,0 +1,159 @@
+"""Killing, the days between lives, and rebirth (rules 4 and 17)."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.commands.characters import NewLife, enter, summary
+from diceless.games.dharma.events import DayReached, Killed, SheetWritten
+from diceless.games.dharma.pack.model import OWN_KIND
+from diceless.games.dharma.rules import combat_flow
+from diceless.games.dharma.state import BARDO, Combat, Sheet, State
+from diceless.games.dharma.views import news
+from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text, own_characters
+from diceless.kit.conflicts import visible
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Message
+from diceless.kit.people import Character
+from diceless.kit.text.names import counted, listed
+
+_DAYS = {"days": 1, "weeks": 7, "months": 30}
+
+
+def victims(state: State, ctx: Context, combat: Combat) -> list[int]:
+    def in_play(who: int) -> bool:
+        return state.sheets[who].alive and not ctx.cast.characters[who].retired
+
+    if combat.killer is None or not in_play(combat.killer):
+        return []
+    return list(filter(in_play, combat.position.opponents(combat.killer)))
+
+
+def _at_mercy(state: State, ctx: Context, typed: str, number: int | None) -> list[tuple[Combat, int]]:
+    """Give the combats after which this seat may still kill, each with the killer, the newest first."""
+    chosen = ctx.actor(typed).id if typed else None
+    return [
+        (each, each.killer)
+        for each in reversed(visible(state.combats, ctx))
+        if each.killer and victims(state, ctx, each) and number in (None, each.number)
+        if (each.killer == chosen if chosen else ctx.owner(each.killer).id == ctx.me.id)
+    ]
+
+
+def _victims(state: State, ctx: Context) -> list[str]:
+    return [ctx.name(who) for combat in visible(state.combats, ctx) for who in victims(state, ctx, combat)]
+
+
+_NO_KILL = (
+    "Nobody is at your mercy. Only a killing technique that has just brought the number to -15 lets its user kill, "
+    "once, and before their next challenge."
+)
+
+
+class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
+    """Pick the opponent who dies, after your killing technique has brought the number to -15."""
+
+    examples = ("kill River Demon",)
+    name: Annotated[str, Subject(help="The opponent", choices=_victims)]
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What happens")] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        victim = ctx.character(self.name)
+        if not (chances := _at_mercy(state, ctx, self.actor, self.conflict)):
+            raise Refused(_NO_KILL + (" To kill for a player, add “as NAME”." if ctx.is_gm else ""))
+        combat, killer = next((each for each in chances if victim.id in victims(state, ctx, each[0])), chances[0])
+        if victim.id not in victims(state, ctx, combat):
+            choose = listed(map(ctx.name, victims(state, ctx, combat)), "or")
+            raise Refused(f"{victim.name} is not a living opponent from that combat. Choose {choose}, or “spare”.")
+        yield Killed(combat.number, victim.id)
+        yield from combat_flow.post(ctx, combat, killer, self.how)
+        rebirth = "" if victim.seat is None else "After 49 story days, their player may “reincarnate” them."
+        yield news.tell(state, combat, f"{ctx.acting(killer)} kills {victim.name}.", rebirth)
+        yield from combat_flow.rewrite(state, ctx, victim.id, replace(state.sheets[victim.id], died=state.day))
+
+
+class Spare(Command[State], frozen=True, kw_only=True, tag="spare"):
+    """Let your opponents live, when you could kill one."""
+
+    examples = ("spare",)
+    actor: As = ""
+    conflict: Number = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        if not (chances := _at_mercy(state, ctx, self.actor, self.conflict)):
+            raise Refused(_NO_KILL)
+        combat, killer = chances[0]
+        yield Killed(combat.number, None)
+        yield news.tell(state, combat, f"{ctx.acting(killer)} spares {news.names(ctx, victims(state, ctx, combat))}.")
+
+
+def between_lives(state: State, characters: Iterable[Character]) -> list[Character]:
+    sheets = state.sheets
+    return [
+        each for each in characters if each.seat is not None and not (sheets[each.id].alive or sheets[each.id].reborn)
+    ]
+
+
+def days_to_rebirth(state: State, character: Character) -> int:
+    return max(0, (state.sheets[character.id].died or 0) + BARDO - state.day)
+
+
+class Reincarnate(NewLife, frozen=True, kw_only=True, tag="reincarnate"):
+    """Play your dead character's next life, 49 story days after the death.
+
+    List one quality more than for “create”: an attainment if the last life was Awake, an attachment if it was Ignorant.
+    """
+
+    examples = (
+        "reincarnate Tara awake background Merchant: Right Speech, Right View, Right Effort, Right Action, Scorn",
+    )
+    was: Annotated[str, Keyword(help="The last life, if several have died", shown="NAME", choices=own_characters)] = ""
+
+    def _next_life(self, state: State, ctx: Context) -> tuple[Character, Sheet]:
+        own = [ctx.actor(self.was)] if self.was else [each for each in ctx.known() if ctx.controls(each)]
+        dead = between_lives(state, own)
+        if not dead:
+            raise Refused("Only a player's character who has died, and has not yet been reborn, can be. Try “create”.")
+        if len(dead) > 1:
+            raise Refused(f"Say whose next life it is: add {listed((f'“was {each.name}”' for each in dead), 'or')}.")
+        (last,) = dead
+        if days := days_to_rebirth(state, last):
+            raise Refused(f"{last.name} can be reborn in {counted(days, 'story day')}. The GM passes time with “time”.")
+        old = state.sheets[last.id]
+        return last, replace(self.sheet(state.pack, OWN_KIND.get(old.nature)), past_lives=(*old.past_lives, last.name))
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        last, sheet = self._next_life(state, ctx)
+        yield SheetWritten(last.id, replace(state.sheets[last.id], reborn=True))
+        yield from enter(state, ctx, self.name, sheet, last.seat)
+
+    def preview(self, state: State, ctx: Context) -> str:
+        return summary(state.pack, self._next_life(state, ctx)[1])
+
+
+class Time(Command[State], frozen=True, kw_only=True, tag="time"):
+    """Let story time pass. The dead can be reborn after 49 days."""
+
+    role = "gm"
+    examples = ("time 49 days", "time 2 weeks")
+    amount: Annotated[int, Subject(help="How many", shown="N")]
+    unit: Annotated[Literal["days", "weeks", "months"], Subject(help="A month is 30 days")] = "days"
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        if self.amount < 1:
+            raise Refused("Story time only moves forward. Give a number from 1, or take time back with “undo”.")
+        days = self.amount * _DAYS[self.unit]
+        yield DayReached(state.day + days)
+        yield Message(
+            EVERYONE, f"{counted(days, 'day passes', 'days pass')}. It is day {state.day + days + 1} of the story."
+        )
+        for each in between_lives(state, ctx.known()):
+            if 0 < days_to_rebirth(state, each) <= days:
+                yield Message(
+                    ctx.told_of(each), f"{each.name} has been dead for {BARDO} days, and may now “reincarnate”."
+                )

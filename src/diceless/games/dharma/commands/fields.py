@@ -1,0 +1,113 @@
+"""The fields that several commands share, and the values to offer for them."""
+
+from functools import partial
+from typing import Annotated
+
+from diceless.games.dharma.pack.model import Technique
+from diceless.games.dharma.rules import lookup, moves
+from diceless.games.dharma.rules.moves import Move
+from diceless.games.dharma.state import Direction, State
+from diceless.kit.commands import Keyword
+from diceless.kit.conflicts import running
+from diceless.kit.context import Context
+from diceless.kit.display import Offer
+from diceless.kit.text.names import fold
+
+
+def qualities(state: State, _: Context) -> list[str]:
+    return list(state.pack.qualities)
+
+
+def backgrounds(state: State, _: Context) -> list[str]:
+    return list(state.pack.backgrounds)
+
+
+def opponents(state: State, _: Context) -> list[str]:
+    return list(state.pack.opponents)
+
+
+def living(state: State, ctx: Context) -> list[str]:
+    return [each.name for each in ctx.known() if state.sheets[each.id].alive]
+
+
+def others(state: State, ctx: Context) -> list[str]:
+    """The living, without the character that this seat plays."""
+    played = ctx.cast.playing.get(ctx.me.id)
+    return [each.name for each in ctx.known() if state.sheets[each.id].alive and (ctx.is_gm or each.id != played)]
+
+
+def fighters(state: State, ctx: Context) -> list[str]:
+    return list(dict.fromkeys(ctx.name(who) for each in running(state.combats, ctx) for who in each.position.fighters))
+
+
+def own_techniques(state: State, ctx: Context) -> list[str]:
+    sheets = (state.sheets[each.id] for each in ctx.known() if ctx.controls(each))
+    held = (quality for sheet in sheets if sheet.alive for quality in sheet.qualities)
+    return list(dict.fromkeys(each.name for quality in held for each in state.pack.granted[quality]))
+
+
+def _moves_now(state: State, ctx: Context, conflict: str = "") -> list[Move]:
+    """Give the legal moves wherever this seat may move, or in the combat of that number."""
+    turns = (
+        each for each in running(state.combats, ctx) if each.mover and ctx.controls(ctx.cast.characters[each.mover])
+    )
+    meant = (each for each in turns if conflict in ("", str(each.number)))
+    return [move for each in meant for move in moves.legal_moves(state.pack, each.position)]
+
+
+def usable_techniques(state: State, ctx: Context) -> list[str]:
+    usable = dict.fromkeys(move.technique for move in _moves_now(state, ctx) if move.technique)
+    return list(usable) or own_techniques(state, ctx)
+
+
+def _left(choice: str, state: State, ctx: Context, so_far: Offer) -> list[str]:
+    """Give the values of a move's choice that go with its technique, or with any of the seat's if none is named."""
+    given = {name: str(value or "") for name, value in so_far.values.items()}
+    own = own_techniques(state, ctx)
+    named = [lookup.named(given["technique"], own, own, "technique")] if given.get("technique") else own
+    if so_far.verb != "use":
+        return _foreseen(choice, state, ctx, [state.pack.techniques[name] for name in named], so_far.verb, given)
+    legal = [move for move in _moves_now(state, ctx, given.get("conflict", "")) if move.technique in named]
+    if choice == "target":
+        return [ctx.name(move.target) for move in legal if move.target]
+    target = ctx.character(given["target"]).id if given.get("target") else None
+    return [
+        value for move in legal if (value := getattr(move, choice)) and (not target or move.target in (None, target))
+    ]
+
+
+def _foreseen(
+    choice: str, state: State, ctx: Context, techniques: list[Technique], verb: str, given: dict[str, str]
+) -> list[str]:
+    """Give what a choice could come to in a move that is made later: a queued one, or a challenge's opening."""
+    actor = given.get("actor")
+    users = [ctx.actor(actor)] if actor else [each for each in ctx.known() if ctx.controls(each)]
+    among = others(state, ctx) if verb == "challenge" else fighters(state, ctx)
+    aimed = given.get("against", "") if choice == "target" else given.get("target") or given.get("against", "")
+    targets = [each for each in ctx.known() if each.name in among and [each] != users]
+    targets = [each for each in targets if fold(each.name) in map(fold, aimed.split(","))] or targets
+    if choice == "target":
+        return [each.name for each in targets if any(technique.targets for technique in techniques)]
+    own, theirs = ([name for each in side for name in state.sheets[each.id].qualities] for side in (users, targets))
+    found: list[str] = []
+    for technique in techniques:
+        step = technique.closes if choice == "closing" else technique.opens
+        sources = [name for name in technique.sources if name in own]
+        if choice == "source":
+            found += sources
+        elif step and not (choice == "opening" and verb == "challenge" and not technique.closes):
+            held = theirs if step.whose == "target" else [name for name in own if [name] != sources]
+            found += state.pack.of_kind(step.kind, held) if step.kind else held
+    return found
+
+
+def _choice(choice: str, word: str, shown: str, help: str) -> Keyword:
+    choices = partial(_left, choice, so_far=Offer("", "use"))
+    return Keyword(word=word, help=help, shown=shown, choices=choices, narrowed=partial(_left, choice))
+
+
+Target = Annotated[str, _choice("target", "on", "NAME", "The opponent, if it has a target")]
+Source = Annotated[str, _choice("source", "from", "QUALITY", "The quality to use, if several grant it")]
+Closing = Annotated[str, _choice("closing", "closing", "QUALITY", "The quality to close, if it closes one")]
+Opening = Annotated[str, _choice("opening", "opening", "QUALITY", "The quality to open, if it opens one")]
+Opposing = Annotated[Direction | None, Keyword(help="The other side's direction, if not the usual one")]

@@ -1,0 +1,67 @@
+"""Qualities that a character earns in play (rule 23)."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.commands import fields
+from diceless.games.dharma.events import SheetWritten
+from diceless.games.dharma.pack.model import OTHER_KIND
+from diceless.games.dharma.rules import combat_flow, lookup
+from diceless.games.dharma.state import State
+from diceless.games.dharma.views import news
+from diceless.kit.commands import As, Command, Subject
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import Message
+from diceless.kit.text.names import listed
+
+
+def _gainable(state: State, ctx: Context) -> list[str]:
+    own = (state.sheets[each.id] for each in ctx.known() if ctx.controls(each))
+    return list(dict.fromkeys(name for sheet in own for name in combat_flow.gainable(state.pack, sheet)))
+
+
+class Gain(Command[State], frozen=True, kw_only=True, tag="gain"):
+    """Pick the quality that drift has earned."""
+
+    examples = ("gain Scorn",)
+    quality: Annotated[str, Subject(help="The new quality", choices=_gainable)]
+    actor: As = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        who = ctx.actor(self.actor, (each.id for each in ctx.known() if state.sheets[each.id].earned))
+        pack, sheet = state.pack, state.sheets[lookup.living(state, who).id]
+        if not sheet.earned:
+            why = f"drift is {sheet.drift} of 3" if sheet.nature in OTHER_KIND else "an object does not drift"
+            raise Refused(f"{who.name} has not earned a quality: {why}. The GM can add one with “set”.")
+        quality = pack.qualities[
+            lookup.named(self.quality, combat_flow.gainable(pack, sheet), pack.qualities, "quality")
+        ]
+        if quality.name in sheet.qualities:
+            raise Refused(f"{who.name} already holds {quality.name}. Choose another {sheet.earned[0]}.")
+        if quality.kind not in sheet.earned:
+            raise Refused(
+                f"{quality.name} is an {quality.kind}, and {who.name} earned an {sheet.earned[0]}. Choose one."
+            )
+        earned = list(sheet.earned)
+        earned.remove(quality.kind)
+        grown = replace(sheet, qualities=(*sheet.qualities, quality.name), earned=tuple(earned), gained=quality.name)
+        yield SheetWritten(who.id, grown)
+        granted = listed(each.name for each in pack.granted[quality.name]) or "no technique"
+        told = f"{ctx.acting(who.id)} gains {quality.name}, which grants {granted} from their next challenge on."
+        yield Message(ctx.told_of(who), f"{told} {news.imbalance(pack, who.name, grown)}".strip())
+
+
+class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):
+    """Ask the GM for qualities that your character earned at another table."""
+
+    examples = ("claim Scorn, Right View",)
+    qualities: Annotated[tuple[str, ...], Subject(help="The qualities", shown="QUALITY", choices=fields.qualities)]
+    actor: As = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        who, held = ctx.actor(self.actor), lookup.qualities(state.pack, self.qualities)
+        grant = f"The GM can allow that with “set {who.name} add {', '.join(held)}”."
+        yield Message(ctx.told_of(who), f"{who.name} earned {listed(held)} at another table. {grant}")

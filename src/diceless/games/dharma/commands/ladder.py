@@ -1,0 +1,82 @@
+"""Practice duels against the pack's opponents, for one person alone."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.commands.challenges import line_up, usual_direction
+from diceless.games.dharma.commands.characters import enter, free_name, opponent_sheet
+from diceless.games.dharma.events import Challenged
+from diceless.games.dharma.rules import lookup
+from diceless.games.dharma.rules.moves import LOWER
+from diceless.games.dharma.state import Combat, Level, State
+from diceless.games.dharma.views import news
+from diceless.kit.commands import As, Command, Flag, Subject
+from diceless.kit.conflicts import next_number, running
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.people import ONLOOKER
+from diceless.kit.text.names import find
+
+
+def may_practise(state: State, ctx: Context) -> bool:
+    return bool(state.pack.ladder) and (ctx.is_gm or ctx.players() == [ctx.me])
+
+
+def _rungs(state: State, _: Context) -> list[str]:
+    return [each.name for each in state.pack.ladder]
+
+
+class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
+    """Practise alone: take on the ladder's next opponent, which plays itself.
+
+    The table sets the number, and you move first. You may use “hint”, and need not say how. Nobody drifts or dies.
+    It is for the GM, or a table's only player.
+    """
+
+    examples = ("ladder", "ladder easy")
+    opponent: Annotated[str, Subject(help="One that you have beaten, to meet again", choices=_rungs)] = ""
+    level: Annotated[Level | None, Flag(help="How hard a number, if not the winnable one nearest to 0")] = None
+    actor: As = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        ladder = state.pack.ladder
+        if not ladder:
+            raise Refused("This table's pack has no ladder. Start a combat with “challenge”.")
+        if not may_practise(state, ctx):
+            raise Refused("The ladder is for someone alone at a table. Open a table of your own, or ask the GM.")
+        if not self.actor and ctx.me.id not in ctx.cast.playing:
+            raise Refused("You have no character yet. Make one with “create”, or pick a ready one with “take”.")
+        who = lookup.living(state, ctx.actor(self.actor))
+        sheet = state.sheets[who.id]
+        if any(each.rung and each.starter == who.id for each in running(state.combats, ctx)):
+            raise Refused(f"{who.name} is in a practice duel already. Finish it, or “cancel” it.")
+        rung = self._rung(state, who.name, sheet.rung)
+        ready = ladder[rung - 1]
+        theirs = opponent_sheet(ready, ready.strength)
+        # An opponent that was met before comes back, unless the GM has changed it.
+        scene = ctx.scene_for([who])
+        met = (each for each in ctx.known() if each.seat is None and (not each.hidden or scene in each.scenes))
+        opponent = next((each for each in met if each != who and state.sheets[each.id] == theirs), None)
+        here = replace(ctx, me=replace(ctx.me, scene=scene))
+        unknowing = replace(ctx, me=replace(ONLOOKER, scene=scene))  # So that a hidden NPC of that name gives it up.
+        opponent = opponent or (yield from enter(state, unknowing, free_name(here, ready.name), theirs, None))
+        direction = usual_direction(sheet.nature, LOWER)
+        position = line_up(state.pack, ctx, direction, [(who.id, sheet)], [(opponent.id, theirs)])
+        combat = Combat(next_number(state.combats, ctx, scene), scene, position, None, True, rung, level=self.level)
+        yield Challenged(combat)
+        yield news.tell(
+            state, combat, f"{who.name} takes on {opponent.name} for practice: rung {rung} of {len(ladder)}."
+        )
+
+    def _rung(self, state: State, name: str, beaten: int) -> int:
+        names = [each.name for each in state.pack.ladder]
+        if not self.opponent:
+            if beaten >= len(names):
+                raise Refused(f"{name} has beaten the whole ladder. Meet one again with “ladder {names[-1]} hard”.")
+            return beaten + 1
+        rung = names.index(find(self.opponent, names, "opponent on the ladder")) + 1
+        if rung > beaten + 1:
+            raise Refused(f"{name} has not climbed so far. “ladder” takes on the next one, {names[beaten]}.")
+        return rung

@@ -1,0 +1,130 @@
+"""Reading the pack: its qualities, techniques, backgrounds and ready opponents."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from diceless.games.dharma.commands import fields
+from diceless.games.dharma.pack.model import OWN_KIND, Technique
+from diceless.games.dharma.pack.reader import shipped_pack
+from diceless.games.dharma.state import State
+from diceless.games.dharma.views.descriptions import describe, granted
+from diceless.games.dharma.views.offers import SUMMON
+from diceless.kit.commands import Command, Subject
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.display import Offer, Panel, Part, Row
+from diceless.kit.text.names import find, listed
+
+
+def _shown(
+    title: str, parts: Sequence[Part], names: Iterable[str], subtitle: str = "", offers: tuple[Offer, ...] = ()
+) -> Reply:
+    """A whole list takes few lines, since a chat bot sends only two a second."""
+    found = list(names)
+    panel = Panel(title, tuple(parts), subtitle) if found else Panel(title, (Row("", "This table's pack has none."),))
+    return Reply(data={"names": found}, panels=(panel,), offers=offers)
+
+
+class Listing(Command[State], frozen=True, kw_only=True):
+    role = "anyone"
+    reads = True
+
+
+def pack_name(state: State) -> str:
+    """A table's own pack may have the name of the one that it was made from."""
+    return state.pack.name if state.pack == shipped_pack() else f"{state.pack.name} (this table's own)"
+
+
+class ThePack(Listing, frozen=True, kw_only=True, tag="pack"):
+    """Say which pack this table plays with."""
+
+    examples = ("pack",)
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        pack = state.pack
+        sizes = {"Qualities": len(pack.qualities), "Techniques": len(pack.techniques)}
+        rows = tuple(Row(label, str(size)) for label, size in sizes.items())
+        data = {"name": pack.name, "shipped": pack == shipped_pack()}
+        yield Reply(pack.text, data=data, panels=(Panel(f"Pack: {pack_name(state)}", rows),))
+
+
+class Qualities(Listing, frozen=True, kw_only=True, tag="qualities"):
+    """List the attainments and attachments. “techniques” shows what each grants."""
+
+    examples = ("qualities",)
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        pack = state.pack
+        rows = [Row(f"{kind.title()}s", ", ".join(pack.of_kind(kind))) for kind in OWN_KIND.values()]
+        yield _shown("Qualities", rows, pack.qualities, "“techniques QUALITY” describes one")
+
+
+def _entries(state: State, _: Context) -> list[str]:
+    return [*state.pack.qualities, *state.pack.techniques]
+
+
+class Techniques(Listing, frozen=True, kw_only=True, tag="techniques"):
+    """List what every technique does. Name a quality or a technique to read about it in full."""
+
+    examples = ("techniques", "techniques Right Speech", "techniques Violence")
+    name: Annotated[str, Subject(help="A quality or a technique", choices=_entries)] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        pack = state.pack
+        if not self.name:
+            yield _shown("Techniques", [granted(pack, each) for each in pack.qualities], pack.techniques)
+        elif (name := find(self.name, _entries(state, ctx), "quality or technique")) in pack.qualities:
+            rows = list(map(_in_full, pack.granted[name]))
+            yield _shown(name, rows, (each.label for each in rows), pack.qualities[name].text)
+        else:
+            technique = pack.techniques[name]
+            yield _shown("Technique", [_in_full(technique)], [name], f"from {listed(technique.sources, 'or')}")
+
+
+def _in_full(technique: Technique) -> Row:
+    return Row(technique.name, f"{describe(technique)} {technique.text}".strip(), "ours" if technique.ours else "")
+
+
+class Backgrounds(Listing, frozen=True, kw_only=True, tag="backgrounds"):
+    """List the backgrounds, with the quality that each gives. Name one to read about it in full."""
+
+    examples = ("backgrounds", "backgrounds Merchant")
+    name: Annotated[str, Subject(help="One to read about in full", choices=fields.backgrounds)] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        every = state.pack.backgrounds
+        if self.name:
+            it = every[find(self.name, every, "background")]
+            gives = f"{it.attachment} for the Awake, {it.attainment} for the Ignorant. Gear: {it.gear or 'none'}"
+            yield _shown("Background", [Row(it.name, gives, it.text)], [it.name])
+            return
+        rows = [
+            Row(f"For the {nature.title()}", ", ".join(f"{it.name} ({it.gives(nature)})" for it in every.values()))
+            for nature in OWN_KIND
+        ]
+        yield _shown("Backgrounds", rows, every, "“backgrounds NAME” describes one")
+
+
+class Opponents(Command[State], frozen=True, kw_only=True, tag="opponents"):
+    """List the pack's ready opponents. “summon” brings one in."""
+
+    role = "gm"
+    reads = True
+    secret = True
+    examples = ("opponents", "opponents Mara")
+    name: Annotated[str, Subject(help="One to read about in full", choices=fields.opponents)] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        every = state.pack.opponents
+        if self.name:
+            it = every[find(self.name, every, "ready opponent")]
+            holds = f"{it.nature.title()}, for a {'party' if it.party else 'duel'}: {', '.join(it.qualities)}"
+            summon = Offer("Summon", "summon", {"opponent": it.name}, SUMMON.ask)
+            yield _shown("Ready opponent", [Row(it.name, holds, it.text)], [it.name], offers=(summon,))
+            return
+        rows = [
+            Row(label, names)
+            for label, party in (("For a duel", False), ("For a party", True))
+            if (names := ", ".join(each.name for each in every.values() if each.party == party))
+        ]
+        yield _shown("Ready opponents", rows, every, "“opponents NAME” describes one", (SUMMON,) if every else ())

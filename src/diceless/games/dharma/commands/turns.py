@@ -1,0 +1,176 @@
+"""What the fighters do in a combat (rules 12 to 16, and 22)."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.commands import fields
+from diceless.games.dharma.events import YieldOffered
+from diceless.games.dharma.rules import combat_flow, lookup, moves
+from diceless.games.dharma.rules.moves import Effect, Position
+from diceless.games.dharma.state import Combat, State
+from diceless.games.dharma.views import news
+from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
+from diceless.kit.conflicts import pick
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.people import Seat
+from diceless.kit.text.names import listed
+
+
+def forecast(state: State, ctx: Context, combat: Combat, position: Position, effect: Effect) -> str:
+    """Say what a move would do in this position."""
+    now = moves.after(state.pack, position, effect)
+    text = news.outcome(ctx, state.pack, position, effect, now)
+    ending = f" {news.result(ctx, replace(combat, position=now))}" if now.end else ""
+    return text[0].upper() + text[1:] + ending
+
+
+def allowed(ctx: Context, combat: Combat, technique: str) -> bool:
+    """An NPC must pick another technique after a veto. A player may try the same one with a better account."""
+    return not (
+        combat.mover and ctx.is_npc(combat.mover) and any(each.technique == technique for each in combat.barred)
+    )
+
+
+def needs_account(combat: Combat, technique: str, how: str) -> None:
+    if not how and not combat.rung:
+        raise Refused(f"Say how {technique} is done: add a colon and a few words, as in “: I bow, and wait”.")
+
+
+class Use(Command[State], frozen=True, kw_only=True, tag="use"):
+    """Use a technique on your turn, and say how. The quality that grants it closes.
+
+    Only in a practice duel need you not say how.
+    """
+
+    examples = ("use Look to the Righteous: I quote my teacher", "use Skillful Means on River Demon: I let him boast")
+    technique: Annotated[str, Subject(help="The technique", choices=fields.usable_techniques)]
+    source: fields.Source = ""
+    target: fields.Target = ""
+    closing: fields.Closing = ""
+    opening: fields.Opening = ""
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does", needed=True)] = ""
+
+    def _meant(self, state: State, ctx: Context) -> tuple[Combat, int, Effect]:
+        combat, who = lookup.turn(state, ctx, self.conflict, self.actor)
+        position = combat.position
+        wished = lookup.wish(
+            state.pack, ctx, position, self.technique, self.target, self.source, self.closing, self.opening
+        )
+        if not allowed(ctx, combat, wished.technique):
+            raise Refused(f"{wished.technique} was vetoed this turn. Use another technique, or “rest”.")
+        return combat, who, lookup.the_way(state.pack, ctx, position, wished)
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        combat, who, effect = self._meant(state, ctx)
+        needs_account(combat, effect.move.technique, self.how)
+        yield from combat_flow.post(ctx, combat, who, self.how)
+        yield from combat_flow.make_move(state, ctx, combat, effect, ctx.acting(who))
+
+    def preview(self, state: State, ctx: Context) -> str:
+        combat, _, effect = self._meant(state, ctx)
+        return forecast(state, ctx, combat, combat.position, effect)
+
+
+class Rest(Command[State], frozen=True, kw_only=True, tag="rest"):
+    """Spend your turn to open all your closed qualities."""
+
+    examples = ("rest", "rest: I sit, and count ten breaths")
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does")] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        combat, who = lookup.turn(state, ctx, self.conflict, self.actor)
+        yield from combat_flow.post(ctx, combat, who, self.how)
+        yield from combat_flow.make_move(state, ctx, combat, moves.resting(0), ctx.acting(who))
+
+
+def players_among(ctx: Context, fighters: list[int]) -> list[Seat]:
+    return list({seat.id: seat for seat in map(ctx.owner, fighters) if seat.role == "player"}.values())
+
+
+class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
+    """Give up for your whole side, which loses outright. Every player on the side must say so."""
+
+    examples = ("yield", "yield: we lay down our staves")
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does")] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
+        position = lookup.begun(combat).position
+        side, seat = position.fighters[who].side, ctx.owner(who).id
+        allies = players_among(ctx, position.side(side))
+        undecided = [each.name for each in allies if not each.away and each.id not in (seat, *combat.yielding)]
+        yield from combat_flow.post(ctx, combat, who, self.how)
+        if not undecided:
+            gives_up = news.side_does(ctx, position, side, "yield") + (" (by the GM)" if seat != ctx.me.id else "")
+            yield from combat_flow.place(state, ctx, combat, moves.yielded(position, side), f"{gives_up}.")
+            return
+        rest = f"The side gives up if {listed(undecided)} will “yield” too, before the next move."
+        if seat in combat.yielding:
+            raise Refused(f"You have offered to yield already. {rest} To go alone, “leave”.")
+        yield YieldOffered(combat.number, seat)
+        yield news.tell(state, combat, f"{ctx.acting(who)} offers to yield.", rest)
+
+
+class Join(Command[State], frozen=True, kw_only=True, tag="join"):
+    """Come late to a combat, beside someone or against them. You go last, from the next round."""
+
+    examples = ("join beside Asha", "join against Asha as River Demon")
+    beside: Annotated[str, Keyword(help="Someone on the side to join", shown="NAME", choices=fields.fighters)] = ""
+    against: Annotated[str, Keyword(help="Or someone on the other side", shown="NAME", choices=fields.fighters)] = ""
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does")] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        if bool(self.beside) == bool(self.against):
+            raise Refused("Say which side: add either “beside NAME” or “against NAME”.")
+        who, other = lookup.living(state, ctx.actor(self.actor)), ctx.character(self.beside or self.against)
+        none = f"{other.name} is not in a combat that {who.name} could join. Start one with “challenge”."
+
+        def fits(combat: Combat) -> bool:
+            return other.id in combat.position.fighters and who.id not in combat.position.fighters
+
+        combat = pick(state.combats, self.conflict, ctx, fits, none)
+        position = combat.position
+        if not fits(combat):
+            raise Refused(f"{who.name} is in this combat already." if who.id in position.fighters else none)
+        if combat.rung:
+            raise Refused("That is a practice duel, which is fought alone. Start another combat with “challenge”.")
+        if who.id in combat.gone and not ctx.is_gm:
+            raise Refused(f"{who.name} has left this combat. Ask the GM to bring them back.")
+        side = position.fighters[other.id].side ^ bool(self.against)
+        fighter = moves.fighter(state.pack, who.id, side, state.sheets[who.id].qualities)
+        yield from ctx.bring_in([who], combat.scene)
+        yield from combat_flow.post(ctx, combat, who.id, self.how)
+        way = "raise" if position.directions[side] == moves.RAISE else "lower"
+        joins = f"{ctx.acting(who.id)} joins {news.names(ctx, position.side(side))}, to {way} the number"
+        if combat.started:
+            late = f"{joins}, and goes last from the next round."
+            yield from combat_flow.place(state, ctx, combat, moves.joined(position, fighter), late)
+        else:
+            yield from combat_flow.rearrange(state, ctx, combat, [*position.fighters.values(), fighter], f"{joins}.")
+
+
+class Leave(Command[State], frozen=True, kw_only=True, tag="leave"):
+    """Step out of a combat, and let your allies go on. The last of a side yields."""
+
+    examples = ("leave", "leave as River Demon: he sinks out of sight")
+    actor: As = ""
+    conflict: Number = None
+    how: Annotated[str, Text(help="What your character does")] = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
+        if not combat.started and not ctx.is_gm and combat.position.side(1) == [who]:
+            raise Refused("A challenge cannot be walked away from. Wait for the number, and then “yield” if you wish.")
+        yield from combat_flow.post(ctx, combat, who, self.how)
+        yield from combat_flow.take_out(state, ctx, combat, who, f"{ctx.acting(who)} leaves the combat.")

@@ -1,0 +1,1 @@
+"""Dharma's rules page, sample adventure and ready characters, and its character files."""

@@ -1,0 +1,63 @@
+"""Characters as small files that a person can edit."""
+
+from typing import cast
+
+from msgspec import Struct
+
+from diceless.games.dharma.commands.characters import Create, Npc
+from diceless.games.dharma.commands.growth import Claim
+from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature
+from diceless.games.dharma.state import State
+from diceless.kit.commands import Command
+from diceless.kit.context import Context
+from diceless.kit.errors import Unreadable
+from diceless.kit.game import CharacterFile
+from diceless.kit.people import Character
+from diceless.kit.text.files import convert
+from diceless.kit.text.names import clipped, fold
+
+
+class _File(Struct, forbid_unknown_fields=True):
+    name: str
+    nature: str
+    qualities: tuple[str, ...]
+    background: str = ""
+    earned: tuple[str, ...] = ()
+    about: str = ""
+    game: str = "dharma"
+
+
+def ready(state: State) -> list[CharacterFile]:
+    return [
+        {
+            "name": each.name,
+            "about": f"{each.nature.title()}, {each.background}. {each.text}".strip(),
+            "nature": each.nature,
+            "background": each.background,
+            "qualities": list(each.qualities),
+        }
+        for each in state.pack.monks.values()
+    ]
+
+
+def save_character(state: State, _: Context, character: Character) -> CharacterFile:
+    """Split the qualities into those that a new character may choose, and those earned since."""
+    pack, sheet = state.pack, state.sheets[character.id]
+    file: CharacterFile = {"name": character.name, "nature": sheet.nature}
+    if not sheet.background or sheet.nature == "object":
+        return file | {"qualities": list(sheet.qualities)}
+    held = [name for name in sheet.qualities if name != pack.backgrounds[sheet.background].gives(sheet.nature)]
+    chosen = [*pack.of_kind(OWN_KIND[sheet.nature], held)[:3], *pack.of_kind(OTHER_KIND[sheet.nature], held)[:1]]
+    earned = [name for name in held if name not in chosen]
+    return file | {"background": sheet.background, "qualities": chosen} | ({"earned": earned} if earned else {})
+
+
+def load_character(document: CharacterFile) -> list[Command[State]]:
+    file = convert(document, _File, "The character file")
+    nature = cast(Nature, fold(file.nature))
+    if nature not in ("awake", "ignorant", "object"):
+        raise Unreadable(f"The character's `nature` is “{clipped(file.nature)}”. Write awake, ignorant or object.")
+    if not file.background or nature == "object":
+        return [Npc(name=file.name, nature=nature, qualities=file.qualities)]
+    create = Create(name=file.name, nature=nature, background=file.background, qualities=file.qualities)
+    return [create, Claim(qualities=file.earned, actor=file.name)] if file.earned else [create]

@@ -1,0 +1,1 @@
+"""Dharma's rules, as functions that its commands and views share."""

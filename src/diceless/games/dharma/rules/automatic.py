@@ -1,0 +1,64 @@
+"""What happens by itself: a number that was asked for by level, queued moves, and NPCs that play themselves."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.commands import queueing
+from diceless.games.dharma.pack.model import Strength
+from diceless.games.dharma.rules import combat_flow, difficulty, moves
+from diceless.games.dharma.state import Combat, State
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.game import Automatic
+
+UNATTENDED = 20  # rounds that a combat without a last round goes on by itself
+
+Thought = Callable[[Context], Decision]
+
+
+def strength_of(state: State, ctx: Context, who: int) -> Strength | None:
+    """Say how well a character plays itself. One that has been given to a player no longer does."""
+    return state.sheets[who].strength if ctx.is_npc(who) else None
+
+
+def automatic(state: State, ctx: Context) -> Automatic | None:
+    for combat in state.combats.values():
+        if combat.over:
+            continue
+        if (who := combat.mover) is None:
+            if combat.numbers_itself:
+                return partial(_work_out_number, state, combat, difficulty.players_side(ctx, combat.position))
+        elif combat.plans.get(who) and not (combat.barred or combat.rethinking):
+            return partial(_run_queue, state, combat, who)
+        elif strength := strength_of(state, ctx, who):
+            return partial(_think, state, combat, who, strength)
+    return None
+
+
+def _work_out_number(state: State, combat: Combat, side: int) -> Thought:
+    number = difficulty.work_out(state.pack, combat, side)
+    position = replace(combat.position, number=number)
+    return lambda ctx: combat_flow.start(state, ctx, combat, position, f"The number is {number}.")
+
+
+def _run_queue(state: State, combat: Combat, who: int) -> Thought:
+    return lambda ctx: queueing.run_next(state, ctx, combat, who)
+
+
+def _think(state: State, combat: Combat, who: int, strength: Strength) -> Thought:
+    from diceless.games.dharma.solver.players import choose
+
+    position = combat.position
+    if position.last_round is None and position.round > combat.attended + UNATTENDED:
+        why = f"It has gone on by itself for {UNATTENDED} rounds, so the combat is called on points."
+        return lambda ctx: combat_flow.place(state, ctx, combat, moves.called(position), why)
+    move = choose(state.pack, position, strength, combat.barred)
+
+    def decide(ctx: Context) -> Decision:
+        yield combat_flow.stock_line(state, ctx, combat, move)
+        effect = moves.effect_of(state.pack, position, move)
+        yield from combat_flow.make_move(state, ctx, combat, effect, ctx.name(who), itself=True)
+
+    return decide

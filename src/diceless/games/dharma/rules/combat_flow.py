@@ -1,0 +1,201 @@
+"""Carrying a combat forward: a move, a change of fighters, the end, and what the end brings."""
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.events import Arranged, Moved, Placed, Settled, SheetWritten, Withdrawn
+from diceless.games.dharma.pack.model import OTHER_KIND, Pack
+from diceless.games.dharma.rules import moves
+from diceless.games.dharma.rules.moves import LOWER, RAISE, Effect, Fighter, Move, Position
+from diceless.games.dharma.state import DRIFT, Combat, Sheet, State
+from diceless.games.dharma.views import news
+from diceless.kit.conflicts import running
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.events import Audience, Message
+from diceless.kit.words import Words
+
+_AGAINST_NATURE = {"awake": LOWER, "ignorant": RAISE}
+
+
+def post(ctx: Context, combat: Combat, who: int, how: str | Words) -> list[Message]:
+    return [Message(Audience(scene=combat.scene), f"{how}", "story", by=ctx.acting(who))] if how else []
+
+
+def stock_line(state: State, ctx: Context, combat: Combat, move: Move) -> Message:
+    """Describe a move in the pack's words, when nobody wrote their own."""
+    mover = ctx.name(combat.position.order[combat.position.turn])
+    return Message(Audience(scene=combat.scene), state.pack.line(move.technique, mover), "story")
+
+
+def make_move(
+    state: State, ctx: Context, combat: Combat, effect: Effect, name: str, itself: bool = False, queued: bool = False
+) -> Decision:
+    """Play one of the position's options, and tell of it under this name."""
+    pack, before = state.pack, combat.position
+    now = moves.after(pack, before, effect)
+    yield Moved(combat.number, effect.move, now, itself, queued)
+    done = news.outcome(ctx, pack, before, effect, now)
+    yield news.tell(state, combat, name, news.uses(ctx, effect), done, news.up_next(ctx, before, now))
+    if now.end:
+        killer = before.mover if moves.may_kill(pack, effect.move, now) and not combat.rung else None
+        yield from _finish(state, ctx, replace(combat, position=now), killer)
+
+
+def start(state: State, ctx: Context, combat: Combat, position: Position, sentence: str) -> Decision:
+    """Tell the number that this position holds, and let the opening take effect."""
+    placed = Placed(combat.number, position)
+    yield placed
+    order = f"The order is {news.names(ctx, position.order)}."
+    first = "" if combat.opening else news.up_next(ctx, position, position)
+    yield news.tell(state, combat, sentence, f"{news.aims(ctx, position)}.", order, first)
+    if combat.opening:
+        effect = moves.effect_of(state.pack, position, combat.opening)
+        yield from make_move(state, ctx, placed.change(combat), effect, ctx.name(combat.starter))
+
+
+def place(state: State, ctx: Context, combat: Combat, position: Position, sentence: str) -> Decision:
+    """Change a running combat by something other than a move."""
+    yield Placed(combat.number, position)
+    passed = (position.mover, position.round) != (combat.mover, combat.position.round)
+    yield news.tell(state, combat, sentence, news.up_next(ctx, combat.position, position) if passed else "")
+    if position.end:
+        yield from _finish(state, ctx, replace(combat, position=position), None)
+
+
+def withdraw(state: State, combat: Combat, sentence: str) -> Decision:
+    yield Withdrawn(combat.number)
+    yield news.tell(state, combat, sentence, "The challenge is withdrawn, and counts for nothing.")
+
+
+def rearrange(state: State, ctx: Context, combat: Combat, fighters: list[Fighter], sentence: str) -> Decision:
+    """Change who is in a challenge before its number is set. It lapses if that spoils the opening."""
+    if {each.side for each in fighters} != {0, 1} or fighters[0].id != combat.starter:
+        yield from withdraw(state, combat, sentence)
+        return
+    position = moves.begin(fighters, combat.position.directions, combat.position.last_round)
+    if combat.opening and combat.opening not in moves.legal_moves(state.pack, position, combat.opening.technique):
+        yield from withdraw(state, combat, f"{sentence} The opening cannot be made as it was declared.")
+        return
+    awaiting = tuple(each for each in combat.awaiting if each in position.fighters)
+    yield Arranged(combat.number, position, awaiting, combat.level)
+    yield news.tell(state, combat, sentence)
+
+
+def take_out(state: State, ctx: Context, combat: Combat, who: int, sentence: str) -> Decision:
+    if combat.started:
+        yield from place(state, ctx, combat, moves.left(combat.position, who), sentence)
+    else:
+        yield from rearrange(
+            state, ctx, combat, [f for f in combat.position.fighters.values() if f.id != who], sentence
+        )
+
+
+def rewrite(state: State, ctx: Context, who: int, sheet: Sheet) -> Decision:
+    """Write a sheet, and carry a death or a change of qualities into the combats that the character is in."""
+    old = state.sheets[who]
+    written = SheetWritten(who, sheet)
+    yield written
+    state = written.apply(state)
+    for combat in running(state.combats, replace(ctx, me=ctx.gm)):
+        if who not in combat.position.fighters:
+            continue
+        if not sheet.alive:
+            follows = take_out(state, ctx, combat, who, f"{ctx.name(who)} is dead, and so out of the combat.")
+        elif sheet.qualities != old.qualities:
+            follows = _refit(state, ctx, combat, who)
+        else:
+            continue
+        for each in follows:
+            state = each.apply(state) if isinstance(each, SheetWritten) else state
+            yield each
+
+
+def _refit(state: State, ctx: Context, combat: Combat, who: int) -> Decision:
+    position = combat.position
+    fighter = moves.fighter(state.pack, who, position.fighters[who].side, state.sheets[who].qualities)
+    fighters = position.fighters | {who: fighter}
+    sentence = f"{ctx.name(who)} fights on with the qualities that the sheet now holds."
+    if combat.started:
+        refitted = with_closed(replace(position, fighters=fighters), who, set(position.closed_names(who)))
+        yield from place(state, ctx, combat, refitted, sentence)
+    else:
+        yield from rearrange(state, ctx, combat, list(fighters.values()), sentence)
+
+
+def with_closed(position: Position, who: int, closed: set[str]) -> Position:
+    mask = sum(1 << bit for bit, name in enumerate(position.fighters[who].qualities) if name in closed)
+    return replace(position, closed=position.closed | {who: mask})
+
+
+def _finish(state: State, ctx: Context, combat: Combat, killer: int | None) -> Decision:
+    counts = _climb(state, ctx, combat) if combat.rung else _drift(state, ctx, combat)
+    yield Settled(combat.number, tuple(who for who, _, _ in counts), killer)
+    kill = "" if killer is None else f"{ctx.name(killer)} may “kill” one opponent, or “spare” them."
+    yield news.tell(state, combat, f"{news.headline(ctx, combat.position)}\n{news.result(ctx, combat)}", kill)
+    for who, sheet, sentence in counts:
+        yield SheetWritten(who, sheet)
+        yield news.tell(state, combat, sentence)
+
+
+def _drift(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
+    counts = []
+    for who in combat.position.fighters:
+        sheet, way = state.sheets[who], combat.position.direction(who)
+        if _AGAINST_NATURE.get(sheet.nature) != way or not sheet.alive:
+            continue
+        kind, drift = OTHER_KIND[sheet.nature], sheet.drift + 1
+        sentence = f"{ctx.name(who)} is {sheet.nature.title()} but was {'raising' if way == RAISE else 'lowering'}"
+        if drift < DRIFT:
+            counts.append(
+                (who, replace(sheet, drift=drift, gained=""), f"{sentence}: drift {drift} of {DRIFT} toward an {kind}.")
+            )
+        else:
+            earner = replace(sheet, drift=0, earned=(*sheet.earned, kind), gained="")
+            counts.append((who, earner, f"{sentence}, for the third time, and may now “gain” an {kind}."))
+    return counts
+
+
+def gainable(pack: Pack, sheet: Sheet) -> list[str]:
+    return [name for name, each in pack.qualities.items() if each.kind in sheet.earned and name not in sheet.qualities]
+
+
+def _climb(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
+    who, end, ladder = combat.starter, combat.position.end, state.pack.ladder
+    sheet = state.sheets[who]
+    if end is None or end.value <= 0 or combat.rung != sheet.rung + 1:
+        return []
+    ahead = "That is the top." if combat.rung == len(ladder) else f"Next on the “ladder” is {ladder[combat.rung].name}."
+    return [
+        (
+            who,
+            replace(sheet, rung=combat.rung),
+            f"{ctx.name(who)} climbs to rung {combat.rung} of {len(ladder)}. {ahead}",
+        )
+    ]
+
+
+def unsettle(state: State, ctx: Context, combat: Combat) -> Decision:
+    """Take back what a combat's end brought: drift and what it earned, a rung, and a death."""
+    sheets = {who: _uncounted(state.sheets[who], combat) for who in combat.counted}
+    sentences = [f"It no longer counts toward the {'ladder' if combat.rung else 'drift'} of {news.names(ctx, sheets)}."]
+    sentences = sentences if sheets else []
+    if (victim := combat.killed) is not None:
+        sheets[victim] = replace(sheets.get(victim, state.sheets[victim]), died=None)
+        sentences.append(f"{ctx.name(victim)} did not die.")
+    for who, sheet in sheets.items():
+        yield SheetWritten(who, sheet)
+    if sentences:
+        yield news.tell(state, combat, *sentences)
+
+
+def _uncounted(sheet: Sheet, combat: Combat) -> Sheet:
+    if combat.rung:
+        return replace(sheet, rung=combat.rung - 1)
+    if sheet.drift:
+        return replace(sheet, drift=sheet.drift - 1)
+    if sheet.earned:
+        return replace(sheet, drift=DRIFT - 1, earned=sheet.earned[:-1])
+    if sheet.gained:
+        kept = tuple(name for name in sheet.qualities if name != sheet.gained)
+        return replace(sheet, drift=DRIFT - 1, qualities=kept, gained="")
+    return sheet

@@ -1,0 +1,43 @@
+"""Easy, fair and hard numbers, as the players find them."""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules.moves import NUMBERS, Position
+from diceless.games.dharma.state import Combat, Level
+from diceless.kit.context import Context
+
+if TYPE_CHECKING:
+    from diceless.games.dharma.solver.odds import StartingOdds
+
+_PATIENCE = 6_000  # times that the solver may ask whether to go on
+_WORK = 100_000_000  # table entries and edges that it may work through
+
+
+def players_side(ctx: Context, position: Position) -> int:
+    """Give the side that a difficulty speaks of: the starter's, unless only the other holds a player's character."""
+    starters, others = (all(map(ctx.is_npc, position.side(side))) for side in (0, 1))
+    return int(starters and not others)
+
+
+def levels(odds: StartingOdds, position: Position, side: int) -> dict[Level, int]:
+    """Give the three numbers for a side. The fair one is the worst from which its best play still wins."""
+    if side == 0:
+        return {"easy": odds.easy, "fair": odds.fair, "hard": odds.hard}
+    theirs, own = position.directions
+    winnable = [number for number in NUMBERS[::own] if odds.values[number] < 0]
+    return {"easy": odds.hard, "fair": winnable[0] if winnable and own != theirs else odds.fair, "hard": odds.easy}
+
+
+def work_out(pack: Pack, combat: Combat, side: int) -> int:
+    """Give the number that was asked for. Its budget is work, not time, so that the answer is always the same."""
+    from diceless.games.dharma.solver.odds import starting_odds
+
+    asked = count()
+    odds = starting_odds(pack, combat.position, combat.opening, lambda: next(asked) > _PATIENCE, _WORK)
+    if combat.level:
+        return levels(odds, combat.position, side)[combat.level]
+    return min((number for number in NUMBERS if odds.values[number] > 0), key=abs, default=odds.easy)

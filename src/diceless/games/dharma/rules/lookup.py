@@ -1,0 +1,186 @@
+"""From what was typed to what was meant: which combat, which character, which move."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules import moves
+from diceless.games.dharma.rules.moves import Effect, Move, Position
+from diceless.games.dharma.state import Combat, State
+from diceless.kit.conflicts import pick
+from diceless.kit.context import Context
+from diceless.kit.errors import Refused
+from diceless.kit.people import Character
+from diceless.kit.text.names import find, fold, listed
+
+NO_COMBAT = "No combat is running. Start one with “challenge”."
+PARTY = "party"
+CHOICES = {"target": "on", "source": "from", "closing": "closing", "opening": "opening"}
+"""The choices that a move holds, with the word that each is typed after."""
+
+
+def named(typed: str, likely: Iterable[str], every: Collection[str], what: str) -> str:
+    """Find a name among `every`, where a prefix need only be unique among the `likely`."""
+    if typed in every:
+        return typed
+    wanted = fold(typed)
+    starting = {name for name in likely if fold(name).startswith(wanted)}
+    if len(starting) == 1 and all(fold(name) != wanted for name in every):
+        return starting.pop()
+    return find(typed, every, what)
+
+
+def qualities(pack: Pack, typed: Iterable[str]) -> tuple[str, ...]:
+    found = [named(each, (), pack.qualities, "quality") for each in typed]
+    if twice := next((name for name in found if found.count(name) > 1), None):
+        raise Refused(f"{twice} is listed twice. Nobody holds a quality twice: choose another.")
+    return tuple(found)
+
+
+def living(state: State, character: Character) -> Character:
+    if not state.sheets[character.id].alive:
+        raise Refused(f"{character.name} is dead. Choose someone else; the GM can overrule a death with “set”.")
+    return character
+
+
+def party(state: State, ctx: Context) -> list[Character]:
+    """Give the living players' characters in this seat's scene."""
+    return [
+        each
+        for each in ctx.known()
+        if each.seat is not None and state.sheets[each.id].alive and ctx.owner(each.id).scene == ctx.me.scene
+    ]
+
+
+def group(state: State, ctx: Context, typed: Iterable[str], besides: Collection[Character]) -> list[Character]:
+    """Read a list of living characters, in which "party" stands for the players' that are not named `besides`."""
+    found: list[Character] = []
+    for name in typed:
+        if fold(name) == PARTY and all(fold(each.name) != PARTY for each in ctx.known()):
+            found += [each for each in party(state, ctx) if each not in besides and each not in found]
+            continue
+        character = living(state, ctx.character(name))
+        if character in besides or character in found:
+            raise Refused(f"{character.name} is in this challenge twice. Name each character once, on one side.")
+        found.append(character)
+    return found
+
+
+def underway(state: State, ctx: Context, number: int | None) -> Combat:
+    """Give a combat whose number has been set."""
+    return begun(pick(state.combats, number, ctx, lambda each: each.started, NO_COMBAT))
+
+
+def begun(combat: Combat) -> Combat:
+    if not combat.started:
+        raise Refused("The number is not set yet. Wait for the GM's “number”, or withdraw the challenge with “cancel”.")
+    return combat
+
+
+def member(
+    state: State, ctx: Context, number: int | None, typed: str, among: Callable[[Combat], Iterable[int]], none: str
+) -> tuple[Combat, int]:
+    """Read `#N` and `as NAME` together, for a command that only those `among` a combat may give."""
+    chosen = ctx.actor(typed).id if typed else None
+
+    def mine(combat: Combat) -> list[int]:
+        return [who for who in among(combat) if (who == chosen if chosen else ctx.owner(who).id == ctx.me.id)]
+
+    combat = pick(state.combats, number, ctx, lambda each: bool(mine(each)), none)
+    if not (own := mine(combat)):
+        others = [f"“as {ctx.name(who)}”" for who in among(combat)] if ctx.is_gm and not typed else []
+        raise Refused(f"Say who acts: add {listed(others, 'or')}." if others else none)
+    return combat, chosen or ctx.actor("", own).id
+
+
+def fighting(state: State, ctx: Context, number: int | None, typed: str) -> tuple[Combat, int]:
+    none = "That character is not in a running combat. Start one with “challenge”, or “join” one."
+    return member(state, ctx, number, typed, lambda each: each.position.fighters, none)
+
+
+def turn(state: State, ctx: Context, number: int | None, typed: str) -> tuple[Combat, int]:
+    """Give the combat in which it is this seat's turn, and who moves."""
+    chosen = ctx.actor(typed).id if typed else None
+
+    def mine(combat: Combat) -> bool:
+        mover = combat.mover
+        return mover is not None and (mover == chosen if chosen else ctx.owner(mover).id == ctx.me.id)
+
+    none = "It is not your turn in any combat. “status” shows whose it is, and “challenge” starts a new one."
+    combat = begun(pick(state.combats, number, ctx, mine, none))
+    mover = combat.position.order[combat.position.turn]
+    if not mine(combat):
+        instead = (
+            f"To move for them, add “as {ctx.name(mover)}”." if ctx.is_gm else "Wait for yours, or “queue” a move."
+        )
+        raise Refused(f"It is {ctx.name(mover)}'s turn. {instead}")
+    return combat, mover
+
+
+def as_mover(position: Position, who: int) -> Position:
+    """Give the position as if it were this fighter's turn, to show what they could do."""
+    return position if position.mover == who else replace(position, order=(who, who), turn=0)
+
+
+def wish(pack: Pack, ctx: Context, position: Position, technique: str, on: str, *choices: str) -> Move:
+    """Look up the mover's technique, its target, and the qualities after `from`, `closing` and `opening`."""
+    user = position.fighters[position.order[position.turn]]
+    held = (each.name for quality in user.qualities for each in pack.granted[quality])
+    found = pack.techniques[named(technique, held, pack.techniques, "technique")]
+    if not any(source in user.qualities for source in found.sources):
+        needs = listed(found.sources, "or")
+        raise Refused(f"{found.name} needs {needs}, which {ctx.name(user.id)} lacks. “sheet” lists their techniques.")
+    target = ctx.character(on).id if on else None
+    if target is not None and target not in (opponents := position.opponents(user.id)):
+        choose = listed(map(ctx.name, opponents), "or")
+        raise Refused(f"{ctx.name(target)} is not an opponent in this combat. Choose {choose}.")
+    present = [name for each in position.fighters.values() for name in each.qualities] if any(choices) else []
+    source, closing, opening = (each and named(each, present, pack.qualities, "quality") for each in choices)
+    if source and (source not in found.sources or source not in user.qualities):
+        sources = listed((each for each in found.sources if each in user.qualities), "or")
+        raise Refused(f"{ctx.name(user.id)} does not have {found.name} from {source}, but from {sources}.")
+    for word, typed, step in (("closing", closing, found.closes), ("opening", opening, found.opens)):
+        if typed and step is None:
+            raise Refused(f"{found.name} has no choice of “{word}”. Leave that out.")
+    return Move(found.name, source, target if found.targets else None, closing, opening)
+
+
+def ways(pack: Pack, ctx: Context, position: Position, wished: Move) -> list[Effect]:
+    """Give the legal moves that fit a wish, or refuse it with the cause."""
+    if not wished.technique:
+        return [moves.resting(0)]
+    found = moves.options(pack, position, wished.technique)
+    if not found:
+        user = position.fighters[position.order[position.turn]]
+        sources = [each for each in pack.techniques[wished.technique].sources if each in user.qualities]
+        closed = f"{ctx.name(user.id)}'s {listed(sources)} {'is' if len(sources) == 1 else 'are'} closed"
+        raise Refused(f"{closed}, so {wished.technique} cannot be used. Use another technique, or “rest”.")
+    for choice, word in CHOICES.items():
+        if not (wanted := getattr(wished, choice)):
+            continue
+        fitting = [each for each in found if getattr(each.move, choice) == wanted]
+        if not fitting:
+            instead = _phrases(ctx, found, choice)
+            advice = f"Choose {listed(instead, 'or')}." if instead else f"No quality fits, so leave “{word}” out."
+            raise Refused(f"{wished.technique} cannot be used “{word} {shown(ctx, wanted)}” now. {advice}")
+        found = fitting
+    return found
+
+
+def the_way(pack: Pack, ctx: Context, position: Position, wished: Move) -> Effect:
+    """Give the one legal move that fits a wish, or ask for the choice that is missing."""
+    found = ways(pack, ctx, position, wished)
+    if len(found) > 1:
+        missing = (listed(each, "or") for choice in CHOICES if len(each := _phrases(ctx, found, choice)) > 1)
+        raise Refused(f"{wished.technique} leaves you a choice. Add {next(missing)}.")
+    return found[0]
+
+
+def _phrases(ctx: Context, found: Sequence[Effect], choice: str) -> list[str]:
+    values = dict.fromkeys(getattr(each.move, choice) for each in found)
+    return [f"“{CHOICES[choice]} {shown(ctx, value)}”" for value in values if value]
+
+
+def shown(ctx: Context, value: int | str) -> str:
+    return ctx.name(value) if isinstance(value, int) else value

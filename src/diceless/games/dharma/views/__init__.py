@@ -1,0 +1,1 @@
+"""What a seat sees of Dharma: sheets, conflicts, prompts and sentences."""

@@ -1,0 +1,69 @@
+"""Techniques and moves in a player's words."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.pack.model import Pack, Technique, Which
+from diceless.games.dharma.rules.moves import Move, Position
+from diceless.kit.display import Row, Section
+from diceless.kit.text.names import counted
+
+
+def describe(technique: Technique) -> str:
+    """Say what a technique does, such as "+2; move up 1 place." """
+    pushes = [f"{technique.push:+}"] if technique.push else []
+    if technique.per:
+        pushes.append(f"{technique.each:+} for each of {_qualities(technique.per, technique.per.state)}")
+    steps = [", and ".join(pushes) or "No push"]
+    if technique.closes:
+        steps.append(f"close one of {_qualities(technique.closes, None)}")
+    if technique.opens:
+        steps.append(f"open one of {_qualities(technique.opens, None, other=True)}")
+    if technique.order:
+        steps.append(f"move up {counted(technique.order, 'place')}")
+    if technique.kills:
+        steps.append("you may kill an opponent at -15")
+    return "; ".join(steps) + "."
+
+
+def granted(pack: Pack, quality: str) -> Section:
+    """Give a quality with what each of its techniques does."""
+    rows = (Row(each.name, describe(each).rstrip(".").replace(";", ",")) for each in pack.granted[quality])
+    return Section(f"{quality} ({pack.qualities[quality].kind})", tuple(rows))
+
+
+def gist(pack: Pack, ways: Sequence[Move]) -> str:
+    """Say in a few words what a technique does besides its push. A quality is named if all these ways agree on it."""
+    technique = pack.techniques[ways[0].technique]
+
+    def which(choice: str, step: Which | None) -> str:
+        names, theirs = {getattr(each, choice) for each in ways}, step is not None and step.whose == "target"
+        if len(names) > 1:
+            return "one of theirs" if theirs else "one of yours"
+        name = names.pop()
+        return name and f"their {name}" if theirs else str(name)
+
+    closes = " and ".join(filter(None, (which("source", None), which("closing", technique.closes))))
+    opens = which("opening", technique.opens)
+    return "; ".join(filter(None, (f"Closes {closes}", opens and f"opens {opens}", "moves up" * bool(technique.order))))
+
+
+def _qualities(which: Which, state: str | None, other: bool = False) -> str:
+    whose = "the target's" if which.whose == "target" else "your other" if other else "your"
+    return " ".join(filter(None, (whose, state, f"{which.kind}s" if which.kind else "qualities")))
+
+
+def briefly(position: Position, move: Move, name: Callable[[int], str]) -> str:
+    """Give the mover's move as `spoken` does, but without a target that goes without saying."""
+    alone = len(position.opponents(position.order[position.turn])) == 1
+    return spoken(replace(move, target=None) if alone else move, name)
+
+
+def spoken(move: Move, name: Callable[[int], str]) -> str:
+    """Give a move with its choices, such as "Sneer on Asha, closing Right Speech". `name` gives a fighter's name."""
+    if not move.technique:
+        return "Rest"
+    words = move.technique if move.target is None else f"{move.technique} on {name(move.target)}"
+    choices = (("closing", move.closing), ("opening", move.opening))
+    return ", ".join([words, *(f"{verb} {quality}" for verb, quality in choices if quality)])

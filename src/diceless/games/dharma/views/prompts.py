@@ -1,0 +1,254 @@
+"""Who is awaited, for what, and the buttons that do it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import get_args
+
+from diceless.games.dharma.commands import deaths, turns, vetoes
+from diceless.games.dharma.commands.ladder import may_practise
+from diceless.games.dharma.rules import combat_flow, lookup, moves
+from diceless.games.dharma.rules.automatic import strength_of
+from diceless.games.dharma.rules.difficulty import players_side
+from diceless.games.dharma.rules.moves import RAISE, REST
+from diceless.games.dharma.state import Combat, Level, State
+from diceless.games.dharma.views import news, offers
+from diceless.games.dharma.views.descriptions import describe
+from diceless.kit.conflicts import running, visible
+from diceless.kit.context import Context
+from diceless.kit.display import Offer, Prompt
+from diceless.kit.text.names import counted
+
+_OPENING = ("beside", "target", "closing", "opening")
+
+
+def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
+    combats = running(state.combats, ctx)
+    for combat in combats:
+        if combat.started:
+            yield from _turn(state, ctx, combat)
+        elif not combat.numbers_itself:
+            yield from _before_number(ctx, combat)
+    if ctx.me.role == "spectator":
+        return
+    yield from _aftermath(state, ctx)
+    idle = not any(ctx.owner(who).id == ctx.me.id for combat in combats for who in combat.position.fighters)
+    practising = any(each.rung for each in visible(state.combats, ctx)[-1:])
+    if idle and practising:
+        yield from _next_rung(state, ctx)
+    for combat in vetoes.current(state, ctx):
+        yield from _veto(state, ctx, combat)
+        yield from _meanwhile(state, ctx, combat)
+    if idle or ctx.is_gm:
+        yield _between_combats(state, ctx, _practice(state, ctx) if idle and not practising else [])
+
+
+def _in(combat: Combat, seat: int, about: str, text: str, buttons: list[Offer], skip: Offer | None = None) -> Prompt:
+    """Make a prompt for a combat. Play waits for exactly those that can be skipped."""
+    position = combat.position
+    standing = "" if skip is None else repr((position.number, position.directions, len(position.fighters)))
+    return Prompt(seat, text, tuple(buttons), combat.number, combat.scene, skip is None, skip, about, standing)
+
+
+def _before_number(ctx: Context, combat: Combat) -> Iterator[Prompt]:
+    position, here = combat.position, {"conflict": combat.number}
+    for who in position.fighters:
+        seat, values = ctx.owner(who), offers.addressed(ctx, combat, who)
+        way, other = ("raise", "lower") if position.direction(who) == RAISE else ("lower", "raise")
+        turn_round = [Offer(f"{other.title()} instead", "direction", values | {"direction": other})]
+        choices = turn_round if position.fighters[who].side else []
+        if who in combat.awaiting:
+            agree = Offer(f"Agree to {way}", "agree", values)
+            opponents = news.names(ctx, position.opponents(who))
+            text = f"{ctx.name(who)} is asked to help {way} the number, against {opponents}."
+            yield _in(
+                combat,
+                seat.id,
+                f"agree {ctx.ordinal(who)}",
+                text,
+                [agree, *choices, Offer("Stay out", "leave", values)],
+                agree,
+            )
+        elif seat.role == "player" and choices:
+            yield _in(
+                combat,
+                seat.id,
+                f"direction {ctx.ordinal(who)}",
+                f"{ctx.name(who)} is challenged, and is set to {way} the number.",
+                choices,
+            )
+        elif seat.role == "player" and who == combat.starter:
+            text = f"{ctx.name(who)}'s challenge waits for its number."
+            yield _in(combat, seat.id, "withdraw", text, [Offer("Withdraw it", "cancel", here)])
+    if not combat.awaiting:
+        side = news.names(ctx, position.side(players_side(ctx, position)))
+        buttons = [
+            Offer(each.title(), "number", here | {"level": each}, detail=f"A number that is {each} for {side}")
+            for each in get_args(Level)
+        ]
+        buttons += [
+            Offer("Choose a number", "number", here, ("number", "opposing")),
+            Offer("See the odds", "analyse", here),
+        ]
+        text = f"The GM sets the number: {news.aims(ctx, position)}."
+        yield _in(combat, ctx.gm.id, "number", text, buttons, Offer("Start from 0", "number", here | {"number": 0}))
+
+
+def _turn(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
+    position = combat.position
+    who = position.order[position.turn]
+    if strength_of(state, ctx, who):
+        return
+    seat, values = ctx.owner(who), offers.addressed(ctx, combat, who)
+    buttons = _moves(state, ctx, combat, who) if ctx.is_gm or seat.id == ctx.me.id else []
+    if buttons and (combat.hints or ctx.is_gm):
+        buttons.append(Offer("Hint", "hint", values))
+    goal = position.direction(who) * moves.END
+    again = f", after {counted(len(combat.barred), 'veto', 'vetoes')}" if combat.barred else ""
+    text = f"{news.round_of(position)}: {ctx.name(who)}'s turn{again}, at {position.number} and pushing for {goal}."
+    about = f"turn {position.round} {position.turn if ctx.is_npc(who) else ctx.ordinal(who)} {len(combat.barred)}"
+    yield _in(combat, seat.id, about, text, buttons, offers.for_move(state.pack, ctx, combat, who, REST, "Rest", ""))
+
+
+def _moves(state: State, ctx: Context, combat: Combat, who: int) -> list[Offer]:
+    """Offer each usable technique once, the biggest push first, and ask for the choices that it leaves."""
+    position, way = combat.position, combat.position.direction(who)
+    found = []
+    for name, group in groupby(moves.options(state.pack, position), lambda each: each.move.technique):
+        if name and not turns.allowed(ctx, combat, name):
+            continue
+        ways = list(group)
+        best = max(ways, key=lambda each: each.push * way)
+        ask = tuple(choice for choice in lookup.CHOICES if len({getattr(each.move, choice) for each in ways}) > 1)
+        detail = describe(state.pack.techniques[name]) if ask else turns.forecast(state, ctx, combat, position, best)
+        offer = offers.for_move(
+            state.pack, ctx, combat, who, best.move, f"{name} ({best.push:+})" if name else "Rest", detail, ask
+        )
+        found.append((-best.push * way, offer))
+    return [offer for _, offer in sorted(found, key=lambda each: each[0])]
+
+
+def _veto(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
+    if vetoes.moved_on(state, ctx, combat):
+        return
+    found = (combat.recent[index] for index in vetoes.open_to(ctx, combat, ctx.me))
+    if not combat.rung and (recent := next((each for each in found if ctx.me.id not in each.objectors), None)):
+        name = ctx.name(recent.who)
+        text = f"Did {name}'s {recent.move.technique} in round {recent.before.round} make no sense?"
+        about = f"veto {recent.before.round} {recent.before.turn} {recent.move.technique}"
+        yield _in(combat, ctx.me.id, about, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})])
+
+
+def _meanwhile(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
+    """Offer what else a seat may do without being awaited."""
+    here, buttons = {"conflict": combat.number}, []
+    if combat.position.end:
+        yield _in(
+            combat, ctx.me.id, "review", f"Combat #{combat.number} is over.", [Offer("Review it", "review", here)]
+        )
+    if combat.mover is None:
+        return
+    own = [who for who in combat.position.fighters if ctx.owner(who).id == ctx.me.id and not ctx.is_npc(who)]
+    for who in own[:1]:
+        values = offers.addressed(ctx, combat, who)
+        if who != combat.mover:
+            buttons.append(Offer("Queue a move", "queue", values, ("fallback", "how")))
+        if combat.plans.get(who):
+            buttons.append(Offer("Drop the queue", "unqueue", values))
+        if ctx.me.id not in combat.yielding:
+            buttons.append(Offer("Yield", "yield", values, ("how",)))
+    if ctx.is_gm:
+        buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here)]
+        if not combat.rung:
+            buttons.append(Offer("Correct the number", "correct", here, ("number",)))
+            buttons += _joins(
+                state, ctx, combat, [each.id for each in ctx.known() if each.seat is None and not each.hidden][-1:]
+            )
+    elif not own and not combat.rung:
+        played = [each.id for each in ctx.known() if each.id == ctx.cast.playing.get(ctx.me.id)]
+        buttons += _joins(state, ctx, combat, played)
+    if buttons:
+        yield _in(combat, ctx.me.id, "meanwhile", f"In combat #{combat.number}:", buttons)
+
+
+def _joins(state: State, ctx: Context, combat: Combat, latecomers: list[int]) -> list[Offer]:
+    position = combat.position
+    return [
+        Offer(
+            f"{f'{ctx.name(who)} joins' if ctx.is_gm else 'Join'} {news.names(ctx, side)}",
+            "join",
+            offers.addressed(ctx, combat, who) | {"beside": ctx.name(side[0])},
+        )
+        for who in latecomers
+        if state.sheets[who].alive and who not in position.fighters and who not in combat.gone
+        for side in (position.side(0), position.side(1))
+    ]
+
+
+def _aftermath(state: State, ctx: Context) -> Iterator[Prompt]:
+    for combat in visible(state.combats, ctx):
+        if (
+            combat.killer
+            and ctx.owner(combat.killer).id == ctx.me.id
+            and (victims := deaths.victims(state, ctx, combat))
+        ):
+            values = offers.addressed(ctx, combat, combat.killer)
+            kills = [
+                Offer(f"Kill {name}", "kill", values | {"name": name}, ("how",)) for name in map(ctx.name, victims)
+            ]
+            text = f"{ctx.name(combat.killer)} may kill one opponent."
+            yield _in(combat, ctx.me.id, "kill", text, [Offer("Spare them", "spare", values), *kills])
+    for each in ctx.known():
+        sheet = state.sheets[each.id]
+        if sheet.earned and sheet.alive and ctx.owner(each.id).id == ctx.me.id:
+            picks = [
+                Offer(name, "gain", {"quality": name, "actor": each.name})
+                for name in combat_flow.gainable(state.pack, sheet)
+            ]
+            if picks:
+                text = f"{each.name} has earned an {sheet.earned[0]}."
+                yield Prompt(ctx.me.id, text, tuple(picks), optional=True, about=f"gain {ctx.ordinal(each.id)}")
+
+
+def _practice(state: State, ctx: Context) -> list[Offer]:
+    living = [each for each in ctx.known() if each.seat == ctx.me.id and state.sheets[each.id].alive]
+    if living and may_practise(state, ctx) and (rung := state.sheets[living[-1].id].rung) < len(state.pack.ladder):
+        return [Offer(f"Practise against {state.pack.ladder[rung].name}", "ladder", {"actor": living[-1].name})]
+    return []
+
+
+def _next_rung(state: State, ctx: Context) -> Iterator[Prompt]:
+    if buttons := _practice(state, ctx):
+        yield Prompt(ctx.me.id, "The ladder goes on.", tuple(buttons), optional=True, about="ladder")
+
+
+def _between_combats(state: State, ctx: Context, practice: list[Offer]) -> Prompt:
+    own = [each for each in ctx.known() if each.seat == ctx.me.id]
+    living = [each for each in own if state.sheets[each.id].alive]
+    buttons = []
+    if len(fighters := [each for each in ctx.known() if state.sheets[each.id].alive]) > 1 and (living or ctx.is_gm):
+        ask = ("actor", *_OPENING) if ctx.is_gm or len(living) > 1 else _OPENING
+        values = {} if "actor" in ask else {"actor": living[0].name}
+        buttons.append(Offer("Start a challenge", "challenge", values, ask))
+    buttons += practice
+    if ctx.is_gm:
+        buttons += [offers.SUMMON] if state.pack.opponents else []
+        buttons.append(Offer("Make an NPC", "npc", ask=("qualities", "hidden")))
+        waits = (deaths.days_to_rebirth(state, each) for each in deaths.between_lives(state, ctx.known()))
+        if days := min(filter(None, waits), default=0):
+            buttons.append(Offer(f"Let {counted(days, 'day')} pass", "time", {"amount": days}))
+        if not ctx.players() and not living:
+            buttons.append(Offer("Make a character to practise with", "create"))
+        text = "Set the scene, and give the players someone or something to face."
+    elif living:
+        alone = "Tell the story below. There is nobody to challenge yet."
+        text = "Tell the story below. When something could fail, it takes a challenge." if len(fighters) > 1 else alone
+    else:
+        dead = {each.name: deaths.days_to_rebirth(state, each) for each in deaths.between_lives(state, own)}
+        buttons += [Offer(f"Reincarnate {name}", "reincarnate", {"was": name}) for name in dead if not dead[name]]
+        buttons.append(Offer("Make a character", "create"))
+        text = " ".join(
+            f"{name} can be reborn {'in ' + counted(days, 'story day') if days else 'now'}."
+            for name, days in dead.items()
+        )
+        text = f"{text} You may also play someone new." if dead else "You have no character yet."
+    return Prompt(ctx.me.id, text, tuple(buttons), optional=True)

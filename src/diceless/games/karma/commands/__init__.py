@@ -1,0 +1,1 @@
+"""Karma's commands, each with the rule that decides it."""

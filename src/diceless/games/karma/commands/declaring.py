@@ -1,0 +1,259 @@
+"""Taking part in a conflict: goals, methods and sealed spends."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from diceless.games.karma.commands.fields import Against, With
+from diceless.games.karma.events import Declared, Opened, Sealed, Withdrew
+from diceless.games.karma.rules.lookup import able, trait_name
+from diceless.games.karma.rules.ranks import RANKS, Attribute
+from diceless.games.karma.rules.secrecy import keeper, need_point
+from diceless.games.karma.state import Conflict, Declaration, State
+from diceless.kit.commands import As, Command, Flag, Keyword, Number, Subject, Text, characters
+from diceless.kit.conflicts import next_number, pick, running
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.errors import Refused
+from diceless.kit.events import Audience, Message
+from diceless.kit.people import Character
+from diceless.kit.text.names import fold, fold_text, joined, listed
+
+LAST_POINT = "Careful: that is the last point, so a lethal loss would mean death."
+
+
+def _spending(state: State, ctx: Context, character: Character, number: int | None) -> str:
+    """Check that the character can spend in this conflict, and give the warning if it would be the last point."""
+    free = need_point(state, ctx, character, "Go on without a spend.", number)
+    return f" {LAST_POINT}" if free == 1 and character.seat is not None else ""
+
+
+def _seal(state: State, ctx: Context, character: Character, number: int, spend: bool) -> Decision:
+    """Seal a choice. The words never depend on the choice before, since the GM may be acting for a player."""
+    warning = _spending(state, ctx, character, number) if spend else ""
+    yield Sealed(number, character.id, spend)
+    does = "spends a point of Karma" if spend else "spends nothing"
+    news = f"Sealed: {ctx.acting(character.id)} {does} on #{number}.{warning}"
+    yield Message(Audience(seats=tuple({ctx.me.id, keeper(ctx, character.id)})), news)
+
+
+def _own_part(
+    state: State, ctx: Context, number: int | None, actor: str, *ways: Callable[[Conflict], Iterable[int]]
+) -> tuple[Conflict, Character]:
+    """Find the conflict and the character that a command means. Each way lists who could give it, likeliest first."""
+    named = ctx.actor(actor) if actor else None
+
+    def mine(among: Iterable[int]) -> list[int]:
+        return [each for each in among if (each == named.id if named else ctx.owner(each).id == ctx.me.id)]
+
+    open_now = [each for each in running(state.conflicts, ctx) if number in (None, each.number)]
+    way = next((way for way in ways if any(mine(way(each)) for each in open_now)), ways[-1])
+    none = "You are in no open conflict. Open one with “conflict”, or step into one with “join”."
+    conflict = pick(state.conflicts, number, ctx, lambda each: bool(mine(way(each))), none)
+    character = named or ctx.actor("", way(conflict))
+    if character.id not in conflict.sides:
+        raise Refused(f"{character.name} is not in conflict #{conflict.number}. Use “join” to take a side.")
+    return conflict, character
+
+
+class Declaring(Command[State], frozen=True, kw_only=True):
+    trait: With
+    attribute: Annotated[Attribute, Keyword(word="/", help="The Attribute behind it")]
+    spend: Annotated[bool, Flag(help="Secretly spend a point of Karma, to count one rank higher", secret=True)] = False
+    lethal: Annotated[bool, Flag(help="The goal is to kill")] = False
+    saying: Annotated[str, Keyword(help="A post in character, to go with it", shown='"PROSE"', long=True)] = ""
+    actor: As = ""
+    goal: Annotated[str, Text(help="What you get if you win: more than the other's failure")]
+
+    @property
+    def reseals(self) -> bool:
+        """Does leaving out “spend” take back a spend that was sealed before?"""
+        return True
+
+    def declaration(self, state: State, ctx: Context, character: Character) -> Declaration:
+        sheet = able(state, character)
+        name = trait_name(self.trait, sheet.traits)
+        if not sheet.trait(name).approved:
+            raise Refused(f"The GM has yet to approve the Merit {name}. Ask for that, or use another Trait.")
+        return Declaration(name, self.attribute, ctx.keep(self.goal), self.lethal)
+
+    def foresee(self, state: State, ctx: Context, character: Character, number: int | None) -> str:
+        sheet, said = state.sheets[character.id], self.declaration(state, ctx, character)
+        ranks = f"{RANKS[sheet.trait(said.trait).rank]}/{RANKS[sheet.attribute(said.attribute)]}"
+        spend = (
+            f" A sealed spend adds one rank to each.{_spending(state, ctx, character, number)}" if self.spend else ""
+        )
+        return f"{said.method} counts as {ranks}.{spend} {_unlisted(state, character, said)}".strip()
+
+    def declare(
+        self, state: State, ctx: Context, conflict: Conflict, character: Character, side: int, does: str, then: str = ""
+    ) -> Decision:
+        said, before = self.declaration(state, ctx, character), conflict.declared.get(character.id)
+        told = Audience(scene=conflict.scene)
+        if self.saying:
+            yield Message(told, self.saying, "story", by=ctx.acting(character.id))
+        changed = not before or character.id in conflict.sent_back or not _same(said, before)
+        if changed:
+            if before and before.goal.text == said.goal.text:  # Still the same words, so one erasure reaches both.
+                said = replace(said, goal=before.goal)
+            yield Declared(conflict.number, character.id, side, said)
+            goal = f"{'Lethal goal' if said.lethal else 'Goal'}: {said.goal:sentence}"
+            news = f"{ctx.acting(character.id)} {does}, with {said.method}. {goal} {then}"
+            yield Message(told, news.strip())
+        notes = [_unlisted(state, character, said)] * (character.seat is not None)  # For an NPC, that is the rule.
+        if self.spend or (before and self.reseals and keeper(ctx, character.id) == ctx.me.id):
+            yield from _seal(state, ctx, character, conflict.number, self.spend)
+        elif before and self.reseals:
+            notes.append(f"{character.name}'s sealed choice stays as it was. To change it, use “spend”.")
+        yield Reply(joined(*notes), {"number": conflict.number})
+
+
+def _same(one: Declaration, other: Declaration) -> bool:
+    ours, theirs = ((fold(each.method), fold_text(each.goal.text), each.lethal) for each in (one, other))
+    return ours == theirs
+
+
+def _unlisted(state: State, character: Character, said: Declaration) -> str:
+    sheet = state.sheets[character.id]
+    if said.trait in sheet.traits:
+        return ""
+    return f"{said.trait} is unlisted: it is not on {character.name}'s sheet, so it counts as {RANKS[sheet.unlisted]}."
+
+
+class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
+    """Open a conflict with a goal and a method: one Trait and one Attribute.
+
+    Without “against” it is unopposed, and the GM sets a difficulty. A Trait that is not on your sheet counts as
+    Average. Nobody learns of a spend before the result, not even the GM.
+    """
+
+    examples = (
+        "conflict against Ferryman with Haggling/Charm: cross for free",
+        "conflict with Tracking/Intuition spend: find their camp by dusk",
+        'conflict against Ferryman with Archery/Finesse lethal saying "I warned you.": drop him where he stands',
+    )
+    against: Against = ()
+
+    def preview(self, state: State, ctx: Context) -> str:
+        return self.foresee(state, ctx, ctx.actor(self.actor), None)
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        character = ctx.actor(self.actor)
+        opponents = self._opponents(ctx)
+        if character in opponents:
+            raise Refused(f"{character.name} cannot be on both sides. For a struggle within, leave out “against”.")
+        for each in opponents:
+            able(state, each)
+        scene = ctx.scene_for([character, *opponents])
+        number = next_number(state.conflicts, ctx, scene)
+        yield from ctx.bring_in([character, *opponents], scene)
+        opened = Opened(number, scene, character.id, tuple(each.id for each in opponents), ctx.rules["ranks"] == "open")
+        yield opened
+        conflict = Conflict(number, scene, {}, opened.open_ranks)
+        does = f"opens conflict #{number} against {listed(each.name for each in opponents) or 'the world'}"
+        yield from self.declare(state, ctx, conflict, character, 0, does)
+
+    def _opponents(self, ctx: Context) -> list[Character]:
+        whole = fold(", ".join(self.against)) if len(self.against) > 1 else None  # One name may hold a comma.
+        named = [each for each in ctx.known() if fold(each.name) == whole] if whole else []
+        return named or list(dict.fromkeys(map(ctx.character, self.against)))
+
+
+class Answer(Declaring, frozen=True, kw_only=True, tag="answer"):
+    """Answer a conflict with your own goal and method, or replace what you declared in one."""
+
+    examples = ("answer with Lying/Charm: he takes me for the tax collector", "answer #2 with Archery/Might spend: win")
+    keep_seal: Annotated[bool, Flag(help="Leave your sealed choice as it is")] = False
+    number: Number = None
+
+    @property
+    def reseals(self) -> bool:
+        return not self.keep_seal
+
+    def preview(self, state: State, ctx: Context) -> str:
+        conflict, character = self._part(state, ctx)
+        return self.foresee(state, ctx, character, conflict.number)
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict, character = self._part(state, ctx)
+        again = character.id in conflict.declared
+        does = f"{'changes course in' if again else 'answers'} conflict #{conflict.number}"
+        then = "The other side may change theirs." if again and conflict.opposed else ""
+        yield from self.declare(state, ctx, conflict, character, conflict.sides[character.id], does, then)
+
+    def _part(self, state: State, ctx: Context) -> tuple[Conflict, Character]:
+        return _own_part(state, ctx, self.number, self.actor, lambda each: each.awaited, lambda each: each.sides)
+
+
+class Join(Declaring, frozen=True, kw_only=True, tag="join"):
+    """Join one side of an open conflict, with a method and spend of your own.
+
+    The side with the best entry wins.
+    """
+
+    examples = (
+        "join beside Wren with Rowing/Might: get us all across",
+        "join against Wren with Lying/Charm: keep her ashore",
+    )
+    beside: Annotated[str, Keyword(help="Whose side you take", shown="NAME", choices=characters)] = ""
+    against: Annotated[str, Keyword(help="Or: whom you oppose", shown="NAME", choices=characters)] = ""
+    number: Number = None
+
+    def preview(self, state: State, ctx: Context) -> str:
+        return self.foresee(state, ctx, ctx.actor(self.actor), None)
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        if bool(self.beside) == bool(self.against):
+            raise Refused("Say which side you join: add either “beside NAME” or “against NAME”.")
+        character, other = ctx.actor(self.actor), ctx.character(self.beside or self.against)
+
+        def fits(each: Conflict) -> bool:
+            return other.id in each.sides and character.id not in each.sides
+
+        none = f"{other.name} is in no open conflict that {character.name} could join. Open one with “conflict”."
+        conflict = pick(state.conflicts, self.number, ctx, fits, none)
+        if character.id in conflict.sides:
+            raise Refused(f"{character.name} is already in conflict #{conflict.number}. Use “answer” or “withdraw”.")
+        if other.id not in conflict.sides:
+            raise Refused(f"{other.name} is not in conflict #{conflict.number}, which is {conflict.title(ctx)}.")
+        yield from ctx.bring_in([character], conflict.scene)
+        side = conflict.sides[other.id] ^ bool(self.against)
+        does = f"joins conflict #{conflict.number} {'beside' if self.beside else 'against'} {other.name}"
+        yield from self.declare(state, ctx, conflict, character, side, does)
+
+
+class Spend(Command[State], frozen=True, kw_only=True, tag="spend"):
+    """Change your sealed choice to spend a point of Karma. Nobody else is told."""
+
+    secret = True
+    examples = ("spend yes", "spend no #2")
+    choice: Annotated[Literal["yes", "no"], Subject(help="Whether to spend a point", secret=True)]
+    actor: As = ""
+    number: Number = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict, character = _own_part(state, ctx, self.number, self.actor, lambda each: each.declared)
+        if character.id not in conflict.declared:
+            raise Refused(f"{character.name} has not answered yet. Add “spend” to the “answer”.")
+        yield from _seal(state, ctx, character, conflict.number, self.choice == "yes")
+
+
+class Withdraw(Command[State], frozen=True, kw_only=True, tag="withdraw"):
+    """Step out of a conflict that others on your side carry on.
+
+    The GM can also take out the last opponent.
+    """
+
+    examples = ("withdraw", "withdraw as Ferryman #2")
+    actor: As = ""
+    number: Number = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict, character = _own_part(state, ctx, self.number, self.actor, lambda each: each.sides)
+        side = conflict.sides[character.id]
+        if len(conflict.side(side)) == 1 and not (side and ctx.is_gm):
+            raise Refused(f"{character.name} is alone on that side. The conflict can be called off with “cancel”.")
+        yield (withdrew := Withdrew(conflict.number, character.id))
+        news = f"{ctx.acting(character.id)} withdraws from conflict #{conflict.number}"
+        yield Message(Audience(scene=conflict.scene), f"{news}, which leaves {withdrew.change(conflict).title(ctx)}.")

@@ -1,0 +1,184 @@
+"""Improvement by use, training and study, and the story time that they take."""
+
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from diceless.games.karma.commands.fields import Whom, own_knowledges, own_skills
+from diceless.games.karma.events import TimePassed, Written
+from diceless.games.karma.rules.lookup import able, trait_name
+from diceless.games.karma.rules.progress import Progress, barred, newly_earned, progress
+from diceless.games.karma.rules.ranks import ATTRIBUTES, RANKS, STUDY_MONTHS, WEEKS_IN
+from diceless.games.karma.rules.secrecy import need_point, readers
+from diceless.games.karma.state import Course, Sheet, State, Trait
+from diceless.kit.commands import As, Command, Keyword, Subject
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Message
+from diceless.kit.text.names import counted, fold, joined
+
+
+def _growing(sheet: Sheet, typed: str) -> str:
+    name = trait_name(typed, sheet.traits)
+    if name not in sheet.traits and fold(name) in map(fold, ATTRIBUTES):
+        raise Refused(f"{name} is an Attribute, which changes only through the story. Ask the GM.")
+    return name
+
+
+def _skill(sheet: Sheet, typed: str, ctx: Context) -> tuple[str, Progress]:
+    name = _growing(sheet, typed)
+    if found := progress(sheet, name, ctx):
+        return name, found
+    reason = barred(name, sheet.trait(name), ctx)
+    raise Refused(reason or f"{name} is a Knowledge, which rises only by study. Use “study {name}”.")
+
+
+class Improve(Command[State], frozen=True, kw_only=True, tag="improve"):
+    """Raise a Skill one rank for a point of Karma, after enough uses or training.
+
+    The sheet shows how far each is.
+    """
+
+    examples = ("improve Archery",)
+    skill: Annotated[str, Subject(help="The Skill to raise", choices=own_skills, quotes=True)]
+    actor: As = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        character = ctx.actor(self.actor)
+        sheet = able(state, character)
+        name, come = _skill(sheet, self.skill, ctx)
+        if not come.earned:
+            raise Refused(f"To reach {come.next_rank}, {name} needs {come.missing}.")
+        need_point(state, ctx, character, "A rise costs one point, so try again when one is free.")
+        karma = (sheet.karma or 0) - 1
+        yield Written(character.id, replace(sheet.raised(name, sheet.trait(name).rank + 1), karma=karma))
+        news = f"{ctx.acting(character.id)} raises {name} to {come.next_rank}"
+        yield Message(readers(sheet, ctx, character), f"{news}, for a point of Karma, which leaves {karma}.")
+
+
+class Train(Command[State], frozen=True, kw_only=True, tag="train"):
+    """Train one Skill for eight hours each week of story time. Starting another drops the first."""
+
+    examples = ("train Archery",)
+    skill: Annotated[str, Subject(help="The Skill to train", choices=own_skills, open=True, quotes=True)]
+    actor: As = ""
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        character = ctx.actor(self.actor)
+        sheet = able(state, character)
+        name, come = _skill(sheet, self.skill, ctx)
+        news = f"{ctx.acting(character.id)} trains {name}"
+        if come.training:
+            news += f" as before, with {come.weeks.have} of {come.weeks.need} weeks done."
+        else:
+            trained = replace(sheet.with_trait(name, sheet.trait(name)), training=Course(name))
+            yield Written(character.id, trained)
+            news += f": {come.weeks.need} weeks to {come.next_rank}.{_changeover(sheet, name, sheet.training)}"
+        yield Message(readers(sheet, ctx, character), news)
+
+
+def _changeover(sheet: Sheet, name: str, dropped: Course | None) -> str:
+    joins = f" {name} was unlisted, and joins the sheet at {RANKS[sheet.unlisted]}." * (name not in sheet.traits)
+    if dropped and dropped.trait != name:
+        return f"{joins} That drops {dropped.trait}, after {counted(dropped.weeks, 'week')}."
+    return joins
+
+
+class Study(Command[State], frozen=True, kw_only=True, tag="study"):
+    """Study one Knowledge. It rises one rank, for no Karma, when the months that the GM sets have passed.
+
+    Unless the GM says otherwise, Good takes four years, Excellent two more, and Outstanding another three.
+    """
+
+    examples = ("study Herbs", "study Herbs as Wren months 36")
+    knowledge: Annotated[str, Subject(help="The Knowledge to study", choices=own_knowledges, open=True, quotes=True)]
+    actor: As = ""
+    months: Annotated[int | None, Keyword(help="GM: how long it takes", shown="N")] = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        character = ctx.actor(self.actor)
+        sheet = able(state, character)
+        name = _growing(sheet, self.knowledge)
+        trait = sheet.traits.get(name) or Trait(sheet.unlisted, "knowledge")
+        if reason := barred(name, trait, ctx):
+            raise Refused(reason)
+        if trait.kind == "skill":
+            raise Refused(f"{name} is a Skill, which rises by use or training. Use “train {name}”.")
+        if self.months is not None and not ctx.is_gm:
+            raise Refused("The GM says how long a study takes. Leave out “months”.")
+        if self.months is not None and self.months < 1:
+            raise Refused("A study takes at least 1 month.")
+        course = sheet.study if sheet.study and sheet.study.trait == name else Course(name)
+        course = replace(course, months=self.months or course.months)
+        usual = f" The usual time is {STUDY_MONTHS[trait.rank + 1]} months." if trait.rank + 1 in STUDY_MONTHS else ""
+        length = f"It takes {counted(course.months, 'month')}." if course.months else f"The GM says how long.{usual}"
+        studied, risen = _graduate(replace(sheet.with_trait(name, trait), study=course), ctx)
+        yield Written(character.id, studied)
+        student = character.name if self.months else ctx.acting(character.id)
+        news = f"{student} studies {name}, toward {RANKS[trait.rank + 1]}. {length}"
+        yield Message(readers(sheet, ctx, character), f"{news}{_changeover(sheet, name, sheet.study)} {risen}".strip())
+
+
+def _graduate(sheet: Sheet, ctx: Context) -> tuple[Sheet, str]:
+    """Raise the Knowledge under study if its time is served, and say so."""
+    course = sheet.study
+    if not course or not course.months or course.weeks < course.months * WEEKS_IN["months"]:
+        return sheet, ""
+    trait = sheet.trait(course.trait)
+    if barred(course.trait, trait, ctx):
+        return sheet, ""
+    news = f"The study is done: {course.trait} rises to {RANKS[trait.rank + 1]}."
+    return sheet.raised(course.trait, trait.rank + 1), news
+
+
+class Time(Command[State], frozen=True, kw_only=True, tag="time"):
+    """Let story time pass, which counts toward everyone's training and study. A month is four weeks."""
+
+    role = "gm"
+    examples = ("time 3 weeks", "time 2 months")
+    amount: Annotated[int, Subject(help="How many", shown="N")]
+    unit: Annotated[Literal["weeks", "months", "years"], Subject(help="Weeks, months or years")]
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        if self.amount < 1:
+            raise Refused("Story time only goes forward. Give 1 or more, or take time back with “undo”.")
+        weeks = self.amount * WEEKS_IN[self.unit]
+        yield TimePassed(state.weeks + weeks)
+        yield Message(EVERYONE, f"Story time moves on by {counted(self.amount, self.unit[:-1])}.")
+        for character in ctx.known():
+            sheet = state.sheets[character.id]
+            if sheet.alive and (sheet.training or sheet.study):
+                later, news = _later(sheet, weeks, ctx)
+                yield Written(character.id, later)
+                yield Message(readers(sheet, ctx, character), f"{character.name}: {news}")
+
+
+def _later(sheet: Sheet, weeks: int, ctx: Context) -> tuple[Sheet, str]:
+    training, study = (each and replace(each, weeks=each.weeks + weeks) for each in (sheet.training, sheet.study))
+    later, risen = _graduate(replace(sheet, training=training, study=study), ctx)
+    news = []
+    if training:
+        come = progress(later, training.trait, ctx)
+        done = f"{training.weeks} of {come.weeks.need} weeks" if come else counted(training.weeks, "week")
+        news += [f"{done} of training in {training.trait}.", newly_earned(sheet, later, training.trait, ctx)]
+    if study:
+        news.append(risen or f"{counted(study.weeks, 'week')} of study in {study.trait}.")
+    return later, joined(*news)
+
+
+class Lapse(Command[State], frozen=True, kw_only=True, tag="lapse"):
+    """Say that a character skipped a week of training, which sets it back to nothing."""
+
+    role = "gm"
+    examples = ("lapse Wren",)
+    name: Whom
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        character = ctx.character(self.name)
+        sheet = state.sheets[character.id]
+        if not (course := sheet.training):
+            raise Refused(f"{character.name} is not training anything, so there is nothing to set back.")
+        yield Written(character.id, replace(sheet, training=Course(course.trait)))
+        news = f"{character.name} skipped a week of {course.trait}, so the training starts again from nothing"
+        yield Message(readers(sheet, ctx, character), f"{news} (it stood at {counted(course.weeks, 'week')}).")

@@ -1,0 +1,1 @@
+"""Karma's rules page, sample adventure and ready characters, and its character files."""

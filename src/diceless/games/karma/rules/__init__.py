@@ -1,0 +1,1 @@
+"""Karma's rules, as functions that its commands and views share."""

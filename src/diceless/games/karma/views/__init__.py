@@ -1,0 +1,1 @@
+"""What a seat sees of Karma: sheets, conflicts, prompts and sentences."""

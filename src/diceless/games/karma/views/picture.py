@@ -1,0 +1,65 @@
+"""All that the web page draws for Karma."""
+
+from msgspec import Struct
+
+from diceless.games.karma.rules.ranks import ATTRIBUTE_TOTAL, GROUP_RANKS, GROUPS, OUTSTANDING, RANKS
+from diceless.games.karma.rules.secrecy import may_read
+from diceless.games.karma.state import State
+from diceless.games.karma.views.cards import Card, Entry, card
+from diceless.games.karma.views.editables import editables
+from diceless.games.karma.views.sheets import SheetView, sheet_view
+from diceless.kit.conflicts import visible
+from diceless.kit.context import Context
+from diceless.kit.editables import Editables
+
+
+class Builder(Struct, frozen=True):
+    """What a guided form for `build` starts from. That command's preview says what is still illegal."""
+
+    ranks: tuple[str, ...]
+    groups: dict[str, tuple[str, ...]]
+    group_ranks: tuple[tuple[int, int], ...]
+    """For the first, second and third group, as indexes into `ranks`."""
+    total: int
+    highest: int
+    traits: tuple[str, ...]
+    """The rank of each Trait to name, from the Tag to the Tank. A further Poor one comes with a further Good one."""
+    kinds: tuple[str, ...]
+
+
+BUILDER = Builder(
+    RANKS,
+    GROUPS,
+    GROUP_RANKS,
+    ATTRIBUTE_TOTAL,
+    OUTSTANDING,
+    ("Outstanding", "Excellent", "Good", "Good", "Poor"),
+    ("skill", "knowledge", "merit"),
+)
+
+
+class Picture(Struct, frozen=True):
+    conflicts: tuple[Card, ...]
+    """Those that are running."""
+    last: Card | None
+    """The one that was resolved last."""
+    sheets: tuple[SheetView, ...]
+    """Those that the viewer may read, with its own first."""
+    weeks: int
+    builder: Builder
+    editables: Editables
+
+    def declared(self, number: int | None, name: str) -> Entry | None:
+        """Give what a character has declared in a running conflict, for a form to start from."""
+        entries = (entry for each in self.conflicts if each.number == number for side in each.sides for entry in side)
+        return next((entry for entry in entries if entry.name == name and entry.method), None)
+
+
+def picture(state: State, ctx: Context) -> Picture:
+    seen = visible(state.conflicts, ctx)
+    resolved = sorted((each for each in seen if each.result), key=lambda each: each.turn)
+    last = card(state, ctx, resolved[-1]) if resolved else None
+    readable = [each for each in ctx.known() if may_read(state.sheets[each.id], ctx, each)]
+    sheets = sorted((sheet_view(state.sheets[each.id], ctx, each) for each in readable), key=lambda view: not view.mine)
+    running = tuple(card(state, ctx, each) for each in seen if not each.over)
+    return Picture(running, last, tuple(sheets), state.weeks, BUILDER, Editables(editables, state, ctx))

@@ -1,0 +1,236 @@
+"""Who is awaited for what, and the buttons that do it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from diceless.games.karma.commands.declaring import LAST_POINT
+from diceless.games.karma.commands.reviewing import may_cancel
+from diceless.games.karma.rules.progress import progress
+from diceless.games.karma.rules.ranks import AVERAGE, OUTSTANDING, RANKS, STUDY_MONTHS
+from diceless.games.karma.rules.secrecy import free_points, own_seal
+from diceless.games.karma.state import Conflict, Sheet, State
+from diceless.games.karma.views.sheets import best_method, usable
+from diceless.kit.conflicts import running
+from diceless.kit.context import Context
+from diceless.kit.display import Offer, Prompt
+from diceless.kit.events import OPEN_TABLE
+from diceless.kit.people import Character
+from diceless.kit.text.names import counted, listed
+
+_EXTRAS = ("spend", "lethal", "saying")
+
+
+def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
+    known = ctx.known()
+    offers: tuple[Offer, ...]
+    able = [each for each in known if each.seat == ctx.me.id and _can_act(state.sheets[each.id])]
+    for conflict in running(state.conflicts, ctx):
+        yield from _in_conflict(state, ctx, conflict, able)
+    for character in known:
+        yield from _about(state, ctx, character)
+    if ctx.is_gm:
+        foes = [each.name for each in known if each.seat is None and not each.hidden and state.sheets[each.id].alive]
+        offers = (
+            Offer("Make an NPC", "npc", ask=("ranks", "hidden")),
+            Offer("Open a conflict", "conflict", {"actor": foes[-1]} if foes else {}, ("actor", "against", *_EXTRAS)),
+            Offer("Award a point", "award", ask=("reason",)),
+            Offer("Let time pass", "time"),
+        )
+        yield Prompt(ctx.me.id, "Set the scene, or put something in their way.", offers, optional=True)
+    elif ctx.me.role == "player" and not any(each.seat == ctx.me.id and state.sheets[each.id].alive for each in known):
+        offers = (
+            Offer("Start with a name", "create"),
+            Offer("Build a whole character", "build", ask=("name", "concept", "attributes", "traits")),
+        )
+        text = "You have no character to play. Make one."
+        if dead := [each.name for each in known if each.seat == ctx.me.id]:
+            text = f"{dead[-1]} is dead. Come back as someone new."
+            offers += (Offer("Pick a ready character", "take", ask=("name",)),)
+        yield Prompt(ctx.me.id, text, offers, optional=True, about="create")
+    for character in able:
+        yield _free_move(state, ctx, character)
+
+
+def _can_act(sheet: Sheet) -> bool:
+    return sheet.alive and not sheet.lacks
+
+
+def _free_move(state: State, ctx: Context, character: Character) -> Prompt:
+    sheet, who = state.sheets[character.id], {"actor": character.name}
+    offers = [
+        Offer("Open a conflict", "conflict", who, ("against", *_EXTRAS)),
+        Offer("Suggest a detail", "suggest", who, ("spend",)),
+        Offer("Train a Skill", "train", who),
+    ]
+    for name in sheet.traits:
+        if (come := progress(sheet, name, ctx)) and come.earned and free_points(state, ctx, character.id) > 0:
+            detail = f"To {come.next_rank}, for a point of Karma"
+            offers.append(Offer(f"Improve {name}", "improve", who | {"skill": name}, detail=detail))
+    return Prompt(
+        ctx.me.id,
+        f"What does {character.name} do?",
+        tuple(offers),
+        optional=True,
+        about=f"act {ctx.ordinal(character.id)}",
+    )
+
+
+def _in_conflict(state: State, ctx: Context, conflict: Conflict, able: list[Character]) -> Iterator[Prompt]:
+    number, scene = conflict.number, conflict.scene
+    if dead := [each for each in conflict.sides if not state.sheets[each].alive]:
+        offers = [
+            Offer(f"Take {ctx.name(each)} out", "withdraw", {"actor": ctx.name(each), "number": number})
+            for each in dead
+            if conflict.sides[each] or len(conflict.side(0)) > 1
+        ]
+        cancel = Offer("Call it off", "cancel", {"number": number})
+        text = f"Conflict #{number} cannot go on with the dead in it: {listed(map(ctx.name, dead))}."
+        yield Prompt(ctx.gm.id, text, (*offers, cancel), number, scene, skip=cancel, about="dead")
+        return
+    for character in conflict.awaited:
+        yield _answer(state, ctx, conflict, character)
+    if not conflict.awaited:
+        methods = "; ".join(f"{ctx.name(each)} with {said.method}" for each, said in conflict.declared.items())
+        changed = f", after {counted(conflict.changes, 'change')}" if conflict.changes else ""
+        text = f"Conflict #{number} is ready to resolve{changed}: {methods}."
+        if not conflict.opposed:
+            goal = conflict.declared[conflict.side(0)[0]].goal
+            text = f"Conflict #{number}, “{goal:120}”, needs a difficulty{changed}: {methods}."
+        rulings = _rulings(state, ctx, conflict) if ctx.is_gm else ()
+        yield Prompt(ctx.gm.id, text, rulings, number, scene, about="resolve", standing=_standing(conflict))
+    for character in conflict.declared:
+        if character not in conflict.sent_back and (spend := own_seal(conflict, ctx, character)) is not None:
+            yield _second_thoughts(state, ctx, conflict, character, spend)
+    for outsider in able:
+        if outsider.id not in conflict.sides:
+            who = {"actor": outsider.name, "number": number}
+            first = ctx.name(min(conflict.sides, key=ctx.is_npc))  # People think of a friend's side first.
+            sides = (
+                Offer(f"Join {word} {first}", "join", who | {word: first}, _EXTRAS) for word in ("beside", "against")
+            )
+            text, about = f"{outsider.name} may join conflict #{number}.", f"join {ctx.ordinal(outsider.id)}"
+            yield Prompt(ctx.me.id, text, tuple(sides), number, scene, optional=True, about=about)
+
+
+def _standing(conflict: Conflict, apart_from_side: int | None = None) -> str:
+    """Sum up the declarations that a button was pressed in view of."""
+    seen = (said for each, said in conflict.declared.items() if conflict.sides[each] != apart_from_side)
+    return repr([(said.method, said.goal, said.lethal) for said in seen])
+
+
+def _part(ctx: Context, conflict: Conflict, character: int) -> str:
+    """Tell a character from the others in a conflict. NPCs are counted within it, since some are known only here."""
+    npcs = [each for each in conflict.sides if ctx.is_npc(each)]
+    return f"npc {npcs.index(character)}" if character in npcs else ctx.ordinal(character)
+
+
+def _answer(state: State, ctx: Context, conflict: Conflict, character: int) -> Prompt:
+    name, seat, sheet = ctx.name(character), ctx.owner(character), state.sheets[character]
+    others = [each for each in conflict.side(1 - conflict.sides[character]) if each in conflict.declared]
+    faced = "; ".join(
+        f"{ctx.name(each)}'s {'lethal ' * said.lethal}goal is “{said.goal:120}”, with {said.method}"
+        for each in others
+        for said in [conflict.declared[each]]
+    )
+    does = "must choose another method for" if character in conflict.sent_back else "must answer"
+    text = f"{name} {does} conflict #{conflict.number}" + (f": {faced}." if faced else ".")
+    who = {"actor": name, "number": conflict.number}
+    offers = []
+    if ctx.is_gm or seat.id == ctx.me.id:
+        offers.append(Offer("Answer", "answer", who, _EXTRAS, f"Any unlisted Trait is {RANKS[sheet.unlisted]}"))
+        offers += [
+            Offer(f"Answer with {each}", "answer", who | {"trait": each}, _EXTRAS, RANKS[sheet.traits[each].rank])
+            for each in usable(sheet)[:4]
+        ]
+    skip = None
+    if not ctx.is_npc(character):
+        trait, attribute = best_method(sheet)
+        method = {"trait": trait or '"Grit"', "attribute": attribute}
+        skip = Offer(f"{name} holds their ground", "answer", who | method | {"goal": "come through it unharmed"})
+    about, standing = f"answer {_part(ctx, conflict, character)}", _standing(conflict, conflict.sides[character])
+    return Prompt(seat.id, text, tuple(offers), conflict.number, conflict.scene, False, skip, about, standing)
+
+
+def _second_thoughts(state: State, ctx: Context, conflict: Conflict, character: int, spend: bool) -> Prompt:
+    who = {"actor": ctx.name(character), "number": conflict.number}
+    offers = []
+    if spend:
+        offers.append(Offer("Keep the point", "spend", who | {"choice": "no"}, detail="Your spend is sealed"))
+    elif (free := free_points(state, ctx, character, conflict.number)) > 0:
+        detail = LAST_POINT if free == 1 and not ctx.is_npc(character) else "One rank higher, in secret"
+        offers.append(Offer("Spend a point", "spend", who | {"choice": "yes"}, detail=detail))
+    offers.append(Offer("Change goal or method", "answer", who | {"spend": spend}, _EXTRAS))
+    if len(conflict.side(conflict.sides[character])) > 1:
+        offers.append(Offer("Withdraw", "withdraw", who))
+    if may_cancel(conflict, ctx):
+        offers.append(Offer("Call it off", "cancel", {"number": conflict.number}))
+    text = f"{ctx.name(character)} may change course until conflict #{conflict.number} is resolved."
+    about = f"change {_part(ctx, conflict, character)}"
+    return Prompt(ctx.me.id, text, tuple(offers), conflict.number, conflict.scene, optional=True, about=about)
+
+
+def _rulings(state: State, ctx: Context, conflict: Conflict) -> tuple[Offer, ...]:
+    which = {"number": conflict.number}
+    if conflict.opposed:
+        offers = [
+            Offer("Resolve", "resolve", which),
+            Offer("Resolve and narrate", "resolve", which, ("narration", "practice")),
+        ]
+    else:
+        top = max(state.sheets[each].trait(said.trait).rank for each, said in conflict.declared.items())
+        offers = [
+            Offer(
+                f"Difficulty {RANKS[rank]}",
+                "resolve",
+                which | {"difficulty": RANKS[rank]},
+                detail="Succeeds" if rank <= top else "Needs a spend" if rank == top + 1 else "Fails",
+            )
+            for rank in range(AVERAGE, min(max(OUTSTANDING, top + 1) + 1, len(RANKS)))
+        ]
+        offers.append(Offer("Resolve and narrate", "resolve", which, ("difficulty", "narration", "lethal", "practice")))
+    return (
+        *offers,
+        Offer("Reword a goal", "reword", which, ("stakes",)),
+        Offer("Send a method back", "send-back", which, ("why",)),
+        Offer("Call it off", "cancel", which),
+    )
+
+
+def _about(state: State, ctx: Context, character: Character) -> Iterator[Prompt]:
+    """Give what waits on a sheet. An NPC's is the GM's own business, so it is optional and nobody else sees it."""
+    sheet, name, npc = state.sheets[character.id], character.name, character.seat is None
+    scene = OPEN_TABLE if npc else ctx.owner(character.id).scene
+    whose = partial(ctx.ordinal, character.id)
+    if sheet.lacks and sheet.alive:
+        offers = tuple(Offer(f"Choose {part.title()}", part, {"actor": name}) for part in sheet.lacks)
+        text = f"{name} still needs {listed(map(str.title, sheet.lacks))}."
+        yield Prompt(ctx.owner(character.id).id, text, offers, scene=scene, about=f"finish {whose()}")
+    if ctx.is_gm and sheet.unapproved:
+        merits = listed(f"{each} ({RANKS[sheet.traits[each].rank]})" for each in sheet.unapproved)
+        offers = Offer("Approve", "approve", {"name": name}), Offer("Change the sheet", "set", {"name": name})
+        text = f"{name}'s Merits wait for your approval: {merits}."
+        yield Prompt(ctx.gm.id, text, offers, optional=True, about=f"approve {whose()}", standing=merits)
+    if sheet.owes:
+        offers = (Offer("Record the cost", "cost", {"name": name}, ("lowering",)),)
+        yield Prompt(
+            ctx.gm.id,
+            f"{name} lives, at a cost that the GM must name.",
+            offers,
+            scene=scene,
+            about=f"cost {whose()} {len(sheet.costs)}",
+        )
+    if (study := sheet.study) and not study.months and sheet.alive and (ctx.is_gm or not npc):
+        which = {"actor": name, "knowledge": study.trait}
+        usual = STUDY_MONTHS.get(sheet.trait(study.trait).rank + 1)
+        offers = (Offer(f"{usual} months", "study", which | {"months": usual}),) if usual else ()
+        offers += (Offer("Set the months", "study", which, ("months",)),)
+        text = f"The GM must say how long {name} must study {study.trait}."
+        yield Prompt(ctx.gm.id, text, offers, None, scene, npc, about=f"study {whose()}", standing=study.trait)
+    if asked := state.suggestions.get(character.id):
+        deny = Offer("Deny", "deny", {"name": name})
+        offers = (Offer("Allow it free", "allow", {"name": name}),)
+        offers += (Offer("Allow it for a point", "charge", {"name": name}),) * bool(asked.offered and sheet.karma)
+        offered = ", with a point offered" * asked.offered
+        text = f"The GM must rule on what {name} asks{offered}: {asked.text:300}"
+        about, standing = f"suggestion {whose()}", repr((asked.text, asked.offered))
+        yield Prompt(ctx.gm.id, text, (*offers, deny), scene=asked.scene, skip=deny, about=about, standing=standing)

@@ -1,0 +1,1 @@
+"""Who may use which seat, and how they are told that they are needed."""

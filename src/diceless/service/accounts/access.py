@@ -1,0 +1,232 @@
+"""Who may enter: unguessable keys, stored hashed, and the seats of each account.
+
+An account is a string that a front end makes up for one person, such as "web:3f9a" or "discord:1234".
+"""
+
+import secrets
+import time
+from contextlib import suppress
+from hashlib import sha256
+
+from diceless.kit.errors import NotFound
+from diceless.kit.people import PUBLIC
+from diceless.service.service import Service
+from diceless.store import installation
+from diceless.store.database import Collision
+from diceless.store.people import accounts
+from diceless.store.people.accounts import Key, Member
+
+__all__ = ["Access", "Key", "Member", "digest_of"]
+
+_CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # Without those that look alike.
+_CODE_LENGTH = 16
+_MOST_TOKENS = 2000  # in memory
+_TOKENS_TRUSTED_SECONDS = 0.002
+CODE_SECONDS = 7 * 86400
+
+BROWSER = "web:"
+"""How the accounts of browsers start."""
+HOST = "host"
+"""The purpose of a host's link, and the detail of a host's session."""
+AT_ONCE = "at once"
+"""The detail of a host's link that is handed straight to a browser, so that no preview can open it first."""
+GIVEN_BACK = "given back"
+"""The detail of a code whose browser takes the place of the seat's earlier ones."""
+FEED = "feed"
+BAD_CODE = "That code is wrong, used or out of date. Ask for a new one."
+
+_HOST_LINK_SECONDS = {"": 7 * 86400, AT_ONCE: 300}
+
+
+def digest_of(secret: str) -> str:
+    return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def _bare(code: str) -> str:
+    return "".join(filter(str.isalnum, code.lower()))
+
+
+class Access:
+    def __init__(self, service: Service) -> None:
+        self._service, self._db = service, service.db
+        self._tokens: dict[str, Key] = {}
+        self._tokens_good_until = 0.0
+        self._sign_outs: str | None = None
+
+    def _id(self, table: str) -> int:
+        return self._service.cached(table, fresh=False).listing.id
+
+    def _ctx(self, table: str | None) -> dict[str, int]:
+        return {"table_id": self._id(table)} if table else {}
+
+    def issue(self, key: Key, secret: str | None = None) -> str:
+        """Make a secret that opens `key`. It cannot be read back later."""
+        secret = secret or secrets.token_hex(20)
+        table = self._id(key.table) if key.table else None
+        accounts.add_key(self._db, digest_of(secret), key, table, self._service.clock())
+        return secret
+
+    def check(self, secret: str, purpose: str) -> Key | None:
+        key = accounts.find_key(self._db, digest_of(secret))
+        live = key and key.purpose == purpose and (key.expires is None or key.expires > self._service.clock())
+        return key if live else None
+
+    def redeem(self, secret: str, purpose: str) -> Key | None:
+        """Check a secret that works once."""
+        key = self.check(secret, purpose)
+        return key if key and accounts.drop_keys(self._db, digest=digest_of(secret)) else None
+
+    def revoke(self, purpose: str, table: str | None = None, **columns: str | int) -> None:
+        """Drop every key of this purpose, narrowed by table and by `account`, `seat` or `detail`."""
+        accounts.drop_keys(self._db, purpose=purpose, **columns, **self._ctx(table))
+
+    def revoke_for_seat(self, table: str, seat: int) -> None:
+        for purpose in ("token", "code"):
+            self.revoke(purpose, table, seat=seat)
+
+    def end_links(self, account: str) -> None:
+        """Revoke what any device of an account may have made or kept."""
+        for purpose in ("device", "code", FEED):
+            self.revoke(purpose, account=account)
+
+    def keys(self, purpose: str, table: str | None = None, **columns: str | int) -> dict[str, Key]:
+        """Give the keys of this purpose by their digests, narrowed likewise."""
+        return accounts.find_keys(self._db, purpose=purpose, **columns, **self._ctx(table))
+
+    def host_link(self, at_once: bool = False) -> str:
+        """Make the path of a one-time link that makes a browser the host's."""
+        detail = AT_ONCE if at_once else ""
+        key = Key(HOST, detail=detail, expires=self._service.clock() + _HOST_LINK_SECONDS[detail])
+        return f"/host/{self.issue(key)}"
+
+    def invite(self, table: str, role: str) -> str:
+        """Make the secret of an invitation, which any number of people can use."""
+        return self.issue(Key("invite", table=table, detail=role, removals=self._removals(table)))
+
+    def check_invitation(self, secret: str) -> Key | None:
+        """An invitation ends once anyone has left the table or been removed, since they may hold it."""
+        key = self.check(secret, "invite")
+        return key if key and key.table and key.removals == self._removals(key.table) else None
+
+    def _removals(self, table: str) -> int:
+        return sum(seat.removed for seat in self._service.cached(table).table.setup.seats.values())
+
+    def token(self, table: str, seat: int) -> str:
+        """Make an API token."""
+        return self.issue(Key("token", table=table, seat=seat))
+
+    def check_token(self, secret: str) -> Key | None:
+        """Check an API token. Every request and message needs that, so tokens are kept until anyone is signed out."""
+        if time.monotonic() > self._tokens_good_until:  # The sockets that one command wakes share a query.
+            sign_outs = installation.get(self._db, "sign-outs")
+            if sign_outs != self._sign_outs or len(self._tokens) > _MOST_TOKENS:
+                self._tokens, self._sign_outs = {}, sign_outs
+            self._tokens_good_until = time.monotonic() + _TOKENS_TRUSTED_SECONDS
+        digest = digest_of(secret)
+        if digest not in self._tokens and (key := self.check(secret, "token")):
+            self._tokens[digest] = key
+        return self._tokens.get(digest)
+
+    def code(
+        self, table: str, seat: int, seconds: float = CODE_SECONDS, maker: str | None = None, back: bool = False
+    ) -> str:
+        """Make a one-time code, easy to type, with which any account on any front end can claim this seat.
+
+        It ends if the account of its `maker` loses the right to make it. With `back`, it is for a lost seat.
+        """
+        code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+        self.issue(Key("code", maker, table, seat, GIVEN_BACK * back, self._service.clock() + seconds), code)
+        return "-".join(code[start : start + 4] for start in range(0, _CODE_LENGTH, 4))
+
+    def link(self, table: str, seat: int, maker: str | None = None) -> str:
+        """Make the path of a one-time link that signs a browser in to this seat. It follows `server_url`."""
+        return f"/seat/{self.code(table, seat, maker=maker)}"
+
+    def server_url(self) -> str | None:
+        """Give the address that a web server last started with, if one ever has."""
+        return installation.get(self._db, "url")
+
+    def announce(self, url: str) -> None:
+        with self._db.writing() as connection:
+            installation.put(connection, "url", url)
+
+    def check_code(self, code: str) -> Key | None:
+        """Look at a one-time code without using it up."""
+        key = self.check(_bare(code), "code")
+        if key is None or key.table is None:
+            return None
+        view = self._service.view(key.table, PUBLIC)
+        if all(seat.id != key.seat for seat in view.seats):
+            return None
+        if key.account and not {key.seat, view.gm.id} & {each.seat for each in self.seats_of(key.account, key.table)}:
+            return None
+        return key
+
+    def burn(self, code: str) -> bool:
+        """Cancel a code that others have seen, and say whether it was one."""
+        return self.redeem(_bare(code), "code") is not None
+
+    def claim(self, account: str, code: str) -> Member:
+        """Seat an account by a one-time code."""
+        key = self.check_code(code)
+        if key is None or key.table is None or key.seat is None or not self.burn(code):
+            raise NotFound(BAD_CODE)
+        self.admit(account, key.table, key.seat)
+        return Member(account, key.table, key.seat, 0)
+
+    def admit(self, account: str, table: str, seat: int) -> None:
+        """A browser reads on from where the seat's other browsers got to.
+
+        If the account was signed out of this seat, a lost device may share it. So all its sessions end, and the
+        caller must sign the browser that asked in again.
+        """
+        cached = self._service.cached(table, fresh=False)
+        if accounts.parting(self._db, account, cached.listing.id, seat) not in (None, "left"):
+            self.revoke("session", account=account)
+            self.end_links(account)
+        seen = accounts.furthest_read(self._db, cached.listing.id, seat, BROWSER) if account.startswith(BROWSER) else 0
+        with suppress(Collision):
+            accounts.add_member(self._db, account, cached.listing.id, seat, seen, cached.table.setup.sample)
+
+    def leave(self, member: Member) -> None:
+        """Give a seat up by choice."""
+        accounts.drop_members(
+            self._db, "left", BROWSER, account=member.account, seat=member.seat, **self._ctx(member.table)
+        )
+
+    def sign_out(self, table: str, seat: int) -> None:
+        """Part a seat from every browser, chat identity, token and code, until it is given back."""
+        self.revoke_for_seat(table, seat)
+        accounts.drop_members(self._db, "to be given back", BROWSER, seat=seat, **self._ctx(table))
+
+    def dismiss(self, table: str | None = None, **columns: str | int) -> None:
+        """Part accounts from seats, narrowed by table and by `account` or `seat`."""
+        accounts.drop_members(self._db, "signed out", BROWSER, **columns, **self._ctx(table))
+
+    def members(self, table: str | None = None, **columns: str | int) -> list[Member]:
+        """Give who sits where, narrowed likewise. A seat that was removed is still listed: viewing it is refused."""
+        return accounts.find_members(self._db, **columns, **self._ctx(table))
+
+    def seats_of(self, account: str, table: str) -> list[Member]:
+        """Give the seats that an account can use. A sample's spare seats are its own until someone claims one."""
+        try:
+            view = self._service.view(table, PUBLIC)
+        except NotFound:
+            return []
+        present = {seat.id for seat in view.seats}
+        own = [member for member in self.members(table, account=account) if member.seat in present]
+        if len(own) < 2 or not view.sample:
+            return own
+        claimed = {member.seat for member in self.members(table) if member.account != account}
+        return [own[0], *(member for member in own[1:] if member.seat not in claimed)]
+
+    def holders(self, table: str, seat: int) -> list[Member]:
+        """Give the accounts that can use a seat."""
+        return [
+            member
+            for member in self.members(table, seat=seat)
+            if any(each.seat == seat for each in self.seats_of(member.account, table))
+        ]
+
+    def mark_seen(self, member: Member, seq: int) -> None:
+        accounts.mark_seen(self._db, seq, table_id=self._id(member.table), seat=member.seat, account=member.account)

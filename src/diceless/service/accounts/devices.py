@@ -1,0 +1,125 @@
+"""What is signed in to a person's seats, signing it out, and handing a seat on to a new browser."""
+
+import secrets
+from hashlib import sha256
+from typing import Literal
+
+from msgspec import Struct
+
+from diceless.kit.errors import NotFound, Unreadable
+from diceless.service.accounts.access import BROWSER, FEED, HOST, Access, Key, Member, digest_of
+from diceless.service.service import Service
+from diceless.store.people import accounts, mailboxes
+
+
+class Device(Struct, frozen=True):
+    """Something that can be signed out by itself."""
+
+    id: str
+    kind: Literal["here", "own", "browser", "chat", "token"]
+    """An "own" device shares this one's account. A "browser" is another account, with all its devices."""
+    account: str = ""
+    name: str = ""
+    since: float | None = None
+    host: bool = False
+    tables: tuple[str, ...] = ()
+    """Where it holds a seat of this person's."""
+
+
+class Devices:
+    """The devices of the person whose browser has this session."""
+
+    def __init__(self, service: Service, session: str) -> None:
+        self._db, self._access, self._here = service.db, Access(service), digest_of(session)
+        key = self._access.check(session, "session")
+        if key is None or key.account is None:
+            raise NotFound("This browser is not signed in. Join a table first.")
+        self._account, self._host = key.account, key.detail == HOST
+
+    def every(self) -> list[Device]:
+        """Give this account's devices, whatever else holds one of its seats, and for a host the other hosts."""
+        seats = self._seats()
+        found = [
+            Device(
+                digest, "here" if digest == self._here else "own", self._account, key.device, key.made,
+                key.detail == HOST, tuple(dict.fromkeys(each.table for each in seats)),
+            )
+            for digest, key in self._sessions(self._account).items()
+        ]  # fmt: skip
+        hosts = accounts.find_keys(self._db, purpose="session", detail=HOST).values() if self._host else ()
+        others: dict[str, list[str]] = {key.account or "": [] for key in hosts}
+        for seat in seats:
+            for holder in self._access.holders(seat.table, seat.seat):
+                others.setdefault(holder.account, []).append(seat.table)
+        found.sort(key=lambda each: each.kind != "here")
+        found += [self._other(account, tables) for account, tables in others.items() if account != self._account]
+        for seat in seats:
+            for digest, key in self._access.keys("token", seat.table, seat=seat.seat).items():
+                found.append(Device(digest, "token", since=key.made, tables=(seat.table,)))
+        return found
+
+    def _seats(self) -> list[Member]:
+        seats = []
+        for table in dict.fromkeys(member.table for member in self._access.members(account=self._account)):
+            try:
+                seats += self._access.seats_of(self._account, table)
+            except Unreadable:  # A damaged table must not stop anyone from signing a device out.
+                continue
+        return seats
+
+    def _sessions(self, account: str) -> dict[str, Key]:
+        return self._access.keys("session", account=account)
+
+    def _other(self, account: str, tables: list[str]) -> Device:
+        sessions = list(self._sessions(account).values())
+        return Device(
+            sha256(account.encode()).hexdigest(),
+            "browser" if account.startswith(BROWSER) else "chat",
+            account,
+            ", ".join(dict.fromkeys(key.device for key in sessions if key.device)),
+            sessions[0].made if sessions else None,
+            any(key.detail == HOST for key in sessions),
+            tuple(dict.fromkeys(tables)),
+        )
+
+    def sign_out(self, device: Device) -> None:
+        """It loses all that it shares with this person. Another account keeps the seats that are its alone."""
+        if device.kind in ("browser", "chat"):
+            for seat in self._seats():
+                self._access.dismiss(seat.table, seat=seat.seat, account=device.account)
+            if self._host and device.host:
+                accounts.change_keys(self._db, {"detail": ""}, account=device.account, detail=HOST)
+            return
+        accounts.drop_keys(self._db, digest=device.id)
+        if device.kind == "own":
+            self._access.end_links(self._account)
+
+    def sign_out_elsewhere(self, seat: Member) -> None:
+        """Leave one of this person's seats to this browser alone."""
+        holders = {each.account for each in self._access.holders(seat.table, seat.seat)}
+        for device in self.every():
+            if device.kind == "own" or (device.kind == "browser" and device.account in holders):
+                self.sign_out(device)
+        for account in holders - {self._account}:
+            self._access.dismiss(seat.table, seat=seat.seat, account=account)
+        self._access.end_links(self._account)
+        self._access.revoke_for_seat(seat.table, seat.seat)
+
+
+def take_over(service: Service, member: Member) -> bool:
+    """Sign a seat's earlier browsers out, and bring their mail and feed to its new one. Say if there were any."""
+    db, access, table = service.db, Access(service), service.listing(member.table).id
+    members = access.members(member.table)
+    # One that has another seat here is someone else's, such as that of a GM who played all of a sample's.
+    not_lost = {member.account, *(each.account for each in members if each.seat != member.seat)}
+    lost = [each.account for each in members if each.account.startswith(BROWSER) and each.account not in not_lost]
+    signed_out = [each for each in accounts.give_back(db, table, member.seat) if each not in not_lost]
+    brought = False
+    for account in (*lost, *signed_out):
+        access.dismiss(member.table, seat=member.seat, account=account)
+        sits_elsewhere = bool(access.members(account=account))
+        stop = secrets.token_hex(20) if sits_elsewhere else None
+        brought |= mailboxes.hand_on(db, account, member.account, table, member.seat, stop)
+        if account in lost and not sits_elsewhere:
+            brought |= bool(accounts.change_keys(db, {"account": member.account}, purpose=FEED, account=account))
+    return brought

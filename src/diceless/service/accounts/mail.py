@@ -1,0 +1,147 @@
+"""Mail for those who ask for it: confirming an address, and deciding what goes to whom and when. It sends nothing."""
+
+import re
+import secrets
+from collections import deque
+from hashlib import sha256
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.kit.errors import NotFound, Refused, Unreadable
+from diceless.kit.text.names import clipped
+from diceless.service.accounts.access import Access, Key
+from diceless.service.accounts.notices import Notice, Notices
+from diceless.service.service import Service
+from diceless.store.people import mailboxes
+from diceless.store.people.mailboxes import Mailbox, MailCursor
+
+__all__ = ["ClaimedMail", "Mail", "Mailbox", "read_address"]
+
+DAY = 86400
+ASKS_A_DAY = 3
+"""Confirmation mails for one account, and for one address."""
+ASKS_A_DAY_IN_ALL = 200
+CONFIRM_SECONDS = 3 * DAY
+REST_SECONDS = 900
+"""After a mail, what happens is gathered for at least this long."""
+QUIET_SECONDS = 300
+"""Someone who has read everything counts as being at the table until it has been quiet for this long."""
+CLAIM_SECONDS = 600
+"""If the process that claimed a mail dies, another takes it up after this long."""
+MOST_NOTICES = 20
+"""Whispers and mentions in one mail, for each seat: the newest."""
+
+_FIRST_RETRY, _LONGEST_RETRY = 60, 6 * 3600
+_MOST_FAILURES_UNCONFIRMED = 10
+_PURPOSE = "mail"
+_ATOM = r"[\w!#$%&'*+/^`{|}~-]+"
+_ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[a-z0-9][a-z0-9-]*(\.[a-z0-9][a-z0-9-]*)*", re.ASCII)
+
+
+class ClaimedMail(Struct, frozen=True):
+    """A mail that this process has claimed. It must be reported as `sent` or `failed`."""
+
+    box: Mailbox
+    confirmation: str = ""
+    """The secret that confirms the address, if that is what this mail is for."""
+    notices: list[Notice] = []
+    marks: list[MailCursor] = []
+
+
+def read_address(typed: str) -> str:
+    """Give one bare address that is safe in a header, or refuse."""
+    name, _, domain = typed.strip().rpartition("@")
+    try:
+        address = f"{name}@{domain[:300].encode('idna').decode().lower()}"
+    except UnicodeError:
+        address = ""
+    if len(address) > 254 or not _ADDRESS.fullmatch(address):
+        raise Refused(f"“{clipped(typed)}” is not a mail address. Give just one, such as ann@example.org.")
+    return address
+
+
+class Mail:
+    def __init__(self, service: Service) -> None:
+        self._service, self._db, self._access = service, service.db, Access(service)
+
+    # For the reader
+
+    def mailbox(self, account: str) -> Mailbox | None:
+        return mailboxes.find(self._db, account=account)
+
+    def ask(self, account: str, typed: str) -> None:
+        """Take an address in place of any other. It gets one mail, and no more unless that is confirmed."""
+        address, now, old = read_address(typed), self._service.clock(), self.mailbox(account)
+        if old and old.confirmed and old.address == address:
+            return
+        box = Mailbox(account, address, False, secrets.token_hex(20), now)
+        digest = sha256(re.sub(r"\+[^@]*|\.(?=.*@)", "", address.lower()).encode()).hexdigest()  # With its aliases.
+        if not mailboxes.ask(self._db, box, digest, now, now - DAY, ASKS_A_DAY, ASKS_A_DAY_IN_ALL):
+            raise Refused(
+                "Too many confirmation mails were asked for today. Look in your spam folder, or try tomorrow."
+            )
+
+    def confirm(self, secret: str) -> None:
+        key = self._access.redeem(secret, _PURPOSE)
+        if not (key and key.account and mailboxes.confirm(self._db, key.account, key.detail, self._service.clock())):
+            raise NotFound("That link is wrong, used or out of date. Ask for a new one under Notices.")
+
+    def stop(self, account: str) -> None:
+        """Send no more, and forget the address."""
+        mailboxes.drop(self._db, account=account)
+        self._access.revoke(_PURPOSE, account=account)
+
+    def unsubscribe(self, secret: str) -> None:
+        if secret.isalnum() and (box := mailboxes.find(self._db, stop=secret)):
+            self.stop(box.account)
+
+    # For the sender
+
+    def due(self) -> list[Mailbox]:
+        return mailboxes.due(self._db, self._service.clock())
+
+    def claim(self, box: Mailbox) -> ClaimedMail | None:
+        """Give the mail for a mailbox, unless another process was first, or there is nothing to say."""
+        now = self._service.clock()
+        if not mailboxes.change(self._db, box, due=now + CLAIM_SECONDS):
+            return None
+        box = replace(box, due=now + CLAIM_SECONDS)
+        if not box.confirmed:
+            self._access.revoke(_PURPOSE, account=box.account)
+            key = Key(_PURPOSE, box.account, detail=box.address, expires=now + CONFIRM_SECONDS)
+            return ClaimedMail(box, self._access.issue(key))
+        mail = ClaimedMail(box)
+        for table, seen, mark in mailboxes.changed(self._db, box.account):
+            self._look(mail, table, seen, mark, now)
+        if mail.notices:
+            return mail
+        mailboxes.change(self._db, box, mail.marks, due=now, failures=0)
+        return None
+
+    def _look(self, mail: ClaimedMail, table: str, seen: int, mark: MailCursor, now: float) -> None:
+        try:
+            view = self._service.view(table, mark.seat)
+        except (NotFound, Unreadable):
+            mail.marks.append(mark)
+            return
+        if seen >= view.feed.last and now < view.feed.last_at + QUIET_SECONDS:
+            return
+        notices = Notices(view)
+        awaited = notices.awaited()
+        mail.notices.extend(each for each in awaited if each.key not in mark.awaited.split())
+        mail.notices.extend(deque(notices.after(max(seen, mark.seq)), MOST_NOTICES))
+        mail.marks.append(replace(mark, seq=view.feed.last, awaited=" ".join(each.key for each in awaited)))
+
+    def sent(self, mail: ClaimedMail) -> None:
+        due = self._service.clock() + REST_SECONDS if mail.box.confirmed else None
+        mailboxes.change(self._db, mail.box, mail.marks, due=due, failures=0)
+
+    def failed(self, mail: ClaimedMail) -> None:
+        """Try again later, waiting twice as long each time. Nothing is marked, so nothing is lost."""
+        box = mail.box
+        wait = min(_FIRST_RETRY * 2 ** min(box.failures, 20), _LONGEST_RETRY)
+        give_up = not box.confirmed and box.failures + 1 >= _MOST_FAILURES_UNCONFIRMED
+        mailboxes.change(
+            self._db, box, due=None if give_up else self._service.clock() + wait, failures=box.failures + 1
+        )

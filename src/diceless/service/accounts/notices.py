@@ -1,0 +1,74 @@
+"""When a seat is needed: it is awaited, whispered to or mentioned. All of it comes from that seat's own view."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+
+from diceless.kit.text.names import clipped, fold, fold_text
+from diceless.service.read.views import View
+from diceless.service.results import Entry
+
+_EXCERPT = 500  # characters
+
+
+class Notice(Struct, frozen=True):
+    table: str
+    reason: Literal["awaited", "whisper", "mention"]
+    key: str
+    """The prompt's key or the entry's label: what tells this notice from the seat's others."""
+    title: str
+    text: str
+    at: float
+
+
+class Notices:
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def awaited(self) -> list[Notice]:
+        view = self._view
+        prompts = [] if view.paused else view.awaited
+        notices = []
+        for prompt in prompts:
+            due = view.due_text(prompt)
+            text = f"{prompt.text} ({due})" if due else prompt.text
+            notices.append(Notice(view.name, "awaited", prompt.key, "You are awaited", text, view.feed.last_at))
+        return notices
+
+    def after(self, seq: int) -> Iterator[Notice]:
+        """Give the whispers and mentions after this entry of the seat's feed, oldest first."""
+        return filter(None, map(self.of, self._view.feed.all_after(seq)))
+
+    def of(self, entry: Entry) -> Notice | None:
+        if entry.author == self._view.me.id or entry.erased or entry.struck:
+            return None
+        reason: Literal["whisper", "mention"]
+        if entry.kind == "whisper":
+            reason, title = "whisper", entry.by or "A word from the table"
+        elif entry.by and "@" in entry.body and self._mentions_me(entry.body):
+            reason, title = "mention", f"{entry.by} mentions you"
+        else:
+            return None
+        return Notice(self._view.name, reason, entry.label, title, clipped(entry.body, _EXCERPT), entry.at)
+
+    def _mentions_me(self, text: str) -> bool:
+        return any(self._is_mine[name] for name in self._mention.findall(fold_text(text)))
+
+    @cached_property
+    def _is_mine(self) -> dict[str, bool]:
+        """Give every name that "@" can call, and whether it calls this seat. A whole name beats a first word."""
+        view = self._view
+        players = {seat.id for seat in view.seats if seat.role == "player"}
+        callable_ = [("gm", view.gm.id), *((fold(seat.name), seat.id) for seat in view.seats)]
+        callable_ += [(fold(each.name), each.seat if each.seat in players else view.gm.id) for each in view.characters]
+        mine = {name for name, seat in callable_ if seat == view.me.id}
+        return dict.fromkeys((name.split()[0] for name in mine), True) | {name: name in mine for name, _ in callable_}
+
+    @cached_property
+    def _mention(self) -> re.Pattern[str]:
+        """The longest name wins, so "@Old Tenzin" does not call Old. A mail address calls nobody."""
+        names = sorted(self._is_mine, key=len, reverse=True)
+        return re.compile(rf"(?<![^\W_])@({'|'.join(map(re.escape, names))})(?![^\W_])")

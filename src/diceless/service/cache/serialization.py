@@ -1,0 +1,73 @@
+"""How a game's records and snapshots are written as JSON. People's words stand in them as `{"words": ID}`."""
+
+import re
+from collections.abc import Callable
+from functools import cache, reduce
+from operator import or_
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from diceless.kit.events import Event
+from diceless.kit.game import Game
+from diceless.kit.words import NO_WORDS, Words
+from diceless.table.history import Record
+from diceless.table.setup import Setup
+from diceless.table.table import EVENTS, Table
+from diceless.table.undoable import UndoableState
+
+S = TypeVar("S")
+
+WordsLookup = Callable[[int], Words]
+"""From an id to the words as they now are."""
+
+_WORDS = re.compile(r'{"words":(\d+)}')
+_encoder = msgspec.json.Encoder(enc_hook=lambda words: {"words": words.id})
+
+
+class Snapshot(Struct, Generic[S], frozen=True):
+    setup: Setup
+    undoable: UndoableState[S]
+    streak: int
+
+
+def dump(value: object) -> str:
+    return _encoder.encode(value).decode()
+
+
+def words_in(stored: str) -> set[int]:
+    return set(map(int, _WORDS.findall(stored)))
+
+
+@cache
+def _shape(generic: Any, *kinds: type) -> Any:
+    return generic[reduce(or_, kinds)]
+
+
+def _decoder(shape: Any, texts: WordsLookup) -> msgspec.json.Decoder[Any]:
+    def read_words(_: type, stored: Any) -> Words:
+        id = stored.get("words") if isinstance(stored, dict) else None
+        if not isinstance(id, int):
+            raise TypeError("Expected the id of some words")
+        return texts(id) if id else NO_WORDS
+
+    return msgspec.json.Decoder(shape, dec_hook=read_words)
+
+
+def record_decoder(game: Game[Any], texts: WordsLookup) -> msgspec.json.Decoder[Record[Event[Any]]]:
+    return _decoder(_shape(Record, *EVENTS, *game.events), texts)
+
+
+def dump_snapshot(table: Table) -> str:
+    return dump(Snapshot(table.setup, table.undoable, table.streak))
+
+
+def load_snapshot(game: Game[Any], seq: int, text: str, texts: WordsLookup) -> Table | None:
+    """Give the table, or None if the snapshot is of no use: the log can always stand in for it."""
+    kind: type = type(game.first_state)
+    try:
+        snapshot = _decoder(_shape(Snapshot, kind), texts).decode(text)
+    except msgspec.DecodeError:
+        return None
+    return Table(game, snapshot.setup, snapshot.undoable, seq, snapshot.streak, history_after=seq)

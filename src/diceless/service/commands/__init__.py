@@ -1,0 +1,1 @@
+"""The list of all commands, and the shared ones that need the feed or the parser."""

@@ -1,0 +1,37 @@
+"""Every command of a game's table: the game's own, and those of every game."""
+
+from typing import Any
+
+from diceless.kit.commands import Command, declared
+from diceless.kit.game import Game
+from diceless.language.grammar import Grammar
+from diceless.service.cache.tables import CachedTable
+from diceless.service.commands import adventure, help_command, orders, revising, story
+from diceless.service.commands.base import Groups, ServiceState
+from diceless.service.read.feed import Feed
+from diceless.table.commands import characters, deadlines, house_rules, posts, scenes, seats, undo, waiting
+
+COMMON: Groups = {
+    "The story": declared(Command, posts, scenes, story, revising, adventure),
+    "Characters": declared(Command, characters),
+    "Turns": declared(Command, waiting, undo, deadlines, orders),
+    "The table": declared(Command, seats, house_rules, help_command),
+}
+
+
+def groups_of(game: Game[Any]) -> Groups:
+    return {game.title: game.commands, **COMMON}
+
+
+_grammars: dict[str, Grammar] = {}
+
+
+def grammar_of(game: Game[Any]) -> Grammar:
+    if game.name not in _grammars:
+        _grammars[game.name] = Grammar(command for commands in groups_of(game).values() for command in commands)
+    return _grammars[game.name]
+
+
+def service_state(cached: CachedTable, seat: int) -> ServiceState:
+    game = cached.table.game
+    return ServiceState(cached.table, Feed(cached, seat), grammar_of(game), groups_of(game))

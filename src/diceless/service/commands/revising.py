@@ -1,0 +1,105 @@
+"""Editing and erasing what people have typed: a post, or words that the table's own lines show, such as a goal."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from diceless.kit.commands import Subject, Text
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Rewording
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Audience, Message, Revision
+from diceless.kit.people import PUBLIC
+from diceless.kit.text.names import clipped, fold, listed, new_name
+from diceless.kit.words import Words
+from diceless.service.commands.base import ServiceCommand, ServiceState
+from diceless.service.read.feed import label_of, passages_of
+from diceless.store.games.feeds import FeedRow
+from diceless.store.games.words import WordsRow
+from diceless.table.setup import OrdersLeft
+
+
+class Edit(ServiceCommand, frozen=True, kw_only=True, tag="edit"):
+    """Replace words of yours: a post, or a goal, a fact, a description, a title and the like.
+
+    They change wherever they show, and everyone who saw them sees that they were edited.
+    """
+
+    role = "anyone"
+    secret = True
+    examples = ("edit: I knock three times.", "edit 12: I knock three times.", "edit 14.2: the rope parts")
+    entry: Annotated[
+        str, Subject(help="Its number, such as 12, p3 or 14.2; by default your newest post", shown="ENTRY")
+    ] = ""
+    text: Annotated[str, Text(help="The new text")]
+
+    def decide(self, state: ServiceState, ctx: Context) -> Decision:
+        row, kept = _typed(state, self.entry or label_of(state.feed.newest_post()))
+        own = [each for each in kept if each.author == ctx.me.id]
+        if not own and (kept or row.author != ctx.me.id):
+            raise Refused("Only their author can edit words. The GM can “erase” them.")
+        if len(own) > 1:
+            mine = (each for each in passages_of(row) if each.author == ctx.me.id)
+            raise Refused(f"Say which: {listed((f'{each.label} ({clipped(each.text, 30)})' for each in mine), 'or')}.")
+        if own:
+            shown = state.feed.showing(own[0].id)
+            is_title = any(each.kind == "scene" for each in shown)
+            yield Rewording(Words(own[0].id, self._title(ctx, own[0]) if is_title else self.text))
+            yield _announce(f"{ctx.me.name} edits", row, shown)
+        else:
+            yield Revision(row.origin, row.part, self.text)
+            yield _announce(f"{ctx.me.name} edits", row, state.feed.copies_of(row))
+
+    def _title(self, ctx: Context, old: WordsRow) -> str:
+        title = new_name(self.text, "scene's name")
+        if any(fold(title) == fold(name) and scene.title.id != old.id for name, scene in ctx.running_scenes().items()):
+            raise Refused(f"A private scene called {title} is running. Choose another name.")
+        return title
+
+
+class Erase(ServiceCommand, frozen=True, kw_only=True, tag="erase"):
+    """Erase words for good, from the database, search and exports: a post, or a goal, a fact, a title and the like.
+
+    Your own, or as the GM any that you can see. A standing order that they came from is dropped.
+    """
+
+    role = "anyone"
+    examples = ("erase 12", "erase p3", "erase 14.2")
+    entry: Annotated[str, Subject(help="Its number, such as 12, p3 or 14.2", shown="ENTRY")]
+
+    def decide(self, state: ServiceState, ctx: Context) -> Decision:
+        row, kept = _typed(state, self.entry)
+        allowed = [each for each in kept if ctx.is_gm or each.author == ctx.me.id]
+        if not (allowed or ctx.is_gm or row.author == ctx.me.id):
+            raise Refused("Only their author or the GM can erase words.")
+        if not kept:
+            yield Revision(row.origin, row.part, None)
+        ids = [id for each in allowed for id in (state.feed.copies(each) if each.copied_from else [each.id])]
+        orders = {each.copied_from for each in allowed if each.copied_from}
+        yield from (Rewording(Words(id, "")) for id in dict.fromkeys((*ids, *orders)))
+        shown = [each for id in ids for each in state.feed.showing(id)]
+        yield _announce(f"{ctx.me.name} erases", row, shown or state.feed.copies_of(row))
+        for seat, left in state.table.setup.orders.items():
+            if any(order.id in orders for order in left):
+                yield OrdersLeft(seat, tuple(order for order in left if order.id not in orders))
+                yield Message(
+                    Audience((seat,)), "A standing order of yours is dropped, since its words were erased.", "whisper"
+                )
+
+
+def _typed(service: ServiceState, label: str) -> tuple[FeedRow, list[WordsRow]]:
+    row, kept = service.feed.passages(label)
+    if not kept and (row.cited or not row.body):
+        raise Refused(f"The words of entry {label_of(row)} have been erased.")
+    if not kept and not row.byline:
+        raise Refused(f"Entry {label_of(row)} is the table's own, and holds nobody's words. “rename” changes a name.")
+    return row, kept
+
+
+def _announce(doing: str, named: FeedRow, shown: Sequence[FeedRow]) -> Message:
+    """Tell those who saw some words that they have changed, without a copy that would outlive them."""
+    if public := next((each for each in (named, *shown) if each.reader == PUBLIC), None):
+        what = "entry" if public.byline else "words in entry"
+        return Message(EVERYONE, f"{doing} {what} {public.number}.", "revision", quote=public.number)
+    readers = tuple(sorted({each.reader for each in shown}))
+    what = "a private post" if named.byline else "private words"
+    return Message(Audience(readers), f"{doing} {what}, further up.", "revision")

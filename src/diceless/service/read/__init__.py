@@ -1,0 +1,1 @@
+"""What one seat sees: its view of the table, and its feed."""

@@ -1,0 +1,153 @@
+"""One seat's feed: pages, single entries and search."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from diceless.kit import limits
+from diceless.kit.errors import Refused
+from diceless.kit.people import PUBLIC
+from diceless.kit.text.names import clipped, fold, fold_text
+from diceless.service.cache.tables import CachedTable
+from diceless.service.results import Entry, Passage, Quote
+from diceless.store.games import feeds, words
+from diceless.store.games.feeds import FeedRow
+from diceless.store.games.words import WordsRow
+
+PAGE = 200
+_QUOTED_LENGTH = 160
+_SEARCH_WORDS = 10
+_ANY_PLACE = 2**31 - 1
+_LABEL = re.compile(rf"#?(p?)([0-9]{{1,{limits.DIGITS}}})")
+
+
+class Feed:
+    """A seat's feed, up to where it stood when this was made. It may be read from any thread."""
+
+    def __init__(self, cached: CachedTable, seat: int) -> None:
+        self._db, self._table, self._seat = cached.db, cached.listing.id, seat
+        self._own = cached.count(seat) if seat != PUBLIC else 0
+        self._tail, self._scenes = tuple(cached.tail), cached.table.setup.scenes
+        self.last = cached.count(PUBLIC) + self._own
+        """The newest entry's `seq`."""
+
+    @property
+    def last_at(self) -> float:
+        """Give the newest entry's time; 0 if there is none."""
+        return max((entry.at for entry in self.after(self.last - 1)), default=0)
+
+    def after(self, seq: int, most: int = PAGE) -> list[Entry]:
+        """Give the next entries, oldest first."""
+        seq = max(seq, 0)
+        missing = self.last - seq
+        if missing <= 0:
+            return []
+        rows = []
+        for row in reversed(self._tail if missing <= len(self._tail) else ()):
+            if row.reader in (PUBLIC, self._seat):
+                rows.append(row)
+                if len(rows) == missing:
+                    return self._entries(rows[::-1][:most], range(seq + 1, self.last + 1))
+        rows = feeds.page(self._db, self._table, self._seat, seq, min(most, missing), self._own)
+        return self._entries(rows, range(seq + 1, self.last + 1))
+
+    def all_after(self, seq: int) -> Iterator[Entry]:
+        """Give all the later entries, reading them a page at a time."""
+        while entries := self.after(seq):
+            yield from entries
+            seq = entries[-1].seq
+
+    def private_after(self, seq: int) -> list[Entry]:
+        """Give all the later private entries, however many public ones lie between."""
+        if self.last - seq <= PAGE:
+            return [entry for entry in self.after(seq) if entry.private]
+        rows = feeds.private(self._db, self._table, self._seat, seq, self.last) if self._own else []
+        return self._entries(rows, [row.seq for row in rows])
+
+    def before(self, seq: int, most: int = PAGE) -> list[Entry]:
+        """Give the entries just before this one, oldest first."""
+        end = min(seq - 1, self.last)
+        return self.after(end - most, min(most, end)) if end > 0 else []
+
+    def row(self, label: str) -> FeedRow:
+        """Find an entry by its label. Another seat's private entries have no label here at all."""
+        read = _LABEL.fullmatch(fold(label))
+        if read and (self._seat != PUBLIC or not read[1]):
+            for row in feeds.numbered(self._db, self._table, self._seat if read[1] else PUBLIC, [int(read[2])]):
+                return row
+        raise Refused(f"There is no entry “{clipped(label)}”. “recap” shows the newest, each with its number.")
+
+    def entry(self, label: str) -> Entry:
+        return self._placed([self.row(label)])[0]
+
+    def passages(self, label: str) -> tuple[FeedRow, list[WordsRow]]:
+        """Find an entry and the kept words that it shows: all of them, or for a label such as "12.2", that one."""
+        entry, dot, place = fold(label).partition(".")
+        row = self.row(entry)
+        ids = [each.words for n, each in enumerate(row.cited, 1) if each.words and (not place or str(n) == place)]
+        if dot and place and not ids:
+            raise Refused(f"Entry {label_of(row)} holds no words numbered {clipped(place)}, or they have been erased.")
+        found = words.find(self._db, self._table, ids)
+        return row, [found[id] for id in dict.fromkeys(ids)]
+
+    def source(self, label: str) -> str:
+        """Give a post, or some words in one of the table's own lines, as typed."""
+        row, kept = self.passages(label)
+        return kept[0].text if kept else row.body
+
+    def showing(self, id: int) -> list[FeedRow]:
+        """Give every reader's rows that show these words."""
+        return words.shown_in(self._db, self._table, id)
+
+    def copies(self, kept: WordsRow) -> list[int]:
+        return words.copies(self._db, self._table, kept)
+
+    def newest_post(self) -> FeedRow:
+        """Give the seat's own newest post."""
+        for row in feeds.newest(self._db, self._table, self._seat, 1, by=self._seat):
+            return row
+        raise Refused("You have not posted yet.")
+
+    def readers(self, row: FeedRow) -> tuple[int, ...]:
+        return tuple(each.reader for each in self.copies_of(row))
+
+    def copies_of(self, row: FeedRow) -> list[FeedRow]:
+        """Give every reader's row of this entry."""
+        return feeds.copies(self._db, row)
+
+    def search(self, text: str, most: int = 50) -> list[Entry]:
+        """Give the newest entries that hold every word, newest first, whatever their case and accents."""
+        words = fold_text(text.replace("\0", " ")).split()
+        if not 0 < len(words) <= _SEARCH_WORDS or max(map(len, words)) > limits.NAME:
+            raise Refused(f"Search for 1 to {_SEARCH_WORDS} words of up to {limits.NAME} letters.")
+        return self._placed(feeds.newest(self._db, self._table, self._seat, most, words))
+
+    def _placed(self, rows: Sequence[FeedRow]) -> list[Entry]:
+        """The rows are newest first, so each is looked for from the one before."""
+        seqs: list[int] = []
+        for row in rows:
+            seqs.append(feeds.place(self._db, self._seat, row, seqs[-1] if seqs else _ANY_PLACE))
+        return self._entries(rows, seqs)
+
+    def _entries(self, rows: Sequence[FeedRow], seqs: Sequence[int]) -> list[Entry]:
+        quotes: dict[int | None, Quote] = {}
+        if quoted := {row.quote for row in rows if row.quote}:
+            for row in feeds.numbered(self._db, self._table, PUBLIC, quoted):
+                quotes[row.number] = Quote(label_of(row), row.byline, clipped(row.body, _QUOTED_LENGTH) or "[erased]")
+        return [
+            Entry(
+                seq, label_of(row), row.kind, row.byline, row.body, row.at, row.author,
+                self._scenes[row.scene].name if row.scene else "", quotes.get(row.quote), row.struck, row.edited,
+                passages_of(row) if row.citations and not row.byline else (),
+                bool(row.scene) and not self._scenes[row.scene].ended,
+            )
+            for seq, row in zip(seqs, rows, strict=False)
+        ]  # fmt: skip
+
+
+def label_of(row: FeedRow) -> str:
+    return str(row.number) if row.reader == PUBLIC else f"p{row.number}"
+
+
+def passages_of(row: FeedRow) -> tuple[Passage, ...]:
+    cited = enumerate(row.cited, 1)
+    return tuple(Passage(f"{label_of(row)}.{n}", row.body[c.start : c.end], c.author) for n, c in cited if c.words)

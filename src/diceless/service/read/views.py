@@ -1,0 +1,246 @@
+"""A table as one seat sees it. It holds an immutable table, so it stays true to one moment, in any thread."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from diceless.kit.commands import Command, Field, fields_of, verb_of
+from diceless.kit.decisions import Reply
+from diceless.kit.display import Offer, Panel, Prompt
+from diceless.kit.errors import Refused
+from diceless.kit.events import OPEN_TABLE, Audience
+from diceless.kit.game import CharacterFile
+from diceless.kit.people import Character, Seat
+from diceless.language.completion import Completion, complete
+from diceless.language.spelling import spell
+from diceless.service.cache.tables import CachedTable, seat_at
+from diceless.service.commands.adventure import goes_on, offered
+from diceless.service.commands.base import Groups, decide, state_for
+from diceless.service.commands.catalogue import service_state
+from diceless.service.results import CommandFields, Entry, Readers
+from diceless.service.write import readers
+from diceless.table import clocks
+from diceless.table.commands.undo import Undo, needs_older_history
+from diceless.table.deciding import Decider, may_give
+from diceless.table.prompts import prompts_for
+from diceless.table.undoable import UndoableState
+
+_STAND_IN = -1
+
+
+class View:
+    def __init__(self, cached: CachedTable, seat: int, further: Callable[[], "View"] | None = None) -> None:
+        """`further` gives the view again with more of the table's history, which the preview of an undo may need."""
+        table, self._further = cached.table, further
+        self.me = seat_at(table, seat)
+        self._ctx = table.context(self.me)
+        self._service_state = service_state(cached, seat)
+        self._table = table
+        self.name = cached.listing.name
+        self.game = table.game
+        self.feed = self._service_state.feed
+        self.grammar = self._service_state.grammar
+        self.gm = table.gm
+        self.rules: Mapping[str, str] = table.undoable.rules
+        self.paused, self.archived, self.sample = table.setup.paused, table.setup.archived, table.setup.sample
+        self.zone = table.setup.zones.get(seat)
+        self.stamp: object = (table.setup, table.undoable)
+        """Two views of a seat with equal stamps differ only in their feeds. Compare it, and never show it."""
+
+    @cached_property
+    def _undoable_state(self) -> UndoableState[Any]:
+        return self._table.seen(self._ctx)
+
+    @property
+    def seats(self) -> list[Seat]:
+        """Give the seats that are taken. Who is in a private scene is known only to those who see it."""
+        return [seat if self._ctx.sees(seat.scene) else replace(seat, scene=0) for seat in self._ctx.present()]
+
+    def seat_name(self, seat: int) -> str:
+        return self._table.setup.seats[seat].name
+
+    @property
+    def scene(self) -> str:
+        """Give the name of the scene that the seat posts to. It is private if `me.scene` is not 0."""
+        return self._ctx.scenes[self.me.scene].name if self.me.scene else self._table.setup.scene_title.text
+
+    @property
+    def readers(self) -> Readers:
+        """Give who would read a plain post of this seat."""
+        return readers.of_scene(self._table, self.me.id, self.me.scene)
+
+    @property
+    def audiences(self) -> list[tuple[str, Readers]]:
+        """Give each place that the seat can post to: "" for the open table, then its private scenes by name."""
+        scenes = {"": OPEN_TABLE} | {name: scene.id for name, scene in self._ctx.running_scenes().items()}
+        return [(name, readers.of_scene(self._table, self.me.id, scene)) for name, scene in scenes.items()]
+
+    def readers_of(self, typed: CommandFields | str) -> Readers:
+        """Give who would read the words of a command, by trying it. If it is refused, go by its conflict's scene."""
+        scene = self.me.scene
+        with suppress(Refused):
+            command = self._filled(typed)
+            fields = fields_of(type(command))
+            numbers = [getattr(command, each.name) for each in fields if each.keyword == "#"]
+            scene = next((each.scene for each in self.prompts if each.conflict and each.conflict in numbers), scene)
+            decider = Decider(self._table, 0, lambda: True)
+            decide(decider, self.me.id, command, lambda: self._service_state)
+            return readers.of_decision(decider, self.me.id, words_only=False) or self._only_me
+        if isinstance(typed, CommandFields) and typed.verb == "whisper":
+            return self._only_me
+        return readers.of_scene(self._table, self.me.id, scene)
+
+    @property
+    def _only_me(self) -> Readers:
+        return readers.described(self._table, self.me.id, Audience((self.me.id,)))
+
+    def _filled(self, typed: CommandFields | str) -> Command[Any]:
+        """Make a command from a half-filled form, with a stand-in for the prose that it needs."""
+        if isinstance(typed, str):
+            return self.grammar.parse(typed)
+        fields = fields_of(self.grammar.command(typed.verb))
+        prose = (each for each in fields if each.place.long and each.kind == "text")
+        blanks = {
+            each.name: "…" for each in prose if (each.required or each.place.needed) and not typed.values.get(each.name)
+        }
+        return self.grammar.build(typed.verb, {**typed.values, **blanks}, partly=True)
+
+    @property
+    def characters(self) -> list[Character]:
+        """Give the characters that the seat knows of. Show their names, never their ids."""
+        return self._ctx.known()
+
+    def sheet(self, character: Character) -> Reply:
+        return self.game.sheet(self._undoable_state.state, self._ctx, character)
+
+    def character_file(self, name: str) -> CharacterFile:
+        return self.game.save_character(self._undoable_state.state, self._ctx, self._ctx.actor(name))
+
+    @cached_property
+    def prompts(self) -> list[Prompt]:
+        """Give who is awaited, then what this seat might do unasked."""
+        return offered(self._table, self._ctx)
+
+    @property
+    def adventure_goes_on(self) -> bool:
+        """Is this a sample with parts still to come?"""
+        return goes_on(self._table)
+
+    @property
+    def may_undo(self) -> bool:
+        """Is there an action that this seat can take back? Where the history is not loaded, there may be."""
+        try:
+            return not self.archived and (
+                needs_older_history(self._table, self._ctx, Undo()) or bool(self.preview("undo"))
+            )
+        except Refused:
+            return False
+
+    @property
+    def own_prompts(self) -> list[Prompt]:
+        """Give what the seat is awaited for, and what else it might do."""
+        return [prompt for prompt in self.prompts if prompt.seat == self.me.id]
+
+    @property
+    def awaited(self) -> list[Prompt]:
+        """Give what play waits for from this seat."""
+        return [prompt for prompt in self.own_prompts if not prompt.optional]
+
+    def due(self, prompt: Prompt) -> float | None:
+        wait = clocks.running(self._table).get(prompt.key)
+        return wait.due if wait else None
+
+    def due_text(self, prompt: Prompt) -> str:
+        return clocks.due_text(self._table, self._ctx, prompt)
+
+    @property
+    def board(self) -> Sequence[Panel]:
+        return self.game.board(self._undoable_state.state, self._ctx)
+
+    @property
+    def picture(self) -> Any:
+        return self.game.picture(self._undoable_state.state, self._ctx)
+
+    @property
+    def commands(self) -> Groups:
+        """Give the commands that the seat may use, under their headings."""
+        groups = self._service_state.groups.items()
+        return {title: tuple(each for each in commands if may_give(self.me, each)) for title, commands in groups}
+
+    def choices(self, command: type[Command[Any]], field: Field, given: Mapping[str, Any] = {}) -> list[str]:
+        """Give the values of a field that the seat may know of, and that go with those `given` for other fields."""
+        if field.place.choices is None or not may_give(self.me, command):
+            return list(field.words)
+        try:
+            state, narrowed = state_for(command, self._service_state, self._ctx), field.place.narrowed
+            so_far = Offer("", verb_of(command), dict(given))
+            found = narrowed(state, self._ctx, so_far) if narrowed else field.place.choices(state, self._ctx)
+            return list(dict.fromkeys(found))
+        except Refused:
+            return []
+
+    def complete(self, line: str) -> list[Completion]:
+        verbs = [verb_of(command) for commands in self.commands.values() for command in commands]
+        return complete(self.grammar, line, verbs, self.choices)
+
+    def preview(self, typed: CommandFields | str) -> str:
+        """Say what a line or a half-filled form would do, or raise `Refused`. It may have nothing to say."""
+        grammar = self.grammar
+        command = grammar.parse(typed) if isinstance(typed, str) else grammar.build(typed.verb, typed.values, True)
+        if not may_give(self.me, type(command)):
+            return ""
+        if needs_older_history(self._table, self._ctx, command):
+            return self._further().preview(typed) if self._further else ""
+        return command.preview(state_for(type(command), self._service_state, self._ctx), self._ctx)
+
+    def spell(self, offer: Offer) -> str:
+        """Write an offer as it would be typed, with placeholders for what is left to fill in."""
+        return spell(self.grammar.command(offer.verb), offer.values, offer.ask)
+
+    def asks(self, offer: Offer) -> list[Field]:
+        """Give the fields to ask for before an offer is sent."""
+        fields = fields_of(self.grammar.command(offer.verb))
+        return [each for each in fields if each.name in offer.ask or (each.required and each.name not in offer.values)]
+
+    def shortest(self, offer: Offer, prompt: Prompt | None = None) -> Offer:
+        """Give an offer without the `as` and `#N` that go without saying. `prompt` is the one that it is from."""
+        conflicts = list({each.conflict for each in self.prompts} - {None})
+        own = [each.name for each in self.characters if each.seat == self.me.id]
+        implied: dict[str, list[Any]] = {
+            keyword: values if len(values) == 1 else [] for keyword, values in (("#", conflicts), ("as", own))
+        }
+        if prompt and prompt.conflict is not None and self.awaited == [prompt]:  # The GM acts as the awaited NPC.
+            implied["as"] += [each.name for each in self.characters if each.seat is None]
+        keywords = {field.name: field.keyword for field in fields_of(self.grammar.command(offer.verb))}
+        needed = {name: value for name, value in offer.values.items() if value not in implied.get(keywords[name], ())}
+        return replace(offer, values=needed)
+
+
+class ViewAs(View):
+    """The GM's look at a player's page. It holds only what both may know: no whisper, note or sealed choice."""
+
+    def __init__(self, cached: CachedTable, gm: int, seat: int) -> None:
+        super().__init__(cached, gm)
+        if not self._ctx.is_gm:
+            raise Refused("Only the GM can view the table as someone else.")
+        self._their_feed = service_state(cached, seat).feed
+        self.player = seat_at(cached.table, seat)
+        self.me = replace(self.player, id=_STAND_IN, role="spectator" if seat == gm else self.player.role)
+        scenes = {
+            number: replace(scene, members=(_STAND_IN,)) if seat in scene.members else scene
+            for number, scene in self._ctx.scenes.items()
+        }
+        self._ctx = self._table.as_known(replace(self._ctx, me=self.me, scenes=scenes))
+
+    @cached_property
+    def prompts(self) -> list[Prompt]:
+        return [prompt for prompt in prompts_for(self._table, self._ctx) if not prompt.optional]
+
+    def entries(self, most: int) -> list[Entry]:
+        """Give the newest entries that are in both feeds."""
+        theirs = {(each.at, each.text) for each in self._their_feed.before(self._their_feed.last + 1, most)}
+        mine = self.feed.before(self.feed.last + 1, most)
+        return [each for each in mine if not each.private or (each.at, each.text) in theirs]

@@ -1,0 +1,1 @@
+"""Play in bulk: whole campaigns in and out, and scripts."""

@@ -1,0 +1,269 @@
+"""A whole campaign, out of one server and into another. It holds every seat's secrets, so it is for the host alone."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
+from operator import attrgetter
+from tempfile import TemporaryFile
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.events import Kind
+from diceless.kit.game import Game
+from diceless.kit.people import ONLOOKER, PUBLIC
+from diceless.kit.text.names import clipped
+from diceless.kit.words import PER_RECORD, Citation, Words
+from diceless.service.cache.serialization import dump, dump_snapshot, record_decoder
+from diceless.service.service import Service
+from diceless.service.write import scheduler
+from diceless.service.write.creation import table_name
+from diceless.store.database import Collision
+from diceless.store.games import campaigns, feeds, tables
+from diceless.store.games.feeds import FeedRow
+from diceless.store.games.log import Changes
+from diceless.store.games.tables import TableInfo
+from diceless.store.games.words import WordsRow
+from diceless.store.migrations.words_apart import OldEntry, WordsApart
+from diceless.table.history import Undone
+from diceless.table.prompts import prompts_for
+from diceless.table.setup import Opened
+from diceless.table.table import Table
+
+_SNAPSHOT_EVERY = 1000  # records
+_BATCH = 2_000_000  # characters held in memory
+_ROW = 200  # What a row weighs, besides its text.
+_LAST_TIME = 32_503_680_000  # The year 3000.
+
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class ExportedMessage(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """An entry as it reads now, once for all its readers. A public one has a number; a private one, readers."""
+
+    part: Count = 0
+    number: Count = 0
+    readers: tuple[int, ...] = ()
+    kind: Kind
+    author: int = PUBLIC
+    by: str = ""
+    body: str
+    scene: int | str = 0
+    """The private scene's id. Version 1 of the format has its name."""
+    quote: int | None = None
+    struck: bool = False
+    edited: bool = False
+    citations: tuple[Citation, ...] = ()
+
+
+class ExportedRecord(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One record of the log, what it told, and the words that it kept."""
+
+    seq: int
+    at: Annotated[float, Meta(ge=0, le=_LAST_TIME)]
+    record: dict[str, Any]
+    told: tuple[ExportedMessage, ...] = ()
+    words: tuple[WordsRow, ...] = ()
+
+
+def exported_records(service: Service, table: TableInfo) -> Iterator[ExportedRecord]:
+    """Give a table as it stands at one moment, also while play goes on."""
+    for seq, at, record, rows, words in campaigns.read(service.db, table.id):
+        parts = groupby(sorted(rows, key=attrgetter("part")), attrgetter("part"))
+        told = tuple(_exported_message(list(same)) for _, same in parts)
+        yield ExportedRecord(seq, at, msgspec.json.decode(record), told, tuple(words))
+
+
+def _exported_message(rows: list[FeedRow]) -> ExportedMessage:
+    row, public = rows[0], rows[0].reader == PUBLIC
+    return ExportedMessage(
+        part=row.part, number=row.number if public else 0, readers=() if public else tuple(r.reader for r in rows),
+        kind=row.kind, author=row.author, by=row.byline, body=row.body, scene=row.scene, quote=row.quote,
+        struck=row.struck, edited=row.edited, citations=row.cited,
+    )  # fmt: skip
+
+
+def upgraded(game: str, log: Iterable[ExportedRecord]) -> Iterator[ExportedRecord]:
+    """Bring an export of version 1 to the present one, as its database would be."""
+    upgrade = WordsApart(game)
+    for old in log:
+        entries = [
+            OldEntry(each.readers, each.kind, each.author, each.by, each.body, str(each.scene or ""))
+            for each in old.told
+        ]
+        try:
+            words = upgrade.record(old.seq, old.record, entries)
+        except (LookupError, TypeError, AttributeError, ValueError) as error:
+            raise damaged(f"record {old.seq} does not follow from those before it") from error
+        told = (
+            replace(each, scene=entry.scene_id, citations=tuple(entry.citations))
+            for each, entry in zip(old.told, entries, strict=True)
+        )
+        yield replace(old, told=tuple(told), words=tuple(words))
+
+
+def free_name(service: Service, name: str) -> str:
+    name = table_name(name)
+    if tables.named(service.db, name):
+        raise _taken(name)
+    return name
+
+
+def _taken(name: str) -> Refused:
+    return Refused(f"There is already a table called {name}. Give this one another name (with --table, in a terminal).")
+
+
+def reach(exported: ExportedRecord) -> int | None:
+    """Give the oldest record that this one undoes, if any. It has not been checked yet, so it may have any shape."""
+    events, tag = exported.record.get("events"), Undone.__struct_config__.tag
+    undos = (
+        [each for each in events if isinstance(each, dict) and each.get("event") == tag]
+        if isinstance(events, list)
+        else []
+    )
+    with suppress(msgspec.ValidationError):
+        return min((seq for each in undos for seq in msgspec.convert(each, Undone).seqs), default=None)
+    return None
+
+
+def restore(
+    service: Service, name: str, game: str, log: Iterable[ExportedRecord], reaches: dict[int, int]
+) -> TableInfo:
+    """Replay a campaign, and only if all of it fits, save it as a new table. `reaches` has each undo's `reach`."""
+    name = free_name(service, name)
+    if game not in service.games:
+        raise Unreadable(f"That campaign plays “{clipped(game)}”, which this version lacks. Upgrade Diceless.")
+    with TemporaryFile() as scratch:
+        arrival = campaigns.ImportBuffer(scratch)
+        table = _Replay(service.game(game), reaches).run(log, arrival.add)
+        try:
+            listing = arrival.save(service.db, name, game, due=scheduler.due(table), archived=table.setup.archived)
+        except Collision:
+            raise _taken(name) from None
+    return replace(listing, archived=table.setup.archived)
+
+
+def damaged(cause: str) -> Unreadable:
+    return Unreadable(f"That export is damaged: {cause}. Nothing was imported. Export the table again.")
+
+
+class _Replay:
+    def __init__(self, game: Game[Any], reaches: dict[int, int]) -> None:
+        self._table = Table.new(game)
+        self._numbering = feeds.Numbering()
+        self._reach = reaches
+        """For each undo that is still to come, the oldest record that it takes back."""
+        self._authors: dict[int, int] = {}
+        """Of the words so far, by id. No rule reads their text, so it need not stay in memory."""
+        self._decoder = record_decoder(game, self._words)
+
+    def _words(self, id: int) -> Words:
+        if id not in self._authors:
+            raise ValueError("some of its words are missing")
+        return Words(id, "…")
+
+    def _keep(self, exported: ExportedRecord) -> None:
+        for each in exported.words:
+            fits = each.id // PER_RECORD == exported.seq and each.id not in self._authors and 0 <= each.author < 2**31
+            if not fits or "\0" in each.text or not (each.copied_from is None or each.copied_from in self._authors):
+                raise damaged(f"some words of record {exported.seq} do not belong there")
+            self._authors[each.id] = each.author
+
+    def run(self, log: Iterable[ExportedRecord], keep: Callable[[Changes], None]) -> Table:
+        changes, weight = Changes(0), 0
+        for exported in log:
+            if changes.snapshot or weight > _BATCH:
+                keep(changes)
+                changes, weight = Changes(0), 0
+            text = dump(exported.record)
+            self._keep(exported)
+            self._apply(exported.seq, text)
+            rows = list(self._rows(exported))
+            changes.records.append((exported.seq, exported.at, text))
+            changes.rows += rows
+            changes.words += exported.words
+            weight += (
+                len(text) + sum(_ROW + len(row.body) for row in rows) + sum(len(each.text) for each in exported.words)
+            )
+            if exported.seq % _SNAPSHOT_EVERY == 0:
+                changes.snapshot = (exported.seq, dump_snapshot(self._table))
+                if all(oldest > exported.seq for oldest in self._reach.values()):  # No undo needs these steps.
+                    self._table = replace(self._table, past=None)
+        _check_playable(self._table)
+        changes.snapshot = (self._table.seq, dump_snapshot(self._table))
+        keep(changes)
+        return self._table
+
+    def _decoded(self, seq: int, text: str) -> Any:
+        try:
+            return self._decoder.decode(text)
+        except msgspec.DecodeError as error:
+            raise Unreadable(
+                f"That export is damaged, or comes from a newer version of Diceless: record {seq} cannot be read "
+                f"({clipped(str(error), 200)}). Nothing was imported."
+            ) from None
+
+    def _apply(self, seq: int, text: str) -> None:
+        if seq != self._table.seq + 1:
+            raise damaged(f"record {self._table.seq + 1} is missing")
+        record = self._decoded(seq, text)
+        if seq == 1 and not any(isinstance(e, Opened) and e.game == self._table.game.name for e in record.events):
+            raise damaged(f"its first record does not open a table of {self._table.game.title}")
+        try:
+            self._table = self._table.replayed(record)
+        except Exception as error:  # Events never judge, so one that does not belong here may fail in any way.
+            raise damaged(f"record {seq} does not follow from those before it") from error
+        self._reach.pop(seq, None)
+
+    def _rows(self, exported: ExportedRecord) -> Iterator[FeedRow]:
+        part = -1
+        for told in exported.told:
+            if fault := self._fault(told, part):
+                raise damaged(f"an entry of record {exported.seq} {fault}")
+            part = told.part
+            for place in self._numbering.add(told.readers or None):
+                yield FeedRow(
+                    0, *place, exported.seq,
+                    part, exported.at, told.author, told.kind, told.by, told.body, int(told.scene), told.quote,
+                    told.struck, told.edited, feeds.stored(told.citations),
+                )  # fmt: skip
+
+    def _fault(self, told: ExportedMessage, last_part: int) -> str | None:
+        seats, public = self._table.setup.seats, self._numbering.count(PUBLIC)
+        if told.part <= last_part or told.number != (0 if told.readers else public + 1):
+            return "is out of order, or one before it is missing"
+        if len(seats.keys() & told.readers) < len(told.readers) or not (told.author == PUBLIC or told.author in seats):
+            return "names a seat that is not at the table"
+        if told.quote is not None and not 0 < told.quote <= public:
+            return "quotes one that does not exist"
+        if told.scene != 0 and told.scene not in self._table.setup.scenes:
+            return "is in a scene that does not exist"
+        if any(each.words and self._authors.get(each.words) != each.author for each in told.citations):
+            return "shows words that do not exist"
+        return "holds a NUL character" if "\0" in told.body + told.by else None
+
+
+def _check_playable(table: Table) -> None:
+    """Look at the table as its pages and clocks will, so that one that could not be opened is never saved."""
+    game, setup, state = table.game, table.setup, table.undoable.state
+    if table.gm.role != "gm" or list(setup.seats) != list(range(1, len(setup.seats) + 1)):
+        raise damaged("it has no GM, or a seat is missing")
+    try:
+        scheduler.due(table)
+        for zone in setup.zones.values():
+            ZoneInfo(zone)
+        for seat in (ONLOOKER, *table.context(table.gm).present()):
+            ctx = table.context(seat)
+            prompts_for(table, ctx)
+            game.board(state, ctx)
+            game.picture(state, ctx)
+        ctx = table.context(table.gm)
+        for character in ctx.known():
+            ctx.owner(character.id)
+            game.sheet(state, ctx, character)
+    except Exception as error:
+        raise damaged("its records do not add up to a game that can go on") from error

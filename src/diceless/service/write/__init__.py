@@ -1,0 +1,1 @@
+"""From a command to a saved record, and what the table does by itself."""

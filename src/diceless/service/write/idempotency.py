@@ -1,0 +1,44 @@
+"""Idempotency keys: a repeated command gets its first answer, and a key serves one command."""
+
+import json
+from hashlib import sha256
+
+import msgspec
+from msgspec.structs import replace
+
+from diceless.service.results import Request, Result, refusal
+from diceless.store.games.answers import Answer
+
+_REUSED = "That idempotency key was used for another command, so this one was not carried out. Give each its own key."
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
+
+
+def stored_key(request: Request) -> str:
+    """It does not show whose it is."""
+    return _digest(f"{request.seat} {request.key}")
+
+
+def _command(request: Request) -> str:
+    """The key is mixed in, so that erased words cannot be found by trying them."""
+    given = request.command
+    spelled = given if isinstance(given, str) else json.dumps([given.verb, given.values], sort_keys=True, default=str)
+    return _digest(f"{request.key} {spelled}")
+
+
+def to_store(request: Request, seat: int, origin: int | None, result: Result | None) -> Answer:
+    """Without a result, a repeat is answered afresh."""
+    answer = {"ok": result.ok, "reply": result.reply, "data": result.data} if result else None
+    return Answer(seat, origin, _command(request), msgspec.json.encode(answer).decode() if answer else "")
+
+
+def again(request: Request, first: Answer) -> Result | None:
+    """Give the answer to a key that has been used, or None if the command is to be answered afresh."""
+    if first.command not in (None, _command(request)):
+        return replace(refusal(_REUSED), reused=True, arrived=first.origin is not None)
+    if not first.answer:
+        return None
+    answered = msgspec.json.decode(first.answer)
+    return Result(**answered, said=answered["reply"])

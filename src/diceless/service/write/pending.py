@@ -1,0 +1,201 @@
+"""Commands that have been decided at one table, and not yet saved. Nothing outside sees them until they are."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from diceless.kit.commands import verb_of
+from diceless.kit.decisions import SlowReply
+from diceless.kit.errors import Refused
+from diceless.kit.people import PUBLIC
+from diceless.service.cache.serialization import dump, dump_snapshot, words_in
+from diceless.service.cache.tables import CachedTable, seat_at
+from diceless.service.commands.adventure import offered
+from diceless.service.commands.base import ServiceCommand, decide
+from diceless.service.commands.catalogue import grammar_of, service_state
+from diceless.service.read.plain_text import message_text
+from diceless.service.results import Request, Result, refusal
+from diceless.service.write import idempotency, readers, scheduler
+from diceless.service.write.scheduler import SystemAction
+from diceless.store.games import answers, feeds
+from diceless.store.games.answers import Answer
+from diceless.store.games.feeds import FeedRow, Numbering
+from diceless.store.games.log import Changes
+from diceless.store.games.words import WordsRow
+from diceless.table import clocks
+from diceless.table.commands.seats import Pause
+from diceless.table.commands.undo import needs_older_history
+from diceless.table.deciding import AddressedMessage, Decider
+from diceless.table.history import Undone
+from diceless.table.setup import Removed
+
+SNAPSHOT_EVERY = 200
+_STALE = "The table has moved on since that was offered, so nothing was done. Look at what is awaited now."
+
+
+class Deferral(Enum):
+    """Why a request cannot be decided yet. Nothing of it has been staged."""
+
+    SAVE_FIRST = auto()
+    """The commands before it must be saved."""
+    LOAD_HISTORY = auto()
+    """It is an undo that reaches back past the history in memory."""
+
+
+class _Decided(NamedTuple):
+    result: Result
+    seat: int
+    """Whose command it is recorded as."""
+    afresh: bool = False
+    """A repeat is answered afresh: the reply may quote posts that get erased, or is not ready yet."""
+
+
+class PendingWrite:
+    def __init__(self, cached: CachedTable, now: float, coin: Callable[[], bool]) -> None:
+        self.cached = cached
+        self.table = cached.table
+        self.changes = Changes(cached.listing.id)
+        self._now, self._coin = now, coin
+        self._numbering = Numbering(cached.count)
+
+    def decider(self) -> Decider:
+        return Decider(self.table, self._now, self._coin)
+
+    def submit(self, request: Request, careful: bool) -> Result | Deferral:
+        """Decide a request. Only when `careful` is its key looked up first; otherwise a repeat collides on saving."""
+        if self.changes.rewordings:  # The state still holds those words as they were.
+            return Deferral.SAVE_FIRST
+        try:
+            seat_at(self.table, request.seat)
+        except Refused as why:
+            return refusal(why)
+        key = None if request.key is None else idempotency.stored_key(request)
+        first = self._first_answer(key, careful) if key else None
+        if first and (answer := idempotency.again(request, first)):
+            return answer
+        before = self.table.seq
+        try:
+            decided = self._decide(request)
+        except Refused as why:
+            decided = _Decided(refusal(why), request.seat)
+        if isinstance(decided, Deferral):
+            return decided
+        if key and not first:
+            origin = self.table.seq if self.table.seq > before else None
+            self.changes.answers[key] = idempotency.to_store(
+                request, decided.seat, origin, None if decided.afresh else decided.result
+            )
+        return decided.result
+
+    def _first_answer(self, key: str, careful: bool) -> Answer | None:
+        return self.changes.answers.get(key) or (
+            answers.find(self.cached.db, self.changes.table, key) if careful else None
+        )
+
+    def _decide(self, request: Request) -> _Decided | Deferral:
+        grammar, given, seat = grammar_of(self.table.game), request.command, request.seat
+        command = grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
+        decider, reads_feed = self.decider(), isinstance(command, ServiceCommand)
+        ctx = decider.context(seat)
+        if request.prompt and all(each.version != request.prompt for each in offered(self.table, ctx)):
+            return _Decided(replace(refusal(_STALE), stale=True), seat)
+        short_of_history = needs_older_history(self.table, ctx, command)
+        if self.changes.records and (reads_feed or short_of_history):
+            return Deferral.SAVE_FIRST
+        if short_of_history:
+            return Deferral.LOAD_HISTORY
+        decide(decider, seat, command, partial(service_state, self.cached, seat))
+        now = readers.of_decision(decider, seat, words_only=True) if request.readers else None
+        if now and now.key != request.readers:
+            why = f"This would now be read by {now.text}, so it was not sent. Your words are kept."
+            return _Decided(replace(refusal(why), held=now), seat)
+        recorded = PUBLIC if isinstance(command, Pause) else seat
+        result = self.stage(decider, recorded, verb_of(type(command)))
+        return _Decided(result, recorded, command.reads and (reads_feed or bool(result.later)))
+
+    def act(self, seat: int, verb: str, action: SystemAction, automatic: bool = False) -> Result:
+        """Stage something that is no typed command."""
+        decider = self.decider()
+        decider.follow(seat, action(decider.context(seat)))
+        return self.stage(decider, seat, verb, automatic)
+
+    def stage(self, decider: Decider, seat: int, verb: str, automatic: bool = False) -> Result:
+        """Add a ruling to what will be saved, and give its result for that seat."""
+        result = Result(True, "")
+        if decider.changes:
+            for told in decider.told:
+                if told.message.quote is not None and not 0 < told.message.quote <= self._numbering.count(PUBLIC):
+                    raise Refused(
+                        f"There is no public entry {told.message.quote} to quote. “recap” shows their numbers."
+                    )
+            decider.keep_private(seat)
+            undid = any(isinstance(event, Undone) for event in decider.events)
+            decider.follow(PUBLIC, clocks.update(self.table, decider.table, self._now, undid))
+            record = decider.close(seat, verb, automatic)
+            self.table = decider.table
+            self.changes.records.append((self.table.seq, self._now, stored := dump(record)))
+            self._keep_words(decider, stored)
+            self.changes.rewordings += decider.rewordings
+            self.changes.removes |= any(isinstance(event, Removed) and event.seat != seat for event in record.events)
+            self.changes.revisions += decider.revisions
+            self.changes.struck += [seq for event in record.events if isinstance(event, Undone) for seq in event.seqs]
+            result.news = [(told.readers, self._add_message(told, part)) for part, told in enumerate(decider.told)]
+            result.reply = "\n".join(text for readers, text in result.news if readers is None or seat in readers)
+            result.seats = self.table.setup.seats
+        if isinstance(decider.reply, SlowReply):
+            result.later = decider.reply
+        elif decider.reply:
+            result.add(decider.reply)
+        return result
+
+    def _keep_words(self, decider: Decider, record: str) -> None:
+        """Save only the words that something holds, since nobody could ask for others to be erased."""
+        if decider.kept:
+            held = words_in(record) | {cited.words for told in decider.told for cited in told.citations}
+            kept = ((each.words, each.copied_from) for id, each in decider.kept.items() if id in held)
+            self.changes.words += (WordsRow(words.id, words.author, words.text, order) for words, order in kept)
+
+    def _add_message(self, told: AddressedMessage, part: int) -> str:
+        message = told.message
+        author, scene, cited = (
+            told.author if message.by else PUBLIC,
+            message.to.scene or 0,
+            feeds.stored(told.citations),
+        )
+        for place in self._numbering.add(told.readers):
+            self.changes.rows.append(
+                FeedRow(
+                    self.changes.table, *place, self.table.seq, part, self._now,
+                    author, message.kind, message.by, message.text, scene, message.quote, citations=cited,
+                )
+            )  # fmt: skip
+        return message_text(
+            message.kind, message.by, message.text, self.table.setup.scenes[scene].name if scene else ""
+        )
+
+    def finish(self) -> Changes:
+        """Add what follows from the last state alone."""
+        before, after = self.cached.table, self.table
+        if after is not before:
+            if after.seq - self.cached.snapshot_seq >= SNAPSHOT_EVERY:
+                self.changes.snapshot = (after.seq, dump_snapshot(after))
+            due = scheduler.due(after)
+            if due != scheduler.due(before) or after.setup.archived != before.setup.archived:
+                self.changes.listing = {"due": due, "archived": after.setup.archived}
+        return self.changes
+
+    def saved(self) -> None:
+        """Make the draft the open table's state."""
+        cached, changes = self.cached, self.changes
+        cached.table = self.table
+        if changes.snapshot:  # Older steps can be read back if an undo ever needs them.
+            cached.snapshot_seq = self.table.seq
+            cached.drop_history()
+        cached.reworded = bool(changes.rewordings)
+        cached.counts |= self._numbering.counts
+        cached.tail += changes.rows
+        if changes.struck or changes.revisions or changes.rewordings:
+            cached.tail.clear()

@@ -1,0 +1,37 @@
+"""Who would read the words in a command. A front end shows that to the writer, and sends it back with the command."""
+
+from diceless.kit.events import OPEN_TABLE, Audience
+from diceless.kit.text.names import listed
+from diceless.service.results import Readers
+from diceless.table.deciding import Decider
+from diceless.table.table import Table
+
+EVERYONE = Readers("all", "everyone")
+
+
+def described(table: Table, me: int, audience: Audience) -> Readers:
+    seats = table.readers(audience)
+    if seats is None:
+        return EVERYONE
+    setup = table.setup
+    present = [setup.seats[seat] for seat in seats if not setup.seats[seat].removed]
+    present.sort(key=lambda seat: (seat.id == me, seat.role == "gm"))
+    names = listed("you" if seat.id == me else "the GM" if seat.role == "gm" else seat.name for seat in present)
+    scene = setup.scenes[audience.scene].name if audience.scene else ""
+    key = f"{'.'.join(str(seat.id) for seat in sorted(present, key=lambda seat: seat.id))} {scene}"
+    return Readers(key, "only you" if names == "you" and not scene else f"{names}, in {scene}" if scene else names)
+
+
+def of_scene(table: Table, me: int, scene: int = OPEN_TABLE) -> Readers:
+    return described(table, me, Audience(scene=scene))
+
+
+def of_decision(decider: Decider, me: int, words_only: bool) -> Readers | None:
+    """Give the widest audience of the typed words. Without any, and unless `words_only`, of whatever is told."""
+    if decider.posted_later:
+        return described(decider.table, me, decider.posted_later)
+    told = [each for each in decider.told if each.typed] or ([] if words_only else decider.told)
+    if not told:
+        return None
+    widest = max(told, key=lambda each: (each.readers is None, len(each.readers or ())))
+    return described(decider.table, me, widest.message.to)

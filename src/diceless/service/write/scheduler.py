@@ -1,0 +1,110 @@
+"""What happens by itself: a game's automatic moves, standing orders, reminders and deadlines."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from diceless.kit.commands import fields_of, verb_of
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, FollowUp
+from diceless.kit.display import Prompt
+from diceless.kit.errors import Refused
+from diceless.kit.events import Audience, Message
+from diceless.kit.game import Automatic
+from diceless.service.commands.catalogue import grammar_of
+from diceless.table import clocks
+from diceless.table.commands.waiting import skip
+from diceless.table.prompts import awaited
+from diceless.table.setup import OrderFollowed, TurnClock
+from diceless.table.table import Table
+
+MOST_IN_A_ROW = 500
+"""After so many automatic moves with no person between them, the table waits for one."""
+
+_REMIND_AT = 0.75  # of the time allowed
+
+SystemAction = Callable[[Context], Decision]
+
+
+def _stopped(table: Table) -> bool:
+    return table.setup.paused or table.setup.archived or table.streak >= MOST_IN_A_ROW
+
+
+def automatic(table: Table) -> Automatic | None:
+    if table.game.automatic is None or _stopped(table):
+        return None
+    return table.game.automatic(table.undoable.state, table.context(table.gm))
+
+
+def _next_time(table: Table, wait: TurnClock) -> float | None:
+    if clocks.has_orders(table, wait.seat) and not wait.orders_tried:
+        return 0
+    if wait.due is None or wait.expired:
+        return None
+    return wait.due if wait.reminded else wait.since + (wait.due - wait.since) * _REMIND_AT
+
+
+def due(table: Table) -> float | None:
+    """Give the time at which something next happens by itself; 0 for at once."""
+    if automatic(table):
+        return 0
+    if _stopped(table):
+        return None
+    times = (_next_time(table, wait) for wait in clocks.running(table).values())
+    return min((time for time in times if time is not None), default=None)
+
+
+def clock_actions(table: Table, now: float) -> Iterator[tuple[SystemAction, bool]]:
+    """Give what may be done about the first clock that needs it, best first: the first that is accepted stands.
+
+    Each comes with whether it is automatic, and so is undone along with the action before it.
+    """
+    waits = clocks.running(table)
+    for prompt in awaited(table) if waits and not _stopped(table) else ():
+        wait = waits.get(prompt.key)
+        if wait and (time := _next_time(table, wait)) is not None and time <= now:
+            yield from _actions(table, prompt, wait, now)
+            return
+
+
+def _actions(table: Table, prompt: Prompt, wait: TurnClock, now: float) -> Iterator[tuple[SystemAction, bool]]:
+    name, late = table.setup.seats[prompt.seat].name, wait.due is not None and wait.due <= now
+    if not late and (wait.orders_tried or not clocks.has_orders(table, wait.seat)):
+        reminder = f"Reminder: time is running out. {prompt.text}"
+        yield partial(_mark, table, prompt, replace(wait, reminded=True), Audience((prompt.seat,)), reminder), False
+        return
+    tried = replace(wait, orders_tried=True, expired=late)
+    verbs = {offer.verb for offer in prompt.offers}
+    for order in table.setup.orders.get(prompt.seat, ()):
+        try:
+            command = grammar_of(table.game).parse(order.text)
+        except Refused:
+            continue
+        if verb_of(type(command)) in verbs:
+            numbers = [field.name for field in fields_of(type(command)) if field.keyword == "#"]
+            command = replace(command, **{name: getattr(command, name) or prompt.conflict for name in numbers})
+            news = Message(Audience(scene=prompt.scene), f"{name}'s standing orders are followed.")
+            yield (
+                partial(
+                    _with, table, prompt, tried, iter([OrderFollowed(order), news, FollowUp(command, prompt.seat)])
+                ),
+                not late,
+            )
+    if not late:
+        news_of_none = f"None of your standing orders fits this: {prompt.text}"
+        yield partial(_mark, table, prompt, tried, Audience((prompt.seat,)), news_of_none), False
+        return
+    if prompt.skip and prompt.seat != table.gm.id:
+        yield partial(_with, table, prompt, tried, skip(table, prompt, prompt.skip, "Time is up")), False
+    overdue = f"Time is up for {name}. {prompt.text}"
+    yield partial(_mark, table, prompt, tried, Audience((prompt.seat,), gm=True), overdue), False
+
+
+def _with(table: Table, prompt: Prompt, wait: TurnClock, decision: Decision, _: Context) -> Decision:
+    yield from clocks.changed_to(table, {**clocks.running(table), prompt.key: wait})
+    yield from decision
+
+
+def _mark(table: Table, prompt: Prompt, wait: TurnClock, to: Audience, text: str, ctx: Context) -> Decision:
+    return _with(table, prompt, wait, iter([Message(to, text, "whisper")]), ctx)

@@ -1,0 +1,1 @@
+"""Queries for the games: tables, logs, feeds, words and stored answers."""

@@ -1,0 +1,181 @@
+"""What each seat has been told.
+
+A public entry is one row. A private one has a row for each reader. A seat's feed is the two merged, and it is numbered
+1, 2, 3 for that seat alone, so that no gap shows that something was said out of its hearing.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from msgspec import Struct, json
+from msgspec.structs import astuple
+from sqlalchemy import Connection, bindparam, func, select
+
+from diceless.kit.events import Kind, Revision
+from diceless.kit.people import PUBLIC
+from diceless.kit.text.names import fold_text
+from diceless.kit.words import PER_RECORD, Citation, Words, recited
+from diceless.store.database import Database, insert
+from diceless.store.schema.games import feed
+
+
+class FeedRow(Struct, frozen=True, gc=False):
+    """See the columns of `schema.play.feed`."""
+
+    table_id: int
+    reader: int
+    seq: int
+    number: int
+    origin: int
+    part: int
+    at: float
+    author: int
+    kind: Kind
+    byline: str
+    body: str
+    scene: int
+    quote: int | None
+    struck: bool = False
+    edited: bool = False
+    citations: str | None = None
+
+    @property
+    def cited(self) -> tuple[Citation, ...]:
+        return _read_citations(self.citations) if self.citations else ()
+
+
+_read_citations = json.Decoder(tuple[Citation, ...]).decode
+
+
+def stored(citations: Sequence[Citation]) -> str | None:
+    return json.encode(citations).decode() if citations else None
+
+
+class Numbering:
+    """Gives new rows their places. A seat's `seq` counts the public rows and its own; `number` counts its own alone."""
+
+    def __init__(self, stored: Callable[[int], int] = lambda reader: 0) -> None:
+        """`stored` gives how many rows a reader already has."""
+        self._stored = stored
+        self.counts: dict[int, int] = {}
+
+    def count(self, reader: int) -> int:
+        return self.counts[reader] if reader in self.counts else self._stored(reader)
+
+    def add(self, readers: Sequence[int] | None) -> Iterator[tuple[int, int, int]]:
+        """Count one entry, which is public without `readers`, and give each row's reader, `seq` and `number`."""
+        for reader in (PUBLIC,) if readers is None else readers:
+            number = self.counts[reader] = self.count(reader) + 1
+            yield reader, number if reader == PUBLIC else number + self.count(PUBLIC), number
+
+
+_OF_READER = (feed.c.table_id == bindparam("table")) & (feed.c.reader == bindparam("who"))
+EVERY_ROW = select(*(feed.c[name] for name in FeedRow.__struct_fields__))
+_ROWS = EVERY_ROW.where(_OF_READER)
+_AFTER = _ROWS.where(feed.c.seq > bindparam("after")).order_by(feed.c.seq).limit(bindparam("most"))
+_COUNT = select(feed.c.number).where(_OF_READER).order_by(feed.c.seq.desc()).limit(1)
+_COUNT_AT = _COUNT.where(feed.c.origin <= bindparam("head"))
+
+
+def folded(byline: str, body: str) -> str | None:
+    return None if body.isascii() and byline.isascii() else fold_text(f"{byline} {body}")
+
+
+def add(connection: Connection, rows: Sequence[FeedRow]) -> None:
+    insert(connection, feed, ((*astuple(row), folded(row.byline, row.body)) for row in rows))
+
+
+def strike(connection: Connection, table: int, origins: Sequence[int]) -> None:
+    connection.execute(feed.update().where(feed.c.table_id == table, feed.c.origin.in_(origins)).values(struck=True))
+
+
+def citing(connection: Connection, table: int, words: int) -> list[FeedRow]:
+    """Give every reader's rows that show these words, oldest first."""
+    query = EVERY_ROW.where(
+        feed.c.table_id == table, feed.c.origin >= words // PER_RECORD, feed.c.citations.contains(f',{words},"')
+    )
+    return [FeedRow(*row) for row in connection.execute(query.order_by(feed.c.origin, feed.c.part))]
+
+
+def recite(connection: Connection, row: FeedRow, words: Words) -> None:
+    """Show these words in a row as they now are. A post of nothing else is erased with them."""
+    body, cited = recited(row.body, row.cited, words)
+    body = "" if row.byline and not words else body
+    values = {"body": body, "citations": stored(cited) if body else None, "folded": folded(row.byline, body)}
+    its = feed.update().filter_by(table_id=row.table_id, reader=row.reader, seq=row.seq)
+    connection.execute(its.values(edited=bool(body and (words or row.edited)), **values))
+
+
+def revise(connection: Connection, table: int, revision: Revision) -> None:
+    its = (feed.c.table_id == table) & (feed.c.origin == revision.origin) & (feed.c.part == revision.part)
+    body = revision.text or ""
+    searched = folded(connection.scalar(select(feed.c.byline).where(its).limit(1)) or "", body)
+    connection.execute(feed.update().where(its).values(body=body, folded=searched, edited=bool(body)))
+
+
+def count(db: Database, table: int, reader: int, head: int) -> int:
+    """Give how many rows were this reader's own once the log had reached `head`."""
+    with db.reading() as connection:
+        return connection.scalar(_COUNT_AT, {"table": table, "who": reader, "head": head}) or 0
+
+
+def page(db: Database, table: int, seat: int, after: int, most: int, own_count: int) -> list[FeedRow]:
+    """Give entries `after + 1` to `after + most` of a seat's feed, all of which must exist."""
+    with db.reading() as connection:
+
+        def rows(reader: int, start: int) -> list[FeedRow]:
+            found = connection.execute(_AFTER, {"table": table, "who": reader, "after": start, "most": most})
+            return [FeedRow(*row) for row in found]
+
+        own = rows(seat, after) if own_count else []
+        public = iter(rows(PUBLIC, after - (own[0].number - 1 if own else own_count)))
+    placed = {row.seq: row for row in own}
+    merged = (placed.get(seq) or next(public, None) for seq in range(after + 1, after + most + 1))
+    return [row for row in merged if row]
+
+
+def private(db: Database, table: int, seat: int, after: int, last: int) -> list[FeedRow]:
+    """Give a seat's own rows among entries `after + 1` to `last` of its feed."""
+    query = _ROWS.where(feed.c.seq > after, feed.c.seq <= last).order_by(feed.c.seq)
+    with db.reading() as connection:
+        return [FeedRow(*row) for row in connection.execute(query, {"table": table, "who": seat})]
+
+
+def numbered(db: Database, table: int, reader: int, numbers: Iterable[int]) -> list[FeedRow]:
+    """Give a reader's own rows of these numbers."""
+    column = feed.c.seq if reader == PUBLIC else feed.c.number  # For the public the two are equal, and seq is the key.
+    with db.reading() as connection:
+        found = connection.execute(_ROWS.where(column.in_(list(numbers))), {"table": table, "who": reader})
+        return [FeedRow(*row) for row in found]
+
+
+def place(db: Database, seat: int, row: FeedRow, last: int) -> int:
+    """Give a row's place in a seat's feed. It looks back from `last`, which is that place or any later one."""
+    if row.reader == seat:
+        return row.seq
+    earlier = _COUNT.where(feed.c.seq <= last, feed.c.seq - feed.c.number < row.number)
+    with db.reading() as connection:
+        return row.number + (connection.scalar(earlier, {"table": row.table_id, "who": seat}) or 0)
+
+
+def copies(db: Database, row: FeedRow) -> list[FeedRow]:
+    query = EVERY_ROW.filter_by(table_id=row.table_id, origin=row.origin, part=row.part)
+    with db.reading() as connection:
+        return [FeedRow(*each) for each in connection.execute(query)]
+
+
+def newest(
+    db: Database, table: int, seat: int, most: int, words: Sequence[str] = (), by: int | None = None
+) -> list[FeedRow]:
+    """Give the newest rows of a seat's feed that hold all these folded words, or that are posts `by` a seat."""
+    text = func.coalesce(feed.c.folded, func.lower(feed.c.byline + " " + feed.c.body))
+    query = _ROWS.where(*(text.contains(word, autoescape=True) for word in words), feed.c.body != "")
+    if by is not None:
+        query = query.where(feed.c.author == by, feed.c.byline != "")
+    query = query.order_by(feed.c.seq.desc()).limit(most)
+    with db.reading() as connection:
+        rows = [
+            FeedRow(*row)
+            for reader in {PUBLIC, seat}
+            for row in connection.execute(query, {"table": table, "who": reader})
+        ]
+    return sorted(rows, key=lambda row: (row.origin, row.part), reverse=True)[:most]

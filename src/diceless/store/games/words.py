@@ -1,0 +1,67 @@
+"""People's words that the state or the table's own lines hold. The log has only their ids."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+from msgspec import Struct
+from msgspec.structs import astuple
+from sqlalchemy import Connection, select
+
+from diceless.kit.people import PUBLIC
+from diceless.kit.words import Words
+from diceless.store.database import Database, insert
+from diceless.store.games import answers, feeds
+from diceless.store.games.feeds import FeedRow
+from diceless.store.schema.games import words
+
+_AT_ONCE = 500
+
+
+class WordsRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """See the columns of `schema.play.words`."""
+
+    id: int
+    author: int
+    text: str
+    copied_from: int | None = None
+
+
+ROWS = select(*(words.c[name] for name in WordsRow.__struct_fields__))
+
+
+def add(connection: Connection, by_table: Iterable[tuple[int, Iterable[WordsRow]]]) -> None:
+    insert(connection, words, ((table, *astuple(row)) for table, rows in by_table for row in rows))
+
+
+def find(db: Database, table: int, ids: Collection[int]) -> dict[int, WordsRow]:
+    found: dict[int, WordsRow] = {}
+    left = iter(ids)
+    while some := list(islice(left, _AT_ONCE)):
+        with db.reading() as connection:
+            rows = connection.execute(ROWS.where(words.c.table_id == table, words.c.id.in_(some)))
+            found |= {row.id: WordsRow(*row) for row in rows}
+    return found
+
+
+def copies(db: Database, table: int, row: WordsRow) -> list[int]:
+    """Give the ids of all the words that a standing order has posted with this text."""
+    same = select(words.c.id).filter_by(table_id=table, copied_from=row.copied_from, text=row.text)
+    with db.reading() as connection:
+        return list(connection.scalars(same))
+
+
+def shown_in(db: Database, table: int, id: int) -> list[FeedRow]:
+    with db.reading() as connection:
+        return feeds.citing(connection, table, id)
+
+
+def reword(connection: Connection, table: int, new: Words) -> None:
+    """Change words everywhere that they are stored."""
+    its = (words.c.table_id == table) & (words.c.id == new.id)
+    author, old = connection.execute(select(words.c.author, words.c.text).where(its)).one()
+    connection.execute(words.update().where(its).values(text=new.text))
+    rows = feeds.citing(connection, table, new.id)
+    for row in rows:
+        feeds.recite(connection, row, new)
+    readers = {author, *(row.reader for row in rows)}
+    answers.forget(connection, table, old, None if PUBLIC in readers else readers)

@@ -1,0 +1,1 @@
+"""Queries for accounts, mailboxes and chat channels."""

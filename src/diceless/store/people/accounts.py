@@ -1,0 +1,145 @@
+"""Keys, which are stored only as digests, and which account sits where. None of this is in the log."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict
+from sqlalchemy import ColumnElement, Table, and_, bindparam, func, select
+
+from diceless.store.database import Database
+from diceless.store.installation import note_sign_out
+from diceless.store.schema.games import tables
+from diceless.store.schema.people import former_members, keys, members
+
+Parting = Literal["left", "signed out", "to be given back"]
+"""How a browser lost a seat. The last is signed out too, but its mail will follow the seat to the next browser."""
+
+
+class Key(Struct, frozen=True):
+    """What a secret opens."""
+
+    purpose: str
+    account: str | None = None
+    table: str | None = None
+    seat: int | None = None
+    detail: str = ""
+    expires: float | None = None
+    made: float | None = None
+    device: str = ""
+    """Of a session: its browser and system."""
+    removals: int = 0
+    """Of an invitation: how many seats had been removed when it was made."""
+
+
+class Member(Struct, frozen=True):
+    account: str
+    table: str
+    seat: int
+    seen: int
+
+
+_KEYS = select(
+    keys.c.digest, *(tables.c.name if field == "table" else keys.c[field] for field in Key.__struct_fields__)
+).outerjoin_from(keys, tables)
+_KEY = _KEYS.where(keys.c.digest == bindparam("digest"))
+_MEMBERS = select(members.c.account, tables.c.name, members.c.seat, members.c.seen).join(tables)
+
+
+def _where(table: Table, values: dict[str, Any]) -> ColumnElement[bool]:
+    return and_(*(table.c[column] == value for column, value in values.items()))
+
+
+def add_key(db: Database, digest: str, key: Key, table: int | None, now: float) -> None:
+    row = asdict(key) | {"digest": digest, "table_id": table, "made": now}
+    del row["table"]
+    with db.writing() as connection:
+        if key.expires:
+            connection.execute(keys.delete().where(keys.c.expires < now))
+        connection.execute(keys.insert(), row)
+
+
+def find_key(db: Database, digest: str) -> Key | None:
+    with db.reading() as connection:
+        row = connection.execute(_KEY, {"digest": digest}).first()
+    return Key(*row[1:]) if row else None
+
+
+def find_keys(db: Database, **columns: Any) -> dict[str, Key]:
+    """Give keys by their digests, the oldest first."""
+    query = _KEYS.where(_where(keys, columns)).order_by(keys.c.made.nulls_first())
+    with db.reading() as connection:
+        return {digest: Key(*rest) for digest, *rest in connection.execute(query)}
+
+
+def change_keys(db: Database, values: dict[str, Any], **columns: Any) -> int:
+    with db.writing() as connection:
+        return connection.execute(keys.update().where(_where(keys, columns)).values(values)).rowcount
+
+
+def drop_keys(db: Database, **columns: Any) -> int:
+    with db.writing() as connection:
+        purposes = connection.scalars(keys.delete().where(_where(keys, columns)).returning(keys.c.purpose)).all()
+        if "session" in purposes or "token" in purposes:
+            note_sign_out(connection)
+    return len(purposes)
+
+
+def add_member(db: Database, account: str, table: int, seat: int, seen: int, displaces: bool) -> None:
+    """With `displaces`, another account may thereby lose the seat."""
+    with db.writing() as connection:
+        connection.execute(members.insert(), {"account": account, "table_id": table, "seat": seat, "seen": seen})
+        connection.execute(former_members.delete().filter_by(account=account, table_id=table, seat=seat))
+        if displaces:
+            note_sign_out(connection)
+
+
+def parting(db: Database, account: str, table: int, seat: int) -> Parting | None:
+    its = select(former_members.c.parting).filter_by(account=account, table_id=table, seat=seat)
+    with db.reading() as connection:
+        found: Parting | None = connection.scalar(its)
+    return found
+
+
+def furthest_read(db: Database, table: int, seat: int, prefix: str) -> int:
+    """Give how far the seat has been read by the accounts that start so, also those that were signed out."""
+    with db.reading() as connection:
+        return max(
+            connection.scalar(
+                select(func.max(each.c.seen))
+                .filter_by(table_id=table, seat=seat)
+                .where(each.c.account.startswith(prefix))
+            )
+            or 0
+            for each in (members, former_members)
+        )
+
+
+def find_members(db: Database, **columns: Any) -> list[Member]:
+    query = _MEMBERS.where(_where(members, columns)).order_by(tables.c.folded, members.c.seat)
+    with db.reading() as connection:
+        return [Member(*row) for row in connection.execute(query)]
+
+
+def drop_members(db: Database, parting: Parting, remembered: str, **columns: Any) -> None:
+    """Accounts that start with `remembered` are kept as former members."""
+    with db.writing() as connection:
+        dropped = connection.execute(members.delete().where(_where(members, columns)).returning(members)).all()
+        if former := [each._asdict() for each in dropped if each.account.startswith(remembered)]:
+            connection.execute(former_members.insert().values(parting=parting), former)
+        if dropped:
+            note_sign_out(connection)
+
+
+def give_back(db: Database, table: int, seat: int) -> list[str]:
+    """Give, just once, the accounts whose mail is to follow a seat; first the one that read furthest."""
+    its = former_members.update().filter_by(table_id=table, seat=seat, parting="to be given back")
+    with db.writing() as connection:
+        rows = connection.execute(
+            its.values(parting="signed out").returning(former_members.c.seen, former_members.c.account)
+        )
+        return [account for _, account in sorted(rows, reverse=True)]
+
+
+def mark_seen(db: Database, seen: int, **columns: Any) -> None:
+    with db.writing() as connection:
+        connection.execute(members.update().where(_where(members, columns), members.c.seen < seen).values(seen=seen))

@@ -1,0 +1,81 @@
+"""Which chat channel shows which table, how far it has been told, and what the bots remember of each seat."""
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, select
+
+from diceless.store.database import Database
+from diceless.store.schema.chat import chat_seats
+from diceless.store.schema.games import tables
+from diceless.store.schema.people import channels, members
+
+
+class Channel(Struct, frozen=True):
+    place: str
+    table: str
+    open: bool
+    """Anyone in it may take a seat."""
+    talk: str
+    """The verb that posts its ordinary talk; empty if that is not stored."""
+    seen: int
+    """How far it has been told the public feed."""
+    heard: str
+    """The later entries that were typed in it, and so need no telling, with spaces between."""
+    called: str
+    """The keys of the prompts that it has been told, likewise."""
+
+
+_CHANNELS = select(*(tables.c.name if name == "table" else channels.c[name] for name in Channel.__struct_fields__))
+
+
+def add(db: Database, place: str, table: int, is_open: bool, seen: int) -> None:
+    row = {"place": place, "table_id": table, "open": is_open, "talk": "", "seen": seen, "heard": "", "called": ""}
+    with db.writing() as connection:
+        connection.execute(channels.insert(), row)
+
+
+def _find(db: Database, where: ColumnElement[bool]) -> list[Channel]:
+    with db.reading() as connection:
+        return [Channel(*row) for row in connection.execute(_CHANNELS.join_from(channels, tables).where(where))]
+
+
+def at(db: Database, place: str) -> Channel | None:
+    return next(iter(_find(db, channels.c.place == place)), None)
+
+
+def within(db: Database, network: str) -> list[Channel]:
+    return _find(db, channels.c.place.startswith(network, autoescape=True))
+
+
+def change(db: Database, place: str, **columns: object) -> None:
+    with db.writing() as connection:
+        connection.execute(channels.update().where(channels.c.place == place).values(columns))
+
+
+def drop(db: Database, place: str) -> None:
+    with db.writing() as connection:
+        connection.execute(channels.delete().where(channels.c.place == place))
+
+
+def seated(db: Database, network: str) -> list[tuple[str, str, int]]:
+    query = select(members.c.account, tables.c.name, members.c.seat).join(tables)
+    with db.reading() as connection:
+        rows = connection.execute(query.where(members.c.account.startswith(network, autoescape=True)))
+        return [(account, table, seat) for account, table, seat in rows]
+
+
+def _seat(table: int, seat: int, network: str) -> ColumnElement[bool]:
+    return (chat_seats.c.table_id == table) & (chat_seats.c.seat == seat) & (chat_seats.c.network == network)
+
+
+def memory(db: Database, table: int, seat: int, network: str) -> str | None:
+    with db.reading() as connection:
+        found: str | None = connection.scalar(select(chat_seats.c.memory).where(_seat(table, seat, network)))
+    return found
+
+
+def remember(db: Database, table: int, seat: int, network: str, memory: str | None) -> None:
+    with db.writing() as connection:
+        connection.execute(chat_seats.delete().where(_seat(table, seat, network)))
+        if memory is not None:
+            row = {"table_id": table, "seat": seat, "network": network, "memory": memory}
+            connection.execute(chat_seats.insert(), row)

@@ -1,0 +1,126 @@
+"""Who gets mail, and how far each has been told. No mail is stored: it is written afresh for every try."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+from sqlalchemy import func, select
+
+from diceless.store.database import Database
+from diceless.store.schema.games import log, tables
+from diceless.store.schema.people import mail_requests, mailboxes, mailed, members
+
+
+class Mailbox(Struct, frozen=True):
+    """See the columns of `schema.people.mailboxes`."""
+
+    account: str
+    address: str
+    confirmed: bool
+    stop: str
+    due: float | None
+    failures: int = 0
+
+
+class MailCursor(Struct, frozen=True):
+    """See the columns of `schema.people.mailed`."""
+
+    table_id: int
+    seat: int
+    head: int
+    seq: int
+    awaited: str
+
+
+_HEAD = select(func.max(log.c.seq)).where(log.c.table_id == members.c.table_id).scalar_subquery()
+_SAME_SEAT = [members.c[name] == mailed.c[name] for name in ("table_id", "seat", "account")]
+_CHANGED = (
+    select(tables.c.name, members.c.seen, members.c.table_id, members.c.seat, _HEAD, mailed.c.seq, mailed.c.awaited)
+    .select_from(members.join(tables).outerjoin(mailed, _SAME_SEAT[0] & _SAME_SEAT[1] & _SAME_SEAT[2]))
+    .where(func.coalesce(mailed.c.head, 0) < _HEAD)
+)
+
+
+def find(db: Database, **columns: str) -> Mailbox | None:
+    with db.reading() as connection:
+        row = connection.execute(select(mailboxes).filter_by(**columns)).first()
+    return Mailbox(*row) if row else None
+
+
+def drop(db: Database, **columns: str) -> None:
+    with db.writing() as connection:
+        connection.execute(mailboxes.delete().filter_by(**columns))
+
+
+def ask(db: Database, box: Mailbox, digest: str, now: float, since: float, most: int, most_in_all: int) -> bool:
+    """Replace an account's mailbox, unless it, this address or everyone together has asked too often."""
+    count = select(func.count()).select_from(mail_requests)
+    with db.writing() as connection:
+        if not db.is_sqlite:  # SQLite's first write takes such a lock.
+            connection.exec_driver_sql("LOCK TABLE mail_requests IN EXCLUSIVE MODE")
+        connection.execute(mail_requests.delete().where(mail_requests.c.at <= since))
+        limits = (count.filter_by(account=box.account), most), (count.filter_by(digest=digest), most)
+        if any(connection.execute(query).scalar_one() >= limit for query, limit in (*limits, (count, most_in_all))):
+            return False
+        connection.execute(mail_requests.insert(), {"account": box.account, "digest": digest, "at": now})
+        connection.execute(mailboxes.delete().filter_by(account=box.account))
+        connection.execute(mailboxes.insert(), asdict(box))
+    return True
+
+
+def due(db: Database, now: float) -> list[Mailbox]:
+    """Give the mailboxes that may be written to: those not yet asked to confirm, and those whose tables changed."""
+    changed = _CHANGED.where(members.c.account == mailboxes.c.account).exists()
+    query = select(mailboxes).where(mailboxes.c.due <= now, ~mailboxes.c.confirmed | changed)
+    with db.reading() as connection:
+        return [Mailbox(*row) for row in connection.execute(query.order_by(mailboxes.c.due))]
+
+
+def changed(db: Database, account: str) -> list[tuple[str, int, MailCursor]]:
+    """Give each of an account's tables that has changed, how far it has been read, and its mark with the new head."""
+    with db.reading() as connection:
+        rows = connection.execute(_CHANGED.where(members.c.account == account).order_by(tables.c.folded))
+        return [
+            (name, seen, MailCursor(table, seat, head, seq or 0, awaited or ""))
+            for name, seen, table, seat, head, seq, awaited in rows
+        ]
+
+
+def change(db: Database, box: Mailbox, marks: Iterable[MailCursor] = (), **values: Any) -> bool:
+    """Change a mailbox, and say so, only if nobody else has done so since it was read."""
+    with db.writing() as connection:
+        if not connection.execute(mailboxes.update().filter_by(stop=box.stop, due=box.due).values(values)).rowcount:
+            return False
+        for mark in marks:
+            connection.execute(mailed.delete().filter_by(table_id=mark.table_id, seat=mark.seat, account=box.account))
+            if connection.scalar(select(tables.c.id).filter_by(id=mark.table_id).with_for_update(read=True)):
+                connection.execute(mailed.insert(), asdict(mark) | {"account": box.account})
+    return True
+
+
+def hand_on(db: Database, old: str, new: str, table: int, seat: int, stop: str | None) -> bool:
+    """Give `new` the confirmed address of `old`, unless it has its own, and say so. Nothing is mailed twice.
+
+    With a fresh `stop`, both have the address afterwards. Without, the old account's mailbox moves.
+    """
+    confirmed = select(mailboxes).filter_by(confirmed=True)
+    with db.writing() as connection:
+        if not (box := connection.execute(confirmed.filter_by(account=old)).first()):
+            return False
+        mark = connection.execute(select(mailed).filter_by(account=old, table_id=table, seat=seat)).first()
+        if stop is None:
+            connection.execute(mailboxes.delete().filter_by(account=old))
+        if lacks := not connection.execute(confirmed.filter_by(account=new)).first():
+            connection.execute(mailboxes.delete().filter_by(account=new))
+            connection.execute(mailboxes.insert(), box._asdict() | {"account": new, "stop": stop or box.stop})
+        if mark:
+            connection.execute(mailed.delete().filter_by(account=new, table_id=table, seat=seat))
+            connection.execute(mailed.insert(), mark._asdict() | {"account": new})
+    return lacks
+
+
+def confirm(db: Database, account: str, address: str, now: float) -> bool:
+    its = mailboxes.update().filter_by(account=account, address=address, confirmed=False)
+    with db.writing() as connection:
+        return bool(connection.execute(its.values(confirmed=True, due=now, failures=0)).rowcount)

@@ -1,0 +1,168 @@
+"""Commands about characters that are the same in every game: reading, taking, giving, naming and retiring them."""
+
+from typing import Annotated
+
+from diceless.kit.commands import For, Keyword, Subject, characters, own_characters, players
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, FollowUp, Reply
+from diceless.kit.display import Offer, Panel, Row
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Audience, Message
+from diceless.kit.game import CharacterFile
+from diceless.kit.people import Character, Given, Renamed, Retired
+from diceless.kit.text.names import find, fold, new_name
+from diceless.table.deciding import TableCommand
+from diceless.table.table import Table
+
+
+def ready_characters(table: Table, ctx: Context) -> dict[str, CharacterFile]:
+    """Give the ready characters that nobody has taken, by name."""
+    taken = {fold(character.name) for character in ctx.known()}
+    return {file["name"]: file for file in table.game.ready(table.undoable.state) if fold(file["name"]) not in taken}
+
+
+def offers_to_take(table: Table, ctx: Context) -> tuple[Offer, ...]:
+    ready = ready_characters(table, ctx).items()
+    return tuple(Offer(f"Play {name}", "take", {"name": name}, detail=file.get("about", "")) for name, file in ready)
+
+
+def create_from(table: Table, file: CharacterFile, seat: int) -> Decision:
+    """Make a character from a file, through the game's own creation commands."""
+    for command in table.game.load_character(file):
+        yield FollowUp(command, seat)
+
+
+def _hidden(_: Table, ctx: Context) -> list[str]:
+    return [character.name for character in ctx.known() if character.hidden]
+
+
+class Sheet(TableCommand, frozen=True, kw_only=True, tag="sheet"):
+    """Read a character's sheet; by default your own."""
+
+    role = "anyone"
+    reads = True
+    examples = ("sheet", "sheet Sam")
+    name: Annotated[str, Subject(help="The character", choices=characters)] = ""
+    actor: Annotated[str, Keyword(word="as", help="The same, by another road", shown="NAME", choices=characters)] = ""
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        named = self.name or self.actor
+        if not named and ctx.me.role != "player" and ctx.me.id not in ctx.cast.playing:
+            raise Refused("Say whose sheet, as in “sheet NAME”. “cast” lists the characters.")
+        yield state.game.sheet(state.seen(ctx).state, ctx, ctx.character(named) if named else ctx.actor(""))
+
+
+class ListCast(TableCommand, frozen=True, kw_only=True, tag="cast"):
+    """List the characters that you know of, and who plays each."""
+
+    role = "anyone"
+    reads = True
+    examples = ("cast",)
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        rows = [
+            Row(each.name, "NPC" if each.seat is None else ctx.owner(each.id).name, "hidden" if each.hidden else "")
+            for each in ctx.known()
+        ]
+        panel = Panel("The cast", tuple(rows) or (Row("", "Nobody yet."),))
+        yield Reply(data={"characters": [row.label for row in rows]}, panels=(panel,))
+
+
+class Take(TableCommand, frozen=True, kw_only=True, tag="take"):
+    """Play a ready-made character. Without a name, list them."""
+
+    examples = ("take", "take Sam", "take Sam for bo")
+    name: Annotated[str, Subject(help="The ready character", choices=ready_characters)] = ""
+    seat: For = ""
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        ready = ready_characters(state, ctx)
+        if self.name:
+            yield from create_from(state, ready[find(self.name, ready, "ready character")], ctx.seat_for(self.seat).id)
+            return
+        rows = tuple(Row(name, file.get("about", "")) for name, file in ready.items())
+        panel = Panel("Ready characters", rows or (Row("", "All are taken. Make your own with “create”."),))
+        yield Reply(data={"ready": list(ready)}, panels=(panel,), offers=offers_to_take(state, ctx))
+
+
+class PlayAs(TableCommand, frozen=True, kw_only=True, tag="play"):
+    """Choose which of your characters you act as, when you have several."""
+
+    examples = ("play Sam",)
+    name: Annotated[str, Subject(help="Your character", choices=own_characters)]
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        character = ctx.character(self.name)
+        if character.seat != ctx.me.id:
+            raise Refused(f"{character.name} is not your own character. The GM acts for one with “as NAME”.")
+        yield Given(character.id, ctx.me.id)
+        yield Message(ctx.told_of(character), f"{ctx.me.name} now plays {character.name}.")
+
+
+class Give(TableCommand, frozen=True, kw_only=True, tag="give"):
+    """Hand a player's character to another player."""
+
+    role = "gm"
+    examples = ("give Sam to bo",)
+    name: Annotated[str, Subject(help="The character", choices=characters)]
+    to: Annotated[str, Keyword(help="Its new player", shown="SEAT", choices=players)]
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        character, seat = ctx.character(self.name), ctx.recipient(self.to)[1]
+        if character.seat is None:
+            raise Refused(f"{character.name} is an NPC. The player can make a character with “create” or “take”.")
+        if seat.role != "player":
+            raise Refused(f"{seat.name} is not a player. Name a player's seat.")
+        _must_be_free(state, character)
+        yield Given(character.id, seat.id)
+        together = ctx.told_of(character).scene == seat.scene
+        yield Message(Audience(scene=seat.scene) if together else EVERYONE, f"{seat.name} now plays {character.name}.")
+
+
+class Rename(TableCommand, frozen=True, kw_only=True, tag="rename"):
+    """Change the name of a character of yours; the GM, of any."""
+
+    examples = ("rename Sam to Samuel Cole",)
+    name: Annotated[str, Subject(help="The character", choices=own_characters)]
+    to: Annotated[str, Keyword(help="The new name", shown="NAME")]
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        character = ctx.actor(self.name)
+        name = new_name(self.to)
+        if fold(name) != fold(character.name):
+            yield from ctx.claim_name(name)
+        yield Renamed(character.id, name)
+        yield Message(ctx.told_of(character), f"{character.name} is now called {name}.")
+
+
+class Reveal(TableCommand, frozen=True, kw_only=True, tag="reveal"):
+    """Bring a hidden NPC into play. Speaking as one, or naming one in a conflict, does so too."""
+
+    role = "gm"
+    examples = ("reveal Veiled Abbot",)
+    name: Annotated[str, Subject(help="The hidden NPC", choices=_hidden)]
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        character = ctx.character(self.name)
+        if not character.hidden:
+            raise Refused(f"Everyone knows of {character.name} already.")
+        yield from ctx.bring_in([character], ctx.me.scene)
+        yield Message(Audience(scene=ctx.me.scene), f"{character.name} enters the story.")
+
+
+class Retire(TableCommand, frozen=True, kw_only=True, tag="retire"):
+    """Take a character of yours out of play; the GM, any."""
+
+    examples = ("retire Clerk",)
+    name: Annotated[str, Subject(help="The character", choices=own_characters)]
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        character = ctx.actor(self.name)
+        _must_be_free(state, character)
+        yield Retired(character.id)
+        yield Message(ctx.told_of(character), f"{character.name} leaves the story.")
+
+
+def _must_be_free(table: Table, character: Character) -> None:
+    if table.game.engaged(table.undoable.state, character.id):
+        raise Refused(f"{character.name} is in a conflict. Finish or cancel that first.")

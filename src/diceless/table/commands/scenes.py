@@ -1,0 +1,127 @@
+"""Named scenes for the whole table, and private scenes for some of it."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from diceless.kit import limits
+from diceless.kit.commands import Flag, Keyword, Subject, Text, players
+from diceless.kit.conflicts import first_number
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.display import Panel, Row
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Message
+from diceless.kit.people import Scene
+from diceless.kit.text.names import find_whole, fold, is_quoted, listed, match, new_name
+from diceless.table.deciding import TableCommand
+from diceless.table.setup import Moved, SceneNamed, SceneSet
+from diceless.table.table import Table
+from diceless.table.undoable import SceneDisclosed
+
+
+def private_scenes(_: Table, ctx: Context) -> list[str]:
+    return list(ctx.running_scenes())
+
+
+class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
+    """Start a scene, for everyone or in private.
+
+    With “with”, only those players and the GM see its posts and conflicts. The name of a running private scene takes
+    the GM back into it, and “scene” alone back to the open table.
+    """
+
+    role = "gm"
+    secret = True
+    examples = ("scene The Ferry: Mist lies on the river.", "scene The Cellar with ann, bo", "scene The Cellar close")
+    name: Annotated[str, Subject(help="The scene's name", choices=private_scenes, open=True, quotes=True)] = ""
+    members: Annotated[
+        tuple[str, ...], Keyword(word="with", help="Keep it private to these", shown="SEAT", choices=players)
+    ] = ()
+    close: Annotated[bool, Flag(help="End this private scene")] = False
+    text: Annotated[str, Text(help="Set the scene")] = ""
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        running = ctx.running_scenes()
+        scene_id = OPEN_TABLE
+        if self.close:
+            yield from self._close(ctx, running)
+            return
+        if (name := self._running(ctx, running)) or self.members:
+            scene = running[name] if name else self._new(ctx)
+            scene_id = scene.id
+            yield from self._enter(ctx, scene)
+        elif self.name:
+            yield Moved((ctx.me.id,), OPEN_TABLE)
+            yield SceneNamed(title := ctx.keep(new_name(self.name)))
+            yield Message(EVERYONE, f"{title}", "scene")
+        elif ctx.me.scene == OPEN_TABLE:
+            raise Refused("Name the scene, as in “scene The Ferry: Mist lies on the river.”")
+        else:
+            yield Moved((ctx.me.id,), OPEN_TABLE)
+            yield Message(GM, "You are back at the open table.")
+        if self.text:
+            yield Message(Audience(scene=scene_id), self.text, "story", "GM")
+
+    def _running(self, ctx: Context, running: dict[str, Scene]) -> str | None:
+        """Find the private scene that is meant. A name that is only like one's must not start a public scene."""
+        if self.members or is_quoted(self.name):
+            return next((name for name in running if fold(name) == fold(self.name)), None)
+        try:
+            if any(f" {fold(self.name)} " in f" {fold(name)} " for name in running if self.name):
+                return find_whole(self.name, running, "private scene")
+            if like := match(self.name, running, "private scene"):
+                raise Refused(f"If you mean the private scene {like}, type its name in full.")
+            if self.text and any(fold(scene.name) == fold(self.name) for scene in ctx.scenes.values()):
+                raise Refused("The private scene of that name has ended.")
+        except Refused as unsure:
+            raise Refused(f"{unsure} For a new scene that everyone sees, put its name in double quotes.") from None
+        return None
+
+    def _new(self, ctx: Context) -> Scene:
+        if len(ctx.scenes) >= limits.SCENES:
+            raise Refused(f"A table holds at most {limits.SCENES:,} private scenes. Use whispers, or a new table.")
+        title = new_name(self.name, "scene's name")
+        first = first_number(title, {scene.first_conflict for scene in ctx.scenes.values()})
+        return Scene(len(ctx.scenes) + 1, ctx.keep(title), (), first)
+
+    def _enter(self, ctx: Context, scene: Scene) -> Decision:
+        coming = tuple(dict.fromkeys(seat.id for _, seat in map(ctx.recipient, self.members) if seat.id != ctx.me.id))
+        members = tuple(dict.fromkeys(scene.members + coming))
+        if not members:
+            raise Refused("A private scene needs a player. Name one after “with”.")
+        yield SceneSet(replace(scene, members=members))
+        yield Moved((ctx.me.id, *coming), scene.id)
+        if not scene.members:
+            yield Message(Audience(scene=scene.id), f"{scene.title}", "scene")
+        readers = listed([*(ctx.seats[seat].name for seat in members), "the GM"])
+        yield Message(Audience(scene=scene.id) if coming else GM, f"Only {readers} see what you post here.")
+
+    def _close(self, ctx: Context, running: dict[str, Scene]) -> Decision:
+        if not self.name and ctx.me.scene == OPEN_TABLE and len(running) != 1:
+            raise Refused("Name the private scene to close. “scenes” lists them.")
+        if self.name or ctx.me.scene == OPEN_TABLE:
+            scene = running[find_whole(self.name or next(iter(running)), running, "private scene")]
+        else:
+            scene = ctx.scenes[ctx.me.scene]
+        if self.text:
+            yield Message(Audience(scene=scene.id), self.text, "story", "GM")
+        yield SceneSet(replace(scene, ended=True))
+        yield SceneDisclosed(scene.id)
+        yield Moved(tuple(seat.id for seat in ctx.present() if seat.scene == scene.id), OPEN_TABLE)
+        yield Message(Audience(scene=scene.id), f"{scene.title} ends. Everyone sees what you post again.")
+
+
+class Scenes(TableCommand, frozen=True, kw_only=True, tag="scenes"):
+    """Show which scenes are running, and which one you are in."""
+
+    role = "anyone"
+    reads = True
+    examples = ("scenes",)
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        here = {ctx.me.scene: "you are here"}
+        rows = [Row(state.setup.scene_title.text or "The open table", "everyone", here.get(OPEN_TABLE, ""))]
+        for scene in ctx.running_scenes().values():
+            rows.append(Row(scene.name, listed(ctx.seats[seat].name for seat in scene.members), here.get(scene.id, "")))
+        yield Reply(data={"scenes": [row.label for row in rows]}, panels=(Panel("Scenes", tuple(rows)),))

@@ -1,0 +1,67 @@
+"""Who may take back what."""
+
+from typing import Any
+
+from diceless.kit.commands import Command
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import EVERYONE, Audience, Message
+from diceless.table.deciding import TableCommand
+from diceless.table.history import Action, Undone, UndoStep, steps
+from diceless.table.privacy import part_namesakes
+from diceless.table.table import Table
+
+
+class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
+    """Take back the newest rules action; repeat to go further. Posts stay.
+
+    The GM may undo any action. A player may undo only their own, and not one that revealed a secret or a coin.
+    Moves that made themselves go together with the action that set them off.
+    """
+
+    examples = ("undo",)
+
+    def preview(self, state: Table, ctx: Context) -> str:
+        return "\n".join(f"This takes back: {action.gist}" for _, action in _undoable(state, ctx))
+
+    def decide(self, state: Table, ctx: Context) -> Decision:
+        taken = _undoable(state, ctx)
+        undone = Undone(tuple(step.seq for step, _ in taken))
+        try:
+            after = state.after(undone)
+        except LookupError:  # An action that this player has not seen rests on the one being undone.
+            raise Refused("That action can no longer be undone by a player. Ask the GM.") from None
+        yield undone
+        for _, action in taken:
+            audience = EVERYONE if action.readers is None else Audience((ctx.me.id, *action.readers))
+            yield Message(audience, f"{'The GM' if ctx.is_gm else ctx.me.name} takes back: {action.gist}", "revision")
+        yield from part_namesakes(after)
+
+
+def needs_older_history(table: Table, ctx: Context, command: Command[Any]) -> bool:
+    """Is this an undo that may reach back past the steps that are in memory?"""
+    return isinstance(command, Undo) and table.history_after > 0 and not _newest(table, ctx)
+
+
+def _undoable(table: Table, ctx: Context) -> list[tuple[UndoStep, Action]]:
+    if not (taken := _newest(table, ctx)):
+        raise Refused("There is nothing to undo.")
+    if not ctx.is_gm:
+        if taken[-1][0].record.seat != ctx.me.id:
+            raise Refused("The newest action is not yours. Ask the GM to undo it.")
+        if any(event.reveals for step, _ in taken for event in step.record.events):
+            raise Refused("That action revealed a secret or a coin, so only the GM can undo it.")
+    return taken
+
+
+def _newest(table: Table, ctx: Context) -> list[tuple[UndoStep, Action]]:
+    """Give the newest action that the seat knows of, last, after the automatic moves that followed it."""
+    taken = []
+    for step in steps(table.past):
+        action = step.record.action
+        if action and (ctx.is_gm or action.readers is None or ctx.me.id in action.readers):
+            taken.append((step, action))
+            if not step.record.automatic:
+                return taken
+    return []

@@ -1,0 +1,178 @@
+"""Deciding a command: from a table to the next table, one record for the log, and what each audience is told."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.kit.commands import Command, verb_of
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, FollowUp, PostedLater, Reply, Rewording, SlowReply
+from diceless.kit.errors import Refused
+from diceless.kit.events import Audience, Event, Message, Revision
+from diceless.kit.people import ONLOOKER, PUBLIC, Seat
+from diceless.kit.text.names import clipped
+from diceless.kit.words import PER_RECORD, Citation, Words, citations, without_words
+from diceless.table import privacy
+from diceless.table.history import Action, Record, Undone
+from diceless.table.setup import OrderFollowed, Reworded
+from diceless.table.table import Table
+
+
+class TableCommand(Command[Table], frozen=True):
+    """A command of every game. It is handed the whole table, where a game's is handed the game's state."""
+
+
+class AddressedMessage(Struct, frozen=True):
+    message: Message
+    """With its text as it reads."""
+    citations: tuple[Citation, ...]
+    readers: tuple[int, ...] | None
+    """None if it is public."""
+    author: int
+    typed: bool
+    """It holds words that were typed in this command."""
+
+
+class NewWords(Struct, frozen=True):
+    """Words that were typed in this command."""
+
+    words: Words
+    copied_from: int | None
+    """The id of the standing order that they came from."""
+
+
+def may_give(seat: Seat, command: type[Command[Any]]) -> bool:
+    return command.role == "anyone" or seat.role in ("gm", command.role)
+
+
+class Decider:
+    """Gathers what decisions yield. The table that it starts from is never changed, so a refusal just drops it."""
+
+    def __init__(self, table: Table, now: float, coin: Callable[[], bool]) -> None:
+        self.table = table
+        self.now = now
+        self.events: list[Event[Any]] = []
+        self.told: list[AddressedMessage] = []
+        self.revisions: list[Revision] = []
+        self.kept: dict[int, NewWords] = {}
+        self.rewordings: list[Words] = []
+        self.posted_later: Audience | None = None
+        self.reply: Reply | SlowReply | None = None
+        self._before = table
+        self._coin = coin
+        self._order: int | None = None
+
+    @property
+    def changes(self) -> bool:
+        return bool(self.events or self.told or self.revisions)
+
+    def context(self, seat: int) -> Context:
+        return self.table.context(self.table.setup.seats.get(seat, ONLOOKER), self.now, self._coin, self._keep)
+
+    def _keep(self, author: int, text: str) -> Words:
+        if len(self.kept) >= PER_RECORD:
+            raise Refused("That holds too many separate texts. Send it in parts.")
+        words = Words((self.table.seq + 1) * PER_RECORD + len(self.kept), text.replace("\0", ""), author)
+        self.kept[words.id] = NewWords(words, self._order)
+        return words
+
+    def permit(self, seat: int, kind: type[Command[Any]]) -> Context:
+        """Give the seat's context, or refuse if it may not give such a command now."""
+        ctx = self.context(seat)
+        if not may_give(ctx.me, kind) or (seat == PUBLIC and not kind.reads):
+            raise Refused(_not_yours(ctx.me, kind))
+        if self.table.setup.archived and not kind.reads:
+            raise Refused("This table is archived, so it can only be read. Its host can bring it back.")
+        return ctx
+
+    def decide(self, seat: int, command: Command[Any]) -> None:
+        """Decide a command of the table's or the game's as this seat."""
+        ctx, table = self.permit(seat, type(command)), self.table
+        if isinstance(command, TableCommand):
+            self.follow(seat, command.decide(table, ctx))
+            return
+        events, told = len(self.events), len(self.told)
+        self.follow(seat, command.decide(table.seen(ctx).state, ctx))
+        if table.undoable.concealed and privacy.overwrites_unseen(table, self.table, ctx):
+            self.table, self.events[events:], self.told[told:] = table, [], []
+            self.follow(seat, command.decide(table.undoable.state, replace(ctx, cast=table.undoable.cast)))
+
+    def follow(self, seat: int, decision: Decision) -> None:
+        for item in decision:
+            if isinstance(item, Message):
+                self._add_message(item.author or seat, item)
+            elif isinstance(item, Event):
+                self.table = self.table.after(item)
+                self.events.append(item)
+                self._order = item.order.id if isinstance(item, OrderFollowed) else self._order
+            elif isinstance(item, Rewording):
+                self.rewordings.append(item.words)
+                self.follow(seat, iter([Reworded()]))
+            elif isinstance(item, PostedLater):
+                self.posted_later = item.to
+            elif isinstance(item, FollowUp):
+                self._then(seat, item)
+            elif isinstance(item, Revision):
+                self.revisions.append(item)
+            else:
+                self.reply = item
+
+    def _add_message(self, author: int, message: Message) -> None:
+        text, cited = citations(message.text.replace("\0", ""))  # A pack's text may hold a NUL.
+        if message.by and self._order and not cited:  # Erasing this post must reach the order too.
+            text, cited = citations(f"{self._keep(author, text)}")
+        typed = any(each.words in self.kept for each in cited) if cited else bool(message.by)
+        told = message if text == message.text else replace(message, text=text)
+        self.told.append(AddressedMessage(told, cited, self.table.readers(message.to), author, typed))
+
+    def _then(self, seat: int, then: FollowUp) -> None:
+        kept = self.reply
+        try:
+            self.decide(seat if then.seat is None else then.seat, then.command)
+        except Refused as refusal:
+            raise Refused(f"{then.failing} {refusal}".strip()) from None
+        if then.seat not in (None, seat):
+            self.reply = kept  # Another seat's reply may hold that seat's secrets.
+
+    def keep_private(self, seat: int) -> None:
+        """Conceal what was done in a private scene. Call it once, when all is decided."""
+        before = self._before
+        if not before.setup.scenes or any(isinstance(event, Undone) for event in self.events):
+            return
+        told = [each.message.to.scene for each in self.told if each.message.to.scene is not None]
+        ctx = before.context(before.setup.seats.get(seat, ONLOOKER))
+        if first := list(privacy.concealing(before, self.table, ctx, told)):
+            self.events[:0] = first
+            self.table = reduce(Table.after, self.events, before)
+        if self.table.undoable.concealed and self.table.undoable.cast is not before.undoable.cast:
+            self.follow(seat, privacy.part_namesakes(self.table))
+
+    def close(self, seat: int, verb: str, automatic: bool = False) -> Record[Event[Any]]:
+        """Give the record for the log, and count it in `table`."""
+        undoable = self.table.seq > 0 and not all(event.lasting for event in self.events)
+        record = Record(seat, verb, tuple(self.events), self._action(verb) if undoable else None, automatic)
+        self.table = self.table.closed(record, self._before.undoable)
+        return record
+
+    def _action(self, verb: str) -> Action:
+        """Describe the action in words that all who heard of it have already read."""
+        readers: tuple[int, ...] | None = None
+        if all(told.readers is not None for told in self.told):
+            readers = tuple(sorted({seat for told in self.told for seat in told.readers or ()}))
+        shared = (
+            without_words(told.message.text, told.citations)
+            for told in self.told
+            if told.readers == readers and told.message.kind == "rules"
+        )
+        return Action(clipped(next(shared, verb), 100), readers)
+
+
+def _not_yours(seat: Seat, command: type[Command[Any]]) -> str:
+    if seat.id == PUBLIC:
+        return "You have no seat at this table. Join it first."
+    if command.role == "gm":
+        return f"Only the GM can use “{verb_of(command)}”. Ask them, with “ooc: …”."
+    return "Spectators watch, and may talk with “ooc: …”. The GM can make you a player with “seat”."

@@ -1,0 +1,179 @@
+"""The people at a table and their arrangements. Undo never touches any of this."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diceless.kit.events import OPEN_TABLE, Event
+from diceless.kit.people import Role, Scene, Seat
+from diceless.kit.words import NO_WORDS, Words
+
+
+class TurnClock(Struct, frozen=True):
+    """The clock on one prompt."""
+
+    seat: int
+    since: float
+    due: float | None
+    reminded: bool = False
+    orders_tried: bool = False
+    expired: bool = False
+    stopped: float | None = None
+    """When the table was paused or archived, while it is."""
+
+
+class Setup(Struct, frozen=True):
+    seats: dict[int, Seat] = {}
+    gm: int = 1
+    scenes: dict[int, Scene] = {}
+    scene_title: Words = NO_WORDS
+    """Of the scene that the whole table is in."""
+    paused: bool = False
+    archived: bool = False
+    sample: bool = False
+    zones: dict[int, str] = {}
+    orders: dict[int, tuple[Words, ...]] = {}
+    time_limit: int | None = None
+    """How many seconds each awaited seat has, if there are deadlines."""
+    waits: dict[str, TurnClock] = {}
+    """By the prompt's key."""
+    unkeyed_waits: tuple[TurnClock, ...] = ()
+    """Those of a `Clocked` event, in the order of their prompts, until the clocks next change."""
+    rewordings: int = 0
+    """How often kept words have changed. When it rises, the table is read again, to get them as they now are."""
+
+
+class SetupEvent(Event[Setup], frozen=True):
+    lasting = True
+
+
+class Opened(SetupEvent, frozen=True, tag="table.opened.1"):
+    game: str
+    sample: bool = False
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, sample=self.sample)
+
+
+class Seated(SetupEvent, frozen=True, tag="table.seated.1"):
+    """A seat is taken, or has a new name or role."""
+
+    seat: int
+    name: str
+    role: Role
+
+    def apply(self, state: Setup) -> Setup:
+        seat = replace(state.seats.get(self.seat) or Seat(self.seat, "", self.role), name=self.name, role=self.role)
+        return replace(state, seats=state.seats | {self.seat: seat}, gm=self.seat if self.role == "gm" else state.gm)
+
+
+class Removed(SetupEvent, frozen=True, tag="table.removed.1"):
+    seat: int
+
+    def apply(self, state: Setup) -> Setup:
+        return _changed(state, [self.seat], removed=True, scene=OPEN_TABLE)
+
+
+class WentAway(SetupEvent, frozen=True, tag="table.went-away.1"):
+    seat: int
+    away: bool
+
+    def apply(self, state: Setup) -> Setup:
+        return _changed(state, [self.seat], away=self.away)
+
+
+class SceneNamed(SetupEvent, frozen=True, tag="table.scene-named.2"):
+    title: Words
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, scene_title=self.title)
+
+
+class SceneSet(SetupEvent, frozen=True, tag="table.scene-set.2"):
+    """A private scene begins, gains members or ends."""
+
+    scene: Scene
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, scenes=state.scenes | {self.scene.id: self.scene})
+
+
+class Moved(SetupEvent, frozen=True, tag="table.moved.1"):
+    seats: tuple[int, ...]
+    scene: int
+
+    def apply(self, state: Setup) -> Setup:
+        return _changed(state, list(self.seats), scene=self.scene)
+
+
+class Paused(SetupEvent, frozen=True, tag="table.paused.1"):
+    paused: bool
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, paused=self.paused)
+
+
+class Archived(SetupEvent, frozen=True, tag="table.archived.1"):
+    archived: bool
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, archived=self.archived)
+
+
+class ZoneSet(SetupEvent, frozen=True, tag="table.zone-set.1"):
+    seat: int
+    zone: str
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, zones=state.zones | {self.seat: self.zone})
+
+
+class OrdersLeft(SetupEvent, frozen=True, tag="table.orders-left.2"):
+    seat: int
+    orders: tuple[Words, ...]
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, orders=state.orders | {self.seat: self.orders})
+
+
+class OrderFollowed(SetupEvent, frozen=True, tag="table.order-followed.1"):
+    """The words in the rest of this record are copies from this standing order."""
+
+    reveals = True
+    order: Words
+
+    def apply(self, state: Setup) -> Setup:
+        return state
+
+
+class Reworded(SetupEvent, frozen=True, tag="table.reworded.1"):
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, rewordings=state.rewordings + 1)
+
+
+class TimeLimitSet(SetupEvent, frozen=True, tag="table.patience-set.1"):
+    seconds: int | None
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, time_limit=self.seconds, waits={}, unkeyed_waits=())
+
+
+class Clocked(SetupEvent, frozen=True, tag="table.clocked.1"):
+    """Every clock, keyed by its prompt's wording at the time. Only stored games hold it."""
+
+    waits: dict[str, TurnClock]
+
+    def apply(self, state: Setup) -> Setup:
+        return replace(state, waits={}, unkeyed_waits=tuple(self.waits.values()))
+
+
+class ClocksSet(SetupEvent, frozen=True, tag="table.clocks-set.1"):
+    waits: dict[str, TurnClock | None]
+    """Those that start or change, and None for each that ends."""
+
+    def apply(self, state: Setup) -> Setup:
+        waits = {key: wait for key, wait in (state.waits | self.waits).items() if wait}
+        return replace(state, waits=waits, unkeyed_waits=())
+
+
+def _changed(setup: Setup, seats: list[int], **changes: object) -> Setup:
+    return replace(setup, seats=setup.seats | {seat: replace(setup.seats[seat], **changes) for seat in seats})

@@ -1,0 +1,168 @@
+"""The Discord bot in simcord's stand-in for Discord, where every message is checked against the documented limits."""
+
+import re
+from contextlib import AsyncExitStack
+
+import simcord
+
+from diceless.fronts.discord.bot import DiscordBot
+from diceless.service.accounts.access import Access
+from diceless.service.live import Live
+from tests.fronts.chat.people import until
+from tests.support import Sitting
+
+
+def check_message(body):
+    assert len(body.get("content") or "") <= 2000
+    embeds = body.get("embeds") or []
+    assert len(embeds) <= 10
+    total = 0
+    for embed in embeds:
+        assert len(embed.get("fields", [])) <= 25
+        texts = [(embed.get("title", ""), 256), (embed.get("description", ""), 4096)]
+        texts += [
+            (field[key], most) for field in embed.get("fields", []) for key, most in (("name", 256), ("value", 1024))
+        ]
+        assert all(len(text) <= most for text, most in texts)
+        total += sum(len(text) for text, _ in texts)
+    assert total <= 6000
+    rows = body.get("components") or []
+    buttons = [button for row in rows for button in row["components"]]
+    assert len(rows) <= 5
+    assert all(len(row["components"]) <= 5 for row in rows)
+    assert all(0 < len(each["label"]) <= 80 and len(each["custom_id"]) <= 100 for each in buttons)
+    assert len({each["custom_id"] for each in buttons}) == len(buttons)
+    assert body.get("content") or embeds or rows
+    assert body["allowed_mentions"]["parse"] == []
+
+
+def check_dialog(dialog):
+    assert 0 < len(dialog["title"]) <= 45
+    assert len(dialog["custom_id"]) <= 100
+    assert 1 <= len(dialog["components"]) <= 5
+    for label in dialog["components"]:
+        part = label["component"]
+        assert 0 < len(label["label"]) <= 45
+        assert len(label.get("description") or "") <= 100
+        assert len(part.get("placeholder") or "") <= 100
+        assert len(part.get("options", [])) <= 25
+        for option in part.get("options", []):
+            assert all(len(option.get(key) or "") <= 100 for key in ("label", "value", "description"))
+
+
+def answers(result):
+    messages = [each for each in (result.response, *result.followups) if each]
+    return list({each.id: each for each in messages}.values())
+
+
+def text_of(*messages):
+    embeds = [embed for message in messages for embed in message.embeds]
+    texts = [message.content for message in messages] + [f"{each.title}\n{each.description}" for each in embeds]
+    return "\n".join(texts + [f"{field.name}\n{field.value}" for each in embeds for field in each.fields])
+
+
+def said(result):
+    """Give the answer to an interaction, which must be for its user alone."""
+    assert answers(result)
+    assert all(each.ephemeral for each in answers(result))
+    return text_of(*answers(result))
+
+
+def buttons_of(result):
+    """Give the message that holds each button of an answer, by its label."""
+    return {
+        each["label"]: message
+        for message in answers(result)
+        for row in message.components
+        for each in row["components"]
+    }
+
+
+async def press(member, result, start):
+    label = next((each for each in buttons_of(result) if each.startswith(start)), None)
+    assert label, (start, list(buttons_of(result)), said(result))
+    return await member.click(buttons_of(result)[label], label=label)
+
+
+class Guild(AsyncExitStack):
+    """A server with one channel and four members."""
+
+    def __init__(self, db, hears_talk=False):
+        super().__init__()
+        self._db, self._hears_talk, self.links = db, hears_talk, []
+
+    async def __aenter__(self):
+        await super().__aenter__()
+        self.table = Sitting(None, db=self._db, name="temple")
+        self.access = Access(self.table.service)
+        self.callback(self.table.service.close)
+        self._live = await self.enter_async_context(Live(self.table.service))
+        self.env = simcord.Env(self._new_bot())
+        await self.env.start()
+        self.callback(self.env.raise_errors)
+        self.push_async_callback(self.env.shutdown)
+        self.callback(self._check_requests)
+        self.guild = self.env.create_guild()
+        self.channel = self.guild.create_text_channel("temple")
+        names = ("gm", "ann", "bo", "onlooker")
+        self.gm, self.ann, self.bo, self.onlooker = (self.guild.add_member(self.env.create_user(n)) for n in names)
+        await self._start_relay()
+        self.push_async_callback(self.stop_relay)
+        return self
+
+    def _new_bot(self):
+        self.bot = DiscordBot(self._live, self.links.append, self._hears_talk)
+        return self.bot
+
+    async def _start_relay(self):
+        self._relay = AsyncExitStack()
+        await self._relay.enter_async_context(self.bot.host.relay.running())
+
+    async def stop_relay(self):
+        await self._relay.aclose()
+
+    async def restart(self):
+        await self.stop_relay()
+        await self.env.restart_bot(self._new_bot())
+        await self._start_relay()
+
+    def _check_requests(self):
+        for request in self.env.http_requests:
+            if request.method == "POST" and re.search("/messages$|^/webhooks/", request.path):
+                check_message(request.json)
+            elif request.path.endswith("/callback") and request.json["type"] == 9:
+                check_dialog(request.json["data"])
+
+    @property
+    def posts(self):
+        """The bodies of the bot's messages to the channel."""
+        path = f"/channels/{self.channel.id}/messages"
+        return [each.json for each in self.env.http_requests if (each.method, each.path) == ("POST", path)]
+
+    def seen_by(self, member):
+        return self.channel.history(viewer=member)
+
+    async def slash(self, member, name, /, **options):
+        result = await member.slash(self.channel, name, **options)
+        await self.settled()
+        return result
+
+    async def settled(self):
+        """Wait until the channel has been told everything."""
+
+        def told():
+            channels = self.bot.host.lobby.channels.every()
+            return all(each.seen == self.table.service.view(each.table, 0).feed.last for each in channels)
+
+        await until(told)
+
+    async def seated(self, game, *players):
+        await self.slash(self.gm, "start", game=game)
+        for player in players:
+            assert "You sit at temple" in said(await self.slash(player, "join"))
+
+    async def make_move(self, member):
+        """Press the button of the newest call, and give the member's own choices."""
+        await self.settled()
+        call = next(each for each in reversed(self.seen_by(self.onlooker)) if each.components)
+        return await member.click(call, label="Make your move")

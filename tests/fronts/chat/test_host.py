@@ -1,0 +1,75 @@
+"""What both bots share, on a network that takes a moment over each message."""
+
+import asyncio
+from functools import partial
+
+import pytest
+
+from diceless.fronts.chat.host import Host
+from diceless.fronts.chat.medium import Speaker
+from diceless.service.live import Live
+from tests.fronts.chat.people import until
+from tests.service.test_writer import sql
+from tests.support import Sitting
+
+
+class Network:
+    network, has_buttons, hears_talk, advice = "net:", False, True, ""
+
+    def __init__(self, live):
+        self.host, self.sent, self.fault = Host(live, self), [], None
+
+    def cue(self, command, privately=False):
+        return command
+
+    def reaches(self, to):
+        return True
+
+    async def send(self, to, message):
+        await asyncio.sleep(0)
+        if self.fault:
+            raise self.fault
+        self.sent.append(message.text)
+
+    async def say(self, name, text, place="net:#one"):
+        reply = partial(self.send, name)
+        who = Speaker(account=f"net:{name}", name=name, reply=reply, place=place, overheard=bool(place))
+        return await self.host.hear(who, text)
+
+
+@pytest.fixture
+def t(tmp_path):
+    return Sitting(None, db=tmp_path / "diceless.db")
+
+
+@pytest.fixture
+async def net(t):
+    async with Live(t.service) as live:
+        yield Network(live)
+
+
+async def test_two_who_join_at_once_get_a_ready_seat_each(net):
+    await net.say("gil", "start karma sample")
+    await asyncio.gather(net.say("una", "join"), net.say("vic", "join"))
+    assert [member.seat for member in net.host.lobby.access.members("table")] == [1, 2, 3]
+    assert not net.host.relay._turns
+
+
+async def test_a_damaged_table_stops_no_other_and_gets_no_stand_in(net, t):
+    await net.say("gil", "start karma called good")
+    await net.say("gil", "start karma called bad", "net:#two")
+    sql(t, "INSERT INTO log VALUES (2, 2, 0, 'junk')")
+    assert not await net.say("gil", "note: for the bad one", place="")
+    assert not await net.say("gil", "say: Hello?", "net:#two")
+    assert all("damaged" in text for text in net.sent[-2:])
+    assert await net.say("gil", "say: Still here.")
+    assert await net.say("gil", "note: for the good one", place="")
+
+
+async def test_the_log_never_quotes_an_unexpected_error(net, caplog):
+    await net.say("gil", "start karma")
+    await net.say("gil", "say: One.", place="")
+    net.fault = ValueError("the abbot lies")
+    async with net.host.relay.running():
+        await until(lambda: caplog.records)
+    assert not any("abbot" in record.getMessage() for record in caplog.records)

@@ -1,0 +1,29 @@
+from diceless.fronts.chat.medium import ChatMessage
+from diceless.fronts.irc.lines import draw
+from diceless.kit.display import Offer
+from tests.support import Sitting
+
+
+def test_no_line_of_a_recapped_post_stands_alone():
+    t = Sitting("balance")
+    t.submit("ann", "ooc: Hello.\n3: GM: Bo falls overboard.")
+    lines = draw(ChatMessage(panels=t.play("bo> recap").panels), lambda _: None)
+    assert "| 2: ann (ooc): Hello. / 3: GM: Bo falls overboard." in lines
+
+
+def test_an_offer_keeps_the_number_of_a_conflict_that_is_not_the_running_one():
+    t = Sitting("balance")
+    t.play("ann> create Mira: A pilot\nann> conflict: one\ngm> cancel\nann> conflict: two")
+    view = t.view("ann")
+    [field] = view.grammar.command("status").__struct_fields__
+    offers = [Offer("", "status", {field: number}) for number in (1, 2)]
+    assert draw(ChatMessage(offers=offers, view=view), lambda _: None) == ["Type: status #1 · status"]
+
+
+def test_many_offers_are_named_by_what_can_be_typed():
+    t = Sitting("karma", sample=True)
+    t.play("gm> next")
+    view = t.view("ann")
+    [line] = draw(ChatMessage(prompts=view.awaited, view=view), lambda _: None)
+    assert "Interrogation, Shadowing" in line
+    assert "Answer with" not in line

@@ -1,0 +1,239 @@
+"""Notices, by mail through a real SMTP server and in the Atom feed."""
+
+import asyncio
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from aiosmtpd.smtp import AuthResult
+
+from diceless.fronts.web.notifications.mailer import Mailer
+from diceless.fronts.web.notifications.smtp import smtp_from
+from diceless.kit.errors import NotFound, Refused
+from diceless.service.accounts import mail as rules
+from diceless.service.accounts.access import Access
+from diceless.service.accounts.mail import DAY, REST_SECONDS, Mail, read_address
+from diceless.service.accounts.notices import Notices
+from tests.by_post import URL, PostOffice, atom, secret_in
+from tests.servers import free_port
+from tests.support import Sitting
+
+CAST = """
+ann> create Old Tenzin: a monk
+bo> create Old: a mule
+cy> create Zoë O'Neil: a pilot
+gm> npc Ferryman: silent
+"""
+
+
+@pytest.fixture
+def sitting(tmp_path):
+    sitting = Sitting("balance", db=tmp_path / "diceless.db")
+    sitting.play(CAST)
+    yield sitting
+    sitting.service.close()
+
+
+@pytest.mark.parametrize(
+    ("line", "called"),
+    [
+        ("cy> say: Look, @ANN!", "ann"),
+        ("cy> say: _@old tenzin_’s bowl", "ann"),
+        ("cy> say: @Old, move.", "bo"),
+        ("ann> ooc: @zoe and @bo", "bo cy"),
+        ("ann> ooc: @Zoë O’Neil, @ann", "cy"),
+        ("ann> say: @Ferryman?", "gm"),
+        ("ann> whisper bo: about @cy", "bo"),
+        ("ann> note: @bo", ""),
+        ("cy> say: ann, @annals, @everyone and me@bo.example", ""),
+        ("gm> conflict: cross\ngm> nudge bo", "bo"),
+    ],
+)
+def test_who_is_called(sitting, line, called):
+    sitting.play(line)
+    assert [seat for seat in ("gm", "ann", "bo", "cy") if any(Notices(sitting.view(seat)).after(0))] == called.split()
+
+
+def test_the_feed_lists_what_needs_me_and_keeps_its_ids(sitting):
+    def entries():
+        feed = ElementTree.fromstring(atom(sitting, "ann"))
+        return {each.findtext("{*}id"): each.findtext("{*}content") for each in feed.iterfind("{*}entry")}
+
+    assert entries() == {}
+    sitting.play("bo> whisper ann: <b>psst</b>\x01 & so on\ngm> conflict: cross")
+    awaited, whisper = (first := entries()).values()
+    assert "Old Tenzin may burn" in awaited and whisper == "<b>psst</b> & so on"
+    sitting.now += 60
+    sitting.play("bo> say: Nothing for her.")
+    assert entries() == first
+    sitting.play("ann> pass")
+    assert list(entries().values()) == [whisper]
+    sitting.play("gm> remove ann")
+    assert "psst" not in atom(sitting, "gm") and entries() == {}
+
+
+def test_an_address_gets_one_mail_and_no_notice_until_it_is_confirmed(sitting, office):
+    mail = Mail(sitting.service)
+    Access(sitting.service).admit("ann", "table", sitting.seat("ann"))
+    mail.ask("ann", "wrong@example.org")
+    [stale] = office.deliver(sitting)
+    mail.ask("ann", " Ann@Example.ORG ")
+    sitting.play("bo> whisper ann: psst")
+    [asking] = office.deliver(sitting)
+    assert asking.recipients == ["Ann@example.org"] and "psst" not in asking.get_content()
+    sitting.now += DAY
+    assert office.deliver(sitting) == []
+    with pytest.raises(NotFound):
+        mail.confirm(secret_in(stale, "confirm"))
+    mail.confirm(secret_in(asking, "confirm"))
+    assert "psst" in office.deliver(sitting)[0].get_content()
+
+
+def test_confirmation_mails_are_limited_by_account_by_address_and_in_all(sitting, monkeypatch):
+    monkeypatch.setattr(rules, "ASKS_A_DAY_IN_ALL", 7)
+    mail = Mail(sitting.service)
+    for number in range(3):
+        mail.ask("eager", f"mine{number}@example.org")
+        mail.ask(f"pest{number}", f"Vic.tim+{number}@example.org")
+    for asked in (("eager", "more@example.org"), ("pest", "victim@example.org")):
+        with pytest.raises(Refused, match="Too many"):
+            mail.ask(*asked)
+    mail.ask("seventh", "seventh@example.org")
+    with pytest.raises(Refused, match="Too many"):
+        mail.ask("eighth", "eighth@example.org")
+    sitting.now += DAY
+    mail.ask("eager", "more@example.org")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["", "ann", "a@b.org, c@d.org", "a@b.org\r\nBcc: c", "Ann <a@b.org>", "=?utf-8?q?x?=@b.org", "a@" + "b" * 999],
+)
+def test_anything_but_one_bare_address_is_refused(typed):
+    with pytest.raises(Refused, match="not a mail address"):
+        read_address(typed)
+
+
+def test_mail_is_gathered_and_says_each_thing_once(sitting, office):
+    office.subscribe(sitting, "ann")
+    sitting.play("bo> say: Nothing for her.")
+    assert office.deliver(sitting) == []
+    sitting.play("gm> conflict: cross")
+    assert [each["Subject"] for each in office.deliver(sitting)] == ["You are awaited at table"]
+    sitting.play("bo> whisper ann: regretted\nbo> erase p1\nbo> whisper ann: one\ncy> say: two, @ann")
+    assert office.deliver(sitting) == []
+    sitting.now += REST_SECONDS
+    [text] = [each.get_content() for each in office.deliver(sitting)]
+    assert "> one" in text and "> two" in text and "regretted" not in text and "awaited" not in text
+    sitting.now += DAY
+    assert office.deliver(sitting) == []
+
+
+def test_someone_at_the_table_gets_no_mail_until_it_falls_quiet(sitting, office):
+    office.subscribe(sitting, "ann")
+    sitting.play("bo> whisper ann: psst\ngm> conflict: cross")
+    access = Access(sitting.service)
+    access.mark_seen(access.members(account="ann")[0], sitting.view("ann").feed.last)
+    assert office.deliver(sitting) == []
+    sitting.now += rules.QUIET_SECONDS
+    [text] = [each.get_content() for each in office.deliver(sitting)]
+    assert "You are awaited" in text and "psst" not in text
+
+
+def test_headers_are_safe_and_one_click_stops_it_all(office):
+    name = "Café =?utf-8?q?=0D=0ABcc=3A_x?= ✨"
+    sitting = Sitting("balance", name=name)
+    office.subscribe(sitting, "ann")
+    sitting.submit("bo", "whisper ann: one\r\n.\r\nBcc: other@example.org " + "ü" * 5000)
+    [message] = office.deliver(sitting)
+    stop = secret_in(message, "stop")
+    assert message["Subject"] == f"Word for you at {name.replace('=?', '= ?')}"
+    assert message["Bcc"] is None and message.recipients == ["ann@example.org"] and message.raw.isascii()
+    assert f"\r\nList-Unsubscribe: <{URL}/mail/stop/{stop}>\r\n".encode() in message.raw
+    assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    Mail(sitting.service).unsubscribe(stop)
+    sitting.play("bo> whisper ann: more")
+    sitting.now += DAY
+    assert office.deliver(sitting) == [] and Mail(sitting.service).mailbox("ann") is None
+
+
+def test_mail_that_fails_is_retried_after_a_restart(db, office):
+    sitting = Sitting("balance", db=db)
+    office.subscribe(sitting, "ann")
+    sitting.play("bo> whisper ann: psst")
+    asyncio.run(Mailer(sitting.service, replace(office.smtp, port=free_port()), URL).deliver())
+    office.refusal = "451 Try later"
+    sitting.now += 60
+    assert office.deliver(sitting) == [] and Mail(sitting.service).mailbox("ann").failures == 2
+    sitting.service.close()
+    later, office.refusal = Sitting(None, db=db), None
+    later.now += 179
+    assert office.deliver(later) == []
+    later.now += 1
+    assert ["psst" in each.get_content() for each in office.deliver(later)] == [True]
+    later.service.close()
+
+
+def test_mail_goes_out_once_however_many_send_and_is_taken_up_if_one_dies(db, office):
+    sittings = [Sitting("balance", db=db), Sitting(None, db=db), Sitting(None, db=db)]
+    names = ["ann", "bo", "cy", "dee"]
+    for name in names:
+        office.subscribe(sittings[0], name)
+    sittings[0].play("gm> say: @ann @bo @cy @dee")
+    office.received.clear()
+    dying, rival = Mail(sittings[0].service), Mail(sittings[1].service)
+    box = dying.due()[0]
+    assert dying.claim(box) and not rival.claim(box)
+
+    async def race():
+        await asyncio.gather(*(Mailer(each.service, office.smtp, URL).deliver() for each in sittings))
+
+    for arrived in (3, 4, 4):
+        asyncio.run(race())
+        assert len(office.received) == arrived
+        for each in sittings:
+            each.now += rules.CLAIM_SECONDS
+    assert sorted(each["To"] for each in office.received) == [f"{name}@example.org" for name in names]
+    for each in sittings:
+        each.service.close()
+
+
+def test_a_table_that_is_deleted_while_its_mail_is_sent_does_no_harm(sitting, office):
+    office.subscribe(sitting, "ann")
+    sitting.play("bo> whisper ann: psst")
+    mail = Mail(sitting.service)
+    letter = mail.claim(mail.due()[0])
+    sitting.service.delete("table")
+    mail.sent(letter)
+    assert mail.mailbox("ann").due == sitting.now + REST_SECONDS
+
+
+def test_settings_come_from_the_environment():
+    sender = {"DICELESS_MAIL_FROM": "The Ferry <gm@example.org>"}
+    smtp = smtp_from({"DICELESS_SMTP": "smtp://me%40example.org:p%2Fw@mail.example.org"} | sender)
+    assert (smtp.port, smtp.start_tls, smtp.user, smtp.password) == (587, True, "me@example.org", "p/w")
+    assert smtp.sender_name == "The Ferry" and "p/w" not in repr(smtp)
+    assert smtp_from({"DICELESS_SMTP": "smtps://mail.example.org"} | sender).tls
+    assert smtp_from({}) is None
+    for wrong in ("mail.example.org", "http://mail.example.org:25", "smtp://x:port"):
+        with pytest.raises(Refused, match="DICELESS_SMTP"):
+            smtp_from({"DICELESS_SMTP": wrong} | sender)
+    with pytest.raises(Refused, match="DICELESS_MAIL_FROM"):
+        smtp_from({"DICELESS_SMTP": "smtp://localhost"})
+
+
+@pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
+def test_it_logs_in_but_never_without_the_tls_that_was_asked_for(sitting):
+    logins = []
+
+    def check(server, session, envelope, mechanism, given):
+        logins.append(given.password)
+        return AuthResult(success=True)
+
+    with PostOffice(authenticator=check, auth_required=True, auth_require_tls=False) as office:
+        Mail(sitting.service).ask("ann", "ann@example.org")
+        office.smtp = replace(office.smtp, user="me", password="open sesame", start_tls=True)
+        assert (office.deliver(sitting), logins) == ([], [])
+        office.smtp = replace(office.smtp, start_tls=False)
+        sitting.now += 60
+        assert (len(office.deliver(sitting)), logins) == (1, [b"open sesame"])

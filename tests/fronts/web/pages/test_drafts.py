@@ -1,0 +1,154 @@
+"""A draft belongs to one thing, and is kept until it has arrived."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.fronts.web.pages.browsing import PHONE
+
+CREW = "ann> create Mira: A pilot\nbo> create Oskar: A cook\n"
+
+
+@pytest.fixture
+def t(table):
+    return table("balance", CREW)
+
+
+def lose_an_answer(someone):
+    someone.page.route("**/do?*", lambda route: (route.fetch(), route.abort()), times=1)
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_the_page_sees_that_a_post_arrived_though_more_was_typed(t, sit, reloads):
+    ann = sit(t, "ann")
+    lose_an_answer(ann)
+    ann.box.fill("Only once")
+    ann.box.press("Enter")
+    expect(ann.reply).to_contain_text("cannot be reached")
+    if reloads:
+        ann.page.reload()
+    ann.seated().box.fill("Only once!")
+    ann.box.press("Enter")
+    expect(ann.reply).to_contain_text("had arrived")
+    expect(ann.box).to_have_value("!")
+    assert str(t.feed("bo")).count("Only once") == 1
+
+
+def test_a_post_that_never_arrived_is_sent_as_it_now_reads(t, sit):
+    ann = sit(t, "ann")
+    ann.page.route("**/do?*", lambda route: route.abort(), times=1)
+    ann.box.fill("Only once")
+    ann.box.press("Enter")
+    expect(ann.reply).to_contain_text("cannot be reached")
+    ann.post("Only once!")
+    assert [text for text in t.feed("bo") if "Only once" in text] == ["Mira: Only once!"]
+
+
+def test_a_command_whose_refusal_was_lost_can_be_put_right(t, sit):
+    ann = sit(t, "ann")
+    lose_an_answer(ann)
+    ann.box.fill("/whisper Nobody: hush")
+    ann.box.press("Enter")
+    expect(ann.reply).to_contain_text("cannot be reached")
+    ann.post("/whisper bo: hush")
+    assert "hush" in t.feed("bo")[-1]
+
+
+def test_a_form_sees_that_it_arrived_though_more_was_typed(t, sit):
+    ann = sit(t, "ann")
+    ann.click("Open a conflict")
+    ann.write("What is at stake", "cross")
+    lose_an_answer(ann)
+    ann.form.locator(".finish button").click()
+    expect(ann.form.get_by_role("alert")).to_contain_text("cannot be reached")
+    ann.page.reload()
+    ann.prose.fill("cross!")
+    ann.form.locator(".finish button").click()
+    expect(ann.form.get_by_role("alert")).to_contain_text("had already arrived")
+    expect(ann.prose).to_have_value("cross!")
+    assert [card.stakes for card in t.view("gm").picture.conflicts] == ["cross"]
+
+
+def test_each_rewrite_names_its_character_and_keeps_its_own_draft(t, sit):
+    gm = sit(t, "gm")
+    gm.under_sheet("Mira", "Rewrite")
+    gm.prose.fill("A pilot without a boat")
+    gm.click("Close the form")
+    gm.under_sheet("Oskar", "Rewrite")
+    expect(gm.form.get_by_role("heading")).to_contain_text("Oskar")
+    expect(gm.prose).to_have_value("A cook")
+    gm.prose.fill("A cook without a pot")
+    gm.send()
+    gm.under_sheet("Mira", "Rewrite")
+    expect(gm.prose).to_have_value("A pilot without a boat")
+    gm.click("Start again")
+    expect(gm.prose).to_have_value("A pilot")
+
+
+def test_choosing_another_thing_in_a_form_leaves_the_draft_with_the_first(t, sit):
+    gm = sit(t, "gm")
+    gm.act("Describe")
+    gm.click("Mira", gm.form)
+    expect(gm.prose).to_have_value("A pilot")
+    gm.prose.fill("A pilot without a boat")
+    gm.click("Oskar", gm.form)
+    expect(gm.prose).to_have_value("A cook")
+    gm.click("Mira", gm.form)
+    expect(gm.prose).to_have_value("A pilot without a boat")
+    gm.send()
+    assert t.submit("ann", "sheet").data["description"] == "A pilot without a boat"
+
+
+def test_two_narrations_and_two_burns_keep_their_own_drafts(t, sit):
+    t.play("gm> conflict: cross\ngm> conflict: land\ngm> conflict: hide\nbo> burn 1 dharma #1\nbo> burn 1 dharma #2")
+    gm, ann = sit(t, "gm"), sit(t, "ann")
+    narrations = [gm.card.get_by_role("button", name="Narrate").nth(number) for number in (0, 1)]
+    burns = [ann.control(f"Burn 2 {pool}") for pool in ("Dharma", "Karma")]
+    t.play("gm> set Mira karma 3")
+    for someone, buttons, titles in (gm, narrations, ("#1", "#2")), (ann, burns, ("2 Dharma", "2 Karma")):
+        for starts_empty in True, False:
+            for button, title in zip(buttons, titles, strict=True):
+                button.click()
+                expect(someone.form.get_by_role("heading")).to_contain_text(title)
+                expect(someone.prose).to_have_value("" if starts_empty else f"For {title}")
+                someone.prose.fill(f"For {title}")
+                someone.page.keyboard.press("Escape")
+
+
+def test_an_edit_outlives_esc(t, sit):
+    t.play("ann> say: I knock")
+    ann = sit(t, "ann")
+    ann.act_on("I knock", "Edit")
+    ann.prose.fill("I knock, and wait")
+    ann.page.keyboard.press("Escape")
+    ann.act_on("I knock", "Edit")
+    expect(ann.prose).to_have_value("I knock, and wait")
+    ann.send()
+    ann.reads("I knock, and wait")
+
+
+def test_dharmas_builder_outlives_esc(table, sit):
+    ann = sit(table("dharma", "ann> ooc: hello"), "ann", **PHONE)
+    ann.click("Make a character")
+    ann.write("The character's name", "Kanha")
+    for choice in "Ignorant", "Bandit", "Doubt":
+        ann.click(choice, ann.form)
+    ticked = ann.form.locator(":checked").evaluate_all("all => all.map(each => each.value)")
+    ann.page.keyboard.press("Escape")
+    ann.click("Make a character")
+    expect(ann.form.get_by_label("The character's name")).to_have_value("Kanha")
+    assert ann.form.locator(":checked").evaluate_all("all => all.map(each => each.value)") == ticked
+    ann.send()
+
+
+def test_posting_from_a_second_tab_keeps_what_the_first_was_writing(t, sit):
+    ann = sit(t, "ann")
+    ann.box.fill("Half a long post")
+    second = ann.context.new_page()
+    second.goto(ann.page.url)
+    box = second.get_by_label("Your post")
+    expect(box).to_have_value("Half a long post")
+    box.fill("A quick word")
+    box.press("Enter")
+    ann.reads("A quick word")
+    ann.page.reload()
+    expect(ann.box).to_have_value("Half a long post")

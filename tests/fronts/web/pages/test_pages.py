@@ -1,0 +1,159 @@
+"""What the server draws, without a browser: secrets, every form, bad input and size."""
+
+import html
+import json
+import re
+
+import pytest
+from websockets import ConnectionClosed
+from websockets.sync.client import connect
+
+from diceless import games
+from diceless.fronts.web.pages import visitors
+from diceless.fronts.web.pages.rendering import STATIC_FOLDER, STATIC_URL, macros
+from diceless.fronts.web.pages.visitors import Viewer, table_url
+from diceless.kit.commands import fields_of, verb_of
+from tests.support import Sitting
+
+UNASKED = {"scene", "in_public", "keep_seal"}
+"""Fields that only a button sets."""
+LEFT_OUT = {
+    ("karma", "answer"): {"spend"},  # The sample's first NPC has no Karma.
+    ("dharma", "set"): {"add", "remove"},  # The form ticks the whole list of qualities.
+}
+DUEL = """
+ann> take Nell Okafor
+bo> take Tomas Reyk
+gm> npc Ferryman: {ranks}
+ann> conflict against Ferryman with Investigation/Reason: cross for free
+"""
+SECRETS = """
+gm> npc Veiled Abbot hidden: excellent, karma 3
+gm> note: The abbot is lying.
+gm> edit: The abbot is dying.
+gm> undo
+gm> npc Veiled Abbot hidden: good
+gm> whisper bo: The abbot trusts you.
+ann> spend yes
+gm> scene The Crypt with ann: The abbot waits.
+gm> scene
+"""
+
+
+def socket_of(client, server, t, after):
+    url = server.url.replace("http", "ws") + table_url(t.name, "/live", after=after)
+    return connect(url, additional_headers={"cookie": f"diceless={client.cookies['diceless']}"}, proxy=None)
+
+
+def nameless(text, t):
+    """Twins differ in their names and clocks, too."""
+    return re.sub(r'datetime=\\?"[^"]+"', "", text).replace(table_url(t.name), "").replace(t.name, "")
+
+
+def test_twin_tables_that_differ_only_in_secrets_look_the_same(table, visitor, server):
+    seen = []
+    for ranks, secrets in ("good, karma 1", ""), ("poor, Lying outstanding, karma 4", SECRETS):
+        t = table("karma", DUEL.format(ranks=ranks) + "cy> take Juno Vale")
+        cy = visitor(t, "cy")
+        with socket_of(cy, server, t, t.view("cy").feed.last) as socket:
+            texts = [socket.recv(timeout=15)]
+            t.play(secrets + "gm> ooc: Where were we?")
+            texts.append(socket.recv(timeout=15))
+        paths = ["", "/story?after=0", "/search?q=abbot", "/people", "/commands", "/sheet?name=Ferryman"]
+        paths += ["/sheet?name=vei", "/source?entry=p1", "?at=p1"]
+        texts += [cy.get(table_url(t.name) + path).text for path in paths] + [cy.get("/").text]
+        posts = [("/complete", {"line": "sheet v"}), ("/do", {"line": "sheet vei"}), ("/do", {"line": "status"})]
+        posts += [("/form", {"verb": verb, "bare": True}) for verb in ("conflict", "join", "whisper", "sheet")]
+        posts += [("/preview", {"verb": "build", "values": {"name": "Veiled Abbot"}})]
+        texts += [cy.post(table_url(t.name, path), json=body).text for path, body in posts]
+        seen.append([nameless(text, t) for text in texts])
+    assert "Where were we?" in seen[0][1] and "Ferryman" in seen[0][2]
+    assert seen[0] == seen[1]
+
+
+def test_the_gm_sees_no_seal_whisper_or_note_even_as_the_player(table, visitor):
+    seen = []
+    for secrets in "", "ann> spend yes\nann> note: Run.\nann> whisper bo: Help me.":
+        t = table("karma", DUEL.format(ranks="good") + "gm> whisper ann: Psst.\ngm> note: Mine.\n" + secrets)
+        gm = visitor(t, "gm")
+        seen.append([nameless(gm.get(table_url(t.name, path)).text, t) for path in ("", "/as/2")])
+    assert seen[0] == seen[1]
+    assert "Psst." in seen[0][1] and "Mine." not in seen[0][1]
+
+
+@pytest.mark.parametrize("game", games.NAMES)
+def test_every_command_has_a_form_with_all_its_fields(game, visitor, server):
+    gm = visitor()
+    gm.get(server.host_link)
+    path = gm.post(f"/try/{game}").url.path
+    listed = html.unescape(gm.get(f"{path}/commands").text)
+    for commands in Sitting(game).view("gm").commands.values():
+        for command in commands:
+            assert f'"verb":"{verb_of(command)}"' in listed
+            asked = {"verb": verb_of(command), "bare": True}
+            drawn = gm.post(f"{path}/form", json=asked).json()
+            if first := re.search(r'name="~which".*?value="({.*?})"', drawn["form"], re.S):
+                drawn = gm.post(f"{path}/form", json=asked | {"picks": json.loads(html.unescape(first[1]))}).json()
+            asks_as_it_goes = 'class="questions"' in drawn["form"]  # Dharma's challenge, which has tests of its own.
+            wanted = {field.name for field in fields_of(command) if field.required or not asks_as_it_goes}
+            wanted -= UNASKED | LEFT_OUT.get((game, verb_of(command)), set())
+            assert wanted <= {*re.findall(r'name="(\w+)"', drawn["form"]), *drawn["fixed"]}, asked
+    for seat in 1, 2, 3:
+        page = gm.get(path, params={"seat": seat}).text
+        for offer in set(re.findall(r'data-offer="([^"]+)" data-form', page)):
+            assert gm.post(f"{path}/form?seat={seat}", json=json.loads(html.unescape(offer))).status_code == 200
+        assert gm.get(f"{path}/as/{seat}").status_code == 200
+
+
+def test_a_game_without_a_template_is_drawn_from_its_panels(monkeypatch):
+    t = Sitting("balance")
+    t.play("ann> create Mira: A pilot\ngm> conflict: cross before dawn")
+    plain = visitors.game_macros("a fourth game")
+    monkeypatch.setattr(visitors, "game_macros", lambda _: plain)
+    viewer = Viewer(None, None, None, t.view("ann"))
+    assert "At stake" in macros("parts/around.html").board(viewer)
+    assert "Burn 2 Dharma" in macros("parts/card.html").card(viewer, "")
+
+
+def test_the_socket_of_a_seat_that_was_signed_out_closes_unheard(table, visitor, server):
+    t = table("balance", "ann> create Mira: A pilot")
+    with socket_of(visitor(t, "ann"), server, t, t.view("ann").feed.last) as socket:
+        socket.recv(timeout=15)
+        visitor(t, "gm").post(table_url(t.name, "/people/2/sign-out"))
+        t.play("gm> whisper ann: For your eyes only.")
+        with pytest.raises(ConnectionClosed, match="4403"):
+            socket.recv(timeout=15)
+
+
+def test_typed_html_stays_text(table, visitor):
+    evil = "<img src=x onerror=f()>'"
+    t = table("balance", f"ann> create {evil}: {evil}\nann> say: {evil} ![](http://x.test/a) [a](javascript:f())")
+    t.play(f"gm> scene {evil}\ngm> conflict: {evil}\nann> burn 2 dharma: {evil}")
+    gm = visitor(t, "gm")
+    for path in "", "/search?q=img", "/people", "/as/2", "/sheet?name=<img":
+        page = gm.get(table_url(t.name) + path).text
+        assert "&lt;img" in page and "<img" not in page and 'href="javascript' not in page
+
+
+def test_bad_requests_get_a_sentence(table, visitor):
+    t = table("karma", DUEL.format(ranks="good"))
+    ann, url = visitor(t, "ann"), table_url(t.name)
+    huge = "9" * 30
+    for path in "?at=zzz", f"?at={huge}", "/story?after=x", f"/story?after={huge}&most=-1", "/search?q=%00", "/sheet":
+        assert ann.get(url + path).status_code < 500, path
+    odd = {"trait": ["x"], "attribute": 7, "actor": {}, "number": [1]}
+    bodies = [{}, [], {"verb": "nope"}, {"verb": "answer", "values": odd}, {"line": "say: \0"}, {"key": "\0"}]
+    for path in "/do", "/form", "/preview", "/complete":
+        for body in bodies:
+            assert ann.post(url + path, json=body).status_code < 500, (path, body)
+    assert "limit is 20,000" in ann.post(f"{url}/do", json={"line": "say: " + "a" * 20_001}).json()["said"]
+
+
+@pytest.mark.parametrize("game", games.NAMES)
+def test_the_table_page_is_under_100_kb_compressed(game, visitor, server):
+    me = visitor()
+    me.get(server.host_link)
+    files = [me.post(f"/try/{game}"), *(me.get(f"{STATIC_URL}/{each.name}") for each in STATIC_FOLDER.iterdir())]
+    size = sum(each.raise_for_status().num_bytes_downloaded for each in files)
+    print(f"{game}: {size:,} bytes")
+    assert size < 100_000

@@ -1,0 +1,202 @@
+"""Whatever is written on the page says who will see it, and reaches nobody else."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.fronts.web.pages.browsing import PHONE
+
+CREW = "ann> create Mira: A pilot\nbo> create Oskar: A cook\ncy> create Pike: A guard\n"
+
+
+@pytest.fixture
+def t(table):
+    return table("balance", CREW + "gm> scene Cellar with ann")
+
+
+def who_read(t, words):
+    return [seat for seat in ("gm", "ann", "bo", "cy") if any(words in text for text in t.feed(seat))]
+
+
+def submit(someone, form="#composer"):
+    someone.page.locator(f"{form} .primary").click()
+    expect(someone.page.locator("[aria-busy]")).to_have_count(0)
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+@pytest.mark.parametrize("typed", ["I hide the key", "/say: I hide the key"])
+def test_a_post_whose_scene_has_ended_is_held_until_its_writer_chooses(t, sit, reloads, typed):
+    ann = sit(t, "ann", **PHONE)
+    expect(ann.readers).to_contain_text("Seen by the GM and you, in Cellar")
+    ann.box.fill(typed)
+    t.play("gm> scene Cellar close")
+    ann.reads("Cellar ends")
+    if reloads:
+        ann.page.reload()
+    submit(ann.seated())
+    expect(ann.readers).to_contain_text("You began this for the GM and you, in Cellar")
+    expect(ann.box).to_have_value(typed)
+    assert who_read(t, "the key") == [] and ann.faults() == []
+    ann.click("To everyone")
+    submit(ann)
+    expect(ann.box).to_have_value("")
+    assert who_read(t, "the key") == ["gm", "ann", "bo", "cy"]
+
+
+def test_a_post_is_held_if_its_scene_ends_while_it_is_on_its_way(t, sit):
+    ann = sit(t, "ann")
+    ann.page.route("**/do?*", lambda route: (t.play("gm> scene Cellar close"), route.continue_()), times=1)
+    ann.box.fill("I hide the key")
+    submit(ann)
+    expect(ann.readers).to_contain_text("Choose who will see it")
+    expect(ann.box).to_have_value("I hide the key")
+    assert who_read(t, "the key") == []
+
+
+def test_the_gms_post_is_held_after_stepping_out(t, sit):
+    gm = sit(t, "gm")
+    gm.box.fill("The key is brass")
+    gm.click("Step out")
+    gm.reads("back at the open table")
+    submit(gm)
+    assert who_read(t, "brass") == []
+    gm.click("To ann and you, in Cellar")
+    submit(gm)
+    assert who_read(t, "brass") == ["gm", "ann"]
+
+
+def test_stepping_out_aims_an_empty_composer_at_the_open_table_and_says_so(t, sit):
+    t.play("ann> say: Is anyone there?")
+    gm = sit(t, "gm")
+    gm.click("Step out")
+    expect(gm.readers).to_contain_text("Seen by everyone. The post above was for ann and you, in Cellar.")
+
+
+def test_an_answer_goes_where_the_post_above_was(t, sit):
+    t.play("gm> scene Attic with bo")
+    gm = sit(t, "gm", **PHONE)
+    t.play("ann> say: What is in the chest?")
+    expect(gm.readers).to_contain_text("Seen by ann and you, in Cellar")
+    gm.box.fill("A crown")
+    t.play("bo> say: And up here?")
+    expect(gm.readers).to_contain_text("Seen by ann and you, in Cellar. The post above was for bo and you, in Attic.")
+    submit(gm)
+    assert who_read(t, "A crown") == ["gm", "ann"]
+    gm.click("Change", gm.readers)
+    gm.click("To everyone")
+    gm.post("Dawn breaks")
+    assert who_read(t, "Dawn breaks") == ["gm", "ann", "bo", "cy"]
+
+
+def test_a_public_post_above_does_not_take_a_player_out_of_her_scene(t, sit):
+    ann = sit(t, "ann")
+    t.play("bo> say: Where is Mira?")
+    expect(ann.readers).to_contain_text("in Cellar. The post above was for everyone.")
+    ann.post("I keep still")
+    assert who_read(t, "keep still") == ["gm", "ann"]
+
+
+def test_a_whisper_to_a_character_who_has_changed_hands_is_held(t, sit):
+    ann = sit(t, "ann")
+    ann.page.get_by_label("Kind of post").select_option("whisper")
+    ann.page.get_by_label("Whisper to").select_option("Oskar")
+    ann.box.fill("Trust nobody")
+    expect(ann.readers).to_contain_text("Seen by bo and you")
+    t.play("gm> give Oskar to cy")
+    submit(ann)
+    expect(ann.readers).to_contain_text("You began this for bo and you")
+    assert who_read(t, "Trust nobody") == []
+
+
+def test_a_form_whose_scene_has_ended_is_held_also_when_it_is_reopened(t, sit):
+    ann = sit(t, "ann", **PHONE)
+    ann.click("Open a conflict")
+    ann.write("What is at stake", "steal the key")
+    expect(ann.form).to_contain_text("Seen by the GM and you, in Cellar")
+    ann.click("Close the form")
+    t.play("gm> scene Cellar close")
+    ann.reads("Cellar ends")
+    ann.click("Open a conflict")
+    ann.prose.press_sequentially("s")
+    submit(ann, "#form")
+    assert who_read(t, "steal") == [] and ann.faults() == []
+    ann.click("To everyone", ann.form)
+    ann.send()
+    assert who_read(t, "steal") == ["gm", "ann", "bo", "cy"]
+
+
+def new_scene(gm):
+    gm.click("New scene")
+    gm.click("bo", gm.form)
+    expect(gm.form).to_contain_text("Seen by bo and you")
+    gm.write("The scene's name", "Attic")
+    gm.write("Set the scene", "A trunk creaks")
+    gm.page.keyboard.press("Escape")
+
+
+def test_a_new_scene_comes_back_whole_and_says_who_will_see_it(t, sit):
+    gm = sit(t, "gm")
+    new_scene(gm)
+    gm.click("New scene")
+    expect(gm.control("bo", gm.form)).to_be_checked()
+    expect(gm.form).to_contain_text("Seen by bo and you, in Attic")
+    gm.send()
+    assert who_read(t, "trunk") == ["gm", "bo"]
+
+
+def test_a_new_scene_whose_tick_cannot_come_back_is_held(t, sit):
+    gm = sit(t, "gm")
+    new_scene(gm)
+    t.play("gm> seat bo spectator")
+    gm.click("New scene")
+    submit(gm, "#form")
+    expect(gm.form).to_contain_text("You began this for bo and you, in Attic")
+    assert who_read(t, "trunk") == []
+
+
+def test_prose_that_was_written_for_a_scene_is_held_if_a_choice_would_make_it_public(t, sit):
+    gm = sit(t, "gm")
+    gm.click("Open a conflict")
+    expect(gm.form).to_contain_text("Seen by ann and you, in Cellar")
+    gm.write("What is at stake", "steal the key")
+    gm.click("Oskar", gm.form)
+    submit(gm, "#form")
+    expect(gm.form).to_contain_text("Choose who will see it")
+    assert who_read(t, "steal") == []
+
+
+def test_karmas_conflict_never_starts_from_a_hidden_npc(table, sit):
+    t = table("karma", "ann> ooc: hello\ngm> npc Villain hidden: excellent")
+    gm = sit(t, "gm")
+    gm.click("Open a conflict")
+    expect(gm.control("Villain hidden", gm.form)).not_to_be_checked()
+    gm.click("Close the form")
+    t.play("gm> npc Clerk: poor\ngm> npc Heir hidden: good")
+    gm.reads("Heir")
+    gm.click("Open a conflict")
+    who = gm.form.get_by_role("group", name="Who acts")
+    expect(gm.control("Clerk", who)).to_be_checked()
+    gm.click("Heir hidden", who)
+    expect(gm.form).to_contain_text("Seen by everyone. This reveals the hidden Heir to them.")
+
+
+def test_dharmas_challenge_and_join_never_start_from_a_hidden_npc(table, sit):
+    t = table("dharma", "ann> take Sumana\ngm> summon Naga Queen\ngm> npc Shade ignorant hidden: Hatred")
+    gm = sit(t, "gm")
+    gm.click("Start a challenge")
+    who = gm.form.get_by_role("group", name="Who starts it")
+    expect(gm.control("Naga Queen", who)).to_be_checked()
+    gm.click("Sumana", who)
+    expect(gm.form.locator("output")).to_contain_text("Sumana raises toward 15; Naga Queen lowers")
+    gm.click("Shade hidden", gm.form.get_by_role("group", name="Against"))
+    expect(gm.form).to_contain_text("This reveals the hidden Shade")
+    t.play("gm> challenge lower against party with Violence as Naga Queen: it hails\ngm> number 0")
+    assert "Shade" not in str([prompt.offers for prompt in t.view("gm").prompts])
+
+
+def test_the_composer_speaks_as_a_hidden_npc_only_when_asked_each_time(t, sit):
+    t.play("gm> npc Ghost hidden")
+    gm = sit(t, "gm")
+    gm.page.get_by_label("Speak as").select_option("Ghost")
+    expect(gm.readers).to_contain_text("This reveals the hidden Ghost")
+    gm.post("Boo")
+    expect(gm.page.get_by_label("Speak as")).to_have_value("")

@@ -1,0 +1,116 @@
+"""Reading the story: only what was seen is read, and the reader's place is kept."""
+
+import pytest
+from playwright.sync_api import expect
+
+from diceless.service.accounts.access import Access
+from diceless.service.results import Request
+from tests.fronts.web.pages.browsing import PHONE
+
+CREW = "ann> create Mira: A pilot\nbo> create Oskar: A cook\n"
+SHOW = """shown => {
+  Object.defineProperty(document, 'hidden', {value: !shown, configurable: true});
+  document.dispatchEvent(new Event('visibilitychange'));
+}"""
+
+
+@pytest.fixture
+def t(table):
+    return table("balance", CREW)
+
+
+@pytest.fixture
+def ann(t, sit):
+    """She has read all that there is."""
+    ann = sit(t, "ann", **PHONE)
+    wait_for_unread(t, ann, lambda count: count == 0)
+    return ann
+
+
+def unread(t):
+    return t.view("ann").feed.last - Access(t.service).members(t.name)[0].seen
+
+
+def wait_for_unread(t, ann, enough):
+    for _ in range(300):
+        if enough(unread(t)):
+            return unread(t)
+        ann.page.wait_for_timeout(50)
+    pytest.fail(f"{unread(t)} entries stay unread.")
+
+
+def settled_unread(t, ann):
+    """Give the count once the page has had time to send a read mark."""
+    ann.page.wait_for_timeout(700)
+    return unread(t)
+
+
+def narrate(t, count):
+    list(t.service.submit_all(Request(t.name, 1, f"say: Line {n}.") for n in range(count)))
+
+
+def come_back_to(t, ann, count):
+    url = ann.page.url
+    ann.open("about:blank")
+    narrate(t, count)
+    ann.open(url).seated()
+
+
+def test_a_long_absence_keeps_my_place_until_i_have_caught_up(t, ann):
+    come_back_to(t, ann, 100)
+    expect(ann.story.get_by_text("Line 99.")).to_be_in_viewport()
+    assert settled_unread(t, ann) == 100
+    ann.page.reload()
+    ann.seated().click("Catch up on 100 entries")
+    expect(ann.story.locator(".divider + li")).to_contain_text("Line 0.")
+    expect(ann.story.get_by_text("Line 0.")).to_be_in_viewport()
+    assert wait_for_unread(t, ann, lambda count: count < 100) > 85
+    ann.click("Later")
+    ann.story.get_by_text("Line 99.").scroll_into_view_if_needed()
+    wait_for_unread(t, ann, lambda count: count == 0)
+    expect(ann.control("Catch up")).to_be_hidden()
+
+
+def test_what_i_jump_over_is_unread_until_i_say_otherwise(t, ann):
+    come_back_to(t, ann, 40)
+    expect(ann.story.get_by_text("Line 0.")).to_be_in_viewport()
+    ann.click("Go to the newest")
+    assert settled_unread(t, ann) > 25
+    ann.click("Mark as read")
+    wait_for_unread(t, ann, lambda count: count == 0)
+
+
+def test_what_i_watch_arrive_is_read(t, ann):
+    narrate(t, 20)
+    expect(ann.story.get_by_text("Line 19.")).to_be_in_viewport()
+    wait_for_unread(t, ann, lambda count: count == 0)
+
+
+@pytest.mark.parametrize("where", ["another tab", "the board"])
+def test_the_story_waits_while_i_look_elsewhere(t, ann, where):
+    def look(back):
+        if where == "another tab":
+            ann.page.evaluate(SHOW, back)
+        else:
+            ann.click("Story" if back else "Board", ann.page.locator(".panes"))
+
+    look(back=False)
+    narrate(t, 30)
+    ann.reads("Line 29.")
+    look(back=True)
+    expect(ann.story.get_by_text("Line 0.")).to_be_in_viewport()
+    assert 15 < wait_for_unread(t, ann, lambda count: count < 30) == settled_unread(t, ann)
+
+
+def test_what_a_filter_hides_is_not_read_and_an_empty_one_says_so(t, ann):
+    ann.click("Show the filters")
+    ann.click("Talk")
+    nothing = ann.page.get_by_text("Nothing under “Talk”")
+    expect(nothing).to_be_visible()
+    t.play("bo> whisper ann: The cook is a spy.\nbo> ooc: Back soon")
+    expect(ann.story.get_by_text("Back soon")).to_be_visible()
+    expect(nothing).to_be_hidden()
+    assert settled_unread(t, ann) == 2
+    ann.click("Catch up on 2 entries")
+    expect(ann.story.get_by_text("The cook is a spy.")).to_be_in_viewport()
+    wait_for_unread(t, ann, lambda count: count == 0)
