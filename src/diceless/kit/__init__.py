@@ -1,1 +1,1 @@
-"""What the games and the table share. It imports nothing else of ours."""
+"""The building blocks of a game, which the table uses too. It imports no other package of Diceless."""

@@ -1,4 +1,4 @@
-"""The table as one seat finds it: what a game may ask when it decides a command or draws a view."""
+"""`Context`: what one seat knows of the table. A game gets it whenever it decides a command or builds a view."""
 
 import re
 from collections.abc import Callable, Generator, Iterable, Mapping
@@ -19,20 +19,20 @@ class Context(Struct, frozen=True):
     me: Seat
     gm: Seat
     seats: Mapping[int, Seat]
-    """In seating order, with those who were removed."""
+    """Every seat by id, in seating order, including those that were removed."""
     scenes: Mapping[int, Scene]
     cast: Cast
     rules: Mapping[str, str]
     """Every house rule's value."""
     coin: Callable[[], bool]
     now: float
-    """Seconds since 1970, for deadlines. No text may hold it."""
+    """Seconds since 1970, for deadlines. Keep it out of all text, so that a script's output is repeatable."""
     save_words: Callable[[int, str], Words]
     concealed: Mapping[int, int] = {}
-    """For each character that a running private scene has changed, that scene, if the seat sees it."""
+    """From a character's id to the running private scene that last changed it, for the scenes that this seat sees."""
 
     def keep(self, text: str) -> Words:
-        """Store words that this seat has typed, for an event or the news to hold."""
+        """Store text that this seat has typed, and give the `Words` for an event or a message to hold."""
         return self.save_words(self.me.id, text) if text else NO_WORDS
 
     @property
@@ -73,7 +73,10 @@ class Context(Struct, frozen=True):
         return {scene.name: scene for scene in self.scenes.values() if not scene.ended and self.sees(scene.id)}
 
     def addresses(self, characters: bool = True) -> list[tuple[str, Seat]]:
-        """Give each name by which a seat can be reached. Where two are alike, the later has the better claim."""
+        """Give each name by which a seat can be addressed: characters' names, then "GM", then the seats' own.
+
+        Where two names are alike, the later one should win.
+        """
         played = [(each.name, self.owner(each.id)) for each in self.known() if characters]
         title = [] if fold(self.gm.name) == "gm" else [("GM", self.gm)]
         return played + title + [(seat.name, seat) for seat in self.present()]
@@ -86,7 +89,10 @@ class Context(Struct, frozen=True):
         return seat
 
     def newcomer(self, name: str, typed: str) -> tuple[str, Seat]:
-        """Read `NAME for SEAT`. Only the GM needs "for", so from a player "Gun for Hire" is all a name."""
+        """Read `NAME for SEAT` as a new character's name and its player.
+
+        Only the GM needs "for", so a player's "Gun for Hire" is all a name.
+        """
         if typed and not self.is_gm and all(fold(typed) != fold(each) for each, _ in self.addresses()):
             return f"{name} for {typed}", self.me
         return name, self.seat_for(typed)
@@ -98,7 +104,7 @@ class Context(Struct, frozen=True):
         return not character.hidden or self.is_gm or any(map(self.sees, character.scenes))
 
     def told_of(self, character: Character) -> Audience:
-        """Give those who are told what happens to a character: a player's scene, or for an NPC the acting seat's."""
+        """Give the audience for news of a character: its player's scene, or for an NPC the acting seat's scene."""
         if character.seat is not None:
             return Audience(scene=self.seats[character.seat].scene)
         if character.hidden and self.me.scene not in character.scenes:
@@ -117,13 +123,16 @@ class Context(Struct, frozen=True):
         return self.cast.characters[character].name
 
     def ordinal(self, character: int) -> str:
-        """Tell a character from the others without its name or id: by its player, and its place among theirs."""
+        """Identify a character for `Prompt.about`, by its player and its place among that player's characters.
+
+        Its name could change, and its id would show how many hidden NPCs there are.
+        """
         seat = self.cast.characters[character].seat
         same = [each.id for each in self.cast.characters.values() if each.seat == seat and not each.hidden]
         return f"{seat}.{sum(each < character for each in same)}"
 
     def acting(self, character: int) -> str:
-        """Name a character who acts or speaks, and say so if the GM does it for their player."""
+        """Give the name to show for a character's act, with "(by the GM)" if the GM acts for its player."""
         return self.name(character) + (" (by the GM)" if self.is_gm and self.owner(character).id != self.me.id else "")
 
     def is_npc(self, character: int) -> bool:
@@ -180,7 +189,10 @@ class Context(Struct, frozen=True):
         return character
 
     def claim_name(self, typed: str) -> Generator[Event[Any] | Message, None, str]:
-        """Check that a name is free. A hidden NPC gives its name up, since a refusal would betray it."""
+        """Give the tidied name, or refuse it if a character that this seat knows of has it.
+
+        If a hidden NPC has it, that NPC is renamed instead, since a refusal would show that it exists.
+        """
         name = new_name(typed)
         if fold(name) == "gm":
             raise Refused("A character called GM would pass for the game master. Choose another name.")
@@ -212,7 +224,7 @@ class Context(Struct, frozen=True):
         return scenes.pop()
 
     def bring_in(self, characters: Iterable[Character], scene: int) -> Generator[Revealed, None, None]:
-        """Let characters into a conflict in this scene: their players must see it, and hidden NPCs enter play."""
+        """Admit characters to a conflict in this scene. Refuse one whose player is outside, and reveal hidden NPCs."""
         for character in characters:
             seat = self.owner(character.id)
             if scene != OPEN_TABLE and seat.role != "gm" and seat.id not in self.scenes[scene].members:

@@ -1,4 +1,4 @@
-"""What deciding a command yields, besides events and news."""
+"""What a command's `decide` can yield, besides events and messages."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Reply(Struct, frozen=True):
-    """For the seat that typed the command alone. It follows whatever the command told that seat."""
+    """The answer for the seat that gave the command. It is shown after the command's messages, and is in no feed."""
 
     text: str = ""
     data: dict[str, Any] = {}
@@ -25,25 +25,25 @@ class Reply(Struct, frozen=True):
 
 
 class SlowReply(Struct, frozen=True):
-    """A reply that takes long to work out, so the service does it aside. It changes nothing."""
+    """A reply that takes long to compute, so the service does that in a worker thread. It changes no state."""
 
     work: Callable[[Callable[[], bool]], Reply]
-    """It is handed a function that says whether its time is up."""
+    """Computes the reply. Its argument is a function that says whether `seconds` have passed."""
     seconds: float = 2.0
 
 
 class FollowUp(Struct, frozen=True):
-    """Another command, decided on the state so far. The two are saved, refused and undone as one."""
+    """Another command, decided on the state so far. Both are saved, refused and undone as one action."""
 
     command: Command[Any]
     seat: int | None = None
     """Whose command it is, if not the same seat's."""
     failing: str = ""
-    """What to say first if it is refused."""
+    """Text to put before its refusal, if it is refused."""
 
 
 class Rewording(Struct, frozen=True):
-    """A change to kept words, wherever they show. Empty ones are erased."""
+    """Replace the stored `Words` of this id, in the state and in every entry. Empty text erases them."""
 
     words: Words
 

@@ -1,4 +1,4 @@
-"""What a seat is shown. Each medium draws and escapes these few values in one place."""
+"""The values that a seat is shown: panels, offers and prompts. Each front end has one place that draws them."""
 
 import zlib
 from typing import Any
@@ -72,18 +72,18 @@ class Prompt(Struct, frozen=True):
     optional: bool = False
     """Play does not wait for it: only its own seat sees it, and nobody is pinged."""
     skip: Offer | None = None
-    """How to move on without this seat. It is complete, spends no point and kills nobody."""
+    """The command that plays this turn for an absent seat. It needs no more input, spends no point and kills nobody."""
     about: str = ""
-    """What sets it apart from the seat's other prompts in this conflict, earlier ones too: a kind, and a turn.
+    """A kind and a turn, such as "answer 2", that sets it apart from the seat's other prompts in this conflict.
 
     It holds no name or wording, which may change, and no character's id, which would count the hidden NPCs.
     """
     standing: str = ""
-    """How things stand, as far as a change should put a button out of date without starting a new turn."""
+    """A summary of the situation. When it changes, buttons drawn earlier are refused, but the deadline runs on."""
 
     @property
     def key(self) -> str:
-        """Its identity, by which clocks and notices know it."""
+        """The prompt's identity, by which deadlines and notices refer to it."""
         return _checksum(self.seat, self.conflict, self.about)
 
     @property

@@ -1,4 +1,4 @@
-"""What a decision is made of: events that change the state, and news for an audience.
+"""What deciding a command produces: events, which change the state, and messages for an audience.
 
 Nobody ever reads an event. A seat learns only what is told to an audience that holds it, and what a view adds for it.
 """
@@ -17,25 +17,25 @@ class Event(Struct, Generic[S], frozen=True, tag_field="event"):
     """
 
     lasting: ClassVar[bool] = False
-    """Undo leaves it in place, so `apply` must do nothing if what it speaks of is gone."""
+    """If true, undo applies the event again afterwards. So `apply` must do nothing if what it refers to is gone."""
 
     reveals: ClassVar[bool] = False
-    """It uncovers a secret or a coin, so only the GM may undo it."""
+    """If true, the event uncovers a secret or a coin flip, so only the GM may undo it."""
 
     def apply(self, state: S) -> S:
-        """Give the next state. This records, and never judges."""
+        """Give the next state. This only records the outcome: checking the rules is the job of `decide`."""
         raise NotImplementedError
 
 
 class Audience(Struct, frozen=True):
-    """Who is told. The parts add up."""
+    """Who gets a message: everyone whom any of the fields names."""
 
     seats: tuple[int, ...] = ()
     gm: bool = False
     scene: int | None = None
     """Everyone who may see this scene, which is the whole table unless it is private."""
     scenes: tuple[int, ...] = ()
-    """The members of these private scenes, for news that belongs to no one of them."""
+    """The members of these private scenes. Unlike `scene`, this does not label the entry with a scene."""
 
 
 OPEN_TABLE = 0
@@ -62,7 +62,7 @@ class Message(Struct, frozen=True):
 
 
 class Revision(Struct, frozen=True):
-    """A change to a post, which lives in the feeds alone."""
+    """A new text for a post. The post is named by its log record, and its place among that record's messages."""
 
     origin: int
     part: int

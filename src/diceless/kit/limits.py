@@ -3,10 +3,10 @@
 COMMAND = 20_000  # characters in a command, and so in a post
 NAME = 80  # characters in a name
 LIST = 100  # items in a list
-DIGITS = 9  # in a number
+DIGITS = 9  # digits in a number
 PACK = 1_000_000  # bytes in a pack
-SEATS = 100  # at a table
-CHARACTERS = 500  # at a table that a seat can see
-SCENES = 2_000  # at a table
-OPEN_CONFLICTS = 50  # at a table that a seat can see
-FINISHED_CONFLICTS = 20  # that `status` can still show; older ones live on in the story
+SEATS = 100  # seats at a table
+CHARACTERS = 500  # characters in play that a seat knows of
+SCENES = 2_000  # private scenes at a table
+OPEN_CONFLICTS = 50  # running conflicts that a seat can see
+FINISHED_CONFLICTS = 20  # finished ones of a scene that `status` can still show

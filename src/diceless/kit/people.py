@@ -23,7 +23,7 @@ class Seat(Struct, frozen=True):
 
 PUBLIC = 0
 ONLOOKER = Seat(PUBLIC, "Someone", "spectator")
-"""A viewer with no rights, such as a chat channel or the reader of a public export."""
+"""The seat of the public, which has no rights: a chat channel, or the reader of a public export."""
 
 
 class Scene(Struct, frozen=True):
@@ -42,7 +42,7 @@ class Scene(Struct, frozen=True):
 
 
 class Character(Struct, frozen=True):
-    """Ids count hidden NPCs too, so they never reach a reply, a page or a button: names do."""
+    """A player's character or an NPC. Show its name, never its id: a gap in the ids would betray a hidden NPC."""
 
     id: int
     name: str
@@ -96,7 +96,7 @@ class Revealed(CastEvent, frozen=True, tag="table.revealed.1"):
 
 
 class Spoke(Revealed, frozen=True, tag="table.spoke.1"):
-    """A hidden NPC is revealed by a post, and posts stay."""
+    """A hidden NPC is revealed by speaking. Undo leaves posts in place, so it leaves this too."""
 
     lasting = True
 
@@ -113,7 +113,7 @@ class Renamed(CastEvent, frozen=True, tag="table.renamed.1"):
 
 
 class GaveWay(CastEvent, frozen=True, tag="table.gave-way.1"):
-    """An undo has brought back a character of the same name. That is no step of undo itself."""
+    """A character is renamed because another has come to share its name. Undo leaves this in place."""
 
     lasting = True
 

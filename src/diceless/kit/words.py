@@ -19,7 +19,10 @@ _CITATION = re.compile("\ud800(\\d+) (\\d+) ([^\ud801]*)\ud801([^\ud802]*)\ud802
 
 
 class Words:
-    """It is false when it is empty or erased. Its id counts secret actions too, so it never reaches a seat."""
+    """Stored text with its id and author; false if empty or erased.
+
+    Never show the id: it holds the record's number, which counts secret actions too.
+    """
 
     __slots__ = ("author", "id", "text")
 
@@ -74,12 +77,12 @@ class Citation(NamedTuple):
 
 
 def uncited(text: str) -> str:
-    """Give a text as it reads."""
+    """Strip the citation marks from a text, leaving the words themselves."""
     return _CITATION.sub(r"\4", text)
 
 
 def citations(text: str) -> tuple[str, tuple[Citation, ...]]:
-    """Give a text as it reads, and where it cites words."""
+    """Strip the citation marks from a text, and give it with the position of each citation."""
     read, found, done = "", [], 0
     for mark in _CITATION.finditer(text):
         read += text[done : mark.start()]
@@ -89,7 +92,7 @@ def citations(text: str) -> tuple[str, tuple[Citation, ...]]:
 
 
 def recited(text: str, found: tuple[Citation, ...], words: Words) -> tuple[str, tuple[Citation, ...]]:
-    """Give a text and its citations after these words have been edited or erased."""
+    """Replace every citation of these words in a text by their new text, and give it with the citations' new positions."""
     read, moved, done = "", [], 0
     for each in found:
         read += text[done : each.start]
@@ -102,5 +105,5 @@ def recited(text: str, found: tuple[Citation, ...], words: Words) -> tuple[str, 
 
 
 def without_words(text: str, found: tuple[Citation, ...]) -> str:
-    """Give a text up to its first citation, for a summary that must not outlive anybody's words."""
+    """Cut a text at its first citation. A summary that is stored in the log must hold nobody's words."""
     return text[: found[0].start].removesuffix("“") + "…" if found else text

@@ -89,7 +89,7 @@ def _read(command: type[Command[Any]], head: str, text: str | None) -> dict[str,
 
 
 def _typed(field: Field, value: Any) -> Any:
-    """Read a value that may already have its type."""
+    """Convert a field's value from a form or a program, where it may be text or may already have its type."""
     if isinstance(value, str) and field.kind != "flag":
         return _value(field, value)
     if isinstance(value, (int, float)) and field.kind == "number" and not abs(value) < 10**limits.DIGITS:

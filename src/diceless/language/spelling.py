@@ -49,7 +49,7 @@ def spell(command: type[Command[Any]], values: Mapping[str, Any], ask: tuple[str
 
 
 def unfinished(command: type[Command[Any]], values: Mapping[str, Any], ask: tuple[str, ...]) -> tuple[str, str] | None:
-    """Write a command up to the next thing to type, and what follows that. None if nothing is left to type."""
+    """Write a partly filled command as the text before and after its next blank. None if no blank is left."""
     shape, fields = shape_of(command), {field.name: field for field in fields_of(command)}
     given = {name: _spelled(command, fields[name], value) for name, value in values.items() if _is_given(value)}
     left = [each for each in fields.values() if each.required] + [fields[name] for name in ask]

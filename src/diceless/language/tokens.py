@@ -1,4 +1,4 @@
-"""Cutting a typed line into its verb, the stretch that belongs to each field, and its text."""
+"""Splitting a typed line into its verb, the span of each field's value, and the text after the colon."""
 
 import re
 from functools import cache
@@ -22,7 +22,7 @@ class Shape(Struct, frozen=True):
 
     subjects: tuple[Field, ...]
     markers: dict[str, Field]
-    """By keyword or flag."""
+    """The keyword and flag fields, by the word that introduces each."""
     before_slash: Field | None
     text: Field | None
 
@@ -74,7 +74,7 @@ def last_item(line: str, start: int, separator: str) -> int:
 
 
 def stretches(shape: Shape, head: str) -> tuple[dict[str, tuple[int, int]], Field | None]:
-    """Give where each field's value stands in `head`, and the field that a further word would add to."""
+    """Give the start and end of each field's value in `head`, and the field that one more word would belong to."""
     found: dict[str, tuple[int, int]] = {}
     subjects = list(shape.subjects)
     current: Field | None = None

@@ -1,4 +1,4 @@
-"""The only door for front ends: submit a command, view a table, follow a feed.
+"""The one entry point for front ends: submit a command, view a table, follow a feed.
 
-`service.Service` is the synchronous door, `live.Live` adds what a server needs, and `access.Access` says who may enter.
+`service.Service` is synchronous. `live.Live` runs it on an event loop, for servers and bots.
 """

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 1.0
 _SWITCH_SECONDS = 0.0002
-"""While a thread is thinking, the loop waits this long for the interpreter after each system call. Python's is 5 ms."""
+"""How long a worker thread may keep the interpreter lock from the event loop. Python's default is 5 ms."""
 
 
 class Live:
@@ -65,7 +65,8 @@ class Live:
         result: Result = await answer
         if not result.later:
             return result
-        async with self._working.setdefault(fold(request.table), asyncio.Lock()):  # No table takes all the threads.
+        # One slow reply at a time for each table.
+        async with self._working.setdefault(fold(request.table), asyncio.Lock()):
             return await asyncio.to_thread(finish_slow_reply, result)
 
     def _save(self) -> None:

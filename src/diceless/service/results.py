@@ -24,7 +24,7 @@ class Readers(Struct, frozen=True):
     """Who would read something."""
 
     key: str
-    """It is equal for equal readers in the same scene, and holds nothing else."""
+    """Opaque. Two keys are equal when the readers and the scene are the same."""
     text: str
     """Such as "everyone", or "Ann and the GM, in The Cellar"."""
 
@@ -51,18 +51,18 @@ class Result(Struct):
     panels: tuple[Panel, ...] = ()
     offers: tuple[Offer, ...] = ()
     news: list[tuple[tuple[int, ...] | None, str]] = []
-    """Everything that was told, with its readers (None for all). It holds every seat's secrets."""
+    """Each message that the command produced, with its readers (None for all). It holds every seat's secrets."""
     seats: Mapping[int, Seat] = {}
     later: SlowReply | None = None
-    """Work that the service has still to do for the reply."""
+    """The part of the reply that has yet to be computed."""
     stale: bool = False
-    """It was refused because its button is out of date."""
+    """Refused, because the button's prompt is out of date."""
     held: Readers | None = None
-    """It was refused because its words would now go to these, and not to those whom the writer was shown."""
+    """Refused, because the words would now go to these readers, and not to those whom the writer was shown."""
     reused: bool = False
-    """It was refused because its idempotency key belongs to another command,"""
+    """Refused, because the idempotency key was used for another command."""
     arrived: bool = False
-    """and that command was accepted."""
+    """With `reused`: that other command was accepted."""
 
     @property
     def told(self) -> dict[str, list[str]]:
@@ -75,7 +75,7 @@ class Result(Struct):
         return told
 
     def add_automatic(self, unasked: "Result", seat: int) -> None:
-        """Add what then happened by itself, such as an opponent's move, for the seat that gave the command."""
+        """Add the messages of an automatic move that the command set off, such as an opponent's."""
         self.news, self.seats = self.news + unasked.news, unasked.seats
         if self.ok:
             heard = (text for readers, text in unasked.news if readers is None or seat in readers)
@@ -115,13 +115,13 @@ class Entry(Struct, frozen=True):
     """What commands call it: "12" for the 12th public entry, the same for all; "p3" for this seat's 3rd private one."""
     kind: Kind
     by: str
-    """Who speaks. With one, `body` is that person's Markdown; without, it is the table's plain text."""
+    """The speaker. If there is one, `body` is their Markdown; if not, it is the table's own plain text."""
     body: str
     at: float
     author: int
     """The seat that posted it; 0 unless it is a post."""
     scene: str = ""
-    """The private scene that it was told in."""
+    """The name of the private scene that it belongs to, if any."""
     quote: Quote | None = None
     struck: bool = False
     edited: bool = False

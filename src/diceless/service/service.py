@@ -1,4 +1,4 @@
-"""The synchronous door. A command is decided, saved, and only then answered. It may be called from any thread."""
+"""The synchronous service. A command is decided, saved, and only then answered. Any thread may call it."""
 
 import secrets
 import time
@@ -56,7 +56,7 @@ class Service:
         self.db.close()
 
     def try_saving(self) -> None:
-        """Write to the database, or raise why that cannot be done."""
+        """Make a test write, for the health check. It raises if nothing can be saved."""
         installation.probe(self.db)
 
     def game(self, name: str) -> Game[Any]:
@@ -158,7 +158,7 @@ class Service:
     # Viewing
 
     def view(self, table: str, seat: int, fresh: bool = True) -> View:
-        """Give what a seat sees; seat 0 is the public. Without `fresh`, as this process last saw it."""
+        """Give what a seat sees; seat 0 is the public. With `fresh`, first load what other processes have written."""
         with self._lock:
             return View(self.cached(table, fresh), seat, lambda: self._view_further(table, seat))
 
@@ -172,12 +172,12 @@ class Service:
             return ViewAs(self._cache.fresh(table), gm, seat)
 
     def cached(self, table: str, fresh: bool = True) -> CachedTable:
-        """For the service's own modules: the table with all its secrets."""
+        """Give the cached table. It holds every secret, so only the service's own modules may use it."""
         with self._lock:
             return self._cache.fresh(table) if fresh else self._cache.get(table)
 
     def sweep(self) -> None:
-        """Let idle tables leave memory, and erased text the disk."""
+        """Evict idle tables from memory, and retry overwriting erased text on disk."""
         with self._lock:
             self._cache.sweep()
             if self.db.unscrubbed:
@@ -186,29 +186,31 @@ class Service:
     # Commands
 
     def submit(self, request: Request) -> Result:
-        """Carry out a command, and whatever then happens by itself. A refusal is a result that is not `ok`."""
+        """Carry out a command, and the automatic moves that it sets off. A refusal is a result that is not `ok`."""
         return next(self.submit_all([request]))
 
     def submit_all(self, requests: Iterable[Request]) -> Iterator[Result]:
-        """The same for many, in order. They share transactions, and each result is yielded once it is saved."""
+        """Like `submit`, for many commands in order. They share transactions, and each result is yielded once it is
+        saved.
+        """
         given = list(requests)
         waiting = deque(given)
         while waiting:
             results = self.writer.save(waiting, until_due=True)
             last = given[-len(waiting) - 1]
-            with suppress(Unavailable):  # These commands are saved all the same, and what is due stays due.
+            with suppress(Unavailable):  # The commands are saved already, and the automatic moves will be tried again.
                 for unasked in self.advance(last.table):
                     results[-1].add_automatic(unasked, last.seat)
             yield from map(finish_slow_reply, results)
 
-    # What happens by itself
+    # Automatic moves and deadlines
 
     def is_due(self, table: str) -> bool:
         due = scheduler.due(self.cached(table, fresh=False).table)
         return due is not None and due <= self.clock()
 
     def advance(self, table: str) -> Iterator[Result]:
-        """Make the automatic moves and serve the clocks. Each acts once, however many processes try.
+        """Make the automatic moves and act on the deadlines that are due. Each acts once, however many processes try.
 
         The thinking is done without the lock, so other threads are not held up.
         """
@@ -242,7 +244,7 @@ def _stage_system_action(pending: PendingWrite, seen: Table, action: SystemActio
 
 
 def finish_slow_reply(result: Result) -> Result:
-    """Do the slow work that a reply still needs, within its time."""
+    """Compute a result's `SlowReply`, if it has one, within that reply's time limit."""
     if later := result.later:
         end = time.monotonic() + later.seconds
         try:

@@ -17,7 +17,7 @@ _BATCH = 500
 
 @contextmanager
 def _reading_long(db: Database) -> Iterator[Connection]:
-    """What any process erases meanwhile stays on disk for this reader's sake, so it scrubs when it is done."""
+    """Give a connection for a long read. SQLite keeps erased text while it is open, so `scrub` runs afterwards."""
     try:
         with db.reading() as connection:
             yield connection

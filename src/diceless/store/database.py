@@ -24,7 +24,7 @@ _BAD_URL = "That database is not a valid URL. Give a file, or postgresql://user@
 
 
 class Collision(Exception):
-    """Someone else wrote first. Catch up, and decide again."""
+    """A write broke a unique key, because another process wrote first. Catch up, and decide again."""
 
 
 class Database:
@@ -35,10 +35,10 @@ class Database:
         self.in_memory = self.engine.url.database == MEMORY
         self.file = Path(self.engine.url.database or "") if self.is_sqlite and not self.in_memory else None
         self._turn = RLock() if self.in_memory else nullcontext()
-        """In memory all threads share one connection, on which a reader would end a writer's transaction."""
+        """Makes threads take turns on an in-memory database, where they all share one connection."""
         self.unscrubbed = False
         self.write_failed = False
-        """The database turned this process's last write away."""
+        """Whether this process's last write failed."""
         try:
             self._prepare()
         except Exception:
@@ -49,14 +49,14 @@ class Database:
         with self.reading() as connection:
             current = migrations.revision(connection) == migrations.REVISIONS[-1]
         if self.file:
-            files.keep_private(self.file)  # Only now is it known to be ours, and nothing has been written yet.
+            files.keep_private(self.file)  # Only now is the file known to be a Diceless database.
         if not current:
             self._migrate()
         if self.is_sqlite:
             self._use_wal()
 
     def _migrate(self) -> None:
-        """An SQLite database is copied first, under the same lock, so the copy lacks nothing."""
+        """Migrate the schema. An SQLite file is first backed up, under the same lock, so that the copy is complete."""
         backup = None
         with self.writing() as connection:
             lock = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})"
@@ -73,7 +73,7 @@ class Database:
             logger.warning("The database has been upgraded. A copy of it as it was before is in %s", backup.absolute())
 
     def _use_wal(self) -> None:
-        """SQLite's busy timeout does not cover this switch, so two processes that start together must take turns."""
+        """Switch to write-ahead logging. SQLite's busy timeout does not cover that, so it is retried here."""
         for tries_left in reversed(range(100)):
             try:
                 with self.reading() as connection:

@@ -18,7 +18,7 @@ def companions(file: Path) -> list[Path]:
 
 
 def keep_private(file: Path) -> None:
-    """Leave a database to its owner alone if it is empty, or open to every user. Sharing with a group is a choice."""
+    """Make a database private to its owner if it is empty or open to every user. Group permissions are left alone."""
     if os.name != "posix" or not file.is_file():
         return
     found = file.stat()
@@ -66,11 +66,12 @@ def copy_beside(file: Path, label: str) -> Path:
 
 
 def replace(file: Path, new: Path) -> None:
-    """Put `new` in the place of `file`, which may be a database. SQLite would apply its leftovers to the new one."""
+    """Move `new` over `file`. Any write-ahead log of `file` is cleared first, or SQLite would apply it to `new`."""
     if file.exists() and any(each.exists() for each in companions(file)):
         try:
             with closing(sqlite3.connect(file, timeout=0)) as old:
-                old.execute("PRAGMA journal_mode=DELETE")  # It takes in the leftovers, unless another has it open.
+                # Opening it merges and removes that log, unless it is in use.
+                old.execute("PRAGMA journal_mode=DELETE")
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname.startswith("SQLITE_BUSY"):
                 raise Refused(f"{file} is a database that is in use. Stop what uses it, or choose another.") from None

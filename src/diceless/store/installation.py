@@ -1,4 +1,4 @@
-"""The few values that all the processes of one database share."""
+"""A few named values that all the processes of one database share, such as the server's address."""
 
 import secrets
 from typing import Literal
@@ -37,7 +37,7 @@ def note_sign_out(connection: Connection) -> None:
 
 
 def probe(db: Database) -> None:
-    """Save something, or raise why not. After a failed write it is large, since a full disk may take a small one."""
+    """Make a test write. After a failed write it is a large one, since a full disk may still take a small one."""
     value = secrets.token_hex(_LARGE_PROBE if db.write_failed else 8)
     with db.writing() as connection:
         put(connection, "probe", value)

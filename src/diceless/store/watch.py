@@ -1,4 +1,4 @@
-"""Noticing that another process may have written. A wake-up carries nothing: whoever wakes reads from their cursor."""
+"""Detects writes by other processes. A wake-up carries no data: whoever wakes reads on from their own cursor."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,1 +1,1 @@
-"""Seats, scenes, posts, house rules and undo. It is handed a game, and knows no clock, chance or database."""
+"""What every game's table has: seats, scenes, posts, house rules, deadlines and undo. It does no I/O."""

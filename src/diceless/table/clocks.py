@@ -1,4 +1,4 @@
-"""The clock on each prompt. It belongs to the prompt's key, and stands still while the table is paused or archived."""
+"""Each prompt's deadline clock. A clock is keyed by `Prompt.key`, and stops while the table is paused or archived."""
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
@@ -14,7 +14,7 @@ from diceless.table.table import Table
 
 
 def running(table: Table) -> Mapping[str, TurnClock]:
-    """Give the clocks by their prompts' keys. Unkeyed ones go to their seat's prompts in order."""
+    """Give the clocks by prompt key. Those saved by release 0.1.0 are matched to their seat's prompts in order."""
     setup = table.setup
     if not setup.unkeyed_waits:
         return setup.waits
@@ -27,7 +27,7 @@ def running(table: Table) -> Mapping[str, TurnClock]:
 
 
 def changed_to(table: Table, waits: Mapping[str, TurnClock]) -> Iterator[ClocksSet]:
-    """Yield the event that makes these the table's clocks, unless they are."""
+    """Yield the event that replaces the table's clocks by these, or nothing if they are the same."""
     old = table.setup.waits
     changes: dict[str, TurnClock | None] = {key: None for key in old if key not in waits}
     changes |= {key: wait for key, wait in waits.items() if old.get(key) != wait}

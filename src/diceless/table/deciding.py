@@ -1,4 +1,4 @@
-"""Deciding a command: from a table to the next table, one record for the log, and what each audience is told."""
+"""Running a command's `decide`, to get the next table, one record for the log, and the messages with their readers."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -22,18 +22,18 @@ from diceless.table.table import Table
 
 
 class TableCommand(Command[Table], frozen=True):
-    """A command of every game. It is handed the whole table, where a game's is handed the game's state."""
+    """A command that every game shares. Its state is the whole `Table`, where a game's command gets the game's state."""
 
 
 class AddressedMessage(Struct, frozen=True):
     message: Message
-    """With its text as it reads."""
+    """The message, without citation marks."""
     citations: tuple[Citation, ...]
     readers: tuple[int, ...] | None
-    """None if it is public."""
+    """The seats that get it; None if it is public."""
     author: int
     typed: bool
-    """It holds words that were typed in this command."""
+    """Whether it holds words that were typed in this command."""
 
 
 class NewWords(Struct, frozen=True):
@@ -49,7 +49,7 @@ def may_give(seat: Seat, command: type[Command[Any]]) -> bool:
 
 
 class Decider:
-    """Gathers what decisions yield. The table that it starts from is never changed, so a refusal just drops it."""
+    """Collects the events, messages and reply of one command. Tables are immutable, so a refusal needs no rollback."""
 
     def __init__(self, table: Table, now: float, coin: Callable[[], bool]) -> None:
         self.table = table
@@ -138,7 +138,7 @@ class Decider:
             self.reply = kept  # Another seat's reply may hold that seat's secrets.
 
     def keep_private(self, seat: int) -> None:
-        """Conceal what was done in a private scene. Call it once, when all is decided."""
+        """Add the events that hide a private scene's changes from outsiders. Call it once, after all deciding."""
         before = self._before
         if not before.setup.scenes or any(isinstance(event, Undone) for event in self.events):
             return
@@ -151,14 +151,14 @@ class Decider:
             self.follow(seat, privacy.part_namesakes(self.table))
 
     def close(self, seat: int, verb: str, automatic: bool = False) -> Record[Event[Any]]:
-        """Give the record for the log, and count it in `table`."""
+        """Give the record for the log, and advance `self.table` to its sequence number."""
         undoable = self.table.seq > 0 and not all(event.lasting for event in self.events)
         record = Record(seat, verb, tuple(self.events), self._action(verb) if undoable else None, automatic)
         self.table = self.table.closed(record, self._before.undoable)
         return record
 
     def _action(self, verb: str) -> Action:
-        """Describe the action in words that all who heard of it have already read."""
+        """Summarise the action for `undo`, using only a message that every seat that heard of it has read."""
         readers: tuple[int, ...] | None = None
         if all(told.readers is not None for told in self.told):
             readers = tuple(sorted({seat for told in self.told for seat in told.readers or ()}))

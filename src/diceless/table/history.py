@@ -26,7 +26,7 @@ E = TypeVar("E")
 
 
 class Action(Struct, frozen=True, omit_defaults=True):
-    """What undo must know of a rules action."""
+    """What `undo` needs to know of a rules action: a summary to announce, and who saw it."""
 
     gist: str
     readers: tuple[int, ...] | None = None
@@ -40,7 +40,7 @@ class Record(Struct, Generic[E], frozen=True, omit_defaults=True):
     verb: str
     events: tuple[E, ...] = ()
     action: Action | None = None
-    """None if there is nothing in it to undo."""
+    """None if the record holds nothing that can be undone."""
     automatic: bool = False
 
 
@@ -50,7 +50,7 @@ class Undone(Event[None], frozen=True, tag="table.undone.1"):
 
 
 class UndoStep(Struct, frozen=True):
-    """A record that changed the play, with the play as it was before."""
+    """A record that changed the undoable state, with that state as it was before."""
 
     seq: int
     record: Record[Event[Any]]
@@ -78,7 +78,7 @@ def steps(newest: UndoStep | None) -> Iterator[UndoStep]:
 def take_back(
     newest: UndoStep | None, seqs: tuple[int, ...], game: Game[Any]
 ) -> tuple[UndoableState[Any], UndoStep | None]:
-    """Go back to before these steps, then do again their lasting events and every other step since."""
+    """Undo the records numbered `seqs`. Give the new state, and the new chain of steps."""
     since = []
     for step in steps(newest):
         since.append(step)

@@ -1,6 +1,6 @@
 """Keeping what a private scene does to characters from those outside it, until it ends.
 
-A command is decided on the play as its seat knows it. Afterwards, each character that it changed is looked at:
+A command is decided on the state as its seat knows it. Afterwards, each character that it changed is looked at:
 
 - A player's character is concealed in its player's scene; an NPC in the scene that was told, if the table was not.
 - A concealed character that changes or enters a conflict in the open is disclosed, unless its player is in a scene.
@@ -33,7 +33,10 @@ def _changed(game: Game[Any], before: UndoableState[Any], after: UndoableState[A
 
 
 def overwrites_unseen(before: Table, after: Table, ctx: Context) -> bool:
-    """Has a command changed a sheet that its seat knows only as it was? Then it must be decided on the real one."""
+    """Has the command changed a sheet of which its seat sees only an older copy?
+
+    If so, it must be decided again on the real sheet, or the private changes would be lost.
+    """
     unseen = (each for each in before.undoable.concealed if each.character not in ctx.concealed)
     sheets = (
         [_sheet(before.game, table.undoable, each.character, each.seat) for table in (before, after)] for each in unseen
@@ -42,7 +45,7 @@ def overwrites_unseen(before: Table, after: Table, ctx: Context) -> bool:
 
 
 def concealing(before: Table, after: Table, ctx: Context, told: Collection[int]) -> Iterator[Concealed | Disclosed]:
-    """Give the events that a record must begin with. `told` are the scenes that it tells, the open table among them."""
+    """Give the events to put at the start of a record. `told` lists the scenes that its messages go to."""
     running = {scene.id for scene in after.setup.scenes.values() if not scene.ended}
     if not running or after.undoable is before.undoable:
         return
@@ -66,7 +69,10 @@ def _enters(before: Table, after: Table, character: Character) -> bool:
 
 
 def part_namesakes(table: Table) -> Decision:
-    """A name may have been taken twice, by seats that could not know of each other. The less known one gives it up."""
+    """Rename characters until no two share a name. Hidden ones are renamed first, then concealed ones, then NPCs.
+
+    Names can clash after an undo, or when a seat takes a name that is in use in a private scene.
+    """
     ctx = table.context(table.gm)
     in_play = ctx.known()
     taken, kept = {fold(each.name) for each in in_play}, set()

@@ -11,7 +11,7 @@ from diceless.table.table import Table
 
 
 def prompts_for(table: Table, ctx: Context) -> list[Prompt]:
-    """Give what the seat may know of who is awaited, with offers where it can act. Optional prompts come last."""
+    """Give the prompts that a seat may see, optional ones last. Only its own have offers, unless it is the GM's."""
     return [replace(prompt, text=uncited(prompt.text)) for prompt in _citing(table, ctx)]
 
 
@@ -29,11 +29,14 @@ def _citing(table: Table, ctx: Context) -> list[Prompt]:
 
 
 def _within_reach(prompt: Prompt, ctx: Context) -> Prompt:
-    """A character's player may be outside its private scene, after a handover or a change of role. The GM stands in."""
+    """Pass a prompt to the GM if its seat is not in the prompt's private scene, as after a handover."""
     inside = prompt.scene == OPEN_TABLE or prompt.seat in ctx.scenes[prompt.scene].members
     return prompt if inside or prompt.optional else replace(prompt, seat=ctx.gm.id)
 
 
 def awaited(table: Table) -> list[Prompt]:
-    """Give every prompt that play waits for, as the GM sees it. Its text cites any words, so it is for telling."""
+    """Give every prompt that play waits for, as the GM sees it.
+
+    The texts keep their citation marks, so use them in messages and never in a view.
+    """
     return [prompt for prompt in _citing(table, table.context(table.gm)) if not prompt.optional]

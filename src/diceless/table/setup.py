@@ -1,4 +1,4 @@
-"""The people at a table and their arrangements. Undo never touches any of this."""
+"""The part of a table that undo never changes: seats, scenes, the pause card, standing orders and deadlines."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ class TurnClock(Struct, frozen=True):
     orders_tried: bool = False
     expired: bool = False
     stopped: float | None = None
-    """When the table was paused or archived, while it is."""
+    """When the clock was stopped by a pause or by archiving; None while it runs."""
 
 
 class Setup(Struct, frozen=True):
@@ -26,7 +26,7 @@ class Setup(Struct, frozen=True):
     gm: int = 1
     scenes: dict[int, Scene] = {}
     scene_title: Words = NO_WORDS
-    """Of the scene that the whole table is in."""
+    """The title of the open table's present scene."""
     paused: bool = False
     archived: bool = False
     sample: bool = False
@@ -35,11 +35,11 @@ class Setup(Struct, frozen=True):
     time_limit: int | None = None
     """How many seconds each awaited seat has, if there are deadlines."""
     waits: dict[str, TurnClock] = {}
-    """By the prompt's key."""
+    """The running clocks, by prompt key."""
     unkeyed_waits: tuple[TurnClock, ...] = ()
-    """Those of a `Clocked` event, in the order of their prompts, until the clocks next change."""
+    """Clocks saved by release 0.1.0, in the order of their prompts. The next change gives them keys."""
     rewordings: int = 0
-    """How often kept words have changed. When it rises, the table is read again, to get them as they now are."""
+    """How many times stored `Words` have been edited or erased. When it rises, the cache reloads the table."""
 
 
 class SetupEvent(Event[Setup], frozen=True):
@@ -158,7 +158,7 @@ class TimeLimitSet(SetupEvent, frozen=True, tag="table.patience-set.1"):
 
 
 class Clocked(SetupEvent, frozen=True, tag="table.clocked.1"):
-    """Every clock, keyed by its prompt's wording at the time. Only stored games hold it."""
+    """Release 0.1.0's event for all the clocks, keyed by their prompts' wording. It is read, and no longer written."""
 
     waits: dict[str, TurnClock]
 

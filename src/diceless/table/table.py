@@ -34,7 +34,7 @@ class Table(Struct, frozen=True):
     setup: Setup
     undoable: UndoableState[Any]
     seq: int = 0
-    """Of the newest record."""
+    """The sequence number of the newest record."""
     streak: int = 0
     """How many of the newest records were automatic."""
     past: UndoStep | None = None
@@ -56,7 +56,10 @@ class Table(Struct, frozen=True):
         return replace(self, undoable=self.undoable.after(event, self.game))
 
     def closed(self, record: Record[Event[Any]], before: UndoableState[Any]) -> "Table":
-        """Count a record whose events have been applied."""
+        """Give the table with one more record counted, whose events have already been applied.
+
+        `before` is the undoable state before those events.
+        """
         past = (
             UndoStep(self.seq + 1, record, before, self.past)
             if any(map(changes_undoable_state, record.events))
@@ -87,12 +90,12 @@ class Table(Struct, frozen=True):
         return self.as_known(ctx) if undoable.concealed else ctx
 
     def as_known(self, ctx: Context) -> Context:
-        """Give a context with the cast as its seat knows it."""
+        """Give the context with its cast narrowed to what its seat may know."""
         undoable = self.seen(ctx)
         return replace(ctx, cast=undoable.cast, concealed={each.character: each.scene for each in undoable.concealed})
 
     def seen(self, ctx: Context) -> UndoableState[Any]:
-        """Give the play without what has happened in the private scenes that this seat is not in."""
+        """Give the undoable state, without the changes made in private scenes that this seat is not in."""
         return self.undoable.seen(ctx.sees, self.game) if self.undoable.concealed and not ctx.is_gm else self.undoable
 
     def readers(self, audience: Audience) -> tuple[int, ...] | None:

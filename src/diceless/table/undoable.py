@@ -20,7 +20,7 @@ class Concealment(Struct, Generic[S], frozen=True):
     character: int
     seat: int | None
     was: Character | None
-    """None if it was made there."""
+    """None if the character was created in that scene."""
     sheet: S
     """The game's first state, with just this sheet in it."""
 
@@ -30,9 +30,9 @@ class UndoableState(Struct, Generic[S], frozen=True):
     cast: Cast
     rules: dict[str, str]
     beat: int = 0
-    """How far the sample adventure has come."""
+    """The index of the sample adventure's present part."""
     concealed: tuple[Concealment[S], ...] = ()
-    """Oldest first."""
+    """What running private scenes hide from outsiders, oldest first."""
 
     def after(self, event: Event[Any], game: Game[S]) -> "UndoableState[S]":
         if isinstance(event, Concealed):
@@ -48,7 +48,7 @@ class UndoableState(Struct, Generic[S], frozen=True):
         return UndoableState(event.apply(self.state), self.cast, self.rules, self.beat, self.concealed)
 
     def seen(self, sees: Callable[[int], bool], game: Game[S]) -> "UndoableState[S]":
-        """Give the play as it is known to someone who sees only some scenes: each character as they last saw it."""
+        """Give the state for someone who sees only some scenes: each concealed character as they last saw it."""
         state, characters, known, kept = self.state, {}, set(), []
         for each in reversed(self.concealed):
             if each.character in known or sees(each.scene):
@@ -89,7 +89,7 @@ class PartReached(UndoableEvent, frozen=True, tag="table.beat-reached.1"):
 
 
 class Concealed(UndoableEvent, frozen=True, tag="table.concealed.1"):
-    """The rest of this record changes a character in a private scene. `Play.after` applies it, with the game's help."""
+    """The rest of this record changes a character in a private scene. `UndoableState.after` applies this event."""
 
     scene: int
     character: int

@@ -17,7 +17,7 @@ _LONG = 4 * limits.NAME  # characters that no name reaches, however its accents 
 
 
 def fold_text(text: str) -> str:
-    """Drop what does not matter in a comparison: case, accents, quotes, invisible marks and extra spaces."""
+    """Normalise text for comparison: drop case, accents, quotes, invisible marks and extra spaces."""
     if not text.isascii():
         # In pieces, since sorting one long run of accents would take quadratic time.
         letters = "".join(unicodedata.normalize("NFKD", text[i : i + _LONG]) for i in range(0, len(text), _LONG))
@@ -34,7 +34,7 @@ _fold_name, _fold_long = lru_cache(maxsize=4096)(fold_text), lru_cache(maxsize=4
 
 
 def fold(text: str) -> str:
-    """`fold_text` for names and words, which recur. Few long ones are remembered, so that they cannot fill memory."""
+    """`fold_text` with a cache, for names and other short text. Only a few long texts are cached, to bound memory."""
     return _fold_name(text) if len(text) <= _LONG else _fold_long(text)
 
 
@@ -61,7 +61,7 @@ def new_name(typed: str, what: str = "name") -> str:
 
 
 def spare_name(name: str, taken: Container[str]) -> str:
-    """Give a name with the first number that sets it apart from these folded names."""
+    """Give "NAME 2", "NAME 3" and so on: the first that is not among the `taken` names, which are folded."""
     spares = (f"{name[: limits.NAME - 5]} {number}" for number in count(2))
     return next(each for each in spares if fold(each) not in taken)
 
@@ -113,7 +113,7 @@ def match(typed: str, names: Iterable[str], what: str) -> str | None:
 
 
 def find(typed: str, names: Iterable[str], what: str) -> str:
-    """Like `match`, but a name that is like nothing is refused too."""
+    """Like `match`, but raise `Refused` instead of giving None."""
     known = list(names)
     if (name := match(typed, known, what)) is not None:
         return name
@@ -145,10 +145,10 @@ def _some(names: Sequence[str]) -> str:
 
 
 def _is_near(typed: str, name: str) -> bool:
-    """Is this a slip for the name, or for its first words? A slip is one letter, or two in a long name."""
+    """Is `typed` a typo of the name, or of its first words? A typo is one wrong letter, or two in a long name."""
     if len(typed) > len(name) + 2:
         return False
-    from rapidfuzz.distance import OSA  # Loaded on the first slip, to keep start-up quick.
+    from rapidfuzz.distance import OSA  # Imported on the first typo, to keep start-up quick.
 
     slips = 2 if len(typed) >= 10 else 1
     opening = " ".join(name.split()[: typed.count(" ") + 1])

@@ -5,7 +5,7 @@ import re
 _UNPRINTABLE = "\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff"
 _IN_FILES = re.compile(f"[{_UNPRINTABLE}]")
 _IN_LINES = re.compile(f"[{_UNPRINTABLE}\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-"""Also those that break a line or turn it round, so that what follows could pass for somebody else's."""
+"""The unprintable characters, and those that break a line or reverse its direction, by which text could be forged."""
 
 
 def printable(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Who may enter: unguessable keys, stored hashed, and the seats of each account.
+"""Authentication: unguessable keys, stored hashed, and the seats that each account holds.
 
 An account is a string that a front end makes up for one person, such as "web:3f9a" or "discord:1234".
 """
@@ -25,13 +25,13 @@ _TOKENS_TRUSTED_SECONDS = 0.002
 CODE_SECONDS = 7 * 86400
 
 BROWSER = "web:"
-"""How the accounts of browsers start."""
+"""The prefix of a browser's account."""
 HOST = "host"
-"""The purpose of a host's link, and the detail of a host's session."""
+"""`Key.purpose` of a host's link, and `Key.detail` of a host's session."""
 AT_ONCE = "at once"
-"""The detail of a host's link that is handed straight to a browser, so that no preview can open it first."""
+"""`Key.detail` of a host's link that signs in on GET. It goes straight to a browser, so no link preview sees it."""
 GIVEN_BACK = "given back"
-"""The detail of a code whose browser takes the place of the seat's earlier ones."""
+"""`Key.detail` of a code that gives a seat back: using it signs out the seat's earlier browsers."""
 FEED = "feed"
 BAD_CODE = "That code is wrong, used or out of date. Ask for a new one."
 
@@ -60,7 +60,7 @@ class Access:
         return {"table_id": self._id(table)} if table else {}
 
     def issue(self, key: Key, secret: str | None = None) -> str:
-        """Make a secret that opens `key`. It cannot be read back later."""
+        """Store a key, and give the secret that matches it. Only a digest is stored, so it cannot be read back."""
         secret = secret or secrets.token_hex(20)
         table = self._id(key.table) if key.table else None
         accounts.add_key(self._db, digest_of(secret), key, table, self._service.clock())
@@ -72,7 +72,7 @@ class Access:
         return key if live else None
 
     def redeem(self, secret: str, purpose: str) -> Key | None:
-        """Check a secret that works once."""
+        """Like `check`, but also delete the key, so that the secret works once."""
         key = self.check(secret, purpose)
         return key if key and accounts.drop_keys(self._db, digest=digest_of(secret)) else None
 
@@ -85,12 +85,12 @@ class Access:
             self.revoke(purpose, table, seat=seat)
 
     def end_links(self, account: str) -> None:
-        """Revoke what any device of an account may have made or kept."""
+        """Revoke the links and codes that an account's devices have made, since a signed-out device may have a copy."""
         for purpose in ("device", "code", FEED):
             self.revoke(purpose, account=account)
 
     def keys(self, purpose: str, table: str | None = None, **columns: str | int) -> dict[str, Key]:
-        """Give the keys of this purpose by their digests, narrowed likewise."""
+        """Give the keys of this purpose by their digests, filtered as in `revoke`."""
         return accounts.find_keys(self._db, purpose=purpose, **columns, **self._ctx(table))
 
     def host_link(self, at_once: bool = False) -> str:
@@ -104,7 +104,7 @@ class Access:
         return self.issue(Key("invite", table=table, detail=role, removals=self._removals(table)))
 
     def check_invitation(self, secret: str) -> Key | None:
-        """An invitation ends once anyone has left the table or been removed, since they may hold it."""
+        """Give an invitation's key, or None. It lapses when anyone leaves or is removed, since they may have a copy."""
         key = self.check(secret, "invite")
         return key if key and key.table and key.removals == self._removals(key.table) else None
 
@@ -116,7 +116,7 @@ class Access:
         return self.issue(Key("token", table=table, seat=seat))
 
     def check_token(self, secret: str) -> Key | None:
-        """Check an API token. Every request and message needs that, so tokens are kept until anyone is signed out."""
+        """Give an API token's key, or None. Every request asks, so tokens are cached until somebody is signed out."""
         if time.monotonic() > self._tokens_good_until:  # The sockets that one command wakes share a query.
             sign_outs = installation.get(self._db, "sign-outs")
             if sign_outs != self._sign_outs or len(self._tokens) > _MOST_TOKENS:
@@ -175,7 +175,7 @@ class Access:
         return Member(account, key.table, key.seat, 0)
 
     def admit(self, account: str, table: str, seat: int) -> None:
-        """A browser reads on from where the seat's other browsers got to.
+        """Let an account use a seat. A browser starts from the read mark of the seat's other browsers.
 
         If the account was signed out of this seat, a lost device may share it. So all its sessions end, and the
         caller must sign the browser that asked in again.
@@ -195,16 +195,16 @@ class Access:
         )
 
     def sign_out(self, table: str, seat: int) -> None:
-        """Part a seat from every browser, chat identity, token and code, until it is given back."""
+        """Sign every browser, chat identity, token and code out of a seat, until the GM gives it back."""
         self.revoke_for_seat(table, seat)
         accounts.drop_members(self._db, "to be given back", BROWSER, seat=seat, **self._ctx(table))
 
     def dismiss(self, table: str | None = None, **columns: str | int) -> None:
-        """Part accounts from seats, narrowed by table and by `account` or `seat`."""
+        """Sign accounts out of seats, filtered by table and by `account` or `seat`."""
         accounts.drop_members(self._db, "signed out", BROWSER, **columns, **self._ctx(table))
 
     def members(self, table: str | None = None, **columns: str | int) -> list[Member]:
-        """Give who sits where, narrowed likewise. A seat that was removed is still listed: viewing it is refused."""
+        """Give who holds which seat, filtered as in `dismiss`. Removed seats are listed too."""
         return accounts.find_members(self._db, **columns, **self._ctx(table))
 
     def seats_of(self, account: str, table: str) -> list[Member]:

@@ -1,4 +1,4 @@
-"""The chat channels of one network. Its name starts each of its places and accounts, as in "discord:1234"."""
+"""The chat channels of one network. The network's name prefixes its channel and account ids, as in "discord:1234"."""
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +15,7 @@ __all__ = ["Channel", "Channels", "Held", "Memory"]
 
 
 class Held(Struct, frozen=True):
-    """A command whose words wait for their writer to agree to their readers."""
+    """A command that was not sent because its readers had changed. It waits for its writer to confirm."""
 
     number: int
     command: str | CommandFields
@@ -28,7 +28,7 @@ class Memory(Struct, frozen=True):
     """What a bot remembers of a seat. It is stored, so a new field needs a default."""
 
     gm: int
-    """Whom the seat takes for the GM."""
+    """The seat that was the GM when this seat last wrote, by which a handover is noticed."""
     readers: str = ""
     """The key of the private audience that it expects to write to; empty for the open table."""
     held: tuple[Held, ...] = ()

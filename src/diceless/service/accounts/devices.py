@@ -13,7 +13,7 @@ from diceless.store.people import accounts, mailboxes
 
 
 class Device(Struct, frozen=True):
-    """Something that can be signed out by itself."""
+    """A browser, chat identity or token that can be signed out on its own."""
 
     id: str
     kind: Literal["here", "own", "browser", "chat", "token"]
@@ -83,7 +83,7 @@ class Devices:
         )
 
     def sign_out(self, device: Device) -> None:
-        """It loses all that it shares with this person. Another account keeps the seats that are its alone."""
+        """Sign a device out of the seats that it shares with this person. Another account keeps its other seats."""
         if device.kind in ("browser", "chat"):
             for seat in self._seats():
                 self._access.dismiss(seat.table, seat=seat.seat, account=device.account)
@@ -95,7 +95,7 @@ class Devices:
             self._access.end_links(self._account)
 
     def sign_out_elsewhere(self, seat: Member) -> None:
-        """Leave one of this person's seats to this browser alone."""
+        """Sign everything except this browser out of one of this person's seats."""
         holders = {each.account for each in self._access.holders(seat.table, seat.seat)}
         for device in self.every():
             if device.kind == "own" or (device.kind == "browser" and device.account in holders):

@@ -20,17 +20,17 @@ __all__ = ["ClaimedMail", "Mail", "Mailbox", "read_address"]
 
 DAY = 86400
 ASKS_A_DAY = 3
-"""Confirmation mails for one account, and for one address."""
+"""The most confirmation mails a day, for one account and for one address."""
 ASKS_A_DAY_IN_ALL = 200
 CONFIRM_SECONDS = 3 * DAY
 REST_SECONDS = 900
-"""After a mail, what happens is gathered for at least this long."""
+"""The shortest time between two mails to one account."""
 QUIET_SECONDS = 300
-"""Someone who has read everything counts as being at the table until it has been quiet for this long."""
+"""No mail goes to someone who has read everything, until the table has been quiet for this long."""
 CLAIM_SECONDS = 600
 """If the process that claimed a mail dies, another takes it up after this long."""
 MOST_NOTICES = 20
-"""Whispers and mentions in one mail, for each seat: the newest."""
+"""The most whispers and mentions in one mail for each seat. The newest are kept."""
 
 _FIRST_RETRY, _LONGEST_RETRY = 60, 6 * 3600
 _MOST_FAILURES_UNCONFIRMED = 10
@@ -71,12 +71,13 @@ class Mail:
         return mailboxes.find(self._db, account=account)
 
     def ask(self, account: str, typed: str) -> None:
-        """Take an address in place of any other. It gets one mail, and no more unless that is confirmed."""
+        """Set an account's address, and queue a confirmation mail. Nothing else is sent there until it is confirmed."""
         address, now, old = read_address(typed), self._service.clock(), self.mailbox(account)
         if old and old.confirmed and old.address == address:
             return
         box = Mailbox(account, address, False, secrets.token_hex(20), now)
-        digest = sha256(re.sub(r"\+[^@]*|\.(?=.*@)", "", address.lower()).encode()).hexdigest()  # With its aliases.
+        # Aliases of one address count as that address.
+        digest = sha256(re.sub(r"\+[^@]*|\.(?=.*@)", "", address.lower()).encode()).hexdigest()
         if not mailboxes.ask(self._db, box, digest, now, now - DAY, ASKS_A_DAY, ASKS_A_DAY_IN_ALL):
             raise Refused(
                 "Too many confirmation mails were asked for today. Look in your spam folder, or try tomorrow."
@@ -138,7 +139,7 @@ class Mail:
         mailboxes.change(self._db, mail.box, mail.marks, due=due, failures=0)
 
     def failed(self, mail: ClaimedMail) -> None:
-        """Try again later, waiting twice as long each time. Nothing is marked, so nothing is lost."""
+        """Schedule a retry, waiting twice as long each time. The cursors stay, so the retry covers the same notices."""
         box = mail.box
         wait = min(_FIRST_RETRY * 2 ** min(box.failures, 20), _LONGEST_RETRY)
         give_up = not box.confirmed and box.failures + 1 >= _MOST_FAILURES_UNCONFIRMED

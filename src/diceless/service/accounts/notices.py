@@ -59,7 +59,7 @@ class Notices:
 
     @cached_property
     def _is_mine(self) -> dict[str, bool]:
-        """Give every name that "@" can call, and whether it calls this seat. A whole name beats a first word."""
+        """Map every name that can follow "@" to whether it means this seat. A whole name overrides a first word."""
         view = self._view
         players = {seat.id for seat in view.seats if seat.role == "player"}
         callable_ = [("gm", view.gm.id), *((fold(seat.name), seat.id) for seat in view.seats)]
@@ -69,6 +69,6 @@ class Notices:
 
     @cached_property
     def _mention(self) -> re.Pattern[str]:
-        """The longest name wins, so "@Old Tenzin" does not call Old. A mail address calls nobody."""
+        """A pattern for mentions. The longest name wins, so "@Old Tenzin" is not Old, and mail addresses do not match."""
         names = sorted(self._is_mine, key=len, reverse=True)
         return re.compile(rf"(?<![^\W_])@({'|'.join(map(re.escape, names))})(?![^\W_])")

@@ -25,12 +25,12 @@ from diceless.table.table import Table
 MOST_OPEN = 300
 IDLE_SECONDS = 300
 _TAIL = 100
-_MOST_STEPS = 500  # that a process keeps of what others write. An undo reads back any that it needs.
+_MOST_STEPS = 500  # Undo steps kept from other processes' writes. An undo loads older ones if it needs them.
 _NEWEST = 2**31 - 1
 
 
 def _damaged(name: str, seq: int, cause: object) -> Unreadable:
-    """A record that cannot be understood stops its table, since guessing would change the game."""
+    """Give the error for a record that cannot be read. Its table stops, since guessing would change the game."""
     return Unreadable(
         f"The table {name} is damaged, or was written by a newer version of Diceless: record {seq} "
         f"cannot be read ({clipped(str(cause), 200)}). Upgrade Diceless, or restore a backup."
@@ -49,9 +49,9 @@ class CachedTable:
         self.listing = listing
         self.table = Table.new(game)
         self.snapshot_seq = 0
-        """Of the newest snapshot that this process knows of."""
+        """The sequence number of the newest snapshot that this process knows of."""
         self.counts: dict[int, int] = {}
-        """How many feed rows are each reader's own, as far as that has been asked."""
+        """A cache of how many feed rows each reader has."""
         self.tail: deque[FeedRow] = deque(maxlen=_TAIL)
         """The newest feed rows, so that followers need no query."""
         self.used = time.monotonic()
@@ -117,14 +117,17 @@ class CachedTable:
         return table
 
     def _from(self, seq: int) -> list[tuple[int, str]]:
-        """Give the records after `seq`. That one is read too, to show that the table still exists."""
+        """Read the records after `seq`. Record `seq` is read too: if there is none, the table has been deleted."""
         records = log.since(self.db, self.listing.id, seq)
         if not records:
             raise NotFound(f"The table {self.listing.name} has been deleted.")
         return [record for record in records if record[0] > seq]
 
     def _texts(self, *stored: str) -> WordsLookup:
-        """Read the words that these records or snapshots hold. Read after them, none is older than they are."""
+        """Load the `Words` that these JSON records or snapshots refer to.
+
+        Call it after reading those, so that no text is older than a record that edits it.
+        """
         rows = words.find(self.db, self.listing.id, {id for each in stored for id in words_in(each)})
 
         def find(id: int) -> Words:
@@ -158,7 +161,7 @@ class TableCache:
         self._open: OrderedDict[str, CachedTable] = OrderedDict()
 
     def get(self, name: str) -> CachedTable:
-        """Give a table as this process last saw it."""
+        """Give the cached table, loading it if need be. It may lack what other processes have written."""
         key = fold(name)
         if (found := self._open.get(key)) is None:
             listing = tables.named(self._db, name) if name.isprintable() else None

@@ -1,4 +1,4 @@
-"""A game's sample adventure: a script whose headings are beats that the GM starts one by one."""
+"""A game's sample adventure: a script whose headings divide it into parts, which the GM starts one by one."""
 
 from typing import Annotated, Any
 
@@ -26,7 +26,7 @@ class Part(Struct, frozen=True):
 
 
 def parts_of(game: Game[Any]) -> list[Part]:
-    """Read an adventure. The first beat bears its title, and sets the table up."""
+    """Read an adventure. The first part has its title, and sets the table up."""
     found: list[Part] = []
     for line in (game.files / "adventure.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("## "):
@@ -61,7 +61,7 @@ def offered(table: Table, ctx: Context) -> list[Prompt]:
 
 
 def _with_new_names(command: Command[Any], ctx: Context) -> Command[Any]:
-    """Let a line find the characters that have been renamed since it was written."""
+    """Replace the names in a scripted command by those characters' present names, in case they were renamed."""
     now = {each.first_name: each.name for each in reversed(ctx.known())}
     names = {field.name: getattr(command, field.name) for field in fields_of(command) if field.place.choices}
     for field, value in names.items():

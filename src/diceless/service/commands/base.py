@@ -1,4 +1,4 @@
-"""What the service's own commands are handed: they need the language or the feed, which the table knows nothing of."""
+"""The base of the commands that need a seat's feed or the parser, which a `Table` does not have."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, cast
@@ -25,11 +25,11 @@ class ServiceState(Struct, frozen=True):
 
 
 class ServiceCommand(Command[ServiceState], frozen=True):
-    """Everything before it is saved before it is decided, so that it finds the feed whole."""
+    """A command that reads the feed or uses the parser. Earlier commands are saved first, so that the feed is complete."""
 
 
 def decide(decider: Decider, seat: int, command: Command[Any], service: Callable[[], ServiceState]) -> None:
-    """Decide any command. `desk` is called only for one of the service's own, since making it may read the database."""
+    """Decide any kind of command. `service` is called only for a `ServiceCommand`, since it may query the database."""
     if isinstance(command, ServiceCommand):
         decider.follow(seat, command.decide(service(), decider.permit(seat, type(command))))
     else:
@@ -37,7 +37,7 @@ def decide(decider: Decider, seat: int, command: Command[Any], service: Callable
 
 
 def state_for(kind: type[Command[S]], service: ServiceState, ctx: Context) -> S:
-    """Give what this kind of command reads: a desk, the table, or the game's state as the seat knows it."""
+    """Give the state that this kind of command reads: the service's, the table, or the game's as the seat knows it."""
     if issubclass(kind, ServiceCommand):
         return cast(S, service)
     return cast(S, service.table if issubclass(kind, TableCommand) else service.table.seen(ctx).state)

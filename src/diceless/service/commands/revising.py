@@ -96,7 +96,7 @@ def _typed(service: ServiceState, label: str) -> tuple[FeedRow, list[WordsRow]]:
 
 
 def _announce(doing: str, named: FeedRow, shown: Sequence[FeedRow]) -> Message:
-    """Tell those who saw some words that they have changed, without a copy that would outlive them."""
+    """Tell everyone who saw some words that they have changed. The message holds no copy of them."""
     if public := next((each for each in (named, *shown) if each.reader == PUBLIC), None):
         what = "entry" if public.byline else "words in entry"
         return Message(EVERYONE, f"{doing} {what} {public.number}.", "revision", quote=public.number)

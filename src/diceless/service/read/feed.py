@@ -69,7 +69,7 @@ class Feed:
         return self.after(end - most, min(most, end)) if end > 0 else []
 
     def row(self, label: str) -> FeedRow:
-        """Find an entry by its label. Another seat's private entries have no label here at all."""
+        """Find an entry by its label. Private labels are per seat, so none can name another seat's entry."""
         read = _LABEL.fullmatch(fold(label))
         if read and (self._seat != PUBLIC or not read[1]):
             for row in feeds.numbered(self._db, self._table, self._seat if read[1] else PUBLIC, [int(read[2])]):
@@ -122,7 +122,7 @@ class Feed:
         return self._placed(feeds.newest(self._db, self._table, self._seat, most, words))
 
     def _placed(self, rows: Sequence[FeedRow]) -> list[Entry]:
-        """The rows are newest first, so each is looked for from the one before."""
+        """Turn rows, newest first, into entries, by looking up each one's `seq` in this seat's feed."""
         seqs: list[int] = []
         for row in rows:
             seqs.append(feeds.place(self._db, self._seat, row, seqs[-1] if seqs else _ANY_PLACE))

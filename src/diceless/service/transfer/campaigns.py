@@ -1,4 +1,4 @@
-"""A whole campaign, out of one server and into another. It holds every seat's secrets, so it is for the host alone."""
+"""Exporting and importing a whole campaign's records. They hold every seat's secrets, so only the host may."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -36,14 +36,14 @@ from diceless.table.table import Table
 
 _SNAPSHOT_EVERY = 1000  # records
 _BATCH = 2_000_000  # characters held in memory
-_ROW = 200  # What a row weighs, besides its text.
+_ROW = 200  # The size to count for a row, besides its text.
 _LAST_TIME = 32_503_680_000  # The year 3000.
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class ExportedMessage(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """An entry as it reads now, once for all its readers. A public one has a number; a private one, readers."""
+    """An entry as it reads now, once for all its readers. A public one has `number`, and a private one `readers`."""
 
     part: Count = 0
     number: Count = 0
@@ -133,7 +133,10 @@ def reach(exported: ExportedRecord) -> int | None:
 def restore(
     service: Service, name: str, game: str, log: Iterable[ExportedRecord], reaches: dict[int, int]
 ) -> TableInfo:
-    """Replay a campaign, and only if all of it fits, save it as a new table. `reaches` has each undo's `reach`."""
+    """Replay a campaign, and save it as a new table only if all of it is valid.
+
+    `reaches` maps each undo's record to the oldest record that it takes back.
+    """
     name = free_name(service, name)
     if game not in service.games:
         raise Unreadable(f"That campaign plays “{clipped(game)}”, which this version lacks. Upgrade Diceless.")
@@ -158,7 +161,7 @@ class _Replay:
         self._reach = reaches
         """For each undo that is still to come, the oldest record that it takes back."""
         self._authors: dict[int, int] = {}
-        """Of the words so far, by id. No rule reads their text, so it need not stay in memory."""
+        """The author of each `Words` id so far. No rule reads the texts, so they are not kept in memory."""
         self._decoder = record_decoder(game, self._words)
 
     def _words(self, id: int) -> Words:
@@ -215,7 +218,7 @@ class _Replay:
             raise damaged(f"its first record does not open a table of {self._table.game.title}")
         try:
             self._table = self._table.replayed(record)
-        except Exception as error:  # Events never judge, so one that does not belong here may fail in any way.
+        except Exception as error:  # `apply` checks nothing, so an event that is out of place may fail in any way.
             raise damaged(f"record {seq} does not follow from those before it") from error
         self._reach.pop(seq, None)
 
@@ -248,7 +251,7 @@ class _Replay:
 
 
 def _check_playable(table: Table) -> None:
-    """Look at the table as its pages and clocks will, so that one that could not be opened is never saved."""
+    """Build every seat's views once, so that an import that would break its pages is refused."""
     game, setup, state = table.game, table.setup, table.undoable.state
     if table.gm.role != "gm" or list(setup.seats) != list(range(1, len(setup.seats) + 1)):
         raise damaged("it has no GM, or a seat is missing")

@@ -49,7 +49,7 @@ def _missing(service: Service, name: str) -> str:
 
 
 def did_you_mean(service: Service, name: str) -> str:
-    """Give a question about the tables with a name like this one, after a space, or nothing."""
+    """Give " Did you mean …?" with the tables whose names are like this one, or "" if there is none."""
     like = []
     for listing in service.tables():
         try:

@@ -20,7 +20,7 @@ _CHUNK = 1 << 16
 _LONGEST = 5 * limits.COMMAND
 """In bytes: room for a seat's name and the longest command, at four bytes a character."""
 _RESEATING = {"seat", "handover", "remove", "leave-table"}
-"""After these, a name may stand for another seat."""
+"""Commands after which a name may stand for another seat, so the script looks names up again."""
 
 
 class Line(Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""From a command to a saved record, and what the table does by itself."""
+"""From a command to a saved record, and the automatic moves and deadlines that nobody types."""

@@ -17,19 +17,19 @@ def _digest(text: str) -> str:
 
 
 def stored_key(request: Request) -> str:
-    """It does not show whose it is."""
+    """Give the digest under which the answer is stored. It does not show the seat."""
     return _digest(f"{request.seat} {request.key}")
 
 
 def _command(request: Request) -> str:
-    """The key is mixed in, so that erased words cannot be found by trying them."""
+    """Give a digest of the command. It is salted with the key, so that erased text cannot be confirmed by guessing."""
     given = request.command
     spelled = given if isinstance(given, str) else json.dumps([given.verb, given.values], sort_keys=True, default=str)
     return _digest(f"{request.key} {spelled}")
 
 
 def to_store(request: Request, seat: int, origin: int | None, result: Result | None) -> Answer:
-    """Without a result, a repeat is answered afresh."""
+    """Give the row to store for a request's first answer. With no `result`, a repeat is decided again."""
     answer = {"ok": result.ok, "reply": result.reply, "data": result.data} if result else None
     return Answer(seat, origin, _command(request), msgspec.json.encode(answer).decode() if answer else "")
 

@@ -1,4 +1,4 @@
-"""Commands that have been decided at one table, and not yet saved. Nothing outside sees them until they are."""
+"""`PendingWrite`: the commands that have been decided at one table, and that nobody sees until they are saved."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -65,7 +65,10 @@ class PendingWrite:
         return Decider(self.table, self._now, self._coin)
 
     def submit(self, request: Request, careful: bool) -> Result | Deferral:
-        """Decide a request. Only when `careful` is its key looked up first; otherwise a repeat collides on saving."""
+        """Decide a request, and add its changes.
+
+        Without `look_up_keys`, a repeated idempotency key is found only when saving collides with its stored answer.
+        """
         if self.changes.rewordings:  # The state still holds those words as they were.
             return Deferral.SAVE_FIRST
         try:
@@ -117,13 +120,13 @@ class PendingWrite:
         return _Decided(result, recorded, command.reads and (reads_feed or bool(result.later)))
 
     def act(self, seat: int, verb: str, action: SystemAction, automatic: bool = False) -> Result:
-        """Stage something that is no typed command."""
+        """Add a change that is no typed command, such as a join or an automatic move."""
         decider = self.decider()
         decider.follow(seat, action(decider.context(seat)))
         return self.stage(decider, seat, verb, automatic)
 
     def stage(self, decider: Decider, seat: int, verb: str, automatic: bool = False) -> Result:
-        """Add a ruling to what will be saved, and give its result for that seat."""
+        """Add a decided command to what will be saved, and give its result for that seat."""
         result = Result(True, "")
         if decider.changes:
             for told in decider.told:
@@ -152,7 +155,7 @@ class PendingWrite:
         return result
 
     def _keep_words(self, decider: Decider, record: str) -> None:
-        """Save only the words that something holds, since nobody could ask for others to be erased."""
+        """Save the new `Words` that the record or a message refers to. Any others could never be erased."""
         if decider.kept:
             held = words_in(record) | {cited.words for told in decider.told for cited in told.citations}
             kept = ((each.words, each.copied_from) for id, each in decider.kept.items() if id in held)
@@ -177,7 +180,7 @@ class PendingWrite:
         )
 
     def finish(self) -> Changes:
-        """Add what follows from the last state alone."""
+        """Give the changes to save, adding a snapshot if one is due, and the time of the next automatic action."""
         before, after = self.cached.table, self.table
         if after is not before:
             if after.seq - self.cached.snapshot_seq >= SNAPSHOT_EVERY:
@@ -188,7 +191,7 @@ class PendingWrite:
         return self.changes
 
     def saved(self) -> None:
-        """Make the draft the open table's state."""
+        """Update the cached table, once the changes are on disk."""
         cached, changes = self.cached, self.changes
         cached.table = self.table
         if changes.snapshot:  # Older steps can be read back if an undo ever needs them.

@@ -27,7 +27,10 @@ def of_scene(table: Table, me: int, scene: int = OPEN_TABLE) -> Readers:
 
 
 def of_decision(decider: Decider, me: int, words_only: bool) -> Readers | None:
-    """Give the widest audience of the typed words. Without any, and unless `words_only`, of whatever is told."""
+    """Give the widest audience of the words that a decided command holds.
+
+    If it holds none, give None with `words_only`, and otherwise the widest audience of its messages.
+    """
     if decider.posted_later:
         return described(decider.table, me, decider.posted_later)
     told = [each for each in decider.told if each.typed] or ([] if words_only else decider.told)

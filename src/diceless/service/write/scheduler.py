@@ -1,4 +1,4 @@
-"""What happens by itself: a game's automatic moves, standing orders, reminders and deadlines."""
+"""The actions that nobody types: a game's automatic moves, standing orders, reminders and deadlines."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -46,7 +46,7 @@ def _next_time(table: Table, wait: TurnClock) -> float | None:
 
 
 def due(table: Table) -> float | None:
-    """Give the time at which something next happens by itself; 0 for at once."""
+    """Give the time at which the next such action is due: 0 for at once, or None if there is none."""
     if automatic(table):
         return 0
     if _stopped(table):
@@ -56,7 +56,7 @@ def due(table: Table) -> float | None:
 
 
 def clock_actions(table: Table, now: float) -> Iterator[tuple[SystemAction, bool]]:
-    """Give what may be done about the first clock that needs it, best first: the first that is accepted stands.
+    """Give the possible actions for the first clock that is due, best first. The caller takes the first that works.
 
     Each comes with whether it is automatic, and so is undone along with the action before it.
     """

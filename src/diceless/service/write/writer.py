@@ -37,9 +37,9 @@ class Writer:
     def __init__(self, db: Database, cache: TableCache, clock: Callable[[], float], coin: Callable[[], bool]) -> None:
         self.db, self.cache, self.clock, self.coin = db, cache, clock, coin
         self.lock = RLock()
-        """Held by whoever uses the shelf."""
+        """Guards the table cache."""
         self.on_saved: Callable[[list[str]], None] = lambda _: None
-        """Told which tables have changed, once that is on disk."""
+        """Called with the names of the changed tables, once they are on disk."""
 
     def save(self, waiting: deque[Request], until_due: bool = False) -> list[Result]:
         """Take some requests off the queue, and save them in one transaction. If it raises, none was taken.
@@ -91,7 +91,7 @@ class Writer:
         return results
 
     def _commit(self, batch: list[PendingWrite]) -> bool:
-        """Save the drafts and say so, or find that one was decided on an old state, catch up and say no."""
+        """Save the pending writes and give True. If one was decided on an old state, catch up and give False."""
         written = [pending for pending in batch if pending.changes.records or pending.changes.answers]
         try:
             if sum(pending.cached.catch_up() for pending in batch if not pending.changes.records):
@@ -114,7 +114,7 @@ class Writer:
             self.cache.forget(cached.listing.name)
 
     def change(self, table: str, change: Callable[[PendingWrite], T]) -> T:
-        """Stage something on the newest state of one table, and save it."""
+        """Call `change` on the newest state of one table and save what it adds, again after each collision."""
         with self.lock:
             for _ in range(_TRIES):
                 pending = PendingWrite(self.cache.fresh(table), self.clock(), self.coin)

@@ -15,7 +15,7 @@ _TELLING_START = 40  # characters
 
 
 class Answer(Struct, frozen=True):
-    """See the columns of `schema.play.answers`."""
+    """A row of `schema.games.answers`, which describes the columns."""
 
     seat: int
     origin: int | None
@@ -42,7 +42,7 @@ def erase(connection: Connection, table: int, origins: Iterable[int]) -> None:
 
 
 def forget(connection: Connection, table: int, text: str, readers: Collection[int] | None) -> None:
-    """Blank the answers that show the start of this text, as far as it reads the same when clipped to one line.
+    """Blank the stored answers that contain the start of this text, because it has been edited or erased.
 
     A command that changed nothing is then answered afresh. For the others, only these seats' answers are looked at.
     """

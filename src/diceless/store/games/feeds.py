@@ -19,7 +19,7 @@ from diceless.store.schema.games import feed
 
 
 class FeedRow(Struct, frozen=True, gc=False):
-    """See the columns of `schema.play.feed`."""
+    """A row of `schema.games.feed`, which describes the columns."""
 
     table_id: int
     reader: int
@@ -97,7 +97,7 @@ def citing(connection: Connection, table: int, words: int) -> list[FeedRow]:
 
 
 def recite(connection: Connection, row: FeedRow, words: Words) -> None:
-    """Show these words in a row as they now are. A post of nothing else is erased with them."""
+    """Update a row that cites these words with their new text. Erasing them erases a post that consists of them."""
     body, cited = recited(row.body, row.cited, words)
     body = "" if row.byline and not words else body
     values = {"body": body, "citations": stored(cited) if body else None, "folded": folded(row.byline, body)}
@@ -113,7 +113,7 @@ def revise(connection: Connection, table: int, revision: Revision) -> None:
 
 
 def count(db: Database, table: int, reader: int, head: int) -> int:
-    """Give how many rows were this reader's own once the log had reached `head`."""
+    """Give how many rows a reader had when the log's newest record was `head`."""
     with db.reading() as connection:
         return connection.scalar(_COUNT_AT, {"table": table, "who": reader, "head": head}) or 0
 
@@ -149,7 +149,7 @@ def numbered(db: Database, table: int, reader: int, numbers: Iterable[int]) -> l
 
 
 def place(db: Database, seat: int, row: FeedRow, last: int) -> int:
-    """Give a row's place in a seat's feed. It looks back from `last`, which is that place or any later one."""
+    """Give a row's `seq` in a seat's feed. The search goes back from `last`, which must be at least that."""
     if row.reader == seat:
         return row.seq
     earlier = _COUNT.where(feed.c.seq <= last, feed.c.seq - feed.c.number < row.number)

@@ -22,7 +22,7 @@ CHANNEL = "diceless"
 
 
 class Changes(Struct):
-    """All that some commands at one table write."""
+    """Everything that one transaction writes for one table."""
 
     table: int
     records: list[tuple[int, float, str]] = []
@@ -33,7 +33,7 @@ class Changes(Struct):
     words: list[WordsRow] = []
     rewordings: list[Words] = []
     removes: bool = False
-    """Somebody is removed. That closes the door of each chat channel, which they could come back by."""
+    """Whether somebody is removed. If so, the table's chat channels stop letting anyone `join`."""
     snapshot: tuple[int, str] | None = None
     listing: dict[str, Any] = {}
     """New values for the table's `due` and `archived`."""
@@ -64,7 +64,8 @@ _HEADS = select(tables.c.id, select(func.max(log.c.seq)).where(log.c.table_id ==
 def append(db: Database, changes: Sequence[Changes]) -> None:
     """Save the changes of several tables in one transaction, or raise `Collision` and save none."""
     with db.writing() as connection:
-        write(connection, sorted(changes, key=lambda each: each.table))  # In one order, so that writers never deadlock.
+        # Sorted by table, so that writers never deadlock.
+        write(connection, sorted(changes, key=lambda each: each.table))
     if any(each.erases for each in changes):
         db.scrub()
 

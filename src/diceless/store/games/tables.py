@@ -37,7 +37,7 @@ def every(db: Database) -> list[TableInfo]:
 
 
 def due(db: Database, now: float) -> list[str]:
-    """Give the tables at which something should have happened by itself."""
+    """Give the names of the tables at which an automatic move or a deadline is due."""
     with db.reading() as connection:
         return list(connection.scalars(select(tables.c.name).where(tables.c.due <= now)))
 

@@ -18,7 +18,7 @@ _AT_ONCE = 500
 
 
 class WordsRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """See the columns of `schema.play.words`."""
+    """A row of `schema.games.words`, which describes the columns."""
 
     id: int
     author: int

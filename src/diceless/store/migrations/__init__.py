@@ -39,7 +39,7 @@ def upgrade(connection: Connection, to: str = "head") -> None:
 
 
 def bring_up_to_date(connection: Connection) -> None:
-    """Call it under a lock. A new database is made straight from the schema, which is quicker than migrating."""
+    """Create or migrate the schema; the caller holds a lock. A new database is created directly, which is quicker."""
     found = revision(connection)
     if found is None:
         metadata.create_all(connection, checkfirst=False)

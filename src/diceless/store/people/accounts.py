@@ -12,11 +12,11 @@ from diceless.store.schema.games import tables
 from diceless.store.schema.people import former_members, keys, members
 
 Parting = Literal["left", "signed out", "to be given back"]
-"""How a browser lost a seat. The last is signed out too, but its mail will follow the seat to the next browser."""
+"""How a browser lost a seat. With "to be given back", its mail passes to the seat's next browser."""
 
 
 class Key(Struct, frozen=True):
-    """What a secret opens."""
+    """What a secret grants: a session, a token, an invitation and so on."""
 
     purpose: str
     account: str | None = None
@@ -85,7 +85,7 @@ def drop_keys(db: Database, **columns: Any) -> int:
 
 
 def add_member(db: Database, account: str, table: int, seat: int, seen: int, displaces: bool) -> None:
-    """With `displaces`, another account may thereby lose the seat."""
+    """Let an account use a seat. `displaces` says that another account may lose it thereby, so sockets must check."""
     with db.writing() as connection:
         connection.execute(members.insert(), {"account": account, "table_id": table, "seat": seat, "seen": seen})
         connection.execute(former_members.delete().filter_by(account=account, table_id=table, seat=seat))
@@ -101,7 +101,7 @@ def parting(db: Database, account: str, table: int, seat: int) -> Parting | None
 
 
 def furthest_read(db: Database, table: int, seat: int, prefix: str) -> int:
-    """Give how far the seat has been read by the accounts that start so, also those that were signed out."""
+    """Give the seat's furthest read mark among accounts with this prefix, including former members."""
     with db.reading() as connection:
         return max(
             connection.scalar(
@@ -131,7 +131,10 @@ def drop_members(db: Database, parting: Parting, remembered: str, **columns: Any
 
 
 def give_back(db: Database, table: int, seat: int) -> list[str]:
-    """Give, just once, the accounts whose mail is to follow a seat; first the one that read furthest."""
+    """Give the former members whose mail should pass to the seat's new browser, furthest read first.
+
+    They are marked, so that a second call gives none.
+    """
     its = former_members.update().filter_by(table_id=table, seat=seat, parting="to be given back")
     with db.writing() as connection:
         rows = connection.execute(

@@ -1,4 +1,4 @@
-"""Which chat channel shows which table, how far it has been told, and what the bots remember of each seat."""
+"""Which chat channel shows which table, how much has been posted to it, and what the bots remember of each seat."""
 
 from msgspec import Struct
 from sqlalchemy import ColumnElement, select
@@ -17,11 +17,11 @@ class Channel(Struct, frozen=True):
     talk: str
     """The verb that posts its ordinary talk; empty if that is not stored."""
     seen: int
-    """How far it has been told the public feed."""
+    """The `seq` of the last public entry that was posted to the channel."""
     heard: str
-    """The later entries that were typed in it, and so need no telling, with spaces between."""
+    """Later entries that were typed in the channel, and so are not posted to it: `seq`s with spaces between."""
     called: str
-    """The keys of the prompts that it has been told, likewise."""
+    """The keys of the prompts that have been announced in the channel, with spaces between."""
 
 
 _CHANNELS = select(*(tables.c.name if name == "table" else channels.c[name] for name in Channel.__struct_fields__))

@@ -78,7 +78,7 @@ def due(db: Database, now: float) -> list[Mailbox]:
 
 
 def changed(db: Database, account: str) -> list[tuple[str, int, MailCursor]]:
-    """Give each of an account's tables that has changed, how far it has been read, and its mark with the new head."""
+    """Give an account's tables that have changed since its last mail: each name, read mark and new cursor."""
     with db.reading() as connection:
         rows = connection.execute(_CHANGED.where(members.c.account == account).order_by(tables.c.folded))
         return [
@@ -88,7 +88,7 @@ def changed(db: Database, account: str) -> list[tuple[str, int, MailCursor]]:
 
 
 def change(db: Database, box: Mailbox, marks: Iterable[MailCursor] = (), **values: Any) -> bool:
-    """Change a mailbox, and say so, only if nobody else has done so since it was read."""
+    """Update a mailbox and give True, unless another process has changed it since it was read."""
     with db.writing() as connection:
         if not connection.execute(mailboxes.update().filter_by(stop=box.stop, due=box.due).values(values)).rowcount:
             return False

@@ -18,7 +18,7 @@ tables = Table(
     Column("game", Text, nullable=False),
     # These two repeat what the log says, so that no table has to be opened to find out.
     Column("archived", Boolean, nullable=False),
-    Column("due", Double, index=True),  # When something next happens by itself.
+    Column("due", Double, index=True),  # When the next automatic move or deadline is due.
     sqlite_autoincrement=True,  # An id never returns, so a deleted table cannot be taken for its namesake.
 )
 
@@ -39,8 +39,8 @@ feed = Table(
     Column("reader", Integer, primary_key=True),  # A seat, or 0 for the public.
     Column("seq", Integer, primary_key=True),  # Its place in that reader's feed, public entries included.
     Column("number", Integer, nullable=False),  # Its place among that reader's own rows.
-    Column("origin", Integer, nullable=False),  # The log record that told it.
-    Column("part", Integer, nullable=False),  # Which of that record's tellings it is.
+    Column("origin", Integer, nullable=False),  # The log record that produced it.
+    Column("part", Integer, nullable=False),  # Its place among that record's messages.
     Column("at", Double, nullable=False),
     Column("author", Integer, nullable=False),
     Column("kind", Text, nullable=False),

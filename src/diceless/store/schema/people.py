@@ -52,9 +52,9 @@ mailboxes = Table(
     Column("account", Text, primary_key=True),
     Column("address", Text, nullable=False),
     Column("confirmed", Boolean, nullable=False),
-    Column("stop", Text, nullable=False, unique=True),  # The end of its unsubscribe link, which can do nothing else.
+    Column("stop", Text, nullable=False, unique=True),  # The secret in its unsubscribe link.
     Column("due", Double, index=True),  # When to write to it next. Whoever moves this on has claimed the mail.
-    Column("failures", Integer, nullable=False),  # In a row.
+    Column("failures", Integer, nullable=False),  # Failed sends in a row.
 )
 
 mailed = Table(

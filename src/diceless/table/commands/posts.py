@@ -104,7 +104,7 @@ class Whisper(TableCommand, frozen=True, kw_only=True, tag="whisper"):
         yield Message(Audience((ctx.me.id, *whom.values())), self.text, "whisper", by)
 
     def _names(self, ctx: Context) -> tuple[str, ...]:
-        """One name may hold a comma."""
+        """Give the recipients' names. If the whole list spells one name with commas in it, that name is meant."""
         own = "@" * self.to[0].startswith("@")
         for name, _ in ctx.addresses():
             if len(self.to) > 1 and [part.strip() for part in fold(own + name).split(",")] == list(map(fold, self.to)):

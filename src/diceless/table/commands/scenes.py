@@ -64,7 +64,10 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
             yield Message(Audience(scene=scene_id), self.text, "story", "GM")
 
     def _running(self, ctx: Context, running: dict[str, Scene]) -> str | None:
-        """Find the private scene that is meant. A name that is only like one's must not start a public scene."""
+        """Give the name of the running private scene that is meant, or None for a new scene.
+
+        A near miss is refused, since it would start a public scene with text that was meant to be private.
+        """
         if self.members or is_quoted(self.name):
             return next((name for name in running if fold(name) == fold(self.name)), None)
         try:

@@ -1,4 +1,4 @@
-"""Who may take back what."""
+"""The `undo` command: which actions it takes back, and who may give it. `table/history.py` has the mechanism."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
         undone = Undone(tuple(step.seq for step, _ in taken))
         try:
             after = state.after(undone)
-        except LookupError:  # An action that this player has not seen rests on the one being undone.
+        except LookupError:  # A later action, which this player cannot see, depends on the one being undone.
             raise Refused("That action can no longer be undone by a player. Ask the GM.") from None
         yield undone
         for _, action in taken:
@@ -56,7 +56,10 @@ def _undoable(table: Table, ctx: Context) -> list[tuple[UndoStep, Action]]:
 
 
 def _newest(table: Table, ctx: Context) -> list[tuple[UndoStep, Action]]:
-    """Give the newest action that the seat knows of, last, after the automatic moves that followed it."""
+    """Give the steps that an undo would take back, newest first; none if there is nothing in memory to undo.
+
+    They are the newest action that the seat knows of, and the automatic moves that it set off.
+    """
     taken = []
     for step in steps(table.past):
         action = step.record.action
