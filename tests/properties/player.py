@@ -26,7 +26,9 @@ def dry_run(sitting, seat, command):
     opened = sitting.service.cached(sitting.name, fresh=False)
     while True:
         draft = PendingWrite(opened, sitting.now, lambda: True)
-        if (result := draft.submit(Request(sitting.name, seat, command), careful=False)) is not Deferral.LOAD_HISTORY:
+        if (
+            result := draft.submit(Request(sitting.name, seat, command), look_up_keys=False)
+        ) is not Deferral.LOAD_HISTORY:
             return result, draft.table
         opened.load_more_history()
 

@@ -95,7 +95,7 @@ class Revealed(CastEvent, frozen=True, tag="table.revealed.1"):
         return _changed(state, self.character, hidden=hidden, scenes=(*met.scenes, self.scene) if hidden else ())
 
 
-class Spoke(Revealed, frozen=True, tag="table.spoke.1"):
+class RevealedByPost(Revealed, frozen=True, tag="table.spoke.1"):
     """A hidden NPC is revealed by speaking. Undo leaves posts in place, so it leaves this too."""
 
     lasting = True
@@ -112,7 +112,7 @@ class Renamed(CastEvent, frozen=True, tag="table.renamed.1"):
         return _changed(state, self.character, name=self.name)
 
 
-class GaveWay(CastEvent, frozen=True, tag="table.gave-way.1"):
+class NamesakeRenamed(CastEvent, frozen=True, tag="table.gave-way.1"):
     """A character is renamed because another has come to share its name. Undo leaves this in place."""
 
     lasting = True

@@ -91,8 +91,8 @@ def citations(text: str) -> tuple[str, tuple[Citation, ...]]:
     return read + text[done:], tuple(found)
 
 
-def recited(text: str, found: tuple[Citation, ...], words: Words) -> tuple[str, tuple[Citation, ...]]:
-    """Replace every citation of these words in a text by their new text, and give it with the citations' new positions."""
+def with_changed_words(text: str, found: tuple[Citation, ...], words: Words) -> tuple[str, tuple[Citation, ...]]:
+    """Replace every citation of these words in a text by their new text. Give it with the new citations."""
     read, moved, done = "", [], 0
     for each in found:
         read += text[done : each.start]

@@ -12,7 +12,7 @@ from diceless.kit.text.names import QUOTES, fold
 from diceless.language.grammar import Grammar
 from diceless.language.reference import summary
 from diceless.language.spelling import quoted
-from diceless.language.tokens import is_open, last_item, shape_of, split, stretches
+from diceless.language.tokens import field_spans, is_open, last_item, shape_of, split
 
 Values = Callable[[type[Command[Any]], Field, Mapping[str, str]], Iterable[str]]
 """The values of a field that the seat may know of, given what has been typed for the others."""
@@ -51,7 +51,7 @@ def _in_head(command: type[Command[Any]], line: str, offset: int, head: str, val
     shape = shape_of(command)
     word = "" if head[-1].isspace() or head[-1] in f"/{QUOTES}" else head.replace("/", " ").split()[-1]
     try:
-        found, field = stretches(shape, head[: len(head) - len(word)])
+        found, field = field_spans(shape, head[: len(head) - len(word)])
     except Refused:
         return []
     start = offset + found[field.name][0] if field and field.name in found else len(line) - len(word)

@@ -11,7 +11,7 @@ from diceless.kit.commands import Command, Field, Flag, Text, fields_of, verb_of
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import clipped, find, fold, match, unquote
 from diceless.language.spelling import placeholder, usage
-from diceless.language.tokens import items, shape_of, split, stretches
+from diceless.language.tokens import field_spans, items, shape_of, split
 
 _NUMBER = re.compile(rf"[-+]?[0-9]{{1,{limits.DIGITS}}}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -74,7 +74,7 @@ def _check_text(text: str) -> None:
 def _read(command: type[Command[Any]], head: str, text: str | None) -> dict[str, Any]:
     shape = shape_of(command)
     values = {}
-    if found := stretches(shape, head)[0]:
+    if found := field_spans(shape, head)[0]:
         for field in fields_of(command):
             if field.name in found:
                 start, end = found[field.name]

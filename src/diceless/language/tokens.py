@@ -73,7 +73,7 @@ def last_item(line: str, start: int, separator: str) -> int:
     return max((mark.end() for mark in marks if mark[0] == separator), default=start)
 
 
-def stretches(shape: Shape, head: str) -> tuple[dict[str, tuple[int, int]], Field | None]:
+def field_spans(shape: Shape, head: str) -> tuple[dict[str, tuple[int, int]], Field | None]:
     """Give the start and end of each field's value in `head`, and the field that one more word would belong to."""
     found: dict[str, tuple[int, int]] = {}
     subjects = list(shape.subjects)

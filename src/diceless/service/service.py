@@ -160,9 +160,9 @@ class Service:
     def view(self, table: str, seat: int, fresh: bool = True) -> View:
         """Give what a seat sees; seat 0 is the public. With `fresh`, first load what other processes have written."""
         with self._lock:
-            return View(self.cached(table, fresh), seat, lambda: self._view_further(table, seat))
+            return View(self.cached(table, fresh), seat, lambda: self._view_with_more_history(table, seat))
 
-    def _view_further(self, table: str, seat: int) -> View:
+    def _view_with_more_history(self, table: str, seat: int) -> View:
         with self._lock:
             self.cached(table).load_more_history()
             return self.view(table, seat)

@@ -34,7 +34,7 @@ class Database:
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self.in_memory = self.engine.url.database == MEMORY
         self.file = Path(self.engine.url.database or "") if self.is_sqlite and not self.in_memory else None
-        self._turn = RLock() if self.in_memory else nullcontext()
+        self._lock = RLock() if self.in_memory else nullcontext()
         """Makes threads take turns on an in-memory database, where they all share one connection."""
         self.unscrubbed = False
         self.write_failed = False
@@ -87,7 +87,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         try:
-            with self._turn, self.engine.connect() as connection:
+            with self._lock, self.engine.connect() as connection:
                 yield connection
         except exc.IntegrityError as error:
             raise Collision from error

@@ -22,7 +22,7 @@ from diceless.table.table import Table
 
 
 class TableCommand(Command[Table], frozen=True):
-    """A command that every game shares. Its state is the whole `Table`, where a game's command gets the game's state."""
+    """A command that every game shares. Its state is the whole `Table`, where a game's gets the game's state."""
 
 
 class AddressedMessage(Struct, frozen=True):
@@ -114,7 +114,7 @@ class Decider:
             elif isinstance(item, PostedLater):
                 self.posted_later = item.to
             elif isinstance(item, FollowUp):
-                self._then(seat, item)
+                self._follow_up(seat, item)
             elif isinstance(item, Revision):
                 self.revisions.append(item)
             else:
@@ -128,13 +128,13 @@ class Decider:
         told = message if text == message.text else replace(message, text=text)
         self.told.append(AddressedMessage(told, cited, self.table.readers(message.to), author, typed))
 
-    def _then(self, seat: int, then: FollowUp) -> None:
+    def _follow_up(self, seat: int, follow_up: FollowUp) -> None:
         kept = self.reply
         try:
-            self.decide(seat if then.seat is None else then.seat, then.command)
+            self.decide(seat if follow_up.seat is None else follow_up.seat, follow_up.command)
         except Refused as refusal:
-            raise Refused(f"{then.failing} {refusal}".strip()) from None
-        if then.seat not in (None, seat):
+            raise Refused(f"{follow_up.failing} {refusal}".strip()) from None
+        if follow_up.seat not in (None, seat):
             self.reply = kept  # Another seat's reply may hold that seat's secrets.
 
     def keep_private(self, seat: int) -> None:
@@ -148,13 +148,13 @@ class Decider:
             self.events[:0] = first
             self.table = reduce(Table.after, self.events, before)
         if self.table.undoable.concealed and self.table.undoable.cast is not before.undoable.cast:
-            self.follow(seat, privacy.part_namesakes(self.table))
+            self.follow(seat, privacy.rename_namesakes(self.table))
 
     def close(self, seat: int, verb: str, automatic: bool = False) -> Record[Event[Any]]:
         """Give the record for the log, and advance `self.table` to its sequence number."""
         undoable = self.table.seq > 0 and not all(event.lasting for event in self.events)
         record = Record(seat, verb, tuple(self.events), self._action(verb) if undoable else None, automatic)
-        self.table = self.table.closed(record, self._before.undoable)
+        self.table = self.table.with_record(record, self._before.undoable)
         return record
 
     def _action(self, verb: str) -> Action:

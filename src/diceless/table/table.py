@@ -55,7 +55,7 @@ class Table(Struct, frozen=True):
             return replace(self, undoable=restored, past=past)
         return replace(self, undoable=self.undoable.after(event, self.game))
 
-    def closed(self, record: Record[Event[Any]], before: UndoableState[Any]) -> "Table":
+    def with_record(self, record: Record[Event[Any]], before: UndoableState[Any]) -> "Table":
         """Give the table with one more record counted, whose events have already been applied.
 
         `before` is the undoable state before those events.
@@ -72,7 +72,7 @@ class Table(Struct, frozen=True):
         table = self
         for event in record.events:
             table = table.after(event)
-        return table.closed(record, self.undoable)
+        return table.with_record(record, self.undoable)
 
     @property
     def gm(self) -> Seat:

@@ -138,7 +138,7 @@ class Link(ChatCommand, frozen=True, kw_only=True, tag="link"):
 
     async def run(self, lobby: Lobby, who: Speaker) -> None:
         if who.overheard:
-            lobby.access.burn(self.code)
+            lobby.access.cancel_code(self.code)
             raise Refused(
                 f"A code that the channel has seen no longer works. Send a new one: {lobby.cue('link CODE', True)}"
             )

@@ -162,14 +162,14 @@ class Access:
             return None
         return key
 
-    def burn(self, code: str) -> bool:
+    def cancel_code(self, code: str) -> bool:
         """Cancel a code that others have seen, and say whether it was one."""
         return self.redeem(_bare(code), "code") is not None
 
     def claim(self, account: str, code: str) -> Member:
         """Seat an account by a one-time code."""
         key = self.check_code(code)
-        if key is None or key.table is None or key.seat is None or not self.burn(code):
+        if key is None or key.table is None or key.seat is None or not self.cancel_code(code):
             raise NotFound(BAD_CODE)
         self.admit(account, key.table, key.seat)
         return Member(account, key.table, key.seat, 0)

@@ -69,6 +69,6 @@ class Notices:
 
     @cached_property
     def _mention(self) -> re.Pattern[str]:
-        """A pattern for mentions. The longest name wins, so "@Old Tenzin" is not Old, and mail addresses do not match."""
+        """Matches mentions. The longest name wins, so "@Old Tenzin" is not Old, and no mail address matches."""
         names = sorted(self._is_mine, key=len, reverse=True)
         return re.compile(rf"(?<![^\W_])@({'|'.join(map(re.escape, names))})(?![^\W_])")

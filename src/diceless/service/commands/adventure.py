@@ -15,7 +15,6 @@ from diceless.kit.game import Game
 from diceless.language.script import read_line
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.commands.seats import seat_named
-from diceless.table.prompts import prompts_for
 from diceless.table.table import Table
 from diceless.table.undoable import PartReached
 
@@ -45,19 +44,12 @@ def goes_on(table: Table) -> bool:
     return _coming(table) is not None and not table.setup.archived
 
 
-def offered(table: Table, ctx: Context) -> list[Prompt]:
-    """Give every prompt of a seat: the one list that pages draw their buttons from, and that presses are checked by.
-
-    It is the table's own, after the GM's prompt to go on with the adventure when nobody is awaited.
-    """
-    prompts = prompts_for(table, ctx)
-    if ctx.is_gm and not table.setup.archived and all(each.optional for each in prompts) and (part := _coming(table)):
-        offers, about = (Offer(f"Next: {part.title}", "next"),), f"next {table.undoable.beat}"
-        return [
-            Prompt(ctx.me.id, "The adventure goes on when you are ready.", offers, optional=True, about=about),
-            *prompts,
-        ]
-    return prompts
+def next_part_prompt(table: Table) -> Prompt | None:
+    """Give the GM's prompt to start the adventure's next part, if there is one."""
+    if table.setup.archived or not (part := _coming(table)):
+        return None
+    offers, about = (Offer(f"Next: {part.title}", "next"),), f"next {table.undoable.beat}"
+    return Prompt(table.gm.id, "The adventure goes on when you are ready.", offers, optional=True, about=about)
 
 
 def _with_new_names(command: Command[Any], ctx: Context) -> Command[Any]:

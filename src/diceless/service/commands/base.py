@@ -25,7 +25,7 @@ class ServiceState(Struct, frozen=True):
 
 
 class ServiceCommand(Command[ServiceState], frozen=True):
-    """A command that reads the feed or uses the parser. Earlier commands are saved first, so that the feed is complete."""
+    """A command that reads the feed or uses the parser. Earlier commands are saved first, so the feed is whole."""
 
 
 def decide(decider: Decider, seat: int, command: Command[Any], service: Callable[[], ServiceState]) -> None:

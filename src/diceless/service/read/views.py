@@ -17,9 +17,10 @@ from diceless.kit.people import Character, Seat
 from diceless.language.completion import Completion, complete
 from diceless.language.spelling import spell
 from diceless.service.cache.tables import CachedTable, seat_at
-from diceless.service.commands.adventure import goes_on, offered
+from diceless.service.commands.adventure import goes_on
 from diceless.service.commands.base import Groups, decide, state_for
 from diceless.service.commands.catalogue import service_state
+from diceless.service.read.prompts import offered
 from diceless.service.results import CommandFields, Entry, Readers
 from diceless.service.write import readers
 from diceless.table import clocks

@@ -13,10 +13,10 @@ from diceless.kit.errors import Refused
 from diceless.kit.people import PUBLIC
 from diceless.service.cache.serialization import dump, dump_snapshot, words_in
 from diceless.service.cache.tables import CachedTable, seat_at
-from diceless.service.commands.adventure import offered
 from diceless.service.commands.base import ServiceCommand, decide
 from diceless.service.commands.catalogue import grammar_of, service_state
 from diceless.service.read.plain_text import message_text
+from diceless.service.read.prompts import offered
 from diceless.service.results import Request, Result, refusal
 from diceless.service.write import idempotency, readers, scheduler
 from diceless.service.write.scheduler import SystemAction
@@ -64,7 +64,7 @@ class PendingWrite:
     def decider(self) -> Decider:
         return Decider(self.table, self._now, self._coin)
 
-    def submit(self, request: Request, careful: bool) -> Result | Deferral:
+    def submit(self, request: Request, look_up_keys: bool) -> Result | Deferral:
         """Decide a request, and add its changes.
 
         Without `look_up_keys`, a repeated idempotency key is found only when saving collides with its stored answer.
@@ -76,7 +76,7 @@ class PendingWrite:
         except Refused as why:
             return refusal(why)
         key = None if request.key is None else idempotency.stored_key(request)
-        first = self._first_answer(key, careful) if key else None
+        first = self._first_answer(key, look_up_keys) if key else None
         if first and (answer := idempotency.again(request, first)):
             return answer
         before = self.table.seq
@@ -93,9 +93,9 @@ class PendingWrite:
             )
         return decided.result
 
-    def _first_answer(self, key: str, careful: bool) -> Answer | None:
+    def _first_answer(self, key: str, look_up_keys: bool) -> Answer | None:
         return self.changes.answers.get(key) or (
-            answers.find(self.cached.db, self.changes.table, key) if careful else None
+            answers.find(self.cached.db, self.changes.table, key) if look_up_keys else None
         )
 
     def _decide(self, request: Request) -> _Decided | Deferral:

@@ -51,7 +51,7 @@ class Writer:
         with self.lock:
             for attempt in range(_TRIES):
                 batch: dict[str, PendingWrite] = {}
-                results = self._decide(waiting, batch, most, until_due, careful=attempt > 0)
+                results = self._decide(waiting, batch, most, until_due, look_up_keys=attempt > 0)
                 if results and self._commit(list(batch.values())):
                     for _ in results:
                         waiting.popleft()
@@ -65,7 +65,7 @@ class Writer:
         batch: dict[str, PendingWrite],
         most: int,
         until_due: bool,
-        careful: bool,
+        look_up_keys: bool,
     ) -> list[Result]:
         results: list[Result] = []
         now = self.clock()
@@ -75,12 +75,12 @@ class Writer:
                 break
             try:
                 pending = batch[key] = pending or PendingWrite(self.cache.get(request.table), now, self.coin)
-                outcome = pending.submit(request, careful)
+                outcome = pending.submit(request, look_up_keys)
             except Exception:
                 if not results:
                     raise
                 batch.clear()  # Start again without it. It comes first in the next round, where its error is its own.
-                return self._decide(waiting, batch, len(results), until_due, careful)
+                return self._decide(waiting, batch, len(results), until_due, look_up_keys)
             if outcome is Deferral.LOAD_HISTORY and not results:
                 pending.cached.load_more_history()
             if isinstance(outcome, Deferral):

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, bindparam, func, select
 from diceless.kit.events import Kind, Revision
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import fold_text
-from diceless.kit.words import PER_RECORD, Citation, Words, recited
+from diceless.kit.words import PER_RECORD, Citation, Words, with_changed_words
 from diceless.store.database import Database, insert
 from diceless.store.schema.games import feed
 
@@ -96,9 +96,9 @@ def citing(connection: Connection, table: int, words: int) -> list[FeedRow]:
     return [FeedRow(*row) for row in connection.execute(query.order_by(feed.c.origin, feed.c.part))]
 
 
-def recite(connection: Connection, row: FeedRow, words: Words) -> None:
+def update_citing_row(connection: Connection, row: FeedRow, words: Words) -> None:
     """Update a row that cites these words with their new text. Erasing them erases a post that consists of them."""
-    body, cited = recited(row.body, row.cited, words)
+    body, cited = with_changed_words(row.body, row.cited, words)
     body = "" if row.byline and not words else body
     values = {"body": body, "citations": stored(cited) if body else None, "folded": folded(row.byline, body)}
     its = feed.update().filter_by(table_id=row.table_id, reader=row.reader, seq=row.seq)

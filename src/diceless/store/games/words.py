@@ -62,6 +62,6 @@ def reword(connection: Connection, table: int, new: Words) -> None:
     connection.execute(words.update().where(its).values(text=new.text))
     rows = feeds.citing(connection, table, new.id)
     for row in rows:
-        feeds.recite(connection, row, new)
+        feeds.update_citing_row(connection, row, new)
     readers = {author, *(row.reader for row in rows)}
     answers.forget(connection, table, old, None if PUBLIC in readers else readers)

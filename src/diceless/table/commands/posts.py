@@ -8,7 +8,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Audience, Message
-from diceless.kit.people import Spoke
+from diceless.kit.people import RevealedByPost
 from diceless.kit.text.names import find_whole, fold, listed
 from diceless.table.commands.scenes import private_scenes
 from diceless.table.deciding import TableCommand
@@ -63,7 +63,7 @@ class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
         if self.actor or (not ctx.is_gm and any(map(ctx.controls, ctx.known()))):
             character = ctx.actor(self.actor)
             if character.hidden and scene not in character.scenes:
-                yield Spoke(character.id, scene)
+                yield RevealedByPost(character.id, scene)
             speaker = ctx.acting(character.id)
         yield Message(Audience(scene=scene), self.text, "story", speaker, self.quote)
 

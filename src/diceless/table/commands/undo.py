@@ -9,7 +9,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Message
 from diceless.table.deciding import TableCommand
 from diceless.table.history import Action, Undone, UndoStep, steps
-from diceless.table.privacy import part_namesakes
+from diceless.table.privacy import rename_namesakes
 from diceless.table.table import Table
 
 
@@ -36,7 +36,7 @@ class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
         for _, action in taken:
             audience = EVERYONE if action.readers is None else Audience((ctx.me.id, *action.readers))
             yield Message(audience, f"{'The GM' if ctx.is_gm else ctx.me.name} takes back: {action.gist}", "revision")
-        yield from part_namesakes(after)
+        yield from rename_namesakes(after)
 
 
 def needs_older_history(table: Table, ctx: Context, command: Command[Any]) -> bool:
