@@ -77,7 +77,7 @@ class Host:
                         await self.relay.submit_aloud(who.place, request, text)
 
     async def _burn_codes(self, who: Speaker, text: str) -> bool:
-        if not sum(map(self.lobby.access.burn, _CODE.findall(text))):
+        if not sum(map(self.lobby.access.cancel_code, _CODE.findall(text))):
             return False
         again = self._medium.cue("link CODE", True)
         text = f"{who.name}: everyone could read that code, so it no longer works. Get another, and use {again}"

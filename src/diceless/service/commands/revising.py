@@ -57,9 +57,10 @@ class Edit(ServiceCommand, frozen=True, kw_only=True, tag="edit"):
 
 
 class Erase(ServiceCommand, frozen=True, kw_only=True, tag="erase"):
-    """Erase words for good, from the database, search and exports: a post, or a goal, a fact, a title and the like.
+    """Erase words for good, from the database, search and exports.
 
-    Your own, or as the GM any that you can see. A standing order that they came from is dropped.
+    They may be a post, or a goal, a fact, a title and the like: your own, or as the GM any that you can see.
+    A standing order that they came from is dropped.
     """
 
     role = "anyone"
