@@ -16,6 +16,7 @@ PER_RECORD = 1000
 
 # A citation is marked with lone surrogates, which no accepted text or file can hold.
 _CITATION = re.compile("\ud800(\\d+) (\\d+) ([^\ud801]*)\ud801([^\ud802]*)\ud802")
+_STYLE = re.compile(r"(?:(?:sentence|quoted|[1-9][0-9]{0,4})(?: |$))*")
 
 
 class Words:
@@ -74,6 +75,10 @@ class Citation(NamedTuple):
     """Their id, or 0 once they are erased."""
     style: str
     author: int
+
+    def fits(self, text: str) -> bool:
+        """Does it lie within this text, in a style that `styled` knows?"""
+        return 0 <= self.start <= self.end <= len(text) and bool(_STYLE.fullmatch(self.style))
 
 
 def uncited(text: str) -> str:

@@ -247,6 +247,8 @@ class _Replay:
             return "is in a scene that does not exist"
         if any(each.words and self._authors.get(each.words) != each.author for each in told.citations):
             return "shows words that do not exist"
+        if not all(each.fits(told.body) for each in told.citations):
+            return "shows words in a place that it lacks"
         return "holds a NUL character" if "\0" in told.body + told.by else None
 
 
