@@ -7,6 +7,7 @@ import pytest
 
 from diceless.fronts.chat.host import Host
 from diceless.fronts.chat.medium import Speaker
+from diceless.kit.text.plain import plain_lines
 from diceless.service.live import Live
 from tests.fronts.chat.people import until
 from tests.service.test_writer import sql
@@ -29,7 +30,7 @@ class Network:
         await asyncio.sleep(0)
         if self.fault:
             raise self.fault
-        self.sent.append(message.text)
+        self.sent.append("\n".join([message.text, *(line for each in message.panels for line in plain_lines(each))]))
 
     async def say(self, name, text, place="net:#one"):
         reply = partial(self.send, name)
@@ -73,3 +74,8 @@ async def test_the_log_never_quotes_an_unexpected_error(net, caplog):
     async with net.host.relay.running():
         await until(lambda: caplog.records)
     assert not any("abbot" in record.getMessage() for record in caplog.records)
+
+
+async def test_the_examples_of_start_name_the_installed_games(net):
+    await net.say("gil", "help start")
+    assert all(each in net.sent[-1] for each in ("start karma", "start balance sample", "start dharma called Iron"))

@@ -3,13 +3,17 @@
 import logging
 import re
 from contextlib import suppress
+from itertools import cycle
+from typing import Any
+
+from msgspec.structs import replace
 
 from diceless.fronts.chat.lobby import Lobby
 from diceless.fronts.chat.medium import ChatMessage, Medium, Speaker, Undelivered
 from diceless.fronts.chat.playing import Play, read
 from diceless.fronts.chat.verbs import GRAMMAR, ChatCommand
-from diceless.kit.commands import verb_of
-from diceless.kit.display import Panel, Row
+from diceless.kit.commands import Command, verb_of
+from diceless.kit.display import Panel, Row, Section
 from diceless.kit.errors import DicelessError, Refused
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import fold
@@ -116,9 +120,9 @@ class Host:
         except Refused:
             rows = tuple(Row(usage(each), summary(each)) for each in map(GRAMMAR.command, ("start", "join", "link")))
             games = Row("Games", ", ".join(self.lobby.service.games))
-            panels.append(details(own) if own else Panel("Getting started", (*rows, games)))
+            panels.append(self._details(own) if own else Panel("Getting started", (*rows, games)))
         else:
-            panels += [details(own)] if own else []
+            panels += [self._details(own)] if own else []
             if not own or verb_of(own) in view.grammar.commands:
                 asked = CommandFields("help", {"command": topic.strip().lstrip("!/")})
                 result = await self._live.submit(Request(view.name, PUBLIC if who.overheard else view.me.id, asked))
@@ -129,6 +133,12 @@ class Host:
                 panels.append(Panel("In chat", (Row("", self._medium.advice),), ", ".join(GRAMMAR.commands)))
         await self.lobby.answer(who, ChatMessage(panels=panels))
         return True
+
+    def _details(self, command: type[Command[Any]]) -> Panel:
+        """Give the help of a bot command, with an installed game's name for each `{game}` in its examples."""
+        panel, games = details(command), cycle(self.lobby.service.games)
+        examples = tuple(Row("", each.format(game=next(games))) for each in command.examples)
+        return replace(panel, parts=(*panel.parts[:-1], Section("Examples", examples)))
 
 
 def _code_in(given: str | CommandFields) -> str:

@@ -51,7 +51,7 @@ class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
     """Open a table in this channel, with you as its GM."""
 
     suggests = True
-    examples = ("start karma", "start balance sample", "start dharma called Iron Peak")
+    examples = ("start {game}", "start {game} sample", "start {game} called Iron Peak")
     game: Annotated[str, Subject(help="The game to play")] = ""
     sample: Annotated[bool, Flag(help="Begin with the sample adventure and its ready characters")] = False
     called: Annotated[str, Keyword(help="The table's name; by default the channel's", shown="NAME")] = ""

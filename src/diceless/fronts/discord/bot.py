@@ -14,6 +14,7 @@ from diceless.fronts.discord.interactions import Exchange
 from diceless.fronts.discord.rendering import draw
 from diceless.fronts.discord.slash import Layout
 from diceless.kit.errors import Refused
+from diceless.kit.text.names import listed
 from diceless.service.live import Live
 
 PORTAL = "https://discord.com/developers/applications"
@@ -27,7 +28,6 @@ _BLOCKED_BY_AUTOMOD = (200000, 240000)
 class DiscordBot(discord.Client):
     network = "discord:"
     has_buttons = True
-    advice = "A game's own verbs are under its name, as in /karma answer and /karma-gm resolve. /do takes any as text."
 
     def __init__(self, live: Live, show: Callable[[str], None], hears_talk: bool = False) -> None:
         """`show` is handed the invitation link. Only `hears_talk` needs a privileged intent."""
@@ -37,6 +37,8 @@ class DiscordBot(discord.Client):
         self.hears_talk, self._show = hears_talk, show
         self.host = Host(live, self)
         self._layout = Layout(map(live.service.game, live.service.games))
+        examples = listed(self._layout.examples[:2])
+        self.advice = f"A game's own verbs are under its name, as in {examples}. /do takes any as text."
         self._buttons = Buttons()
 
     async def serve(self, token: str) -> None:

@@ -1,7 +1,7 @@
 """The slash commands, made from the declarations.
 
 The commands of every game, and the bot's own, stand alone: /say. A game's verbs stand under its name, since games use
-the same verb with different fields: /karma answer, and /karma-gm resolve for those that only a GM gives.
+the same verb with different fields: /GAME VERB, and /GAME-gm VERB for those that only a GM gives.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,13 +38,16 @@ class Layout:
     def __init__(self, games: Iterable[Game[Any]]) -> None:
         alone = [*GRAMMAR.commands.values(), *(each for group in COMMON.values() for each in group)]
         self.slashes = {verb_of(each): Slash(each) for each in alone}
-        """By their words, as in "karma answer"."""
+        """By the words after the slash: "VERB", or "GAME VERB"."""
         line = {"type": Kind.string.value, "name": "command", "description": "As in: say: I knock twice."}
         free = _described(FREE_TEXT, "Type any command as text.", [line | {"required": True, "autocomplete": True}])
         tops = [free, *map(_command, alone)]
+        self.examples: list[str] = []
+        """The first command of each group, as it is typed."""
         for game in games:
             for name, about, commands in _groups(game):
                 self.slashes |= {f"{name} {verb_of(each)}": Slash(each, game.name) for each in commands}
+                self.examples.append(f"/{name} {verb_of(commands[0])}")
                 tops.append(_described(name, about, [_command(each) | {"type": 1} for each in commands]))
         self.payload = [top | {"contexts": _IN_SERVERS_AND_DMS} for top in tops]
 
