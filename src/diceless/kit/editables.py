@@ -1,16 +1,13 @@
 """What a command that corrects something would replace, so that its form can start from the present values."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
 
-from diceless.kit.context import Context
-
 
 class Editable(Struct, frozen=True):
-    """One thing that a command can correct, such as a sheet or a goal. A game's picture may list them by verb."""
+    """One thing that a command can correct, such as a sheet or a goal."""
 
     name: str
     picks: dict[str, Any]
@@ -37,18 +34,6 @@ class Editable(Struct, frozen=True):
             elif name in self.keepers:
                 values[self.keepers[name]] = True
         return values
-
-
-@dataclass(frozen=True)
-class Editables:
-    """Lists, only when a form asks, the things that the viewer could correct with a verb."""
-
-    listing: Callable[[Any, Context, str], Iterable[Editable]] = field(compare=False, repr=False)
-    state: object = field(compare=False, repr=False)
-    ctx: Context = field(compare=False, repr=False)
-
-    def __call__(self, verb: str) -> Iterable[Editable]:
-        return self.listing(self.state, self.ctx, verb)
 
 
 def _plain(value: object) -> object:

@@ -11,6 +11,7 @@ from diceless.kit.commands import Command
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Prompt
+from diceless.kit.editables import Editable
 from diceless.kit.errors import Refused
 from diceless.kit.events import Event
 from diceless.kit.people import Character
@@ -83,7 +84,11 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """The running conflicts, and whatever else belongs in view."""
     prompts: Callable[[S, Context], Iterable[Prompt]]
     picture: Callable[[S, Context], object] = lambda state, ctx: None
-    """What the game's own web template draws."""
+    """What the game's own web template draws. It is plain data, and holds only what the seat may know."""
+    form_pictures: Mapping[str, Callable[[S, Context, Mapping[str, Any]], object]] = {}
+    """By verb: plain data for the template of a command's form, given the values that have been filled in so far."""
+    editables: Callable[[S, Context, str], Iterable[Editable]] = lambda state, ctx, verb: ()
+    """The things that the seat could correct with a verb, so that its form starts from their present values."""
     engaged: Callable[[S, int], bool]
     """Is this character in a running conflict?"""
     with_sheet: Callable[[S, S, int, int | None], S]

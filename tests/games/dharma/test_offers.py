@@ -74,8 +74,8 @@ def test_every_draft_of_a_challenge_is_legal_and_names_no_hidden_npc(t):
     for seat in "ann", "bo", "gm":
         view = t.view(seat)
         for given in {}, {"against": ["Sage", "Lurker", "Ogre"], "direction": "lower"}, {"against": 7, "actor": []}:
-            for opening in view.picture.challenge(given).openings:
-                draft = view.picture.challenge(given | {"technique": opening.name})
+            for opening in view.form_picture("challenge", given).openings:
+                draft = view.form_picture("challenge", given | {"technique": opening.name})
                 values = {
                     each.name: each.ticked if each.name in ("against", "beside") else each.ticked[0]
                     for each in draft.sides + draft.choices

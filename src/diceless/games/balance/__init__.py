@@ -7,6 +7,7 @@ from diceless.games.balance.commands import characters, conflicts, growth, narra
 from diceless.games.balance.content.character_files import load_character, save_character
 from diceless.games.balance.state import State, engaged, with_sheet
 from diceless.games.balance.views import panels
+from diceless.games.balance.views.editables import editables
 from diceless.games.balance.views.picture import picture
 from diceless.games.balance.views.prompts import prompts
 from diceless.kit.commands import Command, declared
@@ -57,6 +58,7 @@ GAME: Game[State] = Game(
     board=panels.board,
     prompts=prompts,
     picture=picture,
+    editables=editables,
     engaged=engaged,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),

@@ -22,6 +22,8 @@ from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules.automatic import automatic
 from diceless.games.dharma.state import State, engaged, with_sheet
 from diceless.games.dharma.views import panels
+from diceless.games.dharma.views.challenge_form import challenge_form
+from diceless.games.dharma.views.editables import editables
 from diceless.games.dharma.views.picture import picture
 from diceless.games.dharma.views.prompts import prompts
 from diceless.kit.commands import Command, declared
@@ -77,6 +79,8 @@ GAME: Game[State] = Game(
     board=panels.board,
     prompts=prompts,
     picture=picture,
+    form_pictures={"challenge": challenge_form},
+    editables=editables,
     engaged=engaged,
     with_sheet=with_sheet,
     ready=ready,

@@ -17,6 +17,7 @@ from diceless.games.karma.commands import (
 from diceless.games.karma.content.character_files import load_character, save_character
 from diceless.games.karma.state import State, engaged, with_sheet
 from diceless.games.karma.views import cards
+from diceless.games.karma.views.editables import editables
 from diceless.games.karma.views.picture import picture
 from diceless.games.karma.views.prompts import prompts
 from diceless.games.karma.views.sheets import read_sheet
@@ -56,6 +57,7 @@ GAME: Game[State] = Game(
     board=cards.board,
     prompts=prompts,
     picture=picture,
+    editables=editables,
     engaged=engaged,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),

@@ -1,6 +1,6 @@
 """A table as one seat sees it. It holds an immutable table, so it stays true to one moment, in any thread."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from diceless.kit.commands import Command, Field, fields_of, verb_of
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Prompt
+from diceless.kit.editables import Editable
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Audience
 from diceless.kit.game import CharacterFile
@@ -164,6 +165,15 @@ class View:
     @property
     def picture(self) -> Any:
         return self.game.picture(self._undoable_state.state, self._ctx)
+
+    def form_picture(self, verb: str, given: Mapping[str, Any]) -> object:
+        """Give the game's data for drawing a command's form, or None if it has none."""
+        build = self.game.form_pictures.get(verb)
+        return build(self._undoable_state.state, self._ctx, given) if build else None
+
+    def editables(self, verb: str) -> Iterable[Editable]:
+        """Give the things of the game that the seat could correct with a command."""
+        return self.game.editables(self._undoable_state.state, self._ctx, verb)
 
     @property
     def commands(self) -> Groups:

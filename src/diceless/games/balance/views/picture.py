@@ -6,13 +6,11 @@ from msgspec import Struct
 
 from diceless.games.balance.rules.pools import Outcome, Purchase, purchases
 from diceless.games.balance.state import Conflict, State, characters_of
-from diceless.games.balance.views.editables import editables
 from diceless.games.balance.views.prompts import burn_offer, burn_values
 from diceless.games.balance.views.sentences import how_decided, next_step, player_name
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
-from diceless.kit.editables import Editables
 from diceless.kit.people import Seat
 
 
@@ -65,13 +63,12 @@ class Picture(Struct, frozen=True):
     narrate_at: int
     """The price of the narration in a new conflict."""
     evenings: int
-    editables: Editables
 
 
 def picture(state: State, ctx: Context) -> Picture:
     scales = tuple(_scales(seat, state, ctx) for seat in state.dealt(ctx))
     cards = tuple(_card(conflict, state, ctx) for conflict in running(state.conflicts, ctx))
-    return Picture(scales, cards, int(ctx.rules["narrate-at"]), state.evenings, Editables(editables, state, ctx))
+    return Picture(scales, cards, int(ctx.rules["narrate-at"]), state.evenings)
 
 
 def _scales(seat: Seat, state: State, ctx: Context) -> Scales:

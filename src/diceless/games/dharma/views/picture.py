@@ -10,13 +10,10 @@ from diceless.games.dharma.rules.automatic import strength_of
 from diceless.games.dharma.rules.moves import END, RAISE, Effect
 from diceless.games.dharma.state import Combat, Direction, State
 from diceless.games.dharma.views import offers, panels
-from diceless.games.dharma.views.challenge_form import Drafter
 from diceless.games.dharma.views.descriptions import briefly, describe, gist, spoken
-from diceless.games.dharma.views.editables import editables
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
-from diceless.kit.editables import Editables
 
 
 class Point(Struct, frozen=True):
@@ -109,8 +106,6 @@ class Picture(Struct, frozen=True):
     """The extra quality that each of this seat's dead characters brings to the next life."""
     opponents: tuple[Opponent, ...]
     """The ready ones, for the GM."""
-    challenge: Drafter
-    editables: Editables
 
 
 def picture(state: State, ctx: Context) -> Picture:
@@ -124,16 +119,7 @@ def picture(state: State, ctx: Context) -> Picture:
     bonuses = {each.name: OWN_KIND.get(state.sheets[each.id].nature) for each in dead}
     opponents = tuple(pack.opponents.values()) if ctx.is_gm else ()
     backgrounds = tuple(pack.backgrounds.values())
-    return Picture(
-        combats,
-        state.day + 1,
-        backgrounds,
-        qualities,
-        bonuses,
-        opponents,
-        Drafter(state, ctx),
-        Editables(editables, state, ctx),
-    )
+    return Picture(combats, state.day + 1, backgrounds, qualities, bonuses, opponents)
 
 
 def _combat(state: State, ctx: Context, combat: Combat) -> CombatPicture:

@@ -6,11 +6,9 @@ from diceless.games.karma.rules.ranks import ATTRIBUTE_TOTAL, GROUP_RANKS, GROUP
 from diceless.games.karma.rules.secrecy import may_read
 from diceless.games.karma.state import State
 from diceless.games.karma.views.cards import Card, Entry, card
-from diceless.games.karma.views.editables import editables
 from diceless.games.karma.views.sheets import SheetView, sheet_view
 from diceless.kit.conflicts import visible
 from diceless.kit.context import Context
-from diceless.kit.editables import Editables
 
 
 class Builder(Struct, frozen=True):
@@ -47,7 +45,6 @@ class Picture(Struct, frozen=True):
     """Those that the viewer may read, with its own first."""
     weeks: int
     builder: Builder
-    editables: Editables
 
     def declared(self, number: int | None, name: str) -> Entry | None:
         """Give what a character has declared in a running conflict, for a form to start from."""
@@ -62,4 +59,4 @@ def picture(state: State, ctx: Context) -> Picture:
     readable = [each for each in ctx.known() if may_read(state.sheets[each.id], ctx, each)]
     sheets = sorted((sheet_view(state.sheets[each.id], ctx, each) for each in readable), key=lambda view: not view.mine)
     running = tuple(card(state, ctx, each) for each in seen if not each.over)
-    return Picture(running, last, tuple(sheets), state.weeks, BUILDER, Editables(editables, state, ctx))
+    return Picture(running, last, tuple(sheets), state.weeks, BUILDER)

@@ -39,8 +39,7 @@ def _all(view: View, verb: str, values: Mapping[str, Any]) -> Iterable[Editable]
         return [Editable("", {}, {"name": view.zone or ""}, ("name",))]
     if verb == "rule":
         return (Editable(name, {"name": name}, {"value": now}, ("value",)) for name, now in view.rules.items())
-    listing = getattr(view.picture, "editables", None)
-    return listing(verb) if listing else ()
+    return view.editables(verb)
 
 
 def _words(view: View, label: str) -> Editable:

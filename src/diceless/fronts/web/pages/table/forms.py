@@ -69,6 +69,8 @@ class Form:
     main: list[Control]
     more: list[Control]
     """Optional fields, behind "More options"."""
+    picture: object = None
+    """What the game's `form_pictures` gave for this command."""
 
     @property
     def help(self) -> str:
@@ -144,7 +146,7 @@ def form_for(view: View, asked: FormRequest) -> Form:
         elif (field.keyword != "as" and not field.place.narrowed) or len(choices) > 1:
             more.append(control)
     main.sort(key=_place)
-    return Form(asked, command, among, thing, fixed, given, main, more)
+    return Form(asked, command, among, thing, fixed, given, main, more, view.form_picture(verb_of(command), given))
 
 
 def _place(control: Control) -> int:
