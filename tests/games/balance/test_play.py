@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from diceless.games.balance import GAME
-from diceless.games.balance.commands.narration import split_facts
+from diceless.games.balance.rules.conflicts import split_facts
 from diceless.games.balance.rules.pools import Pools
 from diceless.kit.errors import Unreadable
 from tests.support import Sitting

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from diceless.games.dharma.rules import moves
 from diceless.games.dharma.rules.moves import LOWER, RAISE, REST, Ending, Move, Position, legal_moves, play
-from diceless.games.dharma.views.descriptions import describe, spoken
+from diceless.games.dharma.rules.news import spoken
+from diceless.games.dharma.views.descriptions import describe
 from tests.games.dharma.solver.packs import SMALL, combat
 
 STEP, STRIKE = Move("Step", "Calm"), Move("Strike", "Rage")

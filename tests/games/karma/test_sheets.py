@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from diceless.games.karma.commands.characters import read_attributes
+from diceless.games.karma.rules.creation import read_attributes
 from diceless.games.karma.rules.ranks import ATTRIBUTES as SIX
 from diceless.games.karma.rules.ranks import RANKS
 from tests.games.karma.company import ATTRIBUTES, TRAITS, attempt, company, sheet

@@ -3,14 +3,16 @@
 from importlib.resources import files
 
 from diceless.games.balance import events
-from diceless.games.balance.commands import characters, conflicts, growth, narration, outcomes
-from diceless.games.balance.content.character_files import load_character, save_character
+from diceless.games.balance.character_files import load_character, save_character
+from diceless.games.balance.commands import characters, conflicts, growth, narration, outcomes, status
+from diceless.games.balance.rules.automatic import deal_missing_pools
 from diceless.games.balance.state import State, engaged, with_sheet
 from diceless.games.balance.views import panels
 from diceless.games.balance.views.editables import editables
 from diceless.games.balance.views.picture import picture
 from diceless.games.balance.views.prompts import prompts
 from diceless.kit.commands import Command, declared
+from diceless.kit.events import Event
 from diceless.kit.game import Game, HouseRule
 from diceless.kit.text.files import ready_characters
 
@@ -50,8 +52,8 @@ GAME: Game[State] = Game(
     title="Balance",
     summary="Spend points to succeed, and earn them back by choosing when to fail: no scores, and a minute to learn.",
     files=files(__name__) / "content",
-    commands=declared(Command, characters, conflicts, panels, outcomes, narration, growth),
-    events=declared(events.BalanceEvent, events),
+    commands=declared(Command, characters, conflicts, status, outcomes, narration, growth),
+    events=declared(Event, events),
     house_rules=HOUSE_RULES,
     first_state=State(),
     sheet=panels.sheet,
@@ -64,5 +66,5 @@ GAME: Game[State] = Game(
     ready=lambda _: ready_characters(__name__),
     save_character=save_character,
     load_character=load_character,
-    automatic=characters.deal_to_heirs,
+    automatic=deal_missing_pools,
 )

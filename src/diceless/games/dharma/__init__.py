@@ -3,20 +3,9 @@
 from importlib.resources import files
 
 from diceless.games.dharma import events
-from diceless.games.dharma.commands import (
-    advice,
-    challenges,
-    characters,
-    corrections,
-    deaths,
-    growth,
-    ladder,
-    library,
-    queueing,
-    turns,
-    vetoes,
-)
-from diceless.games.dharma.content.character_files import load_character, ready, save_character
+from diceless.games.dharma.character_files import load_character, ready, save_character
+from diceless.games.dharma.commands import characters, corrections, deaths, growth, library
+from diceless.games.dharma.commands.combat import advice, challenges, ladder, queueing, status, turns, vetoes
 from diceless.games.dharma.pack import reader
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules.automatic import automatic
@@ -27,6 +16,7 @@ from diceless.games.dharma.views.editables import editables
 from diceless.games.dharma.views.picture import picture
 from diceless.games.dharma.views.prompts import prompts
 from diceless.kit.commands import Command, declared
+from diceless.kit.events import Event
 from diceless.kit.game import Game, HouseRule
 
 HOUSE_RULES = (
@@ -64,7 +54,7 @@ GAME: Game[State] = Game(
         turns,
         vetoes,
         queueing,
-        panels,
+        status,
         deaths,
         growth,
         advice,
@@ -72,7 +62,7 @@ GAME: Game[State] = Game(
         library,
         corrections,
     ),
-    events=declared(events.DharmaEvent, events),
+    events=declared(Event, events),
     house_rules=HOUSE_RULES,
     first_state=State(Pack("", {}, {})),
     sheet=panels.sheet,

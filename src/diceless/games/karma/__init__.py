@@ -3,6 +3,7 @@
 from importlib.resources import files
 
 from diceless.games.karma import events
+from diceless.games.karma.character_files import load_character, save_character
 from diceless.games.karma.commands import (
     analysis,
     belongings,
@@ -13,8 +14,8 @@ from diceless.games.karma.commands import (
     points,
     resolving,
     reviewing,
+    status,
 )
-from diceless.games.karma.content.character_files import load_character, save_character
 from diceless.games.karma.state import State, engaged, with_sheet
 from diceless.games.karma.views import cards
 from diceless.games.karma.views.editables import editables
@@ -48,7 +49,7 @@ GAME: Game[State] = Game(
     summary="Name a goal and a method, and the better rank wins, unless a secret point of luck tips it.",
     files=files(__name__) / "content",
     commands=declared(
-        Command, characters, declaring, cards, resolving, reviewing, points, growth, belongings, editing, analysis
+        Command, characters, declaring, status, resolving, reviewing, points, growth, belongings, editing, analysis
     ),
     events=declared(Event, events),
     house_rules=HOUSE_RULES,

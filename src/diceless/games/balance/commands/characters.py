@@ -3,14 +3,13 @@
 from typing import Annotated
 
 from diceless.games.balance.events import Described, PoolsSet
-from diceless.games.balance.state import State, characters_of, engaged
-from diceless.games.balance.views.sentences import REFEREE, amounts, player_name
+from diceless.games.balance.rules.sentences import REFEREE, amounts
+from diceless.games.balance.state import State, engaged
 from diceless.kit.commands import Command, For, Hidden, Keyword, Subject, Text, own_characters
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import Audience, Message
-from diceless.kit.game import Automatic
+from diceless.kit.events import Message
 from diceless.kit.people import Character, Retired, Seat
 
 Name = Annotated[str, Subject(help="The character's name")]
@@ -104,19 +103,3 @@ class Describe(Command[State], frozen=True, kw_only=True, tag="describe"):
         yield Described(character.id, description := ctx.keep(self.description))
         who = REFEREE if ctx.is_gm else ctx.me.name
         yield Message(ctx.told_of(character), f"{who} describes {character.name} anew: {description:quoted}")
-
-
-def deal_to_heirs(state: State, ctx: Context) -> Automatic | None:
-    """Deal pools to a player who was given their first character, instead of making one."""
-    heirs = [seat for seat in ctx.players() if seat.id not in state.pools and characters_of(seat.id, ctx)]
-
-    def deal(ctx: Context) -> Decision:
-        for seat in heirs:
-            pools = state.pools_of(seat.id, ctx)
-            yield PoolsSet(seat.id, pools.dharma, pools.karma)
-            yield Message(
-                Audience(scene=seat.scene),
-                f"{player_name(seat, ctx)} starts with {seat.name}'s own pools: {amounts(pools)}.",
-            )
-
-    return (lambda: deal) if heirs else None

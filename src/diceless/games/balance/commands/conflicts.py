@@ -1,15 +1,16 @@
 """Opening, correcting and cancelling conflicts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Annotated
 
 from diceless.games.balance.commands.fields import Why
-from diceless.games.balance.events import Amended, Cancelled, Opened, PoolsSet
+from diceless.games.balance.events import Amended, Cancelled, PoolsSet
+from diceless.games.balance.rules.conflicts import opening
 from diceless.games.balance.rules.pools import OTHER
-from diceless.games.balance.state import Burn, State, has_player
-from diceless.games.balance.views.sentences import (
+from diceless.games.balance.rules.sentences import (
     REFEREE,
     already_decided,
+    announcement,
     news,
     next_step,
     player_name,
@@ -17,8 +18,9 @@ from diceless.games.balance.views.sentences import (
     standing,
     with_a_stake,
 )
+from diceless.games.balance.state import Burn, State, has_player
 from diceless.kit.commands import As, Command, Keyword, Number, Text, characters
-from diceless.kit.conflicts import next_number, pick
+from diceless.kit.conflicts import pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
@@ -31,32 +33,6 @@ Stakeholders = Annotated[
 Stakes = Annotated[str, Text(help="What is at stake: what would success mean?")]
 
 NONE_OPEN = "No conflict is open. “conflict: what is at stake” opens one."
-
-
-def opening(state: State, ctx: Context, staked: Sequence[Character], stakes: str) -> Opened:
-    # A player opens it where they are, so that no refusal tells them who is in a private scene.
-    scene = ctx.scene_for(staked) if ctx.is_gm else ctx.me.scene
-    lead = _next_lead(state, ctx, scene) if ctx.rules["order"] == "table" else None
-    ids = tuple(character.id for character in staked)
-    return Opened(
-        next_number(state.conflicts, ctx, scene), scene, ctx.keep(stakes), ids, int(ctx.rules["narrate-at"]), lead
-    )
-
-
-def _next_lead(state: State, ctx: Context, scene: int) -> int:
-    """Move the lead one player on, like the dealer's button in poker, whoever has a stake."""
-    seats = list(ctx.seats)
-    here = (each.lead for each in reversed(state.conflicts.values()) if scene and each.scene == scene and each.lead)
-    last = next(here, state.lead)
-    after = seats.index(last) + 1 if last in seats else 0
-    playing = {character.seat for character in ctx.known() if has_player(character, ctx)}
-    return next((seat for seat in seats[after:] + seats[:after] if seat in playing), ctx.gm.id)
-
-
-def announcement(opened: Opened, opener: Character | None, ctx: Context) -> str:
-    who = ctx.acting(opener.id) if opener else REFEREE
-    whose = "" if opener and opened.characters == (opener.id,) else f" for {with_a_stake(opened.conflict, ctx)}"
-    return f"{who} opens conflict #{opened.number}{whose}. At stake: {opened.stakes:quoted}"
 
 
 def _named(names: Iterable[str], ctx: Context) -> list[Character]:

@@ -5,15 +5,15 @@ from typing import Annotated
 from diceless.games.balance.commands.fields import Why
 from diceless.games.balance.events import EveningPlayed, PoolsSet, ReminderHeeded
 from diceless.games.balance.rules.pools import Pools
+from diceless.games.balance.rules.sentences import REFEREE, amounts, growth_reminder, player_name, reason, standing
 from diceless.games.balance.state import State
-from diceless.games.balance.views.sentences import REFEREE, amounts, player_name, reason, standing
 from diceless.kit.commands import Command, Keyword, Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Message
 from diceless.kit.people import Seat
-from diceless.kit.text.names import counted, fold, is_quoted, joined, unquote
+from diceless.kit.text.names import fold, is_quoted, joined, unquote
 
 
 def _pooled(state: State, ctx: Context) -> list[str]:
@@ -79,10 +79,6 @@ class Evening(Command[State], frozen=True, kw_only=True, tag="evening"):
         yield Message(EVERYONE, f"{REFEREE} marks evening {evenings} as played.")
         if due:
             yield Message(GM, growth_reminder(evenings))
-
-
-def growth_reminder(evenings: int) -> str:
-    return f"After {counted(evenings, 'evening')} of play, it is time for the pools to grow."
 
 
 class Set(Command[State], frozen=True, kw_only=True, tag="set"):

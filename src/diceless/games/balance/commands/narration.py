@@ -1,43 +1,21 @@
 """Telling how a conflict went: the bought facts, the narration, and sending either back."""
 
-import re
 from collections.abc import Callable
 from typing import Annotated, Literal
 
 from diceless.games.balance.commands.fields import Why
-from diceless.games.balance.events import FactReturned, FactsStated, Narrated, NarrationReturned, Waived
+from diceless.games.balance.events import FactReturned, FactsStated, NarrationReturned, Waived
+from diceless.games.balance.rules.conflicts import finish, split_facts
 from diceless.games.balance.rules.pools import facts_in_words
+from diceless.games.balance.rules.sentences import REFEREE, news, next_step, numbered_facts, reason
 from diceless.games.balance.state import Conflict, State
-from diceless.games.balance.views.sentences import REFEREE, news, next_step, numbered_facts, reason
 from diceless.kit.commands import As, Command, Number, Subject, Text
 from diceless.kit.conflicts import check_room, numbered, pick, visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import Audience, Message
-from diceless.kit.people import Character
 from diceless.kit.text.names import listed
 from diceless.kit.words import uncited
-
-_FACT = re.compile(r'(?:["“„][^"“”„]*["“”]|[^;；])+')
-
-
-def split_facts(text: str) -> tuple[str, ...]:
-    """Part facts at semicolons, except inside double quotes."""
-    return tuple(filter(None, (fact.strip() for fact in _FACT.findall(text))))
-
-
-def finish(conflict: Conflict, text: str, narrator: Character | None, ctx: Context) -> Decision:
-    """Post the narration, which ends the conflict. Without a character, it is the Referee's."""
-    yield Narrated(conflict.number)
-    by = ctx.acting(narrator.id) if narrator else "GM"
-    yield Message(Audience(scene=conflict.scene), text, "story", by)
-    note = ""
-    if conflict.burn and ctx.is_gm and conflict.owed:
-        name = ctx.name(conflict.burn.character)
-        unstated = f"{name} left {facts_in_words(conflict.facts_left)} unstated."
-        note = f"{REFEREE} narrated it for {name}." if conflict.burn.narration else unstated
-    yield news(conflict, f"Conflict #{conflict.number} ends in {conflict.outcome}.", note)
 
 
 def _is_buyer(conflict: Conflict, actor: str, ctx: Context) -> bool:

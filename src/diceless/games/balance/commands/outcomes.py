@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from diceless.games.balance.commands.conflicts import announcement, opening
-from diceless.games.balance.commands.narration import finish, split_facts
 from diceless.games.balance.events import Burned, FactsStated, Opened, Passed, PoolsSet, Resolved
+from diceless.games.balance.rules.conflicts import finish, opening, split_facts
 from diceless.games.balance.rules.pools import Outcome, Pool, Pools, Purchase, facts_in_words, purchase
-from diceless.games.balance.state import Conflict, State, has_player
-from diceless.games.balance.views.sentences import (
+from diceless.games.balance.rules.sentences import (
     REFEREE,
     already_decided,
     amounts,
+    announcement,
     news,
     next_step,
     numbered_facts,
@@ -19,6 +18,7 @@ from diceless.games.balance.views.sentences import (
     way_out,
     with_a_stake,
 )
+from diceless.games.balance.state import Conflict, State, has_player
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
 from diceless.kit.conflicts import pick
 from diceless.kit.context import Context

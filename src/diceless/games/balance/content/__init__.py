@@ -1,1 +1,1 @@
-"""Balance's rules page, sample adventure and ready characters, and its character files."""
+"""Balance's data files: the rules page, the sample adventure and the ready characters."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from diceless.games.balance.rules.sentences import player_name
 from diceless.games.balance.state import State
-from diceless.games.balance.views.sentences import player_name
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.editables import Editable

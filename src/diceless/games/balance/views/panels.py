@@ -1,12 +1,11 @@
 """Sheets, conflicts and the board, as panels."""
 
 from diceless.games.balance.rules.pools import Pools
+from diceless.games.balance.rules.sentences import amounts, how_decided, next_step, player_name, way_out, with_a_stake
 from diceless.games.balance.state import Conflict, State, has_player
-from diceless.games.balance.views.sentences import amounts, how_decided, next_step, player_name, way_out, with_a_stake
-from diceless.kit.commands import Command, Number
-from diceless.kit.conflicts import numbered, running
+from diceless.kit.conflicts import running
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision, Reply
+from diceless.kit.decisions import Reply
 from diceless.kit.display import Panel, Row
 from diceless.kit.people import Character
 from diceless.kit.words import NO_WORDS
@@ -31,34 +30,7 @@ def sheet(state: State, ctx: Context, character: Character) -> Reply:
     return Reply(data=data, panels=(Panel(character.name, tuple(rows), subtitle),))
 
 
-class Status(Command[State], frozen=True, kw_only=True, tag="status"):
-    """Read a conflict: by default, the newest."""
-
-    role = "anyone"
-    reads = True
-    examples = ("status", "status #2")
-
-    conflict: Number = None
-
-    def decide(self, state: State, ctx: Context) -> Decision:
-        conflict = numbered(state.conflicts, self.conflict, ctx)
-        data = {
-            "number": conflict.number,
-            "stakes": conflict.stakes.shown,
-            "for": [ctx.name(character) for character in conflict.characters],
-            "awaited": [character.name for character in conflict.awaited(ctx).values()],
-            "outcome": conflict.outcome,
-            "burned_by": ctx.name(conflict.burn.character) if conflict.burn else None,
-            "facts": conflict.facts_bought,
-            "stated": [fact.shown for fact in conflict.facts],
-            "narrator": conflict.narrator,
-            "over": conflict.over,
-            "ended": conflict.ended,
-        }
-        yield Reply(data=data, panels=(_panel(conflict, ctx),))
-
-
-def _panel(conflict: Conflict, ctx: Context) -> Panel:
+def conflict_panel(conflict: Conflict, ctx: Context) -> Panel:
     rows = [Row("At stake", conflict.stakes.shown), Row("For", with_a_stake(conflict, ctx))]
     if passed := [each.name for seat, each in conflict.holders(ctx).items() if seat in conflict.passed]:
         rows.append(Row("Passed", ", ".join(passed)))
@@ -72,7 +44,7 @@ def _panel(conflict: Conflict, ctx: Context) -> Panel:
 
 
 def board(state: State, ctx: Context) -> list[Panel]:
-    panels = [_panel(conflict, ctx) for conflict in running(state.conflicts, ctx)]
+    panels = [conflict_panel(conflict, ctx) for conflict in running(state.conflicts, ctx)]
     pools = {seat: state.pools[seat.id] for seat in state.dealt(ctx)}
     rows = tuple(Row(player_name(seat, ctx), amounts(held), _lock(held)) for seat, held in pools.items())
     return [*panels, Panel("Pools", rows)] if rows else panels

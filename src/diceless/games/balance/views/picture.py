@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from diceless.games.balance.rules.pools import Outcome, Purchase, purchases
+from diceless.games.balance.rules.sentences import how_decided, next_step, player_name
 from diceless.games.balance.state import Conflict, State, characters_of
 from diceless.games.balance.views.prompts import burn_offer, burn_values
-from diceless.games.balance.views.sentences import how_decided, next_step, player_name
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer

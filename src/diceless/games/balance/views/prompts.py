@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from diceless.games.balance.commands.growth import growth_reminder
 from diceless.games.balance.rules.pools import Purchase, purchases
+from diceless.games.balance.rules.sentences import growth_reminder, next_step, numbered_facts, way_out
 from diceless.games.balance.state import Conflict, State, characters_of
-from diceless.games.balance.views.sentences import next_step, numbered_facts, way_out
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt

@@ -1,59 +1,16 @@
 """Making characters and NPCs (rules 1 to 3, and 5)."""
 
-from collections.abc import Generator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from diceless.games.dharma.commands import fields
-from diceless.games.dharma.events import SheetWritten
-from diceless.games.dharma.pack.model import OWN_KIND, Kind, Nature, Opponent, Pack, Strength
+from diceless.games.dharma.pack.model import Kind, Nature, Pack
 from diceless.games.dharma.rules import lookup
+from diceless.games.dharma.rules.characters import enter, free_name, opponent_sheet, summary
 from diceless.games.dharma.state import Sheet, State
 from diceless.kit.commands import Command, Flag, For, Hidden, Keyword, Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
-from diceless.kit.events import Event, Message
-from diceless.kit.people import Character
-from diceless.kit.text.names import find, fold, joined, listed
-
-
-def summary(pack: Pack, sheet: Sheet) -> str:
-    """Give a sheet in a sentence or two."""
-    held = (
-        f"{kind.title()}s: {listed(names)}."
-        for kind in OWN_KIND.values()
-        if (names := pack.of_kind(kind, sheet.qualities))
-    )
-    gear = f"Gear: {sheet.gear.rstrip('.')}." if sheet.gear else ""
-    return joined(" ".join(held) or "With no qualities, it can only rest.", gear)
-
-
-def nature_of(sheet: Sheet) -> str:
-    return "an object" if sheet.nature == "object" else sheet.nature.title()
-
-
-def enter(
-    state: State, ctx: Context, name: str, sheet: Sheet, seat: int | None, hidden: bool = False
-) -> Generator[Event[Any] | Message, None, Character]:
-    character = yield from ctx.enrol(name, seat, hidden)
-    yield SheetWritten(character.id, sheet)
-    facts = [nature_of(sheet), sheet.background, "" if seat is None else f"played by {ctx.seats[seat].name}"]
-    facts += [f"once {sheet.past_lives[-1]}"] if sheet.past_lives else []
-    facts += [f"plays itself at {sheet.strength} strength"] if sheet.strength else []
-    arrives = "waits out of the players' sight" if hidden else "enters the story"
-    introduction = f"{character.name} {arrives} ({', '.join(filter(None, facts))})."
-    yield Message(ctx.told_of(character), joined(introduction, sheet.text, summary(state.pack, sheet)))
-    return character
-
-
-def opponent_sheet(opponent: Opponent, strength: Strength | None) -> Sheet:
-    return Sheet(opponent.nature, opponent.qualities, text=opponent.text, strength=strength)
-
-
-def free_name(ctx: Context, name: str) -> str:
-    """Give the name, or "Name 2" and so on if it is taken. Hidden NPCs do not count: the number would betray one."""
-    taken = {fold(each.name) for each in ctx.known() if not each.hidden or ctx.me.scene in each.scenes}
-    spares = (f"{name[:75]} {n}" for n in range(2, len(taken) + 3))
-    return next(each for each in (name, *spares) if fold(each) not in taken)
+from diceless.kit.text.names import find
 
 
 class NewLife(Command[State], frozen=True, kw_only=True):

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 from msgspec.structs import replace
 
 from diceless.games.dharma.commands import fields
-from diceless.games.dharma.commands.characters import nature_of
 from diceless.games.dharma.events import SheetWritten
 from diceless.games.dharma.pack.model import OTHER_KIND, Nature, Strength
 from diceless.games.dharma.rules import combat_flow, lookup, moves
+from diceless.games.dharma.rules.challenges import in_range
+from diceless.games.dharma.rules.characters import imbalance, nature_of
 from diceless.games.dharma.state import DRIFT, Sheet, State
-from diceless.games.dharma.views import news
 from diceless.kit.commands import Command, Flag, Keyword, Number, Subject, Text, characters
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
@@ -20,12 +20,6 @@ from diceless.kit.events import Message
 from diceless.kit.text.names import find, listed, new_name
 
 Name = Annotated[str, Subject(help="The character", choices=characters)]
-
-
-def in_range(number: int) -> int:
-    if number not in moves.NUMBERS:
-        raise Refused(f"A combat cannot stand at {number}. Give a number from -14 to 14.")
-    return number
 
 
 class GmCommand(Command[State], frozen=True, kw_only=True):
@@ -85,10 +79,8 @@ class Set(GmCommand, frozen=True, kw_only=True, tag="set"):
             changes += [words] if before != now else []
         if not changes:
             raise Refused(f"That changes nothing on {who.name}'s sheet. “help set” shows what can be set.")
-        imbalance = news.imbalance(state.pack, who.name, sheet) if sheet.qualities != old.qualities else ""
-        yield Message(
-            ctx.told_of(who), f"The GM corrects a sheet: {who.name} {'; '.join(changes)}. {imbalance}".strip()
-        )
+        warning = imbalance(state.pack, who.name, sheet) if sheet.qualities != old.qualities else ""
+        yield Message(ctx.told_of(who), f"The GM corrects a sheet: {who.name} {'; '.join(changes)}. {warning}".strip())
         yield from combat_flow.rewrite(state, ctx, who.id, sheet)
 
     def _qualities(self, state: State, old: Sheet) -> tuple[str, ...]:

@@ -1,16 +1,16 @@
 """Killing, the days between lives, and rebirth (rules 4 and 17)."""
 
-from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from diceless.games.dharma.commands.characters import NewLife, enter, summary
+from diceless.games.dharma.commands.characters import NewLife
 from diceless.games.dharma.events import DayReached, Killed, SheetWritten
 from diceless.games.dharma.pack.model import OWN_KIND
-from diceless.games.dharma.rules import combat_flow
+from diceless.games.dharma.rules import combat_flow, news
+from diceless.games.dharma.rules.characters import enter, summary
+from diceless.games.dharma.rules.deaths import between_lives, days_to_rebirth, victims
 from diceless.games.dharma.state import BARDO, Combat, Sheet, State
-from diceless.games.dharma.views import news
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text, own_characters
 from diceless.kit.conflicts import visible
 from diceless.kit.context import Context
@@ -21,15 +21,6 @@ from diceless.kit.people import Character
 from diceless.kit.text.names import counted, listed
 
 _DAYS = {"days": 1, "weeks": 7, "months": 30}
-
-
-def victims(state: State, ctx: Context, combat: Combat) -> list[int]:
-    def in_play(who: int) -> bool:
-        return state.sheets[who].alive and not ctx.cast.characters[who].retired
-
-    if combat.killer is None or not in_play(combat.killer):
-        return []
-    return list(filter(in_play, combat.position.opponents(combat.killer)))
 
 
 def _at_mercy(state: State, ctx: Context, typed: str, number: int | None) -> list[tuple[Combat, int]]:
@@ -73,7 +64,7 @@ class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
         yield Killed(combat.number, victim.id)
         yield from combat_flow.post(ctx, combat, killer, self.how)
         rebirth = "" if victim.seat is None else "After 49 story days, their player may “reincarnate” them."
-        yield news.tell(state, combat, f"{ctx.acting(killer)} kills {victim.name}.", rebirth)
+        yield news.message(state, combat, f"{ctx.acting(killer)} kills {victim.name}.", rebirth)
         yield from combat_flow.rewrite(state, ctx, victim.id, replace(state.sheets[victim.id], died=state.day))
 
 
@@ -89,18 +80,9 @@ class Spare(Command[State], frozen=True, kw_only=True, tag="spare"):
             raise Refused(_NO_KILL)
         combat, killer = chances[0]
         yield Killed(combat.number, None)
-        yield news.tell(state, combat, f"{ctx.acting(killer)} spares {news.names(ctx, victims(state, ctx, combat))}.")
-
-
-def between_lives(state: State, characters: Iterable[Character]) -> list[Character]:
-    sheets = state.sheets
-    return [
-        each for each in characters if each.seat is not None and not (sheets[each.id].alive or sheets[each.id].reborn)
-    ]
-
-
-def days_to_rebirth(state: State, character: Character) -> int:
-    return max(0, (state.sheets[character.id].died or 0) + BARDO - state.day)
+        yield news.message(
+            state, combat, f"{ctx.acting(killer)} spares {news.names(ctx, victims(state, ctx, combat))}."
+        )
 
 
 class Reincarnate(NewLife, frozen=True, kw_only=True, tag="reincarnate"):

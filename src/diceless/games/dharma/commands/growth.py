@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from diceless.games.dharma.commands import fields
 from diceless.games.dharma.events import SheetWritten
 from diceless.games.dharma.pack.model import OTHER_KIND
-from diceless.games.dharma.rules import combat_flow, lookup
+from diceless.games.dharma.rules import lookup
+from diceless.games.dharma.rules.characters import gainable, imbalance
 from diceless.games.dharma.state import State
-from diceless.games.dharma.views import news
 from diceless.kit.commands import As, Command, Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -20,7 +20,7 @@ from diceless.kit.text.names import listed
 
 def _gainable(state: State, ctx: Context) -> list[str]:
     own = (state.sheets[each.id] for each in ctx.known() if ctx.controls(each))
-    return list(dict.fromkeys(name for sheet in own for name in combat_flow.gainable(state.pack, sheet)))
+    return list(dict.fromkeys(name for sheet in own for name in gainable(state.pack, sheet)))
 
 
 class Gain(Command[State], frozen=True, kw_only=True, tag="gain"):
@@ -36,9 +36,7 @@ class Gain(Command[State], frozen=True, kw_only=True, tag="gain"):
         if not sheet.earned:
             why = f"drift is {sheet.drift} of 3" if sheet.nature in OTHER_KIND else "an object does not drift"
             raise Refused(f"{who.name} has not earned a quality: {why}. The GM can add one with “set”.")
-        quality = pack.qualities[
-            lookup.named(self.quality, combat_flow.gainable(pack, sheet), pack.qualities, "quality")
-        ]
+        quality = pack.qualities[lookup.named(self.quality, gainable(pack, sheet), pack.qualities, "quality")]
         if quality.name in sheet.qualities:
             raise Refused(f"{who.name} already holds {quality.name}. Choose another {sheet.earned[0]}.")
         if quality.kind not in sheet.earned:
@@ -51,7 +49,7 @@ class Gain(Command[State], frozen=True, kw_only=True, tag="gain"):
         yield SheetWritten(who.id, grown)
         granted = listed(each.name for each in pack.granted[quality.name]) or "no technique"
         told = f"{ctx.acting(who.id)} gains {quality.name}, which grants {granted} from their next challenge on."
-        yield Message(ctx.told_of(who), f"{told} {news.imbalance(pack, who.name, grown)}".strip())
+        yield Message(ctx.told_of(who), f"{told} {imbalance(pack, who.name, grown)}".strip())
 
 
 class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):

@@ -1,1 +1,1 @@
-"""Dharma's rules page, sample adventure and ready characters, and its character files."""
+"""Dharma's data files: the rules page, the sample adventure and the shipped pack."""

@@ -5,9 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from diceless.games.dharma.commands import queueing
 from diceless.games.dharma.pack.model import Strength
 from diceless.games.dharma.rules import combat_flow, difficulty, moves
+from diceless.games.dharma.rules.characters import strength_of
+from diceless.games.dharma.rules.queues import run_next
 from diceless.games.dharma.state import Combat, State
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -16,11 +17,6 @@ from diceless.kit.game import Automatic
 UNATTENDED = 20  # rounds that a combat without a last round goes on by itself
 
 Thought = Callable[[Context], Decision]
-
-
-def strength_of(state: State, ctx: Context, who: int) -> Strength | None:
-    """Say how well a character plays itself. One that has been given to a player no longer does."""
-    return state.sheets[who].strength if ctx.is_npc(who) else None
 
 
 def automatic(state: State, ctx: Context) -> Automatic | None:
@@ -44,7 +40,7 @@ def _work_out_number(state: State, combat: Combat, side: int) -> Thought:
 
 
 def _run_queue(state: State, combat: Combat, who: int) -> Thought:
-    return lambda ctx: queueing.run_next(state, ctx, combat, who)
+    return lambda ctx: run_next(state, ctx, combat, who)
 
 
 def _think(state: State, combat: Combat, who: int, strength: Strength) -> Thought:

@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from diceless.games.dharma.events import Arranged, Moved, Placed, Settled, SheetWritten, Withdrawn
-from diceless.games.dharma.pack.model import OTHER_KIND, Pack
-from diceless.games.dharma.rules import moves
+from diceless.games.dharma.pack.model import OTHER_KIND
+from diceless.games.dharma.rules import moves, news
 from diceless.games.dharma.rules.moves import LOWER, RAISE, Effect, Fighter, Move, Position
 from diceless.games.dharma.state import DRIFT, Combat, Sheet, State
-from diceless.games.dharma.views import news
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Message
 from diceless.kit.words import Words
 
@@ -35,7 +35,7 @@ def make_move(
     now = moves.after(pack, before, effect)
     yield Moved(combat.number, effect.move, now, itself, queued)
     done = news.outcome(ctx, pack, before, effect, now)
-    yield news.tell(state, combat, name, news.uses(ctx, effect), done, news.up_next(ctx, before, now))
+    yield news.message(state, combat, name, news.uses(ctx, effect), done, news.up_next(ctx, before, now))
     if now.end:
         killer = before.mover if moves.may_kill(pack, effect.move, now) and not combat.rung else None
         yield from _finish(state, ctx, replace(combat, position=now), killer)
@@ -47,7 +47,7 @@ def start(state: State, ctx: Context, combat: Combat, position: Position, senten
     yield placed
     order = f"The order is {news.names(ctx, position.order)}."
     first = "" if combat.opening else news.up_next(ctx, position, position)
-    yield news.tell(state, combat, sentence, f"{news.aims(ctx, position)}.", order, first)
+    yield news.message(state, combat, sentence, f"{news.aims(ctx, position)}.", order, first)
     if combat.opening:
         effect = moves.effect_of(state.pack, position, combat.opening)
         yield from make_move(state, ctx, placed.change(combat), effect, ctx.name(combat.starter))
@@ -57,14 +57,14 @@ def place(state: State, ctx: Context, combat: Combat, position: Position, senten
     """Change a running combat by something other than a move."""
     yield Placed(combat.number, position)
     passed = (position.mover, position.round) != (combat.mover, combat.position.round)
-    yield news.tell(state, combat, sentence, news.up_next(ctx, combat.position, position) if passed else "")
+    yield news.message(state, combat, sentence, news.up_next(ctx, combat.position, position) if passed else "")
     if position.end:
         yield from _finish(state, ctx, replace(combat, position=position), None)
 
 
 def withdraw(state: State, combat: Combat, sentence: str) -> Decision:
     yield Withdrawn(combat.number)
-    yield news.tell(state, combat, sentence, "The challenge is withdrawn, and counts for nothing.")
+    yield news.message(state, combat, sentence, "The challenge is withdrawn, and counts for nothing.")
 
 
 def rearrange(state: State, ctx: Context, combat: Combat, fighters: list[Fighter], sentence: str) -> Decision:
@@ -78,7 +78,7 @@ def rearrange(state: State, ctx: Context, combat: Combat, fighters: list[Fighter
         return
     awaiting = tuple(each for each in combat.awaiting if each in position.fighters)
     yield Arranged(combat.number, position, awaiting, combat.level)
-    yield news.tell(state, combat, sentence)
+    yield news.message(state, combat, sentence)
 
 
 def take_out(state: State, ctx: Context, combat: Combat, who: int, sentence: str) -> Decision:
@@ -131,10 +131,10 @@ def _finish(state: State, ctx: Context, combat: Combat, killer: int | None) -> D
     counts = _climb(state, ctx, combat) if combat.rung else _drift(state, ctx, combat)
     yield Settled(combat.number, tuple(who for who, _, _ in counts), killer)
     kill = "" if killer is None else f"{ctx.name(killer)} may “kill” one opponent, or “spare” them."
-    yield news.tell(state, combat, f"{news.headline(ctx, combat.position)}\n{news.result(ctx, combat)}", kill)
+    yield news.message(state, combat, f"{news.headline(ctx, combat.position)}\n{news.result(ctx, combat)}", kill)
     for who, sheet, sentence in counts:
         yield SheetWritten(who, sheet)
-        yield news.tell(state, combat, sentence)
+        yield news.message(state, combat, sentence)
 
 
 def _drift(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
@@ -153,10 +153,6 @@ def _drift(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet,
             earner = replace(sheet, drift=0, earned=(*sheet.earned, kind), gained="")
             counts.append((who, earner, f"{sentence}, for the third time, and may now “gain” an {kind}."))
     return counts
-
-
-def gainable(pack: Pack, sheet: Sheet) -> list[str]:
-    return [name for name, each in pack.qualities.items() if each.kind in sheet.earned and name not in sheet.qualities]
 
 
 def _climb(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
@@ -185,7 +181,7 @@ def unsettle(state: State, ctx: Context, combat: Combat) -> Decision:
     for who, sheet in sheets.items():
         yield SheetWritten(who, sheet)
     if sentences:
-        yield news.tell(state, combat, *sentences)
+        yield news.message(state, combat, *sentences)
 
 
 def _uncounted(sheet: Sheet, combat: Combat) -> Sheet:
@@ -199,3 +195,8 @@ def _uncounted(sheet: Sheet, combat: Combat) -> Sheet:
         kept = tuple(name for name in sheet.qualities if name != sheet.gained)
         return replace(sheet, drift=DRIFT - 1, qualities=kept, gained="")
     return sheet
+
+
+def require_account(combat: Combat, technique: str, how: str) -> None:
+    if not how and not combat.rung:
+        raise Refused(f"Say how {technique} is done: add a colon and a few words, as in “: I bow, and wait”.")

@@ -11,7 +11,7 @@ from diceless.games.dharma.state import Combat, State
 from diceless.kit.conflicts import pick
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
-from diceless.kit.people import Character
+from diceless.kit.people import Character, Seat
 from diceless.kit.text.names import find, fold, listed
 
 NO_COMBAT = "No combat is running. Start one with “challenge”."
@@ -184,3 +184,7 @@ def _phrases(ctx: Context, found: Sequence[Effect], choice: str) -> list[str]:
 
 def shown(ctx: Context, value: int | str) -> str:
     return ctx.name(value) if isinstance(value, int) else value
+
+
+def players_among(ctx: Context, fighters: list[int]) -> list[Seat]:
+    return list({seat.id: seat for seat in map(ctx.owner, fighters) if seat.role == "player"}.values())

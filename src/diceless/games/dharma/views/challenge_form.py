@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.games.dharma.commands.challenges import line_up, usual_direction
 from diceless.games.dharma.rules import lookup, moves
+from diceless.games.dharma.rules.challenges import line_up, usual_direction
 from diceless.games.dharma.rules.moves import LOWER, RAISE, Effect
 from diceless.games.dharma.state import SIGN, State
 from diceless.games.dharma.views.descriptions import gist

@@ -5,7 +5,11 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import Pack, Technique, Which
-from diceless.games.dharma.rules.moves import Move, Position
+from diceless.games.dharma.rules import moves, news
+from diceless.games.dharma.rules.moves import Effect, Move, Position
+from diceless.games.dharma.rules.news import spoken
+from diceless.games.dharma.state import Combat, State
+from diceless.kit.context import Context
 from diceless.kit.display import Row, Section
 from diceless.kit.text.names import counted
 
@@ -60,10 +64,9 @@ def briefly(position: Position, move: Move, name: Callable[[int], str]) -> str:
     return spoken(replace(move, target=None) if alone else move, name)
 
 
-def spoken(move: Move, name: Callable[[int], str]) -> str:
-    """Give a move with its choices, such as "Sneer on Asha, closing Right Speech". `name` gives a fighter's name."""
-    if not move.technique:
-        return "Rest"
-    words = move.technique if move.target is None else f"{move.technique} on {name(move.target)}"
-    choices = (("closing", move.closing), ("opening", move.opening))
-    return ", ".join([words, *(f"{verb} {quality}" for verb, quality in choices if quality)])
+def forecast(state: State, ctx: Context, combat: Combat, position: Position, effect: Effect) -> str:
+    """Say what a move would do in this position."""
+    now = moves.after(state.pack, position, effect)
+    text = news.outcome(ctx, state.pack, position, effect, now)
+    ending = f" {news.result(ctx, replace(combat, position=now))}" if now.end else ""
+    return text[0].upper() + text[1:] + ending

@@ -1,20 +1,16 @@
 """Sheets and combats as panels, and as data for scripts."""
 
-from typing import Any
-
-from diceless.games.dharma.commands.characters import nature_of
-from diceless.games.dharma.commands.deaths import days_to_rebirth
-from diceless.games.dharma.commands.queueing import side_seats, worded
 from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND
-from diceless.games.dharma.rules.automatic import strength_of
+from diceless.games.dharma.rules import news
+from diceless.games.dharma.rules.characters import nature_of, strength_of
+from diceless.games.dharma.rules.deaths import days_to_rebirth
 from diceless.games.dharma.rules.moves import END
+from diceless.games.dharma.rules.queues import side_seats, spoken_plan
 from diceless.games.dharma.state import DRIFT, Combat, State
-from diceless.games.dharma.views import news
 from diceless.games.dharma.views.descriptions import granted
-from diceless.kit.commands import Command, Number
-from diceless.kit.conflicts import numbered, running
+from diceless.kit.conflicts import running
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision, Reply
+from diceless.kit.decisions import Reply
 from diceless.kit.display import Panel, Part, Row, Track
 from diceless.kit.people import Character
 from diceless.kit.text.names import counted, listed
@@ -77,10 +73,12 @@ def standing(ctx: Context, combat: Combat) -> str:
 def queued(ctx: Context, combat: Combat, who: int) -> tuple[str, ...]:
     """Give a fighter's queued moves, if this seat is on their side."""
     plans = () if combat.over else combat.plans.get(who, ())
-    return tuple(worded(ctx, each) for each in plans) if plans and ctx.me.id in side_seats(ctx, combat, who) else ()
+    return (
+        tuple(spoken_plan(ctx, each) for each in plans) if plans and ctx.me.id in side_seats(ctx, combat, who) else ()
+    )
 
 
-def _panel(ctx: Context, combat: Combat) -> Panel:
+def combat_panel(ctx: Context, combat: Combat) -> Panel:
     position = combat.position
     parts: list[Part] = [Track(-END, END, position.number if combat.started else None)]
     parts += [Row("", f"{news.aims(ctx, position)}."), Row("", standing(ctx, combat))]
@@ -98,31 +96,4 @@ def _panel(ctx: Context, combat: Combat) -> Panel:
 
 
 def board(state: State, ctx: Context) -> list[Panel]:
-    return [_panel(ctx, each) for each in running(state.combats, ctx)]
-
-
-class Status(Command[State], frozen=True, kw_only=True, tag="status"):
-    """Read a combat, by default the newest: its number, its order and what is closed."""
-
-    role = "anyone"
-    reads = True
-    examples = ("status", "status #2")
-    conflict: Number = None
-
-    def decide(self, state: State, ctx: Context) -> Decision:
-        combat = numbered(state.combats, self.conflict, ctx)
-        position = combat.position
-        data: dict[str, Any] = {
-            "number": position.number if combat.started else None,
-            "round": position.round,
-            "turn": None if combat.mover is None else ctx.name(combat.mover),
-            "order": list(map(ctx.name, position.order)),
-            "closed": {ctx.name(who): sorted(position.closed_names(who)) for who in position.fighters},
-            "over": combat.over,
-            "winners": sorted(map(ctx.name, position.winners)),
-            "how": position.end.how if position.end else "impasse" if combat.over else None,
-            "conflict": combat.number,
-            "next_order": list(map(ctx.name, position.next_order)),
-            "withdrawn": combat.withdrawn,
-        }
-        yield Reply(data=data, panels=(_panel(ctx, combat),))
+    return [combat_panel(ctx, each) for each in running(state.combats, ctx)]

@@ -2,15 +2,16 @@
 
 from msgspec import Struct
 
-from diceless.games.dharma.commands import turns
-from diceless.games.dharma.commands.deaths import between_lives
 from diceless.games.dharma.pack.model import OWN_KIND, Background, Kind, Nature, Opponent, Strength
 from diceless.games.dharma.rules import lookup, moves
-from diceless.games.dharma.rules.automatic import strength_of
+from diceless.games.dharma.rules.characters import strength_of
+from diceless.games.dharma.rules.deaths import between_lives
 from diceless.games.dharma.rules.moves import END, RAISE, Effect
+from diceless.games.dharma.rules.news import spoken
+from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import Combat, Direction, State
 from diceless.games.dharma.views import offers, panels
-from diceless.games.dharma.views.descriptions import briefly, describe, gist, spoken
+from diceless.games.dharma.views.descriptions import briefly, describe, forecast, gist
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
@@ -184,7 +185,7 @@ def _cards(state: State, ctx: Context, combat: Combat, who: int) -> tuple[Card, 
     fighter, direction = position.fighters[who], position.direction(who)
 
     def way(effect: Effect) -> Way:
-        detail = turns.forecast(state, ctx, combat, position, effect)
+        detail = forecast(state, ctx, combat, position, effect)
         shared = effect.move.technique and len(pack.techniques[effect.move.technique].sources) > 1
         label = briefly(position, effect.move, ctx.name) + (f", from {effect.move.source}" if shared else "")
         offer = offers.for_move(pack, ctx, combat, who, effect.move, label, detail)
@@ -194,7 +195,7 @@ def _cards(state: State, ctx: Context, combat: Combat, who: int) -> tuple[Card, 
     cards = []
     for technique in moves.techniques_of(pack, fighter):
         sources = tuple(each for each in technique.sources if each in fighter.qualities)
-        vetoed = who == combat.mover and not turns.allowed(ctx, combat, technique.name)
+        vetoed = who == combat.mover and not may_use(ctx, combat, technique.name)
         found = [] if vetoed else moves.options(pack, position, technique.name)
         ways = tuple(map(way, sorted(found, key=lambda each: -each.push * direction)))
         barred = "" if ways else "Vetoed this turn" if vetoed else f"Closed: {', '.join(sources)}"

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import get_args
 
-from diceless.games.dharma.commands import deaths, turns, vetoes
-from diceless.games.dharma.commands.ladder import may_practise
-from diceless.games.dharma.rules import combat_flow, lookup, moves
-from diceless.games.dharma.rules.automatic import strength_of
+from diceless.games.dharma.rules import deaths, lookup, moves, news, vetoes
+from diceless.games.dharma.rules.characters import gainable, may_practise, strength_of
 from diceless.games.dharma.rules.difficulty import players_side
 from diceless.games.dharma.rules.moves import RAISE, REST
+from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import Combat, Level, State
-from diceless.games.dharma.views import news, offers
-from diceless.games.dharma.views.descriptions import describe
+from diceless.games.dharma.views import offers
+from diceless.games.dharma.views.descriptions import describe, forecast
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt
@@ -35,7 +34,7 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     practising = any(each.rung for each in visible(state.combats, ctx)[-1:])
     if idle and practising:
         yield from _next_rung(state, ctx)
-    for combat in vetoes.current(state, ctx):
+    for combat in vetoes.current_combats(state, ctx):
         yield from _veto(state, ctx, combat)
         yield from _meanwhile(state, ctx, combat)
     if idle or ctx.is_gm:
@@ -114,12 +113,12 @@ def _moves(state: State, ctx: Context, combat: Combat, who: int) -> list[Offer]:
     position, way = combat.position, combat.position.direction(who)
     found = []
     for name, group in groupby(moves.options(state.pack, position), lambda each: each.move.technique):
-        if name and not turns.allowed(ctx, combat, name):
+        if name and not may_use(ctx, combat, name):
             continue
         ways = list(group)
         best = max(ways, key=lambda each: each.push * way)
         ask = tuple(choice for choice in lookup.CHOICES if len({getattr(each.move, choice) for each in ways}) > 1)
-        detail = describe(state.pack.techniques[name]) if ask else turns.forecast(state, ctx, combat, position, best)
+        detail = describe(state.pack.techniques[name]) if ask else forecast(state, ctx, combat, position, best)
         offer = offers.for_move(
             state.pack, ctx, combat, who, best.move, f"{name} ({best.push:+})" if name else "Rest", detail, ask
         )
@@ -130,7 +129,7 @@ def _moves(state: State, ctx: Context, combat: Combat, who: int) -> list[Offer]:
 def _veto(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     if vetoes.moved_on(state, ctx, combat):
         return
-    found = (combat.recent[index] for index in vetoes.open_to(ctx, combat, ctx.me))
+    found = (combat.recent[index] for index in vetoes.vetoable(ctx, combat, ctx.me))
     if not combat.rung and (recent := next((each for each in found if ctx.me.id not in each.objectors), None)):
         name = ctx.name(recent.who)
         text = f"Did {name}'s {recent.move.technique} in round {recent.before.round} make no sense?"
@@ -200,10 +199,7 @@ def _aftermath(state: State, ctx: Context) -> Iterator[Prompt]:
     for each in ctx.known():
         sheet = state.sheets[each.id]
         if sheet.earned and sheet.alive and ctx.owner(each.id).id == ctx.me.id:
-            picks = [
-                Offer(name, "gain", {"quality": name, "actor": each.name})
-                for name in combat_flow.gainable(state.pack, sheet)
-            ]
+            picks = [Offer(name, "gain", {"quality": name, "actor": each.name}) for name in gainable(state.pack, sheet)]
             if picks:
                 text = f"{each.name} has earned an {sheet.earned[0]}."
                 yield Prompt(ctx.me.id, text, tuple(picks), optional=True, about=f"gain {ctx.ordinal(each.id)}")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from diceless.games.karma.commands.fields import Whom
+from diceless.games.karma.commands.fields import Whom, the_dead
 from diceless.games.karma.events import Written
 from diceless.games.karma.rules.ranks import PATHETIC, RANKS, Attribute
 from diceless.games.karma.rules.secrecy import readers
@@ -98,10 +98,6 @@ class Cost(Command[State], frozen=True, kw_only=True, tag="cost"):
         kept = ctx.keep(cost)
         yield Written(character.id, replace(sheet, costs=(*sheet.costs, kept), owes=max(sheet.owes - 1, 0)))
         yield Message(readers(sheet, ctx, character), f"What living has cost {character.name}: {kept}")
-
-
-def the_dead(state: State, ctx: Context) -> list[str]:
-    return [each.name for each in ctx.known() if not state.sheets[each.id].alive]
 
 
 class Revive(Command[State], frozen=True, kw_only=True, tag="revive"):

@@ -9,7 +9,7 @@ from diceless.games.karma.commands.fields import Against, With
 from diceless.games.karma.events import Declared, Opened, Sealed, Withdrew
 from diceless.games.karma.rules.lookup import able, trait_name
 from diceless.games.karma.rules.ranks import RANKS, Attribute
-from diceless.games.karma.rules.secrecy import keeper, need_point
+from diceless.games.karma.rules.secrecy import LAST_POINT, keeper, need_point
 from diceless.games.karma.state import Conflict, Declaration, State
 from diceless.kit.commands import As, Command, Flag, Keyword, Number, Subject, Text, characters
 from diceless.kit.conflicts import next_number, pick, running
@@ -19,8 +19,6 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Message
 from diceless.kit.people import Character
 from diceless.kit.text.names import fold, fold_text, joined, listed
-
-LAST_POINT = "Careful: that is the last point, so a lethal loss would mean death."
 
 
 def _spending(state: State, ctx: Context, character: Character, number: int | None) -> str:

@@ -50,3 +50,7 @@ With = Annotated[
         word="with", help="The Trait that you use", choices=own_traits, narrowed=_actors_traits, open=True, quotes=True
     ),
 ]
+
+
+def the_dead(state: State, ctx: Context) -> list[str]:
+    return [each.name for each in ctx.known() if not state.sheets[each.id].alive]

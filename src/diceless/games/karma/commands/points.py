@@ -4,10 +4,11 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from diceless.games.karma.commands.belongings import Revive, the_dead
-from diceless.games.karma.commands.editing import Set, edited
-from diceless.games.karma.commands.fields import Whom
+from diceless.games.karma.commands.belongings import Revive
+from diceless.games.karma.commands.editing import Set
+from diceless.games.karma.commands.fields import Whom, the_dead
 from diceless.games.karma.events import Suggested, Written
+from diceless.games.karma.rules.edits import edited
 from diceless.games.karma.rules.lookup import able
 from diceless.games.karma.rules.ranks import FULL_POOL
 from diceless.games.karma.rules.secrecy import need_point, readers

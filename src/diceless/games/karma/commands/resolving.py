@@ -5,17 +5,16 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from diceless.games.karma.events import Flipped, Resolved, Written
-from diceless.games.karma.rules.comparison import best, compare, ladder, reaches, standing
-from diceless.games.karma.rules.progress import newly_earned
+from diceless.games.karma.rules.comparison import best, compare, reaches, standing
 from diceless.games.karma.rules.ranks import RANKS, RankName
-from diceless.games.karma.rules.secrecy import comparison_is_open, keeper
-from diceless.games.karma.state import Conflict, Result, Sheet, Standing, State
+from diceless.games.karma.rules.results import announce, sheet_after
+from diceless.games.karma.state import Conflict, Result, State
 from diceless.kit.commands import Command, Flag, Keyword, Number, Text
 from diceless.kit.conflicts import pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
-from diceless.kit.events import GM, Audience, Message
+from diceless.kit.events import Audience, Message
 from diceless.kit.text.names import listed
 
 
@@ -55,9 +54,11 @@ class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
             result = Result(standings, winner, step)
         result = self._with_fates(conflict, result, ctx)
         yield Resolved(conflict.number, result)
-        sheets = {each.character: _after(state.sheets[each.character], conflict, result, each) for each in standings}
+        sheets = {
+            each.character: sheet_after(state.sheets[each.character], conflict, result, each) for each in standings
+        }
         yield from map(Written, sheets, sheets.values())
-        yield from _announce(state, ctx, conflict, result, sheets)
+        yield from announce(state, ctx, conflict, result, sheets)
         if self.narration:
             yield Message(Audience(scene=conflict.scene), self.narration, "story", by="GM")
         yield Reply(
@@ -90,61 +91,3 @@ class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
         )
         died = tuple(each.character for each in doomed if each.character not in saved)
         return replace(result, practice=self.practice, saved=saved, died=died)
-
-
-def _after(sheet: Sheet, conflict: Conflict, result: Result, one: Standing) -> Sheet:
-    saved, won = one.character in result.saved, one.side == result.winner
-    karma = None if one.pool is None else one.pool - one.spent - saved
-    sheet = replace(sheet, karma=karma, owes=sheet.owes + saved, alive=one.character not in result.died, settled=True)
-    name = sheet.spelling(conflict.declared[one.character].trait)
-    trait = sheet.trait(name)
-    if result.practice or trait.kind != "skill":
-        return sheet
-    if sheet.training and sheet.training.trait == name:
-        sheet = replace(sheet, training=replace(sheet.training, weeks=sheet.training.weeks + 1))
-    used = replace(trait, uses=trait.uses + 1, wins=trait.wins + won, losses=trait.losses + (not won))
-    return sheet.with_trait(name, used)
-
-
-def verdict(conflict: Conflict, result: Result, ctx: Context) -> str:
-    winners = conflict.side(result.winner)
-    if not winners:
-        return f"{conflict.names(0, ctx)} {'fails' if len(conflict.sides) == 1 else 'fail'}"
-    return f"{conflict.names(result.winner, ctx)} {'wins' if len(winners) == 1 else 'win'}"
-
-
-def _announce(state: State, ctx: Context, conflict: Conflict, result: Result, sheets: dict[int, Sheet]) -> Decision:
-    """Tell the scene what it may know, and the GM the rest."""
-    public = [f"Conflict #{conflict.number}: {verdict(conflict, result, ctx)}."]
-    ordered = sorted(result.standings, key=lambda each: each.side != result.winner)
-    public += [
-        f"{ctx.name(each)} dies{'' if ctx.is_npc(each) else ', with no Karma to save them'}." for each in result.died
-    ]
-    public += [
-        f"{ctx.name(each)} should be dead, but gives up a point of Karma and lives, with {sheets[each].karma} left."
-        for each in result.saved
-    ]
-    for one in ordered:
-        said, got = conflict.declared[one.character], "achieves" if one.side == result.winner else "misses"
-        public.append(f"{ctx.name(one.character)}, with {said.method}, {got} the goal: {said.goal:sentence}")
-    is_open = comparison_is_open(conflict, ctx)
-    private = public if is_open else [f"How conflict #{conflict.number} was decided, for the GM alone:"]
-    private.append(ladder(conflict, result, ctx).explanation)
-    for one in ordered:
-        name, sheet = ctx.name(one.character), sheets[one.character]
-        if one.spent:
-            left = "" if one.character in result.saved else f", which leaves {sheet.karma}"
-            (private if ctx.is_npc(one.character) else public).append(f"{name} spent a point{left}.")
-        trait = sheet.spelling(conflict.declared[one.character].trait)
-        if sheet.alive and not ctx.is_npc(one.character):
-            earned = newly_earned(state.sheets[one.character], sheet, trait, ctx)
-            public += [f"{name}'s {earned}"] * bool(earned)
-    public += ["It was practice, and counts toward no Skill."] * result.practice
-    public += [f"Only the GM sees the {'comparison' if conflict.opposed else 'difficulty'}."] * (not is_open)
-    yield Message(Audience(scene=conflict.scene), "\n".join(public))
-    if not is_open:
-        yield Message(GM, " ".join(private))
-    for one in ordered:
-        if one.character in conflict.seals and not one.spent:
-            news = f"{ctx.name(one.character)}'s sealed spend did nothing, since the pool was empty by then."
-            yield Message(Audience(seats=(keeper(ctx, one.character),)), news)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from diceless.games.karma.commands.fields import Declarer, Whom
 from diceless.games.karma.events import Cancelled, Reworded, SentBack, Shown, Written
 from diceless.games.karma.rules.comparison import ladder
+from diceless.games.karma.rules.lookup import may_cancel
 from diceless.games.karma.state import Conflict, State
 from diceless.games.karma.views.sheets import sheet_panel, sheet_view
 from diceless.kit.commands import Command, Flag, Number, Subject, Text, characters
@@ -65,10 +66,6 @@ class SendBack(Command[State], frozen=True, kw_only=True, tag="send-back"):
         method, why = conflict.declared[character.id].method, f": {ctx.keep(self.why):sentence}" if self.why else "."
         news = f"The GM sends back {character.name}'s {method} in conflict #{conflict.number}{why}"
         yield Message(Audience(scene=conflict.scene), f"{news} {character.name} must choose again.")
-
-
-def may_cancel(conflict: Conflict, ctx: Context) -> bool:
-    return ctx.is_gm or all(ctx.controls(ctx.cast.characters[each]) for each in conflict.declared)
 
 
 class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):

@@ -1,1 +1,1 @@
-"""Karma's rules page, sample adventure and ready characters, and its character files."""
+"""Karma's data files: the rules page, the sample adventure and the ready characters."""

@@ -98,3 +98,10 @@ def _explained(rung: Rung, names: tuple[str, str], winner: int) -> str:
         return f"The coin falls for {names[winner]}."
     verb = "ties with" if rung.outcome == "tied" else "beats"
     return f"{names[winner]}'s {rung.values[winner]} {verb} {names[1 - winner]}'s {rung.values[1 - winner]}."
+
+
+def verdict(conflict: Conflict, result: Result, ctx: Context) -> str:
+    winners = conflict.side(result.winner)
+    if not winners:
+        return f"{conflict.names(0, ctx)} {'fails' if len(conflict.sides) == 1 else 'fail'}"
+    return f"{conflict.names(result.winner, ctx)} {'wins' if len(winners) == 1 else 'win'}"

@@ -1,44 +1,12 @@
 """From what was typed to what was meant: which Trait, and whether the character can act."""
 
-import re
 from collections.abc import Iterable
-from typing import get_args
 
-from msgspec import Struct
-
-from diceless.games.karma.state import Kind, Mark, Sheet, State
+from diceless.games.karma.state import Conflict, Sheet, State
+from diceless.kit.context import Context
 from diceless.kit.errors import Refused
 from diceless.kit.people import Character
-from diceless.kit.text.names import clipped, fold, is_quoted, match, new_name
-
-_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
-_MARKS: dict[str, Mark] = {"tag": "tag", "tank": "tank", "plain": ""}
-_LABEL = re.compile(r"\( ?(\w+) ?\)(?![^\"“”]*[\"”][^\"“”]*$)")  # In brackets, but not inside a quoted name.
-_LAST_WORD = re.compile(r" ?[:=] ?(?=\w+$)")  # People also write "Might: good" and "Might=good".
-
-
-class Item(Struct, frozen=True):
-    """One item of a list, such as "Law (knowledge) good": a name, labels in brackets, and a last word."""
-
-    name: str
-    value: str
-    kind: Kind | None
-    mark: Mark | None
-
-
-def read_item(typed: str) -> Item:
-    text = " ".join(typed.split())
-    if len(text) > 200:
-        raise Refused(f"“{clipped(text, 40)}” is too long for a name and a rank. Put commas between the items.")
-    kind, mark = None, None
-    for label in reversed(list(_LABEL.finditer(text))):
-        if word := match(label[1], [*_KINDS, *_MARKS], "kind of Trait"):
-            kind, mark = _KINDS.get(word, kind), _MARKS.get(word, mark)
-            text = f"{text[: label.start()]} {text[label.end() :]}"
-    name, _, value = _LAST_WORD.sub(" ", " ".join(text.split()).rstrip(".")).rpartition(" ")
-    if not name and (kind or mark):
-        raise Refused(f"“{clipped(typed)}” needs both a name and a rank, such as “Law (knowledge) good”.")
-    return Item(name, value, kind, mark)
+from diceless.kit.text.names import fold, is_quoted, match, new_name
 
 
 def trait_name(typed: str, listed_names: Iterable[str]) -> str:
@@ -60,3 +28,7 @@ def able(state: State, character: Character) -> Sheet:
     if sheet.lacks:
         raise Refused(f"{character.name} is not finished. Their player still has to give “{sheet.lacks[0]}”.")
     return sheet
+
+
+def may_cancel(conflict: Conflict, ctx: Context) -> bool:
+    return ctx.is_gm or all(ctx.controls(ctx.cast.characters[each]) for each in conflict.declared)

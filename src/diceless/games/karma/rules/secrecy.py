@@ -63,3 +63,6 @@ def need_point(state: State, ctx: Context, character: Character, instead: str, a
         verb = "is already" if keeper(ctx, character.id) == ctx.me.id else "may already be"
         raise Refused(f"All of {character.name}'s Karma {verb} promised, to a conflict or a suggestion. {instead}")
     return free
+
+
+LAST_POINT = "Careful: that is the last point, so a lethal loss would mean death."

@@ -1,17 +1,13 @@
 """A conflict, as a seat may see it."""
 
-import msgspec
 from msgspec import Struct
 
-from diceless.games.karma.commands.resolving import verdict
-from diceless.games.karma.rules.comparison import Ladder, ladder
+from diceless.games.karma.rules.comparison import Ladder, ladder, verdict
 from diceless.games.karma.rules.ranks import RANKS
 from diceless.games.karma.rules.secrecy import comparison_is_open, free_points, own_seal
 from diceless.games.karma.state import Conflict, State
-from diceless.kit.commands import Command, Number
-from diceless.kit.conflicts import numbered, running
+from diceless.kit.conflicts import running
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Part, Row, Section
 from diceless.kit.text.names import counted, listed
 
@@ -117,20 +113,3 @@ def board(state: State, ctx: Context) -> list[Panel]:
     if state.weeks:
         panels.append(Panel("Story time", (Row("", f"{counted(state.weeks, 'week')} since the start"),)))
     return panels
-
-
-class Status(Command[State], frozen=True, kw_only=True, tag="status"):
-    """Read a conflict: by default the newest."""
-
-    role = "anyone"
-    reads = True
-    examples = ("status", "status #2")
-    number: Number = None
-
-    def decide(self, state: State, ctx: Context) -> Decision:
-        conflict = numbered(state.conflicts, self.number, ctx)
-        shown = card(state, ctx, conflict)
-        data = msgspec.json.decode(msgspec.json.encode(shown))
-        if shown.ladder and conflict.result:
-            data["decided_by"] = conflict.result.step
-        yield Reply(data=data, panels=(card_panel(shown),))

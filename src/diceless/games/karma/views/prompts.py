@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from diceless.games.karma.commands.declaring import LAST_POINT
-from diceless.games.karma.commands.reviewing import may_cancel
+from diceless.games.karma.rules.lookup import may_cancel
 from diceless.games.karma.rules.progress import progress
 from diceless.games.karma.rules.ranks import AVERAGE, OUTSTANDING, RANKS, STUDY_MONTHS
-from diceless.games.karma.rules.secrecy import free_points, own_seal
+from diceless.games.karma.rules.secrecy import LAST_POINT, free_points, own_seal
 from diceless.games.karma.state import Conflict, Sheet, State
 from diceless.games.karma.views.sheets import best_method, usable
 from diceless.kit.conflicts import running

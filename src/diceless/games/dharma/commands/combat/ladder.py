@@ -4,13 +4,12 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from diceless.games.dharma.commands.challenges import line_up, usual_direction
-from diceless.games.dharma.commands.characters import enter, free_name, opponent_sheet
 from diceless.games.dharma.events import Challenged
-from diceless.games.dharma.rules import lookup
+from diceless.games.dharma.rules import lookup, news
+from diceless.games.dharma.rules.challenges import line_up, usual_direction
+from diceless.games.dharma.rules.characters import enter, free_name, may_practise, opponent_sheet
 from diceless.games.dharma.rules.moves import LOWER
 from diceless.games.dharma.state import Combat, Level, State
-from diceless.games.dharma.views import news
 from diceless.kit.commands import As, Command, Flag, Subject
 from diceless.kit.conflicts import next_number, running
 from diceless.kit.context import Context
@@ -18,10 +17,6 @@ from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.people import ONLOOKER
 from diceless.kit.text.names import find
-
-
-def may_practise(state: State, ctx: Context) -> bool:
-    return bool(state.pack.ladder) and (ctx.is_gm or ctx.players() == [ctx.me])
 
 
 def _rungs(state: State, _: Context) -> list[str]:
@@ -66,7 +61,7 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
         position = line_up(state.pack, ctx, direction, [(who.id, sheet)], [(opponent.id, theirs)])
         combat = Combat(next_number(state.combats, ctx, scene), scene, position, None, True, rung, level=self.level)
         yield Challenged(combat)
-        yield news.tell(
+        yield news.message(
             state, combat, f"{who.name} takes on {opponent.name} for practice: rung {rung} of {len(ladder)}."
         )
 

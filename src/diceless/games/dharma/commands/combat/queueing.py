@@ -2,15 +2,13 @@
 
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from diceless.games.dharma.commands import fields
-from diceless.games.dharma.commands.turns import allowed, needs_account
 from diceless.games.dharma.events import Queued, Unqueued
 from diceless.games.dharma.rules import combat_flow, lookup
-from diceless.games.dharma.rules.moves import REST, Effect, Move, Position
+from diceless.games.dharma.rules.combat_flow import require_account
+from diceless.games.dharma.rules.moves import REST, Move, Position
+from diceless.games.dharma.rules.queues import playable, side_seats, spoken_plan
 from diceless.games.dharma.state import Combat, Plan, State
-from diceless.games.dharma.views.descriptions import spoken
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, PostedLater
@@ -21,59 +19,8 @@ from diceless.kit.text.names import fold
 MOST = 10  # queued moves for one character in one combat
 
 
-def side_seats(ctx: Context, combat: Combat, who: int) -> set[int]:
-    return {ctx.owner(each).id for each in combat.position.side(combat.position.fighters[who].side)}
-
-
 def _to_side(ctx: Context, combat: Combat, who: int, text: str) -> Message:
     return Message(Audience(tuple(sorted({ctx.me.id, *side_seats(ctx, combat, who)}))), text)
-
-
-def worded(ctx: Context, plan: Plan) -> str:
-    return spoken(plan.move, ctx.name) + ("" if plan.fallback is None else f", or else {plan.fallback or 'rest'}")
-
-
-def _strongest(state: State, ctx: Context, combat: Combat, wished: Move) -> Effect:
-    """Settle the choices that a queued move left open, by the biggest push its own way."""
-    position = combat.position
-    if not allowed(ctx, combat, wished.technique):
-        raise Refused(f"{wished.technique} was vetoed this turn.")
-    way = position.direction(position.order[position.turn])
-    return max(lookup.ways(state.pack, ctx, position, wished), key=lambda each: each.push * way)
-
-
-def _playable(state: State, ctx: Context, combat: Combat, plan: Plan) -> tuple[Effect, list[Message]]:
-    """Give the move that a plan comes to now, with its prose, or refuse it."""
-    who = combat.position.order[combat.position.turn]
-    try:
-        effect, how = _strongest(state, ctx, combat, plan.move), plan.how
-    except Refused as refusal:
-        if plan.fallback is None:
-            raise
-        try:
-            effect = _strongest(state, ctx, combat, Move(plan.fallback))
-        except Refused:
-            raise refusal from None
-        how = plan.fallback_how
-    unexplained = not how and (effect.move.technique or plan.move.technique)
-    return effect, [combat_flow.stock_line(state, ctx, combat, effect.move)] if unexplained else combat_flow.post(
-        ctx, combat, who, how
-    )
-
-
-def run_next(state: State, ctx: Context, combat: Combat, who: int) -> Decision:
-    """Play the mover's first queued move, or stop the queue and hand its prose back."""
-    plans = combat.plans[who]
-    try:
-        effect, prose = _playable(state, ctx, combat, plans[0])
-    except Refused as refusal:
-        yield Unqueued(combat.number, who)
-        dropped = "; ".join(worded(ctx, each) + (f" (“{each.how}”)" if each.how else "") for each in plans)
-        text = f"{ctx.name(who)}'s queue has stopped, and it is their turn. {refusal} It held: {dropped}."
-        yield Message(Audience((ctx.owner(who).id,)), text)
-        return
-    yield from (replace(each, by=each.by and ctx.name(who), author=ctx.owner(who).id) for each in prose)
-    yield from combat_flow.make_move(state, ctx, combat, effect, ctx.name(who), itself=True, queued=True)
 
 
 def _moves(state: State, ctx: Context) -> list[str]:
@@ -109,10 +56,10 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
         move = _wished(state, ctx, position, self.technique, self.target, self.source, self.closing, self.opening)
         fallback = _wished(state, ctx, position, self.fallback, "", "", "", "").technique if self.fallback else None
         if move.technique:
-            needs_account(combat, move.technique, self.how)
+            require_account(combat, move.technique, self.how)
         plan = Plan(move, ctx.keep(self.how), fallback, ctx.keep(self.saying))
         if combat.mover == who:
-            effect, prose = _playable(state, ctx, combat, plan)
+            effect, prose = playable(state, ctx, combat, plan)
             yield from prose
             yield from combat_flow.make_move(state, ctx, combat, effect, ctx.acting(who))
             return
@@ -120,7 +67,7 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
             raise Refused(f"A queue holds {MOST} moves. Wait until one is played, or start again with “unqueue”.")
         yield Queued(combat.number, who, plan)
         yield PostedLater(Audience(scene=combat.scene))
-        yield _to_side(ctx, combat, who, f"{ctx.acting(who)} queues {worded(ctx, plan)}. Only their side is told.")
+        yield _to_side(ctx, combat, who, f"{ctx.acting(who)} queues {spoken_plan(ctx, plan)}. Only their side is told.")
 
 
 def _wished(state: State, ctx: Context, position: Position, technique: str, *choices: str) -> Move:

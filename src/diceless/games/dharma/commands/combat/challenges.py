@@ -6,15 +6,13 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from diceless.games.dharma.commands import fields
-from diceless.games.dharma.commands.corrections import in_range
 from diceless.games.dharma.events import Arranged, Challenged
-from diceless.games.dharma.pack.model import Nature, Pack
-from diceless.games.dharma.rules import combat_flow, lookup, moves
+from diceless.games.dharma.rules import combat_flow, lookup, moves, news
+from diceless.games.dharma.rules.challenges import in_range, line_up, opposed
 from diceless.games.dharma.rules.difficulty import players_side
-from diceless.games.dharma.rules.moves import LOWER, RAISE, Position
-from diceless.games.dharma.state import SIGN, Combat, Direction, Level, Sheet, State
-from diceless.games.dharma.views import news
-from diceless.games.dharma.views.descriptions import spoken
+from diceless.games.dharma.rules.moves import RAISE, Position
+from diceless.games.dharma.rules.news import spoken
+from diceless.games.dharma.state import SIGN, Combat, Direction, Level, State
 from diceless.kit.commands import As, Command, Flag, Keyword, Number, Subject, Text
 from diceless.kit.conflicts import next_number, pick
 from diceless.kit.context import Context
@@ -22,27 +20,6 @@ from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.people import Character
 from diceless.kit.text.names import listed
-
-Side = Sequence[tuple[int, Sheet]]
-
-
-def usual_direction(nature: Nature, against: int) -> int:
-    return {"awake": RAISE, "ignorant": LOWER}.get(nature, -against)
-
-
-def line_up(pack: Pack, ctx: Context, direction: int, starters: Side, opponents: Side) -> Position:
-    fighters = [
-        moves.fighter(pack, who, side, sheet.qualities)
-        for side, members in enumerate((starters, opponents))
-        for who, sheet in members
-    ]
-    rounds = ctx.rules["rounds"]
-    directions = (direction, usual_direction(opponents[0][1].nature, direction))
-    return moves.begin(fighters, directions, None if rounds == "none" else int(rounds))
-
-
-def opposed(position: Position, opposing: Direction | None) -> Position:
-    return replace(position, directions=(position.directions[0], SIGN[opposing])) if opposing else position
 
 
 def _must_agree(ctx: Context, position: Position, chooser: int) -> tuple[int, ...]:
@@ -108,7 +85,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
         yield Challenged(combat)
         yield from combat_flow.post(ctx, combat, starter, self.how)
         beside = f", beside {news.names(ctx, allies)}," if allies else ""
-        yield news.tell(
+        yield news.message(
             state,
             combat,
             f"{ctx.acting(starter)}{beside} challenges {news.names(ctx, position.side(1))},",
@@ -136,7 +113,7 @@ class Agree(Command[State], frozen=True, kw_only=True, tag="agree"):
         awaiting = tuple(each for each in combat.awaiting if ctx.owner(each).id != ctx.owner(who).id)
         yield Arranged(combat.number, combat.position, awaiting)
         way = "raise" if combat.position.direction(who) == RAISE else "lower"
-        yield news.tell(state, combat, f"{ctx.acting(who)} agrees to {way} the number.", _next_step(ctx, awaiting))
+        yield news.message(state, combat, f"{ctx.acting(who)} agrees to {way} the number.", _next_step(ctx, awaiting))
 
 
 def challenged(combat: Combat) -> list[int]:
@@ -161,7 +138,7 @@ class ChooseDirection(Command[State], frozen=True, kw_only=True, tag="direction"
         awaiting = (*(each for each in combat.awaiting if each in position.side(0)), *_must_agree(ctx, position, who))
         yield Arranged(combat.number, position, awaiting)
         chosen = f"{ctx.acting(who)} chooses to {self.direction} the number."
-        yield news.tell(state, combat, chosen, _next_step(ctx, awaiting))
+        yield news.message(state, combat, chosen, _next_step(ctx, awaiting))
 
 
 class SetNumber(Command[State], frozen=True, kw_only=True, tag="number"):
@@ -194,7 +171,7 @@ class SetNumber(Command[State], frozen=True, kw_only=True, tag="number"):
         if self.number is None:
             yield Arranged(combat.number, position, level=self.level)
             side = news.names(ctx, position.side(players_side(ctx, position)))
-            yield news.tell(state, combat, f"The GM asks for a number that is {self.level} for {side}.")
+            yield news.message(state, combat, f"The GM asks for a number that is {self.level} for {side}.")
         else:
             position = replace(position, number=in_range(self.number))
             yield from combat_flow.start(state, ctx, combat, position, f"The GM sets the number at {self.number}.")

@@ -1,10 +1,10 @@
 """What happens in a combat, in sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Pack, Which
-from diceless.games.dharma.rules.moves import END, RAISE, Effect, Position
-from diceless.games.dharma.state import Combat, Sheet, State
+from diceless.games.dharma.pack.model import Pack, Which
+from diceless.games.dharma.rules.moves import END, RAISE, Effect, Move, Position
+from diceless.games.dharma.state import Combat, State
 from diceless.kit.context import Context
 from diceless.kit.events import OPEN_TABLE, Audience, Message
 from diceless.kit.text.names import counted, joined, listed
@@ -20,7 +20,7 @@ def side_does(ctx: Context, position: Position, side: int, verb: str) -> str:
     return f"{names(ctx, members)} {verb}{'s' if len(members) == 1 else ''}"
 
 
-def tell(state: State, combat: Combat, *sentences: str) -> Message:
+def message(state: State, combat: Combat, *sentences: str) -> Message:
     """Tell a combat's news, under its number if it might be taken for another's."""
     crowded = combat.scene != OPEN_TABLE or any(
         each.number != combat.number and not each.over and each.scene == OPEN_TABLE for each in state.combats.values()
@@ -125,11 +125,10 @@ def _why_nobody(position: Position) -> str:
     return f"the number is {number} and neither side was {'raising' if number > 0 else 'lowering'}"
 
 
-def imbalance(pack: Pack, name: str, sheet: Sheet) -> str:
-    """Point out when the other kind of quality outnumbers a character's own."""
-    if sheet.nature == "object":
-        return ""
-    own, other = OWN_KIND[sheet.nature], OTHER_KIND[sheet.nature]
-    if len(pack.of_kind(other, sheet.qualities)) <= len(pack.of_kind(own, sheet.qualities)):
-        return ""
-    return f"{name}'s {other}s now outnumber their {own}s. The GM may change their nature, with “nature”."
+def spoken(move: Move, name: Callable[[int], str]) -> str:
+    """Give a move with its choices, such as "Sneer on Asha, closing Right Speech". `name` gives a fighter's name."""
+    if not move.technique:
+        return "Rest"
+    words = move.technique if move.target is None else f"{move.technique} on {name(move.target)}"
+    choices = (("closing", move.closing), ("opening", move.opening))
+    return ", ".join([words, *(f"{verb} {quality}" for verb, quality in choices if quality)])

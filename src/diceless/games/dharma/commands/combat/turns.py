@@ -2,41 +2,21 @@
 
 from typing import Annotated
 
-from msgspec.structs import replace
-
 from diceless.games.dharma.commands import fields
 from diceless.games.dharma.events import YieldOffered
-from diceless.games.dharma.rules import combat_flow, lookup, moves
-from diceless.games.dharma.rules.moves import Effect, Position
+from diceless.games.dharma.rules import combat_flow, lookup, moves, news
+from diceless.games.dharma.rules.combat_flow import require_account
+from diceless.games.dharma.rules.lookup import players_among
+from diceless.games.dharma.rules.moves import Effect
+from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import Combat, State
-from diceless.games.dharma.views import news
+from diceless.games.dharma.views.descriptions import forecast
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
 from diceless.kit.conflicts import pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.people import Seat
 from diceless.kit.text.names import listed
-
-
-def forecast(state: State, ctx: Context, combat: Combat, position: Position, effect: Effect) -> str:
-    """Say what a move would do in this position."""
-    now = moves.after(state.pack, position, effect)
-    text = news.outcome(ctx, state.pack, position, effect, now)
-    ending = f" {news.result(ctx, replace(combat, position=now))}" if now.end else ""
-    return text[0].upper() + text[1:] + ending
-
-
-def allowed(ctx: Context, combat: Combat, technique: str) -> bool:
-    """An NPC must pick another technique after a veto. A player may try the same one with a better account."""
-    return not (
-        combat.mover and ctx.is_npc(combat.mover) and any(each.technique == technique for each in combat.barred)
-    )
-
-
-def needs_account(combat: Combat, technique: str, how: str) -> None:
-    if not how and not combat.rung:
-        raise Refused(f"Say how {technique} is done: add a colon and a few words, as in “: I bow, and wait”.")
 
 
 class Use(Command[State], frozen=True, kw_only=True, tag="use"):
@@ -61,13 +41,13 @@ class Use(Command[State], frozen=True, kw_only=True, tag="use"):
         wished = lookup.wish(
             state.pack, ctx, position, self.technique, self.target, self.source, self.closing, self.opening
         )
-        if not allowed(ctx, combat, wished.technique):
+        if not may_use(ctx, combat, wished.technique):
             raise Refused(f"{wished.technique} was vetoed this turn. Use another technique, or “rest”.")
         return combat, who, lookup.the_way(state.pack, ctx, position, wished)
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who, effect = self._meant(state, ctx)
-        needs_account(combat, effect.move.technique, self.how)
+        require_account(combat, effect.move.technique, self.how)
         yield from combat_flow.post(ctx, combat, who, self.how)
         yield from combat_flow.make_move(state, ctx, combat, effect, ctx.acting(who))
 
@@ -88,10 +68,6 @@ class Rest(Command[State], frozen=True, kw_only=True, tag="rest"):
         combat, who = lookup.turn(state, ctx, self.conflict, self.actor)
         yield from combat_flow.post(ctx, combat, who, self.how)
         yield from combat_flow.make_move(state, ctx, combat, moves.resting(0), ctx.acting(who))
-
-
-def players_among(ctx: Context, fighters: list[int]) -> list[Seat]:
-    return list({seat.id: seat for seat in map(ctx.owner, fighters) if seat.role == "player"}.values())
 
 
 class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
@@ -117,7 +93,7 @@ class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
         if seat in combat.yielding:
             raise Refused(f"You have offered to yield already. {rest} To go alone, “leave”.")
         yield YieldOffered(combat.number, seat)
-        yield news.tell(state, combat, f"{ctx.acting(who)} offers to yield.", rest)
+        yield news.message(state, combat, f"{ctx.acting(who)} offers to yield.", rest)
 
 
 class Join(Command[State], frozen=True, kw_only=True, tag="join"):

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+from diceless.games.balance.events import Opened
 from diceless.games.balance.rules.pools import Pools, facts_in_words
 from diceless.games.balance.state import Conflict, characters_of
 from diceless.kit.context import Context
 from diceless.kit.events import Audience, Message
-from diceless.kit.people import Seat
-from diceless.kit.text.names import joined, listed
+from diceless.kit.people import Character, Seat
+from diceless.kit.text.names import counted, joined, listed
 from diceless.kit.words import Words
 
 REFEREE = "The Referee"
@@ -75,3 +76,13 @@ def how_decided(conflict: Conflict, ctx: Context) -> str:
 
 def already_decided(conflict: Conflict, ctx: Context) -> str:
     return f"Conflict #{conflict.number} is already a {conflict.outcome}, since {how_decided(conflict, ctx)}."
+
+
+def growth_reminder(evenings: int) -> str:
+    return f"After {counted(evenings, 'evening')} of play, it is time for the pools to grow."
+
+
+def announcement(opened: Opened, opener: Character | None, ctx: Context) -> str:
+    who = ctx.acting(opener.id) if opener else REFEREE
+    whose = "" if opener and opened.characters == (opener.id,) else f" for {with_a_stake(opened.conflict, ctx)}"
+    return f"{who} opens conflict #{opened.number}{whose}. At stake: {opened.stakes:quoted}"

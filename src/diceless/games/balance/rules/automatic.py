@@ -1,0 +1,25 @@
+"""What the table does without a command: dealing pools to a player who has none."""
+
+from diceless.games.balance.events import PoolsSet
+from diceless.games.balance.rules.sentences import amounts, player_name
+from diceless.games.balance.state import State, characters_of
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.events import Audience, Message
+from diceless.kit.game import Automatic
+
+
+def deal_missing_pools(state: State, ctx: Context) -> Automatic | None:
+    """Deal pools to a player who was given their first character, instead of making one."""
+    heirs = [seat for seat in ctx.players() if seat.id not in state.pools and characters_of(seat.id, ctx)]
+
+    def deal(ctx: Context) -> Decision:
+        for seat in heirs:
+            pools = state.pools_of(seat.id, ctx)
+            yield PoolsSet(seat.id, pools.dharma, pools.karma)
+            yield Message(
+                Audience(scene=seat.scene),
+                f"{player_name(seat, ctx)} starts with {seat.name}'s own pools: {amounts(pools)}.",
+            )
+
+    return (lambda: deal) if heirs else None

@@ -1,0 +1,1 @@
+"""The commands that start, fight, read and analyse a combat."""

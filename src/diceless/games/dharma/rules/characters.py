@@ -1,0 +1,75 @@
+"""Bringing a character into the story, and what its sheet allows."""
+
+from collections.abc import Generator
+from typing import Any
+
+from diceless.games.dharma.events import SheetWritten
+from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Opponent, Pack, Strength
+from diceless.games.dharma.state import Sheet, State
+from diceless.kit.context import Context
+from diceless.kit.events import Event, Message
+from diceless.kit.people import Character
+from diceless.kit.text.names import fold, joined, listed
+
+
+def summary(pack: Pack, sheet: Sheet) -> str:
+    """Give a sheet in a sentence or two."""
+    held = (
+        f"{kind.title()}s: {listed(names)}."
+        for kind in OWN_KIND.values()
+        if (names := pack.of_kind(kind, sheet.qualities))
+    )
+    gear = f"Gear: {sheet.gear.rstrip('.')}." if sheet.gear else ""
+    return joined(" ".join(held) or "With no qualities, it can only rest.", gear)
+
+
+def nature_of(sheet: Sheet) -> str:
+    return "an object" if sheet.nature == "object" else sheet.nature.title()
+
+
+def enter(
+    state: State, ctx: Context, name: str, sheet: Sheet, seat: int | None, hidden: bool = False
+) -> Generator[Event[Any] | Message, None, Character]:
+    character = yield from ctx.enrol(name, seat, hidden)
+    yield SheetWritten(character.id, sheet)
+    facts = [nature_of(sheet), sheet.background, "" if seat is None else f"played by {ctx.seats[seat].name}"]
+    facts += [f"once {sheet.past_lives[-1]}"] if sheet.past_lives else []
+    facts += [f"plays itself at {sheet.strength} strength"] if sheet.strength else []
+    arrives = "waits out of the players' sight" if hidden else "enters the story"
+    introduction = f"{character.name} {arrives} ({', '.join(filter(None, facts))})."
+    yield Message(ctx.told_of(character), joined(introduction, sheet.text, summary(state.pack, sheet)))
+    return character
+
+
+def opponent_sheet(opponent: Opponent, strength: Strength | None) -> Sheet:
+    return Sheet(opponent.nature, opponent.qualities, text=opponent.text, strength=strength)
+
+
+def free_name(ctx: Context, name: str) -> str:
+    """Give the name, or "Name 2" and so on if it is taken. Hidden NPCs do not count: the number would betray one."""
+    taken = {fold(each.name) for each in ctx.known() if not each.hidden or ctx.me.scene in each.scenes}
+    spares = (f"{name[:75]} {n}" for n in range(2, len(taken) + 3))
+    return next(each for each in (name, *spares) if fold(each) not in taken)
+
+
+def imbalance(pack: Pack, name: str, sheet: Sheet) -> str:
+    """Point out when the other kind of quality outnumbers a character's own."""
+    if sheet.nature == "object":
+        return ""
+    own, other = OWN_KIND[sheet.nature], OTHER_KIND[sheet.nature]
+    if len(pack.of_kind(other, sheet.qualities)) <= len(pack.of_kind(own, sheet.qualities)):
+        return ""
+    return f"{name}'s {other}s now outnumber their {own}s. The GM may change their nature, with “nature”."
+
+
+def gainable(pack: Pack, sheet: Sheet) -> list[str]:
+    return [name for name, each in pack.qualities.items() if each.kind in sheet.earned and name not in sheet.qualities]
+
+
+def strength_of(state: State, ctx: Context, who: int) -> Strength | None:
+    """Say how well a character plays itself. One that has been given to a player no longer does."""
+    return state.sheets[who].strength if ctx.is_npc(who) else None
+
+
+def may_practise(state: State, ctx: Context) -> bool:
+    return bool(state.pack.ladder) and (ctx.is_gm or ctx.players() == [ctx.me])

@@ -1,0 +1,65 @@
+"""Playing a queued move once its turn comes."""
+
+from msgspec.structs import replace
+
+from diceless.games.dharma.events import Unqueued
+from diceless.games.dharma.rules import combat_flow, lookup
+from diceless.games.dharma.rules.moves import Effect, Move
+from diceless.games.dharma.rules.news import spoken
+from diceless.games.dharma.rules.vetoes import may_use
+from diceless.games.dharma.state import Combat, Plan, State
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.errors import Refused
+from diceless.kit.events import Audience, Message
+
+
+def side_seats(ctx: Context, combat: Combat, who: int) -> set[int]:
+    return {ctx.owner(each).id for each in combat.position.side(combat.position.fighters[who].side)}
+
+
+def spoken_plan(ctx: Context, plan: Plan) -> str:
+    return spoken(plan.move, ctx.name) + ("" if plan.fallback is None else f", or else {plan.fallback or 'rest'}")
+
+
+def _strongest(state: State, ctx: Context, combat: Combat, wished: Move) -> Effect:
+    """Settle the choices that a queued move left open, by the biggest push its own way."""
+    position = combat.position
+    if not may_use(ctx, combat, wished.technique):
+        raise Refused(f"{wished.technique} was vetoed this turn.")
+    way = position.direction(position.order[position.turn])
+    return max(lookup.ways(state.pack, ctx, position, wished), key=lambda each: each.push * way)
+
+
+def playable(state: State, ctx: Context, combat: Combat, plan: Plan) -> tuple[Effect, list[Message]]:
+    """Give the move that a plan comes to now, with its prose, or refuse it."""
+    who = combat.position.order[combat.position.turn]
+    try:
+        effect, how = _strongest(state, ctx, combat, plan.move), plan.how
+    except Refused as refusal:
+        if plan.fallback is None:
+            raise
+        try:
+            effect = _strongest(state, ctx, combat, Move(plan.fallback))
+        except Refused:
+            raise refusal from None
+        how = plan.fallback_how
+    unexplained = not how and (effect.move.technique or plan.move.technique)
+    return effect, [combat_flow.stock_line(state, ctx, combat, effect.move)] if unexplained else combat_flow.post(
+        ctx, combat, who, how
+    )
+
+
+def run_next(state: State, ctx: Context, combat: Combat, who: int) -> Decision:
+    """Play the mover's first queued move, or stop the queue and hand its prose back."""
+    plans = combat.plans[who]
+    try:
+        effect, prose = playable(state, ctx, combat, plans[0])
+    except Refused as refusal:
+        yield Unqueued(combat.number, who)
+        dropped = "; ".join(spoken_plan(ctx, each) + (f" (“{each.how}”)" if each.how else "") for each in plans)
+        text = f"{ctx.name(who)}'s queue has stopped, and it is their turn. {refusal} It held: {dropped}."
+        yield Message(Audience((ctx.owner(who).id,)), text)
+        return
+    yield from (replace(each, by=each.by and ctx.name(who), author=ctx.owner(who).id) for each in prose)
+    yield from combat_flow.make_move(state, ctx, combat, effect, ctx.name(who), itself=True, queued=True)

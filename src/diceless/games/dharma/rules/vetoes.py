@@ -1,0 +1,72 @@
+"""Who may veto which move, and what a veto takes back."""
+
+from diceless.games.dharma.events import Vetoed
+from diceless.games.dharma.rules import combat_flow, news
+from diceless.games.dharma.rules.lookup import players_among
+from diceless.games.dharma.state import Combat, State
+from diceless.kit.conflicts import visible
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
+from diceless.kit.people import Seat
+
+
+def jury(ctx: Context, combat: Combat) -> list[Seat]:
+    return players_among(ctx, list(combat.position.fighters))
+
+
+def vetoable(ctx: Context, combat: Combat, seat: Seat) -> list[int]:
+    """Give the places in `combat.recent` of the moves that this seat may veto, the likeliest to be meant first."""
+    techniques = [(index, each) for index, each in enumerate(combat.recent) if each.move.technique][::-1]
+    if not techniques:
+        return []
+    npcs = [(index, each) for index, each in techniques if ctx.is_npc(each.who)]
+    if seat.role != "gm":
+        return [index for index, _ in npcs] if seat in jury(ctx, combat) else []
+    players = [index for index, each in techniques if not ctx.is_npc(each.who)]
+    return players + [index for index, each in npcs if each.itself or not jury(ctx, combat)]
+
+
+def current_combats(state: State, ctx: Context) -> list[Combat]:
+    """Give the combats whose last move is still the talk of the table: those running, and one that has just ended."""
+    seen = visible(state.combats, ctx)
+    latest = max((each.tick for each in seen), default=0)
+    return [each for each in seen if not each.over or each.tick == latest]
+
+
+def moved_on(state: State, ctx: Context, combat: Combat) -> str:
+    """Name those without whom a finished combat cannot go on."""
+    return news.names(
+        ctx,
+        (
+            who
+            for who in combat.position.fighters
+            if combat.over
+            if ctx.cast.characters[who].retired
+            or (not state.sheets[who].alive and (who != combat.killed or state.sheets[who].reborn))
+        ),
+    )
+
+
+def take_back(state: State, ctx: Context, combat: Combat, index: int, sentence: str) -> Decision:
+    recent, *later = combat.recent[index:]
+    yield Vetoed(combat.number, index)
+    if recent.opening:
+        yield from combat_flow.withdraw(state, combat, f"{sentence} That was the opening.")
+    else:
+        name = ctx.name(recent.who)
+        yield news.message(
+            state,
+            combat,
+            sentence,
+            "The moves that followed it are taken back too." if later else "",
+            f"The {'combat goes on, and the ' if combat.over else ''}number is {recent.before.number} again.",
+            f"{name} must use another technique, or rest." if ctx.is_npc(recent.who) else f"It is {name}'s turn again.",
+        )
+    yield from combat_flow.unsettle(state, ctx, combat)
+
+
+def may_use(ctx: Context, combat: Combat, technique: str) -> bool:
+    """An NPC must pick another technique after a veto. A player may try the same one with a better account."""
+    return not (
+        combat.mover and ctx.is_npc(combat.mover) and any(each.technique == technique for each in combat.barred)
+    )

@@ -1,0 +1,136 @@
+"""The solver's findings as replies: the odds from each number, the best moves now, and a review."""
+
+from collections.abc import Callable
+from itertools import groupby, pairwise
+
+from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.rules import difficulty, news
+from diceless.games.dharma.rules.moves import NUMBERS, RAISE, Move, Position
+from diceless.games.dharma.rules.news import spoken
+from diceless.games.dharma.state import Combat
+from diceless.games.dharma.views import offers
+from diceless.games.dharma.views.descriptions import briefly
+from diceless.kit.context import Context
+from diceless.kit.decisions import Reply
+from diceless.kit.display import Offer, Panel, Part, Row, Track
+
+Expired = Callable[[], bool]
+Values = dict[str, object]
+_RESULTS = {
+    2: "an outright win",
+    1: "a win on points",
+    0: "no win for either side",
+    -1: "a loss on points",
+    -2: "an outright loss",
+}
+_SHARED = {
+    2: "the favoured part of a shared win",
+    0: "no favour for either side",
+    -2: "the lesser part of a shared win",
+}
+_BEST = 4  # best moves that are shown
+
+
+def _worded(position: Position, value: int) -> str:
+    """When both sides raise, nobody loses at 15: one is only favoured."""
+    return (_SHARED if position.directions == (RAISE, RAISE) else _RESULTS)[value]
+
+
+def _certainty(exact: bool) -> str:
+    return "exact" if exact else "an estimate, since the fight is too large to solve in the time"
+
+
+def _bands(by_number: dict[int, int]) -> list[tuple[int, str]]:
+    """Give each value, the highest first, with its numbers in words such as "-3 to 2, 5"."""
+    runs: dict[int, list[str]] = {}
+    for value, group in groupby(by_number, by_number.__getitem__):
+        first, *rest = group
+        runs.setdefault(value, []).append(f"{first} to {rest[-1]}" if rest else str(first))
+    return [(value, ", ".join(runs[value])) for value in sorted(runs, reverse=True)]
+
+
+def starting_reply(
+    pack: Pack, position: Position, opening: Move | None, sides: list[str], side: int, fixed: Values, expired: Expired
+) -> Reply:
+    """Give the odds from each number, worded for this side. With `fixed` fields, offer three numbers to set."""
+    from diceless.games.dharma.solver.odds import starting_odds
+
+    odds = starting_odds(pack, position, opening, expired)
+    values = {each: -odds.values[each] if side else odds.values[each] for each in NUMBERS}
+    shares = {each: 1 - odds.ordinary[each] if side else odds.ordinary[each] for each in NUMBERS}
+    wins = "wins or draws" if side else "wins"
+    parts: list[Part] = [Track(NUMBERS[0], NUMBERS[-1], None, tuple(values.values()))]
+    parts.append(
+        Row("Best play", "; ".join(f"{_worded(position, value)} from {runs}" for value, runs in _bands(values)))
+    )
+    rounded = {each: round(share * 5) * 20 for each, share in shares.items()}
+    bands = "; ".join(f"{share}% from {runs}" for share, runs in _bands(rounded))
+    parts.append(Row("Ordinary play", f"{wins} about {bands}"))
+    levels, buttons = difficulty.levels(odds, position, side), []
+    for level, each in levels.items():
+        note = f"Ordinary play {wins} {shares[each]:.0%}; best play gives {_worded(position, values[each])}"
+        parts.append(Row(level.title(), str(each), note.lower()))
+        buttons += [Offer(f"{level.title()}: {each}", "number", fixed | {"number": each}, (), note)] if fixed else []
+    pushing = [
+        f"{name} ({'raising' if way == RAISE else 'lowering'})"
+        for name, way in zip(sides, position.directions, strict=True)
+    ]
+    panel = Panel(f"The odds for {pushing[side]} against {pushing[1 - side]}", tuple(parts), _certainty(odds.exact))
+    data = {
+        "exact": odds.exact,
+        "values": {str(each): odds.values[each] for each in NUMBERS},
+        "ordinary": {str(each): odds.ordinary[each] for each in NUMBERS},
+        "levels": levels,
+    }
+    return Reply(data=data, panels=(panel,), offers=tuple(buttons))
+
+
+def running_reply(pack: Pack, ctx: Context, combat: Combat, side: int, expired: Expired) -> Reply:
+    """Give the value of a running combat, worded for this side, and the mover's best moves."""
+    from diceless.games.dharma.solver.odds import analyse
+
+    position, mover = combat.position, combat.position.order[combat.position.turn]
+    found = analyse(pack, position, expired)
+    best = {briefly(position, move, ctx.name): move for move in found.best[:_BEST]}
+    result = _worded(position, -found.value if side else found.value)
+    text = (
+        f"From {position.number}, best play on both sides gives {news.names(ctx, position.side(side))} {result} "
+        f"({_certainty(found.exact)}). Best for {ctx.name(mover)} now: {'; or '.join(best)}."
+    )
+    buttons = tuple(offers.for_move(pack, ctx, combat, mover, move, label, "") for label, move in best.items())
+    return Reply(text, {"exact": found.exact, "value": found.value, "best": list(best)}, offers=buttons)
+
+
+def review_reply(pack: Pack, ctx: Context, combat: Combat, first: Position, expired: Expired) -> Reply:
+    from diceless.games.dharma.solver.odds import turning_point
+
+    course = combat.course
+    since = max(index for index, step in enumerate(course) if step.who is None)
+    played = [step.move for step in course[since + 1 :]]
+    turn = turning_point(pack, first, played, expired) if played else None
+    rounds: dict[int, list[str]] = {}
+    for before, step in pairwise(course):
+        if step.who is not None:
+            rounds.setdefault(step.round, []).append(
+                f"{ctx.name(step.who)}, {step.move.technique or 'rest'}: {step.number}"
+            )
+        elif step.number != before.number:
+            rounds.setdefault(step.round, []).append(f"corrected: {step.number}")
+    parts = [Row("", news.result(ctx, combat))]
+    if turn is None:
+        scope = " after the last correction or change of fighters" if since else ""
+        parts.append(Row("Turning point", f"No move was found{scope} that gave away a better result."))
+    else:
+        sign = -1 if first.fighters[turn.mover].side else 1
+        verdict = (
+            f"In round {turn.round}, {ctx.name(turn.mover)} chose {spoken(played[turn.index], ctx.name)}, which left "
+            f"{_worded(first, sign * turn.after)} against best play. {spoken(turn.better, ctx.name)} would have kept "
+            f"{_worded(first, sign * turn.before)}."
+        )
+        parts.append(Row("Turning point", verdict, "" if turn.exact else "an estimate"))
+    parts += [Row("Start", str(course[0].number)), *(Row(f"Round {n}", "; ".join(each)) for n, each in rounds.items())]
+    data = {
+        "course": [step.number for step in course],
+        "turning_point": turn and {"round": turn.round, "by": ctx.name(turn.mover), "exact": turn.exact},
+    }
+    return Reply(data=data, panels=(Panel(f"Review of #{combat.number}", tuple(parts), combat.title(ctx)),))
