@@ -1,14 +1,16 @@
-"""Numbering and picking conflicts. What a conflict is, each game says for itself."""
+"""Numbering, picking and changing conflicts. What a conflict is, each game says for itself."""
 
 import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import count
-from typing import Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
+
+from msgspec.structs import replace
 
 from diceless.kit import limits
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
-from diceless.kit.events import OPEN_TABLE
+from diceless.kit.events import OPEN_TABLE, Event
 from diceless.kit.text.names import clipped, listed
 
 
@@ -24,10 +26,38 @@ class Numbered(Protocol):
 
 
 C = TypeVar("C", bound=Numbered)
+S = TypeVar("S")
 
 _BLOCK = 100
 """A private scene's conflicts are numbered within a block of its own, which holds more than are ever kept."""
 _FIRST_BLOCK = 100
+
+
+class ConflictEvent(Event[S], Generic[S, C], frozen=True):
+    """The base of an event that changes one conflict. A subclass defines `change`.
+
+    If the conflict is gone, the event does nothing: a `lasting` event is applied again after an undo, which may have
+    taken back the conflict's opening.
+    """
+
+    number: int
+
+    def change(self, conflict: C) -> C:
+        raise NotImplementedError
+
+    def apply(self, state: S) -> S:
+        conflict = self.conflict_in(state)
+        return state if conflict is None else self.state_with(state, self.change(conflict))
+
+    def conflict_in(self, state: Any) -> C | None:
+        """Find the conflict. Override this and `state_with` if the state has no dict called `conflicts`."""
+        conflicts: Mapping[int, C] = state.conflicts
+        return conflicts.get(self.number)
+
+    def state_with(self, state: Any, changed: C) -> S:
+        """Give the state with the changed conflict in place of the old one."""
+        after: S = replace(state, conflicts=state.conflicts | {self.number: changed})
+        return after
 
 
 def visible(conflicts: Mapping[int, C], ctx: Context) -> list[C]:

@@ -4,16 +4,12 @@ from msgspec.structs import replace
 
 from diceless.games.balance.rules.pools import OUTCOME_OF, Outcome, Pool, Pools
 from diceless.games.balance.state import Burn, Conflict, State
-from diceless.kit.conflicts import with_new
+from diceless.kit.conflicts import ConflictEvent, with_new
 from diceless.kit.events import OPEN_TABLE, Event
 from diceless.kit.words import Words
 
 
-class BalanceEvent(Event[State], frozen=True):
-    pass
-
-
-class Described(BalanceEvent, frozen=True, tag="described.2"):
+class Described(Event[State], frozen=True, tag="described.2"):
     character: int
     description: Words
 
@@ -21,7 +17,7 @@ class Described(BalanceEvent, frozen=True, tag="described.2"):
         return replace(state, descriptions=state.descriptions | {self.character: self.description})
 
 
-class PoolsSet(BalanceEvent, frozen=True, tag="pools-set.1"):
+class PoolsSet(Event[State], frozen=True, tag="pools-set.1"):
     seat: int
     dharma: int
     karma: int
@@ -30,7 +26,7 @@ class PoolsSet(BalanceEvent, frozen=True, tag="pools-set.1"):
         return replace(state, pools=state.pools | {self.seat: Pools(self.dharma, self.karma)})
 
 
-class EveningPlayed(BalanceEvent, frozen=True, tag="evening-played.1"):
+class EveningPlayed(Event[State], frozen=True, tag="evening-played.1"):
     evenings: int
     growth_due: bool
 
@@ -38,12 +34,12 @@ class EveningPlayed(BalanceEvent, frozen=True, tag="evening-played.1"):
         return replace(state, evenings=self.evenings, growth_due=self.growth_due)
 
 
-class ReminderHeeded(BalanceEvent, frozen=True, tag="reminder-heeded.1"):
+class ReminderHeeded(Event[State], frozen=True, tag="reminder-heeded.1"):
     def apply(self, state: State) -> State:
         return replace(state, growth_due=False)
 
 
-class Opened(BalanceEvent, frozen=True, tag="conflict-opened.2"):
+class Opened(Event[State], frozen=True, tag="conflict-opened.2"):
     number: int
     scene: int
     stakes: Words
@@ -60,19 +56,7 @@ class Opened(BalanceEvent, frozen=True, tag="conflict-opened.2"):
         return replace(state, conflicts=with_new(state.conflicts, self.conflict), lead=lead)
 
 
-class ConflictEvent(BalanceEvent, frozen=True):
-    """It changes one conflict, and nothing else."""
-
-    number: int
-
-    def change(self, conflict: Conflict) -> Conflict:
-        raise NotImplementedError
-
-    def apply(self, state: State) -> State:
-        return replace(state, conflicts=state.conflicts | {self.number: self.change(state.conflicts[self.number])})
-
-
-class Amended(ConflictEvent, frozen=True, tag="amended.2"):
+class Amended(ConflictEvent[State, Conflict], frozen=True, tag="amended.2"):
     stakes: Words
     characters: tuple[int, ...]
 
@@ -80,14 +64,14 @@ class Amended(ConflictEvent, frozen=True, tag="amended.2"):
         return replace(conflict, stakes=self.stakes, characters=self.characters)
 
 
-class Passed(ConflictEvent, frozen=True, tag="passed.1"):
+class Passed(ConflictEvent[State, Conflict], frozen=True, tag="passed.1"):
     seat: int
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, passed=(*conflict.passed, self.seat))
 
 
-class Burned(ConflictEvent, frozen=True, tag="burned.1"):
+class Burned(ConflictEvent[State, Conflict], frozen=True, tag="burned.1"):
     character: int
     seat: int
     pool: Pool
@@ -100,44 +84,44 @@ class Burned(ConflictEvent, frozen=True, tag="burned.1"):
         return replace(conflict, burn=burn, outcome=OUTCOME_OF[self.pool])
 
 
-class Resolved(ConflictEvent, frozen=True, tag="resolved.1"):
+class Resolved(ConflictEvent[State, Conflict], frozen=True, tag="resolved.1"):
     outcome: Outcome
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, outcome=self.outcome)
 
 
-class FactsStated(ConflictEvent, frozen=True, tag="facts-stated.2"):
+class FactsStated(ConflictEvent[State, Conflict], frozen=True, tag="facts-stated.2"):
     facts: tuple[Words, ...]
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, facts=conflict.facts + self.facts)
 
 
-class FactReturned(ConflictEvent, frozen=True, tag="fact-returned.2"):
+class FactReturned(ConflictEvent[State, Conflict], frozen=True, tag="fact-returned.2"):
     kept: tuple[Words, ...]
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, facts=self.kept, waived=False)
 
 
-class Waived(ConflictEvent, frozen=True, tag="waived.1"):
+class Waived(ConflictEvent[State, Conflict], frozen=True, tag="waived.1"):
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, waived=True)
 
 
-class Narrated(ConflictEvent, frozen=True, tag="narrated.1"):
+class Narrated(ConflictEvent[State, Conflict], frozen=True, tag="narrated.1"):
     """The words themselves are a post, which can be edited or erased like any other."""
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, ended="narrated")
 
 
-class NarrationReturned(ConflictEvent, frozen=True, tag="narration-returned.1"):
+class NarrationReturned(ConflictEvent[State, Conflict], frozen=True, tag="narration-returned.1"):
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, ended=None)
 
 
-class Cancelled(ConflictEvent, frozen=True, tag="cancelled.1"):
+class Cancelled(ConflictEvent[State, Conflict], frozen=True, tag="cancelled.1"):
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, ended="cancelled")

@@ -1,11 +1,12 @@
 """What can happen at a Dharma table. Each event holds its outcome, so that a later rules fix changes no past game."""
 
+from msgspec import field
 from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules.moves import Move, Position
 from diceless.games.dharma.state import Combat, Level, Plan, Recent, Sheet, State, Step
-from diceless.kit.conflicts import with_new
+from diceless.kit.conflicts import ConflictEvent, with_new
 from diceless.kit.events import OPEN_TABLE, Event
 
 _COURSE = 400  # steps of a combat that are kept
@@ -57,20 +58,18 @@ class Challenged(DharmaEvent, frozen=True, tag="challenged.1"):
         return replace(old, killer=None if old.killer in fighters else old.killer, recent=() if seen else old.recent)
 
 
-class CombatEvent(DharmaEvent, frozen=True):
-    combat: int
+class CombatEvent(ConflictEvent[State, Combat], frozen=True, omit_defaults=True):
+    number: int = field(name="combat")
 
-    def change(self, combat: Combat) -> Combat:
-        raise NotImplementedError
+    def conflict_in(self, state: State) -> Combat | None:
+        return state.combats.get(self.number)
 
-    def apply(self, state: State) -> State:
-        if self.combat not in state.combats:
-            return state
-        combat = self.change(state.combats[self.combat])
+    def state_with(self, state: State, changed: Combat) -> State:
+        """Also mark the combat as the latest to change, unless the event is a secret one, which must leave no trace."""
         if self.lasting:
-            return replace(state, combats=state.combats | {self.combat: combat})
+            return replace(state, combats=state.combats | {self.number: changed})
         tick = state.tick + 1
-        return replace(state, combats=state.combats | {self.combat: replace(combat, tick=tick)}, tick=tick)
+        return replace(state, combats=state.combats | {self.number: replace(changed, tick=tick)}, tick=tick)
 
 
 class Arranged(CombatEvent, frozen=True, tag="arranged.1"):

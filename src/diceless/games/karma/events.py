@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from diceless.games.karma.state import Conflict, Declaration, Origin, Result, Sheet, State, Suggestion, Trait
-from diceless.kit.conflicts import with_new
+from diceless.kit.conflicts import ConflictEvent, with_new
 from diceless.kit.events import Event
 
 
@@ -62,19 +62,7 @@ class Opened(Event[State], frozen=True, tag="conflict-opened.1"):
         return replace(state, conflicts=with_new(state.conflicts, conflict))
 
 
-class ConflictEvent(Event[State], frozen=True):
-    number: int
-
-    def apply(self, state: State) -> State:
-        if self.number not in state.conflicts:
-            return state
-        return replace(state, conflicts=state.conflicts | {self.number: self.change(state.conflicts[self.number])})
-
-    def change(self, conflict: Conflict) -> Conflict:
-        raise NotImplementedError
-
-
-class Declared(ConflictEvent, frozen=True, tag="declared.2"):
+class Declared(ConflictEvent[State, Conflict], frozen=True, tag="declared.2"):
     character: int
     side: int
     declaration: Declaration
@@ -89,7 +77,7 @@ class Declared(ConflictEvent, frozen=True, tag="declared.2"):
         )
 
 
-class Reworded(ConflictEvent, frozen=True, tag="reworded.2"):
+class Reworded(ConflictEvent[State, Conflict], frozen=True, tag="reworded.2"):
     character: int
     declaration: Declaration
 
@@ -98,14 +86,14 @@ class Reworded(ConflictEvent, frozen=True, tag="reworded.2"):
         return replace(conflict, declared=declared, changes=conflict.changes + 1)
 
 
-class SentBack(ConflictEvent, frozen=True, tag="sent-back.1"):
+class SentBack(ConflictEvent[State, Conflict], frozen=True, tag="sent-back.1"):
     character: int
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, sent_back=(*_without(conflict.sent_back, self.character), self.character))
 
 
-class Withdrew(ConflictEvent, frozen=True, tag="withdrew.1"):
+class Withdrew(ConflictEvent[State, Conflict], frozen=True, tag="withdrew.1"):
     character: int
 
     def change(self, conflict: Conflict) -> Conflict:
@@ -119,7 +107,7 @@ class Withdrew(ConflictEvent, frozen=True, tag="withdrew.1"):
         )
 
 
-class Sealed(ConflictEvent, frozen=True, tag="sealed.1"):
+class Sealed(ConflictEvent[State, Conflict], frozen=True, tag="sealed.1"):
     lasting = True
     character: int
     spend: bool
@@ -131,7 +119,7 @@ class Sealed(ConflictEvent, frozen=True, tag="sealed.1"):
         return replace(conflict, seals=tuple(sorted((*others, self.character))) if self.spend else others)
 
 
-class Flipped(ConflictEvent, frozen=True, tag="coin-flipped.1"):
+class Flipped(ConflictEvent[State, Conflict], frozen=True, tag="coin-flipped.1"):
     lasting = True
     coin: bool
 
@@ -139,25 +127,24 @@ class Flipped(ConflictEvent, frozen=True, tag="coin-flipped.1"):
         return replace(conflict, coin=self.coin)
 
 
-class Resolved(Event[State], frozen=True, tag="resolved.1"):
+class Resolved(ConflictEvent[State, Conflict], frozen=True, tag="resolved.1"):
     reveals = True
-    number: int
     result: Result
 
-    def apply(self, state: State) -> State:
-        if self.number not in state.conflicts:
-            return state
+    def change(self, conflict: Conflict) -> Conflict:
+        return replace(conflict, result=self.result, over=True, seals=())
+
+    def state_with(self, state: State, changed: Conflict) -> State:
         turn = 1 + max(each.turn for each in state.conflicts.values())
-        resolved = replace(state.conflicts[self.number], result=self.result, over=True, seals=(), turn=turn)
-        return replace(state, conflicts=state.conflicts | {self.number: resolved})
+        return super().state_with(state, replace(changed, turn=turn))
 
 
-class Cancelled(ConflictEvent, frozen=True, tag="cancelled.1"):
+class Cancelled(ConflictEvent[State, Conflict], frozen=True, tag="cancelled.1"):
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, over=True, seals=())
 
 
-class Shown(ConflictEvent, frozen=True, tag="comparison-shown.1"):
+class Shown(ConflictEvent[State, Conflict], frozen=True, tag="comparison-shown.1"):
     reveals = True
 
     def change(self, conflict: Conflict) -> Conflict:
