@@ -9,6 +9,7 @@ from msgspec import Struct
 from platformdirs import user_data_path
 
 from diceless import games
+from diceless.game_checks import load_checked, working_games
 from diceless.kit import limits
 from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.errors import DicelessError, NotFound, Refused, Unavailable, Unreadable
@@ -142,7 +143,10 @@ def open_table(
     return Table(service, listing.name, listing.game)
 
 
-def open_service(db: str | Path | None) -> Service:
-    """Open the door that the front ends use, with the games handed to it."""
+def open_service(db: str | Path | None, *, check_games: bool = False) -> Service:
+    """Open the service that the front ends use, with the installed games.
+
+    With `check_games`, the games of other packages are imported now, and each faulty one is left out with a warning.
+    """
     where = db or os.environ.get("DICELESS_DB") or user_data_path("diceless", appauthor=False) / "diceless.db"
-    return Service(where, games.NAMES, games.load)
+    return Service(where, working_games() if check_games else games.installed(), load_checked)

@@ -18,5 +18,5 @@ def run_bot(db: str | None, serve: Callable[[Live], Awaitable[None]]) -> None:
 
     start_logging()
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts with it ignored.
-    with closing(open_service(db)) as service, suppress(KeyboardInterrupt):
+    with closing(open_service(db, check_games=True)) as service, suppress(KeyboardInterrupt):
         asyncio.run(run())

@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 import simcord
 
 from diceless.fronts.discord.bot import DiscordBot
+from diceless.game_checks import working_games
 from diceless.service.accounts.access import Access
 from diceless.service.live import Live
 from tests.fronts.chat.people import until
@@ -94,6 +95,7 @@ class Guild(AsyncExitStack):
     async def __aenter__(self):
         await super().__aenter__()
         self.table = Sitting(None, db=self._db, name="temple")
+        self.table.service.games = working_games()
         self.access = Access(self.table.service)
         self.callback(self.table.service.close)
         self._live = await self.enter_async_context(Live(self.table.service))

@@ -1,10 +1,15 @@
 """`diceless discord`."""
 
+import logging
 import os
 
+from diceless import games
 from diceless.cli.bots import run_bot
 from diceless.cli.options import Db, Switch
 from diceless.kit.errors import Refused
+from diceless.service.live import Live
+
+logger = logging.getLogger(__name__)
 
 
 def discord(*, read_talk: Switch = False, db: Db = None) -> None:
@@ -22,7 +27,20 @@ def discord(*, read_talk: Switch = False, db: Db = None) -> None:
         raise Refused(
             f"Set DICELESS_DISCORD_TOKEN to your bot's token. Make one at {PORTAL}: New Application, then Bot."
         )
-    run_bot(db, lambda live: DiscordBot(live, _show, read_talk).serve(token))
+
+    async def serve(live: Live) -> None:
+        bot = DiscordBot(live, _show, read_talk)
+        warn_of_missing_commands(bot.layout.left_out)
+        await bot.serve(token)
+
+    run_bot(db, serve)
+
+
+def warn_of_missing_commands(left_out: dict[str, str]) -> None:
+    """Tell the host of each game whose slash commands Discord would refuse, with the reason."""
+    for name, why in left_out.items():
+        text = "The game “%s” from %s gets no slash commands: %s. Its players can use the buttons and /do."
+        logger.warning(text, name, games.packages(name)[0], why)
 
 
 def _show(link: str) -> None:

@@ -14,6 +14,7 @@ from diceless.api import open_service
 from diceless.cli.files import opened
 from diceless.cli.options import Db, Switch
 from diceless.fronts.terminal.script import run_script
+from diceless.game_checks import working_games
 from diceless.kit import limits
 from diceless.kit.errors import Refused
 from diceless.kit.text.files import read_text
@@ -42,7 +43,7 @@ def play(
     table
         The table's name.
     game
-        A new table's game: karma, balance or dharma.
+        A new table's game: karma, balance, dharma, or another that is installed.
     pack
         A new Dharma table's own pack, as a TOML file.
     script
@@ -62,7 +63,7 @@ def play(
         with closing(open_service(db)) as service:
             table = table or choose_table(service)
             if game is None and not exists(service, table):
-                game = choose_game(service, table)
+                game = choose_game(service, working_games(), table)
             run_prompt(service, resume_or_create(service, table, game, pack_text, sample).name, seat or "gm")
         return 0
     if seat is not None:
@@ -82,15 +83,15 @@ def try_game(game: str | None = None, /, *, db: Db = None) -> int:
     Parameters
     ----------
     game
-        karma, balance or dharma.
+        karma, balance, dharma, or another that is installed.
     """
     with closing(open_service(db)) as service:
         if game is None:
             if not sys.stdin.isatty():
-                raise Refused(f"Name the game to try: {listed(service.games, 'or')}.")
+                raise Refused(f"Name the game to try: {listed(working_games(), 'or')}.")
             from diceless.fronts.terminal.choosing import choose_game
 
-            game = choose_game(service)
+            game = choose_game(service, working_games())
         game = service.game(game).name
     return play(f"{game}-sample", game=game, sample=True, db=db)
 

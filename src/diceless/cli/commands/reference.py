@@ -1,6 +1,6 @@
 """`diceless commands`."""
 
-from diceless import games
+from diceless.game_checks import load_checked, working_games
 from diceless.language.reference import markdown
 from diceless.service.commands.catalogue import COMMON
 
@@ -15,5 +15,5 @@ every game.
 
 def commands() -> None:
     """Print every command of every game, as Markdown."""
-    own = {game.title: game.commands for game in map(games.load, games.NAMES)}
+    own = {game.title: game.commands for game in map(load_checked, working_games())}
     print(_INTRODUCTION, markdown({**own, **COMMON}), sep="\n", end="")

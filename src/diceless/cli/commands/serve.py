@@ -52,7 +52,7 @@ def serve(
         Commands a second for each seat, with ten seconds' worth at once. 0 lifts the limit.
     """
     start_logging()
-    with closing(open_service(db)) as service, listening.listen(host, port) as listener:
+    with closing(open_service(db, check_games=True)) as service, listening.listen(host, port) as listener:
         start = listening.link_start(listener, url)
         settings = Settings(start, is_loopback(urlsplit(start).hostname), anyone_creates, rate, smtp_from(os.environ))
         app = create_app(service, settings)

@@ -36,8 +36,8 @@ class DiscordBot(discord.Client):
         super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
         self.hears_talk, self._show = hears_talk, show
         self.host = Host(live, self)
-        self._layout = Layout(map(live.service.game, live.service.games))
-        examples = listed(self._layout.examples[:2])
+        self.layout = Layout(map(live.service.game, live.service.games))
+        examples = listed(self.layout.examples[:2])
         self.advice = f"A game's own verbs are under its name, as in {examples}. /do takes any as text."
         self._buttons = Buttons()
 
@@ -60,12 +60,12 @@ class DiscordBot(discord.Client):
 
     async def setup_hook(self) -> None:
         assert self.application_id
-        await self.http.bulk_upsert_global_commands(self.application_id, self._layout.payload)
+        await self.http.bulk_upsert_global_commands(self.application_id, self.layout.payload)
         self._show(discord.utils.oauth_url(self.application_id, permissions=_PERMISSIONS))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         with suppress(Undelivered):
-            await Exchange(self.host, self._layout, self._buttons, interaction).answer()
+            await Exchange(self.host, self.layout, self._buttons, interaction).answer()
 
     async def on_message(self, message: discord.Message) -> None:
         """A direct message is a command. A channel's message is ordinary talk."""

@@ -115,7 +115,8 @@ class Exchange:
         values = {field.name: each["value"] for each in options if (field := used.field(each["name"]))}
         view = self._lobby.view(self._who) if used.game else None
         if view and view.game.name != used.game:
-            raise Refused(f"This table plays {view.game.title}. Its commands are under /{view.game.name}.")
+            under = slash.FREE_TEXT if view.game.name in self._layout.left_out else view.game.name
+            raise Refused(f"This table plays {view.game.title}. Its commands are under /{under}.")
         verb = verb_of(used.command)
         if any(each.required and each.name not in values for each in fields_of(used.command)):
             view, offer = self._lobby.seat(self._who), Offer(verb.capitalize(), verb, values)

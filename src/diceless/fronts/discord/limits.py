@@ -1,6 +1,9 @@
 """Discord's documented limits. Lengths are in characters."""
 
 ITEMS = 25  # subcommands, options, choices, fields of an embed, or buttons of a message
+COMMANDS = 100  # of a bot, not counting subcommands
+COMMAND_TEXT = 8000  # all names, descriptions and choices of a command and its subcommands
+NAME = 32  # of a command or an option
 DESCRIPTION = 100  # of a command, an option or a part of a dialog; also a choice's name and value
 CONTENT = 2000
 EMBED = 6000

@@ -4,6 +4,7 @@ The commands of every game, and the bot's own, stand alone: /say. A game's verbs
 the same verb with different fields: /GAME VERB, and /GAME-gm VERB for those that only a GM gives.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -22,6 +23,7 @@ Json = dict[str, Any]
 
 FREE_TEXT = "do"
 _IN_SERVERS_AND_DMS = [0, 1]
+_NAME = re.compile(rf"[-\w]{{1,{limits.NAME}}}")
 _KINDS = {"flag": Kind.boolean, "number": Kind.integer}
 
 
@@ -35,6 +37,8 @@ class Slash(Struct, frozen=True):
 
 
 class Layout:
+    """The slash commands to register. Discord refuses all if one is faulty, so a game with such a one gets none."""
+
     def __init__(self, games: Iterable[Game[Any]]) -> None:
         alone = [*GRAMMAR.commands.values(), *(each for group in COMMON.values() for each in group)]
         self.slashes = {verb_of(each): Slash(each) for each in alone}
@@ -44,11 +48,18 @@ class Layout:
         tops = [free, *map(_command, alone)]
         self.examples: list[str] = []
         """The first command of each group, as it is typed."""
+        self.left_out: dict[str, str] = {}
+        """For each game that has no slash commands, the reason."""
         for game in games:
-            for name, about, commands in _groups(game):
+            groups = list(_groups(game))
+            own = [_described(name, about, [_command(c) | {"type": 1} for c in each]) for name, about, each in groups]
+            if fault := next(_faults(own, tops), None):
+                self.left_out[game.name] = fault
+                continue
+            tops += own
+            for name, _, commands in groups:
                 self.slashes |= {f"{name} {verb_of(each)}": Slash(each, game.name) for each in commands}
                 self.examples.append(f"/{name} {verb_of(commands[0])}")
-                tops.append(_described(name, about, [_command(each) | {"type": 1} for each in commands]))
         self.payload = [top | {"contexts": _IN_SERVERS_AND_DMS} for top in tops]
 
 
@@ -60,6 +71,36 @@ def _groups(game: Game[Any]) -> Iterator[tuple[str, str, Sequence[type[Command[A
         commands = [each for each in game.commands if (each.role == "gm") == for_gm]
         for page, start in enumerate(range(0, len(commands), limits.ITEMS), 1):
             yield name if page == 1 else f"{name}-{page}", about, commands[start : start + limits.ITEMS]
+
+
+def _faults(new: list[Json], registered: list[Json]) -> Iterator[str]:
+    """Give the reasons for which Discord would refuse these new commands."""
+    if len(registered) + len(new) > limits.COMMANDS:
+        yield f"a bot may have only {limits.COMMANDS} commands"
+    for command in new:
+        if any(command["name"] == each["name"] for each in registered):
+            yield f"/{command['name']} is already another command"
+        parts = list(_with_options(command))
+        for part in parts:
+            if not _NAME.fullmatch(name := part["name"]) or name != name.lower():
+                yield f"“{name}” is not one lower-case word of up to {limits.NAME} characters"
+            if not part["description"]:
+                yield f"“{name}” has no help"
+            if len(options := part.get("options", ())) > limits.ITEMS:
+                yield f"“{name}” has over {limits.ITEMS} fields"
+            if len({each["name"] for each in options}) < len(options):
+                yield f"two fields of “{name}” have the same name or keyword"
+        texts = [part[key] for part in parts for key in ("name", "description")]
+        texts += [text for part in parts for choice in part.get("choices", ()) for text in choice.values()]
+        if sum(map(len, texts)) > limits.COMMAND_TEXT:
+            yield f"the help of /{command['name']} is over {limits.COMMAND_TEXT} characters"
+
+
+def _with_options(command: Json) -> Iterator[Json]:
+    """Give a command, and its subcommands and options at every depth."""
+    yield command
+    for option in command.get("options", ()):
+        yield from _with_options(option)
 
 
 def _described(name: str, about: str, options: list[Json]) -> Json:

@@ -1,5 +1,7 @@
 """Asking which table to play, and which game."""
 
+from collections.abc import Sequence
+
 from prompt_toolkit import prompt
 from prompt_toolkit.completion import WordCompleter
 
@@ -18,12 +20,12 @@ def choose_table(service: Service) -> str:
     return _ask(tables, "Pick a table, or name a new one: " if tables else "Name your new table: ")
 
 
-def choose_game(service: Service, table: str | None = None) -> str:
-    """Ask for the game, of a new table if one is named."""
+def choose_game(service: Service, names: Sequence[str], table: str | None = None) -> str:
+    """Ask which of these games to play. `table` is the new table that it is for, if any."""
     console = plain_console()
     if table:
         console.print(text(f"There is no table called {table} yet.{did_you_mean(service, table)} Ctrl-C leaves."))
-    games = {name: service.game(name).summary for name in service.games}
+    games = {name: service.game(name).summary for name in names}
     while True:
         try:
             return find(_ask(games, "Which game? "), games, "game")
