@@ -10,7 +10,7 @@ from diceless.kit import limits
 from diceless.kit.commands import Command
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
-from diceless.kit.display import Panel, Prompt
+from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.editables import Editable
 from diceless.kit.errors import Refused
 from diceless.kit.events import Event
@@ -73,6 +73,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """One sentence for someone who is choosing a game."""
     files: Traversable
     """Its folder, which holds `rules.md` and the sample `adventure.txt`."""
+    web: Traversable | None = None
+    """The folder with its own `game.html` and `static/`, if it draws more than panels. See docs/web.md."""
     commands: tuple[type[Command[S]], ...]
     events: tuple[type[Event[S]], ...]
     house_rules: tuple[HouseRule, ...] = ()
@@ -96,6 +98,9 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
 
     By this, those outside a private scene go on seeing a sheet as it was.
     """
+
+    practice: Offer | None = None
+    """For a game that one person can play alone: the command that starts it, once they have a ready character."""
 
     ready: Callable[[S], Sequence[CharacterFile]] = lambda state: ()
     """Characters that a player can take as they are. The key "about" describes each."""

@@ -16,6 +16,7 @@ from diceless.games.dharma.views.editables import editables
 from diceless.games.dharma.views.picture import picture
 from diceless.games.dharma.views.prompts import prompts
 from diceless.kit.commands import Command, declared
+from diceless.kit.display import Offer
 from diceless.kit.events import Event
 from diceless.kit.game import Game, HouseRule
 
@@ -47,6 +48,7 @@ GAME: Game[State] = Game(
     title="Dharma",
     summary="Wandering monks face demons and kings in a tug of war over one number, where only tactics decide.",
     files=files(__name__) / "content",
+    web=files(__name__) / "web",
     commands=declared(
         Command,
         characters,
@@ -79,4 +81,5 @@ GAME: Game[State] = Game(
     read_pack=_copy_pack,
     pack_name=library.pack_name,
     automatic=automatic,
+    practice=Offer("Practise alone", "ladder"),
 )

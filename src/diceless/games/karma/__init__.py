@@ -48,6 +48,7 @@ GAME: Game[State] = Game(
     title="Karma",
     summary="Name a goal and a method, and the better rank wins, unless a secret point of luck tips it.",
     files=files(__name__) / "content",
+    web=files(__name__) / "web",
     commands=declared(
         Command, characters, declaring, status, resolving, reviewing, points, growth, belongings, editing, analysis
     ),

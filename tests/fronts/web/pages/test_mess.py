@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from diceless.fronts import web
+import diceless
 from tests.fronts.web.pages.browsing import PHONE
 
 CAST = "ann> take Nell Okafor\nbo> take Tomas Reyk\ngm> npc Grell: phenomenal, Cudgel phenomenal\n"
@@ -101,5 +101,5 @@ def test_no_entry_in_the_story_tells_people_what_to_type(table):
 
 
 def test_apostrophes_are_straight_as_in_the_games_messages():
-    files = [file for file in Path(web.__file__).parent.rglob("*") if file.suffix in (".html", ".js")]
+    files = [file for file in Path(diceless.__file__).parent.rglob("*") if file.suffix in (".html", ".js")]
     assert files and [file.name for file in files if "’" in file.read_text(encoding="utf-8")] == []

@@ -5,12 +5,13 @@ import json
 import re
 
 import pytest
+from msgspec.structs import replace
 from websockets import ConnectionClosed
 from websockets.sync.client import connect
 
 from diceless import games
-from diceless.fronts.web.pages import visitors
-from diceless.fronts.web.pages.rendering import STATIC_FOLDER, STATIC_URL, macros
+from diceless.fronts.web.pages.rendering import STATIC_FOLDER, STATIC_URL, static_files
+from diceless.fronts.web.pages.table.regions import regions
 from diceless.fronts.web.pages.visitors import Viewer, table_url
 from diceless.kit.commands import fields_of, verb_of
 from tests.support import Sitting
@@ -106,13 +107,24 @@ def test_every_command_has_a_form_with_all_its_fields(game, visitor, server):
 
 
 def test_a_game_without_a_template_is_drawn_from_its_panels(monkeypatch):
+    plain = replace(games.load("balance"), web=None)
+    monkeypatch.setattr(games, "load", lambda _: plain)
     t = Sitting("balance")
     t.play("ann> create Mira: A pilot\ngm> conflict: cross before dawn")
-    plain = visitors.game_macros("a fourth game")
-    monkeypatch.setattr(visitors, "game_macros", lambda _: plain)
-    viewer = Viewer(None, None, None, t.view("ann"))
-    assert "At stake" in macros("parts/around.html").board(viewer)
-    assert "Burn 2 Dharma" in macros("parts/card.html").card(viewer, "")
+    drawn = regions(Viewer(None, None, None, t.view("ann")))
+    assert "At stake" in drawn["board"]
+    assert "Burn 2 Dharma" in drawn["card"]
+
+
+@pytest.mark.parametrize("game", games.NAMES)
+def test_a_table_loads_only_its_own_games_files_which_are_cached_for_good(game, host):
+    [sheet] = re.findall(r'"(/static/games/[^"]+)"', host.post(f"/try/{game}").text)
+    served = host.get(sheet)
+    assert served.content == (games.load(game).web / "static" / "game.css").read_bytes()
+    assert served.headers["content-type"].startswith("text/css") and "immutable" in served.headers["cache-control"]
+    folder = sheet.removesuffix("/game.css")
+    for wrong in f"{folder}/%2e%2e/game.html", f"{folder}0/game.css", sheet.replace(game, "chess"):
+        assert host.get(wrong).status_code == 404
 
 
 def test_the_socket_of_a_seat_that_was_signed_out_closes_unheard(table, visitor, server):
@@ -153,7 +165,10 @@ def test_bad_requests_get_a_sentence(table, visitor):
 def test_the_table_page_is_under_100_kb_compressed(game, visitor, server):
     me = visitor()
     me.get(server.host_link)
-    files = [me.post(f"/try/{game}"), *(me.get(f"{STATIC_URL}/{each.name}") for each in STATIC_FOLDER.iterdir())]
+    page = me.post(f"/try/{game}")
+    [own] = re.findall(r'"(/static/games/[^"]+)/game.css"', page.text)
+    folders = {STATIC_URL: STATIC_FOLDER, own: games.load(game).web / "static"}
+    files = [page, *(me.get(f"{url}/{file}") for url, folder in folders.items() for file in static_files(folder))]
     size = sum(each.raise_for_status().num_bytes_downloaded for each in files)
     print(f"{game}: {size:,} bytes")
     assert size < 100_000

@@ -1,14 +1,13 @@
 """The pages that people see. The server draws all HTML; the scripts in `static` only send forms and swap parts in."""
 
 from litestar import Response, Router
-from litestar.datastructures import CacheControlHeader
 from litestar.exceptions import HTTPException
 from litestar.static_files import create_static_files_router
 
-from diceless.fronts.web.pages import home, rules
+from diceless.fronts.web.pages import games, home, rules
 from diceless.fronts.web.pages.account import devices, joining, notifications, people
 from diceless.fronts.web.pages.admin import tables
-from diceless.fronts.web.pages.rendering import GZIP, STATIC_FOLDER, STATIC_URL, page
+from diceless.fronts.web.pages.rendering import CACHE_FOR_GOOD, GZIP, STATIC_FOLDER, STATIC_URL, page
 from diceless.fronts.web.pages.table import commands, downloads, socket, story
 from diceless.fronts.web.pages.visitors import NotAllowed, WebRequest
 from diceless.fronts.web.server.site import TooFast
@@ -17,7 +16,7 @@ from diceless.kit.errors import DicelessError, NotFound, Refused
 _STATUS = ((NotFound, 404), (NotAllowed, 403), (TooFast, 429), (Refused, 422), (DicelessError, 503))
 
 
-def _sorry(request: WebRequest, error: Exception) -> Response[str]:
+def _error_page(request: WebRequest, error: Exception) -> Response[str]:
     """Say what went wrong: as a page, or as a bare sentence for our own scripts."""
     if isinstance(error, DicelessError):
         status, why = next(status for kind, status in _STATUS if isinstance(error, kind)), str(error)
@@ -28,7 +27,7 @@ def _sorry(request: WebRequest, error: Exception) -> Response[str]:
         status, why = 500, "Something went wrong on the server. Nothing that was saved is lost; try again."
     if request.headers.get("accept") == "application/json":
         return Response(why, status_code=status, media_type="text/plain")
-    return page("sorry.html", status, why=why)
+    return page("error.html", status, why=why)
 
 
 router = Router(
@@ -38,6 +37,7 @@ router = Router(
             each.router
             for each in (
                 home,
+                games,
                 joining,
                 devices,
                 people,
@@ -53,9 +53,9 @@ router = Router(
         create_static_files_router(
             STATIC_URL,
             [STATIC_FOLDER],
-            cache_control=CacheControlHeader(max_age=365 * 86400, immutable=True),
+            cache_control=CACHE_FOR_GOOD,
             middleware=[GZIP],
         ),
     ],
-    exception_handlers={Exception: _sorry},
+    exception_handlers={Exception: _error_page},
 )

@@ -9,7 +9,8 @@ from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
 from litestar.response import Redirect
 
-from diceless.fronts.web.pages.rendering import game_macros, page
+from diceless.fronts.web.pages.games import GameInfo, game_info
+from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.visitors import (
     NotAllowed,
     Visitor,
@@ -89,6 +90,10 @@ def _row(site: Site, member: Member, url: str) -> OwnTable:
     return OwnTable(url, view, [] if view.paused else view.awaited, whispers, unread, site.service.pack_name(view.name))
 
 
+def _games(site: Site) -> list[GameInfo]:
+    return [game_info(site.service.game(name)) for name in site.service.games]
+
+
 @get("/")
 async def home(request: WebRequest) -> Response[str]:
     site, visitor = site_of(request), visitor_of(request)
@@ -101,7 +106,7 @@ async def home(request: WebRequest) -> Response[str]:
         mine=mine,
         faults=faults,
         others=[(each, table_url(each.name)) for each in site.service.tables() if each.name not in seated] * host,
-        games=[(site.service.game(name), game_macros(name)) for name in site.service.games],
+        games=_games(site),
         open_house=_open_house(site),
         settings=site.settings,
     )
@@ -137,8 +142,7 @@ async def sit_as_gm(request: WebRequest, table: str) -> Redirect:
 
 
 def _new_page(site: Site, form: dict[str, str], why: str = "") -> Response[str]:
-    games = [site.service.game(name) for name in site.service.games]
-    return page("new.html", 422 if why else 200, games=games, form=form, why=why)
+    return page("new.html", 422 if why else 200, games=_games(site), form=form, why=why)
 
 
 async def _pack(file: UploadFile | None, form: dict[str, str], game: str) -> str | None:
@@ -203,14 +207,14 @@ async def try_it(request: WebRequest, game: str) -> Redirect:
 
 @post("/alone/{game:str}")
 async def play_alone(request: WebRequest, game: str) -> Redirect:
-    """Open a table for one, with a ready character, and give the command that the game's template names."""
+    """Open a table for one, with a ready character, and give the game's `practice` command."""
     site, visitor = site_of(request), creator_of(request)
     chosen = site.service.game(game)
-    if not (alone := getattr(game_macros(chosen.name), "alone", None)):
+    if not chosen.practice:
         raise Refused(f"{chosen.title} needs company. “Try it” lets you play every seat.")
     table = _ready_table(site, game, "practice", "Student")
     ready = await site.submit(Request(table, GM_SEAT, CommandFields("take")))
-    for offer in (*ready.offers[:1], alone):
+    for offer in (*ready.offers[:1], chosen.practice):
         await site.submit(Request(table, GM_SEAT, CommandFields(offer.verb, offer.values)))
     site.access.admit(visitor.account, table, GM_SEAT)
     return redirect(request, table_url(table), visitor)

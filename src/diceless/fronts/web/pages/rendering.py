@@ -2,7 +2,7 @@
 
 import zlib
 from datetime import UTC, datetime
-from functools import cache
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from litestar import Response
 from litestar.config.compression import CompressionConfig
+from litestar.datastructures import CacheControlHeader
 from litestar.middleware import DefineMiddleware
 from litestar.middleware.compression import CompressionMiddleware
 from markupsafe import Markup
@@ -21,11 +22,27 @@ from diceless.kit.text.names import clipped, counted, listed
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields
 
+
+def static_files(folder: Traversable) -> dict[str, bytes]:
+    """Read every file under a folder, by its path within it."""
+    found: dict[str, bytes] = {}
+    for each in sorted(folder.iterdir(), key=lambda each: each.name):
+        if each.is_dir():
+            found |= {f"{each.name}/{path}": content for path, content in static_files(each).items()}
+        else:
+            found[each.name] = each.read_bytes()
+    return found
+
+
+def checksum(files: dict[str, bytes]) -> str:
+    return f"{zlib.crc32(b''.join(files.values())):08x}"
+
+
 _WEB = Path(__file__).parent.parent
 STATIC_FOLDER = _WEB / "static"
-_VERSION = zlib.crc32(b"".join(file.read_bytes() for file in sorted(STATIC_FOLDER.iterdir())))
-STATIC_URL = f"/static/{_VERSION:08x}"
-"""It changes with the files, so browsers may keep them for good."""
+STATIC_URL = f"/static/{checksum(static_files(STATIC_FOLDER))}"
+CACHE_FOR_GOOD = CacheControlHeader(max_age=365 * 86400, immutable=True)
+"""For static files, whose address changes whenever any of them does."""
 GZIP = DefineMiddleware(CompressionMiddleware, config=CompressionConfig("gzip", gzip_compress_level=5))
 """Only for pages that repeat nothing from their address: otherwise the size would let another site guess at secrets."""
 
@@ -47,7 +64,7 @@ def _readers_key(view: View, offer: Offer) -> str:
     return view.readers_of(CommandFields(offer.verb, offer.values)).key if worded else ""
 
 
-_templates = Environment(
+TEMPLATES = Environment(
     loader=FileSystemLoader(_WEB / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -55,8 +72,8 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {"static": STATIC_URL, "Offer": Offer, "readers_key": _readers_key}
-_templates.filters |= {
+TEMPLATES.globals |= {"static": STATIC_URL, "Offer": Offer, "readers_key": _readers_key}
+TEMPLATES.filters |= {
     "prose": lambda markdown: Markup(to_html(markdown)),
     "moment": lambda at: datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%MZ"),
     "offered": _offered,
@@ -68,15 +85,9 @@ _templates.filters |= {
 
 
 def page(template: str, status: int = 200, **values: Any) -> Response[str]:
-    return Response(_templates.get_template(template).render(values), status_code=status, media_type="text/html")
+    return Response(TEMPLATES.get_template(template).render(values), status_code=status, media_type="text/html")
 
 
 def macros(template: str) -> Any:
     """Give a template's macros, to call as functions."""
-    return _templates.get_template(template).module
-
-
-@cache
-def game_macros(game: str) -> Any:
-    """Give the macros of a game's own template. `games/any.html` lists those that it may have."""
-    return _templates.select_template([f"games/{game}.html", "games/any.html"]).module
+    return TEMPLATES.get_template(template).module

@@ -10,6 +10,7 @@ from litestar import Response, Router, get
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from diceless.fronts.web.pages.games import game_info
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.visitors import WebRequest
 from diceless.fronts.web.server.site import site_of
@@ -56,7 +57,7 @@ def rules_url(game: Game[Any], verb: str = "") -> str:
 @get("/rules/{name:str}")
 async def rules(request: WebRequest, name: str) -> Response[str]:
     game = site_of(request).service.game(name)
-    return page("rules.html", game=game, sections=_sections(_file(game)))
+    return page("rules.html", game=game_info(game), sections=_sections(_file(game)))
 
 
 router = Router("/", route_handlers=[rules])

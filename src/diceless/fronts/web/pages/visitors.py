@@ -10,7 +10,7 @@ from litestar import Request, Response
 from litestar.connection import ASGIConnection
 from litestar.response import Redirect
 
-from diceless.fronts.web.pages.rendering import game_macros
+from diceless.fronts.web.pages.games import GameInfo, game_info
 from diceless.fronts.web.server.browsers import browser_name
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.display import Offer
@@ -129,10 +129,9 @@ class Viewer:
         """Does the offer need a form before it can be sent?"""
         return bool(self.view.asks(offer))
 
-    @property
-    def own(self) -> Any:
-        """Give the macros of the game's own template."""
-        return game_macros(self.view.game.name)
+    @cached_property
+    def game(self) -> GameInfo:
+        return game_info(self.view.game)
 
     @cached_property
     def picture(self) -> Any:

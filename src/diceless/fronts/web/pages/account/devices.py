@@ -12,7 +12,7 @@ from diceless.service.accounts.mail import Mail
 @get("/devices")
 async def devices(request: WebRequest, done: str = "") -> Response[str]:
     box = Mail(site_of(request).service).mailbox(signed_in(request).account)
-    return page("devices.html", devices=devices_of(request).every(), box=box, done=done)
+    return page("account/devices.html", devices=devices_of(request).every(), box=box, done=done)
 
 
 @post("/devices/{device:str}/sign-out")

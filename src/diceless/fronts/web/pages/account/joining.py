@@ -7,6 +7,7 @@ import segno
 from litestar import Response, Router, get, post
 from litestar.response import Redirect
 
+from diceless.fronts.web.pages.games import game_info
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.visitors import (
     COOKIE,
@@ -21,6 +22,7 @@ from diceless.fronts.web.pages.visitors import (
 )
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.errors import NotFound, Refused
+from diceless.kit.people import PUBLIC
 from diceless.service.accounts.access import AT_ONCE, BAD_CODE, GIVEN_BACK, HOST, Key, Member
 from diceless.service.accounts.devices import take_over
 
@@ -31,7 +33,7 @@ def link_page(site: Site, kind: str, path: str, **values: Any) -> Response[str]:
     """Show a new link with its QR code. Only its hash is kept, so this is the one time that it is shown."""
     link = site.settings.url + path
     qr = segno.make(link, micro=False).svg_data_uri(border=3, light="#fff", omitsize=True)
-    return page("link.html", kind=kind, link=link, qr=qr, settings=site.settings, **values)
+    return page("account/link.html", kind=kind, link=link, qr=qr, settings=site.settings, **values)
 
 
 def _as_host(request: WebRequest, secret: str) -> Redirect:
@@ -48,7 +50,7 @@ def _as_host(request: WebRequest, secret: str) -> Redirect:
 async def ask_host(request: WebRequest, secret: str) -> Response[str]:
     key, visitor = site_of(request).access.check(secret, HOST), visitor_of(request)
     asks = key and key.detail != AT_ONCE and not (visitor and visitor.host)
-    return page("host.html") if asks else _as_host(request, secret)
+    return page("account/host.html") if asks else _as_host(request, secret)
 
 
 @post("/host/{secret:str}")
@@ -66,8 +68,16 @@ def _invitation(site: Site, secret: str) -> tuple[str, bool]:
 
 def _join_page(site: Site, secret: str, name: str = "", why: str = "") -> Response[str]:
     table, watching = _invitation(site, secret)
-    view = site.service.view(table, 0)
-    return page("join.html", 422 if why else 200, view=view, watching=watching, name=name, why=why)
+    view = site.service.view(table, PUBLIC)
+    return page(
+        "account/join.html",
+        422 if why else 200,
+        table=view.name,
+        game=game_info(view.game),
+        watching=watching,
+        name=name,
+        why=why,
+    )
 
 
 def _seated_already(request: WebRequest, table: str) -> list[int]:
@@ -99,7 +109,7 @@ async def join(request: WebRequest, secret: str) -> Response[str]:
 
 
 def _code_page(code: str, why: str = "") -> Response[str]:
-    return page("code.html", 422 if why else 200, code=code, why=why, seat="")
+    return page("account/code.html", 422 if why else 200, code=code, why=why, seat="")
 
 
 @get(["/seat", "/seat/{code:str}"])
@@ -109,7 +119,7 @@ async def ask_code(request: WebRequest, code: str = "") -> Response[str]:
     if key is None or key.table is None or key.seat is None:
         return _code_page(code, BAD_CODE if code else "")
     seat = site.service.view(key.table, key.seat).me.name
-    return page("code.html", code=code, why="", seat=seat, table=key.table, back=key.detail == GIVEN_BACK)
+    return page("account/code.html", code=code, why="", seat=seat, table=key.table, back=key.detail == GIVEN_BACK)
 
 
 @post("/seat")
@@ -151,7 +161,7 @@ def _device(key: Key | None) -> Visitor:
 @get("/device/{secret:str}")
 async def ask_device(request: WebRequest, secret: str) -> Response[str]:
     _device(site_of(request).access.check(secret, "device"))
-    return page("device.html")
+    return page("account/device.html")
 
 
 @post("/device/{secret:str}")
@@ -170,7 +180,7 @@ async def sign_in_device(request: WebRequest, secret: str) -> Redirect:
 
 @get("/sign-out")
 async def ask_sign_out() -> Response[str]:
-    return page("sign_out.html")
+    return page("account/sign_out.html")
 
 
 @post("/sign-out")

@@ -21,7 +21,7 @@ def _mail(request: WebRequest) -> Mail:
 def _page(request: WebRequest, done: str = "", why: str = "", link: str = "", typed: str = "") -> Response[str]:
     visitor, table = signed_in(request), request.query_params.get("table", "")
     return page(
-        "notifying.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
+        "account/notifications.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
         settings=site_of(request).settings, minutes=REST_SECONDS // 60, done=done, why=why, link=link, typed=typed,
         has_feed=bool(site_of(request).access.keys(FEED, account=visitor.account)), table=table,
     )  # fmt: skip
@@ -83,25 +83,25 @@ async def feed(request: WebRequest, secret: str) -> Response[bytes]:
 
 @get("/mail/confirm/{secret:str}")
 async def ask_to_confirm() -> Response[str]:
-    return page("mail.html", step="confirm")
+    return page("account/mail.html", step="confirm")
 
 
 @post("/mail/confirm/{secret:str}", status_code=200)
 async def confirm(request: WebRequest, secret: str) -> Response[str]:
     _mail(request).confirm(secret)
-    return page("mail.html", step="confirmed")
+    return page("account/mail.html", step="confirmed")
 
 
 @get("/mail/stop/{secret:str}")
 async def ask_to_unsubscribe() -> Response[str]:
-    return page("mail.html", step="stop")
+    return page("account/mail.html", step="stop")
 
 
 @post("/mail/stop/{secret:str}", status_code=200)
 async def unsubscribe(request: WebRequest, secret: str) -> Response[str]:
     """This is also RFC 8058's one click, which needs no cookie and must not redirect."""
     _mail(request).unsubscribe(secret)
-    return page("mail.html", step="stopped")
+    return page("account/mail.html", step="stopped")
 
 
 router = Router(

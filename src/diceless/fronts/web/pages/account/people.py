@@ -27,7 +27,9 @@ def _seat(viewer: Viewer, number: int) -> Seat:
 @get("/people")
 async def people(request: WebRequest, table: str, done: str = "") -> Response[str]:
     viewer = viewer_of(request, table)
-    return page("people.html", viewer=viewer, done=done, box=Mail(viewer.site.service).mailbox(viewer.visitor.account))
+    return page(
+        "account/people.html", viewer=viewer, done=done, box=Mail(viewer.site.service).mailbox(viewer.visitor.account)
+    )
 
 
 @post("/invite")

@@ -20,7 +20,7 @@ def _page(request: WebRequest, done: str = "", why: str = "") -> Response[str]:
     service = site_of(request).service
     tables = [(each, table_url(each.name)) for each in service.tables()]
     largest = size_text(DiskSpace(service).largest)
-    return page("keeping.html", 422 if why else 200, tables=tables, done=done, why=why, largest=largest)
+    return page("admin/tables.html", 422 if why else 200, tables=tables, done=done, why=why, largest=largest)
 
 
 def _within(room: DiskSpace, receive: Receive) -> Receive:

@@ -52,7 +52,7 @@ async def do(request: WebRequest, table: str, data: CommandRequest) -> dict[str,
     return {
         "ok": result.ok,
         "said": result.said,
-        "reply": macros("parts/display.html").reply(viewer, result).strip() if result.ok else "",
+        "reply": macros("table/parts/display.html").reply(viewer, result).strip() if result.ok else "",
         "stale": result.stale,
         "held": result.held,
         "reused": result.reused,
@@ -66,7 +66,7 @@ async def form(request: WebRequest, table: str, data: FormRequest) -> dict[str, 
     viewer = viewer_of(request, table)
     shown = form_for(viewer.view, data)
     return {
-        "form": macros("parts/form.html").form(viewer, shown, rules_url(viewer.view.game, data.verb)),
+        "form": macros("table/parts/form.html").form(viewer, shown, rules_url(viewer.view.game, data.verb)),
         "key": shown.key,
         "title": ": ".join(filter(None, (data.label, shown.about))),
         "fixed": shown.fixed,
@@ -113,12 +113,12 @@ async def commands(request: WebRequest, table: str) -> Response[str]:
         title: [(verb_of(command), help_of(command).partition("\n")[0]) for command in commands]
         for title, commands in viewer.view.commands.items()
     }
-    return page("commands.html", viewer=viewer, groups=groups)
+    return page("table/commands.html", viewer=viewer, groups=groups)
 
 
 @get("/house-rules")
 async def house_rules(request: WebRequest, table: str) -> Response[str]:
-    return page("house_rules.html", viewer=viewer_of(request, table))
+    return page("table/house_rules.html", viewer=viewer_of(request, table))
 
 
 router = Router("/t/{table:str}", route_handlers=[do, form, preview, complete, commands, house_rules])

@@ -18,7 +18,9 @@ from diceless.kit.text.names import find
 
 def _page(viewer: Viewer, why: str = "") -> Response[str]:
     own = [each for each in viewer.view.characters if viewer.is_gm or each.seat == viewer.view.me.id]
-    return page("downloads.html", 422 if why else 200, viewer=viewer, formats=STORY_FORMATS, characters=own, why=why)
+    return page(
+        "table/downloads.html", 422 if why else 200, viewer=viewer, formats=STORY_FORMATS, characters=own, why=why
+    )
 
 
 @get("/downloads")

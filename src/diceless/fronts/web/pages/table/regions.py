@@ -17,7 +17,7 @@ _SHEETS = 6
 
 
 def story(viewer: Viewer, entries: Sequence[Entry]) -> str:
-    draw, notices = macros("parts/story.html").entry, Notices(viewer.view)
+    draw, notices = macros("table/parts/story.html").entry, Notices(viewer.view)
     return "".join(draw(viewer, each, notices.of(each) is not None) for each in entries)
 
 
@@ -29,12 +29,12 @@ def _cast(view: View) -> tuple[list[Character], list[Character]]:
 
 def regions(viewer: Viewer) -> dict[str, str]:
     """Draw what depends on the state of play, by the id of the element that holds it."""
-    view, around = viewer.view, macros("parts/around.html")
+    view, around = viewer.view, macros("table/parts/regions.html")
     whisper = view.grammar.command("whisper")
     verb = next((offer.verb for prompt in view.awaited for offer in prompt.offers), "")
     return {
         "scene": around.scene(viewer),
-        "card": macros("parts/card.html").card(viewer, rules_url(view.game, verb)),
+        "card": macros("table/parts/card.html").card(viewer, rules_url(view.game, verb)),
         "board": around.board(viewer),
         "side": around.side(viewer, *_cast(view)),
         "voices": around.voices(viewer, view.choices(whisper, fields_of(whisper)[0]), hidden_names(view)),

@@ -30,7 +30,7 @@ async def table_page(request: WebRequest, table: str, at: str = "") -> Response[
     # Someone who plays every seat of a sample has been there for all of it.
     alone = viewer.switches == viewer.view.seats
     drawn = page(
-        "table.html",
+        "table/table.html",
         viewer=viewer,
         story=regions.story(viewer, entries),
         seen=feed.last if alone else viewer.member.seen,
@@ -57,7 +57,7 @@ async def search(request: WebRequest, table: str, q: str = "") -> Response[str]:
     except Refused as refusal:
         why = str(refusal)
     return page(
-        "search.html", viewer=viewer, q=q, found=found, story=regions.story(viewer, found), most=_FOUND, why=why
+        "table/search.html", viewer=viewer, q=q, found=found, story=regions.story(viewer, found), most=_FOUND, why=why
     )
 
 
@@ -66,7 +66,7 @@ async def sheet(request: WebRequest, table: str, name: str) -> Response[str]:
     """One character's sheet on a page of its own, to print."""
     viewer = viewer_of(request, table)
     known = {each.name: each for each in viewer.view.characters}
-    return page("sheet.html", viewer=viewer, character=known[find(name, known, "character")])
+    return page("table/sheet.html", viewer=viewer, character=known[find(name, known, "character")])
 
 
 @get("/as/{number:int}")
@@ -76,7 +76,7 @@ async def view_as(request: WebRequest, table: str, number: int) -> Response[str]
     view = viewer.site.service.view_as(table, viewer.member.seat, number)
     theirs = replace(viewer, view=view, held=())
     drawn = regions.story(theirs, view.entries(SHOWN))
-    return page("view_as.html", viewer=viewer, view=view, story=drawn, regions=regions.regions(theirs))
+    return page("table/view_as.html", viewer=viewer, view=view, story=drawn, regions=regions.regions(theirs))
 
 
 router = Router("/t/{table:str}", route_handlers=[table_page, story, search, sheet, view_as])

@@ -1,0 +1,97 @@
+"""A game's own web folder: loading its templates, and serving its stylesheet and scripts."""
+
+from collections.abc import MutableMapping
+from dataclasses import dataclass
+from importlib.resources.abc import Traversable
+from mimetypes import guess_type
+from typing import Any
+
+from jinja2 import Environment, FunctionLoader, Template
+from litestar import Request, Response, Router, get
+
+from diceless.fronts.web.pages.rendering import CACHE_FOR_GOOD, GZIP, TEMPLATES, checksum, static_files
+from diceless.fronts.web.server.site import site_of
+from diceless.kit.errors import NotFound
+from diceless.kit.game import Game, HouseRule
+
+_SHARED_MACROS = "diceless.html"
+
+
+@dataclass(frozen=True)
+class GameInfo:
+    """What templates are told of a game."""
+
+    name: str
+    title: str
+    summary: str
+    house_rules: tuple[HouseRule, ...]
+    has_packs: bool
+    practice: str
+    """The label of the button that starts a table for one, if the game has that."""
+    stylesheet: str
+    """The address of its `game.css`, if it has one."""
+    macros: Any
+    """The macros of its `game.html`. Each is optional."""
+
+
+def game_info(game: Game[Any]) -> GameInfo:
+    folder = _web_folder(game)
+    return GameInfo(
+        game.name,
+        game.title,
+        game.summary,
+        game.house_rules,
+        has_packs=game.read_pack is not None,
+        practice=game.practice.label if game.practice else "",
+        stylesheet=f"{folder.static_url}/game.css" if "game.css" in folder.static else "",
+        macros=folder.macros,
+    )
+
+
+@dataclass(frozen=True)
+class _WebFolder:
+    static: dict[str, bytes]
+    static_url: str
+    macros: Any
+
+
+class _GameLoader(FunctionLoader):
+    """Loads a game's own templates, and of the shared ones only the macros that are meant for games."""
+
+    def __init__(self, web: Traversable) -> None:
+        super().__init__(lambda name: (web / name).read_text("utf-8") if (web / name).is_file() else None)
+
+    def load(self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None) -> Template:
+        return TEMPLATES.get_template(name) if name == _SHARED_MACROS else super().load(environment, name, globals)
+
+
+_folders: dict[object, _WebFolder] = {}
+
+
+def _web_folder(game: Game[Any]) -> _WebFolder:
+    if (key := (game.name, game.web)) not in _folders:
+        _folders[key] = _read_folder(game.name, game.web)
+    return _folders[key]
+
+
+def _read_folder(name: str, web: Traversable | None) -> _WebFolder:
+    static = static_files(web / "static") if web and (web / "static").is_dir() else {}
+    url = f"/static/games/{name}/{checksum(static)}"
+    if not (web and (web / "game.html").is_file()):
+        return _WebFolder(static, url, None)
+    templates = TEMPLATES.overlay(loader=_GameLoader(web))
+    templates.globals = TEMPLATES.globals | {"static": url}
+    return _WebFolder(static, url, templates.get_template("game.html").module)
+
+
+@get("/static/games/{name:str}/{version:str}/{file:path}", middleware=[GZIP])
+async def static_file(request: Request[Any, Any, Any], name: str, version: str, file: str) -> Response[bytes]:
+    service, file = site_of(request).service, file.removeprefix("/")
+    folder = _web_folder(service.game(name)) if name in service.games else None
+    if not folder or not folder.static_url.endswith(f"/{version}") or file not in folder.static:
+        raise NotFound("There is no such file. Reload the page.")
+    media_type = guess_type(file)[0] or "application/octet-stream"
+    return Response(folder.static[file], media_type=media_type, headers={"cache-control": CACHE_FOR_GOOD.to_header()})
+
+
+router = Router("/", route_handlers=[static_file])

@@ -1,0 +1,70 @@
+// Sending a command, and showing the table's reply.
+
+import { speak } from "./notifications.js";
+import { parse } from "./patch.js";
+import { $, address, ask, newKey } from "./server.js";
+import { expect } from "./socket.js";
+
+const reply = $("#reply");
+
+export const showMiddle = () => ($('[name="pane"][value="middle"]').checked = true);
+
+function show(content, bad) {
+  reply.hidden = !content;
+  reply.classList.toggle("bad", bad);
+  $("div", reply).replaceChildren(content || "");
+  reply.scrollTop = 0;
+  if (!content) return;
+  showMiddle();
+  speak($("div", reply).textContent);
+}
+
+export const showReply = (content) => show(content, false);
+export const complain = (why) => show(why, true);
+export const clearReply = () => show(null, false);
+
+/** Gives the answer. Without one, `lost` is set: the command may have been carried out, so repeat it with its key. */
+export async function send(command) {
+  try {
+    const answer = await ask(address("/do"), command);
+    expect(answer.last);
+    show(answer.reply && parse(answer.reply), false);
+    return answer;
+  } catch (error) {
+    return { ok: false, lost: true, said: error.message };
+  }
+}
+
+/**
+ * Sends a draft's command. Until an answer comes, the draft keeps the key, and `words` for each try. If an earlier try
+ * with other words turns out to have arrived, nothing is sent, and the answer's `earlier` lists those tries' words.
+ */
+export async function sendDraft(command, words, draft, save) {
+  const { key, tries } = draft.unanswered ?? { key: newKey(), tries: [] };
+  draft.unanswered = { key, tries: [...new Set([...tries, words])] };
+  save();
+  const answer = await send({ ...command, key });
+  if (answer.lost) return answer;
+  delete draft.unanswered;
+  save();
+  if (answer.arrived) return { ...answer, earlier: tries };
+  return answer.reused ? sendDraft(command, words, draft, save) : answer;
+}
+
+/** Fills in the parts of the card that are the reply to a command that only reads, such as the odds. */
+async function fillIn() {
+  const box = $("[data-reads]:not(:has(*))");
+  if (!box) return;
+  box.append(parse('<p class="soft">Working it out…</p>'));
+  const { verb, values } = JSON.parse(box.dataset.reads);
+  const answer = await ask(address("/do"), { verb, values }).catch(() => ({}));
+  box.replaceChildren(parse(answer.reply ?? ""));
+  if (answer.reply) fillIn();
+}
+
+document.addEventListener("redrawn", fillIn);
+$("#dock").addEventListener("keydown", ({ key }) => key === "Escape" && clearReply());
+$(".dismiss", reply).addEventListener("click", () => {
+  clearReply();
+  $("#dock").focus();
+});

@@ -1,0 +1,199 @@
+// The story holds one unbroken run of the seat's feed. An entry is added only next to its neighbour, so none is
+// ever missing or doubled.
+
+import { showTimes } from "../../page.js";
+import { parse } from "../patch.js";
+import { $, address, ask, table } from "../server.js";
+import { firstUnread, markRead, markReadUpTo } from "./unread.js";
+
+const PAGE = 60;
+const MOST = 400;
+const ABOVE = 60; // Pixels left above an entry that the story is scrolled to.
+const [list, scroll] = [$("#story"), $("#scroll")];
+const shown = () => [...list.querySelectorAll(":scope > [data-seq]")];
+const seq = (entry) => Number(entry?.dataset.seq ?? 0);
+const last = () => seq(shown().at(-1));
+const entryAt = (place) => $(`[data-seq="${place}"]`, list);
+const isVisible = (entry) => Boolean(entry.offsetParent);
+const endOf = (entry) => entry.offsetTop + entry.offsetHeight;
+const atEnd = () => scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 30;
+const watched = () => !document.hidden && scroll.clientHeight > 0;
+const drawnFor = () => $("#card [data-company]")?.dataset.company;
+
+const divider = parse('<li class="divider">New since you were last here</li>').firstChild;
+const nothing = parse('<p class="empty" role="status" hidden></p>').firstChild;
+const catchUp = parse('<p class="catch-up small"><button></button><button>Mark as read</button></p>').firstChild;
+let newest = Number(table.last);
+let backlog = newest; // Entries up to this one were written before the socket connected.
+let missed = 0; // The first entry that came while nobody was watching. Following stops there.
+let following = true;
+let lastTop = 0;
+let revisions = 0;
+let company = drawnFor();
+
+function entriesOf(html) {
+  const entries = parse(html);
+  showTimes(entries);
+  return [...entries.children];
+}
+
+/** Reads a page, and reads it again if something was revised meanwhile. */
+async function read(after, most) {
+  const before = revisions;
+  const { story } = await ask(address("/story", { after, most }));
+  return before === revisions ? entriesOf(story) : read(after, most);
+}
+
+function append(entries) {
+  let end = last();
+  for (const entry of entries) {
+    if (seq(entry) !== end + 1) continue;
+    list.append(entry);
+    end += 1;
+  }
+}
+
+/** Scrolls, without counting what is passed over as read. */
+function jump(top) {
+  scroll.scrollTop = top;
+  lastTop = scroll.scrollTop;
+}
+
+function stopAt(entry) {
+  jump(entry.offsetTop - ABOVE);
+  following = atEnd() && last() >= newest;
+}
+
+/** Marks the entries whose ends are in view, or have just been scrolled past, and offers a way back to any above. */
+function look(from = scroll.scrollTop) {
+  $("#newest").hidden = following;
+  if (!watched()) return;
+  const bottom = scroll.scrollTop + scroll.clientHeight + (atEnd() ? 30 : 0);
+  const unread = shown().filter((entry) => seq(entry) >= firstUnread() && isVisible(entry));
+  markRead(unread.filter((entry) => endOf(entry) > from && endOf(entry) <= bottom).map(seq));
+  const next = entryAt(firstUnread());
+  const behind = next ? !isVisible(next) || endOf(next) <= from : firstUnread() < seq(shown()[0]);
+  const count = newest - firstUnread() + 1;
+  catchUp.classList.toggle("behind", behind);
+  catchUp.firstChild.textContent = `Catch up on ${count.toLocaleString("en")} ${count === 1 ? "entry" : "entries"}`;
+}
+
+function explainEmptyFilter() {
+  const filter = $('[name="filter"]:checked');
+  const whole = $("#earlier").hidden && $("#later").hidden;
+  nothing.hidden = filter.value === "all" || !last() || shown().some(isVisible);
+  if (nothing.hidden) return;
+  nothing.textContent = `Nothing under “${filter.labels[0].textContent}” ${whole ? "yet" : "in this part of the story"}.`;
+}
+
+function settle() {
+  $("#earlier").hidden = seq(shown()[0]) <= 1;
+  $("#later").hidden = last() >= newest;
+  explainEmptyFilter();
+  const stop = missed && shown().find((entry) => seq(entry) >= missed && isVisible(entry));
+  if (following && stop) {
+    if (document.hidden || scroll.scrollHeight - stop.offsetTop > scroll.clientHeight) stop.before(divider);
+    stopAt(stop);
+  } else if (following) jump(scroll.scrollHeight);
+  if (watched()) missed = 0;
+  look();
+}
+
+/** Makes a change above the reader's place without moving it. */
+function holding(entry, change) {
+  const top = entry.offsetTop - scroll.scrollTop;
+  change();
+  jump(entry.offsetTop - top);
+}
+
+async function revise() {
+  revisions += 1;
+  const first = seq(shown()[0]);
+  for (let after = first - 1; after < last(); after += 200) {
+    for (const entry of await read(after, 200)) {
+      const old = entryAt(seq(entry));
+      if (old && old.outerHTML !== entry.outerHTML) old.replaceWith(entry);
+    }
+  }
+  settle();
+}
+
+/** Takes in what the socket has sent, and gives the new entries. A socket's first message has none. */
+export function receive(html, upTo) {
+  const entries = entriesOf(html);
+  newest = Math.max(newest, upTo);
+  if (!entries.length) backlog = newest;
+  append(entries);
+  if (!watched() || seq(entries[0]) <= backlog) missed ||= seq(entries[0]);
+  else if (following) markRead(entries.filter(isVisible).map(seq));
+  if (following && !missed) for (const entry of shown().slice(0, -MOST)) entry.remove();
+  const outdated = company !== drawnFor() || entries.some((entry) => entry.matches(".revision"));
+  company = drawnFor();
+  if (outdated) revise().catch(() => location.reload());
+  settle();
+  return entries;
+}
+
+export async function goToNewest() {
+  if (last() < newest) list.replaceChildren(...(await read(Math.max(newest - PAGE, 0), 200)));
+  [following, missed] = [true, 0];
+  settle();
+}
+
+async function goToUnread() {
+  const place = firstUnread();
+  if (!entryAt(place)) list.replaceChildren(...(await read(place - 1, PAGE)));
+  $('[name="filter"][value="all"]').checked = true;
+  entryAt(place).before(divider);
+  [following, missed] = [true, place];
+  settle();
+}
+
+$("#earlier").addEventListener("click", async () => {
+  const top = shown()[0];
+  const entries = await read(Math.max(seq(top) - 1 - PAGE, 0), Math.min(PAGE, seq(top) - 1));
+  if (top !== shown()[0]) return;
+  following = false;
+  holding(top, () => {
+    list.prepend(...entries);
+    for (const entry of shown().slice(MOST)) entry.remove();
+    settle();
+  });
+});
+
+$("#later").addEventListener("click", async () => {
+  append(await read(last(), PAGE));
+  holding(shown().at(-1), () => shown().slice(0, -MOST).forEach((entry) => entry.remove()));
+  settle();
+});
+
+$("#newest").addEventListener("click", goToNewest);
+catchUp.firstChild.addEventListener("click", goToUnread);
+catchUp.lastChild.addEventListener("click", () => {
+  markReadUpTo(newest);
+  look();
+});
+$(".filters").addEventListener("change", settle);
+document.addEventListener("visibilitychange", settle);
+
+// Only scrolling upward stops the following: the story also moves when it grows, or when the card below does.
+scroll.addEventListener("scroll", () => {
+  const from = Math.min(lastTop, scroll.scrollTop);
+  if (atEnd() || scroll.scrollTop < lastTop) following = atEnd() && last() >= newest;
+  lastTop = scroll.scrollTop;
+  look(from);
+});
+new ResizeObserver(settle).observe(scroll);
+
+scroll.prepend(catchUp);
+$("#later").parentNode.before(nothing);
+
+// It opens at a linked entry, or else at the first unread one. A first visit and a switch of seat open at the newest.
+const unread = firstUnread() > 1 && entryAt(firstUnread());
+const linked = table.at && document.getElementById(`e${table.at}`);
+if (unread) unread.before(divider);
+if (linked) {
+  linked.classList.add("linked");
+  stopAt(linked);
+} else if (unread && !$("#scene .switch")) missed = seq(unread);
+settle();

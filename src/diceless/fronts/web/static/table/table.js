@@ -1,0 +1,103 @@
+// The table page. Every button that carries an offer is served here, wherever it has been drawn.
+
+import { complain, send, showReply } from "./commands.js";
+import { $, Trouble, address, ask, newKey, table } from "./server.js";
+import { connect } from "./socket.js";
+import "./writing/composer.js";
+import { openForm } from "./writing/forms.js";
+
+const dialog = $("#dialog");
+const unanswered = new Map(); // The keys of presses whose answer was lost, so that trying again acts once.
+let pressing = false;
+
+async function press(button) {
+  const carried = button.dataset.offer;
+  const offer = JSON.parse(carried);
+  dialog.close();
+  $("#menu").hidePopover();
+  button.closest(".acts")?.removeAttribute("open");
+  if ("form" in button.dataset) return openForm(offer, button);
+  const key = unanswered.get(carried) ?? newKey();
+  const answer = await send({ verb: offer.verb, values: offer.values, prompt: offer.prompt, readers: offer.readers, key });
+  if (answer.lost) unanswered.set(carried, key);
+  else unanswered.delete(carried);
+  if (!answer.ok) complain(answer.said);
+}
+
+async function contentOf(url, options) {
+  const response = await fetch(url, options);
+  return $("main", new DOMParser().parseFromString(await response.text(), "text/html")).children;
+}
+
+const unreachable = () => complain("The table cannot be reached. Try again in a moment.");
+
+/** Shows a new invitation without leaving the table, and copies it where the browser allows that. */
+async function invite(form) {
+  const content = new DocumentFragment();
+  content.append(...[...(await contentOf(form.action, { method: "POST" }))].filter((each) => !each.matches("h1")));
+  const button = $("[data-copy]", content);
+  showReply(content);
+  const copied = () => (button.textContent = "Copied. Paste it to your players");
+  if (button) navigator.clipboard?.writeText(button.dataset.copy).then(copied, () => {});
+}
+
+/** Shows another page's content over the table, at the place that the link names. */
+async function showDialog(link) {
+  $(".page", dialog).replaceChildren(...(await contentOf(link.href)));
+  dialog.ariaLabel = $("h1", dialog).textContent;
+  $("#menu").hidePopover();
+  dialog.showModal();
+  dialog.scrollTop = 0;
+  if (link.hash) $(link.hash, dialog).scrollIntoView();
+  else if (matchMedia("(pointer: fine)").matches) $("input", dialog)?.focus();
+}
+
+// The second click of a double click may land on whatever the first one brought up.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("[data-offer], .primary")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+document.addEventListener("click", async (event) => {
+  const { target } = event;
+  const [button, link] = [target.closest("[data-offer]"), target.closest("[data-dialog]")];
+  for (const open of document.querySelectorAll(".acts[open]")) open.open = open.contains(target);
+  if (target === dialog) dialog.close();
+  if (link && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    showDialog(link).catch(unreachable);
+  }
+  if (!button || pressing) return;
+  pressing = true;
+  await press(button).finally(() => (pressing = false));
+});
+
+document.addEventListener("submit", (event) => {
+  if (!("invite" in event.target.dataset)) return;
+  event.preventDefault();
+  invite(event.target).catch(unreachable);
+});
+
+dialog.addEventListener("input", ({ target }) => {
+  for (const item of dialog.querySelectorAll(".commands li")) {
+    item.hidden = !item.textContent.toLowerCase().includes(target.value.trim().toLowerCase());
+  }
+});
+
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Trouble)) return;
+  event.preventDefault();
+  complain(event.reason.message);
+});
+
+history.replaceState(null, "", table.url); // A reload then opens at the newest entry, and not at a linked one.
+if (!table.zone) {
+  const name = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  await ask(address("/do"), { verb: "zone", values: { name } }).catch(() => {});
+}
+connect();

@@ -1,0 +1,269 @@
+// The open form. It stands outside the redrawn regions. Its whole draft is kept under the thing that it is about.
+
+import { clearReply, sendDraft, showMiddle } from "../commands.js";
+import { parse, patch } from "../patch.js";
+import { $, address, ask, kept } from "../server.js";
+import { keepDraft, names, tabDraft } from "./drafts.js";
+import { changed, controls, read, write } from "./fields.js";
+import { preview, review, showReaders } from "./readers.js";
+
+const WRITTEN = "textarea, input:not([type])";
+const holder = $("#form");
+const [leftOpen, keepOpen] = tabDraft("open form");
+// The offer, what the server drew for it, and the draft: `fields` holds what was changed, by name.
+let open;
+let opener, pause, drawing;
+let work = Promise.resolve();
+
+const fields = () => controls(holder).filter((control) => control.name !== "~which");
+const isDrafted = (draft) => Object.keys(draft.fields).length > 0;
+const draftName = ({ drawn }) => `unsent ${drawn.key}`;
+
+/** Takes one step that asks the server after another, for as long as the same form is open. */
+function queue(step) {
+  const form = open;
+  const done = work.then(() => form && form === open && step(form));
+  work = done.catch(() => {});
+  return done;
+}
+
+/** A name that starts with ~ is only the form's own. */
+function command() {
+  const { offer, drawn } = open;
+  const given = read(fields());
+  const named = Object.entries(given).filter(([name]) => !name.startsWith("~"));
+  const values = { ...drawn.fixed, ...offer.ways?.[given["~way"]]?.values, ...Object.fromEntries(named) };
+  return { verb: offer.verb, values, started: drawn.started };
+}
+
+function save(form = open) {
+  if (isDrafted(form.draft)) keepDraft(draftName(form), form.draft);
+  if (form === open) keepOpen({ offer: form.offer, draft: form.draft });
+}
+
+/** Puts what the form shows into its draft. Where a choice can change the defaults, an answer is kept even if it is the default. */
+function record(target) {
+  const { draft, drawn } = open;
+  const [all, was] = [fields(), isDrafted(draft)];
+  const given = read(all);
+  const deciding = all.filter((each) => each.closest("[data-redraws]"));
+  for (const name of Object.keys(given)) {
+    const differs = all.some((each) => each.name === name && changed(each));
+    if (differs || (deciding.length && name === target?.name)) draft.fields[name] = given[name];
+    else if (!deciding.length) delete draft.fields[name];
+  }
+  const prose = $("textarea", holder)?.name;
+  Object.assign(draft, { deciding: read(deciding), started: drawn.started, title: drawn.title, prose: draft.fields[prose] });
+  if (target) draft.unchecked = command();
+  if (was && !isDrafted(draft)) keepDraft(draftName(open), null);
+  save();
+}
+
+function markFills() {
+  for (const fill of holder.querySelectorAll("[data-fill]")) {
+    fill.ariaPressed = $("input", fill.closest(".field")).value === fill.dataset.fill;
+  }
+}
+
+function showAudience() {
+  const { draft, reveals } = open;
+  const line = $(".readers", holder);
+  function accept() {
+    Object.assign(draft, { readers: { ...draft.held, command: command() }, held: null });
+    save();
+    showAudience();
+    $(".finish button", holder).focus();
+  }
+  if (line) showReaders(line, draft, { reveals, choices: draft.held ? [[`To ${draft.held.text}`, accept]] : [] });
+}
+
+/** Asks what the form would do now, and who would see it. */
+async function check(form, byWriter) {
+  const [output, line, asked] = [$(".finish output", holder), $(".readers", holder), command()];
+  if (!output && !line) return;
+  const answer = await preview(asked);
+  // Prose that was written for a few never passes to everyone unasked. A form with a mistake in it goes to nobody yet.
+  const widens = form.draft.prose && form.draft.readers && answer.readers.key === "all";
+  if (line && (answer.ok || !widens)) {
+    const readers = await review(isDrafted(form.draft) ? form.draft : {}, asked, answer.readers, byWriter && !widens);
+    if (form !== open) return;
+    Object.assign(form.draft, readers);
+    if (JSON.stringify(form.draft.unchecked) === JSON.stringify(asked)) delete form.draft.unchecked;
+    Object.assign(form, { reveals: answer.reveals, checked: JSON.stringify(asked) });
+    save();
+    showAudience();
+  }
+  if (!output || $(':is(select, [type="radio"], [type="number"], [data-first] *):invalid', holder)) return;
+  output.textContent = answer.said;
+  output.classList.toggle("ok", answer.ok);
+}
+
+/** Says that a draft is back, or else offers the words that were left in a form like this one. */
+function showDrafted(form) {
+  const line = $(".drafted", holder);
+  const box = $("textarea", holder);
+  const other = names(`unsent [${JSON.stringify(form.offer.verb)},`).map(kept).find((draft) => draft.prose);
+  const offer = (text, label, onclick) => {
+    line.hidden = false;
+    $("span", line).textContent = text;
+    Object.assign($("button", line), { textContent: label, onclick });
+  };
+  if (isDrafted(form.draft)) {
+    offer("Your unsent draft is back.", "Start again", () => {
+      keepDraft(draftName(form), null);
+      draw(form.offer).then(focusFirst);
+    });
+  } else if (other && box && !box.value) {
+    offer(`You left words in “${other.title}”.`, "Use them here", () => {
+      box.value = other.prose;
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+      box.focus();
+    });
+  }
+}
+
+const fetchForm = (offer, chosen) => ask(address("/form"), { ...offer, chosen });
+const chosenIn = (draft) => Object.fromEntries(Object.entries(draft.fields).filter(([name]) => name in draft.deciding));
+
+async function draw(offer, resumed) {
+  const mine = (drawing = {});
+  let drawn = await fetchForm(offer);
+  const draft = resumed ?? kept(draftName({ drawn })) ?? { fields: {}, deciding: {} };
+  if (isDrafted(draft)) draft.fields = { ...draft.deciding, ...draft.fields }; // The defaults may be others by now.
+  if (Object.keys(chosenIn(draft)).length) drawn = await fetchForm(offer, chosenIn(draft));
+  const html = parse(drawn.form);
+  const helper = $("[data-script]", html);
+  const script = helper && (await import(helper.dataset.script));
+  if (mine !== drawing) return;
+  holder.replaceChildren(html);
+  open = { offer, drawn, draft };
+  write(fields(), draft.fields, draft.started);
+  script?.default(helper);
+  markFills();
+  showDrafted(open);
+  showAudience();
+  save();
+  queue(resume).catch(() => {});
+}
+
+/** The readers follow the writer's last change, which may have come just before closing, but not a tick that is gone. */
+async function resume(form) {
+  const { draft } = form;
+  const last = draft.unchecked;
+  if (last && $(".readers", holder)) {
+    const now = (await preview(last)).readers;
+    Object.assign(draft, await review(draft, last, now, !(draft.prose && now.key === "all")));
+    if (draft.unchecked === last) delete draft.unchecked;
+  }
+  if (form === open) await check(form, Boolean(draft.unchecked));
+}
+
+/** Draws the fields again, in place: the rest of the form depends on a choice, or the present values have changed. */
+async function redraw(form, chosen) {
+  const drawn = await fetchForm(form.offer, chosenIn(form.draft));
+  const same = JSON.stringify(drawn.started) === JSON.stringify(form.drawn.started);
+  if (form !== open || drawn.key !== form.drawn.key || (same && !chosen)) return;
+  if ($("[data-script]", holder)) return draw(form.offer, form.draft);
+  const { name, value } = document.activeElement;
+  patch($(".fields", holder), parse(drawn.form).querySelector(".fields"));
+  write(fields(), form.draft.fields, form.draft.started);
+  if (document.activeElement === document.body) controls(holder).find((each) => each.name === name && each.value === value)?.focus();
+  form.drawn = drawn;
+  record();
+  markFills();
+}
+
+/** A phone's keyboard covers the form, so there it comes up only if the form starts with something to write. */
+function focusFirst() {
+  const shown = controls(holder).filter((each) => each.checkVisibility());
+  const typed = shown.find((each) => each.matches(`${WRITTEN}, [type="number"]`));
+  const wanted = matchMedia("(pointer: fine)").matches || (typed === shown[0] && !typed?.value);
+  ((wanted && typed) || $("h2", holder))?.focus({ preventScroll: true });
+}
+
+export async function openForm(offer, button) {
+  await draw(offer);
+  opener = button;
+  clearReply();
+  showMiddle();
+  focusFirst();
+}
+
+function close() {
+  keepOpen((open = drawing = null));
+  holder.replaceChildren();
+  (opener?.checkVisibility() ? opener : $("#dock")).focus();
+}
+
+function alertWith(text) {
+  Object.assign($('[role="alert"]', holder), { hidden: !text, textContent: text });
+}
+
+async function submit(form) {
+  const { offer, draft } = form;
+  if (!$("form", holder).reportValidity()) return;
+  if ($(".readers", holder) && form.checked !== JSON.stringify(command())) await check(form, true);
+  if (form !== open) return;
+  if (draft.held && !draft.unanswered) return $(".readers button", holder).focus();
+  const sent = { ...command(), prompt: offer.prompt, readers: draft.readers?.key };
+  const answer = await sendDraft(sent, "", draft, () => save(form));
+  if (answer.ok) keepDraft(draftName(form), null);
+  if (form !== open) return;
+  if (answer.ok) return close();
+  if (answer.stale) delete offer.prompt; // They have been told, so a second try is for the rules alone to judge.
+  if (answer.held) draft.held = answer.held;
+  save();
+  showAudience();
+  if (answer.earlier) alertWith("This had already arrived, before your last change. That change was not sent, and is kept here.");
+  else alertWith(answer.held ? "" : answer.said + (answer.stale ? " Close this to see; your words are kept." : ""));
+  if (answer.held) $(".readers button", holder)?.focus();
+}
+
+holder.addEventListener("input", async ({ target }) => {
+  if (target.name === "~which") {
+    await draw({ ...open.offer, picks: JSON.parse(target.value || "{}") });
+    return $('input[name="~which"]:checked, select[name="~which"]', holder)?.focus();
+  }
+  record(target);
+  markFills();
+  if ($(".drafted button", holder).textContent !== "Start again") $(".drafted", holder).hidden = true;
+  if (target.closest("[data-redraws]")) queue((form) => redraw(form, true));
+  clearTimeout(pause);
+  pause = setTimeout(() => queue((form) => check(form, true)).catch(() => {}), target.matches(WRITTEN) ? 150 : 0);
+});
+
+holder.addEventListener("click", ({ target }) => {
+  const fill = target.closest("[data-fill]");
+  if (target.closest(".dismiss")) close();
+  if (!fill) return;
+  const input = $("input", fill.closest(".field"));
+  input.value = fill.dataset.fill;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+holder.addEventListener("keydown", (event) => {
+  if (event.isComposing) return;
+  if (event.key === "Escape") close();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("form", holder).requestSubmit();
+});
+
+holder.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const { target } = event;
+  if (target.ariaBusy) return;
+  target.ariaBusy = "true";
+  await queue(submit).catch((error) => open && alertWith(error.message));
+  target.ariaBusy = null;
+});
+
+document.addEventListener("redrawn", () => {
+  if (!open || open.refreshing) return;
+  open.refreshing = true;
+  queue(async (form) => {
+    form.refreshing = false;
+    if (Object.keys(form.drawn.started).length) await redraw(form, false);
+    if (form === open) await check(form, true);
+  }).catch(() => {});
+});
+
+if (leftOpen) draw(leftOpen.offer, leftOpen.draft).catch(() => {});

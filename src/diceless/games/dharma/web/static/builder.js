@@ -1,0 +1,37 @@
+// Dharma's form for a new character.
+
+const $ = (selector, within) => within.querySelector(selector);
+
+/** It ticks a legal set of qualities for the background, until the player picks their own. */
+export default function (marker) {
+  const [form, { bonus }] = [marker.closest("form"), marker.dataset];
+  const boxes = (kind) => [...form.querySelectorAll(`[data-kind="${kind}"] input`)];
+  const ticked = () => [...form.querySelectorAll('[name="qualities"]:checked')];
+  let picks = ticked(); // Oldest first: a pick too many pushes the oldest of its kind out.
+  let own = picks.length > 0;
+
+  function settle({ target }) {
+    const awake = $('[name="nature"]:checked', form).value === "awake";
+    const kinds = awake ? ["attainment", "attachment"] : ["attachment", "attainment"];
+    const background = $('[name="background"]:checked', form)?.closest("[data-attainment]").dataset;
+    if (target.name === "qualities") picks = [...picks.filter((each) => each !== target), target].filter((each) => each.checked);
+    own = target.name === "qualities" || (own && target.name !== "nature");
+    kinds.forEach((kind, other) => {
+      const all = boxes(kind);
+      const wanted = (other ? 1 : 3) + (kind === bonus);
+      for (const box of all) box.disabled = Boolean(other) && box.value === background?.[kind];
+      let held = picks.filter((each) => all.includes(each) && !each.disabled);
+      if (background && !own) {
+        const from = all.findIndex((each) => each.value === background[kind]);
+        held = [...all.slice(from), ...all.slice(0, from)].filter((each) => !each.disabled).slice(0, wanted);
+      }
+      held = held.slice(-wanted);
+      picks = [...picks.filter((each) => !all.includes(each)), ...held];
+      for (const box of all) box.checked = held.includes(box);
+      $(`[data-kind="${kind}"] legend small`, form).textContent = `${held.length} of ${wanted} chosen`;
+    });
+  }
+
+  form.addEventListener("input", settle);
+  settle({ target: form });
+}
