@@ -129,6 +129,27 @@ def test_a_character_file_is_checked_and_an_npcs_is_the_gms_alone():
         saved(company(), "ann", "Reeve")
 
 
+def test_a_name_in_a_character_file_is_not_parsed_as_typed_text():
+    file, name = saved(company(), "ann", "Wren"), 'The "old" way (merit)'
+    file["skills"][name] = file["skills"].pop("Archery")
+    there, _ = loaded(tomli_w.dumps(file))
+    assert sheet(there)["traits"][name]["kind"] == "skill"
+
+
+def test_a_character_file_is_refused_in_the_same_words_as_build():
+    file = saved(company(), "ann", "Wren")
+    file["attributes"]["Might"], file["skills"]["Lying"], file["skills"]["Archery"] = "Amazing", "Amazing", "Splendid"
+    attributes = ATTRIBUTES.replace("Might poor", "Might amazing")
+    traits = ", ".join(
+        f"{name} {rank}" for kind in ("skills", "knowledges", "merits") for name, rank in file[kind].items()
+    )
+    with pytest.raises(Refused) as refusal:
+        loaded(tomli_w.dumps(file))
+    assert str(refusal.value) == Sitting("karma").refused(
+        f"cy> build Wren attributes {attributes} traits {traits}: A poacher"
+    )
+
+
 def test_the_rules_page_names_every_command():
     page = (GAME.files / "rules.md").read_text(encoding="utf-8")
     assert [verb for verb in map(verb_of, GAME.commands) if not re.search(rf"(`|    ){verb}\b", page)] == []

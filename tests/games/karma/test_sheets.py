@@ -2,7 +2,8 @@ from itertools import product
 
 import pytest
 
-from diceless.games.karma.rules.creation import read_attributes
+from diceless.games.karma.rules.creation import Faults, check_attributes
+from diceless.games.karma.rules.items import Item
 from diceless.games.karma.rules.ranks import ATTRIBUTES as SIX
 from diceless.games.karma.rules.ranks import RANKS
 from tests.games.karma.company import ATTRIBUTES, TRAITS, attempt, company, sheet
@@ -55,9 +56,9 @@ def test_rule_03_every_ordering_of_the_groups_is_legal_without_shifts():
     pairs = [(4, 3), (3, 4), (3, 2), (2, 3), (2, 1), (1, 2)]
     for groups in product(pairs, repeat=3):
         if len({max(pair) for pair in groups}) == 3:
-            faults = []
+            faults = Faults()
             ranks = [rank for pair in groups for rank in pair]
-            read_attributes([f"{name} {RANKS[rank]}" for name, rank in zip(SIX, ranks, strict=True)], faults)
+            check_attributes([Item(name, RANKS[rank]) for name, rank in zip(SIX, ranks, strict=True)], faults)
             assert faults == []
 
 

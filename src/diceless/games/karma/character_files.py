@@ -1,7 +1,7 @@
-"""A character as a small TOML document, and the ready ones.
+"""Saving a character as a small TOML document, and loading one.
 
 A file holds the character as it was created, so that the creation rules can check it anywhere. Whatever play has
-changed since is listed under `growth`, which the new table's GM is asked to allow.
+changed since is listed under `growth`, written as for `set`, and the new table's GM is asked to allow it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,13 +9,15 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from diceless.games.karma.commands.belongings import Equip
-from diceless.games.karma.commands.characters import Build
 from diceless.games.karma.commands.points import Claim
+from diceless.games.karma.rules.creation import Faults, build, check_character
+from diceless.games.karma.rules.items import Item
 from diceless.games.karma.rules.ranks import ATTRIBUTES, FIRST_POOL, RANKS
 from diceless.games.karma.rules.secrecy import may_read
-from diceless.games.karma.state import Origin, Sheet, State, Trait
+from diceless.games.karma.state import Kind, Origin, Sheet, State, Trait
 from diceless.kit.commands import Command
 from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character
@@ -35,21 +37,23 @@ class _File(Struct, forbid_unknown_fields=True):
     about: str = ""
 
 
-def _quoted(name: str) -> str:
-    """Protect a name from being read as a slip or a label. One with quotes of its own cannot take more."""
-    return name if any(mark in name for mark in QUOTES) else f'"{name}"'
+class _BuildFromFile(Command[State], frozen=True):
+    """What `build` does, with a file's values in place of typed text. It has no verb, so nobody can type it."""
+
+    file: _File
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        file = self.file
+        kinds: dict[Kind, dict[str, str]] = {"skill": file.skills, "knowledge": file.knowledges, "merit": file.merits}
+        attributes = [Item(name, rank) for name, rank in file.attributes.items()]
+        traits = [Item(name, rank, kind) for kind, ranks in kinds.items() for name, rank in ranks.items()]
+        chosen = check_character(ctx, file.name, file.concept, attributes, traits, Faults())
+        yield from build(state, ctx, file.name, ctx.me, file.concept, chosen)
 
 
 def load_character(document: CharacterFile) -> Sequence[Command[State]]:
     file = convert(document, _File, "The character file")
-    kinds = {"skill": file.skills, "knowledge": file.knowledges, "merit": file.merits}
-    build = Build(
-        name=file.name,
-        concept=file.concept,
-        attributes=tuple(f"{name} {rank}" for name, rank in file.attributes.items()),
-        traits=tuple(f"{_quoted(name)} ({kind}) {rank}" for kind, its in kinds.items() for name, rank in its.items()),
-    )
-    commands: list[Command[State]] = [build]
+    commands: list[Command[State]] = [_BuildFromFile(file)]
     if file.equipment:
         commands.append(Equip(actor=file.name, things=file.equipment))
     if file.growth:
@@ -93,3 +97,8 @@ def _growth(sheet: Sheet, attributes: dict[str, int], traits: dict[str, Trait]) 
         yield from (f"{_quoted(name)} {what} {count}" for what, count in counts.items() if count)
     if sheet.training:
         yield f"{_quoted(sheet.training.trait)} weeks {sheet.training.weeks}"
+
+
+def _quoted(name: str) -> str:
+    """Quote a name, so that `set` takes it as spelled. A name that holds quotes already cannot be quoted."""
+    return name if any(mark in name for mark in QUOTES) else f'"{name}"'

@@ -1,22 +1,23 @@
-"""Making a player's character, and the limits on a new one."""
+"""Making a player's character, step by step or in one go."""
 
+from collections.abc import Iterable, Iterator
 from typing import Annotated
-
-from msgspec.structs import replace
 
 from diceless.games.karma.events import Chosen, Written
 from diceless.games.karma.rules.creation import (
-    _MARKS,
     SOME_ATTRIBUTES,
     SOME_TRAITS,
+    Faults,
+    build,
+    check_attributes,
+    check_character,
     check_name,
+    check_traits,
     choose,
     described,
     next_step,
-    read_attributes,
-    read_traits,
-    refuse_faults,
 )
+from diceless.games.karma.rules.items import Item, read_item
 from diceless.games.karma.rules.ranks import (
     FIRST_POOL,
 )
@@ -27,10 +28,22 @@ from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Message
 from diceless.kit.people import Character
-from diceless.kit.text.names import listed, new_name
+from diceless.kit.text.names import clipped, new_name
 
 ATTRIBUTES_HELP = "All six, each with a rank, such as “Might poor”"
 TRAITS_HELP = "One Outstanding, one Excellent, two Good and one Poor, such as “Law (knowledge) good”"
+_AN_ATTRIBUTE = "an Attribute and a rank, such as “Might good”"
+_A_TRAIT = "a name and a rank, such as “Tracking good”"
+
+
+def _items(typed: Iterable[str], needs: str, faults: Faults) -> Iterator[Item]:
+    """Parse typed ranks, and add those that cannot be parsed to `faults`. Lazily, so that faults stay in typed order."""
+    for each in typed:
+        with faults.collect():
+            item = read_item(each)
+            if not item.name:
+                raise Refused(f"“{clipped(each)}” needs both {needs}.")
+            yield item
 
 
 def _chooser(state: State, ctx: Context, typed: str, part: str) -> Character:
@@ -84,9 +97,9 @@ class Attributes(Command[State], frozen=True, kw_only=True, tag="attributes"):
         yield from choose(state, ctx, character, self._chosen(character))
 
     def _chosen(self, character: Character) -> Chosen:
-        faults: list[str] = []
-        chosen = Chosen(character.id, read_attributes(self.attributes, faults), {})
-        refuse_faults(faults)
+        faults = Faults()
+        chosen = Chosen(character.id, check_attributes(_items(self.attributes, _AN_ATTRIBUTE, faults), faults), {})
+        faults.refuse_if_any()
         return chosen
 
 
@@ -109,9 +122,9 @@ class Traits(Command[State], frozen=True, kw_only=True, tag="traits"):
         yield from choose(state, ctx, character, self._chosen(character))
 
     def _chosen(self, character: Character) -> Chosen:
-        faults: list[str] = []
-        chosen = Chosen(character.id, {}, read_traits(self.traits, faults))
-        refuse_faults(faults)
+        faults = Faults()
+        chosen = Chosen(character.id, {}, check_traits(_items(self.traits, _A_TRAIT, faults), faults))
+        faults.refuse_if_any()
         return chosen
 
 
@@ -133,24 +146,9 @@ class Build(Command[State], frozen=True, kw_only=True, tag="build"):
     def decide(self, state: State, ctx: Context) -> Decision:
         chosen = self._chosen(ctx)
         name, seat = ctx.newcomer(self.name, self.seat)
-        character = yield from ctx.enrol(name, seat.id)
-        yield (written := Written(character.id, Sheet(concept := ctx.keep(self.concept), FIRST_POOL)))
-        tag, tanks = (
-            listed(name for name, each in chosen.traits.items() if each.mark == mark) for mark in _MARKS.values()
-        )
-        opening = f"{seat.name} plays {character.name}: {concept:sentence} Best at {tag}, and worst at {tanks}."
-        yield from choose(written.apply(state), ctx, character, replace(chosen, character=character.id), opening)
+        yield from build(state, ctx, name, seat, self.concept, chosen)
 
     def _chosen(self, ctx: Context) -> Chosen:
-        """Give the ranks, for a character yet to be enrolled, or refuse with one line for each thing that is wrong."""
-        faults: list[str] = []
-        if blank := [what for what, typed in (("a name", self.name), ("a concept", self.concept)) if not typed.strip()]:
-            faults.append(f"Give them {listed(blank)}.")
-        try:
-            if self.name.strip():
-                check_name(ctx, self.name)
-        except Refused as fault:
-            faults.append(str(fault))
-        chosen = Chosen(0, read_attributes(self.attributes, faults), read_traits(self.traits, faults))
-        refuse_faults(faults)
-        return chosen
+        faults = Faults()
+        attributes, traits = _items(self.attributes, _AN_ATTRIBUTE, faults), _items(self.traits, _A_TRAIT, faults)
+        return check_character(ctx, self.name, self.concept, attributes, traits, faults)

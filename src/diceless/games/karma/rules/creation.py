@@ -1,16 +1,18 @@
 """The limits on a new character, which hold for typed commands and character files alike."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from diceless.games.karma.events import Chosen
-from diceless.games.karma.rules.items import read_item
+from diceless.games.karma.events import Chosen, Written
+from diceless.games.karma.rules.items import Item
 from diceless.games.karma.rules.ranks import (
     ATTRIBUTE_TOTAL,
     ATTRIBUTES,
     EXCELLENT,
+    FIRST_POOL,
     GOOD,
     OUTSTANDING,
     POOR,
@@ -22,28 +24,39 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Message
-from diceless.kit.people import Character
-from diceless.kit.text.names import clipped, counted, find, fold, is_quoted, listed, new_name
+from diceless.kit.people import Character, Seat
+from diceless.kit.text.names import counted, find, fold, is_quoted, listed, new_name
 
 SOME_ATTRIBUTES = "Might poor, Finesse average, Reason excellent, Intuition good, Willpower good, Charm average"
 SOME_TRAITS = "Tracking outstanding, Herbs (knowledge) excellent, Archery good, Wealth (merit) good, Lying poor"
 _MARKS: dict[int, Mark] = {OUTSTANDING: "tag", POOR: "tank"}
 
 
-def read_attributes(items: Iterable[str], faults: list[str]) -> dict[str, int]:
-    """Read a new character's Attributes, and add everything that is wrong with them to `faults`."""
-    ranks: dict[str, int] = {}
-    for typed in items:
+class Faults(list[str]):
+    """Everything that is wrong with a new character, so that one refusal can list it all."""
+
+    @contextmanager
+    def collect(self) -> Iterator[None]:
+        """Add a refusal that the block raises to the list, and go on after the block."""
         try:
-            item = read_item(typed)
-            if not item.name:
-                raise Refused(f"“{clipped(typed)}” needs both an Attribute and a rank, such as “Might good”.")
+            yield
+        except Refused as fault:
+            self.append(str(fault))
+
+    def refuse_if_any(self) -> None:
+        if self:
+            raise Refused("\n".join(self))
+
+
+def check_attributes(items: Iterable[Item], faults: Faults) -> dict[str, int]:
+    """Give a new character's Attributes, and add everything that is wrong with them to `faults`."""
+    ranks: dict[str, int] = {}
+    for item in items:
+        with faults.collect():
             name = find(item.name, ATTRIBUTES, "Attribute")
             if name in ranks:
                 raise Refused(f"{name} is given twice. Keep one.")
             ranks[name] = read_rank(item.value)
-        except Refused as fault:
-            faults.append(str(fault))
     if high := [name for name, rank in ranks.items() if rank > OUTSTANDING]:
         faults.append(f"No Attribute starts above Outstanding. Lower {listed(high)}.")
     if missing := [name for name in ATTRIBUTES if name not in ranks]:
@@ -59,14 +72,12 @@ def read_attributes(items: Iterable[str], faults: list[str]) -> dict[str, int]:
     return {name: ranks[name] for name in ATTRIBUTES}
 
 
-def read_traits(items: Sequence[str], faults: list[str]) -> dict[str, Trait]:
-    """Read a new character's Traits, and add everything that is wrong with them to `faults`."""
+def check_traits(items: Iterable[Item], faults: Faults) -> dict[str, Trait]:
+    """Give a new character's Traits, and add everything that is wrong with them to `faults`."""
     traits: dict[str, Trait] = {}
-    for typed in items:
-        try:
-            item = read_item(typed)
-            if not item.name:
-                raise Refused(f"“{clipped(typed)}” needs both a name and a rank, such as “Tracking good”.")
+    earlier_faults = len(faults)
+    for item in items:
+        with faults.collect():
             name, rank = new_name(item.name, "Trait's name"), read_rank(item.value)
             if fold(name) in map(fold, traits):
                 raise Refused(f"{name} is given twice. Keep one.")
@@ -75,9 +86,7 @@ def read_traits(items: Sequence[str], faults: list[str]) -> dict[str, Trait]:
             if not POOR <= rank <= OUTSTANDING:
                 raise Refused(f"{name} cannot start at {RANKS[rank]}. Choose a rank from Poor to Outstanding.")
             traits[name] = Trait(rank, item.kind or "skill", _MARKS.get(rank, ""), approved=item.kind != "merit")
-        except Refused as fault:
-            faults.append(str(fault))
-    if not items:
+    if not traits and len(faults) == earlier_faults:  # None was given, not even a faulty one.
         faults.append("Name five Traits: one Outstanding, one Excellent, two Good and one Poor.")
         return traits
     have = Counter(trait.rank for trait in traits.values())
@@ -90,11 +99,6 @@ def read_traits(items: Sequence[str], faults: list[str]) -> dict[str, Trait]:
     if have[GOOD] != (goods := max(have[POOR], 1) + 1):
         faults.append(f"{goods} Traits must be Good; you have {have[GOOD]}. Each extra Poor Trait buys one more.")
     return traits
-
-
-def refuse_faults(faults: list[str]) -> None:
-    if faults:
-        raise Refused("\n".join(faults))
 
 
 def described(chosen: Chosen) -> str:
@@ -115,6 +119,7 @@ def _still_approved(chosen: Chosen, sheet: Sheet) -> Chosen:
 
 
 def choose(state: State, ctx: Context, character: Character, chosen: Chosen, opening: str = "") -> Decision:
+    """Record checked ranks and announce them. `opening` replaces the announcement's first sentence."""
     chosen = _still_approved(chosen, state.sheets[character.id])
     yield chosen
     sheet = chosen.apply(state).sheets[character.id]
@@ -138,3 +143,28 @@ def check_name(ctx: Context, typed: str) -> str:
     if any(fold(each.name) == fold(name) for each in ctx.known()):
         raise Refused(f"There is already a character called {name}. Choose another name.")
     return name
+
+
+def check_character(
+    ctx: Context, name: str, concept: str, attributes: Iterable[Item], traits: Iterable[Item], faults: Faults
+) -> Chosen:
+    """Give a whole new character's ranks, still without its id, or refuse with a line for each fault."""
+    if blank := [what for what, given in (("a name", name), ("a concept", concept)) if not given.strip()]:
+        faults.append(f"Give them {listed(blank)}.")
+    if name.strip():
+        with faults.collect():
+            check_name(ctx, name)
+    chosen = Chosen(0, check_attributes(attributes, faults), check_traits(traits, faults))
+    faults.refuse_if_any()
+    return chosen
+
+
+def build(state: State, ctx: Context, name: str, seat: Seat, concept: str, chosen: Chosen) -> Decision:
+    """Add a whole character to the cast, with the ranks that `check_character` gave."""
+    character = yield from ctx.enrol(name, seat.id)
+    yield (written := Written(character.id, Sheet(kept := ctx.keep(concept), FIRST_POOL)))
+    tag, tanks = (
+        listed(each for each, trait in chosen.traits.items() if trait.mark == mark) for mark in _MARKS.values()
+    )
+    opening = f"{seat.name} plays {character.name}: {kept:sentence} Best at {tag}, and worst at {tanks}."
+    yield from choose(written.apply(state), ctx, character, replace(chosen, character=character.id), opening)

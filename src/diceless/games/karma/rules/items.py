@@ -20,8 +20,8 @@ class Item(Struct, frozen=True):
 
     name: str
     value: str
-    kind: Kind | None
-    mark: Mark | None
+    kind: Kind | None = None
+    mark: Mark | None = None
 
 
 def read_item(typed: str) -> Item:
