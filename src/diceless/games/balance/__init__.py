@@ -7,7 +7,7 @@ from diceless.games.balance.character_files import load_character, save_characte
 from diceless.games.balance.commands import characters, conflicts, growth, narration, outcomes, status
 from diceless.games.balance.rules.automatic import deal_missing_pools
 from diceless.games.balance.state import State, engaged, with_sheet
-from diceless.games.balance.views import panels
+from diceless.games.balance.views import cards, sheets
 from diceless.games.balance.views.editables import editables
 from diceless.games.balance.views.picture import picture
 from diceless.games.balance.views.prompts import prompts
@@ -57,8 +57,8 @@ GAME: Game[State] = Game(
     events=declared(Event, events),
     house_rules=HOUSE_RULES,
     first_state=State(),
-    sheet=panels.sheet,
-    board=panels.board,
+    sheet=sheets.sheet,
+    board=cards.board,
     prompts=prompts,
     picture=picture,
     editables=editables,

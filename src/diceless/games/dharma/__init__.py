@@ -10,7 +10,7 @@ from diceless.games.dharma.pack import reader
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules.automatic import automatic
 from diceless.games.dharma.state import State, engaged, with_sheet
-from diceless.games.dharma.views import panels
+from diceless.games.dharma.views import cards, sheets
 from diceless.games.dharma.views.challenge_form import challenge_form
 from diceless.games.dharma.views.editables import editables
 from diceless.games.dharma.views.picture import picture
@@ -67,8 +67,8 @@ GAME: Game[State] = Game(
     events=declared(Event, events),
     house_rules=HOUSE_RULES,
     first_state=State(Pack("", {}, {})),
-    sheet=panels.sheet,
-    board=panels.board,
+    sheet=sheets.sheet,
+    board=cards.board,
     prompts=prompts,
     picture=picture,
     form_pictures={"challenge": challenge_form},

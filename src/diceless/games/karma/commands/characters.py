@@ -37,7 +37,7 @@ _A_TRAIT = "a name and a rank, such as “Tracking good”"
 
 
 def _items(typed: Iterable[str], needs: str, faults: Faults) -> Iterator[Item]:
-    """Parse typed ranks, and add those that cannot be parsed to `faults`. Lazily, so that faults stay in typed order."""
+    """Parse typed ranks, adding the unreadable ones to `faults`. It is lazy, so that faults keep the typed order."""
     for each in typed:
         with faults.collect():
             item = read_item(each)

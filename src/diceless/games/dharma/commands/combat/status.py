@@ -1,9 +1,7 @@
 """Reading a combat."""
 
-from typing import Any
-
 from diceless.games.dharma.state import State
-from diceless.games.dharma.views.panels import combat_panel
+from diceless.games.dharma.views.cards import card, card_data, card_panel
 from diceless.kit.commands import Command, Number
 from diceless.kit.conflicts import numbered
 from diceless.kit.context import Context
@@ -19,19 +17,5 @@ class Status(Command[State], frozen=True, kw_only=True, tag="status"):
     conflict: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        combat = numbered(state.combats, self.conflict, ctx)
-        position = combat.position
-        data: dict[str, Any] = {
-            "number": position.number if combat.started else None,
-            "round": position.round,
-            "turn": None if combat.mover is None else ctx.name(combat.mover),
-            "order": list(map(ctx.name, position.order)),
-            "closed": {ctx.name(who): sorted(position.closed_names(who)) for who in position.fighters},
-            "over": combat.over,
-            "winners": sorted(map(ctx.name, position.winners)),
-            "how": position.end.how if position.end else "impasse" if combat.over else None,
-            "conflict": combat.number,
-            "next_order": list(map(ctx.name, position.next_order)),
-            "withdrawn": combat.withdrawn,
-        }
-        yield Reply(data=data, panels=(combat_panel(ctx, combat),))
+        shown = card(state, ctx, numbered(state.combats, self.conflict, ctx))
+        yield Reply(data=card_data(shown), panels=(card_panel(shown),))
