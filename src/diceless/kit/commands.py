@@ -37,6 +37,10 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
     """It only reads, and changes nothing."""
     secret: ClassVar[bool] = False
     """That it was given at all is a secret, so it belongs in a private message."""
+    makes_character: ClassVar[bool] = False
+    """It gives a player a character. Someone who is offered it sees that offer at once, even while others play."""
+    brings_in: ClassVar[tuple[str, ...]] = ()
+    """The fields that name characters whom it brings into play. A form warns if one of them is a hidden NPC."""
 
     def decide(self, state: S, ctx: Context) -> Decision:
         """Yield what happens and who is told, or raise `Refused`."""
@@ -66,6 +70,12 @@ class Place(Struct, frozen=True, kw_only=True):
     """It holds prose, not a name."""
     needed: bool = False
     """Though the command can go without it, an offer that asks for it cannot."""
+    early: bool = False
+    """A form asks for it straight after who acts."""
+    unasked: bool = False
+    """No form asks for it, since only a button or a typed command sets it."""
+    gm_only: bool = False
+    """Only the GM's form asks for it."""
     separator: str = ","
 
 
@@ -160,6 +170,6 @@ def players(_: object, ctx: Context) -> list[str]:
 
 
 As = Annotated[str, Keyword(word="as", help="The character to act as", shown="NAME", choices=own_characters)]
-For = Annotated[str, Keyword(word="for", help="GM: the player to do it for", shown="SEAT", choices=players)]
+For = Annotated[str, Keyword(word="for", help="GM: the player to do it for", shown="SEAT", choices=players, gm_only=True)]
 Hidden = Annotated[bool, Flag(help="Nobody learns of it until it enters play", secret=True)]
 Number = Annotated[int | None, Keyword(word="#", help="The conflict's number, if several are open", shown="N")]

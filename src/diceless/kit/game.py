@@ -45,6 +45,9 @@ class HouseRule(Struct, frozen=True):
         raise Refused(f"The house rule {self.name} takes {listed(allowed, 'or')}.")
 
 
+TABLE_TOOLS = (Offer("Note", "note"), Offer("Deadline", "deadline"))
+"""For `Game.gm_tools`: the buttons that suit any game."""
+
 CharacterFile = dict[str, Any]
 """A character as a small TOML document, with at least a "name"."""
 
@@ -99,6 +102,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     By this, those outside a private scene go on seeing a sheet as it was.
     """
 
+    gm_tools: tuple[Offer, ...] = TABLE_TOOLS
+    """The GM's buttons beside the sheets. Each opens its command's whole form."""
     practice: Offer | None = None
     """For a game that one person can play alone: the command that starts it, once they have a ready character."""
 

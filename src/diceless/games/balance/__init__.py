@@ -12,8 +12,9 @@ from diceless.games.balance.views.editables import editables
 from diceless.games.balance.views.picture import picture
 from diceless.games.balance.views.prompts import prompts
 from diceless.kit.commands import Command, declared
+from diceless.kit.display import Offer
 from diceless.kit.events import Event
-from diceless.kit.game import Game, HouseRule
+from diceless.kit.game import TABLE_TOOLS, Game, HouseRule
 from diceless.kit.text.files import ready_characters
 
 HOUSE_RULES = (
@@ -62,6 +63,7 @@ GAME: Game[State] = Game(
     prompts=prompts,
     picture=picture,
     editables=editables,
+    gm_tools=(Offer("New NPC", "npc"), *TABLE_TOOLS),
     engaged=engaged,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),

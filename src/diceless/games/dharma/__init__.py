@@ -18,7 +18,7 @@ from diceless.games.dharma.views.prompts import prompts
 from diceless.kit.commands import Command, declared
 from diceless.kit.display import Offer
 from diceless.kit.events import Event
-from diceless.kit.game import Game, HouseRule
+from diceless.kit.game import TABLE_TOOLS, Game, HouseRule
 
 HOUSE_RULES = (
     HouseRule(
@@ -73,6 +73,7 @@ GAME: Game[State] = Game(
     picture=picture,
     form_pictures={"challenge": challenge_form},
     editables=editables,
+    gm_tools=(Offer("New NPC", "npc"), Offer("Story time", "time"), *TABLE_TOOLS, Offer("The odds", "analyse")),
     engaged=engaged,
     with_sheet=with_sheet,
     ready=ready,

@@ -23,8 +23,9 @@ from diceless.games.karma.views.picture import picture
 from diceless.games.karma.views.prompts import prompts
 from diceless.games.karma.views.sheets import read_sheet
 from diceless.kit.commands import Command, declared
+from diceless.kit.display import Offer
 from diceless.kit.events import Event
-from diceless.kit.game import Game, HouseRule
+from diceless.kit.game import TABLE_TOOLS, Game, HouseRule
 from diceless.kit.text.files import ready_characters
 
 HOUSE_RULES = (
@@ -60,6 +61,7 @@ GAME: Game[State] = Game(
     prompts=prompts,
     picture=picture,
     editables=editables,
+    gm_tools=(Offer("New NPC", "npc"), Offer("Story time", "time"), *TABLE_TOOLS, Offer("The odds", "analyse")),
     engaged=engaged,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),

@@ -71,6 +71,7 @@ class ListCast(TableCommand, frozen=True, kw_only=True, tag="cast"):
 class Take(TableCommand, frozen=True, kw_only=True, tag="take"):
     """Play a ready-made character. Without a name, list them."""
 
+    makes_character = True
     examples = ("take", "take Sam", "take Sam for bo")
     name: Annotated[str, Subject(help="The ready character", choices=ready_characters)] = ""
     seat: For = ""

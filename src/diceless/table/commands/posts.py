@@ -18,9 +18,9 @@ Quote = Annotated[int | None, Keyword(help="The number of a public entry to quot
 
 
 InScene = Annotated[
-    str, Keyword(word="in-scene", help="The private scene to post to", shown="NAME", choices=private_scenes)
+    str, Keyword(word="in-scene", help="The private scene to post to", shown="NAME", choices=private_scenes, unasked=True)
 ]
-InPublic = Annotated[bool, Flag(help="Post to the whole table")]
+InPublic = Annotated[bool, Flag(help="Post to the whole table", unasked=True)]
 
 
 def _scene(ctx: Context, named: str, public: bool) -> int:
@@ -46,6 +46,7 @@ def _anyone(_: Table, ctx: Context) -> list[str]:
 class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
     """Post to the story, in character. The GM narrates, or speaks as an NPC."""
 
+    brings_in = ("actor",)
     examples = (
         "say: I knock twice, and wait.",
         "say as Ferryman: Two coins.",

@@ -11,6 +11,7 @@ from litestar import Request, Response, Router, get
 
 from diceless.fronts.web.pages.rendering import CACHE_FOR_GOOD, GZIP, TEMPLATES, checksum, static_files
 from diceless.fronts.web.server.site import site_of
+from diceless.kit.display import Offer
 from diceless.kit.errors import NotFound
 from diceless.kit.game import Game, HouseRule
 
@@ -25,6 +26,7 @@ class GameInfo:
     title: str
     summary: str
     house_rules: tuple[HouseRule, ...]
+    gm_tools: tuple[Offer, ...]
     has_packs: bool
     practice: str
     """The label of the button that starts a table for one, if the game has that."""
@@ -41,6 +43,7 @@ def game_info(game: Game[Any]) -> GameInfo:
         game.title,
         game.summary,
         game.house_rules,
+        game.gm_tools,
         has_packs=game.read_pack is not None,
         practice=game.practice.label if game.practice else "",
         stylesheet=f"{folder.static_url}/game.css" if "game.css" in folder.static else "",

@@ -22,6 +22,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
     Your first one brings your pools. They are yours, so every later character draws on the same two.
     """
 
+    makes_character = True
     examples = (
         "create Odile Marsh: A river pilot who trusts the water more than its people",
         "create Wren replacing Odile Marsh: Her apprentice, suddenly in charge",

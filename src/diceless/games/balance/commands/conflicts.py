@@ -52,6 +52,7 @@ class Open(Command[State], frozen=True, kw_only=True, tag="conflict"):
     Without “for”, your own character has the stake; when the Referee opens it, every player's character in the scene.
     """
 
+    brings_in = ("actor", "staked")
     examples = ("conflict: slip past the customs launch", "conflict for Odile Marsh, Wren: shoot the weir in the dark")
 
     staked: Stakeholders = ()
@@ -71,6 +72,7 @@ class Amend(Command[State], frozen=True, kw_only=True, tag="amend"):
     """Correct what is at stake in a conflict, or who has a stake."""
 
     role = "gm"
+    brings_in = ("staked",)
     examples = ("amend for Odile Marsh, Wren", "amend #2: reach the lock before it closes")
 
     staked: Stakeholders = ()

@@ -45,6 +45,7 @@ class Create(NewLife, frozen=True, kw_only=True, tag="create"):
     “qualities”, “backgrounds” and “techniques” list what there is to choose from.
     """
 
+    makes_character = True
     examples = ("create Uppala awake background Merchant: Right View, Right Effort, Compassion, Doubt",)
     player: For = ""
 

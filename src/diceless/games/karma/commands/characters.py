@@ -60,6 +60,7 @@ def _chooser(state: State, ctx: Context, typed: str, part: str) -> Character:
 class Create(Command[State], frozen=True, kw_only=True, tag="create"):
     """Start a character. Then give “attributes” and “traits”, in either order."""
 
+    makes_character = True
     examples = ("create Wren: Poacher turned guide",)
     name: Annotated[str, Subject(help="The character's name")]
     seat: For = ""

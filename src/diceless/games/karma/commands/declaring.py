@@ -126,6 +126,7 @@ class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
     Average. Nobody learns of a spend before the result, not even the GM.
     """
 
+    brings_in = ("actor", "against")
     examples = (
         "conflict against Ferryman with Haggling/Charm: cross for free",
         "conflict with Tracking/Intuition spend: find their camp by dusk",
@@ -162,7 +163,7 @@ class Answer(Declaring, frozen=True, kw_only=True, tag="answer"):
     """Answer a conflict with your own goal and method, or replace what you declared in one."""
 
     examples = ("answer with Lying/Charm: he takes me for the tax collector", "answer #2 with Archery/Might spend: win")
-    keep_seal: Annotated[bool, Flag(help="Leave your sealed choice as it is")] = False
+    keep_seal: Annotated[bool, Flag(help="Leave your sealed choice as it is", unasked=True)] = False
     number: Number = None
 
     @property
@@ -190,12 +191,13 @@ class Join(Declaring, frozen=True, kw_only=True, tag="join"):
     The side with the best entry wins.
     """
 
+    brings_in = ("actor", "beside", "against")
     examples = (
         "join beside Wren with Rowing/Might: get us all across",
         "join against Wren with Lying/Charm: keep her ashore",
     )
-    beside: Annotated[str, Keyword(help="Whose side you take", shown="NAME", choices=characters)] = ""
-    against: Annotated[str, Keyword(help="Or: whom you oppose", shown="NAME", choices=characters)] = ""
+    beside: Annotated[str, Keyword(help="Whose side you take", shown="NAME", choices=characters, early=True)] = ""
+    against: Annotated[str, Keyword(help="Or: whom you oppose", shown="NAME", choices=characters, early=True)] = ""
     number: Number = None
 
     def preview(self, state: State, ctx: Context) -> str:

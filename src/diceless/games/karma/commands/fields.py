@@ -42,7 +42,7 @@ def _declarers(state: State, ctx: Context, so_far: Offer) -> list[str]:
 Whom = Annotated[str, Subject(help="The character", shown="NAME", choices=characters)]
 Declarer = Annotated[str, Subject(help="The character", shown="NAME", choices=characters, narrowed=_declarers)]
 Against = Annotated[
-    tuple[str, ...], Keyword(help="Who opposes it", shown="NAME", choices=characters, narrowed=_opponents)
+    tuple[str, ...], Keyword(help="Who opposes it", shown="NAME", choices=characters, narrowed=_opponents, early=True)
 ]
 With = Annotated[
     str,

@@ -13,10 +13,8 @@ from diceless.kit.editables import Editable
 from diceless.kit.text.names import fold
 from diceless.service.read.views import View
 
-_ASIDE = ("as", "for", "#")
-"""Keywords that are seldom needed, since their defaults are nearly always right."""
-_AIMING = ("scene", "in_public")
-"""Fields by which a reply names its audience. A form says who that is, and does not ask."""
+_SELDOM_NEEDED = ("as", "for", "#")
+"""The keywords that all games share, whose defaults are nearly always right."""
 
 
 class Way(Struct, frozen=True):
@@ -131,30 +129,30 @@ def form_for(view: View, asked: FormRequest) -> Form:
     starts = {name: value for name, value in asked.values.items() if value not in hidden} | present
     given = (asked.ways[0].values if asked.ways else {}) | starts | asked.chosen | fixed
     settled = {name for way in asked.ways for name in way.values} - {*asked.ask}
-    settled |= {*fixed, *_AIMING, "keep_seal"}
+    settled |= {*fixed}
     main, more = [], []
     for field in fields_of(command):
-        if field.name in settled or (field.keyword == "for" and field.place.shown == "SEAT" and view.me.role != "gm"):
+        if field.name in settled or field.place.unasked or (field.place.gm_only and view.me.role != "gm"):
             continue
         choices = view.choices(command, field, given)
         secret = [each for each in hidden if each in choices]
         value = asked.chosen.get(field.name, starts.get(field.name, ""))
         control = Control(field, choices, value, secret, present.get(field.name, "") != "")
-        wanted = field.name in asked.ask or (asked.bare and (field.keyword not in _ASIDE or field.name in present))
+        wanted = field.name in asked.ask or (asked.bare and (field.keyword not in _SELDOM_NEEDED or field.name in present))
         if field.required or wanted:
             main.append(control)
         elif (field.keyword != "as" and not field.place.narrowed) or len(choices) > 1:
             more.append(control)
-    main.sort(key=_place)
+    main.sort(key=_order)
     return Form(asked, command, among, thing, fixed, given, main, more, view.form_picture(verb_of(command), given))
 
 
-def _place(control: Control) -> int:
+def _order(control: Control) -> int:
     """Who acts and with whom come first, and the switches and optional prose last."""
     field = control.field
     if field.keyword == "as":
         return 0
-    if field.keyword in ("against", "beside"):
+    if field.place.early:
         return 1
     return 4 if field.place.long and not field.required else 3 if field.kind == "flag" else 2
 
@@ -163,7 +161,7 @@ def _named(field: Field, value: Any, label: str) -> str:
     """Say whom or which conflict a field picks out."""
     if field.keyword == "#":
         return f"conflict #{value}" if value else ""
-    if not (isinstance(value, str) and field.place.choices) or field.name in _AIMING:
+    if not (isinstance(value, str) and field.place.choices) or field.place.unasked:
         return ""
     name = value.removeprefix("@")
     return "" if fold(name) in fold(label) else name if isinstance(field.place, Subject) else f"{field.keyword} {name}"

@@ -3,15 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from diceless.kit.commands import fields_of, verb_of
 from diceless.kit.hiding import would_reveal
 from diceless.kit.text.names import listed
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields
-
-_ENTERING = ("say", "conflict", "amend", "challenge", "join")
-"""The commands that bring the characters whom they name into play."""
-_NAMING = ("as", "for", "against", "beside")
 
 
 def hidden_names(view: View) -> list[str]:
@@ -22,9 +17,7 @@ def hidden_names(view: View) -> list[str]:
 def reveals(view: View, typed: CommandFields) -> str:
     """Give a warning if the command names a hidden NPC, and would bring them into play."""
     command = view.grammar.command(typed.verb)
-    if verb_of(command) not in _ENTERING:
-        return ""
-    named = [name for each in fields_of(command) if each.keyword in _NAMING for name in _names(typed.values, each.name)]
+    named = [name for field in command.brings_in for name in _names(typed.values, field)]
     hidden = [name for name in hidden_names(view) if name in named]
     return f"This reveals the hidden {listed(hidden)} to them." if hidden else ""
 

@@ -46,7 +46,7 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         Keyword(word="for", help="To prepare: the starter's side, if not the party", shown="NAME", choices=_candidates),
     ] = ()
     against: Annotated[
-        tuple[str, ...], Keyword(help="To prepare: the opponents", shown="NAME", choices=_candidates)
+        tuple[str, ...], Keyword(help="To prepare: the opponents", shown="NAME", choices=_candidates, early=True)
     ] = ()
     opposing: fields.Opposing = None
     conflict: Number = None

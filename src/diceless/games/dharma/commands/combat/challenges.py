@@ -47,13 +47,14 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
     Among the names, “party” stands for all the players' characters.
     """
 
+    brings_in = ("actor", "against", "beside")
     examples = (
         "challenge raise against Toll Keeper beside Tissa with Skillful Means: I praise his gate",
         "challenge lower against party with Violence as River Demon: he overturns the ferry",
     )
     direction: Annotated[Direction, Subject(help="Raise the number to 15, or lower it to -15")]
-    against: Annotated[tuple[str, ...], Keyword(help="Your opponents", shown="NAME", choices=fields.others)]
-    beside: Annotated[tuple[str, ...], Keyword(help="Your allies", shown="NAME", choices=fields.others)] = ()
+    against: Annotated[tuple[str, ...], Keyword(help="Your opponents", shown="NAME", choices=fields.others, early=True)]
+    beside: Annotated[tuple[str, ...], Keyword(help="Your allies", shown="NAME", choices=fields.others, early=True)] = ()
     technique: Annotated[str, Keyword(word="with", help="Your opening technique", choices=fields.own_techniques)]
     source: fields.Source = ""
     target: fields.Target = ""

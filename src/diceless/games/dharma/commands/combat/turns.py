@@ -99,9 +99,10 @@ class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
 class Join(Command[State], frozen=True, kw_only=True, tag="join"):
     """Come late to a combat, beside someone or against them. You go last, from the next round."""
 
+    brings_in = ("actor", "beside", "against")
     examples = ("join beside Asha", "join against Asha as River Demon")
-    beside: Annotated[str, Keyword(help="Someone on the side to join", shown="NAME", choices=fields.fighters)] = ""
-    against: Annotated[str, Keyword(help="Or someone on the other side", shown="NAME", choices=fields.fighters)] = ""
+    beside: Annotated[str, Keyword(help="Someone on the side to join", shown="NAME", choices=fields.fighters, early=True)] = ""
+    against: Annotated[str, Keyword(help="Or someone on the other side", shown="NAME", choices=fields.fighters, early=True)] = ""
     actor: As = ""
     conflict: Number = None
     how: Annotated[str, Text(help="What your character does")] = ""
