@@ -18,7 +18,8 @@ Quote = Annotated[int | None, Keyword(help="The number of a public entry to quot
 
 
 InScene = Annotated[
-    str, Keyword(word="in-scene", help="The private scene to post to", shown="NAME", choices=private_scenes, unasked=True)
+    str,
+    Keyword(word="in-scene", help="The private scene to post to", shown="NAME", choices=private_scenes, unasked=True),
 ]
 InPublic = Annotated[bool, Flag(help="Post to the whole table", unasked=True)]
 

@@ -138,7 +138,9 @@ def form_for(view: View, asked: FormRequest) -> Form:
         secret = [each for each in hidden if each in choices]
         value = asked.chosen.get(field.name, starts.get(field.name, ""))
         control = Control(field, choices, value, secret, present.get(field.name, "") != "")
-        wanted = field.name in asked.ask or (asked.bare and (field.keyword not in _SELDOM_NEEDED or field.name in present))
+        wanted = field.name in asked.ask or (
+            asked.bare and (field.keyword not in _SELDOM_NEEDED or field.name in present)
+        )
         if field.required or wanted:
             main.append(control)
         elif (field.keyword != "as" and not field.place.narrowed) or len(choices) > 1:

@@ -54,7 +54,9 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
     )
     direction: Annotated[Direction, Subject(help="Raise the number to 15, or lower it to -15")]
     against: Annotated[tuple[str, ...], Keyword(help="Your opponents", shown="NAME", choices=fields.others, early=True)]
-    beside: Annotated[tuple[str, ...], Keyword(help="Your allies", shown="NAME", choices=fields.others, early=True)] = ()
+    beside: Annotated[
+        tuple[str, ...], Keyword(help="Your allies", shown="NAME", choices=fields.others, early=True)
+    ] = ()
     technique: Annotated[str, Keyword(word="with", help="Your opening technique", choices=fields.own_techniques)]
     source: fields.Source = ""
     target: fields.Target = ""

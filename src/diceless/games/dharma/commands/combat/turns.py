@@ -101,8 +101,12 @@ class Join(Command[State], frozen=True, kw_only=True, tag="join"):
 
     brings_in = ("actor", "beside", "against")
     examples = ("join beside Asha", "join against Asha as River Demon")
-    beside: Annotated[str, Keyword(help="Someone on the side to join", shown="NAME", choices=fields.fighters, early=True)] = ""
-    against: Annotated[str, Keyword(help="Or someone on the other side", shown="NAME", choices=fields.fighters, early=True)] = ""
+    beside: Annotated[
+        str, Keyword(help="Someone on the side to join", shown="NAME", choices=fields.fighters, early=True)
+    ] = ""
+    against: Annotated[
+        str, Keyword(help="Or someone on the other side", shown="NAME", choices=fields.fighters, early=True)
+    ] = ""
     actor: As = ""
     conflict: Number = None
     how: Annotated[str, Text(help="What your character does")] = ""
