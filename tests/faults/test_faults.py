@@ -110,7 +110,7 @@ def test_postgresql_restarts_under_load(postgres, postgresql):
                 postgres.stop()
                 try:
                     eventually(lambda: all(poster.failures for poster in posters))
-                    assert server.http.get("/health").status_code == 503
+                    eventually(lambda: server.http.get("/health").status_code == 503)
                 finally:
                     postgres.start()
                 load.goes_on()

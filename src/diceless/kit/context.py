@@ -212,7 +212,7 @@ class Context(Struct, frozen=True):
         """Refuse a name that would make a line of plain text read as a private scene's, or as somebody else's."""
         before, colon, _ = fold(name).partition(":")
         others = ("gm", *(fold(each) for each, _ in self.addresses()))
-        if re.match(r">|\[.*\] ", before) or (colon and before.removesuffix("(ooc)").strip() in others):
+        if re.match(r">|\[[^]]*\] ", before) or (colon and before.removesuffix("(ooc)").strip() in others):
             raise Refused("That name would make its lines pass for somebody else's. Choose another.")
 
     def scene_for(self, characters: Iterable[Character]) -> int:
