@@ -21,7 +21,7 @@ from diceless.games.dharma.pack.reader import shipped_pack
 from diceless.games.dharma.rules import moves
 from diceless.games.dharma.rules.moves import END, LOWER, NUMBERS, RAISE
 from diceless.games.dharma.solver import exact
-from diceless.games.dharma.solver.balance import ROUNDS, seeded_duel, starting_character
+from diceless.games.dharma.solver.measure import ROUNDS, seeded_duel, starting_character
 from diceless.games.dharma.solver.odds import starting_odds
 from diceless.games.dharma.solver.players import choose
 

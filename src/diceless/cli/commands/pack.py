@@ -40,7 +40,7 @@ def check(
     from diceless.fronts.terminal import rendering
     from diceless.games.dharma.pack.reader import read_pack, shipped_pack
     from diceless.games.dharma.solver import report
-    from diceless.games.dharma.solver.balance import measure
+    from diceless.games.dharma.solver.measure import measure
 
     checked = read_pack(read_text(file, limits.PACK)) if file else shipped_pack()
     console, errors = Console(), Console(stderr=True)

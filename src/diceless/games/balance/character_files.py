@@ -1,4 +1,4 @@
-"""Characters as small files. Pools are the player's, so a file holds none."""
+"""Saving a character as a small TOML document, and loading one. Pools are the player's, so a file holds none."""
 
 from msgspec import Struct
 

@@ -111,7 +111,7 @@ class Waived(ConflictEvent[State, Conflict], frozen=True, tag="waived.1"):
 
 
 class Narrated(ConflictEvent[State, Conflict], frozen=True, tag="narrated.1"):
-    """The words themselves are a post, which can be edited or erased like any other."""
+    """The narration itself is not held here: it is a post, which can be edited or erased like any other."""
 
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, ended="narrated")

@@ -29,10 +29,11 @@ class Conflict(Struct, frozen=True):
     characters: tuple[int, ...]
     """Those who have a stake."""
     narrate_at: int
+    """The points that buy the whole narration."""
     lead: int | None
     """The seat at which the turn starts round the table; None when players declare as the story demands."""
     passed: tuple[int, ...] = ()
-    """Seats."""
+    """The seats that have passed."""
     outcome: Outcome | None = None
     burn: Burn | None = None
     facts: tuple[Words, ...] = ()
@@ -105,7 +106,7 @@ class State(Struct, frozen=True):
 
 
 def has_player(character: Character, ctx: Context) -> bool:
-    """NPCs have none, and nor has a character whose player has left play."""
+    """Does a player still play this character? Not if it is an NPC, or its player has left play."""
     return ctx.owner(character.id).role == "player"
 
 

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from diceless.games.dharma import events
 from diceless.games.dharma.character_files import load_character, ready, save_character
-from diceless.games.dharma.commands import characters, corrections, deaths, growth, library
+from diceless.games.dharma.commands import characters, corrections, deaths, growth, listings
 from diceless.games.dharma.commands.combat import advice, challenges, ladder, queueing, status, turns, vetoes
 from diceless.games.dharma.pack import reader
 from diceless.games.dharma.pack.model import Pack
@@ -61,7 +61,7 @@ GAME: Game[State] = Game(
         growth,
         advice,
         ladder,
-        library,
+        listings,
         corrections,
     ),
     events=declared(Event, events),
@@ -80,7 +80,7 @@ GAME: Game[State] = Game(
     save_character=save_character,
     load_character=load_character,
     read_pack=_copy_pack,
-    pack_name=library.pack_name,
+    pack_name=listings.pack_name,
     automatic=automatic,
     practice=Offer("Practise alone", "ladder"),
 )

@@ -1,4 +1,4 @@
-"""Characters as small files that a person can edit."""
+"""Saving a character as a small TOML document, loading one, and the pack's ready characters in that form."""
 
 from typing import cast
 

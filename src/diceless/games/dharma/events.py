@@ -9,12 +9,12 @@ from diceless.games.dharma.state import Combat, Level, Plan, Recent, Sheet, Stat
 from diceless.kit.conflicts import ConflictEvent, with_new
 from diceless.kit.events import OPEN_TABLE, Event
 
-_COURSE = 400  # steps of a combat that are kept
+_COURSE = 400  # the most steps of a combat's course that are kept
 _RECENT = 12  # moves that a veto can reach back over
 
 
 class DharmaEvent(Event[State], frozen=True, omit_defaults=True):
-    pass
+    """Fields that hold their defaults are left out of the log."""
 
 
 class PackCopied(DharmaEvent, frozen=True, tag="pack-copied.1"):
@@ -44,13 +44,13 @@ class Challenged(DharmaEvent, frozen=True, tag="challenged.1"):
     combat: Combat
 
     def apply(self, state: State) -> State:
-        combats = {number: self._left_behind(each) for number, each in state.combats.items()}
+        combats = {number: self._superseded(each) for number, each in state.combats.items()}
         new, tick = self.combat, state.tick + 1
         declared = (Recent(new.starter, new.opening, new.position, opening=True),) if new.opening else ()
         return replace(state, combats=with_new(combats, replace(new, recent=declared, tick=tick)), tick=tick)
 
-    def _left_behind(self, old: Combat) -> Combat:
-        """Those in a new challenge have moved on: it is too late for the last one's kill or veto."""
+    def _superseded(self, old: Combat) -> Combat:
+        """End the chance to kill or veto in a finished combat, if one of its fighters is in the new challenge."""
         fighters = self.combat.position.fighters
         if not (old.recent or old.killer) or not old.over or fighters.keys().isdisjoint(old.position.fighters):
             return old
@@ -110,8 +110,9 @@ class Moved(CombatEvent, frozen=True, tag="moved.1"):
     move: Move
     position: Position
     itself: bool = False
+    """The move was automatic, not typed."""
     queued: bool = False
-    """It uses up the first of the mover's queued moves."""
+    """The move came from the mover's queue, and leaves it."""
 
     @property
     def reveals(self) -> bool:  # type: ignore[override]
@@ -209,7 +210,7 @@ class Queued(CombatEvent, frozen=True, tag="queued.2"):
         if self.character not in combat.position.fighters:
             return combat
         plans = (*combat.plans.get(self.character, ()), self.plan)
-        # A move that is queued on its mover's own turn is played at once, so that is met only after an undo.
+        # A move queued on one's own turn is played at once, so the mover queues here only when undo reapplies this.
         rethinking = combat.rethinking or combat.mover == self.character
         return replace(combat, plans=combat.plans | {self.character: plans}, rethinking=rethinking)
 

@@ -16,6 +16,8 @@ Direction = Literal["raise", "lower"]
 Level = Literal["easy", "fair", "hard"]
 
 SIGN: dict[Direction, int] = {"raise": RAISE, "lower": LOWER}
+DIRECTION: dict[int, Direction] = {RAISE: "raise", LOWER: "lower"}
+PUSHING = {RAISE: "raising", LOWER: "lowering"}
 DRIFT = 3  # challenges against one's nature that earn a quality
 BARDO = 49  # story days between a death and a rebirth
 
@@ -30,7 +32,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     earned: tuple[Kind, ...] = ()
     """The kind of each quality that drift has earned, and that is still to be picked."""
     gained: str = ""
-    """The last one picked, which a veto may yet take back."""
+    """The quality that was picked last, which a veto may yet take back."""
     died: int | None = None
     """The story day of their death."""
     reborn: bool = False
@@ -56,7 +58,7 @@ class Plan(Struct, frozen=True, omit_defaults=True):
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
-    """A point on the number's course. Without `who` it is no move: the start, a correction or a change of fighters."""
+    """A point on the number's course. Without `who`, it marks the start, a correction or a change of fighters."""
 
     round: int
     number: int
@@ -72,10 +74,10 @@ class Recent(Struct, frozen=True, omit_defaults=True):
     before: Position
     opening: bool = False
     itself: bool = False
-    """Nobody typed it just then: it was queued, or an NPC played itself."""
+    """The move was automatic: it was queued, or an NPC played itself."""
     plan: Plan | None = None
     barred: tuple[Move, ...] = ()
-    """What had been vetoed already in its turn."""
+    """The moves that had been vetoed earlier in the same turn."""
     objectors: tuple[int, ...] = ()
 
 
@@ -92,20 +94,22 @@ class Combat(Struct, frozen=True, omit_defaults=True):
     awaiting: tuple[int, ...] = ()
     """Those who have yet to agree to their side's direction."""
     level: Level | None = None
-    """Such a number was asked for. Without one, a practice duel starts from the winnable number nearest to 0."""
+    """The difficulty that was asked for. Without one, a practice duel starts from the winnable number nearest to 0."""
 
     course: tuple[Step, ...] = ()
     """Empty until the number is set."""
     first: Position | None = None
-    """The position at the last step that was no move."""
+    """The position at the start, or after the last correction or change of fighters. A review replays from it."""
     recent: tuple[Recent, ...] = ()
-    """The last typed move, and those that made themselves after it."""
+    """The last typed move, and the automatic ones that followed it."""
     barred: tuple[Move, ...] = ()
     """What has been vetoed in this turn."""
     yielding: tuple[int, ...] = ()
     """The seats that have offered to yield since the last move."""
     gone: tuple[int, ...] = ()
+    """Those who have left the combat."""
     plans: dict[int, tuple[Plan, ...]] = {}
+    """Each fighter's queued moves, which only their side may see."""
     rethinking: bool = False
     """An undo has given this turn back to a mover who had queued the next ones, so the queue waits."""
     attended: int = 1
@@ -115,7 +119,7 @@ class Combat(Struct, frozen=True, omit_defaults=True):
 
     withdrawn: bool = False
     counted: tuple[int, ...] = ()
-    """Those whose drift, or whose rung, its end has raised."""
+    """Those whose drift, or whose rung, the combat's end has raised."""
     killer: int | None = None
     """Who may still pick an opponent to die."""
     killed: int | None = None
@@ -125,8 +129,8 @@ class Combat(Struct, frozen=True, omit_defaults=True):
         return bool(self.course)
 
     @property
-    def numbers_itself(self) -> bool:
-        """Is its number the table's to work out, not the GM's?"""
+    def automatic_number(self) -> bool:
+        """Does the solver pick the starting number, in place of the GM?"""
         return bool(self.level or self.rung)
 
     @property
@@ -151,6 +155,7 @@ class State(Struct, frozen=True):
     combats: dict[int, Combat] = {}
     day: int = 0
     tick: int = 0
+    """The highest `Combat.tick` so far."""
 
 
 def engaged(state: State, character: int) -> bool:

@@ -33,7 +33,7 @@ class Chosen(Event[State], frozen=True, tag="ranks-chosen.1"):
 
 class TimePassed(Event[State], frozen=True, tag="time-passed.1"):
     weeks: int
-    """Since the story began."""
+    """The total since the story began."""
 
     def apply(self, state: State) -> State:
         return replace(state, weeks=self.weeks)

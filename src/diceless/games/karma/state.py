@@ -52,7 +52,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     training: Course | None = None
     study: Course | None = None
     settled: bool = False
-    """Play has marked it, so the player can no longer make it anew."""
+    """Play has changed the sheet, so its player can no longer choose its ranks again."""
     shown: bool = False
     """The GM has opened this NPC's sheet to the players."""
 
@@ -62,7 +62,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 
     @property
     def lacks(self) -> tuple[str, ...]:
-        """The creation commands that are still needed before it can act."""
+        """The creation commands that are still needed before the character can act."""
         if self.base is not None:
             return ()
         return ("attributes",) * (len(self.attributes) < len(ATTRIBUTES)) + ("traits",) * (not self.traits)
@@ -91,14 +91,14 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return replace(self, training=training, study=study)
 
     def raised(self, name: str, rank: int) -> "Sheet":
-        """A rise starts the count afresh, and ends the training or study."""
+        """Set a Trait's rank, reset its counts, and end its training or study."""
         return self.with_trait(name, replace(self.trait(name), rank=rank, uses=0, wins=0, losses=0)).without_course(
             name
         )
 
 
 class Origin(Struct, frozen=True):
-    """A character as the creation rules accepted it, which is how its file brings it to another table."""
+    """A character as the creation rules accepted it, which is what a character file holds."""
 
     attributes: dict[str, int] = {}
     traits: dict[str, Trait] = {}
@@ -112,7 +112,7 @@ class Declaration(Struct, frozen=True, omit_defaults=True):
 
     @property
     def method(self) -> str:
-        """It starts with a capital either way, so that its spelling does not show whether an NPC lists the Trait."""
+        """Such as "Archery/Finesse". Always capitalised, so that it does not show whether an NPC lists the Trait."""
         return f"{self.trait[:1].upper()}{self.trait[1:]}/{self.attribute}"
 
 
@@ -124,7 +124,7 @@ class Standing(Struct, frozen=True):
     trait: int
     attribute: int
     pool: int | None
-    """Before paying."""
+    """The Karma pool before paying for a spend; None for a mook."""
     spent: bool
 
 
@@ -149,15 +149,15 @@ class Conflict(Struct, frozen=True):
     declared: dict[int, Declaration] = {}
     sent_back: tuple[int, ...] = ()
     changes: int = 0
-    """How often it was changed in public."""
+    """How often a goal, a method or a side was changed in public."""
     seals: tuple[int, ...] = ()
-    """Who has sealed a spend. Only `secrecy` and the resolution may read it."""
+    """Who has sealed a spend. Only `rules/secrecy.py` and the resolution may read this."""
     coin: bool | None = None
     """True favours side 0."""
     result: Result | None = None
     over: bool = False
     turn: int = 0
-    """The later it was resolved, the higher."""
+    """The order of resolution: higher for a conflict that was resolved later."""
 
     @property
     def opposed(self) -> bool:
@@ -184,6 +184,7 @@ class Suggestion(Struct, frozen=True, omit_defaults=True):
     scene: int
     offered: bool = False
     changes: tuple[str, ...] = ()
+    """For a claim: the edits, written as for `set`."""
 
 
 class State(Struct, frozen=True):

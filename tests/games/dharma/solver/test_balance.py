@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import Technique
 from diceless.games.dharma.pack.reader import shipped_pack
-from diceless.games.dharma.solver.balance import measure
+from diceless.games.dharma.solver.measure import measure
 from diceless.games.dharma.solver.report import targets
 from tests.games.dharma.solver.packs import SMALL_TEXT
 

@@ -6,9 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from diceless.games.dharma.rules.moves import NUMBERS, after, joined, left, legal_moves, options, play
-from diceless.games.dharma.solver.budget import Spent, at_most, unlimited
+from diceless.games.dharma.solver.budget import OverBudget, at_most, unlimited
+from diceless.games.dharma.solver.evaluator import Evaluator
 from diceless.games.dharma.solver.exact import Solution
-from diceless.games.dharma.solver.judge import Judge
 from diceless.games.dharma.solver.odds import analyse, starting_odds
 from diceless.games.dharma.solver.players import choose
 from diceless.games.dharma.solver.search import Prover
@@ -67,7 +67,7 @@ def test_values_and_best_moves_equal_minimax(seed):
     analysis = analyse(pack, position, never)
     assert (analysis.exact, analysis.value, set(analysis.best)) == (True, value(position), best)
     assert choose(pack, position, "master") in best
-    assert Prover(Judge(pack, position), unlimited).value(position) == value(position)
+    assert Prover(Evaluator(pack, position), unlimited).value(position) == value(position)
 
 
 @pytest.mark.parametrize("seed", range(100, 108))
@@ -116,5 +116,5 @@ def test_the_random_combats_cover_every_value():
 
 
 def test_a_solution_stops_when_its_work_is_spent():
-    with pytest.raises(Spent):
+    with pytest.raises(OverBudget):
         Solution(*random_combat(1), at_most(100))

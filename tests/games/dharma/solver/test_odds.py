@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from diceless.games.dharma.pack.model import STRENGTHS
 from diceless.games.dharma.pack.reader import shipped_pack
 from diceless.games.dharma.rules.moves import LOWER, NUMBERS, RAISE, REST, Move, legal_moves, options, play
-from diceless.games.dharma.solver.balance import starting_character
-from diceless.games.dharma.solver.budget import Spent
+from diceless.games.dharma.solver.budget import OverBudget
 from diceless.games.dharma.solver.exact import Solution
+from diceless.games.dharma.solver.measure import starting_character
 from diceless.games.dharma.solver.odds import analyse, starting_odds, turning_point
 from diceless.games.dharma.solver.players import choose
 from tests.games.dharma.solver.packs import DIRECTIONS, SMALL, combat, never
@@ -37,7 +37,7 @@ def test_a_duel_of_seven_qualities_each_is_exact_even_with_no_time(directions):
 
 def test_a_large_fight_is_an_estimate_until_its_end_is_near():
     position = monks(3)
-    with pytest.raises(Spent):
+    with pytest.raises(OverBudget):
         Solution(PACK, position)
     odds, guess = starting_odds(PACK, position, None, at_once), analyse(PACK, position, at_once)
     assert not odds.exact and list(odds.values.values()) == sorted(odds.values.values())

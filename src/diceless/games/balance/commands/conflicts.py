@@ -115,7 +115,7 @@ class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
 
 
 def _refund(burn: Burn, state: State, ctx: Context) -> tuple[PoolsSet, str]:
-    """Move the points back. If some have been burned again since, only those that are still there can move."""
+    """Return a burn's points to their pool, as far as the other pool still holds them."""
     before = state.pools_of(burn.seat, ctx)
     points = min(burn.points, before.holds(OTHER[burn.pool]))
     after = before.moved(OTHER[burn.pool], points)

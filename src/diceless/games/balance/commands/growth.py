@@ -16,12 +16,12 @@ from diceless.kit.people import Seat
 from diceless.kit.text.names import fold, is_quoted, joined, unquote
 
 
-def _pooled(state: State, ctx: Context) -> list[str]:
+def _with_pools(state: State, ctx: Context) -> list[str]:
     return [player_name(seat, ctx) for seat in state.dealt(ctx)]
 
 
-def _all_or_pooled(state: State, ctx: Context) -> list[str]:
-    return ["all", *(f'"{name}"' if fold(name) == "all" else name for name in _pooled(state, ctx))]
+def _all_or_with_pools(state: State, ctx: Context) -> list[str]:
+    return ["all", *(f'"{name}"' if fold(name) == "all" else name for name in _with_pools(state, ctx))]
 
 
 def _player(typed: str, state: State, ctx: Context) -> Seat:
@@ -39,7 +39,7 @@ class Award(Command[State], frozen=True, kw_only=True, tag="award"):
     role = "gm"
     examples = ("award all", "award Odile Marsh: for going back for the dog")
 
-    name: Annotated[str, Subject(help="A character, a player, or all", choices=_all_or_pooled, quotes=True)]
+    name: Annotated[str, Subject(help="A character, a player, or all", choices=_all_or_with_pools, quotes=True)]
     why: Why = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
@@ -87,7 +87,7 @@ class Set(Command[State], frozen=True, kw_only=True, tag="set"):
     role = "gm"
     examples = ("set Odile Marsh dharma 7 karma 3", "set Wren karma 2: carried over from our paper game")
 
-    name: Annotated[str, Subject(help="A character or a player", choices=_pooled)]
+    name: Annotated[str, Subject(help="A character or a player", choices=_with_pools)]
     dharma: Annotated[int | None, Keyword(help="Their Dharma from now on", shown="N")] = None
     karma: Annotated[int | None, Keyword(help="Their Karma from now on", shown="N")] = None
     why: Why = ""

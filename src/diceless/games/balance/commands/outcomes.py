@@ -84,6 +84,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
         yield Reply(data={"outcome": bought.outcome, "facts": bought.facts, "narrator": conflict.narrator})
 
     def _plan(self, state: State, ctx: Context) -> tuple[Opened | None, Conflict, Character, Purchase]:
+        """Check the burn. Give the conflict's opening if it is new, the conflict, who burns, and what that buys."""
         opened = None
         if self.stakes:
             if self.conflict is not None:
@@ -100,7 +101,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
                 "No conflict is waiting for your burn. Open one with “conflict: what is at stake”, "
                 f"or do both at once: “burn {self.points} {self.pool} stakes WHAT IS AT STAKE”."
             )
-            conflict, character = _declaring(self, state, ctx, Conflict.may_burn, none)
+            conflict, character = _conflict_and_actor(self, state, ctx, Conflict.may_burn, none)
         pools = state.pools_of(ctx.owner(character.id).id, ctx)
         self._check_points(character.name, pools)
         bought = purchase(pools, self.pool, self.points, conflict.narrate_at)
@@ -134,7 +135,7 @@ class Pass(Command[State], frozen=True, kw_only=True, tag="pass"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         none = "No conflict is waiting for you to burn or pass. “waiting” shows who is awaited."
-        conflict, character = _declaring(self, state, ctx, Conflict.awaited, none)
+        conflict, character = _conflict_and_actor(self, state, ctx, Conflict.awaited, none)
         yield (passed := Passed(conflict.number, ctx.owner(character.id).id))
         told = f"{ctx.acting(character.id)} passes on conflict #{conflict.number}."
         yield news(conflict, told, next_step(passed.change(conflict), ctx))
@@ -149,7 +150,7 @@ def _player_character(typed: str, staked: tuple[int, ...], ctx: Context) -> Char
     return character
 
 
-def _declaring(
+def _conflict_and_actor(
     command: Burn | Pass,
     state: State,
     ctx: Context,

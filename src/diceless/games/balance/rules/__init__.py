@@ -1,1 +1,1 @@
-"""Balance's rules, as functions that its commands and views share."""
+"""The rules and sentences that Balance's commands and views share. Nothing here imports those."""

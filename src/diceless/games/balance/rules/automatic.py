@@ -11,10 +11,10 @@ from diceless.kit.game import Automatic
 
 def deal_missing_pools(state: State, ctx: Context) -> Automatic | None:
     """Deal pools to a player who was given their first character, instead of making one."""
-    heirs = [seat for seat in ctx.players() if seat.id not in state.pools and characters_of(seat.id, ctx)]
+    without_pools = [seat for seat in ctx.players() if seat.id not in state.pools and characters_of(seat.id, ctx)]
 
     def deal(ctx: Context) -> Decision:
-        for seat in heirs:
+        for seat in without_pools:
             pools = state.pools_of(seat.id, ctx)
             yield PoolsSet(seat.id, pools.dharma, pools.karma)
             yield Message(
@@ -22,4 +22,4 @@ def deal_missing_pools(state: State, ctx: Context) -> Automatic | None:
                 f"{player_name(seat, ctx)} starts with {seat.name}'s own pools: {amounts(pools)}.",
             )
 
-    return (lambda: deal) if heirs else None
+    return (lambda: deal) if without_pools else None

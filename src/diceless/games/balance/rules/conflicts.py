@@ -15,7 +15,7 @@ from diceless.kit.people import Character
 
 
 def opening(state: State, ctx: Context, staked: Sequence[Character], stakes: str) -> Opened:
-    # A player opens it where they are, so that no refusal tells them who is in a private scene.
+    # A player opens a conflict in their own scene, so that no refusal tells them who is in a private scene.
     scene = ctx.scene_for(staked) if ctx.is_gm else ctx.me.scene
     lead = _next_lead(state, ctx, scene) if ctx.rules["order"] == "table" else None
     ids = tuple(character.id for character in staked)

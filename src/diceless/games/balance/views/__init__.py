@@ -1,1 +1,1 @@
-"""What a seat sees of Balance: sheets, conflicts, prompts and sentences."""
+"""What a seat sees of Balance: sheets, conflicts, prompts and the web page's picture."""

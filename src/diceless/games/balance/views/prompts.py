@@ -15,7 +15,7 @@ from diceless.kit.text.names import clipped, joined
 
 def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     for conflict in running(state.conflicts, ctx):
-        yield from _telling(conflict, ctx) if conflict.outcome else _deciding(conflict, state, ctx)
+        yield from _narrating(conflict, ctx) if conflict.outcome else _deciding(conflict, state, ctx)
     if ctx.is_gm:
         yield from _refereeing(state, ctx)
     elif ctx.me.role == "player":
@@ -29,7 +29,7 @@ def burn_offer(bought: Purchase, values: dict[str, Any]) -> Offer:
 
 
 def burn_values(conflict: Conflict, character: Character, ctx: Context) -> dict[str, Any]:
-    """Give the fields that aim a burn or pass. A player needs no “as” for their only character."""
+    """Give the fields that say where and as whom to burn or pass. A player needs no “as” for their only character."""
     only = characters_of(ctx.me.id, ctx) == [character]
     return {"conflict": conflict.number} | ({} if only else {"actor": character.name})
 
@@ -72,7 +72,7 @@ def _deciding(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt
     yield _prompt(conflict, ctx.gm.id, "resolve", text, [*offers, _cancel(conflict)], bool(awaited))
 
 
-def _telling(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
+def _narrating(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
     values = {"conflict": conflict.number}
     narrate = Offer("Narrate", "narrate", values)
     text = next_step(conflict, ctx)

@@ -81,7 +81,7 @@ class Set(GmCommand, frozen=True, kw_only=True, tag="set"):
             raise Refused(f"That changes nothing on {who.name}'s sheet. “help set” shows what can be set.")
         warning = imbalance(state.pack, who.name, sheet) if sheet.qualities != old.qualities else ""
         yield Message(ctx.told_of(who), f"The GM corrects a sheet: {who.name} {'; '.join(changes)}. {warning}".strip())
-        yield from combat_flow.rewrite(state, ctx, who.id, sheet)
+        yield from combat_flow.write_sheet(state, ctx, who.id, sheet)
 
     def _qualities(self, state: State, old: Sheet) -> tuple[str, ...]:
         whole, add, remove = (lookup.qualities(state.pack, each) for each in (self.qualities, self.add, self.remove))

@@ -65,7 +65,7 @@ class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
         yield from combat_flow.post(ctx, combat, killer, self.how)
         rebirth = "" if victim.seat is None else "After 49 story days, their player may “reincarnate” them."
         yield news.message(state, combat, f"{ctx.acting(killer)} kills {victim.name}.", rebirth)
-        yield from combat_flow.rewrite(state, ctx, victim.id, replace(state.sheets[victim.id], died=state.day))
+        yield from combat_flow.write_sheet(state, ctx, victim.id, replace(state.sheets[victim.id], died=state.day))
 
 
 class Spare(Command[State], frozen=True, kw_only=True, tag="spare"):

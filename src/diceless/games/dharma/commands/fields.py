@@ -7,7 +7,7 @@ from diceless.games.dharma.pack.model import Technique
 from diceless.games.dharma.rules import lookup, moves
 from diceless.games.dharma.rules.moves import Move
 from diceless.games.dharma.state import Direction, State
-from diceless.kit.commands import Keyword
+from diceless.kit.commands import Keyword, Text
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
@@ -31,7 +31,7 @@ def living(state: State, ctx: Context) -> list[str]:
 
 
 def others(state: State, ctx: Context) -> list[str]:
-    """The living, without the character that this seat plays."""
+    """Give the living characters, without the character that this seat plays."""
     played = ctx.cast.playing.get(ctx.me.id)
     return [each.name for each in ctx.known() if state.sheets[each.id].alive and (ctx.is_gm or each.id != played)]
 
@@ -60,13 +60,13 @@ def usable_techniques(state: State, ctx: Context) -> list[str]:
     return list(usable) or own_techniques(state, ctx)
 
 
-def _left(choice: str, state: State, ctx: Context, so_far: Offer) -> list[str]:
-    """Give the values of a move's choice that go with its technique, or with any of the seat's if none is named."""
+def _remaining(choice: str, state: State, ctx: Context, so_far: Offer) -> list[str]:
+    """Give the values that one of a move's choices can still take, given the fields that are filled in `so_far`."""
     given = {name: str(value or "") for name, value in so_far.values.items()}
     own = own_techniques(state, ctx)
     named = [lookup.named(given["technique"], own, own, "technique")] if given.get("technique") else own
     if so_far.verb != "use":
-        return _foreseen(choice, state, ctx, [state.pack.techniques[name] for name in named], so_far.verb, given)
+        return _possible_later(choice, state, ctx, [state.pack.techniques[name] for name in named], so_far.verb, given)
     legal = [move for move in _moves_now(state, ctx, given.get("conflict", "")) if move.technique in named]
     if choice == "target":
         return [ctx.name(move.target) for move in legal if move.target]
@@ -76,10 +76,10 @@ def _left(choice: str, state: State, ctx: Context, so_far: Offer) -> list[str]:
     ]
 
 
-def _foreseen(
+def _possible_later(
     choice: str, state: State, ctx: Context, techniques: list[Technique], verb: str, given: dict[str, str]
 ) -> list[str]:
-    """Give what a choice could come to in a move that is made later: a queued one, or a challenge's opening."""
+    """Give the values that a choice could take in a move that is made later: a queued one, or a challenge's opening."""
     actor = given.get("actor")
     users = [ctx.actor(actor)] if actor else [each for each in ctx.known() if ctx.controls(each)]
     among = others(state, ctx) if verb == "challenge" else fighters(state, ctx)
@@ -102,12 +102,13 @@ def _foreseen(
 
 
 def _choice(choice: str, word: str, shown: str, help: str) -> Keyword:
-    choices = partial(_left, choice, so_far=Offer("", "use"))
-    return Keyword(word=word, help=help, shown=shown, choices=choices, narrowed=partial(_left, choice))
+    choices = partial(_remaining, choice, so_far=Offer("", "use"))
+    return Keyword(word=word, help=help, shown=shown, choices=choices, narrowed=partial(_remaining, choice))
 
 
 Target = Annotated[str, _choice("target", "on", "NAME", "The opponent, if it has a target")]
 Source = Annotated[str, _choice("source", "from", "QUALITY", "The quality to use, if several grant it")]
 Closing = Annotated[str, _choice("closing", "closing", "QUALITY", "The quality to close, if it closes one")]
 Opening = Annotated[str, _choice("opening", "opening", "QUALITY", "The quality to open, if it opens one")]
+How = Annotated[str, Text(help="What your character does")]
 Opposing = Annotated[Direction | None, Keyword(help="The other side's direction, if not the usual one")]

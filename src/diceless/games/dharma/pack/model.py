@@ -79,7 +79,7 @@ class Opponent(Struct, frozen=True, omit_defaults=True):
     qualities: tuple[str, ...]
     text: str = ""
     party: bool = False
-    """It is meant for a party of three, not for a duel."""
+    """Meant for a party of three, not for a duel."""
     rung: int = 0
     """Its place on the ladder of practice duels, from 1; 0 if it is not on the ladder."""
     strength: Strength = "adept"
@@ -98,7 +98,7 @@ class Monk(Struct, frozen=True, omit_defaults=True):
 
 
 class Pack(Struct, frozen=True, dict=True, omit_defaults=True):
-    """Each dict is keyed by name, in the file's order, so `kit.names.find(typed, pack.techniques, ...)` gives a key."""
+    """Each dict is keyed by name, in the file's order, so `find(typed, pack.techniques, ...)` gives a key."""
 
     name: str
     qualities: dict[str, Quality]

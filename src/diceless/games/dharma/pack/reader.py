@@ -115,6 +115,7 @@ def read_pack(text: str) -> Pack:
 
 @contextmanager
 def _inside(where: str) -> Iterator[None]:
+    """Turn a refusal into `Unreadable`, saying in which entry it arose."""
     try:
         yield
     except Refused as error:
@@ -123,6 +124,7 @@ def _inside(where: str) -> Iterator[None]:
 
 @contextmanager
 def _key(key: str) -> Iterator[None]:
+    """Add the key's name to a refusal."""
     try:
         yield
     except Refused as error:
@@ -143,14 +145,15 @@ def _checked(entry: object, shape: type[S], where: str) -> S:
 
 
 def _exact(typed: str, names: Iterable[str], what: str) -> str:
-    """Find a name written in full: in a file, a prefix is more likely a slip than a short cut."""
+    """Find a name written in full: in a file, a prefix is more likely a typo than a short cut."""
     name = find(typed, names, what)
     if fold(name) != fold(typed):
         raise Refused(f"There is no {what} “{clipped(typed)}”. Did you mean {name}?")
     return name
 
 
-def _fresh(typed: str, taken: set[str]) -> str:
+def _unique(typed: str, taken: set[str]) -> str:
+    """Tidy a name and add it to `taken`, or refuse it if it is there already."""
     name = new_name(typed)
     if fold(name) in taken:
         raise Refused(f"The name {name} is used twice. Rename or remove one.")
@@ -164,7 +167,7 @@ def _qualities(file: _File) -> dict[str, Quality]:
     taken: set[str] = set()
     for kind, names in kinds.items():
         with _key(f"{kind}s"):
-            qualities |= {(name := _fresh(typed, taken)): Quality(name, kind) for typed in names}
+            qualities |= {(name := _unique(typed, taken)): Quality(name, kind) for typed in names}
     folded = {fold(name): name for name in qualities}
     with _key("descriptions"):
         for typed, text in file.descriptions.items():
@@ -184,7 +187,7 @@ def _entries(tables: list[Any], shape: type[E], read: Callable[[E], T]) -> dict[
         entry = _checked(table, shape, where)
         with _inside(where):
             with _key("name"):
-                entry.name = _fresh(entry.name, taken)
+                entry.name = _unique(entry.name, taken)
             entry.text = _tidy(entry.text)
             entries[entry.name] = read(entry)
     return entries
@@ -220,7 +223,7 @@ class _Reader:
         taken: set[str] = set()
         with _key(key):
             names = (self.folded.get(fold(each)) or _exact(each, self.pack.qualities, "quality") for each in typed)
-            return tuple(_fresh(name, taken) for name in names)
+            return tuple(_unique(name, taken) for name in names)
 
     def quality(self, kind: Kind, typed: str) -> str:
         (name,) = self.qualities(kind, [typed])

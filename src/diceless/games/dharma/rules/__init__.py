@@ -1,1 +1,1 @@
-"""Dharma's rules, as functions that its commands and views share."""
+"""The rules and sentences that Dharma's commands and views share. Nothing here imports those."""

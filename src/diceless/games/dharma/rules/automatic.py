@@ -1,4 +1,4 @@
-"""What happens by itself: a number that was asked for by level, queued moves, and NPCs that play themselves."""
+"""What the table does without a command: picking a number by difficulty, queued moves, and NPCs' own moves."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,7 @@ from diceless.kit.game import Automatic
 
 UNATTENDED = 20  # rounds that a combat without a last round goes on by itself
 
-Thought = Callable[[Context], Decision]
+Decide = Callable[[Context], Decision]
 
 
 def automatic(state: State, ctx: Context) -> Automatic | None:
@@ -24,26 +24,26 @@ def automatic(state: State, ctx: Context) -> Automatic | None:
         if combat.over:
             continue
         if (who := combat.mover) is None:
-            if combat.numbers_itself:
+            if combat.automatic_number:
                 return partial(_work_out_number, state, combat, difficulty.players_side(ctx, combat.position))
         elif combat.plans.get(who) and not (combat.barred or combat.rethinking):
             return partial(_run_queue, state, combat, who)
         elif strength := strength_of(state, ctx, who):
-            return partial(_think, state, combat, who, strength)
+            return partial(_npc_move, state, combat, who, strength)
     return None
 
 
-def _work_out_number(state: State, combat: Combat, side: int) -> Thought:
+def _work_out_number(state: State, combat: Combat, side: int) -> Decide:
     number = difficulty.work_out(state.pack, combat, side)
     position = replace(combat.position, number=number)
     return lambda ctx: combat_flow.start(state, ctx, combat, position, f"The number is {number}.")
 
 
-def _run_queue(state: State, combat: Combat, who: int) -> Thought:
+def _run_queue(state: State, combat: Combat, who: int) -> Decide:
     return lambda ctx: run_next(state, ctx, combat, who)
 
 
-def _think(state: State, combat: Combat, who: int, strength: Strength) -> Thought:
+def _npc_move(state: State, combat: Combat, who: int, strength: Strength) -> Decide:
     from diceless.games.dharma.solver.players import choose
 
     position = combat.position

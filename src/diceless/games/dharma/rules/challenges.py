@@ -15,10 +15,12 @@ Side = Sequence[tuple[int, Sheet]]
 
 
 def usual_direction(nature: Nature, against: int) -> int:
+    """Give the way that a nature pushes. An object resists the other side, which pushes `against`."""
     return {"awake": RAISE, "ignorant": LOWER}.get(nature, -against)
 
 
 def line_up(pack: Pack, ctx: Context, direction: int, starters: Side, opponents: Side) -> Position:
+    """Give a combat's first position, with the opponents pushing their usual way."""
     fighters = [
         moves.fighter(pack, who, side, sheet.qualities)
         for side, members in enumerate((starters, opponents))
@@ -30,6 +32,7 @@ def line_up(pack: Pack, ctx: Context, direction: int, starters: Side, opponents:
 
 
 def opposed(position: Position, opposing: Direction | None) -> Position:
+    """Change the challenged side's direction, if one is given."""
     return replace(position, directions=(position.directions[0], SIGN[opposing])) if opposing else position
 
 

@@ -9,7 +9,7 @@ from diceless.games.dharma.state import Sheet, State
 from diceless.kit.context import Context
 from diceless.kit.events import Event, Message
 from diceless.kit.people import Character
-from diceless.kit.text.names import fold, joined, listed
+from diceless.kit.text.names import fold, joined, listed, spare_name
 
 
 def summary(pack: Pack, sheet: Sheet) -> str:
@@ -30,6 +30,7 @@ def nature_of(sheet: Sheet) -> str:
 def enter(
     state: State, ctx: Context, name: str, sheet: Sheet, seat: int | None, hidden: bool = False
 ) -> Generator[Event[Any] | Message, None, Character]:
+    """Add a character to the cast with this sheet, and introduce them."""
     character = yield from ctx.enrol(name, seat, hidden)
     yield SheetWritten(character.id, sheet)
     facts = [nature_of(sheet), sheet.background, "" if seat is None else f"played by {ctx.seats[seat].name}"]
@@ -48,8 +49,7 @@ def opponent_sheet(opponent: Opponent, strength: Strength | None) -> Sheet:
 def free_name(ctx: Context, name: str) -> str:
     """Give the name, or "Name 2" and so on if it is taken. Hidden NPCs do not count: the number would betray one."""
     taken = {fold(each.name) for each in ctx.known() if not each.hidden or ctx.me.scene in each.scenes}
-    spares = (f"{name[:75]} {n}" for n in range(2, len(taken) + 3))
-    return next(each for each in (name, *spares) if fold(each) not in taken)
+    return spare_name(name, taken) if fold(name) in taken else name
 
 
 def imbalance(pack: Pack, name: str, sheet: Sheet) -> str:

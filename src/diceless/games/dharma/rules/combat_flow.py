@@ -6,7 +6,7 @@ from diceless.games.dharma.events import Arranged, Moved, Placed, Settled, Sheet
 from diceless.games.dharma.pack.model import OTHER_KIND
 from diceless.games.dharma.rules import moves, news
 from diceless.games.dharma.rules.moves import LOWER, RAISE, Effect, Fighter, Move, Position
-from diceless.games.dharma.state import DRIFT, Combat, Sheet, State
+from diceless.games.dharma.state import DRIFT, PUSHING, Combat, Sheet, State
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -18,6 +18,7 @@ _AGAINST_NATURE = {"awake": LOWER, "ignorant": RAISE}
 
 
 def post(ctx: Context, combat: Combat, who: int, how: str | Words) -> list[Message]:
+    """Give a fighter's account of their move as a post, or nothing if it is empty."""
     return [Message(Audience(scene=combat.scene), f"{how}", "story", by=ctx.acting(who))] if how else []
 
 
@@ -30,7 +31,7 @@ def stock_line(state: State, ctx: Context, combat: Combat, move: Move) -> Messag
 def make_move(
     state: State, ctx: Context, combat: Combat, effect: Effect, name: str, itself: bool = False, queued: bool = False
 ) -> Decision:
-    """Play one of the position's options, and tell of it under this name."""
+    """Play one of the position's options, and announce it with `name` as the mover."""
     pack, before = state.pack, combat.position
     now = moves.after(pack, before, effect)
     yield Moved(combat.number, effect.move, now, itself, queued)
@@ -42,7 +43,7 @@ def make_move(
 
 
 def start(state: State, ctx: Context, combat: Combat, position: Position, sentence: str) -> Decision:
-    """Tell the number that this position holds, and let the opening take effect."""
+    """Begin a combat from this position's number, and play the opening."""
     placed = Placed(combat.number, position)
     yield placed
     order = f"The order is {news.names(ctx, position.order)}."
@@ -68,7 +69,7 @@ def withdraw(state: State, combat: Combat, sentence: str) -> Decision:
 
 
 def rearrange(state: State, ctx: Context, combat: Combat, fighters: list[Fighter], sentence: str) -> Decision:
-    """Change who is in a challenge before its number is set. It lapses if that spoils the opening."""
+    """Change who is in a challenge before its number is set. The challenge lapses if the opening becomes illegal."""
     if {each.side for each in fighters} != {0, 1} or fighters[0].id != combat.starter:
         yield from withdraw(state, combat, sentence)
         return
@@ -90,7 +91,7 @@ def take_out(state: State, ctx: Context, combat: Combat, who: int, sentence: str
         )
 
 
-def rewrite(state: State, ctx: Context, who: int, sheet: Sheet) -> Decision:
+def write_sheet(state: State, ctx: Context, who: int, sheet: Sheet) -> Decision:
     """Write a sheet, and carry a death or a change of qualities into the combats that the character is in."""
     old = state.sheets[who]
     written = SheetWritten(who, sheet)
@@ -111,6 +112,7 @@ def rewrite(state: State, ctx: Context, who: int, sheet: Sheet) -> Decision:
 
 
 def _refit(state: State, ctx: Context, combat: Combat, who: int) -> Decision:
+    """Give a fighter the qualities that their sheet now holds."""
     position = combat.position
     fighter = moves.fighter(state.pack, who, position.fighters[who].side, state.sheets[who].qualities)
     fighters = position.fighters | {who: fighter}
@@ -138,13 +140,14 @@ def _finish(state: State, ctx: Context, combat: Combat, killer: int | None) -> D
 
 
 def _drift(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
+    """Give each fighter who pushed against their nature, with their new sheet and a sentence."""
     counts = []
     for who in combat.position.fighters:
         sheet, way = state.sheets[who], combat.position.direction(who)
         if _AGAINST_NATURE.get(sheet.nature) != way or not sheet.alive:
             continue
         kind, drift = OTHER_KIND[sheet.nature], sheet.drift + 1
-        sentence = f"{ctx.name(who)} is {sheet.nature.title()} but was {'raising' if way == RAISE else 'lowering'}"
+        sentence = f"{ctx.name(who)} is {sheet.nature.title()} but was {PUSHING[way]}"
         if drift < DRIFT:
             counts.append(
                 (who, replace(sheet, drift=drift, gained=""), f"{sentence}: drift {drift} of {DRIFT} toward an {kind}.")
@@ -156,6 +159,7 @@ def _drift(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet,
 
 
 def _climb(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
+    """Give the starter, with their new sheet and a sentence, if they have won their next rung of the ladder."""
     who, end, ladder = combat.starter, combat.position.end, state.pack.ladder
     sheet = state.sheets[who]
     if end is None or end.value <= 0 or combat.rung != sheet.rung + 1:
@@ -170,7 +174,7 @@ def _climb(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet,
     ]
 
 
-def unsettle(state: State, ctx: Context, combat: Combat) -> Decision:
+def take_back_ending(state: State, ctx: Context, combat: Combat) -> Decision:
     """Take back what a combat's end brought: drift and what it earned, a rung, and a death."""
     sheets = {who: _uncounted(state.sheets[who], combat) for who in combat.counted}
     sentences = [f"It no longer counts toward the {'ladder' if combat.rung else 'drift'} of {news.names(ctx, sheets)}."]
@@ -185,6 +189,7 @@ def unsettle(state: State, ctx: Context, combat: Combat) -> Decision:
 
 
 def _uncounted(sheet: Sheet, combat: Combat) -> Sheet:
+    """Give a sheet without the rung or the step of drift that this combat added."""
     if combat.rung:
         return replace(sheet, rung=combat.rung - 1)
     if sheet.drift:

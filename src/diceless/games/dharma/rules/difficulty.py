@@ -1,4 +1,4 @@
-"""Easy, fair and hard numbers, as the players find them."""
+"""Starting numbers that are easy, fair and hard for the players' side."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from diceless.kit.context import Context
 if TYPE_CHECKING:
     from diceless.games.dharma.solver.odds import StartingOdds
 
-_PATIENCE = 6_000  # times that the solver may ask whether to go on
-_WORK = 100_000_000  # table entries and edges that it may work through
+_MOST_CHECKS = 6_000  # times that the solver may check its clock before it is told to stop
+_WORK = 100_000_000  # table entries and edges that the solver may work through
 
 
 def players_side(ctx: Context, position: Position) -> int:
@@ -33,11 +33,11 @@ def levels(odds: StartingOdds, position: Position, side: int) -> dict[Level, int
 
 
 def work_out(pack: Pack, combat: Combat, side: int) -> int:
-    """Give the number that was asked for. Its budget is work, not time, so that the answer is always the same."""
+    """Pick a combat's starting number. The budget is work, not time, so that the answer is always the same."""
     from diceless.games.dharma.solver.odds import starting_odds
 
     asked = count()
-    odds = starting_odds(pack, combat.position, combat.opening, lambda: next(asked) > _PATIENCE, _WORK)
+    odds = starting_odds(pack, combat.position, combat.opening, lambda: next(asked) > _MOST_CHECKS, _WORK)
     if combat.level:
         return levels(odds, combat.position, side)[combat.level]
     return min((number for number in NUMBERS if odds.values[number] > 0), key=abs, default=odds.easy)

@@ -1,4 +1,4 @@
-"""From what was typed to what was meant: which combat, which character, which move."""
+"""Finding the combat, character or move that a command names, or refusing it."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
@@ -54,7 +54,7 @@ def party(state: State, ctx: Context) -> list[Character]:
 
 
 def group(state: State, ctx: Context, typed: Iterable[str], besides: Collection[Character]) -> list[Character]:
-    """Read a list of living characters, in which "party" stands for the players' that are not named `besides`."""
+    """Read a list of living characters, in which "party" stands for the players' characters not in `besides`."""
     found: list[Character] = []
     for name in typed:
         if fold(name) == PARTY and all(fold(each.name) != PARTY for each in ctx.known()):
@@ -81,7 +81,7 @@ def begun(combat: Combat) -> Combat:
 def member(
     state: State, ctx: Context, number: int | None, typed: str, among: Callable[[Combat], Iterable[int]], none: str
 ) -> tuple[Combat, int]:
-    """Read `#N` and `as NAME` together, for a command that only those `among` a combat may give."""
+    """Find the combat and the actor from `#N` and `as NAME`. `among` gives the fighters who may use the command."""
     chosen = ctx.actor(typed).id if typed else None
 
     def mine(combat: Combat) -> list[int]:
@@ -123,7 +123,7 @@ def as_mover(position: Position, who: int) -> Position:
     return position if position.mover == who else replace(position, order=(who, who), turn=0)
 
 
-def wish(pack: Pack, ctx: Context, position: Position, technique: str, on: str, *choices: str) -> Move:
+def read_move(pack: Pack, ctx: Context, position: Position, technique: str, on: str, *choices: str) -> Move:
     """Look up the mover's technique, its target, and the qualities after `from`, `closing` and `opening`."""
     user = position.fighters[position.order[position.turn]]
     held = (each.name for quality in user.qualities for each in pack.granted[quality])
@@ -146,34 +146,34 @@ def wish(pack: Pack, ctx: Context, position: Position, technique: str, on: str, 
     return Move(found.name, source, target if found.targets else None, closing, opening)
 
 
-def ways(pack: Pack, ctx: Context, position: Position, wished: Move) -> list[Effect]:
-    """Give the legal moves that fit a wish, or refuse it with the cause."""
-    if not wished.technique:
+def matches(pack: Pack, ctx: Context, position: Position, partial_move: Move) -> list[Effect]:
+    """Give the legal moves that fit a move whose choices may be left open, or refuse with the cause."""
+    if not partial_move.technique:
         return [moves.resting(0)]
-    found = moves.options(pack, position, wished.technique)
+    found = moves.options(pack, position, partial_move.technique)
     if not found:
         user = position.fighters[position.order[position.turn]]
-        sources = [each for each in pack.techniques[wished.technique].sources if each in user.qualities]
+        sources = [each for each in pack.techniques[partial_move.technique].sources if each in user.qualities]
         closed = f"{ctx.name(user.id)}'s {listed(sources)} {'is' if len(sources) == 1 else 'are'} closed"
-        raise Refused(f"{closed}, so {wished.technique} cannot be used. Use another technique, or “rest”.")
+        raise Refused(f"{closed}, so {partial_move.technique} cannot be used. Use another technique, or “rest”.")
     for choice, word in CHOICES.items():
-        if not (wanted := getattr(wished, choice)):
+        if not (wanted := getattr(partial_move, choice)):
             continue
         fitting = [each for each in found if getattr(each.move, choice) == wanted]
         if not fitting:
             instead = _phrases(ctx, found, choice)
             advice = f"Choose {listed(instead, 'or')}." if instead else f"No quality fits, so leave “{word}” out."
-            raise Refused(f"{wished.technique} cannot be used “{word} {shown(ctx, wanted)}” now. {advice}")
+            raise Refused(f"{partial_move.technique} cannot be used “{word} {shown(ctx, wanted)}” now. {advice}")
         found = fitting
     return found
 
 
-def the_way(pack: Pack, ctx: Context, position: Position, wished: Move) -> Effect:
-    """Give the one legal move that fits a wish, or ask for the choice that is missing."""
-    found = ways(pack, ctx, position, wished)
+def only_match(pack: Pack, ctx: Context, position: Position, partial_move: Move) -> Effect:
+    """Like `matches`, but give the only one, or refuse by asking for the choice that is missing."""
+    found = matches(pack, ctx, position, partial_move)
     if len(found) > 1:
         missing = (listed(each, "or") for choice in CHOICES if len(each := _phrases(ctx, found, choice)) > 1)
-        raise Refused(f"{wished.technique} leaves you a choice. Add {next(missing)}.")
+        raise Refused(f"{partial_move.technique} leaves you a choice. Add {next(missing)}.")
     return found[0]
 
 

@@ -47,7 +47,7 @@ class Move(Struct, frozen=True, omit_defaults=True):
 
     technique: str = ""
     source: str = ""
-    """The quality that grants it, and closes."""
+    """The quality that grants the technique, and that closes when it is used."""
     target: int | None = None
     closing: str = ""
     """A quality of the user or of the target, as the technique's `closes.whose` says. So too `opening`."""
@@ -59,7 +59,7 @@ REST = Move()
 
 class Ending(Struct, frozen=True):
     how: Literal["outright", "points", "impasse"]
-    """It is "impasse" whenever nobody won."""
+    """Always "impasse" if nobody won."""
     sides: tuple[int, ...] = ()
     """The sides that won."""
     favoured: int | None = None
@@ -74,7 +74,7 @@ class Ending(Struct, frozen=True):
 
 class Position(Struct, frozen=True):
     fighters: dict[int, Fighter]
-    """Those who are in the combat now, as they were named."""
+    """Those who are in the combat now, in the order in which they came in."""
     directions: tuple[int, int]
     """`RAISE` or `LOWER`, for each side."""
     last_round: int | None
@@ -96,7 +96,7 @@ class Position(Struct, frozen=True):
 
     @property
     def sign(self) -> int:
-        """What turns a value for side 0 into one for the side whose turn it is."""
+        """1 or -1: multiply a value for side 0 by this to get the value for the mover's side."""
         return -1 if self.fighters[self.order[self.turn]].side else 1
 
     @property
@@ -122,7 +122,7 @@ class Effect(Struct, frozen=True):
     move: Move
     legal: Any
     push: Any
-    """Before the number stops at an end."""
+    """The full push, even if it would carry the number past an end."""
     own: Masks
     theirs: Masks
     """The user's and the target's closed qualities afterwards."""
@@ -137,7 +137,7 @@ def fighter(pack: Pack, who: int, side: int, qualities: Iterable[str]) -> Fighte
 def begin(
     fighters: Sequence[Fighter], directions: tuple[int, int], last_round: int | None, number: int = 0
 ) -> Position:
-    """Give the position before the opening move. `fighters` are as they were named, the starter first."""
+    """Give the position before the opening move. The first of `fighters` is the starter."""
     starter, *others = fighters
     others.sort(key=lambda each: (-len(each.qualities), each.side != starter.side))
     order = tuple(each.id for each in (starter, *others))
@@ -178,7 +178,7 @@ def _count(per: Which, holder: Fighter, closed: Masks) -> Any:
 def _flips(
     which: Which | None, holders: dict[str, Fighter], closed: dict[str, Masks], was: int, used: int
 ) -> Iterator[tuple[str, Any, dict[str, Masks]]]:
-    """Give each way to flip one fitting quality whose bit `was` so: its name, whether it is legal, and the masks.
+    """Give each way to close (`was` is 0) or open (1) one fitting quality: its name, its legality and the masks.
 
     The step is skipped, under the name "", exactly if no quality fits. The user's quality `used` never fits.
     """
@@ -205,7 +205,7 @@ def resting(theirs: Masks) -> Effect:
 
 
 def options(pack: Pack, position: Position, technique: str | None = None) -> list[Effect]:
-    """Give each legal move with its push; the rest comes last. With `technique`, give only the ways to use that one."""
+    """Give each legal move with its push; resting comes last. With `technique`, give only the ways to use that one."""
     if position.mover is None:
         return []
     user, closed = position.fighters[position.mover], position.closed

@@ -1,10 +1,10 @@
-"""What happens in a combat, in sentences."""
+"""The sentences that announce what happens in a combat."""
 
 from collections.abc import Callable, Iterable
 
 from diceless.games.dharma.pack.model import Pack, Which
 from diceless.games.dharma.rules.moves import END, RAISE, Effect, Move, Position
-from diceless.games.dharma.state import Combat, State
+from diceless.games.dharma.state import DIRECTION, Combat, State
 from diceless.kit.context import Context
 from diceless.kit.events import OPEN_TABLE, Audience, Message
 from diceless.kit.text.names import counted, joined, listed
@@ -21,7 +21,7 @@ def side_does(ctx: Context, position: Position, side: int, verb: str) -> str:
 
 
 def message(state: State, combat: Combat, *sentences: str) -> Message:
-    """Tell a combat's news, under its number if it might be taken for another's."""
+    """Make a message for a combat's scene, prefixed with its #N if it could be mistaken for another combat's."""
     crowded = combat.scene != OPEN_TABLE or any(
         each.number != combat.number and not each.over and each.scene == OPEN_TABLE for each in state.combats.values()
     )
@@ -35,7 +35,7 @@ def aims(ctx: Context, position: Position) -> str:
     if RAISE not in position.directions:
         return "Both sides lower toward -15, and only the one that gets there wins"
     return "; ".join(
-        f"{side_does(ctx, position, side, 'raise' if way == RAISE else 'lower')} toward {way * END}"
+        f"{side_does(ctx, position, side, DIRECTION[way])} toward {way * END}"
         for side, way in enumerate(position.directions)
     )
 
@@ -52,7 +52,7 @@ def up_next(ctx: Context, before: Position, now: Position) -> str:
 
 
 def outcome(ctx: Context, pack: Pack, before: Position, effect: Effect, now: Position) -> str:
-    """Say what a move does, once it has been named."""
+    """Say what a move does: the rest of the sentence that `uses` begins."""
     who, move = before.order[before.turn], effect.move
     if not move.technique:
         opened = before.closed_names(who)

@@ -22,17 +22,17 @@ def spoken_plan(ctx: Context, plan: Plan) -> str:
     return spoken(plan.move, ctx.name) + ("" if plan.fallback is None else f", or else {plan.fallback or 'rest'}")
 
 
-def _strongest(state: State, ctx: Context, combat: Combat, wished: Move) -> Effect:
-    """Settle the choices that a queued move left open, by the biggest push its own way."""
+def _strongest(state: State, ctx: Context, combat: Combat, partial_move: Move) -> Effect:
+    """Fill in the choices that a queued move left open, for the biggest push in the mover's direction."""
     position = combat.position
-    if not may_use(ctx, combat, wished.technique):
-        raise Refused(f"{wished.technique} was vetoed this turn.")
+    if not may_use(ctx, combat, partial_move.technique):
+        raise Refused(f"{partial_move.technique} was vetoed this turn.")
     way = position.direction(position.order[position.turn])
-    return max(lookup.ways(state.pack, ctx, position, wished), key=lambda each: each.push * way)
+    return max(lookup.matches(state.pack, ctx, position, partial_move), key=lambda each: each.push * way)
 
 
 def playable(state: State, ctx: Context, combat: Combat, plan: Plan) -> tuple[Effect, list[Message]]:
-    """Give the move that a plan comes to now, with its prose, or refuse it."""
+    """Give a queued move, or else its fallback, with the prose to post. Refuse if neither is legal now."""
     who = combat.position.order[combat.position.turn]
     try:
         effect, how = _strongest(state, ctx, combat, plan.move), plan.how

@@ -11,6 +11,7 @@ from diceless.kit.people import Seat
 
 
 def jury(ctx: Context, combat: Combat) -> list[Seat]:
+    """Give the players who have a say in vetoing an NPC's move."""
     return players_among(ctx, list(combat.position.fighters))
 
 
@@ -27,14 +28,14 @@ def vetoable(ctx: Context, combat: Combat, seat: Seat) -> list[int]:
 
 
 def current_combats(state: State, ctx: Context) -> list[Combat]:
-    """Give the combats whose last move is still the talk of the table: those running, and one that has just ended."""
+    """Give the running combats, and a finished one if nothing has happened in another since."""
     seen = visible(state.combats, ctx)
     latest = max((each.tick for each in seen), default=0)
     return [each for each in seen if not each.over or each.tick == latest]
 
 
 def moved_on(state: State, ctx: Context, combat: Combat) -> str:
-    """Name those without whom a finished combat cannot go on."""
+    """Name the fighters who have since retired or died, so that a veto cannot reopen this finished combat."""
     return news.names(
         ctx,
         (
@@ -62,11 +63,11 @@ def take_back(state: State, ctx: Context, combat: Combat, index: int, sentence: 
             f"The {'combat goes on, and the ' if combat.over else ''}number is {recent.before.number} again.",
             f"{name} must use another technique, or rest." if ctx.is_npc(recent.who) else f"It is {name}'s turn again.",
         )
-    yield from combat_flow.unsettle(state, ctx, combat)
+    yield from combat_flow.take_back_ending(state, ctx, combat)
 
 
 def may_use(ctx: Context, combat: Combat, technique: str) -> bool:
-    """An NPC must pick another technique after a veto. A player may try the same one with a better account."""
+    """May the mover use this technique? After a veto an NPC must pick another, but a player may try it again."""
     return not (
         combat.mover and ctx.is_npc(combat.mover) and any(each.technique == technique for each in combat.barred)
     )

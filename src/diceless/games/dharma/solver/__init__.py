@@ -1,4 +1,4 @@
-"""The odds of a combat, and opponents that play themselves. Its modules load NumPy, so import them late.
+"""The odds of a combat, and opponents that play themselves. The modules load NumPy, so import them late.
 
 A value is the result for the starter's side, as in `moves.Ending.value`. `expired` says whether time is up; a duel
 of up to seven qualities each is solved exactly whatever it says. All of these are slow: call them from a `SlowReply`
@@ -20,6 +20,6 @@ or an `Automatic`. Import each from its module.
     `.index` into `moves`, `.round`, `.mover`, `.before` and `.after` (values), `.better: Move` and `.exact`.
 
 `players.choose(pack, position, strength, vetoed=()) -> Move`
-    The move of an NPC that plays itself, at one of `pack.STRENGTHS`. The same position always gives the same move.
+    The move of an NPC that plays itself, at one of the `STRENGTHS`. The same position always gives the same move.
     `vetoed` holds `Move`s: their techniques are not used, and if nothing else is left, the NPC rests.
 """

@@ -5,11 +5,14 @@ from collections.abc import Callable
 MEMORY = 400_000_000
 """The most bytes that one search may hold."""
 
-Spend = Callable[[int], None]
-"""A search calls it with the work that it is about to do. It raises `Spent` when there is no more to be had."""
+Expired = Callable[[], bool]
+"""Says whether the time is up."""
+
+Budget = Callable[[int], None]
+"""A search calls this with the amount of work that it is about to do. It raises `OverBudget` to stop the search."""
 
 
-class Spent(Exception):
+class OverBudget(Exception):
     """The search has run out of time, work or memory."""
 
 
@@ -17,19 +20,19 @@ def unlimited(work: int) -> None:
     """Never stop."""
 
 
-def until(expired: Callable[[], bool]) -> Spend:
+def until(expired: Expired) -> Budget:
     def spend(work: int) -> None:
         if expired():
-            raise Spent
+            raise OverBudget
 
     return spend
 
 
-def at_most(total: int, expired: Callable[[], bool] = lambda: False) -> Spend:
+def at_most(total: int, expired: Expired = lambda: False) -> Budget:
     def spend(work: int) -> None:
         nonlocal total
         total -= work
         if total < 0 or expired():
-            raise Spent
+            raise OverBudget
 
     return spend

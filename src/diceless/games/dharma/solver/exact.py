@@ -17,18 +17,18 @@ from numpy.typing import NDArray
 
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules.moves import END, NUMBERS, Effect, Position, at_end, moved_up, on_points, places
-from diceless.games.dharma.solver.budget import MEMORY, Spend, Spent, unlimited
+from diceless.games.dharma.solver.budget import MEMORY, Budget, OverBudget, unlimited
 from diceless.games.dharma.solver.graph import Graph, States, list_moves
 
 Order = tuple[int, ...]
-Words = NDArray[np.uint64]
+Planes = NDArray[np.uint64]
 
 _LANE = 32
 _ALL = (1 << len(NUMBERS)) - 1
 
 
 def is_small_duel(position: Position) -> bool:
-    """Is this a fight that is solved however long it takes?"""
+    """Is this a duel small enough to solve without a budget?"""
     return len(position.fighters) == 2 and all(len(each.qualities) <= 7 for each in position.fighters.values())
 
 
@@ -54,9 +54,9 @@ def _push(directions: tuple[int, int], side: int, push: int) -> tuple[int, ...]:
 
 
 class Solution:
-    """Best play from a position, and from every position that can follow it. Making one raises `Spent` if too large."""
+    """Best play from a position and all that can follow it. The constructor solves, and may raise `OverBudget`."""
 
-    def __init__(self, pack: Pack, position: Position, spend: Spend = unlimited) -> None:
+    def __init__(self, pack: Pack, position: Position, spend: Budget = unlimited) -> None:
         self.pack, self.first, self.spend = pack, position, spend
         self.states = States(position.fighters)
         self.memory = MEMORY
@@ -67,7 +67,7 @@ class Solution:
         self._solve()
 
     def if_greedy(self, side: int) -> "Solution":
-        """Solve it again with one side held to its biggest push; among equal pushes it still chooses well."""
+        """Solve the fight again with one side held to its biggest push; among equal pushes it still chooses well."""
         held, direction = copy(self), self.first.directions[side]
         held.graphs = self.graphs | {who: self.graphs[who].biggest_pushes(direction) for who in self.first.side(side)}
         held._solve()
@@ -76,7 +76,7 @@ class Solution:
     def values(self, position: Position) -> list[int]:
         """Give the value of a running position at each of the 29 numbers."""
         table = self._table(self._rounds(position), position.order[position.turn :], position.next_order)
-        return self._read(table[:, self.states.of(position.closed)].tolist())
+        return self._decode(table[:, self.states.of(position.closed)].tolist())
 
     def values_after(self, position: Position, effect: Effect, rounds: int | None = None) -> list[int]:
         """Give the value at each number if this move is made. `rounds` is how many follow this one."""
@@ -89,7 +89,7 @@ class Solution:
         push = max(-2 * END, min(2 * END, effect.push))
         left, right, kept, *ends = _push(position.directions, position.fighters[who].side, push)
         words = table[:, self.states.of(closed)].tolist()
-        return self._read([word << left >> right & kept | end for word, end in zip(words, ends, strict=True)])
+        return self._decode([word << left >> right & kept | end for word, end in zip(words, ends, strict=True)])
 
     def ranked(self, position: Position, effects: list[Effect]) -> list[tuple[int, Effect]]:
         """Give these moves with their values, the mover's best first.
@@ -98,22 +98,23 @@ class Solution:
         latest, so that a winner gets on with it; then the one that would do best from other numbers, which leaves
         an opponent the least room.
         """
-        ctx, sign = NUMBERS.index(position.number), position.sign
+        place, sign = NUMBERS.index(position.number), position.sign
 
         def merit(effect: Effect) -> tuple[int, int, int]:
             values = self.values_after(position, effect)
-            value, delay = sign * values[ctx], 0
+            value, delay = sign * values[place], 0
             if abs(position.number + effect.push) >= END:
                 delay = -1
             elif position.last_round is None and value:
                 rounds = range(self.settled + 1)
-                delay = bisect_left(rounds, True, key=lambda n: self.values_after(position, effect, n)[ctx] != 0)
+                delay = bisect_left(rounds, True, key=lambda n: self.values_after(position, effect, n)[place] != 0)
             return value, -value * delay, sign * sum(values)
 
         merits = sorted(((merit(each), each) for each in effects), key=itemgetter(0), reverse=True)
         return [(sign * value, effect) for (value, _, _), effect in merits]
 
-    def _read(self, words: list[int]) -> list[int]:
+    def _decode(self, words: list[int]) -> list[int]:
+        """Decode one state's words into the value at each number."""
         values = [-2] * len(NUMBERS)
         for word, floors in reversed(list(zip(words, _floors(self.first.directions), strict=True))):
             for lane in (1, 0):
@@ -134,12 +135,13 @@ class Solution:
         endless = first.last_round is None
         last = _words(directions, lambda n: 0 if endless else on_points(directions, n).value)
         self.last = np.repeat(np.array(last, np.uint64)[:, None], self.states.count, axis=1)
-        self.tables: dict[tuple[int, Order, Order], Words] = {}
+        self.tables: dict[tuple[int, Order, Order], Planes] = {}
         self.shifts = {
             who: np.array([_push(directions, first.fighters[who].side, push) for push in graph.pushes], np.uint64).T
             for who, graph in self.graphs.items()
         }
         self.settled = 0
+        """How many rounds were worked back. More rounds than this give the same values."""
         orders: list[Order] = []
         while first.last_round is None or self.settled < first.last_round - first.round:
             orders = orders or self._orders()
@@ -159,18 +161,19 @@ class Solution:
                 if other not in seen:
                     seen.add(other)
                     orders.append(other)
-            self._hold(self.last.nbytes)
+            self._reserve(self.last.nbytes)
         return orders
 
     def _reordered(self, order: Order) -> Iterator[Order]:
         return (moved_up(order, who, up) for who, graph in self.graphs.items() for up in set(graph.places))
 
-    def _hold(self, size: int) -> None:
+    def _reserve(self, size: int) -> None:
+        """Count a new table against the memory cap."""
         self.memory -= size + 500  # the table, and its place in the dict
         if self.memory < 0 and self.spend is not unlimited:
-            raise Spent
+            raise OverBudget
 
-    def _table(self, rounds: int, movers: Order, next_order: Order) -> Words:
+    def _table(self, rounds: int, movers: Order, next_order: Order) -> Planes:
         """Give the planes for when these fighters are still to move in this round, and so many rounds follow it."""
         if not movers:
             return self._table(rounds - 1, next_order, next_order) if rounds else self.last
@@ -181,11 +184,11 @@ class Solution:
                 up: self._table(rounds, movers[1:], moved_up(next_order, movers[0], up)) for up in set(graph.places)
             }
             self.spend(len(self.last) * (len(graph.leads) + len(graph.pushes) * self.states.count) + 10_000)
-            self._hold(self.last.nbytes)
+            self._reserve(self.last.nbytes)
             self.tables[key] = self._step(movers[0], [following[up] for up in graph.places])
         return self.tables[key]
 
-    def _step(self, who: int, following: list[Words]) -> Words:
+    def _step(self, who: int, following: list[Planes]) -> Planes:
         """Go back over one turn, from the table that follows each kind of move."""
         graph = self.graphs[who]
         left, right, kept, *ends = self.shifts[who][:, :, None]

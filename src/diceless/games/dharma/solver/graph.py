@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules.moves import END, Effect, Fighter, Position, effects, resting, techniques_of
-from diceless.games.dharma.solver.budget import MEMORY, Spend, Spent
+from diceless.games.dharma.solver.budget import MEMORY, Budget, OverBudget
 
-_EDGE_BYTES = 48  # at the peak, while they are sorted
+_EDGE_BYTES = 48  # memory for each edge at the peak, while the edges are sorted
 _REACH = 2 * END  # A longer push does no more.
 _PUSHES = 2 * _REACH + 1
 
@@ -28,7 +28,7 @@ class States:
         self.shape = tuple(1 << len(each.qualities) for each in fighters.values())
         self.count = 1 << sum(len(each.qualities) for each in fighters.values())
         if self.count * 4 * _EDGE_BYTES > MEMORY:
-            raise Spent
+            raise OverBudget
         self.shift: dict[int, int] = {}
         below = 0
         for each in reversed(list(fighters.values())):
@@ -45,11 +45,11 @@ class Graph(Struct, frozen=True):
 
     pushes: list[int]
     places: list[int]
-    """For each kind."""
+    """Like `pushes`, one entry for each kind of edge."""
     leads: NDArray[np.intp]
     """For each edge, in the order of the states that they leave: its kind times the count of states, plus its end."""
     starts: NDArray[np.intp]
-    """For each state, its first edge. It has one, since resting is always allowed."""
+    """For each state, its first edge. Every state has one, since resting is always allowed."""
 
     def biggest_pushes(self, direction: int) -> "Graph":
         """Keep only the moves that push furthest this way."""
@@ -58,7 +58,7 @@ class Graph(Struct, frozen=True):
         return replace(self, leads=self.leads[kept], starts=(np.cumsum(kept) - kept)[self.starts])
 
 
-def list_moves(pack: Pack, position: Position, states: States, who: int, spend: Spend, memory: int) -> Graph:
+def list_moves(pack: Pack, position: Position, states: States, who: int, spend: Budget, memory: int) -> Graph:
     every = np.arange(states.count, dtype=np.int32).reshape(states.shape)
     own, orders = states.masks[who], [0]
     pieces: list[tuple[Any, Any, Any]] = []
@@ -66,7 +66,7 @@ def list_moves(pack: Pack, position: Position, states: States, who: int, spend: 
         cells = len(ways) * states.count
         spend(cells)
         if cells * 9 > memory:
-            raise Spent
+            raise OverBudget
         legal = np.empty((len(ways), *states.shape), bool)
         end, kind = np.empty(legal.shape, np.int32), np.empty(legal.shape, np.int32)
         others = every - (own << states.shift[who])
@@ -84,7 +84,7 @@ def list_moves(pack: Pack, position: Position, states: States, who: int, spend: 
         pieces.append((found & (states.count - 1), end.take(found), pushes + (orders.index(order) * _PUSHES + _REACH)))
         memory -= len(found) * _EDGE_BYTES
         if memory < 0:
-            raise Spent
+            raise OverBudget
     start, end, kind = (np.concatenate(column) for column in zip(*pieces, strict=True))
     used = np.bincount(kind) > 0
     leads = ((np.cumsum(used) - 1) * states.count)[kind]
@@ -100,7 +100,7 @@ def list_moves(pack: Pack, position: Position, states: States, who: int, spend: 
 
 
 def _ways(pack: Pack, position: Position, states: States, who: int) -> Iterator[tuple[int, int | None, list[Effect]]]:
-    """Give the ways to use each technique on each target, with the places that it moves up; then the rest."""
+    """Give the ways to use each technique on each target, with the places that it moves up; then resting."""
     user = position.fighters[who]
     alike = {replace(each, name="", text="", line=""): each for each in techniques_of(pack, user)}
     for technique in alike.values():

@@ -1,4 +1,4 @@
-"""Opponents that play themselves. Their thinking is measured in work, never in time, so each choice repeats."""
+"""Opponents that play themselves. Their budget is work, never time, so a position always gives the same move."""
 
 from collections.abc import Collection
 from contextlib import suppress
@@ -6,9 +6,9 @@ from math import factorial
 
 from diceless.games.dharma.pack.model import Pack, Strength
 from diceless.games.dharma.rules.moves import Move, Position, options
-from diceless.games.dharma.solver.budget import Spent, at_most
+from diceless.games.dharma.solver.budget import OverBudget, at_most
+from diceless.games.dharma.solver.evaluator import Evaluator
 from diceless.games.dharma.solver.exact import Solution
-from diceless.games.dharma.solver.judge import Judge
 from diceless.games.dharma.solver.search import look_ahead
 
 _SOLVING = 100_000_000  # table entries and edges that the master may work through
@@ -28,15 +28,15 @@ def choose(pack: Pack, position: Position, strength: Strength, vetoed: Collectio
         direction = position.direction(position.order[position.turn])
         return max(allowed, key=lambda each: (direction * each.push, not each.move.technique)).move
     if strength == "master" and _might_solve(position):
-        with suppress(Spent):
+        with suppress(OverBudget):
             return Solution(pack, position, at_most(_SOLVING)).ranked(position, allowed)[0][1].move
-    judge = Judge(pack, position)
-    ranked = [each for each in judge.promising(position) if each[1].move.technique not in barred]
-    return (look_ahead(judge, position, ranked, at_most(_SEARCHING)) if strength == "master" else ranked[0][1]).move
+    evaluator = Evaluator(pack, position)
+    ranked = [each for each in evaluator.promising(position) if each[1].move.technique not in barred]
+    return (look_ahead(evaluator, position, ranked, at_most(_SEARCHING)) if strength == "master" else ranked[0][1]).move
 
 
 def _might_solve(position: Position) -> bool:
-    """Rule out the fights on which the work would surely be wasted."""
+    """Estimate whether solving fits the master's budget, so that no time goes on a hopeless try."""
     fighters = len(position.fighters)
     rounds = 8 if position.last_round is None else max(0, position.last_round - position.round)
     tables = fighters * (1 + rounds * factorial(fighters))

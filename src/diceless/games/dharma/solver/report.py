@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from diceless.games.dharma.pack.model import OWN_KIND, Pack
 from diceless.games.dharma.rules.moves import END
-from diceless.games.dharma.solver.balance import Balance
+from diceless.games.dharma.solver.measure import Balance
 from diceless.kit.display import Grid, Panel, Row
 from diceless.kit.text.names import counted, listed
 

@@ -4,31 +4,31 @@ from contextlib import suppress
 from math import inf
 
 from diceless.games.dharma.rules.moves import Effect, Position, after
-from diceless.games.dharma.solver.budget import MEMORY, Spend, Spent
-from diceless.games.dharma.solver.judge import Judge
+from diceless.games.dharma.solver.budget import MEMORY, Budget, OverBudget
+from diceless.games.dharma.solver.evaluator import Evaluator
 
-_DEEPEST = 128  # turns
+_DEEPEST = 128  # the most turns that a proof looks ahead
 _WIDTH = 4  # moves that `look_ahead` tries on each later turn; twice as many on the first
 _WIN = 1000  # points of gain that one step of value is worth
 
 
 class Prover:
-    """Tries every move, so what it finds is exact. It finishes when the end is near, in rounds or in points."""
+    """An exhaustive, and so exact, search. It is quick enough only when the end is near, in rounds or in points."""
 
-    def __init__(self, judge: Judge, spend: Spend) -> None:
-        self.judge, self.spend = judge, spend
+    def __init__(self, evaluator: Evaluator, spend: Budget) -> None:
+        self.evaluator, self.spend = evaluator, spend
         self.known: dict[tuple[object, ...], float] = {}
-        """For a question: infinity if it can be forced, or else the most turns within which it cannot."""
+        """The cache of `forces`: infinity for yes, or else the most turns for which the answer was no."""
         self.turns = 0
         """How far the last `value` had to look."""
 
     def value(self, position: Position) -> int:
-        """Give the value under best play, or raise `Spent`."""
+        """Give the value under best play, or raise `OverBudget`."""
         least, most, turns = -2, 2, 0
         while least < most:
             self.turns = turns = turns + 1 + turns // 4
             if turns > _DEEPEST:
-                raise Spent
+                raise OverBudget
             least = next((v for v in range(most, least, -1) if self.forces(position, 1, v, turns)), least)
             most = next((v for v in range(least, most) if self.forces(position, -1, -v, turns)), most)
         return least
@@ -41,27 +41,27 @@ class Prover:
         key = (who, value, position.number, *stage, *position.closed.values())
         if (known := self.known.get(key, 0)) >= turns:
             return known == inf
-        ranked = self.judge.promising(position)
+        ranked = self.evaluator.promising(position)
         self.spend(len(ranked))
         if len(self.known) * (400 + 16 * len(position.fighters)) > MEMORY / 2:
-            raise Spent
-        results = (self.forces(after(self.judge.pack, position, each), who, value, turns - 1) for _, each in ranked)
+            raise OverBudget
+        results = (self.forces(after(self.evaluator.pack, position, each), who, value, turns - 1) for _, each in ranked)
         forced = any(results) if position.sign == who else all(results)
         self.known[key] = inf if forced else turns
         return forced
 
 
-def look_ahead(judge: Judge, position: Position, allowed: list[tuple[float, Effect]], spend: Spend) -> Effect:
+def look_ahead(evaluator: Evaluator, position: Position, allowed: list[tuple[float, Effect]], spend: Budget) -> Effect:
     """Pick among these ranked moves by alpha-beta search over the likeliest lines, deeper until the work is spent."""
 
     def gain(position: Position, step: float, effect: Effect, turns: int, low: float, high: float) -> float:
         """Give what the mover's side gains by this move and the turns after it, exact between `low` and `high`."""
-        then = after(judge.pack, position, effect)
+        then = after(evaluator.pack, position, effect)
         if then.end:
             return step + position.sign * then.end.value * (_WIN + turns)
         if not turns:
             return step
-        ranked = judge.promising(then)
+        ranked = evaluator.promising(then)
         spend(len(ranked) + 20)
         same = position.sign * then.sign
         low, high = (low - step, high - step) if same > 0 else (step - high, step - low)
@@ -73,7 +73,7 @@ def look_ahead(judge: Judge, position: Position, allowed: list[tuple[float, Effe
         return step + same * best
 
     tried = allowed[: 2 * _WIDTH]
-    with suppress(Spent):
+    with suppress(OverBudget):
         for turns in range(1, 4 * len(position.fighters) + 1):
             best, leader = -inf, 0
             for index, each in enumerate(tried):

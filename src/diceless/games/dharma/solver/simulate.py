@@ -12,13 +12,14 @@ from statistics import median_low
 from msgspec.structs import replace
 
 from diceless.games.dharma.rules.moves import END, NUMBERS, Effect, Ending, Position, after, at_end, on_points
-from diceless.games.dharma.solver.judge import Judge
+from diceless.games.dharma.solver.budget import Expired
+from diceless.games.dharma.solver.evaluator import Evaluator
 
 ORDINARY = 1.5
 CAREFUL = 0.3
 """The standard deviation of a player's misjudgement, in points."""
 
-_GRACE = 4000  # turns times fighters
+_UNTIMED_WORK = 4000  # turns times fighters that are played before the clock is first checked
 _ENDLESS = 40  # rounds, after which a fight under `rounds none` counts as an impasse
 
 Fight = dict[int, Ending]
@@ -26,23 +27,23 @@ Fight = dict[int, Ending]
 
 
 def fights(
-    judge: Judge,
+    evaluator: Evaluator,
     position: Position,
     opening: Effect | None,
     error: float,
     count: int,
-    expired: Callable[[], bool],
+    expired: Expired,
     seed: int = 0,
 ) -> list[Fight]:
     """Play so many fights, or as many as there is time for. The first few are played whatever the time."""
-    chance, grace = Random(seed), iter(range(_GRACE // len(position.fighters)))
+    rng, untimed = Random(seed), iter(range(_UNTIMED_WORK // len(position.fighters)))
 
     def late() -> bool:
-        return next(grace, None) is None and expired()
+        return next(untimed, None) is None and expired()
 
-    played = [_fight(judge, position, opening, error, chance, late)]
+    played = [_fight(evaluator, position, opening, error, rng, late)]
     while len(played) < count:
-        fight = _fight(judge, position, opening, error, chance, late)
+        fight = _fight(evaluator, position, opening, error, rng, late)
         if late():
             break
         played.append(fight)
@@ -58,9 +59,14 @@ def typical_values(played: list[Fight]) -> dict[int, int]:
 
 
 def _fight(
-    judge: Judge, position: Position, opening: Effect | None, error: float, chance: Random, expired: Callable[[], bool]
+    evaluator: Evaluator,
+    position: Position,
+    opening: Effect | None,
+    error: float,
+    rng: Random,
+    expired: Callable[[], bool],
 ) -> Fight:
-    """A fight that runs out of time is called on points where it stands."""
+    """Play one fight for all starting numbers at once. If time runs out, it is called on points where it stands."""
     directions, first_round = position.directions, position.round
     position = replace(position, number=0)
     ended: Fight = {}
@@ -70,21 +76,21 @@ def _fight(
             return ended | dict.fromkeys(running, Ending("impasse"))
         if expired():
             break
-        ranked = [(0.0, opening)] if opening else judge.ranked(position)
+        ranked = [(0.0, opening)] if opening else evaluator.ranked(position)
         side, direction = position.fighters[who].side, position.direction(who)
-        effect, opening = _misjudged(ranked, error, chance), None
-        furthest = _reach(judge, position, ranked, with_allies=side != last_side)
+        effect, opening = _misjudged(ranked, error, rng), None
+        furthest = _reach(evaluator, position, ranked, with_allies=side != last_side)
         last_side = side
         for way, push in ((direction, furthest), (-direction, -direction * effect.push)):
             nearest = -1 if way > 0 else 0
             while running and way * (running[nearest] + moved) + push >= END:
                 ended[running.pop(nearest)] = at_end(directions, way * END, side)
         moved += effect.push
-        position = after(judge.pack, position, replace(effect, push=0))
+        position = after(evaluator.pack, position, replace(effect, push=0))
     return ended | {number: on_points(directions, number + moved) for number in running}
 
 
-def _reach(judge: Judge, position: Position, ranked: list[tuple[float, Effect]], with_allies: bool) -> int:
+def _reach(evaluator: Evaluator, position: Position, ranked: list[tuple[float, Effect]], with_allies: bool) -> int:
     """Give how far the biggest pushes would carry the mover, and the allies who follow before any opponent moves."""
     sign, direction = position.sign, position.direction(position.order[position.turn])
     totals = [0]
@@ -93,13 +99,13 @@ def _reach(judge: Judge, position: Position, ranked: list[tuple[float, Effect]],
         totals.append(totals[-1] + direction * effect.push)
         if not with_allies:
             break
-        position = after(judge.pack, position, replace(effect, push=0))
+        position = after(evaluator.pack, position, replace(effect, push=0))
         if position.end or position.sign != sign:
             break
-        ranked = judge.ranked(position)
+        ranked = evaluator.ranked(position)
     return max(totals[1:])
 
 
-def _misjudged(ranked: list[tuple[float, Effect]], error: float, chance: Random) -> Effect:
+def _misjudged(ranked: list[tuple[float, Effect]], error: float, rng: Random) -> Effect:
     best_ways = {effect.move.technique: (gain, effect) for gain, effect in reversed(ranked)}
-    return max(best_ways.values(), key=lambda each: each[0] + chance.gauss(0, error))[1]
+    return max(best_ways.values(), key=lambda each: each[0] + rng.gauss(0, error))[1]

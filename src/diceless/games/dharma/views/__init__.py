@@ -1,1 +1,1 @@
-"""What a seat sees of Dharma: sheets, conflicts, prompts and sentences."""
+"""What a seat sees of Dharma: sheets, combats, the odds, prompts and the web page's picture."""

@@ -7,9 +7,9 @@ from msgspec import Struct
 from diceless.games.dharma.pack.model import Kind, Nature, Strength
 from diceless.games.dharma.rules import news
 from diceless.games.dharma.rules.characters import strength_of
-from diceless.games.dharma.rules.moves import END, RAISE
+from diceless.games.dharma.rules.moves import END
 from diceless.games.dharma.rules.queues import side_seats, spoken_plan
-from diceless.games.dharma.state import Combat, Direction, State
+from diceless.games.dharma.state import DIRECTION, Combat, Direction, State
 from diceless.games.dharma.views.techniques import TechniqueCard
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
@@ -88,7 +88,7 @@ def card(state: State, ctx: Context, combat: Combat) -> CombatCard:
     fighters = {who: _fighter(state, ctx, combat, who) for who in position.fighters}
     sides = tuple(
         Side(
-            "raise" if way == RAISE else "lower",
+            DIRECTION[way],
             way * END,
             end is not None and side in end.sides,
             tuple(fighters[who] for who in position.side(side)),
@@ -134,7 +134,7 @@ def _standing(ctx: Context, combat: Combat) -> str:
         return f"{news.round_of(combat.position)}. It is {ctx.name(combat.mover)}'s turn."
     if combat.awaiting:
         return f"Waiting for {news.names(ctx, combat.awaiting)} to agree to the direction."
-    return f"Waiting for {'the table to work out' if combat.numbers_itself else 'the GM to set'} the number."
+    return f"Waiting for {'the table to work out' if combat.automatic_number else 'the GM to set'} the number."
 
 
 def _queued(ctx: Context, combat: Combat, who: int) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ def _qualities(which: Which, state: str | None, other: bool = False) -> str:
 
 
 def briefly(position: Position, move: Move, name: Callable[[int], str]) -> str:
-    """Give the mover's move as `spoken` does, but without a target that goes without saying."""
+    """Name the mover's move with its choices, leaving out the target if there is only one opponent."""
     alone = len(position.opponents(position.order[position.turn])) == 1
     return spoken(replace(move, target=None) if alone else move, name)
 

@@ -1,20 +1,19 @@
 """The solver's findings as replies: the odds from each number, the best moves now, and a review."""
 
-from collections.abc import Callable
 from itertools import groupby, pairwise
 
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules import difficulty, news
 from diceless.games.dharma.rules.moves import NUMBERS, RAISE, Move, Position
 from diceless.games.dharma.rules.news import spoken
-from diceless.games.dharma.state import Combat
+from diceless.games.dharma.solver.budget import Expired
+from diceless.games.dharma.state import PUSHING, Combat
 from diceless.games.dharma.views import offers
 from diceless.games.dharma.views.descriptions import briefly
 from diceless.kit.context import Context
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Part, Row, Track
 
-Expired = Callable[[], bool]
 Values = dict[str, object]
 _RESULTS = {
     2: "an outright win",
@@ -32,7 +31,7 @@ _BEST = 4  # best moves that are shown
 
 
 def _worded(position: Position, value: int) -> str:
-    """When both sides raise, nobody loses at 15: one is only favoured."""
+    """Put a result in words. When both sides raise, nobody loses at 15: one side is only favoured."""
     return (_SHARED if position.directions == (RAISE, RAISE) else _RESULTS)[value]
 
 
@@ -52,7 +51,7 @@ def _bands(by_number: dict[int, int]) -> list[tuple[int, str]]:
 def starting_reply(
     pack: Pack, position: Position, opening: Move | None, sides: list[str], side: int, fixed: Values, expired: Expired
 ) -> Reply:
-    """Give the odds from each number, worded for this side. With `fixed` fields, offer three numbers to set."""
+    """Give the odds from each number, for this side. If `fixed` holds fields for `number`, add buttons."""
     from diceless.games.dharma.solver.odds import starting_odds
 
     odds = starting_odds(pack, position, opening, expired)
@@ -71,10 +70,7 @@ def starting_reply(
         note = f"Ordinary play {wins} {shares[each]:.0%}; best play gives {_worded(position, values[each])}"
         parts.append(Row(level.title(), str(each), note.lower()))
         buttons += [Offer(f"{level.title()}: {each}", "number", fixed | {"number": each}, (), note)] if fixed else []
-    pushing = [
-        f"{name} ({'raising' if way == RAISE else 'lowering'})"
-        for name, way in zip(sides, position.directions, strict=True)
-    ]
+    pushing = [f"{name} ({PUSHING[way]})" for name, way in zip(sides, position.directions, strict=True)]
     panel = Panel(f"The odds for {pushing[side]} against {pushing[1 - side]}", tuple(parts), _certainty(odds.exact))
     data = {
         "exact": odds.exact,

@@ -7,9 +7,9 @@ from typing import get_args
 from diceless.games.dharma.rules import deaths, lookup, moves, news, vetoes
 from diceless.games.dharma.rules.characters import gainable, may_practise, strength_of
 from diceless.games.dharma.rules.difficulty import players_side
-from diceless.games.dharma.rules.moves import RAISE, REST
+from diceless.games.dharma.rules.moves import REST
 from diceless.games.dharma.rules.vetoes import may_use
-from diceless.games.dharma.state import Combat, Level, State
+from diceless.games.dharma.state import DIRECTION, Combat, Level, State
 from diceless.games.dharma.views import offers
 from diceless.games.dharma.views.descriptions import describe, forecast
 from diceless.kit.conflicts import running, visible
@@ -25,7 +25,7 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     for combat in combats:
         if combat.started:
             yield from _turn(state, ctx, combat)
-        elif not combat.numbers_itself:
+        elif not combat.automatic_number:
             yield from _before_number(ctx, combat)
     if ctx.me.role == "spectator":
         return
@@ -36,13 +36,15 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
         yield from _next_rung(state, ctx)
     for combat in vetoes.current_combats(state, ctx):
         yield from _veto(state, ctx, combat)
-        yield from _meanwhile(state, ctx, combat)
+        yield from _optional_moves(state, ctx, combat)
     if idle or ctx.is_gm:
         yield _between_combats(state, ctx, _practice(state, ctx) if idle and not practising else [])
 
 
-def _in(combat: Combat, seat: int, about: str, text: str, buttons: list[Offer], skip: Offer | None = None) -> Prompt:
-    """Make a prompt for a combat. Play waits for exactly those that can be skipped."""
+def _combat_prompt(
+    combat: Combat, seat: int, about: str, text: str, buttons: list[Offer], skip: Offer | None = None
+) -> Prompt:
+    """Make a prompt for a combat. Play waits for it if it has a `skip`; otherwise it is optional."""
     position = combat.position
     standing = "" if skip is None else repr((position.number, position.directions, len(position.fighters)))
     return Prompt(seat, text, tuple(buttons), combat.number, combat.scene, skip is None, skip, about, standing)
@@ -52,14 +54,14 @@ def _before_number(ctx: Context, combat: Combat) -> Iterator[Prompt]:
     position, here = combat.position, {"conflict": combat.number}
     for who in position.fighters:
         seat, values = ctx.owner(who), offers.addressed(ctx, combat, who)
-        way, other = ("raise", "lower") if position.direction(who) == RAISE else ("lower", "raise")
+        way, other = DIRECTION[position.direction(who)], DIRECTION[-position.direction(who)]
         turn_round = [Offer(f"{other.title()} instead", "direction", values | {"direction": other})]
         choices = turn_round if position.fighters[who].side else []
         if who in combat.awaiting:
             agree = Offer(f"Agree to {way}", "agree", values)
             opponents = news.names(ctx, position.opponents(who))
             text = f"{ctx.name(who)} is asked to help {way} the number, against {opponents}."
-            yield _in(
+            yield _combat_prompt(
                 combat,
                 seat.id,
                 f"agree {ctx.ordinal(who)}",
@@ -68,7 +70,7 @@ def _before_number(ctx: Context, combat: Combat) -> Iterator[Prompt]:
                 agree,
             )
         elif seat.role == "player" and choices:
-            yield _in(
+            yield _combat_prompt(
                 combat,
                 seat.id,
                 f"direction {ctx.ordinal(who)}",
@@ -77,7 +79,7 @@ def _before_number(ctx: Context, combat: Combat) -> Iterator[Prompt]:
             )
         elif seat.role == "player" and who == combat.starter:
             text = f"{ctx.name(who)}'s challenge waits for its number."
-            yield _in(combat, seat.id, "withdraw", text, [Offer("Withdraw it", "cancel", here)])
+            yield _combat_prompt(combat, seat.id, "withdraw", text, [Offer("Withdraw it", "cancel", here)])
     if not combat.awaiting:
         side = news.names(ctx, position.side(players_side(ctx, position)))
         buttons = [
@@ -89,7 +91,9 @@ def _before_number(ctx: Context, combat: Combat) -> Iterator[Prompt]:
             Offer("See the odds", "analyse", here),
         ]
         text = f"The GM sets the number: {news.aims(ctx, position)}."
-        yield _in(combat, ctx.gm.id, "number", text, buttons, Offer("Start from 0", "number", here | {"number": 0}))
+        yield _combat_prompt(
+            combat, ctx.gm.id, "number", text, buttons, Offer("Start from 0", "number", here | {"number": 0})
+        )
 
 
 def _turn(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
@@ -105,7 +109,9 @@ def _turn(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     again = f", after {counted(len(combat.barred), 'veto', 'vetoes')}" if combat.barred else ""
     text = f"{news.round_of(position)}: {ctx.name(who)}'s turn{again}, at {position.number} and pushing for {goal}."
     about = f"turn {position.round} {position.turn if ctx.is_npc(who) else ctx.ordinal(who)} {len(combat.barred)}"
-    yield _in(combat, seat.id, about, text, buttons, offers.for_move(state.pack, ctx, combat, who, REST, "Rest", ""))
+    yield _combat_prompt(
+        combat, seat.id, about, text, buttons, offers.for_move(state.pack, ctx, combat, who, REST, "Rest", "")
+    )
 
 
 def _moves(state: State, ctx: Context, combat: Combat, who: int) -> list[Offer]:
@@ -134,14 +140,16 @@ def _veto(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
         name = ctx.name(recent.who)
         text = f"Did {name}'s {recent.move.technique} in round {recent.before.round} make no sense?"
         about = f"veto {recent.before.round} {recent.before.turn} {recent.move.technique}"
-        yield _in(combat, ctx.me.id, about, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})])
+        yield _combat_prompt(
+            combat, ctx.me.id, about, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})]
+        )
 
 
-def _meanwhile(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
+def _optional_moves(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     """Offer what else a seat may do without being awaited."""
     here, buttons = {"conflict": combat.number}, []
     if combat.position.end:
-        yield _in(
+        yield _combat_prompt(
             combat, ctx.me.id, "review", f"Combat #{combat.number} is over.", [Offer("Review it", "review", here)]
         )
     if combat.mover is None:
@@ -166,7 +174,7 @@ def _meanwhile(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
         played = [each.id for each in ctx.known() if each.id == ctx.cast.playing.get(ctx.me.id)]
         buttons += _joins(state, ctx, combat, played)
     if buttons:
-        yield _in(combat, ctx.me.id, "meanwhile", f"In combat #{combat.number}:", buttons)
+        yield _combat_prompt(combat, ctx.me.id, "meanwhile", f"In combat #{combat.number}:", buttons)
 
 
 def _joins(state: State, ctx: Context, combat: Combat, latecomers: list[int]) -> list[Offer]:
@@ -184,6 +192,7 @@ def _joins(state: State, ctx: Context, combat: Combat, latecomers: list[int]) ->
 
 
 def _aftermath(state: State, ctx: Context) -> Iterator[Prompt]:
+    """Offer what a finished combat has left this seat to do: a kill, or a quality to gain."""
     for combat in visible(state.combats, ctx):
         if (
             combat.killer
@@ -195,7 +204,7 @@ def _aftermath(state: State, ctx: Context) -> Iterator[Prompt]:
                 Offer(f"Kill {name}", "kill", values | {"name": name}, ("how",)) for name in map(ctx.name, victims)
             ]
             text = f"{ctx.name(combat.killer)} may kill one opponent."
-            yield _in(combat, ctx.me.id, "kill", text, [Offer("Spare them", "spare", values), *kills])
+            yield _combat_prompt(combat, ctx.me.id, "kill", text, [Offer("Spare them", "spare", values), *kills])
     for each in ctx.known():
         sheet = state.sheets[each.id]
         if sheet.earned and sheet.alive and ctx.owner(each.id).id == ctx.me.id:

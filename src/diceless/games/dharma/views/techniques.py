@@ -23,7 +23,7 @@ class Way(Struct, frozen=True):
 
 
 class TechniqueCard(Struct, frozen=True):
-    """A technique, or the rest. It has no ways if it cannot be played, and then `barred` says why."""
+    """A technique, or resting. If it cannot be played, `ways` is empty and `barred` says why."""
 
     name: str
     sources: tuple[str, ...]

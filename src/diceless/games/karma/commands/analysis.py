@@ -1,4 +1,4 @@
-"""The GM's aid: who beats whom, and which difficulty each can reach. It reads sheets and methods, never a seal."""
+"""The GM's `analyse`: who beats whom, and which difficulty each can reach. It never reads a seal."""
 
 from collections.abc import Sequence
 from itertools import combinations, product
@@ -131,6 +131,8 @@ def _reach(state: State, ctx: Context, conflict: Conflict | None, cast: list[int
 
 
 def _cell(first: Standing, second: Standing, names: Sequence[str]) -> str:
+    """Say who wins without a spend, and whose spend would change that."""
+
     def winner(one: Standing, other: Standing) -> str:
         side = compare(one, other)[1]
         return "coin" if side is None else names[side]

@@ -22,7 +22,7 @@ from diceless.games.karma.rules.ranks import (
     FIRST_POOL,
 )
 from diceless.games.karma.state import Sheet, State, engaged
-from diceless.kit.commands import As, Command, For, Keyword, Subject, Text
+from diceless.kit.commands import As, Command, For, Keyword, Subject, Text, verb_of
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
@@ -78,7 +78,28 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
         yield Reply(next_step(sheet))
 
 
-class Attributes(Command[State], frozen=True, kw_only=True, tag="attributes"):
+class ChoosePart(Command[State], frozen=True, kw_only=True):
+    """The base of `attributes` and `traits`, whose verbs are the parts of a sheet that they choose."""
+
+    actor: As = ""
+
+    def ranks(self, character: Character, faults: Faults) -> Chosen:
+        raise NotImplementedError
+
+    def preview(self, state: State, ctx: Context) -> str:
+        return described(self._checked(state, ctx)[1])
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        yield from choose(state, ctx, *self._checked(state, ctx))
+
+    def _checked(self, state: State, ctx: Context) -> tuple[Character, Chosen]:
+        character, faults = _chooser(state, ctx, self.actor, verb_of(type(self))), Faults()
+        chosen = self.ranks(character, faults)
+        faults.refuse_if_any()
+        return character, chosen
+
+
+class Attributes(ChoosePart, frozen=True, kw_only=True, tag="attributes"):
     """Rank a new character's six Attributes.
 
     Put Body (Might, Finesse), Mind (Reason, Intuition) and Spirit (Willpower, Charm) in order. From the top,
@@ -87,24 +108,13 @@ class Attributes(Command[State], frozen=True, kw_only=True, tag="attributes"):
     """
 
     examples = (f"attributes: {SOME_ATTRIBUTES}",)
-    actor: As = ""
     attributes: Annotated[tuple[str, ...], Text(help=ATTRIBUTES_HELP, shown="ATTRIBUTE RANK")]
 
-    def preview(self, state: State, ctx: Context) -> str:
-        return described(self._chosen(_chooser(state, ctx, self.actor, "attributes")))
-
-    def decide(self, state: State, ctx: Context) -> Decision:
-        character = _chooser(state, ctx, self.actor, "attributes")
-        yield from choose(state, ctx, character, self._chosen(character))
-
-    def _chosen(self, character: Character) -> Chosen:
-        faults = Faults()
-        chosen = Chosen(character.id, check_attributes(_items(self.attributes, _AN_ATTRIBUTE, faults), faults), {})
-        faults.refuse_if_any()
-        return chosen
+    def ranks(self, character: Character, faults: Faults) -> Chosen:
+        return Chosen(character.id, check_attributes(_items(self.attributes, _AN_ATTRIBUTE, faults), faults), {})
 
 
-class Traits(Command[State], frozen=True, kw_only=True, tag="traits"):
+class Traits(ChoosePart, frozen=True, kw_only=True, tag="traits"):
     """Choose all of a new character's Traits.
 
     One is Outstanding (the Tag), one Excellent, two Good and one Poor (the Tank). Each further Tank buys another Good
@@ -112,21 +122,10 @@ class Traits(Command[State], frozen=True, kw_only=True, tag="traits"):
     """
 
     examples = (f"traits: {SOME_TRAITS}",)
-    actor: As = ""
     traits: Annotated[tuple[str, ...], Text(help=TRAITS_HELP, shown="TRAIT RANK", quotes=True)]
 
-    def preview(self, state: State, ctx: Context) -> str:
-        return described(self._chosen(_chooser(state, ctx, self.actor, "traits")))
-
-    def decide(self, state: State, ctx: Context) -> Decision:
-        character = _chooser(state, ctx, self.actor, "traits")
-        yield from choose(state, ctx, character, self._chosen(character))
-
-    def _chosen(self, character: Character) -> Chosen:
-        faults = Faults()
-        chosen = Chosen(character.id, {}, check_traits(_items(self.traits, _A_TRAIT, faults), faults))
-        faults.refuse_if_any()
-        return chosen
+    def ranks(self, character: Character, faults: Faults) -> Chosen:
+        return Chosen(character.id, {}, check_traits(_items(self.traits, _A_TRAIT, faults), faults))
 
 
 class Build(Command[State], frozen=True, kw_only=True, tag="build"):

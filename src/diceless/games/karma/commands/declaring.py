@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from diceless.games.karma.commands.fields import Against, With
 from diceless.games.karma.events import Declared, Opened, Sealed, Withdrew
-from diceless.games.karma.rules.lookup import able, trait_name
+from diceless.games.karma.rules.comparison import method_ranks
+from diceless.games.karma.rules.lookup import able_sheet, trait_name
 from diceless.games.karma.rules.ranks import RANKS, Attribute
-from diceless.games.karma.rules.secrecy import LAST_POINT, keeper, need_point
+from diceless.games.karma.rules.secrecy import LAST_POINT, need_point, seal_owner
 from diceless.games.karma.state import Conflict, Declaration, State
 from diceless.kit.commands import As, Command, Flag, Keyword, Number, Subject, Text, characters
 from diceless.kit.conflicts import next_number, pick, running
@@ -28,18 +29,18 @@ def _spending(state: State, ctx: Context, character: Character, number: int | No
 
 
 def _seal(state: State, ctx: Context, character: Character, number: int, spend: bool) -> Decision:
-    """Seal a choice. The words never depend on the choice before, since the GM may be acting for a player."""
+    """Seal a choice. The message must not hint at the earlier one, since the GM may be acting for a player."""
     warning = _spending(state, ctx, character, number) if spend else ""
     yield Sealed(number, character.id, spend)
     does = "spends a point of Karma" if spend else "spends nothing"
     news = f"Sealed: {ctx.acting(character.id)} {does} on #{number}.{warning}"
-    yield Message(Audience(seats=tuple({ctx.me.id, keeper(ctx, character.id)})), news)
+    yield Message(Audience(seats=tuple({ctx.me.id, seal_owner(ctx, character.id)})), news)
 
 
-def _own_part(
+def _conflict_and_actor(
     state: State, ctx: Context, number: int | None, actor: str, *ways: Callable[[Conflict], Iterable[int]]
 ) -> tuple[Conflict, Character]:
-    """Find the conflict and the character that a command means. Each way lists who could give it, likeliest first."""
+    """Find the conflict and the actor. Each of `ways` lists a conflict's possible actors; the first to fit wins."""
     named = ctx.actor(actor) if actor else None
 
     def mine(among: Iterable[int]) -> list[int]:
@@ -70,15 +71,15 @@ class Declaring(Command[State], frozen=True, kw_only=True):
         return True
 
     def declaration(self, state: State, ctx: Context, character: Character) -> Declaration:
-        sheet = able(state, character)
+        sheet = able_sheet(state, character)
         name = trait_name(self.trait, sheet.traits)
         if not sheet.trait(name).approved:
             raise Refused(f"The GM has yet to approve the Merit {name}. Ask for that, or use another Trait.")
         return Declaration(name, self.attribute, ctx.keep(self.goal), self.lethal)
 
-    def foresee(self, state: State, ctx: Context, character: Character, number: int | None) -> str:
+    def preview_method(self, state: State, ctx: Context, character: Character, number: int | None) -> str:
         sheet, said = state.sheets[character.id], self.declaration(state, ctx, character)
-        ranks = f"{RANKS[sheet.trait(said.trait).rank]}/{RANKS[sheet.attribute(said.attribute)]}"
+        ranks = method_ranks(sheet, said)
         spend = (
             f" A sealed spend adds one rank to each.{_spending(state, ctx, character, number)}" if self.spend else ""
         )
@@ -93,14 +94,14 @@ class Declaring(Command[State], frozen=True, kw_only=True):
             yield Message(told, self.saying, "story", by=ctx.acting(character.id))
         changed = not before or character.id in conflict.sent_back or not _same(said, before)
         if changed:
-            if before and before.goal.text == said.goal.text:  # Still the same words, so one erasure reaches both.
+            if before and before.goal.text == said.goal.text:  # Reuse the stored words, so one erasure covers both.
                 said = replace(said, goal=before.goal)
             yield Declared(conflict.number, character.id, side, said)
             goal = f"{'Lethal goal' if said.lethal else 'Goal'}: {said.goal:sentence}"
             news = f"{ctx.acting(character.id)} {does}, with {said.method}. {goal} {then}"
             yield Message(told, news.strip())
-        notes = [_unlisted(state, character, said)] * (character.seat is not None)  # For an NPC, that is the rule.
-        if self.spend or (before and self.reseals and keeper(ctx, character.id) == ctx.me.id):
+        notes = [_unlisted(state, character, said)] * (character.seat is not None)  # Unlisted is usual for an NPC.
+        if self.spend or (before and self.reseals and seal_owner(ctx, character.id) == ctx.me.id):
             yield from _seal(state, ctx, character, conflict.number, self.spend)
         elif before and self.reseals:
             notes.append(f"{character.name}'s sealed choice stays as it was. To change it, use “spend”.")
@@ -135,7 +136,7 @@ class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
     against: Against = ()
 
     def preview(self, state: State, ctx: Context) -> str:
-        return self.foresee(state, ctx, ctx.actor(self.actor), None)
+        return self.preview_method(state, ctx, ctx.actor(self.actor), None)
 
     def decide(self, state: State, ctx: Context) -> Decision:
         character = ctx.actor(self.actor)
@@ -143,7 +144,7 @@ class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
         if character in opponents:
             raise Refused(f"{character.name} cannot be on both sides. For a struggle within, leave out “against”.")
         for each in opponents:
-            able(state, each)
+            able_sheet(state, each)
         scene = ctx.scene_for([character, *opponents])
         number = next_number(state.conflicts, ctx, scene)
         yield from ctx.bring_in([character, *opponents], scene)
@@ -172,7 +173,7 @@ class Answer(Declaring, frozen=True, kw_only=True, tag="answer"):
 
     def preview(self, state: State, ctx: Context) -> str:
         conflict, character = self._part(state, ctx)
-        return self.foresee(state, ctx, character, conflict.number)
+        return self.preview_method(state, ctx, character, conflict.number)
 
     def decide(self, state: State, ctx: Context) -> Decision:
         conflict, character = self._part(state, ctx)
@@ -182,7 +183,9 @@ class Answer(Declaring, frozen=True, kw_only=True, tag="answer"):
         yield from self.declare(state, ctx, conflict, character, conflict.sides[character.id], does, then)
 
     def _part(self, state: State, ctx: Context) -> tuple[Conflict, Character]:
-        return _own_part(state, ctx, self.number, self.actor, lambda each: each.awaited, lambda each: each.sides)
+        return _conflict_and_actor(
+            state, ctx, self.number, self.actor, lambda each: each.awaited, lambda each: each.sides
+        )
 
 
 class Join(Declaring, frozen=True, kw_only=True, tag="join"):
@@ -201,7 +204,7 @@ class Join(Declaring, frozen=True, kw_only=True, tag="join"):
     number: Number = None
 
     def preview(self, state: State, ctx: Context) -> str:
-        return self.foresee(state, ctx, ctx.actor(self.actor), None)
+        return self.preview_method(state, ctx, ctx.actor(self.actor), None)
 
     def decide(self, state: State, ctx: Context) -> Decision:
         if bool(self.beside) == bool(self.against):
@@ -233,7 +236,7 @@ class Spend(Command[State], frozen=True, kw_only=True, tag="spend"):
     number: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        conflict, character = _own_part(state, ctx, self.number, self.actor, lambda each: each.declared)
+        conflict, character = _conflict_and_actor(state, ctx, self.number, self.actor, lambda each: each.declared)
         if character.id not in conflict.declared:
             raise Refused(f"{character.name} has not answered yet. Add “spend” to the “answer”.")
         yield from _seal(state, ctx, character, conflict.number, self.choice == "yes")
@@ -250,7 +253,7 @@ class Withdraw(Command[State], frozen=True, kw_only=True, tag="withdraw"):
     number: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        conflict, character = _own_part(state, ctx, self.number, self.actor, lambda each: each.sides)
+        conflict, character = _conflict_and_actor(state, ctx, self.number, self.actor, lambda each: each.sides)
         side = conflict.sides[character.id]
         if len(conflict.side(side)) == 1 and not (side and ctx.is_gm):
             raise Refused(f"{character.name} is alone on that side. The conflict can be called off with “cancel”.")

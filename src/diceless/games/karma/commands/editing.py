@@ -1,4 +1,4 @@
-"""The GM's hand on the sheets: NPCs, and corrections free of the creation limits."""
+"""What the GM does to sheets: making NPCs, editing free of the creation limits, and approving Merits."""
 
 from typing import Annotated
 

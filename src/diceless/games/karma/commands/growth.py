@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from diceless.games.karma.commands.fields import Whom, own_knowledges, own_skills
 from diceless.games.karma.events import TimePassed, Written
-from diceless.games.karma.rules.lookup import able, trait_name
+from diceless.games.karma.rules.lookup import able_sheet, trait_name
 from diceless.games.karma.rules.progress import Progress, barred, newly_earned, progress
 from diceless.games.karma.rules.ranks import ATTRIBUTES, RANKS, STUDY_MONTHS, WEEKS_IN
 from diceless.games.karma.rules.secrecy import need_point, readers
@@ -19,7 +19,7 @@ from diceless.kit.events import EVERYONE, Message
 from diceless.kit.text.names import counted, fold, joined
 
 
-def _growing(sheet: Sheet, typed: str) -> str:
+def _trait_to_raise(sheet: Sheet, typed: str) -> str:
     name = trait_name(typed, sheet.traits)
     if name not in sheet.traits and fold(name) in map(fold, ATTRIBUTES):
         raise Refused(f"{name} is an Attribute, which changes only through the story. Ask the GM.")
@@ -27,7 +27,7 @@ def _growing(sheet: Sheet, typed: str) -> str:
 
 
 def _skill(sheet: Sheet, typed: str, ctx: Context) -> tuple[str, Progress]:
-    name = _growing(sheet, typed)
+    name = _trait_to_raise(sheet, typed)
     if found := progress(sheet, name, ctx):
         return name, found
     reason = barred(name, sheet.trait(name), ctx)
@@ -46,14 +46,14 @@ class Improve(Command[State], frozen=True, kw_only=True, tag="improve"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         character = ctx.actor(self.actor)
-        sheet = able(state, character)
-        name, come = _skill(sheet, self.skill, ctx)
-        if not come.earned:
-            raise Refused(f"To reach {come.next_rank}, {name} needs {come.missing}.")
+        sheet = able_sheet(state, character)
+        name, growth = _skill(sheet, self.skill, ctx)
+        if not growth.earned:
+            raise Refused(f"To reach {growth.next_rank}, {name} needs {growth.missing}.")
         need_point(state, ctx, character, "A rise costs one point, so try again when one is free.")
         karma = (sheet.karma or 0) - 1
         yield Written(character.id, replace(sheet.raised(name, sheet.trait(name).rank + 1), karma=karma))
-        news = f"{ctx.acting(character.id)} raises {name} to {come.next_rank}"
+        news = f"{ctx.acting(character.id)} raises {name} to {growth.next_rank}"
         yield Message(readers(sheet, ctx, character), f"{news}, for a point of Karma, which leaves {karma}.")
 
 
@@ -66,19 +66,20 @@ class Train(Command[State], frozen=True, kw_only=True, tag="train"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         character = ctx.actor(self.actor)
-        sheet = able(state, character)
-        name, come = _skill(sheet, self.skill, ctx)
+        sheet = able_sheet(state, character)
+        name, growth = _skill(sheet, self.skill, ctx)
         news = f"{ctx.acting(character.id)} trains {name}"
-        if come.training:
-            news += f" as before, with {come.weeks.have} of {come.weeks.need} weeks done."
+        if growth.training:
+            news += f" as before, with {growth.weeks.have} of {growth.weeks.need} weeks done."
         else:
             trained = replace(sheet.with_trait(name, sheet.trait(name)), training=Course(name))
             yield Written(character.id, trained)
-            news += f": {come.weeks.need} weeks to {come.next_rank}.{_changeover(sheet, name, sheet.training)}"
+            news += f": {growth.weeks.need} weeks to {growth.next_rank}.{_side_effects(sheet, name, sheet.training)}"
         yield Message(readers(sheet, ctx, character), news)
 
 
-def _changeover(sheet: Sheet, name: str, dropped: Course | None) -> str:
+def _side_effects(sheet: Sheet, name: str, dropped: Course | None) -> str:
+    """Say if starting a course adds the Trait to the sheet, or drops an earlier course."""
     joins = f" {name} was unlisted, and joins the sheet at {RANKS[sheet.unlisted]}." * (name not in sheet.traits)
     if dropped and dropped.trait != name:
         return f"{joins} That drops {dropped.trait}, after {counted(dropped.weeks, 'week')}."
@@ -98,8 +99,8 @@ class Study(Command[State], frozen=True, kw_only=True, tag="study"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         character = ctx.actor(self.actor)
-        sheet = able(state, character)
-        name = _growing(sheet, self.knowledge)
+        sheet = able_sheet(state, character)
+        name = _trait_to_raise(sheet, self.knowledge)
         trait = sheet.traits.get(name) or Trait(sheet.unlisted, "knowledge")
         if reason := barred(name, trait, ctx):
             raise Refused(reason)
@@ -117,11 +118,13 @@ class Study(Command[State], frozen=True, kw_only=True, tag="study"):
         yield Written(character.id, studied)
         student = character.name if self.months else ctx.acting(character.id)
         news = f"{student} studies {name}, toward {RANKS[trait.rank + 1]}. {length}"
-        yield Message(readers(sheet, ctx, character), f"{news}{_changeover(sheet, name, sheet.study)} {risen}".strip())
+        yield Message(
+            readers(sheet, ctx, character), f"{news}{_side_effects(sheet, name, sheet.study)} {risen}".strip()
+        )
 
 
 def _graduate(sheet: Sheet, ctx: Context) -> tuple[Sheet, str]:
-    """Raise the Knowledge under study if its time is served, and say so."""
+    """Raise the Knowledge under study if its months have passed, and say so."""
     course = sheet.study
     if not course or not course.months or course.weeks < course.months * WEEKS_IN["months"]:
         return sheet, ""
@@ -149,18 +152,18 @@ class Time(Command[State], frozen=True, kw_only=True, tag="time"):
         for character in ctx.known():
             sheet = state.sheets[character.id]
             if sheet.alive and (sheet.training or sheet.study):
-                later, news = _later(sheet, weeks, ctx)
+                later, news = _after_weeks(sheet, weeks, ctx)
                 yield Written(character.id, later)
                 yield Message(readers(sheet, ctx, character), f"{character.name}: {news}")
 
 
-def _later(sheet: Sheet, weeks: int, ctx: Context) -> tuple[Sheet, str]:
+def _after_weeks(sheet: Sheet, weeks: int, ctx: Context) -> tuple[Sheet, str]:
     training, study = (each and replace(each, weeks=each.weeks + weeks) for each in (sheet.training, sheet.study))
     later, risen = _graduate(replace(sheet, training=training, study=study), ctx)
     news = []
     if training:
-        come = progress(later, training.trait, ctx)
-        done = f"{training.weeks} of {come.weeks.need} weeks" if come else counted(training.weeks, "week")
+        growth = progress(later, training.trait, ctx)
+        done = f"{training.weeks} of {growth.weeks.need} weeks" if growth else counted(training.weeks, "week")
         news += [f"{done} of training in {training.trait}.", newly_earned(sheet, later, training.trait, ctx)]
     if study:
         news.append(risen or f"{counted(study.weeks, 'week')} of study in {study.trait}.")

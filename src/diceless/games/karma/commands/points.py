@@ -9,7 +9,7 @@ from diceless.games.karma.commands.editing import Set
 from diceless.games.karma.commands.fields import Whom, the_dead
 from diceless.games.karma.events import Suggested, Written
 from diceless.games.karma.rules.edits import edited
-from diceless.games.karma.rules.lookup import able
+from diceless.games.karma.rules.lookup import able_sheet
 from diceless.games.karma.rules.ranks import FULL_POOL
 from diceless.games.karma.rules.secrecy import need_point, readers
 from diceless.games.karma.state import State, Suggestion
@@ -76,7 +76,7 @@ def _asker(state: State, ctx: Context, typed: str) -> Character:
     return character
 
 
-def _replacing(state: State, character: Character) -> str:
+def _replacement_note(state: State, character: Character) -> str:
     return " This replaces their earlier request." if character.id in state.suggestions else ""
 
 
@@ -93,13 +93,13 @@ class Suggest(Command[State], frozen=True, kw_only=True, tag="suggest"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         character = _asker(state, ctx, self.actor)
-        able(state, character)
+        able_sheet(state, character)
         if self.spend:
             need_point(Suggested(character.id, None).apply(state), ctx, character, "Suggest it without “spend”.")
         scene = ctx.scene_for([character])
         yield Suggested(character.id, Suggestion(detail := ctx.keep(self.detail), scene, self.spend))
         asks = f"{ctx.acting(character.id)} {'offers a point of Karma, and ' * self.spend}suggests"
-        yield Message(Audience(scene=scene), f"{asks}: {detail:sentence}{_replacing(state, character)}")
+        yield Message(Audience(scene=scene), f"{asks}: {detail:sentence}{_replacement_note(state, character)}")
 
 
 class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):
@@ -118,7 +118,7 @@ class Claim(Command[State], frozen=True, kw_only=True, tag="claim"):
         scene = ctx.scene_for([character])
         yield Suggested(character.id, Suggestion(asked := ctx.keep(done), scene, changes=self.changes))
         news = f"{character.name} asks the GM for changes to the sheet, which stays as it is until then: {asked}."
-        yield Message(Audience(scene=scene), news + _replacing(state, character))
+        yield Message(Audience(scene=scene), news + _replacement_note(state, character))
 
 
 def _askers(state: State, ctx: Context) -> list[str]:

@@ -119,7 +119,7 @@ class Show(Command[State], frozen=True, kw_only=True, tag="show"):
             raise Refused(f"{character.name} is still hidden. Bring them in with “reveal” first.")
         sheet = replace(state.sheets[character.id], shown=True)
         yield Written(character.id, sheet)
-        ranks = replace(sheet, concept=NO_WORDS, costs=())  # A copy of those here could not be erased.
+        ranks = replace(sheet, concept=NO_WORDS, costs=())  # Typed words copied here could not be erased.
         panel = plain(sheet_panel(sheet_view(ranks, ctx, character)))
         yield Message(ctx.told_of(character), f"The GM opens {character.name}'s sheet to everyone.\n{panel}")
 

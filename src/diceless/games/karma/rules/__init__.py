@@ -1,1 +1,1 @@
-"""Karma's rules, as functions that its commands and views share."""
+"""The rules and sentences that Karma's commands and views share. Nothing here imports those."""

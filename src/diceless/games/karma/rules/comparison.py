@@ -17,7 +17,7 @@ def standing(character: int, side: int, sheet: Sheet, method: Declaration, spent
 
 
 def _strength(one: Standing) -> tuple[int, int, int]:
-    """A sole spender's pool counts one higher after paying, so the pools compare as they stood before."""
+    """Give the Trait, Attribute and pool to compare. A spend adds 1 to each, which makes up for the point paid."""
     return one.trait + one.spent, one.attribute + one.spent, -1 if one.pool is None else one.pool
 
 
@@ -56,7 +56,7 @@ class Ladder(Struct, frozen=True):
 
 
 def ladder(conflict: Conflict, result: Result, ctx: Context) -> Ladder:
-    """Lay the whole comparison out. It is only for those who may know it."""
+    """Lay the whole comparison out, step by step. The caller must check that the viewer may know it."""
     first = best(result.standings, 0)
     spenders = tuple(ctx.name(each.character) for each in result.standings if each.spent)
     if result.difficulty is not None:
@@ -105,3 +105,8 @@ def verdict(conflict: Conflict, result: Result, ctx: Context) -> str:
     if not winners:
         return f"{conflict.names(0, ctx)} {'fails' if len(conflict.sides) == 1 else 'fail'}"
     return f"{conflict.names(result.winner, ctx)} {'wins' if len(winners) == 1 else 'win'}"
+
+
+def method_ranks(sheet: Sheet, said: Declaration) -> str:
+    """Give the ranks of a method, such as "Good/Excellent"."""
+    return f"{RANKS[sheet.trait(said.trait).rank]}/{RANKS[sheet.attribute(said.attribute)]}"

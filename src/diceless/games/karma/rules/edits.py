@@ -14,13 +14,13 @@ from diceless.kit.text.names import clipped, counted, find, fold, is_quoted, mat
 
 _COUNTS = ("uses", "wins", "losses", "weeks")
 _NOT_TYPOS = ("fight", "sight", "light", "harm", "treason")
-"""Likely Traits that are one letter from an Attribute, and no slip for it."""
+"""Likely Trait names that are one letter from an Attribute's, and must not be refused as typos."""
 
 
 def edited(sheet: Sheet, items: Iterable[str]) -> tuple[Sheet, str]:
-    """Give the sheet after these edits, and a sentence's worth of what they did."""
+    """Give the sheet after these edits, and a summary of what they did."""
     done: list[str] = []
-    named = [*sheet.traits]  # Items of one list are no slips or prefixes of each other.
+    named = [*sheet.traits]  # Only Traits from before this list, so that no item is taken for a typo of another.
     for typed in items:
         sheet, what = _edit(sheet, read_item(typed), named)
         done.append(what)

@@ -1,4 +1,4 @@
-"""From what was typed to what was meant: which Trait, and whether the character can act."""
+"""Checks that several commands share: which Trait a name means, who can act, and who may cancel."""
 
 from collections.abc import Iterable
 
@@ -10,17 +10,17 @@ from diceless.kit.text.names import fold, is_quoted, match, new_name
 
 
 def trait_name(typed: str, listed_names: Iterable[str]) -> str:
-    """Give the listed name that is meant, or else a new one. A slip is refused; quotes insist on the spelling."""
+    """Give the listed name that is meant, or else a new one. A likely typo is refused, unless the name is quoted."""
     name = new_name(typed, "Trait's name")
     if is_quoted(typed.strip()):
         return next((each for each in listed_names if fold(each) == fold(name)), name)
     try:
         return match(name, listed_names, "Trait") or name
-    except Refused as slip:
-        raise Refused(f'{slip} For a different Trait, put its name in quotes: "{name}".') from None
+    except Refused as typo:
+        raise Refused(f'{typo} For a different Trait, put its name in quotes: "{name}".') from None
 
 
-def able(state: State, character: Character) -> Sheet:
+def able_sheet(state: State, character: Character) -> Sheet:
     """Give the sheet of a character who can act, or refuse."""
     sheet = state.sheets[character.id]
     if not sheet.alive:

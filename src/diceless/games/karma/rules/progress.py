@@ -18,7 +18,7 @@ class Count(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True):
-    """A Skill's two roads to its next rank: uses with enough wins and losses among them, or weeks of training."""
+    """A Skill's two ways to its next rank: uses with enough wins and losses among them, or weeks of training."""
 
     next_rank: str
     uses: Count

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from diceless.games.karma.rules.comparison import ladder, verdict
 from diceless.games.karma.rules.progress import newly_earned
-from diceless.games.karma.rules.secrecy import comparison_is_open, keeper
+from diceless.games.karma.rules.secrecy import comparison_is_open, seal_owner
 from diceless.games.karma.state import Conflict, Result, Sheet, Standing, State
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -12,6 +12,7 @@ from diceless.kit.events import GM, Audience, Message
 
 
 def sheet_after(sheet: Sheet, conflict: Conflict, result: Result, one: Standing) -> Sheet:
+    """Give one character's sheet after the result: points paid, a death, and the use counted toward a Skill."""
     saved, won = one.character in result.saved, one.side == result.winner
     karma = None if one.pool is None else one.pool - one.spent - saved
     sheet = replace(sheet, karma=karma, owes=sheet.owes + saved, alive=one.character not in result.died, settled=True)
@@ -59,4 +60,4 @@ def announce(state: State, ctx: Context, conflict: Conflict, result: Result, she
     for one in ordered:
         if one.character in conflict.seals and not one.spent:
             news = f"{ctx.name(one.character)}'s sealed spend did nothing, since the pool was empty by then."
-            yield Message(Audience(seats=(keeper(ctx, one.character),)), news)
+            yield Message(Audience(seats=(seal_owner(ctx, one.character),)), news)

@@ -17,7 +17,7 @@ def may_read(sheet: Sheet, ctx: Context, character: Character) -> bool:
 
 
 def readers(sheet: Sheet, ctx: Context, character: Character) -> Audience:
-    """Give those who are told of a change to its sheet."""
+    """Give those who are told of a change to this character's sheet."""
     return ctx.told_of(character) if is_open(sheet, ctx, character) else GM
 
 
@@ -25,15 +25,15 @@ def comparison_is_open(conflict: Conflict, ctx: Context) -> bool:
     return conflict.open_ranks or (conflict.opposed and not any(map(ctx.is_npc, conflict.sides)))
 
 
-def keeper(ctx: Context, character: int) -> int:
+def seal_owner(ctx: Context, character: int) -> int:
     """Give the one seat that knows a character's seals: its player's, even after they have left, or else the GM's."""
     seat = ctx.cast.characters[character].seat
     return ctx.gm.id if seat is None else seat
 
 
 def own_seal(conflict: Conflict, ctx: Context, character: int) -> bool | None:
-    """Give a sealed choice to its keeper, and None to everyone else."""
-    if conflict.over or character not in conflict.declared or keeper(ctx, character) != ctx.me.id:
+    """Give a sealed choice to the seat that owns it, and None to everyone else."""
+    if conflict.over or character not in conflict.declared or seal_owner(ctx, character) != ctx.me.id:
         return None
     return character in conflict.seals
 
@@ -41,7 +41,7 @@ def own_seal(conflict: Conflict, ctx: Context, character: int) -> bool | None:
 def free_points(state: State, ctx: Context, character: int, apart_from: int | None = None) -> int:
     """Count the points that this seat can be sure are promised nowhere, apart from in one conflict.
 
-    To anyone but the keeper, each declaration may hold a seal, so the count never betrays one.
+    For a seat that does not own the seals, every declaration counts as a spend, so the count betrays none.
     """
     promised = sum(
         own_seal(conflict, ctx, character) is not False
@@ -60,7 +60,7 @@ def need_point(state: State, ctx: Context, character: Character, instead: str, a
     if not karma:
         raise Refused(f"{character.name} has no Karma left. {instead}")
     if (free := free_points(state, ctx, character.id, apart_from)) < 1:
-        verb = "is already" if keeper(ctx, character.id) == ctx.me.id else "may already be"
+        verb = "is already" if seal_owner(ctx, character.id) == ctx.me.id else "may already be"
         raise Refused(f"All of {character.name}'s Karma {verb} promised, to a conflict or a suggestion. {instead}")
     return free
 

@@ -1,9 +1,8 @@
-"""A conflict, as a seat may see it."""
+"""A conflict as a seat sees it. `card` describes it once, for the panel, the data of `status` and the web page."""
 
 from msgspec import Struct
 
-from diceless.games.karma.rules.comparison import Ladder, ladder, verdict
-from diceless.games.karma.rules.ranks import RANKS
+from diceless.games.karma.rules.comparison import Ladder, ladder, method_ranks, verdict
 from diceless.games.karma.rules.secrecy import comparison_is_open, free_points, own_seal
 from diceless.games.karma.state import Conflict, State
 from diceless.kit.conflicts import running
@@ -25,11 +24,11 @@ class Entry(Struct, frozen=True):
     name: str
     awaited: bool
     method: str = ""
-    """Empty until it has declared."""
+    """Empty until the character has declared."""
     goal: str = ""
     lethal: bool = False
     ranks: str = ""
-    """Of the method while the conflict runs, if the viewer may know them."""
+    """The method's ranks while the conflict runs, if the viewer may know them."""
     seal: Seal | None = None
     fate: str = ""
     """Empty, "saved" or "died"."""
@@ -44,7 +43,7 @@ class Card(Struct, frozen=True):
     sides: tuple[tuple[Entry, ...], tuple[Entry, ...]]
     winners: tuple[str, ...]
     ladder: Ladder | None
-    """Once it is resolved, for those who may know."""
+    """The comparison, once it is resolved, if the viewer may know it."""
     public: bool
     """The players may know the comparison."""
 
@@ -78,7 +77,7 @@ def _entry(state: State, ctx: Context, conflict: Conflict, character: int) -> En
         return Entry(name, awaited)
     sheet, result, ranks, seal = state.sheets[character], conflict.result, "", None
     if not conflict.over and (ctx.is_gm or conflict.open_ranks or sheet.shown or not ctx.is_npc(character)):
-        ranks = f"{RANKS[sheet.trait(said.trait).rank]}/{RANKS[sheet.attribute(said.attribute)]}"
+        ranks = method_ranks(sheet, said)
     if (spend := own_seal(conflict, ctx, character)) is not None:
         free = free_points(state, ctx, character, conflict.number)
         seal = Seal(spend, free > 0, free == 1 and not ctx.is_npc(character))

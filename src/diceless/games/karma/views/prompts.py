@@ -26,7 +26,7 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     for conflict in running(state.conflicts, ctx):
         yield from _in_conflict(state, ctx, conflict, able)
     for character in known:
-        yield from _about(state, ctx, character)
+        yield from _sheet_prompts(state, ctx, character)
     if ctx.is_gm:
         foes = [each.name for each in known if each.seat is None and not each.hidden and state.sheets[each.id].alive]
         offers = (
@@ -62,8 +62,8 @@ def _free_move(state: State, ctx: Context, character: Character) -> Prompt:
         Offer("Train a Skill", "train", who),
     ]
     for name in sheet.traits:
-        if (come := progress(sheet, name, ctx)) and come.earned and free_points(state, ctx, character.id) > 0:
-            detail = f"To {come.next_rank}, for a point of Karma"
+        if (growth := progress(sheet, name, ctx)) and growth.earned and free_points(state, ctx, character.id) > 0:
+            detail = f"To {growth.next_rank}, for a point of Karma"
             offers.append(Offer(f"Improve {name}", "improve", who | {"skill": name}, detail=detail))
     return Prompt(
         ctx.me.id,
@@ -99,7 +99,7 @@ def _in_conflict(state: State, ctx: Context, conflict: Conflict, able: list[Char
         yield Prompt(ctx.gm.id, text, rulings, number, scene, about="resolve", standing=_standing(conflict))
     for character in conflict.declared:
         if character not in conflict.sent_back and (spend := own_seal(conflict, ctx, character)) is not None:
-            yield _second_thoughts(state, ctx, conflict, character, spend)
+            yield _change_course(state, ctx, conflict, character, spend)
     for outsider in able:
         if outsider.id not in conflict.sides:
             who = {"actor": outsider.name, "number": number}
@@ -112,13 +112,13 @@ def _in_conflict(state: State, ctx: Context, conflict: Conflict, able: list[Char
 
 
 def _standing(conflict: Conflict, apart_from_side: int | None = None) -> str:
-    """Sum up the declarations that a button was pressed in view of."""
+    """Sum up the declarations for `Prompt.standing`, so that a button goes stale when one changes."""
     seen = (said for each, said in conflict.declared.items() if conflict.sides[each] != apart_from_side)
     return repr([(said.method, said.goal, said.lethal) for said in seen])
 
 
-def _part(ctx: Context, conflict: Conflict, character: int) -> str:
-    """Tell a character from the others in a conflict. NPCs are counted within it, since some are known only here."""
+def _identity(ctx: Context, conflict: Conflict, character: int) -> str:
+    """Identify a character for `Prompt.about`. NPCs are counted within the conflict, since some are hidden."""
     npcs = [each for each in conflict.sides if ctx.is_npc(each)]
     return f"npc {npcs.index(character)}" if character in npcs else ctx.ordinal(character)
 
@@ -146,11 +146,11 @@ def _answer(state: State, ctx: Context, conflict: Conflict, character: int) -> P
         trait, attribute = best_method(sheet)
         method = {"trait": trait or '"Grit"', "attribute": attribute}
         skip = Offer(f"{name} holds their ground", "answer", who | method | {"goal": "come through it unharmed"})
-    about, standing = f"answer {_part(ctx, conflict, character)}", _standing(conflict, conflict.sides[character])
+    about, standing = f"answer {_identity(ctx, conflict, character)}", _standing(conflict, conflict.sides[character])
     return Prompt(seat.id, text, tuple(offers), conflict.number, conflict.scene, False, skip, about, standing)
 
 
-def _second_thoughts(state: State, ctx: Context, conflict: Conflict, character: int, spend: bool) -> Prompt:
+def _change_course(state: State, ctx: Context, conflict: Conflict, character: int, spend: bool) -> Prompt:
     who = {"actor": ctx.name(character), "number": conflict.number}
     offers = []
     if spend:
@@ -164,7 +164,7 @@ def _second_thoughts(state: State, ctx: Context, conflict: Conflict, character: 
     if may_cancel(conflict, ctx):
         offers.append(Offer("Call it off", "cancel", {"number": conflict.number}))
     text = f"{ctx.name(character)} may change course until conflict #{conflict.number} is resolved."
-    about = f"change {_part(ctx, conflict, character)}"
+    about = f"change {_identity(ctx, conflict, character)}"
     return Prompt(ctx.me.id, text, tuple(offers), conflict.number, conflict.scene, optional=True, about=about)
 
 
@@ -195,8 +195,8 @@ def _rulings(state: State, ctx: Context, conflict: Conflict) -> tuple[Offer, ...
     )
 
 
-def _about(state: State, ctx: Context, character: Character) -> Iterator[Prompt]:
-    """Give what waits on a sheet. An NPC's is the GM's own business, so it is optional and nobody else sees it."""
+def _sheet_prompts(state: State, ctx: Context, character: Character) -> Iterator[Prompt]:
+    """Prompt for what a sheet still needs: ranks, approval, a cost, a study's length or a ruling on a request."""
     sheet, name, npc = state.sheets[character.id], character.name, character.seat is None
     scene = OPEN_TABLE if npc else ctx.owner(character.id).scene
     whose = partial(ctx.ordinal, character.id)

@@ -30,7 +30,7 @@ class TraitView(Struct, frozen=True):
     approved: bool
     progress: Progress | None
     note: str
-    """Its mark, approval, schooling and progress, in words."""
+    """The mark, approval, schooling and progress, in words."""
 
 
 class SheetView(Struct, frozen=True):
@@ -52,7 +52,7 @@ class SheetView(Struct, frozen=True):
     affords: str
     costs: tuple[str, ...]
     best: tuple[str, str]
-    """Its strongest method, which a form starts from."""
+    """The strongest method, which a form starts from."""
 
 
 def sheet_view(sheet: Sheet, ctx: Context, character: Character) -> SheetView:
@@ -97,21 +97,21 @@ def best_method(sheet: Sheet) -> tuple[str, str]:
 
 
 def _trait_view(sheet: Sheet, name: str, ctx: Context) -> TraitView:
-    trait, come = sheet.traits[name], progress(sheet, name, ctx)
+    trait, growth = sheet.traits[name], progress(sheet, name, ctx)
     notes = [trait.mark.title(), "" if trait.approved else "waits for the GM's approval"]
     if trait.kind == "knowledge":
         notes.append(SCHOOLING.get(trait.rank, ""))
     if (study := sheet.study) and study.trait == name:
         length = f" of {study.months * WEEKS_IN['months']}" if study.months else ""
         notes.append(f"studying, week {study.weeks}{length}")
-    if come and come.earned:
-        notes.append(f"ready to rise to {come.next_rank}")
-    elif come:
-        counts = {"uses": come.uses, "wins": come.wins, "losses": come.losses} if trait.uses else {}
-        counts |= {"weeks of training": come.weeks} if come.training else {}
+    if growth and growth.earned:
+        notes.append(f"ready to rise to {growth.next_rank}")
+    elif growth:
+        counts = {"uses": growth.uses, "wins": growth.wins, "losses": growth.losses} if trait.uses else {}
+        counts |= {"weeks of training": growth.weeks} if growth.training else {}
         notes += [f"{count.have}/{count.need} {what}" for what, count in counts.items() if count.need]
     note = ", ".join(filter(None, notes))
-    return TraitView(name, RANKS[trait.rank], trait.kind, trait.mark, trait.approved, come, note)
+    return TraitView(name, RANKS[trait.rank], trait.kind, trait.mark, trait.approved, growth, note)
 
 
 def sheet_panel(view: SheetView) -> Panel:

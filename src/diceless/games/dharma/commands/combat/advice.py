@@ -71,7 +71,7 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         yield SlowReply(partial(starting_reply, state.pack, position, combat.opening, sides, side, fixed))
 
     def _ended(self, state: State, ctx: Context) -> Combat | None:
-        """Give the combat that is named, or the newest if none is running, in case it is over."""
+        """Give the combat to check for a result: the one named, or the newest if none is running."""
         if self.conflict is None and (running(state.combats, ctx) or not state.combats):
             return None
         return numbered(state.combats, self.conflict, ctx)

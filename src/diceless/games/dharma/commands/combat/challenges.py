@@ -10,10 +10,10 @@ from diceless.games.dharma.events import Arranged, Challenged
 from diceless.games.dharma.rules import combat_flow, lookup, moves, news
 from diceless.games.dharma.rules.challenges import in_range, line_up, opposed
 from diceless.games.dharma.rules.difficulty import players_side
-from diceless.games.dharma.rules.moves import RAISE, Position
+from diceless.games.dharma.rules.moves import Position
 from diceless.games.dharma.rules.news import spoken
-from diceless.games.dharma.state import SIGN, Combat, Direction, Level, State
-from diceless.kit.commands import As, Command, Flag, Keyword, Number, Subject, Text
+from diceless.games.dharma.state import DIRECTION, SIGN, Combat, Direction, Level, State
+from diceless.kit.commands import As, Command, Flag, Keyword, Number, Subject
 from diceless.kit.conflicts import next_number, pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -29,9 +29,10 @@ def _must_agree(ctx: Context, position: Position, chooser: int) -> tuple[int, ..
 
 
 def _may_choose(ctx: Context, position: Position) -> str:
+    """Say that the challenged side may change its direction, if a player is on it."""
     if all(ctx.owner(who).id == ctx.gm.id for who in position.side(1)):
         return ""
-    way = "raise" if position.directions[1] == RAISE else "lower"
+    way = DIRECTION[position.directions[1]]
     return f"The other side will {way} it, unless they change “direction” first."
 
 
@@ -63,7 +64,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
     closing: fields.Closing = ""
     opening: fields.Opening = ""
     actor: As = ""
-    how: Annotated[str, Text(help="What your character does")]
+    how: fields.How
 
     def _declared(self, state: State, ctx: Context) -> tuple[list[Character], Position, moves.Effect]:
         starter = lookup.living(state, ctx.actor(self.actor))
@@ -73,10 +74,10 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
         allies = [starter, *lookup.group(state, ctx, self.beside, [starter, *opponents])]
         sides = ([(each.id, state.sheets[each.id]) for each in side] for side in (allies, opponents))
         position = line_up(state.pack, ctx, SIGN[self.direction], *sides)
-        wished = lookup.wish(
+        partial_move = lookup.read_move(
             state.pack, ctx, position, self.technique, self.target, self.source, self.closing, self.opening
         )
-        return allies + opponents, position, lookup.the_way(state.pack, ctx, position, wished)
+        return allies + opponents, position, lookup.only_match(state.pack, ctx, position, partial_move)
 
     def decide(self, state: State, ctx: Context) -> Decision:
         everyone, position, effect = self._declared(state, ctx)
@@ -115,11 +116,11 @@ class Agree(Command[State], frozen=True, kw_only=True, tag="agree"):
         combat, who = lookup.member(state, ctx, self.conflict, self.actor, lambda each: each.awaiting, none)
         awaiting = tuple(each for each in combat.awaiting if ctx.owner(each).id != ctx.owner(who).id)
         yield Arranged(combat.number, combat.position, awaiting)
-        way = "raise" if combat.position.direction(who) == RAISE else "lower"
+        way = DIRECTION[combat.position.direction(who)]
         yield news.message(state, combat, f"{ctx.acting(who)} agrees to {way} the number.", _next_step(ctx, awaiting))
 
 
-def challenged(combat: Combat) -> list[int]:
+def _challenged(combat: Combat) -> list[int]:
     return [] if combat.started else combat.position.side(1)
 
 
@@ -133,7 +134,7 @@ class ChooseDirection(Command[State], frozen=True, kw_only=True, tag="direction"
 
     def decide(self, state: State, ctx: Context) -> Decision:
         none = "Only those who are challenged choose a direction, and only before the number is set."
-        combat, who = lookup.member(state, ctx, self.conflict, self.actor, challenged, none)
+        combat, who = lookup.member(state, ctx, self.conflict, self.actor, _challenged, none)
         position = opposed(combat.position, self.direction)
         if position == combat.position:
             instead = " Accept that with “agree”." if who in combat.awaiting else ""

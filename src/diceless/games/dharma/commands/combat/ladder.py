@@ -55,8 +55,9 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
         met = (each for each in ctx.known() if each.seat is None and (not each.hidden or scene in each.scenes))
         opponent = next((each for each in met if each != who and state.sheets[each.id] == theirs), None)
         here = replace(ctx, me=replace(ctx.me, scene=scene))
-        unknowing = replace(ctx, me=replace(ONLOOKER, scene=scene))  # So that a hidden NPC of that name gives it up.
-        opponent = opponent or (yield from enter(state, unknowing, free_name(here, ready.name), theirs, None))
+        # Entered as by an onlooker, so that a hidden NPC of the same name is renamed instead of causing a refusal.
+        onlooker = replace(ctx, me=replace(ONLOOKER, scene=scene))
+        opponent = opponent or (yield from enter(state, onlooker, free_name(here, ready.name), theirs, None))
         direction = usual_direction(sheet.nature, LOWER)
         position = line_up(state.pack, ctx, direction, [(who.id, sheet)], [(opponent.id, theirs)])
         combat = Combat(next_number(state.combats, ctx, scene), scene, position, None, True, rung, level=self.level)

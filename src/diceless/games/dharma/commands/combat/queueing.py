@@ -16,7 +16,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Message
 from diceless.kit.text.names import fold
 
-MOST = 10  # queued moves for one character in one combat
+_MOST_QUEUED = 10  # queued moves for one character in one combat
 
 
 def _to_side(ctx: Context, combat: Combat, who: int, text: str) -> Message:
@@ -53,8 +53,8 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
         position = lookup.as_mover(combat.position, who)
-        move = _wished(state, ctx, position, self.technique, self.target, self.source, self.closing, self.opening)
-        fallback = _wished(state, ctx, position, self.fallback, "", "", "", "").technique if self.fallback else None
+        move = _read_move(state, ctx, position, self.technique, self.target, self.source, self.closing, self.opening)
+        fallback = _read_move(state, ctx, position, self.fallback, "", "", "", "").technique if self.fallback else None
         if move.technique:
             require_account(combat, move.technique, self.how)
         plan = Plan(move, ctx.keep(self.how), fallback, ctx.keep(self.saying))
@@ -63,15 +63,17 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
             yield from prose
             yield from combat_flow.make_move(state, ctx, combat, effect, ctx.acting(who))
             return
-        if len(combat.plans.get(who, ())) >= MOST:
-            raise Refused(f"A queue holds {MOST} moves. Wait until one is played, or start again with “unqueue”.")
+        if len(combat.plans.get(who, ())) >= _MOST_QUEUED:
+            raise Refused(
+                f"A queue holds {_MOST_QUEUED} moves. Wait until one is played, or start again with “unqueue”."
+            )
         yield Queued(combat.number, who, plan)
         yield PostedLater(Audience(scene=combat.scene))
         yield _to_side(ctx, combat, who, f"{ctx.acting(who)} queues {spoken_plan(ctx, plan)}. Only their side is told.")
 
 
-def _wished(state: State, ctx: Context, position: Position, technique: str, *choices: str) -> Move:
-    return REST if fold(technique) == "rest" else lookup.wish(state.pack, ctx, position, technique, *choices)
+def _read_move(state: State, ctx: Context, position: Position, technique: str, *choices: str) -> Move:
+    return REST if fold(technique) == "rest" else lookup.read_move(state.pack, ctx, position, technique, *choices)
 
 
 class Unqueue(Command[State], frozen=True, kw_only=True, tag="unqueue"):

@@ -9,7 +9,7 @@ from diceless.games.dharma.rules.combat_flow import require_account
 from diceless.games.dharma.rules.lookup import players_among
 from diceless.games.dharma.rules.moves import Effect
 from diceless.games.dharma.rules.vetoes import may_use
-from diceless.games.dharma.state import Combat, State
+from diceless.games.dharma.state import DIRECTION, Combat, State
 from diceless.games.dharma.views.descriptions import forecast
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
 from diceless.kit.conflicts import pick
@@ -38,12 +38,12 @@ class Use(Command[State], frozen=True, kw_only=True, tag="use"):
     def _meant(self, state: State, ctx: Context) -> tuple[Combat, int, Effect]:
         combat, who = lookup.turn(state, ctx, self.conflict, self.actor)
         position = combat.position
-        wished = lookup.wish(
+        partial_move = lookup.read_move(
             state.pack, ctx, position, self.technique, self.target, self.source, self.closing, self.opening
         )
-        if not may_use(ctx, combat, wished.technique):
-            raise Refused(f"{wished.technique} was vetoed this turn. Use another technique, or “rest”.")
-        return combat, who, lookup.the_way(state.pack, ctx, position, wished)
+        if not may_use(ctx, combat, partial_move.technique):
+            raise Refused(f"{partial_move.technique} was vetoed this turn. Use another technique, or “rest”.")
+        return combat, who, lookup.only_match(state.pack, ctx, position, partial_move)
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who, effect = self._meant(state, ctx)
@@ -62,7 +62,7 @@ class Rest(Command[State], frozen=True, kw_only=True, tag="rest"):
     examples = ("rest", "rest: I sit, and count ten breaths")
     actor: As = ""
     conflict: Number = None
-    how: Annotated[str, Text(help="What your character does")] = ""
+    how: fields.How = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who = lookup.turn(state, ctx, self.conflict, self.actor)
@@ -76,7 +76,7 @@ class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
     examples = ("yield", "yield: we lay down our staves")
     actor: As = ""
     conflict: Number = None
-    how: Annotated[str, Text(help="What your character does")] = ""
+    how: fields.How = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
@@ -109,7 +109,7 @@ class Join(Command[State], frozen=True, kw_only=True, tag="join"):
     ] = ""
     actor: As = ""
     conflict: Number = None
-    how: Annotated[str, Text(help="What your character does")] = ""
+    how: fields.How = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
         if bool(self.beside) == bool(self.against):
@@ -132,7 +132,7 @@ class Join(Command[State], frozen=True, kw_only=True, tag="join"):
         fighter = moves.fighter(state.pack, who.id, side, state.sheets[who.id].qualities)
         yield from ctx.bring_in([who], combat.scene)
         yield from combat_flow.post(ctx, combat, who.id, self.how)
-        way = "raise" if position.directions[side] == moves.RAISE else "lower"
+        way = DIRECTION[position.directions[side]]
         joins = f"{ctx.acting(who.id)} joins {news.names(ctx, position.side(side))}, to {way} the number"
         if combat.started:
             late = f"{joins}, and goes last from the next round."
@@ -147,7 +147,7 @@ class Leave(Command[State], frozen=True, kw_only=True, tag="leave"):
     examples = ("leave", "leave as River Demon: he sinks out of sight")
     actor: As = ""
     conflict: Number = None
-    how: Annotated[str, Text(help="What your character does")] = ""
+    how: fields.How = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack
 from diceless.games.dharma.rules.moves import END, LOWER, NUMBERS, RAISE, Position, after, begin, fighter, options
-from diceless.games.dharma.solver.budget import Spent
+from diceless.games.dharma.solver.budget import OverBudget
+from diceless.games.dharma.solver.evaluator import Evaluator
 from diceless.games.dharma.solver.exact import Solution
-from diceless.games.dharma.solver.judge import Judge
 from diceless.games.dharma.solver.simulate import ORDINARY, fights
 from diceless.kit.errors import Refused
 
@@ -57,19 +57,19 @@ class Balance(Struct, frozen=True):
         return max((points, name) for each in self.worth.values() for name, points in each.items())
 
 
-def starting_character(pack: Pack, nature: Nature, chance: Random) -> tuple[str, ...]:
+def starting_character(pack: Pack, nature: Nature, rng: Random) -> tuple[str, ...]:
     """Draw the qualities of a legal starting character, or refuse a pack that allows none."""
     own, other = pack.of_kind(OWN_KIND[nature]), pack.of_kind(OTHER_KIND[nature])
     if not pack.backgrounds or len(own) < 3 or len(other) < 2:
         raise Refused("Starting characters need a background, three attainments and three attachments. Add some.")
-    background = chance.choice(list(pack.backgrounds.values()))
+    background = rng.choice(list(pack.backgrounds.values()))
     spare = [name for name in other if name != background.gives(nature)]
-    return pack.starting_qualities(nature, background.name, [*chance.sample(own, 3), chance.choice(spare)])
+    return pack.starting_qualities(nature, background.name, [*rng.sample(own, 3), rng.choice(spare)])
 
 
-def seeded_duel(pack: Pack, chance: Random, awake_starts: bool) -> Position:
+def seeded_duel(pack: Pack, rng: Random, awake_starts: bool) -> Position:
     """Draw a duel between fighter 0, who is Awake and raises, and fighter 1, who is Ignorant and lowers."""
-    drawn = [starting_character(pack, nature, chance) for nature in _NATURES]
+    drawn = [starting_character(pack, nature, rng) for nature in _NATURES]
     order = (0, 1) if awake_starts else (1, 0)
     fighters = [fighter(pack, who, side, drawn[who]) for side, who in enumerate(order)]
     return begin(fighters, (RAISE, LOWER) if awake_starts else (LOWER, RAISE), ROUNDS)
@@ -78,37 +78,39 @@ def seeded_duel(pack: Pack, chance: Random, awake_starts: bool) -> Position:
 def measure(
     pack: Pack, duels: int = DUELS, seed: int = 0, progress: Callable[[int, int], None] = lambda done, steps: None
 ) -> Balance:
-    """`progress` is told after each step how many are done, and how many there are."""
-    chance = Random(seed)
-    positions = [seeded_duel(pack, chance, index % 2 == 0) for index in range(duels)]
+    """Solve seeded duels and play party fights. `progress` is called with the steps done and the steps in all."""
+    rng = Random(seed)
+    positions = [seeded_duel(pack, rng, index % 2 == 0) for index in range(duels)]
     opponents = [each for each in pack.opponents.values() if each.party]
     least, head_starts, unproven = [], [], set(pack.techniques)
     for done, position in enumerate(positions, 1):
         try:
             solution = Solution(pack, position)
-        except Spent:
+        except OverBudget:
             raise Refused("Its characters have too many moves to solve. Give each quality fewer techniques.") from None
-        least.append(_needed(solution, position.fighters[0].side))
-        head_starts += [_needed(solution.if_greedy(side), side) - _needed(solution, side) for side in (0, 1)]
+        least.append(_least_winning(solution, position.fighters[0].side))
+        head_starts += [
+            _least_winning(solution.if_greedy(side), side) - _least_winning(solution, side) for side in (0, 1)
+        ]
         for walk in range(_WALKS):
             unproven -= _only_best(solution, unproven, Random(done * _WALKS + walk))
         progress(done, duels + len(opponents))
     parties = {}
     for done, opponent in enumerate(opponents, duels + 1):
-        parties[opponent.name] = _party(pack, opponent, max(1, duels // 10), chance)
+        parties[opponent.name] = _party(pack, opponent, max(1, duels // 10), rng)
         progress(done, duels + len(opponents))
     never_best = tuple(name for name in pack.techniques if name in unproven)
     return Balance(tuple(least), tuple(head_starts), never_best, _worth(pack, positions, least), parties)
 
 
-def _needed(solution: Solution, side: int) -> int:
+def _least_winning(solution: Solution, side: int) -> int:
     """Give the least number, counted in a side's own direction, from which it wins."""
     first = solution.first
     values = zip(NUMBERS, solution.values(first), strict=True)
     return min((n * first.directions[side] for n, value in values if value * (1 - 2 * side) > 0), default=END)
 
 
-def _only_best(solution: Solution, wanted: set[str], chance: Random) -> set[str]:
+def _only_best(solution: Solution, wanted: set[str], rng: Random) -> set[str]:
     """Play random moves, and give the techniques that were the only best move at a number that those moves reach."""
     position, numbers = solution.first, list(NUMBERS)
     found: set[str] = set()
@@ -119,7 +121,7 @@ def _only_best(solution: Solution, wanted: set[str], chance: Random) -> set[str]
             for column in values.T[[NUMBERS.index(number) for number in numbers]]:
                 best = {legal[row].move.technique for row in np.flatnonzero(column == column.max())}
                 found |= best if len(best) == 1 else set()
-        effect = chance.choice(legal)
+        effect = rng.choice(legal)
         numbers = [number + effect.push for number in numbers if number + effect.push in NUMBERS]
         position = after(solution.pack, position, replace(effect, push=0))
     return found
@@ -143,12 +145,12 @@ def _worth(pack: Pack, positions: list[Position], least: list[int]) -> dict[Natu
     return worth
 
 
-def _party(pack: Pack, opponent: Opponent, parties: int, chance: Random) -> Party:
+def _party(pack: Pack, opponent: Opponent, parties: int, rng: Random) -> Party:
     endings = []
     for _ in range(parties):
-        monks = [fighter(pack, who, 0, starting_character(pack, "awake", chance)) for who in range(3)]
+        monks = [fighter(pack, who, 0, starting_character(pack, "awake", rng)) for who in range(3)]
         directions = (RAISE, RAISE if opponent.nature == "awake" else LOWER)
         position = begin([*monks, fighter(pack, 3, 1, opponent.qualities)], directions, ROUNDS)
-        played = fights(Judge(pack, position), position, None, ORDINARY, 5, lambda: False, chance.getrandbits(32))
+        played = fights(Evaluator(pack, position), position, None, ORDINARY, 5, lambda: False, rng.getrandbits(32))
         endings += [fight[0] for fight in played]
     return Party(fmean(each.how == "outright" for each in endings), fmean(0 in each.sides for each in endings))

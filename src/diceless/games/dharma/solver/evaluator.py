@@ -1,4 +1,4 @@
-"""A quick opinion of each move, for fights that are too large to solve and for players who are not perfect.
+"""A heuristic score for each move, for fights that are too large to solve and for players who are not perfect.
 
 A move gains its push, plus what it does to the user's and the target's prospects. A fighter's prospect is how far it
 could push in its remaining turns if it were left alone.
@@ -12,16 +12,16 @@ from msgspec.structs import replace
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules.moves import END, Effect, Fighter, Position, effects, resting, techniques_of
 
-_TURNS = 8  # looked ahead
-_QUALITIES = 10  # of a fighter, that count towards its prospect
+_TURNS = 8  # turns that a prospect looks ahead
+_QUALITIES = 10  # only a fighter's first ten qualities count towards its prospect
 _COUNTED = (1 << _QUALITIES) - 1
 _CLOSING = 0.8  # points for closing a quality of an opponent
-_THEIRS = (0, 0b0101010101, 0b1010101010)  # the opponent's closed qualities, as they might be
-_KEPT = 400_000  # listed moves, which keeps within the memory cap
+_THEIRS = (0, 0b0101010101, 0b1010101010)  # sample masks of an opponent's closed qualities, to average over
+_MOST_CACHED = 400_000  # the most moves to cache, to stay within the memory cap
 
 
-class Judge:
-    """Knows the fighters of one combat."""
+class Evaluator:
+    """Scores moves for the fighters of one combat, and caches the moves that it has listed."""
 
     def __init__(self, pack: Pack, position: Position) -> None:
         self.pack, self.fighters = pack, position.fighters
@@ -69,7 +69,7 @@ class Judge:
                 if technique.targets == (other is not None)
                 for effect in effects(technique, self.fighters[who], own, other, theirs)
             ]
-            if self.kept < _KEPT:
+            if self.kept < _MOST_CACHED:
                 self.kept += len(found) + 1
                 self.listed[key] = found
         return found

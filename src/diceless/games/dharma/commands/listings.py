@@ -16,10 +16,10 @@ from diceless.kit.display import Offer, Panel, Part, Row
 from diceless.kit.text.names import find, listed
 
 
-def _shown(
+def _listing(
     title: str, parts: Sequence[Part], names: Iterable[str], subtitle: str = "", offers: tuple[Offer, ...] = ()
 ) -> Reply:
-    """A whole list takes few lines, since a chat bot sends only two a second."""
+    """Make the reply for a list. Keep `parts` few, since a chat bot sends only two lines a second."""
     found = list(names)
     panel = Panel(title, tuple(parts), subtitle) if found else Panel(title, (Row("", "This table's pack has none."),))
     return Reply(data={"names": found}, panels=(panel,), offers=offers)
@@ -31,7 +31,7 @@ class Listing(Command[State], frozen=True, kw_only=True):
 
 
 def pack_name(state: State) -> str:
-    """A table's own pack may have the name of the one that it was made from."""
+    """Give the pack's name, marked if it is not the shipped pack, whose name an edited copy may keep."""
     return state.pack.name if state.pack == shipped_pack() else f"{state.pack.name} (this table's own)"
 
 
@@ -56,7 +56,7 @@ class Qualities(Listing, frozen=True, kw_only=True, tag="qualities"):
     def decide(self, state: State, ctx: Context) -> Decision:
         pack = state.pack
         rows = [Row(f"{kind.title()}s", ", ".join(pack.of_kind(kind))) for kind in OWN_KIND.values()]
-        yield _shown("Qualities", rows, pack.qualities, "“techniques QUALITY” describes one")
+        yield _listing("Qualities", rows, pack.qualities, "“techniques QUALITY” describes one")
 
 
 def _entries(state: State, _: Context) -> list[str]:
@@ -72,13 +72,13 @@ class Techniques(Listing, frozen=True, kw_only=True, tag="techniques"):
     def decide(self, state: State, ctx: Context) -> Decision:
         pack = state.pack
         if not self.name:
-            yield _shown("Techniques", [granted(pack, each) for each in pack.qualities], pack.techniques)
+            yield _listing("Techniques", [granted(pack, each) for each in pack.qualities], pack.techniques)
         elif (name := find(self.name, _entries(state, ctx), "quality or technique")) in pack.qualities:
             rows = list(map(_in_full, pack.granted[name]))
-            yield _shown(name, rows, (each.label for each in rows), pack.qualities[name].text)
+            yield _listing(name, rows, (each.label for each in rows), pack.qualities[name].text)
         else:
             technique = pack.techniques[name]
-            yield _shown("Technique", [_in_full(technique)], [name], f"from {listed(technique.sources, 'or')}")
+            yield _listing("Technique", [_in_full(technique)], [name], f"from {listed(technique.sources, 'or')}")
 
 
 def _in_full(technique: Technique) -> Row:
@@ -96,13 +96,13 @@ class Backgrounds(Listing, frozen=True, kw_only=True, tag="backgrounds"):
         if self.name:
             it = every[find(self.name, every, "background")]
             gives = f"{it.attachment} for the Awake, {it.attainment} for the Ignorant. Gear: {it.gear or 'none'}"
-            yield _shown("Background", [Row(it.name, gives, it.text)], [it.name])
+            yield _listing("Background", [Row(it.name, gives, it.text)], [it.name])
             return
         rows = [
             Row(f"For the {nature.title()}", ", ".join(f"{it.name} ({it.gives(nature)})" for it in every.values()))
             for nature in OWN_KIND
         ]
-        yield _shown("Backgrounds", rows, every, "“backgrounds NAME” describes one")
+        yield _listing("Backgrounds", rows, every, "“backgrounds NAME” describes one")
 
 
 class Opponents(Command[State], frozen=True, kw_only=True, tag="opponents"):
@@ -120,11 +120,11 @@ class Opponents(Command[State], frozen=True, kw_only=True, tag="opponents"):
             it = every[find(self.name, every, "ready opponent")]
             holds = f"{it.nature.title()}, for a {'party' if it.party else 'duel'}: {', '.join(it.qualities)}"
             summon = Offer("Summon", "summon", {"opponent": it.name}, SUMMON.ask)
-            yield _shown("Ready opponent", [Row(it.name, holds, it.text)], [it.name], offers=(summon,))
+            yield _listing("Ready opponent", [Row(it.name, holds, it.text)], [it.name], offers=(summon,))
             return
         rows = [
             Row(label, names)
             for label, party in (("For a duel", False), ("For a party", True))
             if (names := ", ".join(each.name for each in every.values() if each.party == party))
         ]
-        yield _shown("Ready opponents", rows, every, "“opponents NAME” describes one", (SUMMON,) if every else ())
+        yield _listing("Ready opponents", rows, every, "“opponents NAME” describes one", (SUMMON,) if every else ())
