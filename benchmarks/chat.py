@@ -21,7 +21,7 @@ from statistics import median
 
 from tests.fronts.chat.guild import Guild
 from tests.fronts.chat.ircd import Network
-from tests.fronts.chat.people import Evening, until
+from tests.fronts.chat.people import IrcHarness, until
 from tests.servers import DICELESS, Client, Server
 
 PAUSE = 0.61  # Within the IRC bot's pace, and out of step with the database's polling.
@@ -52,19 +52,19 @@ async def both_ways(name: str, moves: int, client: Client, send: Step, read: Ste
         await measure(f"{name} to API", moves, send, partial(asyncio.to_thread, on_socket))
 
 
-async def irc(folder: Path, moves: int) -> None:
-    async with Evening(network := Network(folder), folder / "irc.db") as evening:
-        evening.callback(network.stop)
-        gm = await evening.person("gm")
-        bot = [DICELESS, "irc", f"irc://127.0.0.1:{network.port}/#temple", "--db", str(evening.db)]
-        evening.callback(evening.enter_context(subprocess.Popen(bot, stderr=subprocess.DEVNULL)).terminate)
+async def time_irc(folder: Path, moves: int) -> None:
+    async with IrcHarness(network := Network(folder), folder / "irc.db") as irc:
+        irc.callback(network.stop)
+        gm = await irc.person("gm")
+        bot = [DICELESS, "irc", f"irc://127.0.0.1:{network.port}/#temple", "--db", str(irc.db)]
+        irc.callback(irc.enter_context(subprocess.Popen(bot, stderr=subprocess.DEVNULL)).terminate)
         await gm.sees("JOIN", "diceless@")
         await gm.says("!start balance", is_told="You are the GM")
-        client = Client(evening.enter_context(Server(evening.db)), evening.table, "bo")
+        client = Client(irc.enter_context(Server(irc.db)), irc.table, "bo")
         await both_ways("IRC", moves, client, lambda text: gm.says(f"!ooc: {text}"), gm.hears)
 
 
-async def discord(folder: Path, moves: int) -> None:
+async def time_discord(folder: Path, moves: int) -> None:
     async with Guild(db := folder / "discord.db") as guild:
         await guild.seated("balance")
         client = Client(guild.enter_context(Server(db)), guild.table, "bo")
@@ -81,7 +81,7 @@ def main() -> None:
     moves = parser.parse_args().moves
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}, {moves} moves each way")
     with tempfile.TemporaryDirectory() as folder:
-        for run in (irc, discord):
+        for run in (time_irc, time_discord):
             asyncio.run(run(Path(folder), moves))
 
 

@@ -68,7 +68,7 @@ def to_the_pages(db, game):
 
         waits = []
         for number in range(21):
-            time.sleep(0.1)  # A page rests after each message.
+            time.sleep(0.1)  # The server limits how often it redraws a page.
             waits.append(timed(click, NPC[game].format(number)))
     print(f"{game.title()}: from a click to {len(sockets)} redrawn pages, {statistics.median(waits) * 1e3:.0f} ms")
 

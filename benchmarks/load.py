@@ -38,7 +38,7 @@ class Watchers:
 
 
 class Table:
-    """A product's client gives `send(step)`, which returns when all have seen it, with the time at which they had."""
+    """Base of each product's client. Its `send(step)` waits until all seats have seen the step, and gives that time."""
 
     def __init__(self):
         self.watchers, self.steps = Watchers(), cycle(range(len(ROUND)))

@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from diceless import games
-from diceless.fronts.chat.medium import ChatMessage
+from diceless.fronts.chat.transport import ChatMessage
 from diceless.fronts.discord import rendering as discord
 from diceless.fronts.discord.buttons import Buttons
 from diceless.fronts.irc import lines as irc
@@ -72,7 +72,7 @@ def played(request):
             texts += map(plain, view.board)
             messages += [ChatMessage(text=each.said, panels=each.panels) for each in results]
             messages.append(
-                ChatMessage(prompts=view.own_prompts, calls=[(each, ()) for each in view.prompts], view=view)
+                ChatMessage(prompts=view.own_prompts, pings=[(each, ()) for each in view.prompts], view=view)
             )
     entries = list(view.feed.all_after(0))
     assert any("forged" in each.body for each in entries)

@@ -125,7 +125,7 @@ async def test_discord_goes_on_without_the_commands_that_it_would_refuse(
 ):
     install("diceless-duel", name, source)
     async with Guild(tmp_path / "a.db") as guild:
-        warn_of_missing_commands(guild.bot.layout.left_out)
+        warn_of_missing_commands(guild.bot.slash_commands.left_out)
         assert f"from diceless-duel gets no slash commands: {fault}" in caplog.text
         await guild.seated(name, guild.ann)
         assert "ann plays Ida" in said(await guild.slash(guild.ann, "do", command="create Ida")) + str(guild.posts)

@@ -31,7 +31,7 @@ def opened(path: str | Path, doing: str) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def whole_file(path: Path, service: Service) -> Iterator[Path]:
-    """Give an empty file that only its owner can read. It takes the place of `path` once it is complete."""
+    """Give an empty file that only its owner can read. It replaces `path` if the block ends without error."""
     target, database = Path(os.path.realpath(_expanded(path))), service.db.file
     if database and target in (database.resolve(), *files.companions(database)):
         raise Refused(f"{path} is the database itself. Choose another file.")

@@ -41,15 +41,17 @@ def write(service: Service, table: str, out: IO[bytes]) -> None:
 def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
     """Restore a campaign as a new table, whole or not at all, and give its name.
 
-    The file is first checked to its end, with its records set aside on disk, so that damage is found without a replay.
+    The whole file is checked first, and its records copied to a temporary one, so damage is found without a replay.
     """
     if name is not None:
         campaigns.free_name(service, name)
     try:
         with TemporaryFile() as scratch:
             reaches: dict[int, int] = {}
-            head = _read_through(JsonStream(_Limited(file, DiskSpace(service))), scratch, reaches)
-            log = campaigns.upgraded(head["game"], _set_aside(scratch)) if head["version"] == 1 else _set_aside(scratch)
+            head = _check_and_copy(JsonStream(_LimitedReader(file, DiskSpace(service))), scratch, reaches)
+            log = (
+                campaigns.upgraded(head["game"], _records_in(scratch)) if head["version"] == 1 else _records_in(scratch)
+            )
             return campaigns.restore(service, head["name"] if name is None else name, head["game"], log, reaches).name
     except Malformed as error:
         raise damaged(str(error)) from None
@@ -57,8 +59,8 @@ def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
         raise Unreadable(f"The import failed: {error.strerror}. Nothing was imported.") from None
 
 
-class _Limited:
-    """Reads a file whose size may not be known beforehand, such as a pipe."""
+class _LimitedReader:
+    """Reads a file, and stops once it is too large for the disk. A pipe's size is not known beforehand."""
 
     def __init__(self, file: IO[bytes], room: DiskSpace) -> None:
         self._file, self._room, self._size = file, room, 0
@@ -70,7 +72,8 @@ class _Limited:
         return chunk
 
 
-def _read_through(stream: JsonStream, log: IO[bytes], reaches: dict[int, int]) -> dict[str, Any]:
+def _check_and_copy(stream: JsonStream, log: IO[bytes], reaches: dict[int, int]) -> dict[str, Any]:
+    """Check a whole export, copy its records to `log`, note in `reaches` how far each undo goes, and give its head."""
     head: dict[str, Any] = {}
     if stream.peek() != "{":
         raise Unreadable(_NOT_OURS)
@@ -106,19 +109,19 @@ def _read_through(stream: JsonStream, log: IO[bytes], reaches: dict[int, int]) -
 
 
 def _read_log(stream: JsonStream, log: IO[bytes], reaches: dict[int, int]) -> str:
-    """Give the checksum. It is of what the records say, so that spacing and line ends do not matter."""
+    """Copy the records to `log`, and give their checksum. They are re-encoded first, so spacing does not matter."""
     digest = sha256()
     for seq, _ in enumerate(stream.items(), 1):
-        chronicle = _decode(stream.value())
-        if chronicle.seq != seq:
+        record = _decode(stream.value())
+        if record.seq != seq:
             raise stream.fault(f"record {seq} is missing or out of order")
-        digest.update(line := _encode(chronicle))
+        digest.update(line := _encode(record))
         log.write(line + b"\n")
-        if (oldest := campaigns.reach(chronicle)) is not None:
+        if (oldest := campaigns.reach(record)) is not None:
             reaches[seq] = oldest
     return digest.hexdigest()
 
 
-def _set_aside(file: IO[bytes]) -> Iterator[ExportedRecord]:
+def _records_in(file: IO[bytes]) -> Iterator[ExportedRecord]:
     file.seek(0)
     return map(_decode, file)

@@ -1,4 +1,4 @@
-"""The formats in which a story can be taken away."""
+"""The formats in which a story can be exported."""
 
 from collections.abc import Callable
 from typing import IO

@@ -13,7 +13,7 @@ _decoder = json.JSONDecoder()
 
 
 class Malformed(Exception):
-    """It says what is wrong, and on which line."""
+    """The JSON cannot be read. The message says what is wrong, and on which line."""
 
 
 class JsonStream:

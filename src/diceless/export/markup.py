@@ -19,13 +19,13 @@ class Dialect(Struct, frozen=True, kw_only=True):
     """Makes plain text safe."""
     line_break: str
     shapes: Mapping[str, str]
-    """A format string for each HTML tag, and for "aside": the table's own words."""
+    """A format string for each HTML tag, and for "rules": a message that is no post."""
     link: Callable[[str, str], str]
     code: Callable[[str, bool], str]
-    """It is told whether the code is a block."""
+    """Takes the code, and whether it is a block."""
     quote: Callable[[str], str]
     items: Callable[[Sequence[str], int | None], str]
-    """It is given the first number, if the list has numbers."""
+    """Takes a list's items, and its first number if it is numbered."""
 
     def shaped(self, tag: str, text: str) -> str:
         return self.shapes[tag].format(self.text(text))
@@ -64,14 +64,14 @@ class Dialect(Struct, frozen=True, kw_only=True):
         return self.shapes[token.tag if token.tag in ("em", "s") else "strong"].format("".join(parts))
 
     def entry(self, entry: Entry) -> Iterator[str]:
-        """Give its paragraphs. Whatever does not fit on its first line is quoted, so that it stays plainly its own."""
+        """Give an entry's paragraphs. All after its first line is quoted, so that it cannot pose as another entry."""
         if entry.kind == "scene":
             yield self.shaped("h3", f"Private scene: {entry.body}")
             return
         remark = f" {self.shaped('em', f'({said})')}" if (said := remarks(entry)) else ""
         if not entry.by:
             first, rest = first_and_rest(entry)
-            yield self.shapes["aside"].format(self._line(first, entry.struck) + remark)
+            yield self.shapes["rules"].format(self._line(first, entry.struck) + remark)
             if rest:
                 yield self.quote(self.line_break.join(self._line(line, entry.struck) for line in rest.split("\n")))
             return
@@ -125,7 +125,7 @@ MARKDOWN = Dialect(
     text=_markdown_text,
     line_break="  \n",
     shapes={
-        "h1": "# {}", "h2": "## {}", "h3": "### {}", "hr": "* * *", "aside": "› {}",
+        "h1": "# {}", "h2": "## {}", "h3": "### {}", "hr": "* * *", "rules": "› {}",
         "em": "*{}*", "strong": "**{}**", "s": "~~{}~~",
     },
     link=lambda url, text: f"[{text}]({url})",
@@ -149,7 +149,7 @@ BBCODE = Dialect(
     line_break="\n",
     shapes={  # Forums disagree on what a [size] means, so headings do without.
         "h1": "[b][u]{}[/u][/b]", "h2": "[b][u]{}[/u][/b]", "h3": "[u]{}[/u]", "hr": "* * *",
-        "aside": "[color=gray]{}[/color]", "em": "[i]{}[/i]", "strong": "[b]{}[/b]", "s": "[s]{}[/s]",
+        "rules": "[color=gray]{}[/color]", "em": "[i]{}[/i]", "strong": "[b]{}[/b]", "s": "[s]{}[/s]",
     },
     link=lambda url, text: f"[url={url}]{text}[/url]",
     code=lambda code, block: f"[code]{_bbcode_text(code)}[/code]" if block else _bbcode_text(code),

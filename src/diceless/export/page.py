@@ -44,15 +44,15 @@ def drawn(entry: Entry) -> str:
     if not entry.by:
         shape = "<s>{}</s>" if entry.struck else "{}"
         first, rest = first_and_rest(entry)
-        more = _set_in(f"<p>{shape.format('<br />'.join(map(escape, rest.splitlines())))}</p>") if rest else ""
+        more = _indented(f"<p>{shape.format('<br />'.join(map(escape, rest.splitlines())))}</p>") if rest else ""
         return f"<div {marks}><p>{shape.format(escape(first))}{remark}</p>{more}</div>\n"
     quote = f'<blockquote class="quote"><p>{escape(answered)}</p></blockquote>' if (answered := quoted(entry)) else ""
-    words = _set_in(printable(to_html(entry.body)))
+    words = _indented(printable(to_html(entry.body)))
     return f'<div {marks}><p class="by">{escape(entry.by)}{remark}</p>{quote}{words}</div>\n'
 
 
-def _set_in(words: str) -> str:
-    """Keep people's words plainly within their entry, also in a reader that drops our styles."""
+def _indented(words: str) -> str:
+    """Wrap people's words in a blockquote, so that they cannot pose as another entry, even without our styles."""
     return f'<blockquote class="words" dir="auto">{words}</blockquote>'
 
 

@@ -40,12 +40,12 @@ _reader.add_render_rule("heading_close", lambda *_: "</strong></p>\n")
 
 
 def is_plain(markdown: str) -> bool:
-    """Is it one line with no markup? Most posts are, and need no parsing."""
+    """Is a post one line with no markup? Most posts are, and need no parsing."""
     return markdown[:1].isalpha() and not markdown[-1].isspace() and not _MARKS.search(markdown)
 
 
 def is_one_line(markdown: str) -> bool:
-    """Is it at most one line of a paragraph, which can follow other text?"""
+    """Is a post at most one line of a paragraph, which can follow other text?"""
     if len(markdown.splitlines()) > 1:
         return False
     return is_plain(markdown) or all(

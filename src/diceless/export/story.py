@@ -17,7 +17,7 @@ class Chapter(Struct, frozen=True):
     title: str
     day: str
     entries: Iterator[Entry]
-    """They are read as they are asked for, so each chapter must be finished before the next."""
+    """Read lazily, so use them up before asking for the next chapter."""
 
 
 class Story:
@@ -35,7 +35,7 @@ class Story:
         self.ended = datetime.fromtimestamp(view.feed.last_at, self._zone)
 
     def chapters(self) -> Iterator[Chapter]:
-        """Each of the whole table's scenes is a chapter. Private ones run beside them, and so lie within."""
+        """Give a chapter for each public scene. A private scene's entries stay in the chapter where they happened."""
         opening: Entry | None = None
 
         def opened_by(entry: Entry) -> Entry:
@@ -55,13 +55,13 @@ def _opens(entry: Entry) -> bool:
 
 
 def remarks(entry: Entry) -> str:
-    """Give what a reader should know of an entry, beside its words."""
+    """Give an entry's notes, such as “private, edited”."""
     where = f"in {entry.scene}" if entry.scene else "private" * (entry.private and entry.kind != "whisper")
     return ", ".join(filter(None, (where, "edited" * entry.edited, "erased" * entry.erased, "undone" * entry.struck)))
 
 
 def first_and_rest(entry: Entry) -> tuple[str, str]:
-    """Part a line of the table's own at its first break. The rest is somebody's words, so each format sets it in."""
+    """Split a rules message at its first line break. The rest is text that somebody typed, so formats indent it."""
     first, *rest = entry.body.splitlines() or [""]
     return first, "\n".join(rest).strip()
 

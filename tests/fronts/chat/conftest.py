@@ -7,7 +7,7 @@ from diceless.fronts.chat import relay
 from diceless.fronts.irc import bot
 from tests.fronts.chat.guild import Guild
 from tests.fronts.chat.ircd import ATHEME, INSPIRCD, Network
-from tests.fronts.chat.people import Evening
+from tests.fronts.chat.people import IrcHarness
 
 
 @pytest.fixture(autouse=True)
@@ -33,11 +33,11 @@ def new_network(tmp_path_factory):
 
 
 @pytest.fixture
-async def evening(request, new_network, tmp_path):
+async def irc(request, new_network, tmp_path):
     """The bot on a plain server. An indirect parameter may ask for another kind."""
-    async with Evening(new_network(**getattr(request, "param", {})), tmp_path / "diceless.db") as evening:
-        await evening.start_bot(wait=False)
-        yield evening
+    async with IrcHarness(new_network(**getattr(request, "param", {})), tmp_path / "diceless.db") as irc:
+        await irc.start_bot(wait=False)
+        yield irc
 
 
 @pytest.fixture

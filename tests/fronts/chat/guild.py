@@ -118,7 +118,7 @@ class Guild(AsyncExitStack):
 
     async def _start_relay(self):
         self._relay = AsyncExitStack()
-        await self._relay.enter_async_context(self.bot.host.relay.running())
+        await self._relay.enter_async_context(self.bot.dispatcher.relay.running())
 
     async def stop_relay(self):
         await self._relay.aclose()
@@ -153,7 +153,7 @@ class Guild(AsyncExitStack):
         """Wait until the channel has been told everything."""
 
         def told():
-            channels = self.bot.host.lobby.channels.every()
+            channels = self.bot.dispatcher.chat.channels.every()
             return all(each.seen == self.table.service.view(each.table, 0).feed.last for each in channels)
 
         await until(told)

@@ -1,4 +1,4 @@
-"""People on IRC, the bot that they play with, and a wire between it and the server that can be cut."""
+"""People on IRC, the bot that they play with, and a proxy between it and the server that can be cut."""
 
 import asyncio
 import re
@@ -97,8 +97,8 @@ class Person:
         self._writer.close()
 
 
-class Wire:
-    """Once cut, the server goes on believing in the old connection, and new ones wait until it is mended."""
+class Proxy:
+    """A TCP proxy. Once cut, the server still believes in the old connection, and new ones wait until it is mended."""
 
     def __init__(self, port):
         self._port, self._near, self._far = port, [], []
@@ -124,8 +124,8 @@ class Wire:
             writer.close()
 
 
-class Evening(AsyncExitStack):
-    """The bot, in this process, at a database that others can share."""
+class IrcHarness(AsyncExitStack):
+    """Runs the IRC bot in this process, on a database that others can share, and connects people to its server."""
 
     def __init__(self, network, db):
         super().__init__()
@@ -141,10 +141,10 @@ class Evening(AsyncExitStack):
     async def start_bot(self, url=None, login=None, pace=1000, wait=True):
         """The server lets clients in once a second, so it is quicker not to `wait` before people connect too."""
         if url is None:
-            self.wire = Wire(self.network.port)
-            listener = await asyncio.start_server(self.wire.carry, "127.0.0.1", 0)
+            self.proxy = Proxy(self.network.port)
+            listener = await asyncio.start_server(self.proxy.carry, "127.0.0.1", 0)
             self.callback(listener.close)
-            self.callback(self.wire.cut, ghost=False)
+            self.callback(self.proxy.cut, ghost=False)
             url = f"irc://127.0.0.1:{listener.sockets[0].getsockname()[1]}/{CHANNEL},#annex"
         service = Sitting(None, db=self.db).service
         self.callback(service.close)
@@ -157,7 +157,7 @@ class Evening(AsyncExitStack):
             await self._bot_is_in()
 
     async def _bot_is_in(self):
-        await until(lambda: self._running.done() or self.bot.reaches(f"{self.bot.network}{CHANNEL}"))
+        await until(lambda: self._running.done() or self.bot.can_reach(f"{self.bot.network}{CHANNEL}"))
         if self._running.done():
             self._running.result()
 

@@ -9,11 +9,11 @@ from discord import PermissionOverwrite, Permissions
 from discord.http import Route
 
 from diceless import games
-from diceless.fronts.chat.medium import ChatMessage
+from diceless.fronts.chat.transport import ChatMessage
 from diceless.fronts.discord.bot import DiscordBot
 from diceless.fronts.discord.buttons import Buttons
 from diceless.fronts.discord.rendering import draw
-from diceless.fronts.discord.slash import Layout
+from diceless.fronts.discord.slash import SlashCommands
 from diceless.kit.display import Panel, Row, Section
 from diceless.kit.errors import Refused
 from diceless.service.commands.catalogue import groups_of
@@ -41,11 +41,11 @@ def size(part):
 
 def test_every_command_has_a_slash_command_within_the_limits():
     every = [games.load(name) for name in games.NAMES]
-    layout = Layout(every)
-    assert len({each["name"] for each in layout.payload}) == len(layout.payload) <= 100
-    assert max(map(size, layout.payload)) <= 8000
+    slash_commands = SlashCommands(every)
+    assert len({each["name"] for each in slash_commands.payload}) == len(slash_commands.payload) <= 100
+    assert max(map(size, slash_commands.payload)) <= 8000
     declared = {command for game in every for group in groups_of(game).values() for command in group}
-    assert declared <= {slash.command for slash in layout.slashes.values()}
+    assert declared <= {slash.command for slash in slash_commands.slashes.values()}
 
 
 def test_a_huge_panel_is_drawn_whole_within_the_limits():
@@ -238,8 +238,10 @@ async def test_verbs_that_do_not_fit_under_one_name_spill_into_a_second(tmp_path
     async with Guild(tmp_path / "diceless.db") as guild:
         await guild.seated("balance", guild.ann)
         guild.table.play("ann> create Mira: A pilot\nann> conflict: land in fog\nann> burn 5 dharma")
-        layout = Layout([games.load("balance")])
-        assert {each.command for each in layout.slashes.values() if each.game} == set(games.load("balance").commands)
-        assert max(len(each["options"]) for each in layout.payload if each["name"].startswith("balance")) == 7
+        slash_commands = SlashCommands([games.load("balance")])
+        assert {each.command for each in slash_commands.slashes.values() if each.game} == set(
+            games.load("balance").commands
+        )
+        assert max(len(each["options"]) for each in slash_commands.payload if each["name"].startswith("balance")) == 7
         await guild.slash(guild.ann, "balance-2 narrate", text="Down at last.")
         assert any("Down at last." in text for text in guild.table.feed("gm"))

@@ -1,4 +1,4 @@
-from diceless.fronts.chat.medium import ChatMessage
+from diceless.fronts.chat.transport import ChatMessage
 from diceless.fronts.irc.lines import draw
 from diceless.kit.display import Offer
 from tests.support import Sitting

@@ -6,22 +6,22 @@ import pytest
 
 from tests.servers import Client, Server
 
-pytestmark = pytest.mark.parametrize("evening", [{"services": True}], indirect=True)
+pytestmark = pytest.mark.parametrize("irc", [{"services": True}], indirect=True)
 
 
 @pytest.fixture
-def server(evening):
-    with Server(evening.db) as server:
+def server(irc):
+    with Server(irc.db) as server:
         yield server
 
 
-async def sit_down(evening, server, game, ann_takes, bo_takes):
-    gm, ann = await evening.people("gm", "ann")
+async def sit_down(irc, server, game, ann_takes, bo_takes):
+    gm, ann = await irc.people("gm", "ann")
     await ann.services("REGISTER sesame-ann ann@example.org", "900")
     await gm.says(f"!start {game}", hears="opens the table temple")
     await ann.says("!join", is_told="You sit at temple as ann")
     await ann.says(f"!take {ann_takes}", hears=ann_takes)
-    client = Client(server, evening.table, "bo")
+    client = Client(server, irc.table, "bo")
 
     async def bo(command):
         answer = await asyncio.to_thread(client.send, command)
@@ -32,8 +32,8 @@ async def sit_down(evening, server, game, ann_takes, bo_takes):
     return gm, ann, bo, lambda: "\n".join(entry["text"] for entry in client.log().json()["entries"])
 
 
-async def test_karma(evening, server):
-    gm, ann, bo, log = await sit_down(evening, server, "karma", "Nell Okafor", "Tomas Reyk")
+async def test_karma(irc, server):
+    gm, ann, bo, log = await sit_down(irc, server, "karma", "Nell Okafor", "Tomas Reyk")
     await bo("conflict against Nell with Intimidation/Might: scare her off")
     assert (await ann.hears("must answer conflict #1")).startswith("ann: ")
     await ann.is_told("answer with TRAIT/ATTRIBUTE")
@@ -44,27 +44,27 @@ async def test_karma(evening, server):
     assert "Nell Okafor wins" in log()
 
 
-async def test_balance(evening, server):
-    gm, ann, bo, log = await sit_down(evening, server, "balance", "Odile Marsh", "Wren")
+async def test_balance(irc, server):
+    gm, ann, bo, log = await sit_down(irc, server, "balance", "Odile Marsh", "Wren")
     await gm.says("!conflict: cross the river")
     assert (await gm.hears("Odile Marsh may burn")).startswith("ann: ")
     assert (await gm.hears("Wren may burn")).startswith("Waiting for bo: ")
     await bo("pass")
     await ann.says("!burn 2 dharma: the ferry’s rope holds", hears="the ferry’s rope holds")
     await gm.says("!narrate: You land, dripping.")
-    await evening.settled(gm)
+    await irc.settled(gm)
     assert "the ferry’s rope holds" in log()
     assert "You land, dripping." in log()
-    assert not evening.table.view("gm").awaited
+    assert not irc.table.view("gm").awaited
 
 
-async def test_dharma(evening, server):
-    gm, ann, bo, log = await sit_down(evening, server, "dharma", "Sumana", "Tissa")
+async def test_dharma(irc, server):
+    gm, ann, bo, log = await sit_down(irc, server, "dharma", "Sumana", "Tissa")
     await ann.says("!challenge raise against Tissa with Tend the Sick: I bind his wound.", hears="challenges Tissa")
     await gm.says("!number 10 opposing lower", hears="Tissa's turn")
     await bo("rest")
     await ann.hears("ann: Round 2")
     await ann.is_told("Your move. Type: use ")
     await ann.tells("use Thousand Arms: I catch him.", hears="uses Thousand Arms")
-    assert evening.table.play("gm> status").data["winners"] == ["Sumana"]
+    assert irc.table.play("gm> status").data["winners"] == ["Sumana"]
     assert "uses Thousand Arms" in log()

@@ -24,9 +24,9 @@ def times_read(table, seat, words=SECRET):
         ("handover bo", "The GM is now bo."),
     ],
 )
-async def test_irc_asks_once_after_somebody_else_widens_the_audience(evening, change, readers):
-    _, ann, _, onlooker = await evening.seated("balance", "ann", "bo")
-    table = evening.table
+async def test_irc_asks_once_after_somebody_else_widens_the_audience(irc, change, readers):
+    _, ann, _, onlooker = await irc.seated("balance", "ann", "bo")
+    table = irc.table
     table.play(CELLAR)
     await ann.tells("say: Anyone here?", is_told="Anyone here?")
     table.play(f"gm> {change}")
@@ -40,9 +40,9 @@ async def test_irc_asks_once_after_somebody_else_widens_the_audience(evening, ch
     await ann.tells("send", is_told="Nothing of yours is held")
 
 
-async def test_irc_holds_every_line_of_a_paste_and_sends_only_what_is_chosen(evening):
-    _, ann, _ = await evening.seated("balance", "ann")
-    table = evening.table
+async def test_irc_holds_every_line_of_a_paste_and_sends_only_what_is_chosen(irc):
+    _, ann, _ = await irc.seated("balance", "ann")
+    table = irc.table
     table.play(CELLAR)
     await ann.is_told("see what you post here")
     table.play("gm> scene Cellar close")
@@ -54,19 +54,19 @@ async def test_irc_holds_every_line_of_a_paste_and_sends_only_what_is_chosen(eve
     assert not times_read(table, "gm")
 
 
-async def test_irc_asks_and_keeps_the_words_across_restarts(evening):
-    _, ann, _ = await evening.seated("balance", "ann")
-    table = evening.table
+async def test_irc_asks_and_keeps_the_words_across_restarts(irc):
+    _, ann, _ = await irc.seated("balance", "ann")
+    table = irc.table
 
     async def restart(meanwhile):
-        await evening.stop_bot()
+        await irc.stop_bot()
         table.play(f"{meanwhile}\ngm> whisper ann: Still there?")
-        await evening.start_bot()
+        await irc.start_bot()
         await ann.is_told("Still there?")
 
     table.play(CELLAR)
     await ann.is_told("see what you post here")
-    await until(lambda: len(evening.access.keys("irc-connection")) == 2)  # The bot can know its guests again.
+    await until(lambda: len(irc.access.keys("irc-connection")) == 2)  # The bot can know its guests again.
     await restart("gm> scene Cellar close")
     await restart("")
     await ann.tells(f"say: {SECRET}", is_told="read by everyone")
@@ -74,9 +74,9 @@ async def test_irc_asks_and_keeps_the_words_across_restarts(evening):
     await ann.tells("send", hears=SECRET)
 
 
-async def test_irc_asks_again_if_the_readers_change_before_the_answer(evening):
-    _, ann, _, _ = await evening.seated("balance", "ann", "bo")
-    table = evening.table
+async def test_irc_asks_again_if_the_readers_change_before_the_answer(irc):
+    _, ann, _, _ = await irc.seated("balance", "ann", "bo")
+    table = irc.table
     table.play(CELLAR)
     await ann.is_told("see what you post here")
     table.play("gm> scene Cellar with bo")
@@ -87,8 +87,8 @@ async def test_irc_asks_again_if_the_readers_change_before_the_answer(evening):
     await ann.tells("send", hears=SECRET)
 
 
-async def test_irc_does_not_ask_whoever_chose_their_readers(evening):
-    gm, ann, bo, _ = await evening.seated("balance", "ann", "bo")
+async def test_irc_does_not_ask_whoever_chose_their_readers(irc):
+    gm, ann, bo, _ = await irc.seated("balance", "ann", "bo")
     await gm.tells("scene Cellar with ann: Dark.", is_told="Dark.")
     await ann.tells("say: Narrower is safe.", is_told="Narrower is safe.")
     await gm.tells("scene Cellar close", is_told="Cellar ends")
@@ -100,33 +100,33 @@ async def test_irc_does_not_ask_whoever_chose_their_readers(evening):
     await ann.tells(f"say: {SECRET}", is_told="Not sent yet")
 
 
-async def test_a_whisper_to_the_gm_is_held_after_a_handover(evening):
-    _, ann, bo, _ = await evening.seated("karma", "ann", "bo")
-    evening.table.play("gm> npc Ferryman: good\ngm> handover bo")
+async def test_a_whisper_to_the_gm_is_held_after_a_handover(irc):
+    _, ann, bo, _ = await irc.seated("karma", "ann", "bo")
+    irc.table.play("gm> npc Ferryman: good\ngm> handover bo")
     await ann.tells("say: Welcome.", hears="Welcome.")
     await ann.tells(f"whisper Ferryman: {SECRET}", is_told="The GM is now bo")
     await ann.tells("send")
     await bo.is_told(SECRET)
 
 
-async def test_a_private_answer_to_one_scene_does_not_go_to_another_unasked(evening):
-    gm, _, _, _ = await evening.seated("balance", "ann", "bo")
+async def test_a_private_answer_to_one_scene_does_not_go_to_another_unasked(irc):
+    gm, _, _, _ = await irc.seated("balance", "ann", "bo")
     await gm.tells("scene Cellar with ann", is_told="see what you post")
     await gm.tells("scene Attic with bo", is_told="see what you post")
-    evening.table.play("ann> say: Where is the key?")
+    irc.table.play("ann> say: Where is the key?")
     await gm.is_told("Where is the key?")
     await gm.tells(f"say: {SECRET}", is_told="in Attic.")
     await gm.tells(f"say in-scene Cellar: {SECRET}", is_told=f"[Cellar] GM: {SECRET}")
-    assert not times_read(evening.table, "bo")
+    assert not times_read(irc.table, "bo")
 
 
-async def test_a_private_answer_to_one_table_does_not_go_to_another_unasked(evening):
-    gm, ann, _ = await evening.seated("balance", "ann")
+async def test_a_private_answer_to_one_table_does_not_go_to_another_unasked(irc):
+    gm, ann, _ = await irc.seated("balance", "ann")
     for person in (gm, ann):
         await person.do("JOIN #annex")
     await gm.says("!start balance", is_told="You are the GM of annex", to="#annex")
     await ann.says("!join", is_told="You sit at annex", to="#annex")
-    evening.table.play(CELLAR)
+    irc.table.play(CELLAR)
     await ann.is_told("see what you post here")
     await ann.says("!seats", hears="ann", to="#annex")
     assert re.match(r"\[annex\].*read by everyone", await ann.tells(f"say: {SECRET}", is_told="Not sent yet"))
@@ -135,16 +135,16 @@ async def test_a_private_answer_to_one_table_does_not_go_to_another_unasked(even
     assert "mat" not in str(gm.public)
 
 
-async def test_nothing_of_a_private_scene_reaches_the_channel(evening):
-    gm, ann, onlooker = await evening.seated("balance", "ann")
+async def test_nothing_of_a_private_scene_reaches_the_channel(irc):
+    gm, ann, onlooker = await irc.seated("balance", "ann")
     await ann.tells("take Odile", hears="Odile")
-    await evening.settled(onlooker)
+    await irc.settled(onlooker)
     before = len(onlooker.public)
     await gm.tells("scene Cellar with ann: Dark.", is_told="Dark.")
     await gm.tells("conflict: pick the lock", is_told="pick the lock")
     await ann.tells("burn 2 dharma: the lock is old", is_told="the lock is old")
     await gm.tells("narrate: It opens.", is_told="It opens.")
-    evening.table.play("gm> ooc in-public: Back soon.")
+    irc.table.play("gm> ooc in-public: Back soon.")
     await onlooker.hears("Back soon.")
     assert onlooker.public[before:] == ["gm (ooc): Back soon."]
 
@@ -181,14 +181,14 @@ async def test_a_dialog_names_its_readers_and_sends_to_no_others(guild):
     assert not times_read(guild.table, "ann")
 
 
-async def test_irc_gives_a_link_to_the_web_in_private(evening):
-    _, ann, onlooker = await evening.seated("balance", "ann")
+async def test_irc_gives_a_link_to_the_web_in_private(irc):
+    _, ann, onlooker = await irc.seated("balance", "ann")
     await ann.says("!web", hears="not on the web yet")
-    evening.access.announce("https://games.example.org")
+    irc.access.announce("https://games.example.org")
     link = (await ann.says("!web", is_told="opens your seat")).split()[0]
     assert link.startswith("https://games.example.org/seat/")
     assert "games.example" not in str(onlooker.public)
-    assert evening.access.claim("web:1", link.rpartition("/")[2]).seat == evening.table.seat("ann")
+    assert irc.access.claim("web:1", link.rpartition("/")[2]).seat == irc.table.seat("ann")
     again = (await ann.tells("web", is_told="opens your seat")).split()[0]
     await ann.says(f"look: {again}", hears="no longer works")
 
@@ -202,16 +202,16 @@ async def test_discord_gives_a_link_to_the_web_in_private(guild):
 
 
 @pytest.mark.parametrize("how", ["signed out", "removed"])
-async def test_private_lines_stop_at_once_even_within_a_long_whisper(evening, how):
-    _, ann, bo, _ = await evening.seated("balance", "ann", "bo")
-    table, seat = evening.table, evening.table.seat("ann")
+async def test_private_lines_stop_at_once_even_within_a_long_whisper(irc, how):
+    _, ann, bo, _ = await irc.seated("balance", "ann", "bo")
+    table, seat = irc.table, irc.table.seat("ann")
     long = f"{'word ' * 3900}the end."
     table.play(f"gm> whisper ann: {long}")
     await ann.is_told("word")
     if how == "removed":
         table.play("gm> remove ann")
     else:
-        evening.access.sign_out("temple", seat)
+        irc.access.sign_out("temple", seat)
         table.play(f"gm> whisper ann: {SECRET}")
     table.play(f"gm> whisper bo: {long}")
     await bo.is_told("the end.")
@@ -227,16 +227,16 @@ async def test_discord_sends_nothing_more_to_a_seat_that_is_signed_out(guild):
     assert SECRET not in said(await guild.slash(guild.ann, "recap")) + text_of(*guild.ann.user.dm_channel.history())
 
 
-async def test_a_chat_identity_that_is_signed_out_has_no_code_or_link_left(evening):
-    _, ann, _ = await evening.seated("balance", "ann")
-    evening.access.announce("https://games.example.org")
+async def test_a_chat_identity_that_is_signed_out_has_no_code_or_link_left(irc):
+    _, ann, _ = await irc.seated("balance", "ann")
+    irc.access.announce("https://games.example.org")
     await ann.tells("web", is_told="opens your seat")
     await ann.tells("code", is_told="The code for")
     codes = CODE.findall(" ".join(ann.private))
-    assert len([code for code in codes if evening.access.check_code(code)]) == 3
-    [member] = evening.access.members("temple", seat=evening.table.seat("ann"))
-    evening.access.dismiss("temple", account=member.account)
-    assert not any(map(evening.access.check_code, codes))
+    assert len([code for code in codes if irc.access.check_code(code)]) == 3
+    [member] = irc.access.members("temple", seat=irc.table.seat("ann"))
+    irc.access.dismiss("temple", account=member.account)
+    assert not any(map(irc.access.check_code, codes))
 
 
 async def test_a_ready_seat_that_was_signed_out_is_not_handed_to_the_next_who_joins(guild):

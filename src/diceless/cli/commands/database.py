@@ -15,7 +15,7 @@ from diceless.store.database import Database
 
 
 def _tables(service: Service) -> str:
-    """Refuse an empty database: a slip in --db must not replace a good backup with nothing."""
+    """Count the tables in words. Refuse if there are none, so that a wrong --db cannot overwrite a good backup."""
     if not (count := len(service.tables())):
         raise Refused("That database holds no tables, so there is nothing to copy. Check --db.")
     return counted(count, "table")

@@ -30,7 +30,7 @@ def discord(*, read_talk: Switch = False, db: Db = None) -> None:
 
     async def serve(live: Live) -> None:
         bot = DiscordBot(live, _show, read_talk)
-        warn_of_missing_commands(bot.layout.left_out)
+        warn_of_missing_commands(bot.slash_commands.left_out)
         await bot.serve(token)
 
     run_bot(db, serve)

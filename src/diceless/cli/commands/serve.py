@@ -58,7 +58,7 @@ def serve(
         app = create_app(service, settings)
         access = Access(service)
         access.announce(start)
-        access.revoke(HOST)  # Those of earlier starts may still lie in a terminal or a journal.
+        access.revoke(HOST)  # Host links from earlier starts may still be in a terminal or a journal.
         link = start + access.host_link()
         print(f"Diceless is ready. This link makes one browser its host, so keep it to yourself:\n\n    {link}\n")
         if settings.local_only:

@@ -1,1 +1,1 @@
-"""What the IRC and Discord bots share: seats for chat identities, and who is told what, where."""
+"""What the IRC and Discord bots share: seating chat users, running their commands, and sending them their feeds."""

@@ -1,6 +1,6 @@
-"""From the feeds to chat: the public's to each channel, and a seat's private entries to its accounts.
+"""Sending feeds to chat: a table's public entries to its channels, and a seat's private entries to its accounts.
 
-Each reader has a stored cursor, which moves only once a message has arrived. A table's news merely wakes the reader.
+Each reader has a stored cursor, which moves only once a message has arrived. A new entry only wakes the reader's task.
 """
 
 import asyncio
@@ -12,8 +12,8 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from diceless.fronts.chat.holding import Holding
-from diceless.fronts.chat.medium import ChatMessage, Medium, Send, Undelivered
+from diceless.fronts.chat.audience_guard import AudienceGuard
+from diceless.fronts.chat.transport import ChatMessage, Send, Transport, Undelivered
 from diceless.kit.errors import DicelessError, NotFound
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import counted
@@ -35,20 +35,20 @@ Reader = tuple[str, str, int]
 
 
 class Relay:
-    def __init__(self, live: Live, medium: Medium) -> None:
-        self._live, self._service, self._medium = live, live.service, medium
-        self.access, self.channels = Access(live.service), Channels(live.service, medium.network)
-        self.holding = Holding(self.channels)
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+    def __init__(self, live: Live, transport: Transport) -> None:
+        self._live, self._service, self._transport = live, live.service, transport
+        self.access, self.channels = Access(live.service), Channels(live.service, transport.network)
+        self.guard = AudienceGuard(self.channels)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._prompted: dict[Reader, set[str]] = {}
         self._changed = asyncio.Event()
 
-    def turn(self, of: str) -> asyncio.Lock:
-        """Held while an account is answered or told, and while a channel's command is saved."""
-        return self._turns.setdefault(of, asyncio.Lock())
+    def lock(self, of: str) -> asyncio.Lock:
+        """Give the lock of an account or a channel. It keeps a command's answer and the relayed entries in order."""
+        return self._locks.setdefault(of, asyncio.Lock())
 
-    def review(self) -> None:
-        """Say that a link, a seat or who can be reached has changed."""
+    def refresh_readers(self) -> None:
+        """Have the list of readers worked out again, after a change of channels, seats or who is online."""
         self._changed.set()
 
     @asynccontextmanager
@@ -61,14 +61,14 @@ class Relay:
             await asyncio.wait([task])
 
     async def _run(self) -> None:
-        """Keep one follower for each reader that can be reached."""
+        """Keep one task running for each reader that can be reached."""
         following: dict[Reader, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as tasks:
             while True:
                 self._changed.clear()
                 try:
                     readers = [(each.place, each.table, PUBLIC) for each in self.channels.every()]
-                    wanted = {each for each in readers + self.channels.seated() if self._medium.reaches(each[0])}
+                    wanted = {each for each in readers + self.channels.seated() if self._transport.can_reach(each[0])}
                 except DicelessError:
                     await asyncio.sleep(RETRY_SECONDS[0])
                     continue
@@ -104,9 +104,9 @@ class Relay:
 
     # Channels
 
-    async def submit_aloud(self, place: str, request: Request, typed: str) -> Result:
-        """Carry out what was typed in a channel, and note the posts that the channel has thereby read."""
-        async with self.turn(place):
+    async def submit_from_channel(self, place: str, request: Request, typed: str) -> Result:
+        """Carry out a command typed in a channel. Mark its posts as heard, so that the bot does not repeat them."""
+        async with self.lock(place):
             before = self._service.view(request.table, PUBLIC).feed.last
             result = await self._live.submit(request)
             news = self._service.view(request.table, PUBLIC).feed.after(before)
@@ -118,30 +118,30 @@ class Relay:
 
     async def _skip_backlog(self, place: str, last: int) -> None:
         if (channel := self.channels.at(place)) and (skipped := last - channel.seen - BACKLOG) > 0:
-            await self._medium.send(place, ChatMessage(text=self._left_out(skipped)))
+            await self._transport.send(place, ChatMessage(text=self._left_out(skipped)))
             self.channels.change(place, seen=last - BACKLOG)
 
     def _left_out(self, count: int) -> str:
         missed = counted(count, "earlier entry", "earlier entries")
-        return f"Catching up, without {missed}. {self._medium.cue('recap N')} reads further back."
+        return f"Catching up, without {missed}. {self._transport.as_typed('recap N')} reads further back."
 
     async def _tell_channel(self, reader: Reader) -> None:
         place, table, _ = reader
         while True:
-            async with self.turn(place):
+            async with self.lock(place):
                 channel, view = self.channels.at(place), self._service.view(table, PUBLIC)
             if channel is None or channel.table != table:
                 raise NotFound
             batch = view.feed.after(channel.seen, _BATCH)
             seen = batch[-1].seq if batch else channel.seen
             entries = [each for each in batch if str(each.seq) not in channel.heard.split() and not each.erased]
-            called, calls = channel.called, []
+            called, pings = channel.called, []
             if seen >= view.feed.last:
                 called = " ".join(prompt.key for prompt in view.prompts)
                 fresh = [prompt for prompt in view.prompts if prompt.key not in channel.called.split()]
-                calls = [(prompt, self._accounts(table, prompt.seat)) for prompt in fresh]
-            if entries or calls:
-                await self._medium.send(place, ChatMessage(entries=entries, calls=calls, view=view))
+                pings = [(prompt, self._accounts(table, prompt.seat)) for prompt in fresh]
+            if entries or pings:
+                await self._transport.send(place, ChatMessage(entries=entries, pings=pings, view=view))
             if (seen, called) != (channel.seen, channel.called):
                 self.channels.change(place, seen=seen, called=called)
             if seen >= view.feed.last:
@@ -149,12 +149,14 @@ class Relay:
 
     def _accounts(self, table: str, seat: int) -> list[str]:
         accounts = (member.account for member in self.access.members(table, seat=seat))
-        return [each for each in accounts if each.startswith(self._medium.network) and self._medium.reaches(each)]
+        return [
+            each for each in accounts if each.startswith(self._transport.network) and self._transport.can_reach(each)
+        ]
 
     # Seats
 
     def _member(self, reader: Reader) -> Member:
-        """Raise `NotFound` if the account has been signed out of the seat, or the seat removed."""
+        """Give the account's membership, or raise `NotFound` if it has been signed out or the seat removed."""
         account, table, seat = reader
         self._service.view(table, seat)
         for member in self.access.members(table, account=account, seat=seat):
@@ -162,20 +164,20 @@ class Relay:
         raise NotFound("You no longer have that seat.")
 
     async def _tell_seat(self, reader: Reader) -> None:
-        async with self.turn(reader[0]):
-            await self.tell(reader, partial(self._medium.send, reader[0]))
+        async with self.lock(reader[0]):
+            await self.tell(reader, partial(self._transport.send, reader[0]))
 
     async def tell(self, reader: Reader, send: Send, answer: ChatMessage | None = None, otherwise: str = "") -> None:
         """Send an account the private entries that it lacks, its answer, and what is newly awaited of it.
 
-        `otherwise` is the answer if there is nothing else to say. The caller holds the account's turn.
+        `otherwise` is the answer if there is nothing else to say. The caller holds the account's `lock`.
         """
         account, table, seat = reader
         member, view = self._member(reader), self._service.view(table, seat)
         label = table if len(self.access.members(account=account)) > 1 else ""
         private = partial(replace, table=label, check=partial(self._member, reader))
         entries = [each for each in view.feed.private_after(member.seen) if not each.erased]
-        self.holding.note_told(account, view, entries)
+        self.guard.note_told(account, view, entries)
         if len(entries) > BACKLOG:
             await send(private(ChatMessage(text=self._left_out(len(entries) - BACKLOG))))
             entries = entries[-BACKLOG:]
@@ -188,8 +190,10 @@ class Relay:
             message = replace(message, text=otherwise)
         if not (message.prompts or message.offers or message.answers):
             fresh = [each for each in view.awaited if each.key not in self._prompted.get(reader, ())]
-            # With buttons, the channel's own call leads to the choices, unless it is for a private scene.
-            message = replace(message, prompts=[each for each in fresh if each.scene or not self._medium.has_buttons])
+            # With buttons, the ping in the channel leads to the choices. A private scene has no such ping.
+            message = replace(
+                message, prompts=[each for each in fresh if each.scene or not self._transport.has_buttons]
+            )
         if entries or message.text or message.panels or message.prompts or message.offers:
             await send(message)
         self._prompted[reader] = {each.key for each in view.awaited}

@@ -1,4 +1,4 @@
-"""The Discord bot: its login, its slash commands, and its way to channels and people."""
+"""The Discord bot: its login, its slash commands, and sending to channels and people."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,12 +7,12 @@ from functools import partial
 import aiohttp
 import discord
 
-from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import ChatMessage, Speaker, Undelivered
+from diceless.fronts.chat.dispatcher import Dispatcher
+from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
 from diceless.fronts.discord.buttons import Buttons
-from diceless.fronts.discord.interactions import Exchange
+from diceless.fronts.discord.interactions import InteractionHandler
 from diceless.fronts.discord.rendering import draw
-from diceless.fronts.discord.slash import Layout
+from diceless.fronts.discord.slash import SlashCommands
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import listed
 from diceless.service.live import Live
@@ -32,13 +32,13 @@ class DiscordBot(discord.Client):
     def __init__(self, live: Live, show: Callable[[str], None], hears_talk: bool = False) -> None:
         """`show` is handed the invitation link. Only `hears_talk` needs a privileged intent."""
         intents = discord.Intents(guilds=True, dm_messages=True, guild_messages=hears_talk, message_content=hears_talk)
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # It has no use for voice.
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot uses no voice.
         super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
         self.hears_talk, self._show = hears_talk, show
-        self.host = Host(live, self)
-        self.layout = Layout(map(live.service.game, live.service.games))
-        examples = listed(self.layout.examples[:2])
-        self.advice = f"A game's own verbs are under its name, as in {examples}. /do takes any as text."
+        self.dispatcher = Dispatcher(live, self)
+        self.slash_commands = SlashCommands(map(live.service.game, live.service.games))
+        examples = listed(self.slash_commands.examples[:2])
+        self.usage_hint = f"A game's own verbs are under its name, as in {examples}. /do takes any as text."
         self._buttons = Buttons()
 
     async def serve(self, token: str) -> None:
@@ -46,7 +46,7 @@ class DiscordBot(discord.Client):
         try:
             async with self:
                 await self.login(token)
-                async with self.host.relay.running():
+                async with self.dispatcher.relay.running():
                     await self.connect()
         except discord.LoginFailure:
             raise Refused(
@@ -60,12 +60,12 @@ class DiscordBot(discord.Client):
 
     async def setup_hook(self) -> None:
         assert self.application_id
-        await self.http.bulk_upsert_global_commands(self.application_id, self.layout.payload)
+        await self.http.bulk_upsert_global_commands(self.application_id, self.slash_commands.payload)
         self._show(discord.utils.oauth_url(self.application_id, permissions=_PERMISSIONS))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         with suppress(Undelivered):
-            await Exchange(self.host, self.layout, self._buttons, interaction).answer()
+            await InteractionHandler(self.dispatcher, self.slash_commands, self._buttons, interaction).answer()
 
     async def on_message(self, message: discord.Message) -> None:
         """A direct message is a command. A channel's message is ordinary talk."""
@@ -77,14 +77,18 @@ class DiscordBot(discord.Client):
             name=message.author.display_name,
             reply=partial(self.send, account),
             place=f"{self.network}channel:{message.channel.id}" if message.guild else "",
-            overheard=message.guild is not None,
+            in_channel=message.guild is not None,
         )
-        await (self.host.overhear(who, message.clean_content) if who.place else self.host.hear(who, message.content))
+        await (
+            self.dispatcher.handle_talk(who, message.clean_content)
+            if who.place
+            else self.dispatcher.handle_command(who, message.content)
+        )
 
-    def cue(self, command: str, privately: bool = False) -> str:
+    def as_typed(self, command: str, privately: bool = False) -> str:
         return f"/{command}"
 
-    def reaches(self, to: str) -> bool:
+    def can_reach(self, to: str) -> bool:
         return True
 
     async def send(self, to: str, message: ChatMessage) -> None:
@@ -105,5 +109,5 @@ class DiscordBot(discord.Client):
                     await channel.send("This server's filter blocked an entry. /recap has it.")
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
             if getattr(error, "code", None) == _UNKNOWN_CHANNEL and kind == "channel":
-                self.host.lobby.channels.unlink(to)
+                self.dispatcher.chat.channels.unlink(to)
             raise Undelivered(str(error)) from None

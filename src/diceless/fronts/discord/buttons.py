@@ -1,4 +1,4 @@
-"""What a button stands for. Its id holds only checksums, which are looked up in the view of whoever presses it.
+"""The ids of buttons and dialogs. An id holds only checksums, which are looked up in the presser's own view.
 
 So a button for something awaited needs no memory, works after a restart, and gives nothing to anybody else.
 The id of a dialog, or of a button that holds typed words, ends with the readers that it named.
@@ -9,7 +9,7 @@ from collections import OrderedDict
 
 import msgspec
 
-from diceless.fronts.chat.holding import UNKNOWN
+from diceless.fronts.chat.audience_guard import UNKNOWN
 from diceless.kit.display import Offer
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields, Readers
@@ -27,7 +27,7 @@ def _mark(offer: Offer) -> str:
 
 
 def move_id(view: View) -> str:
-    """For a channel's button, which shows each person their own choices."""
+    """Give the id of a channel's “Make your move” button, which shows each person their own choices."""
     return f"{MOVE}:{_checksum(view.name)}"
 
 

@@ -4,8 +4,8 @@ from typing import Any, cast
 
 from discord import HTTPException, Interaction, InteractionType, Thread, app_commands
 
-from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import ChatMessage, Speaker, Undelivered
+from diceless.fronts.chat.dispatcher import Dispatcher
+from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
 from diceless.fronts.discord import buttons, dialogs, slash
 from diceless.fronts.discord.rendering import draw
 from diceless.fronts.discord.suggestions import suggest
@@ -24,14 +24,25 @@ def _prose(command: type[Command[Any]], values: dict[str, Any]) -> list[str]:
     return [str(values[each.name]) for each in fields_of(command) if each.place.long and values.get(each.name)]
 
 
-class Exchange:
-    """One interaction."""
+class InteractionHandler:
+    """Answers one slash command, autocomplete request, button press or dialog."""
 
-    def __init__(self, host: Host, layout: slash.Layout, offered: buttons.Buttons, interaction: Interaction) -> None:
-        self._host, self._lobby, self._layout, self._buttons = host, host.lobby, layout, offered
+    def __init__(
+        self,
+        dispatcher: Dispatcher,
+        slash_commands: slash.SlashCommands,
+        offered: buttons.Buttons,
+        interaction: Interaction,
+    ) -> None:
+        self._dispatcher, self._chat, self._slash_commands, self._buttons = (
+            dispatcher,
+            dispatcher.chat,
+            slash_commands,
+            offered,
+        )
         self._interaction, self._data = interaction, cast(dict[str, Any], interaction.data)
         self._answered = False
-        network = host.lobby.medium.network
+        network = dispatcher.chat.transport.network
         self._who = Speaker(
             account=f"{network}user:{interaction.user.id}",
             name=interaction.user.display_name,
@@ -57,7 +68,7 @@ class Exchange:
         return self._interaction.permissions.manage_channels
 
     async def _acknowledge(self) -> None:
-        """Discord waits 3 seconds for this, and then 15 minutes for the answer."""
+        """Tell Discord that an answer is coming. It waits 3 seconds for this, and then 15 minutes for the answer."""
         if not self._interaction.response.is_done():
             await self._interaction.response.defer(ephemeral=True, thinking=True)
 
@@ -71,7 +82,7 @@ class Exchange:
         except (HTTPException, OSError) as error:
             raise Undelivered(str(error)) from None
 
-    async def _give(
+    async def _run(
         self,
         given: str | CommandFields,
         prose: list[str],
@@ -80,49 +91,51 @@ class Exchange:
         shown: str | None = None,
     ) -> None:
         await self._acknowledge()
-        accepted = await self._host.hear(self._who, given, view, prompt, shown)
+        accepted = await self._dispatcher.handle_command(self._who, given, view, prompt, shown)
         if not self._answered:
             await self._reply(ChatMessage(text=_CANNOT_WRITE))
         if not accepted:
-            await self._hand_back(prose)
+            await self._return_text(prose)
 
-    async def _give_offer(self, view: View, verb: str, values: dict[str, Any], prompt: str | None) -> None:
+    async def _run_offer(self, view: View, verb: str, values: dict[str, Any], prompt: str | None) -> None:
         typed, custom_id = CommandFields(verb, values), self._data["custom_id"]
-        await self._give(
+        await self._run(
             typed, _prose(view.grammar.command(verb), values), view, prompt, buttons.shown(custom_id, view, typed)
         )
 
-    async def _hand_back(self, prose: list[str]) -> None:
-        """Discord forgets what was typed, so a refusal returns it."""
+    async def _return_text(self, prose: list[str]) -> None:
+        """Show a refused command's text to its writer, since Discord discards what was typed."""
         if prose:
             await self._reply(ChatMessage(panels=[Panel("What you wrote", tuple(Row("", each) for each in prose))]))
 
     async def _autocomplete(self) -> None:
         name, options = slash.read(self._data)
         option = next(each for each in options if each.get("focused"))
-        found = suggest(self._lobby, self._who, self._layout.slashes.get(name), option["name"], str(option["value"]))
+        found = suggest(
+            self._chat, self._who, self._slash_commands.slashes.get(name), option["name"], str(option["value"])
+        )
         await self._interaction.response.autocomplete([app_commands.Choice(name=each, value=each) for each in found])
 
     async def _slash(self) -> None:
         name, options = slash.read(self._data)
         if name == slash.FREE_TEXT:
-            await self._give(options[0]["value"], [options[0]["value"]] * (":" in options[0]["value"]), None)
+            await self._run(options[0]["value"], [options[0]["value"]] * (":" in options[0]["value"]), None)
             return
-        if (used := self._layout.slashes.get(name)) is None:
+        if (used := self._slash_commands.slashes.get(name)) is None:
             raise Refused("That command is out of date. Reload Discord, and try again.")
         if name in ("start", "host") and self._who.place and not self._may_write():
             raise Refused(_CANNOT_WRITE)
         values = {field.name: each["value"] for each in options if (field := used.field(each["name"]))}
-        view = self._lobby.view(self._who) if used.game else None
+        view = self._chat.view(self._who) if used.game else None
         if view and view.game.name != used.game:
-            under = slash.FREE_TEXT if view.game.name in self._layout.left_out else view.game.name
+            under = slash.FREE_TEXT if view.game.name in self._slash_commands.left_out else view.game.name
             raise Refused(f"This table plays {view.game.title}. Its commands are under /{under}.")
         verb = verb_of(used.command)
         if any(each.required and each.name not in values for each in fields_of(used.command)):
-            view, offer = self._lobby.seat(self._who), Offer(verb.capitalize(), verb, values)
+            view, offer = self._chat.seat(self._who), Offer(verb.capitalize(), verb, values)
             await self._ask(view, offer)
         else:
-            await self._give(CommandFields(verb, values), _prose(used.command, values), view)
+            await self._run(CommandFields(verb, values), _prose(used.command, values), view)
 
     def _may_write(self) -> bool:
         may = self._interaction.app_permissions
@@ -130,6 +143,7 @@ class Exchange:
         return may.view_channel and (may.send_messages_in_threads if in_thread else may.send_messages)
 
     async def _ask(self, view: View, offer: Offer) -> bool:
+        """Open a dialog for the fields that an offer leaves open, and say whether there were any."""
         readers = view.readers_of(CommandFields(offer.verb, offer.values))
         named = readers if dialogs.names_readers(view, offer) else None
         if modal := dialogs.dialog(view, offer, self._buttons.id_for(view, offer, named), readers):
@@ -138,17 +152,17 @@ class Exchange:
 
     async def _press(self) -> None:
         custom_id, is_dialog = self._data["custom_id"], self._interaction.type is InteractionType.modal_submit
-        if (view := buttons.table_of(custom_id, self._lobby.seats(self._who.account))) is None:
-            raise self._lobby.no_seat()
+        if (view := buttons.table_of(custom_id, self._chat.seats(self._who.account))) is None:
+            raise self._chat.no_seat()
         if answer := buttons.answer_in(custom_id):
-            self._lobby.chosen[self._who.account] = view.name
-            await self._give(answer, [], None)
+            self._chat.chosen[self._who.account] = view.name
+            await self._run(answer, [], None)
             return
         if (found := self._buttons.find(view, custom_id)) is None:
             lead = "" if view.awaited else "Nothing is awaited from you just now."
             text = lead if custom_id.startswith(buttons.MOVE) else _MOVED_ON
             await self._reply(ChatMessage(text=text, prompts=view.awaited or view.own_prompts, view=view))
-            await self._hand_back(dialogs.written(self._data) if is_dialog else [])
+            await self._return_text(dialogs.written(self._data) if is_dialog else [])
             return
         offer, prompt = found
         if is_dialog:
@@ -160,6 +174,6 @@ class Exchange:
                 text = f"That is not sent yet: there are more choices. It will be read by {readers.text}."
                 await self._reply(ChatMessage(text=text, offers=offers, readers=readers, view=view))
             else:
-                await self._give_offer(view, offer.verb, values, prompt)
+                await self._run_offer(view, offer.verb, values, prompt)
         elif not await self._ask(view, offer):
-            await self._give_offer(view, offer.verb, offer.values, prompt)
+            await self._run_offer(view, offer.verb, offer.values, prompt)

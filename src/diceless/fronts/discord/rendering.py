@@ -1,4 +1,4 @@
-"""Drawing a message as Discord messages, each within the limits. Only a call may ping, and only whom it awaits."""
+"""Drawing a message as Discord messages, each within the limits. Only the awaited players are ever pinged."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import AllowedMentions, ButtonStyle, Embed, Object, ui
 
-from diceless.fronts.chat.medium import ChatMessage
+from diceless.fronts.chat.transport import ChatMessage
 from diceless.fronts.discord import limits
 from diceless.fronts.discord.buttons import Buttons, answer_id, move_id
 from diceless.kit.display import Grid, Offer, Panel, Prompt, Row, Section, Track
@@ -16,7 +16,7 @@ from diceless.service.read.views import View
 from diceless.service.results import Entry, Readers
 
 Drawn = dict[str, Any]
-"""The arguments of one `send`."""
+"""The keyword arguments of one call of discord.py's `send`."""
 
 _MARKUP = re.compile(r"[\\*_~`|<\[]|^[ \t]*[#>-]", re.MULTILINE)
 _QUOTED = ">>> "  # To the end of the message, so that no part of a post can pass for the table's own words.
@@ -61,7 +61,7 @@ def draw(message: ChatMessage, buttons: Buttons) -> list[Drawn]:
             drawn.append({"view": _view(answers, awaited=False)})
         for prompt in message.prompts:
             drawn += _offers(view, prompt.text, prompt.offers, not prompt.optional, buttons)
-        drawn += _calls(view, message.calls) if message.calls else []
+        drawn += _pings(view, message.pings) if message.pings else []
     return [
         {"allowed_mentions": AllowedMentions.none(), "suppress_embeds": "embed" not in each} | each
         for each in _joined(drawn)
@@ -154,7 +154,7 @@ def _offers(
     ]
 
 
-def _calls(view: View, calls: Sequence[tuple[Prompt, Sequence[str]]]) -> list[Drawn]:
+def _pings(view: View, pings: Sequence[tuple[Prompt, Sequence[str]]]) -> list[Drawn]:
     tracks = [(panel, part) for panel in view.board for part in panel.parts if isinstance(part, Track)]
     lines = [
         f"{escaped(panel.title)} " * (len(tracks) > 1) + _lines(track)[0]
@@ -162,14 +162,14 @@ def _calls(view: View, calls: Sequence[tuple[Prompt, Sequence[str]]]) -> list[Dr
         if track.value is not None
     ]
     awaited = set()
-    for prompt, accounts in calls:
+    for prompt, accounts in pings:
         users = [int(account.rpartition(":")[2]) for account in accounts]
         awaited |= set(users)
         lead = " ".join(f"<@{user}>" for user in users) or f"Waiting for {escaped(view.seat_name(prompt.seat))}:"
         due = view.due(prompt)
         lines.append(f"{lead} {_hanging(prompt.text)}" + (f" Time is up <t:{int(due)}:R>." if due else ""))
-    pings = AllowedMentions.none().merge(AllowedMentions(users=[Object(user) for user in awaited]))
-    drawn = [each | {"allowed_mentions": pings} for each in _texts(lines)]
+    mentions = AllowedMentions.none().merge(AllowedMentions(users=[Object(user) for user in awaited]))
+    drawn = [each | {"allowed_mentions": mentions} for each in _texts(lines)]
     if awaited:
         drawn[-1]["view"] = _view([(move_id(view), "Make your move")], awaited=True)
     return drawn

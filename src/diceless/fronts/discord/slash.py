@@ -1,6 +1,6 @@
 """The slash commands, made from the declarations.
 
-The commands of every game, and the bot's own, stand alone: /say. A game's verbs stand under its name, since games use
+The commands of every game, and the bot's own, are top-level: /say. A game's verbs are subcommands, since games use
 the same verb with different fields: /GAME VERB, and /GAME-gm VERB for those that only a GM gives.
 """
 
@@ -11,7 +11,7 @@ from typing import Any
 from discord import AppCommandOptionType as Kind
 from msgspec import Struct
 
-from diceless.fronts.chat.verbs import GRAMMAR, ChatCommand
+from diceless.fronts.chat.bot_commands import GRAMMAR, ChatCommand
 from diceless.fronts.discord import limits
 from diceless.kit.commands import Command, Field, Subject, fields_of, verb_of
 from diceless.kit.game import Game
@@ -30,13 +30,13 @@ _KINDS = {"flag": Kind.boolean, "number": Kind.integer}
 class Slash(Struct, frozen=True):
     command: type[Command[Any]]
     game: str = ""
-    """The game that it belongs to, if it is a game's own."""
+    """The name of the game that declares the command; empty if every game has it."""
 
     def field(self, option: str) -> Field | None:
         return next((each for each in fields_of(self.command) if option_name(each) == option), None)
 
 
-class Layout:
+class SlashCommands:
     """The slash commands to register. Discord refuses all if one is faulty, so a game with such a one gets none."""
 
     def __init__(self, games: Iterable[Game[Any]]) -> None:

@@ -1,8 +1,8 @@
 """Autocomplete: only ever from what the seat may know."""
 
-from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.chat.medium import Speaker
-from diceless.fronts.chat.verbs import ChatCommand
+from diceless.fronts.chat.bot_commands import ChatCommand
+from diceless.fronts.chat.context import ChatContext
+from diceless.fronts.chat.transport import Speaker
 from diceless.fronts.discord import limits
 from diceless.fronts.discord.slash import Slash
 from diceless.kit.commands import Field
@@ -11,24 +11,24 @@ from diceless.kit.text.names import fold
 from diceless.language.spelling import quoted
 
 
-def suggest(lobby: Lobby, who: Speaker, slash: Slash | None, option: str, typed: str) -> list[str]:
-    """Without a slash command, complete a whole typed line."""
+def suggest(chat: ChatContext, who: Speaker, slash: Slash | None, option: str, typed: str) -> list[str]:
+    """Give the completions of an option's typed value. If `slash` is None, the value is a whole command line."""
     try:
         if slash is None:
-            found = [typed[: each.start] + each.text for each in lobby.view(who).complete(typed)]
+            found = [typed[: each.start] + each.text for each in chat.view(who).complete(typed)]
         else:
             field = slash.field(option)
-            found = _values(lobby, who, slash, field, typed) if field else []
+            found = _values(chat, who, slash, field, typed) if field else []
     except DicelessError:
         return []
     return [each for each in dict.fromkeys(found) if len(each) <= limits.DESCRIPTION][: limits.ITEMS]
 
 
-def _values(lobby: Lobby, who: Speaker, slash: Slash, field: Field, typed: str) -> list[str]:
+def _values(chat: ChatContext, who: Speaker, slash: Slash, field: Field, typed: str) -> list[str]:
     if issubclass(slash.command, ChatCommand):
-        values = slash.command.suggest(lobby, who)
+        values = slash.command.suggest(chat, who)
     else:
-        view = lobby.view(who)
+        view = chat.view(who)
         values = view.choices(slash.command, field) if slash.game in ("", view.game.name) else []
     before = ""
     if field.kind == "list":

@@ -1,4 +1,4 @@
-"""Where the bot goes, and how it proves who it is."""
+"""The bot's settings: the server and channels from its URL, and its login."""
 
 import re
 import ssl

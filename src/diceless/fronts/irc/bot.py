@@ -1,15 +1,15 @@
-"""The IRC bot across its connections: it connects, and connects again."""
+"""The IRC bot: it connects to a server, and reconnects whenever the connection is lost."""
 
 import asyncio
 import logging
 import ssl
 import time
 
-from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import ChatMessage, Undelivered
+from diceless.fronts.chat.dispatcher import Dispatcher
+from diceless.fronts.chat.transport import ChatMessage, Undelivered
 from diceless.fronts.irc.address import Address, Login
-from diceless.fronts.irc.greeting import register
-from diceless.fronts.irc.link import Link
+from diceless.fronts.irc.connection import Connection
+from diceless.fronts.irc.registration import register
 from diceless.fronts.irc.session import Session
 from diceless.kit.errors import Refused
 from diceless.service.live import Live
@@ -26,20 +26,20 @@ _STEADY_SECONDS = 60
 class IrcBot:
     has_buttons = False
     hears_talk = True
-    advice = "In the channel, start a command with “!”. Send secrets to me in private, where the “!” is optional."
+    usage_hint = "In the channel, start a command with “!”. Send secrets to me in private, where the “!” is optional."
 
     def __init__(self, live: Live, address: Address, login: Login, pace: float = PACE) -> None:
         self._address, self._login, self._pace = address, login, pace
         self.network = f"irc:{address.host}:"
-        self._host = Host(live, self)
+        self._dispatcher = Dispatcher(live, self)
         self._session: Session | None = None
         self._has_connected = False
 
-    def cue(self, command: str, privately: bool = False) -> str:
+    def as_typed(self, command: str, privately: bool = False) -> str:
         nick = self._session.nick if self._session else self._login.nick
         return f"/msg {nick} {command}" if privately else f"!{command}"
 
-    def reaches(self, to: str) -> bool:
+    def can_reach(self, to: str) -> bool:
         return bool(self._session and self._session.target(to))
 
     async def send(self, to: str, message: ChatMessage) -> None:
@@ -48,9 +48,9 @@ class IrcBot:
         await self._session.send(to, message)
 
     async def run(self) -> None:
-        """Serve until cancelled. Only the first connection may fail, since that points to a wrong setting."""
+        """Serve until cancelled. A failure of the first connection is raised, since it points to a wrong setting."""
         failures = 0
-        async with self._host.relay.running():
+        async with self._dispatcher.relay.running():
             while True:
                 began = time.monotonic()
                 try:
@@ -67,17 +67,19 @@ class IrcBot:
     async def _serve(self) -> None:
         address = self._address
         async with asyncio.timeout(_CONNECT_SECONDS):
-            link = Link(*await asyncio.open_connection(address.host, address.port, ssl=address.tls), self._pace)
+            connection = Connection(
+                *await asyncio.open_connection(address.host, address.port, ssl=address.tls), self._pace
+            )
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                self._session = Session(self._host, link, *await register(link, self._login))
+                self._session = Session(self._dispatcher, connection, *await register(connection, self._login))
             self._has_connected = True
             await self._session.run(self._login, address.channels)
         finally:
             self._session = None
-            self._host.relay.review()
-            link.write("QUIT", "The table is saved")
-            link.close()
+            self._dispatcher.relay.refresh_readers()
+            connection.write("QUIT", "The table is saved")
+            connection.close()
 
     def _explain(self, error: Exception) -> str:
         where = f"{self._address.host}:{self._address.port}"

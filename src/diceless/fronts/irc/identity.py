@@ -11,8 +11,8 @@ from hashlib import sha256
 
 from irctokens.line import Line
 
-from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.irc.link import Link
+from diceless.fronts.chat.context import ChatContext
+from diceless.fronts.irc.connection import Connection
 from diceless.fronts.irc.roster import Person, Roster
 from diceless.service.accounts.access import Key
 
@@ -25,48 +25,50 @@ Whois = dict[str, list[str]]
 
 
 class Identities:
-    def __init__(self, lobby: Lobby, link: Link, roster: Roster) -> None:
-        self._lobby, self._access, self._link, self._roster = lobby, lobby.access, link, roster
+    def __init__(self, chat: ChatContext, connection: Connection, roster: Roster) -> None:
+        self._chat, self._access, self._connection, self._roster = chat, chat.access, connection, roster
         self._asking: dict[str, tuple[Whois, asyncio.Event]] = {}
 
     def log_in(self, person: Person, name: str | None) -> None:
         """Note a connection's services account, or that it has none."""
-        was_guest = self._lobby.is_guest(person.account)
+        was_guest = self._chat.is_guest(person.account)
         account = self._roster.account(name) if name else person.account if was_guest else self._roster.guest()
         if account != person.account:
             person.account, before = account, person.account
             person.asked = False
-            self._lobby.relay.review()
+            self._chat.relay.refresh_readers()
             if was_guest and self._access.members(account=before):
-                self._lobby.move_seats(before, account)
+                self._chat.move_seats(before, account)
 
     async def recognise(self, person: Person) -> None:
-        """Give a newcomer the guest that this connection was before, if it was one."""
-        async with person.turn:
+        """If the bot has known this very connection as a guest before, give that guest's seats back to it."""
+        async with person.lock:
             key = self._access.check(self._secret(person), _PURPOSE)
-            if key and key.account and await self._prove(person) == key.detail:
-                if self._lobby.is_guest(person.account):
-                    person.account, person.proof, person.asked = key.account, key.detail, True
+            if key and key.account and await self._fingerprint(person) == key.detail:
+                if self._chat.is_guest(person.account):
+                    person.account, person.fingerprint, person.asked = key.account, key.detail, True
                 else:
-                    self._lobby.move_seats(key.account, person.account)
-                self._lobby.relay.review()
+                    self._chat.move_seats(key.account, person.account)
+                self._chat.relay.refresh_readers()
 
     async def remember(self, person: Person) -> None:
-        """Store what tells a seated guest's connection from others, under its present nick."""
-        if not self._lobby.is_guest(person.account) or not self._access.members(account=person.account):
+        """Store the fingerprint of a seated guest's connection under its present nick, for `recognise`."""
+        if not self._chat.is_guest(person.account) or not self._access.members(account=person.account):
             return
         person.asked = True
-        if not person.proof:
-            # Once it has outlived its first second, no later connection can share that second. An earlier one might.
+        if not person.fingerprint:
+            # The fingerprint holds the second of signing on. Wait it out, then check that nobody else shares it.
             await asyncio.sleep(person.met + 1 - time.monotonic())
-            proof = await self._prove(person)
-            if proof and proof not in [await self._prove(other) for other in self._roster.alike(person)]:
-                person.proof = proof
-        if person.proof and self._lobby.is_guest(person.account):
+            fingerprint = await self._fingerprint(person)
+            if fingerprint and fingerprint not in [
+                await self._fingerprint(other) for other in self._roster.alike(person)
+            ]:
+                person.fingerprint = fingerprint
+        if person.fingerprint and self._chat.is_guest(person.account):
             self._access.revoke(_PURPOSE, account=person.account)
             if older := self._access.check(self._secret(person), _PURPOSE):
                 self._access.revoke(_PURPOSE, account=older.account or "")
-            self._access.issue(Key(_PURPOSE, person.account, detail=person.proof), self._secret(person))
+            self._access.issue(Key(_PURPOSE, person.account, detail=person.fingerprint), self._secret(person))
 
     async def is_operator(self, person: Person, channel: str) -> bool:
         names = (await self._whois(person)).get(_CHANNELS, [])
@@ -81,7 +83,8 @@ class Identities:
     def _secret(self, person: Person) -> str:
         return f"{_PURPOSE} {self._roster.place(person.nick)}"
 
-    async def _prove(self, person: Person) -> str:
+    async def _fingerprint(self, person: Person) -> str:
+        """Hash the connection's mask and sign-on time from WHOIS; "" if the server does not give them."""
         whois = await self._whois(person)
         match whois.get(_USER), whois.get(_SIGNED_ON):
             case [*mask], [_, second, *_] if second.isdecimal() and int(second):
@@ -93,7 +96,9 @@ class Identities:
         key = self._roster.fold(nick)
         whois, done = self._asking.setdefault(key, ({}, asyncio.Event()))
         with suppress(TimeoutError):
-            await self._link.paced(lambda: self._link.write("WHOIS", nick, nick))  # Twice, to ask their own server.
+            await self._connection.paced(
+                lambda: self._connection.write("WHOIS", nick, nick)
+            )  # Nick twice: ask their server.
             async with asyncio.timeout(_WHOIS_SECONDS):
                 await done.wait()
         self._asking.pop(key, None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from diceless.fronts.chat.medium import ChatMessage
+from diceless.fronts.chat.transport import ChatMessage
 from diceless.kit.commands import fields_of
 from diceless.kit.display import Offer
 from diceless.kit.text.plain import plain_lines
@@ -11,7 +11,7 @@ from diceless.kit.text.sanitising import harmless
 from diceless.service.read.views import View
 
 MOST_LINES = 40
-"""Of one answer. The feed's entries are never cut short."""
+"""The longest answer. The feed's entries are never cut short."""
 _SPELLED_LENGTH = 140
 _FORMATTING = re.compile(r"\x03(?:\d{1,2}(?:,\d{1,2})?)?|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?")
 _GOES_ON = "… "
@@ -41,7 +41,7 @@ def cut(line: str, most: int) -> Iterator[str]:
 
 
 def draw(message: ChatMessage, nick_of: Callable[[str], str | None]) -> list[str]:
-    """An entry stays on one line, and a panel's lines are marked, so that nobody's words pass for somebody else's."""
+    """Give a message's lines. An entry gets one, and a panel's are marked, so that no text can pose as another's."""
     answer = [line for line in message.text.split("\n") if line]
     for title, *parts in map(plain_lines, message.panels):
         answer += [title, *(_IN_PANEL + part.strip() for part in parts)]
@@ -54,7 +54,7 @@ def draw(message: ChatMessage, nick_of: Callable[[str], str | None]) -> list[str
         for prompt in message.prompts:
             lead = prompt.text if prompt.optional or prompt.scene else "Your move."
             lines.append(f"{lead} Type: {_choices(view, prompt.offers)}" if prompt.offers else prompt.text)
-        for prompt, accounts in message.calls:
+        for prompt, accounts in message.pings:
             nicks = ", ".join(filter(None, map(nick_of, accounts)))
             due = view.due_text(prompt)
             lead = nicks or f"Waiting for {view.seat_name(prompt.seat)}"
@@ -76,7 +76,7 @@ def _choices(view: View, offers: Sequence[Offer]) -> str:
 
 
 def _differences(view: View, offers: Sequence[Offer]) -> list[str]:
-    """Name each offer by the words to type in its place; by its label, if that starts with them or there are none."""
+    """For each offer of one verb, give the values that set it apart, or its label if that starts with them."""
     fields = fields_of(view.grammar.command(offers[0].verb))
     varied = [each.name for each in fields if len({str(offer.values.get(each.name)) for offer in offers}) > 1]
     names = [each.name for each in fields if each.required and each.name in varied] or varied[:1]

@@ -1,4 +1,4 @@
-"""Who is in the bot's channels. A person is a connection: it keeps its identity through renames, and no further.
+"""Who is in the bot's channels. A person is a connection: its identity lasts through renames, until it quits.
 
 The server reports renames and quits only of those who share a channel with the bot, so nobody else is known here.
 """
@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass, field
 from string import ascii_lowercase, ascii_uppercase
 
-from diceless.fronts.chat.medium import GUEST
+from diceless.fronts.chat.transport import GUEST
 
 _RFC1459 = str.maketrans(ascii_uppercase + "[]\\^", ascii_lowercase + "{}|~")
 _STRICT = str.maketrans(ascii_uppercase + "[]\\", ascii_lowercase + "{}|")
@@ -26,12 +26,14 @@ class Person:
     """Their user@host, once they have joined or spoken in the bot's sight."""
     met: float = field(default_factory=time.monotonic)
     channels: set[str] = field(default_factory=set)
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Keeps their commands in order, and behind the check of who they are."""
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Keeps their commands in order, and makes them wait until the bot has checked who they are."""
     waiting: int = 0
-    proof: str = ""
-    """What tells this connection from any other, once the server has been asked."""
+    """How many of their messages have not been handled yet."""
+    fingerprint: str = ""
+    """A hash that tells this connection from any other; empty until WHOIS has answered."""
     asked: bool = False
+    """Whether the bot has tried to get that hash."""
 
 
 class Roster:
@@ -43,7 +45,7 @@ class Roster:
         self._people: dict[str, Person] = {}
 
     def fold(self, name: str) -> str:
-        """Follow the server's case mapping. Any other that is in use is for Unicode."""
+        """Lower-case a name by the server's case mapping. An unknown mapping is taken to be Unicode's."""
         return name.translate(_MAPPINGS[self.mapping]) if self.mapping in _MAPPINGS else name.lower()
 
     def place(self, channel: str) -> str:
@@ -58,7 +60,7 @@ class Roster:
     def named(self, nick: str) -> Person | None:
         return self._people.get(self.fold(nick))
 
-    def holding(self, account: str) -> Person | None:
+    def with_account(self, account: str) -> Person | None:
         """Give whoever has this account; of several connections, the one that spoke last."""
         return next((each for each in reversed(self._people.values()) if each.account == account), None)
 
@@ -71,7 +73,7 @@ class Roster:
         return person
 
     def rename(self, old: str, new: str) -> Person | None:
-        """Also move the person to the end, as the one that was heard from last."""
+        """Change a nick, and mark that person as the one who was heard from last."""
         person = self._people.pop(self.fold(old), None)
         self.quit(new)
         if person:
@@ -89,7 +91,7 @@ class Roster:
         self._people.pop(self.fold(nick), None)
 
     def close(self, channel: str) -> None:
-        """The bot has left a channel."""
+        """Forget a channel that the bot has left, and its members."""
         self.channels.pop(self.place(channel), None)
         for person in list(self._people.values()):
             self.leave(person.nick, channel)

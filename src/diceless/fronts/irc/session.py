@@ -1,4 +1,4 @@
-"""The bot on one connection: it follows who is where, and hands what they say to the host."""
+"""The bot on one connection: it follows who is where, and hands what they say to the dispatcher."""
 
 import asyncio
 import logging
@@ -8,12 +8,12 @@ from typing import Any
 
 from irctokens.line import Line
 
-from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import ChatMessage, Speaker, Undelivered
+from diceless.fronts.chat.dispatcher import Dispatcher
+from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
 from diceless.fronts.irc import lines
 from diceless.fronts.irc.address import Login
+from diceless.fronts.irc.connection import Connection
 from diceless.fronts.irc.identity import Identities
-from diceless.fronts.irc.link import Link
 from diceless.fronts.irc.roster import Person, Roster
 from diceless.kit.errors import DicelessError
 
@@ -29,23 +29,23 @@ _CANNOT_SEND = ("401", "404", "486", "531", "716")
 
 
 class Session:
-    def __init__(self, host: Host, link: Link, nick: str, granted: set[str]) -> None:
-        self._host, self._link, self.nick = host, link, nick
+    def __init__(self, dispatcher: Dispatcher, connection: Connection, nick: str, granted: set[str]) -> None:
+        self._dispatcher, self._connection, self.nick = dispatcher, connection, nick
         self._has_accounts = "account-tag" in granted
         self._has_whox = False
-        self.roster = Roster(host.lobby.medium.network)
-        self._identities = Identities(host.lobby, link, self.roster)
+        self.roster = Roster(dispatcher.chat.transport.network)
+        self._identities = Identities(dispatcher.chat, connection, self.roster)
         self._listed: set[str] = set()
         self._bounces: dict[str, int] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self, login: Login, channels: tuple[str, ...]) -> None:
-        """Serve until the link is lost."""
-        self._link.write("PING", "hello")
-        self._spawn(self._stay(login, channels))
+        """Serve until the connection is lost."""
+        self._connection.write("PING", "hello")
+        self._spawn(self._keep_joined(login, channels))
         try:
             while True:
-                line = await self._link.read()
+                line = await self._connection.read()
                 try:
                     self._read(line)
                 except DicelessError as error:
@@ -64,15 +64,17 @@ class Session:
             ours = isinstance(error, DicelessError)  # Any other message might quote a secret.
             logger.error("%s", error if ours else "An error in the bot", exc_info=None if ours else error)
 
-    async def _stay(self, login: Login, channels: tuple[str, ...]) -> None:
+    async def _keep_joined(self, login: Login, channels: tuple[str, ...]) -> None:
         """Get into each channel, and back in after a kick. Take the wanted nick back once it is free."""
         while True:
             for channel in channels:
                 if self.roster.place(channel) not in self.roster.channels:
-                    await self._link.paced(partial(self._link.write, "JOIN", channel, *login.channel_key.split()))
+                    await self._connection.paced(
+                        partial(self._connection.write, "JOIN", channel, *login.channel_key.split())
+                    )
             await asyncio.sleep(REJOIN_SECONDS)
             if not self._is_me(login.nick):
-                self._link.write("NICK", login.nick)
+                self._connection.write("NICK", login.nick)
 
     def _is_me(self, nick: str) -> bool:
         return self.roster.fold(nick) == self.roster.fold(self.nick)
@@ -94,7 +96,7 @@ class Session:
                 self._left(line.params[1] if line.command == "KICK" else nick, channel)
             case "QUIT", _:
                 roster.quit(nick)
-                self._host.relay.review()
+                self._dispatcher.relay.refresh_readers()
             case "NICK", [new, *_]:
                 if self._is_me(nick):
                     self.nick = new
@@ -133,8 +135,8 @@ class Session:
         logger.info("In %s as %s. Type !start GAME or !help there.", channel, self.nick)
         self.roster.channels[self.roster.place(channel)] = channel
         if self._has_accounts and self._has_whox:
-            self._link.write("WHO", channel, "%na")
-        self._host.relay.review()
+            self._connection.write("WHO", channel, "%na")
+        self._dispatcher.relay.refresh_readers()
 
     def _enter(self, nick: str, channel: str) -> Person:
         is_new = self.roster.named(nick) is None
@@ -148,7 +150,7 @@ class Session:
             self.roster.close(channel)
         else:
             self.roster.leave(nick, channel)
-        self._host.relay.review()
+        self._dispatcher.relay.refresh_readers()
 
     def _log_in(self, person: Person | None, account: str | None) -> None:
         if person and self._has_accounts:
@@ -170,14 +172,14 @@ class Session:
             self._spawn(self._hear(person, place, text))
         elif not person and not place and len(self._tasks) < _MOST_WAITING:
             advice = "Join the table's channel first. Only there can I tell you from whoever takes your nick next."
-            self._spawn(self._link.paced(partial(self._link.write, "NOTICE", nick, advice)))
+            self._spawn(self._connection.paced(partial(self._connection.write, "NOTICE", nick, advice)))
 
     async def _hear(self, person: Person, place: str, text: str) -> None:
         sent_as = person.account
         try:
-            async with person.turn:
+            async with person.lock:
                 # A guest may have been recognised meanwhile. A services account is the one that sent the message.
-                account = person.account if self._host.lobby.is_guest(sent_as) else sent_as
+                account = person.account if self._dispatcher.chat.is_guest(sent_as) else sent_as
                 channel = self.roster.channels.get(place, "")
                 who = Speaker(
                     account=account,
@@ -186,12 +188,12 @@ class Session:
                     moderates=partial(self._identities.is_operator, person, channel),
                     place=place,
                     place_name=channel,
-                    overheard=bool(place),
+                    in_channel=bool(place),
                 )
                 if place and not (text[0] == "!" and (text[1:2].isalpha() or text[1:2] == "?")):
-                    await self._host.overhear(who, text)
+                    await self._dispatcher.handle_talk(who, text)
                     return
-                await self._host.hear(who, text)
+                await self._dispatcher.handle_command(who, text)
         finally:
             person.waiting -= 1
         if not person.asked:
@@ -201,7 +203,7 @@ class Session:
 
     def target(self, to: str) -> str | None:
         """Give the channel of a place, or the nick that an account has at this moment."""
-        person = self.roster.holding(to)
+        person = self.roster.with_account(to)
         return person.nick if person else self.roster.channels.get(to)
 
     async def send(self, to: str, message: ChatMessage) -> None:
@@ -214,14 +216,14 @@ class Session:
                 raise Undelivered("they have left")
             key = self.roster.fold(target)
             bounces.setdefault(key, self._bounces.get(key, 0))
-            self._link.write("PRIVMSG", target, part)
+            self._connection.write("PRIVMSG", target, part)
 
         room = _LINE_BYTES - _LONGEST_FRAME - len(self.nick) - max(32, len((self.target(to) or "").encode()))
         try:
             for line in lines.draw(message, self.target):
                 for part in lines.cut(line, room):
-                    await self._link.paced(partial(write, part), is_private)
-            await self._link.confirm()
+                    await self._connection.paced(partial(write, part), is_private)
+            await self._connection.confirm()
         except OSError as error:
             raise Undelivered(str(error)) from None
         if any(self._bounces.get(key, 0) > before for key, before in bounces.items()):

@@ -20,12 +20,13 @@ from diceless.service.results import CommandFields
 class Choice(Struct, frozen=True):
     heading: str
     line: str
-    """As it would be typed."""
+    """The command, as it would be typed."""
     label: str
     detail: str
-    pressing: bool
+    urgent: bool
+    """Whether it is shown above the prompt, and not only by “more”."""
     command: CommandFields | None = None
-    """None if it is to switch seats."""
+    """None for a choice that switches seats."""
     prompt: str | None = None
     start: tuple[str, str] | None = None
     """If something is left to type: the line before and after the cursor."""
@@ -45,7 +46,7 @@ def choices(view: View, offered: Sequence[Offer]) -> list[Choice]:
 
 
 def _switches(view: View, prompts: Sequence[Prompt]) -> list[Choice]:
-    texts = {view.seat_name(prompt.seat): _worded(view, prompt) for prompt in prompts}
+    texts = {view.seat_name(prompt.seat): _prompt_line(view, prompt) for prompt in prompts}
     if len(texts) == 1:
         return [
             Choice(f"Waiting for {name}: {why}", f"{name}>", "Switch seat", "", True) for name, why in texts.items()
@@ -53,29 +54,27 @@ def _switches(view: View, prompts: Sequence[Prompt]) -> list[Choice]:
     return [Choice(f"Waiting for {listed(texts)}.", f"{name}>", "", why, True) for name, why in texts.items()]
 
 
-def _worded(view: View, prompt: Prompt) -> str:
-    """Give it on one line, so that no part of a goal can pass for an entry."""
+def _prompt_line(view: View, prompt: Prompt) -> str:
+    """Give a prompt's text and deadline on one line, so that no part of a goal can pass for an entry."""
     return " ".join(f"{prompt.text} {view.due_text(prompt)}".split())
 
 
-def _offers(view: View, prompts: Sequence[Prompt], pressing: bool) -> Iterator[Choice]:
-    return (_choice(view, offer, prompt, pressing) for prompt in prompts for offer in prompt.offers)
+def _offers(view: View, prompts: Sequence[Prompt], urgent: bool) -> Iterator[Choice]:
+    return (_choice(view, offer, prompt, urgent) for prompt in prompts for offer in prompt.offers)
 
 
-def _choice(view: View, offer: Offer, prompt: Prompt | None, pressing: bool) -> Choice:
+def _choice(view: View, offer: Offer, prompt: Prompt | None, urgent: bool) -> Choice:
     command, values = view.grammar.command(offer.verb), view.shortest(offer, prompt).values
     line, start = spell(command, values), unfinished(command, values, offer.ask)
     if start and not unfinished(command, values, ()):  # All that is left to type is optional.
         line = "…".join(start)
     key = prompt.version if prompt and not prompt.optional else None
-    heading = _worded(view, prompt) if prompt else ""
-    return Choice(
-        heading, line, offer.label, offer.detail, pressing, CommandFields(offer.verb, offer.values), key, start
-    )
+    heading = _prompt_line(view, prompt) if prompt else ""
+    return Choice(heading, line, offer.label, offer.detail, urgent, CommandFields(offer.verb, offer.values), key, start)
 
 
 def brief(view: View, found: Sequence[Choice], width: int, height: int) -> RenderableType:
-    """Draw what stands above the prompt, in about `height` lines: the number track, and the pressing choices."""
+    """Draw what stands above the prompt, in about `height` lines: the number track, and the urgent choices."""
     parts: list[RenderableType] = []
     if view.archived or view.paused:
         state = "archived, so it can only be read" if view.archived else "paused: “resume” goes on"
@@ -91,7 +90,7 @@ def brief(view: View, found: Sequence[Choice], width: int, height: int) -> Rende
     height -= 2 * len(parts)
     for choice in found:
         height -= 1 if shown and shown[-1].heading == choice.heading else 2 + min(len(choice.heading) // width, 1)
-        if not choice.pressing or height < 0:
+        if not choice.urgent or height < 0:
             break
         shown.append(choice)
     parts.append(listing(shown, width, short=True))

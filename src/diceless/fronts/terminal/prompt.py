@@ -17,7 +17,7 @@ from rich.console import Console
 
 from diceless.fronts.terminal import hints
 from diceless.fronts.terminal.rendering import text
-from diceless.fronts.terminal.screen import OWN_WORDS, SWITCH, Screen
+from diceless.fronts.terminal.session import PROMPT_COMMANDS, SWITCH, Session
 from diceless.kit.errors import DicelessError, Refused, Unavailable
 from diceless.kit.text.names import fold
 from diceless.kit.text.sanitising import harmless
@@ -26,13 +26,13 @@ from diceless.language.tokens import split
 from diceless.service.read.views import View
 from diceless.service.service import Service
 
-_LOOK_EVERY = 0.2  # seconds
+_POLL_EVERY = 0.2  # seconds
 _FEWEST_HINT_LINES, _MOST_HINT_LINES, _MENU_LINES = 6, 16, 4
 _keys = KeyBindings()
 
 
 def _empty(line: Buffer) -> None:
-    line.text = ""  # A reset alone tells nobody that the text has changed.
+    line.text = ""  # `reset` alone does not fire `on_text_changed`.
     line.reset()
 
 
@@ -57,35 +57,35 @@ def _preview(view: View, line: str) -> str:
 
 
 class Suggestions(Completer):
-    def __init__(self, screen: Screen) -> None:
-        self._screen = screen
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
-        line, view = document.text_before_cursor, self._screen.view
+        line, view = document.text_before_cursor, self._session.view
         if switch := SWITCH.fullmatch(line):
             line = switch[2]
         found = [(each.text, each.start - len(line), each.help) for each in view.complete(line)]
-        if len((filled := self._screen.start[0]).split()) > 1 and line == filled:
+        if len((filled := self._session.start[0]).split()) > 1 and line == filled:
             # A picked choice has left this value open: offer those that would do, each with what it would do.
             tried = [(word, start, _preview(view, line[: len(line) + start] + word)) for word, start, _ in found]
             found = [each for each in tried if each[2]] or found
-        own = OWN_WORDS | {f"{seat.name}>": "Switch to this seat" for seat in view.seats if seat.id != view.me.id}
+        own = PROMPT_COMMANDS | {f"{seat.name}>": "Switch to this seat" for seat in view.seats if seat.id != view.me.id}
         if not line[-1:].isspace():
             found += [(word, -len(line), does) for word, does in own.items() if fold(word).startswith(fold(line))]
         for word, start, does in found:
             yield Completion(harmless(word), start, display_meta=harmless(does))
 
 
-class Question:
-    """One line to be typed. Each has an editor of its own, so nothing of one seat's typing is left for the next."""
+class LineEditor:
+    """Reads one line. A new editor is made for each line, so nothing of one seat's typing is left for the next."""
 
-    def __init__(self, screen: Screen) -> None:
-        self._screen = screen
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._drawn: dict[tuple[int, int], StyleAndTextTuples] = {}
-        self._session: PromptSession[str] = PromptSession(
+        self._editor: PromptSession[str] = PromptSession(
             self._message,
-            history=InMemoryHistory(screen.history),
-            completer=Suggestions(screen),
+            history=InMemoryHistory(session.history),
+            completer=Suggestions(session),
             complete_style=CompleteStyle.MULTI_COLUMN,
             key_bindings=_keys,
             reserve_space_for_menu=_MENU_LINES,
@@ -93,51 +93,51 @@ class Question:
         )
 
     def ask(self) -> str:
-        before, after = map(harmless, self._screen.start)
-        self._screen.typing("")
-        self._screen.typing(before + after)
-        self._session.default_buffer.on_text_changed += lambda buffer: self._screen.typing(buffer.text)
-        return self._session.prompt(default=Document(before + after, len(before)), pre_run=self._begin)
+        before, after = map(harmless, self._session.start)
+        self._session.typing("")
+        self._session.typing(before + after)
+        self._editor.default_buffer.on_text_changed += lambda buffer: self._session.typing(buffer.text)
+        return self._editor.prompt(default=Document(before + after, len(before)), pre_run=self._begin)
 
     def _begin(self) -> None:
-        self._session.app.create_background_task(self._follow())
-        if self._screen.start[0]:
-            self._session.default_buffer.start_completion()
+        self._editor.app.create_background_task(self._follow())
+        if self._session.start[0]:
+            self._editor.default_buffer.start_completion()
 
     async def _follow(self) -> None:
         while True:
-            await asyncio.sleep(_LOOK_EVERY)
+            await asyncio.sleep(_POLL_EVERY)
             try:
-                if self._screen.has_news():
+                if self._session.has_news():
                     await run_in_terminal(self._catch_up)
             except Unavailable:
                 continue
             except DicelessError as error:  # The table or the seat is gone.
-                self._session.app.exit(exception=error)
+                self._editor.app.exit(exception=error)
                 return
 
     def _catch_up(self) -> None:
-        before = self._screen.choices
-        self._screen.catch_up()
+        before = self._session.choices
+        self._session.catch_up()
         self._drawn.clear()
-        if self._screen.choices != before and self._session.default_buffer.text.strip().isdecimal():
-            _empty(self._session.default_buffer)  # That number may now stand for something else.
+        if self._session.choices != before and self._editor.default_buffer.text.strip().isdecimal():
+            _empty(self._editor.default_buffer)  # That number may now stand for something else.
 
     def _message(self) -> StyleAndTextTuples:
-        screen, console = self._screen, self._screen.console
+        session, console = self._session, self._session.console
         width, height = size = console.size
         if size not in self._drawn:
-            room = min(_MOST_HINT_LINES, max(_FEWEST_HINT_LINES, height - 12 - screen.panel_lines))
+            room = min(_MOST_HINT_LINES, max(_FEWEST_HINT_LINES, height - 12 - session.panel_lines))
             with console.capture() as drawn:
                 console.print()
-                console.print(hints.brief(screen.view, screen.choices, width, room))
+                console.print(hints.brief(session.view, session.choices, width, room))
             self._drawn[size] = to_formatted_text(ANSI(drawn.get()))
-        seat = ("bold ansigreen", harmless(f"{screen.view.me.name}> "))
+        seat = ("bold ansigreen", harmless(f"{session.view.me.name}> "))
         return [*self._drawn[size], *self._form(), self._audience(), seat]
 
     def _audience(self) -> tuple[str, str]:
         """Say who will read the words that are being typed; until there are any, who would read a post."""
-        line, view = get_app().current_buffer.text, self._screen.view
+        line, view = get_app().current_buffer.text, self._session.view
         head, colon, words = line.partition(":")
         if SWITCH.match(line):
             return "", ""
@@ -150,7 +150,7 @@ class Question:
 
     def _form(self) -> StyleAndTextTuples:
         """Give the form of the command that is being typed, and what it would do."""
-        line, view, console = get_app().current_buffer.text, self._screen.view, self._screen.console
+        line, view, console = get_app().current_buffer.text, self._session.view, self._session.console
         with suppress(Refused):
             verb, head, rest = split(line)
             if head or rest is not None:
@@ -167,9 +167,9 @@ def plain_console() -> Console:
 
 
 def run_prompt(service: Service, table: str, seat: str) -> None:
-    screen = Screen(service, table, seat, plain_console())
-    screen.welcome()
+    session = Session(service, table, seat, plain_console())
+    session.welcome()
     with suppress(EOFError, KeyboardInterrupt):
-        while not screen.left:
-            screen.enter(Question(screen).ask())
-    screen.console.print(text(f"Everything is saved at the table {table}.", "dim"))
+        while not session.left:
+            session.enter(LineEditor(session).ask())
+    session.console.print(text(f"Everything is saved at the table {table}.", "dim"))

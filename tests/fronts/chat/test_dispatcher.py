@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from diceless.fronts.chat.host import Host
-from diceless.fronts.chat.medium import Speaker
+from diceless.fronts.chat.dispatcher import Dispatcher
+from diceless.fronts.chat.transport import Speaker
 from diceless.kit.text.plain import plain_lines
 from diceless.service.live import Live
 from tests.fronts.chat.people import until
@@ -15,15 +15,15 @@ from tests.support import Sitting
 
 
 class Network:
-    network, has_buttons, hears_talk, advice = "net:", False, True, ""
+    network, has_buttons, hears_talk, usage_hint = "net:", False, True, ""
 
     def __init__(self, live):
-        self.host, self.sent, self.fault = Host(live, self), [], None
+        self.dispatcher, self.sent, self.fault = Dispatcher(live, self), [], None
 
-    def cue(self, command, privately=False):
+    def as_typed(self, command, privately=False):
         return command
 
-    def reaches(self, to):
+    def can_reach(self, to):
         return True
 
     async def send(self, to, message):
@@ -34,8 +34,8 @@ class Network:
 
     async def say(self, name, text, place="net:#one"):
         reply = partial(self.send, name)
-        who = Speaker(account=f"net:{name}", name=name, reply=reply, place=place, overheard=bool(place))
-        return await self.host.hear(who, text)
+        who = Speaker(account=f"net:{name}", name=name, reply=reply, place=place, in_channel=bool(place))
+        return await self.dispatcher.handle_command(who, text)
 
 
 @pytest.fixture
@@ -52,8 +52,8 @@ async def net(t):
 async def test_two_who_join_at_once_get_a_ready_seat_each(net):
     await net.say("gil", "start karma sample")
     await asyncio.gather(net.say("una", "join"), net.say("vic", "join"))
-    assert [member.seat for member in net.host.lobby.access.members("table")] == [1, 2, 3]
-    assert not net.host.relay._turns
+    assert [member.seat for member in net.dispatcher.chat.access.members("table")] == [1, 2, 3]
+    assert not net.dispatcher.relay._locks
 
 
 async def test_a_damaged_table_stops_no_other_and_gets_no_stand_in(net, t):
@@ -71,7 +71,7 @@ async def test_the_log_never_quotes_an_unexpected_error(net, caplog):
     await net.say("gil", "start karma")
     await net.say("gil", "say: One.", place="")
     net.fault = ValueError("the abbot lies")
-    async with net.host.relay.running():
+    async with net.dispatcher.relay.running():
         await until(lambda: caplog.records)
     assert not any("abbot" in record.getMessage() for record in caplog.records)
 

@@ -11,27 +11,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from diceless.fronts.chat.relay import BACKLOG
-from diceless.fronts.irc import link
+from diceless.fronts.irc import connection
 from diceless.fronts.irc.address import Login, read_address
 from diceless.fronts.irc.lines import clean, cut
 from diceless.kit.errors import Refused
 from tests.fronts.chat.ircd import SLOW
-from tests.fronts.chat.people import BOT, Evening, until
+from tests.fronts.chat.people import BOT, IrcHarness, until
 from tests.servers import DICELESS, free_port
 
 
-async def test_control_characters_are_shown_as_text_and_the_bot_stays(evening):
-    gm, _ = await evening.seated("balance")
-    evening.table.play("bo> ooc: first")
-    evening.table.submit("bo", "ooc: one\r\nPART #temple\rQUIT\n\x01VERSION\x01 \x0304red\x02\u202e\x85!kick gm")
+async def test_control_characters_are_shown_as_text_and_the_bot_stays(irc):
+    gm, _ = await irc.seated("balance")
+    irc.table.play("bo> ooc: first")
+    irc.table.submit("bo", "ooc: one\r\nPART #temple\rQUIT\n\x01VERSION\x01 \x0304red\x02\u202e\x85!kick gm")
     assert await gm.hears("one") == "bo (ooc): one / PART #temple / QUIT / VERSION red / !kick gm"
     await gm.says("!seats", hears="At the table")
 
 
-async def test_a_long_post_arrives_whole_in_lines_that_fit(evening):
-    gm, _ = await evening.seated("balance")
+async def test_a_long_post_arrives_whole_in_lines_that_fit(irc):
+    gm, _ = await irc.seated("balance")
     text, start = "竹の寺🏯é" * 500 + "終", len(gm.public)
-    evening.table.play(f"gm> say: {text}")
+    irc.table.play(f"gm> say: {text}")
     await gm.hears("終")
     assert "".join(line.removeprefix("… ") for line in gm.public[start:]) == f"GM: {text}"
     assert max(map(len, gm.raw)) <= 512
@@ -48,46 +48,46 @@ def test_any_text_is_cut_into_harmless_parts(text, most):
     assert joined.replace(" ", "").lstrip("\u200b") == kept.replace(" ", "").lstrip("\u200b")
 
 
-async def test_a_post_is_not_echoed_to_the_channel_that_it_was_typed_in(evening):
-    gm, ann, _ = await evening.seated("balance", "ann")
+async def test_a_post_is_not_echoed_to_the_channel_that_it_was_typed_in(irc):
+    gm, ann, _ = await irc.seated("balance", "ann")
     await ann.says("!say: Typed aloud.")
     await ann.tells("say: Sent in private.", hears="Sent in private.")
-    evening.table.play("ann> say: Typed aloud.")
-    await evening.settled(gm)
+    irc.table.play("ann> say: Typed aloud.")
+    await irc.settled(gm)
     assert [line for line in gm.public if line.startswith("ann: ")] == ["ann: Sent in private.", "ann: Typed aloud."]
 
 
-async def test_after_an_outage_the_newest_entries_are_told_once_and_in_order(evening):
-    gm, _ = await evening.seated("balance")
-    await until(lambda: evening.channel.seen == evening.table.view(None).feed.last)
-    await evening.stop_bot()
-    evening.table.play("\n".join(f"gm> say: Post {n}." for n in range(100)))
+async def test_after_an_outage_the_newest_entries_are_told_once_and_in_order(irc):
+    gm, _ = await irc.seated("balance")
+    await until(lambda: irc.channel.seen == irc.table.view(None).feed.last)
+    await irc.stop_bot()
+    irc.table.play("\n".join(f"gm> say: Post {n}." for n in range(100)))
     start = len(gm.public)
-    await evening.start_bot()
+    await irc.start_bot()
     await gm.hears("Post 99.")
     assert f"without {100 - BACKLOG} earlier entries" in gm.public[start]
     assert gm.public[start + 1 :] == [f"GM: Post {n}." for n in range(100 - BACKLOG, 100)]
 
 
-async def test_entries_wait_while_the_bot_may_not_speak(evening):
-    operator = await evening.person("gm", "#side")
-    await evening.stop_bot()
-    await evening.start_bot(f"irc://127.0.0.1:{evening.network.port}/#temple,#side")
+async def test_entries_wait_while_the_bot_may_not_speak(irc):
+    operator = await irc.person("gm", "#side")
+    await irc.stop_bot()
+    await irc.start_bot(f"irc://127.0.0.1:{irc.network.port}/#temple,#side")
     await operator.sees("JOIN", "diceless@")
     await operator.says("!start balance called temple", is_told="You are the GM", to="#side")
     await operator.do("MODE #side +m")
-    evening.table.play("gm> say: Held back.")
-    await until(lambda: evening.bot._session._bounces)
+    irc.table.play("gm> say: Held back.")
+    await until(lambda: irc.bot._session._bounces)
     await operator.do(f"MODE #side +v {BOT}")
     await operator.hears("Held back.")
 
 
 async def test_the_bot_waits_for_a_slow_server_instead_of_flooding_it(new_network, tmp_path):
-    async with Evening(new_network(flood=SLOW), tmp_path / "diceless.db") as evening:
-        await evening.start_bot()
-        gm = await evening.person("gm")
+    async with IrcHarness(new_network(flood=SLOW), tmp_path / "diceless.db") as irc:
+        await irc.start_bot()
+        gm = await irc.person("gm")
         await gm.says("!start balance", is_told="You are the GM")
-        evening.table.play("gm> say: " + "word " * 3900 + "finis")
+        irc.table.play("gm> say: " + "word " * 3900 + "finis")
         await gm.hears("finis")
         assert not [line for line in gm.lines if line.command == "QUIT"]
 
@@ -99,24 +99,24 @@ async def test_lines_after_a_burst_are_paced(monkeypatch):
         nonlocal now
         now += seconds
 
-    monkeypatch.setattr(link, "time", SimpleNamespace(monotonic=lambda: now))
-    monkeypatch.setattr(link.asyncio, "sleep", sleep)
-    paced = link.Link(None, SimpleNamespace(is_closing=lambda: False), pace=2).paced
-    for _ in range(link.BURST + 3):
+    monkeypatch.setattr(connection, "time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(connection.asyncio, "sleep", sleep)
+    paced = connection.Connection(None, SimpleNamespace(is_closing=lambda: False), pace=2).paced
+    for _ in range(connection.BURST + 3):
         await paced(lambda: sent.append(now))
-    assert sent == [0] * link.BURST + [0.5, 1, 1.5]
+    assert sent == [0] * connection.BURST + [0.5, 1, 1.5]
 
 
 async def test_tls_and_sasl(new_network, tmp_path):
-    async with Evening(new_network(services=True), tmp_path / "diceless.db") as evening:
-        owner, port = await evening.person("keeper"), evening.network.tls_port
+    async with IrcHarness(new_network(services=True), tmp_path / "diceless.db") as irc:
+        owner, port = await irc.person("keeper"), irc.network.tls_port
         await owner.services("REGISTER sesame-bot bot@example.org", "900")
         with pytest.raises(Refused, match=r"certificate of localhost:\d+ is not trusted"):
-            await evening.start_bot(f"ircs://localhost:{port}/#temple")
+            await irc.start_bot(f"ircs://localhost:{port}/#temple")
         with pytest.raises(Refused, match="login as keeper was refused"):
-            await evening.start_bot(f"ircs://127.0.0.1:{port}/#temple", Login(BOT, "keeper", "wrong"))
-        await evening.start_bot(f"ircs://127.0.0.1:{port}/#temple", Login(BOT, "keeper", "sesame-bot"))
-        await owner.do(f"WHOIS {evening.bot._session.nick}")
+            await irc.start_bot(f"ircs://127.0.0.1:{port}/#temple", Login(BOT, "keeper", "wrong"))
+        await irc.start_bot(f"ircs://127.0.0.1:{port}/#temple", Login(BOT, "keeper", "sesame-bot"))
+        await owner.do(f"WHOIS {irc.bot._session.nick}")
         await owner.sees("330", "keeper")
 
 
@@ -126,13 +126,13 @@ def run_irc(tmp_path, url, *options, **environment):
 
 
 async def test_the_command_plays_and_stops_cleanly(new_network, tmp_path):
-    async with Evening(new_network(), tmp_path / "diceless.db") as evening:
-        gm = await evening.person("gm")
-        with run_irc(tmp_path, f"irc://127.0.0.1:{evening.network.port}/#temple", "--nick", "Monk") as process:
+    async with IrcHarness(new_network(), tmp_path / "diceless.db") as irc:
+        gm = await irc.person("gm")
+        with run_irc(tmp_path, f"irc://127.0.0.1:{irc.network.port}/#temple", "--nick", "Monk") as process:
             try:
                 await gm.sees("JOIN", "Monk!")
                 await gm.says("!START Karma", is_told="/msg Monk link")
-                await evening.settled(gm)
+                await irc.settled(gm)
             finally:
                 process.terminate()
             await gm.sees("QUIT", "Monk!")
@@ -161,15 +161,15 @@ async def test_a_server_that_knows_only_the_oldest_commands(tmp_path):
                 writer.write(b":gm!g@h NICK :ref\r\n:ref!g@h PRIVMSG Diceless :note: caf\xe9\r\n")
         writer.close()
 
-    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server, Evening(None, tmp_path / "d.db") as evening:
-        await evening.start_bot(f"irc://127.0.0.1:{server.sockets[0].getsockname()[1]}/#temple")
+    async with await asyncio.start_server(serve, "127.0.0.1", 0) as server, IrcHarness(None, tmp_path / "d.db") as irc:
+        await irc.start_bot(f"irc://127.0.0.1:{server.sockets[0].getsockname()[1]}/#temple")
         await until(lambda: "PRIVMSG ref :Note: café" in said, lambda: said)
 
 
 async def test_a_server_that_is_not_there_gets_a_sentence(tmp_path):
-    async with Evening(None, tmp_path / "diceless.db") as evening:
+    async with IrcHarness(None, tmp_path / "diceless.db") as irc:
         with pytest.raises(Refused, match=r"No connection to 127\.0\.0\.1"):
-            await evening.start_bot(f"irc://127.0.0.1:{free_port()}/#temple")
+            await irc.start_bot(f"irc://127.0.0.1:{free_port()}/#temple")
 
 
 @pytest.mark.parametrize(

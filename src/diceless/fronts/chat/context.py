@@ -1,7 +1,7 @@
-"""Which table and seat a speaker means."""
+"""What a chat command works with: the service, the network, and the speaker's table and seat."""
 
-from diceless.fronts.chat.medium import GUEST, ChatMessage, Medium, Speaker
 from diceless.fronts.chat.relay import Relay
+from diceless.fronts.chat.transport import GUEST, ChatMessage, Speaker, Transport
 from diceless.kit.errors import NotFound, Refused, Unreadable
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import listed
@@ -12,10 +12,10 @@ from diceless.service.read.views import View
 GUEST_CODE_DAYS = 90
 
 
-class Lobby:
-    def __init__(self, live: Live, medium: Medium) -> None:
-        self.live, self.service, self.medium, self.cue = live, live.service, medium, medium.cue
-        self.relay = Relay(live, medium)
+class ChatContext:
+    def __init__(self, live: Live, transport: Transport) -> None:
+        self.live, self.service, self.transport, self.as_typed = live, live.service, transport, transport.as_typed
+        self.relay = Relay(live, transport)
         self.access, self.channels = self.relay.access, self.relay.channels
         self.chosen: dict[str, str] = {}
         """For each account, the table that its private messages are for: where it last played."""
@@ -38,7 +38,7 @@ class Lobby:
         if channel := self.channels.at(who.place):
             return channel
         games = listed(self.service.games, "or")
-        raise Refused(f"There is no table here yet. Open one with {self.cue('start GAME')}: {games}.")
+        raise Refused(f"There is no table here yet. Open one with {self.as_typed('start GAME')}: {games}.")
 
     def need_place(self, who: Speaker) -> None:
         if not who.place:
@@ -55,8 +55,8 @@ class Lobby:
             raise self.no_seat()
         table = tables[0] if len(tables) == 1 else self.chosen.get(who.account, "")
         if table not in tables:
-            raise Refused(f"You sit at {listed(tables)}. Say which you mean with {self.cue('table NAME', True)}")
-        return seats.get(table) or self.service.view(table, PUBLIC)  # A damaged table now says so.
+            raise Refused(f"You sit at {listed(tables)}. Say which you mean with {self.as_typed('table NAME', True)}")
+        return seats.get(table) or self.service.view(table, PUBLIC)  # For a damaged table, this raises `Unreadable`.
 
     def seat(self, who: Speaker) -> View:
         if (view := self.view(who)).me.id == PUBLIC:
@@ -64,37 +64,37 @@ class Lobby:
         return view
 
     def no_seat(self) -> Refused:
-        join, link = self.cue("join"), self.cue("link CODE", True)
+        join, link = self.as_typed("join"), self.as_typed("link CODE", True)
         return Refused(f"You have no seat. Take one with {join} in the table's channel, or claim yours with {link}")
 
-    def run_by(self, who: Speaker) -> Channel:
-        """Give the channel, if the speaker is the GM of its table."""
+    def channel_as_gm(self, who: Speaker) -> Channel:
+        """Give the speaker's channel, or refuse unless they are the GM of its table."""
         channel = self.channel(who)
         if (view := self.view(who)).me.role != "gm":
             raise Refused(f"Only the GM, {view.gm.name}, can do that.")
         return channel
 
     def is_guest(self, account: str) -> bool:
-        return account.startswith(self.medium.network + GUEST)
+        return account.startswith(self.transport.network + GUEST)
 
     async def announce(self, who: Speaker, text: str) -> None:
-        """Tell the speaker's channel."""
-        await self.medium.send(who.place, ChatMessage(text=text))
-        if not who.overheard:
+        """Write to the speaker's channel, and confirm it to them if they asked out of its sight."""
+        await self.transport.send(who.place, ChatMessage(text=text))
+        if not who.in_channel:
             await who.reply(ChatMessage(text="Done."))
 
     async def answer(self, who: Speaker, message: ChatMessage) -> None:
         """Answer where the speaker asked. The message must hold nothing that the public may not know."""
-        await (self.medium.send(who.place, message) if who.overheard else who.reply(message))
+        await (self.transport.send(who.place, message) if who.in_channel else who.reply(message))
 
     async def welcome(self, who: Speaker, table: str, seat: int, text: str) -> None:
         """Greet someone in their new seat, with what they can do first."""
         self.chosen[who.account] = table
-        self.relay.holding.talk_about(who.account, table)
-        self.relay.review()
+        self.relay.guard.set_topic(who.account, table)
+        self.relay.refresh_readers()
         if self.is_guest(who.account):
             code = self.access.code(table, seat, GUEST_CODE_DAYS * 86400, maker=who.account)
-            link = self.cue(f"link {code}", True)
+            link = self.as_typed(f"link {code}", True)
             text += f"\nThe seat ends with your connection. Keep this secret, to get it back: {link}"
         greeting = ChatMessage(text=text, prompts=self.service.view(table, seat).own_prompts)
         await self.relay.tell((who.account, table, seat), who.reply, greeting)

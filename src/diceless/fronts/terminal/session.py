@@ -17,7 +17,7 @@ from diceless.service.read.views import View
 from diceless.service.results import CommandFields, Request
 from diceless.service.service import Service
 
-OWN_WORDS = {
+PROMPT_COMMANDS = {
     "more": "List everything that is offered",
     "board": "Show the conflicts and whatever else is in view",
     "quit": "Leave; everything is saved already (or Ctrl-D)",
@@ -27,7 +27,7 @@ _HELP = Panel(
     (
         Row("1, 2, …", "Pick a numbered choice"),
         Row("NAME>", "Switch to that seat, with a command after it if you like"),
-        *(Row(word, does) for word, does in OWN_WORDS.items()),
+        *(Row(word, does) for word, does in PROMPT_COMMANDS.items()),
         Row("Keys", "Tab completes, ↑ recalls, Alt-Enter starts a new line, Ctrl-C empties the line"),
     ),
 )
@@ -37,10 +37,10 @@ _WIPE_SCROLLBACK = "\x1b[3J"
 
 
 class _Held(Refused):
-    """The line's readers have changed since it was begun."""
+    """A line was not sent, since its audience changed while it was being typed."""
 
 
-class Screen:
+class Session:
     def __init__(self, service: Service, table: str, seat: str, console: Console) -> None:
         self._service, self.console = service, console
         self.view = service.view(table, service.seat(table, seat).id)
@@ -53,7 +53,8 @@ class Screen:
         self._histories: dict[int, list[str]] = defaultdict(list)
         self._seen: dict[int, int] = {}
         self._offered: tuple[Offer, ...] = ()
-        self._stranger = ""
+        self._unknown_seat = ""
+        """The unknown seat that the last line named. Naming it again creates it."""
         self._begun: dict[int, View] = {}
         """Each seat's view from when the line was begun. Its words are meant for the readers in that view."""
 
@@ -62,7 +63,7 @@ class Screen:
         return self._histories[self.view.me.id]
 
     def typing(self, line: str) -> None:
-        """Follow the line as it is typed, to know when it was begun."""
+        """Take each change of the line being typed. At its first character, record every seat's view."""
         if not line:
             self._begun = {}
         elif not self._begun:
@@ -90,7 +91,7 @@ class Screen:
         self.choices = hints.choices(view, self._offered)
 
     def has_news(self) -> bool:
-        """Look for what other processes and the clocks have done."""
+        """Act on deadlines that are due, and say whether the seat has anything new to be shown."""
         table, before = self.view.name, self.view
         self._service.listing(table)
         list(self._service.advance(table))
@@ -116,13 +117,13 @@ class Screen:
                 self._begun = {}  # A script's own lines may move its seats.
         except (Refused, Unavailable) as why:
             self._say(str(why), "red")
-            if self._stranger or isinstance(why, _Held):
+            if self._unknown_seat or isinstance(why, _Held):
                 self.start = (typed[typed.index(line) :], "")
 
     def _line(self, line: str) -> None:
-        stranger, self._stranger = self._stranger, ""
+        unknown_seat, self._unknown_seat = self._unknown_seat, ""
         if switch := SWITCH.fullmatch(line):
-            self._switch(switch[1].strip(), stranger)
+            self._switch(switch[1].strip(), unknown_seat)
             line = switch[2].strip()
         word = fold(line) if len(line) < 10 else ""
         if word.isascii() and word.isdecimal():
@@ -141,12 +142,12 @@ class Screen:
                 if word in ("help", "?"):
                     self._show(_HELP)
 
-    def _switch(self, name: str, stranger: str) -> None:
+    def _switch(self, name: str, unknown_seat: str) -> None:
         table = self.view.name
         try:
-            seat = self._service.seat(table, name, join=fold(name) == stranger)
+            seat = self._service.seat(table, name, join=fold(name) == unknown_seat)
         except NotFound:
-            self._stranger = fold(name)
+            self._unknown_seat = fold(name)
             raise Refused(f"{self._no_seat(name)} Or press Enter to seat {clipped(name)} as a new player.") from None
         if seat.id != self.view.me.id:
             self.view, self._offered = self._service.view(table, seat.id), ()

@@ -1,4 +1,7 @@
-"""What a bot hands to the shared code, and what it is handed back to draw."""
+"""The interface between the shared chat code and one network's bot: who spoke, and the messages to send.
+
+A "place" is a channel's id, and an "account" a person's. Both start with the network's prefix.
+"""
 
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol
@@ -10,15 +13,15 @@ from diceless.service.read.views import View
 from diceless.service.results import Entry, Readers
 
 GUEST = "guest:"
-"""After the network's name, it marks an account that lasts only as long as one connection."""
+"""Follows the network's prefix in an account that lasts only as long as one connection."""
 
 
 class Undelivered(Exception):
-    """A message may not have arrived. It is never sent anywhere else instead."""
+    """A message may not have arrived. It may be private, so it must never be sent anywhere else instead."""
 
 
 class ChatMessage(Struct, frozen=True, kw_only=True):
-    """The parts are drawn in this order."""
+    """A message that each bot renders in its own way, with the parts in this order."""
 
     entries: Sequence[Entry] = ()
     text: str = ""
@@ -30,14 +33,14 @@ class ChatMessage(Struct, frozen=True, kw_only=True):
     """Buttons for the bot's own commands: each label, with the command as it is typed."""
     prompts: Sequence[Prompt] = ()
     """In private: what the reader may do now."""
-    calls: Sequence[tuple[Prompt, Sequence[str]]] = ()
+    pings: Sequence[tuple[Prompt, Sequence[str]]] = ()
     """In a channel: what is awaited, with the accounts to ping."""
     view: View | None = None
-    """The reader's, if there are offers, answers, prompts or calls."""
+    """The reader's view. It must be set if there are offers, answers, prompts or pings."""
     table: str = ""
-    """Named for a reader who sits at several."""
+    """The table's name, set only if the reader sits at several tables."""
     check: Callable[[], object] = lambda: None
-    """Call it just before each part is sent. It raises `NotFound` if the reader has lost their seat meanwhile."""
+    """Called just before each part is sent, to raise `NotFound` if the reader has lost their seat meanwhile."""
 
 
 Send = Callable[[ChatMessage], Awaitable[None]]
@@ -49,30 +52,30 @@ class Speaker(Struct, frozen=True, kw_only=True):
     account: str
     name: str
     reply: Send
-    """To this person alone."""
+    """Sends a message to this person alone."""
     moderates: Callable[[], Awaitable[bool]] | None = None
-    """Is the channel theirs to run?"""
+    """Asks the network whether this person is a moderator of the channel."""
     place: str = ""
     """The channel; empty in private."""
     place_name: str = ""
-    overheard: bool = False
-    """Everyone in the channel could read it."""
+    in_channel: bool = False
+    """Whether everyone in the channel could read what was said."""
 
 
-class Medium(Protocol):
-    """A chat network."""
+class Transport(Protocol):
+    """What a bot for one chat network provides."""
 
     network: str
-    """The start of all its places and accounts."""
+    """The prefix of this network's channel and account ids."""
     has_buttons: bool
     hears_talk: bool
-    advice: str
-    """How commands are given here, for the help."""
+    usage_hint: str
+    """How commands are given on this network, for the help."""
 
-    def cue(self, command: str, privately: bool = False) -> str:
-        """Write a command as it is typed here."""
+    def as_typed(self, command: str, privately: bool = False) -> str:
+        """Write a command as it is typed on this network."""
 
-    def reaches(self, to: str) -> bool:
+    def can_reach(self, to: str) -> bool:
         """Can this place or account be written to just now?"""
 
     async def send(self, to: str, message: ChatMessage) -> None:

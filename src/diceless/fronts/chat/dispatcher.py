@@ -1,4 +1,4 @@
-"""What someone said to a bot: a command of its own, a table's command, or ordinary talk."""
+"""Routing what someone said: to one of the bot's own commands, to their table, or to the stored channel talk."""
 
 import logging
 import re
@@ -8,10 +8,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.chat.medium import ChatMessage, Medium, Speaker, Undelivered
-from diceless.fronts.chat.playing import Play, read
-from diceless.fronts.chat.verbs import GRAMMAR, ChatCommand
+from diceless.fronts.chat.bot_commands import GRAMMAR, ChatCommand
+from diceless.fronts.chat.context import ChatContext
+from diceless.fronts.chat.table_commands import CommandRunner, read
+from diceless.fronts.chat.transport import ChatMessage, Speaker, Transport, Undelivered
 from diceless.kit.commands import Command, verb_of
 from diceless.kit.display import Panel, Row, Section
 from diceless.kit.errors import DicelessError, Refused
@@ -29,13 +29,13 @@ logger = logging.getLogger(__name__)
 _CODE = re.compile(r"(?<![a-z0-9])[a-z0-9]{4}(?:-?[a-z0-9]{4}){3}(?![a-z0-9])", re.IGNORECASE)
 
 
-class Host:
-    def __init__(self, live: Live, medium: Medium) -> None:
-        self._live, self._medium = live, medium
-        self.lobby = Lobby(live, medium)
-        self.relay = self.lobby.relay
+class Dispatcher:
+    def __init__(self, live: Live, transport: Transport) -> None:
+        self._live, self._transport = live, transport
+        self.chat = ChatContext(live, transport)
+        self.relay = self.chat.relay
 
-    async def hear(
+    async def handle_command(
         self,
         who: Speaker,
         given: str | CommandFields,
@@ -45,19 +45,19 @@ class Host:
     ) -> bool:
         """Carry out a command, and say whether it was accepted.
 
-        A button knows its `view`, its `prompt`, and the key of the readers that were `shown`.
+        For a button, the caller gives the seat's `view`, the `prompt`'s version, and the key of the readers `shown`.
         """
         with suppress(Undelivered):
-            async with self.relay.turn(who.account):
+            async with self.relay.lock(who.account):
                 try:
-                    if who.overheard and await self._burn_codes(who, str(given)):
+                    if who.in_channel and await self._revoke_codes(who, str(given)):
                         return False
                     if view is None and await self._own_command(who, given):
                         return True
-                    return await Play(self.lobby, who, view or self.lobby.view(who)).give(given, prompt, shown)
+                    return await CommandRunner(self.chat, who, view or self.chat.view(who)).run(given, prompt, shown)
                 except DicelessError as why:
-                    text = f"{who.name}: {why}" if who.overheard else str(why)
-                    await self.lobby.answer(who, ChatMessage(text=text))
+                    text = f"{who.name}: {why}" if who.in_channel else str(why)
+                    await self.chat.answer(who, ChatMessage(text=text))
                 except Undelivered:
                     raise
                 except Exception:
@@ -67,25 +67,26 @@ class Host:
                     )
         return False
 
-    async def overhear(self, who: Speaker, text: str) -> None:
-        """Take a channel's ordinary talk. It is stored only from a seat, and only if the channel has been told so."""
+    async def handle_talk(self, who: Speaker, text: str) -> None:
+        """Store a line of ordinary talk as a post, if the speaker has a seat and the GM has turned on “record”."""
         with suppress(Undelivered, DicelessError):
-            if await self._burn_codes(who, text):
+            if await self._revoke_codes(who, text):
                 return
-            if (channel := self.lobby.channels.at(who.place)) and channel.talk:
-                async with self.relay.turn(who.account):
-                    view = self.lobby.seat(who)
+            if (channel := self.chat.channels.at(who.place)) and channel.talk:
+                async with self.relay.lock(who.account):
+                    view = self.chat.seat(who)
                     if not view.me.scene:
                         post = CommandFields("ooc" if view.me.role == "spectator" else channel.talk, {"text": text})
                         request = Request(channel.table, view.me.id, post, readers=view.readers.key)
-                        await self.relay.submit_aloud(who.place, request, text)
+                        await self.relay.submit_from_channel(who.place, request, text)
 
-    async def _burn_codes(self, who: Speaker, text: str) -> bool:
-        if not sum(map(self.lobby.access.cancel_code, _CODE.findall(text))):
+    async def _revoke_codes(self, who: Speaker, text: str) -> bool:
+        """Revoke any seat codes in a line that the channel has read, and say whether there were any."""
+        if not sum(map(self.chat.access.cancel_code, _CODE.findall(text))):
             return False
-        again = self._medium.cue("link CODE", True)
+        again = self._transport.as_typed("link CODE", True)
         text = f"{who.name}: everyone could read that code, so it no longer works. Get another, and use {again}"
-        await self._medium.send(who.place, ChatMessage(text=text))
+        await self._transport.send(who.place, ChatMessage(text=text))
         return True
 
     async def _own_command(self, who: Speaker, given: str | CommandFields) -> bool:
@@ -97,46 +98,46 @@ class Host:
             return await self._help(
                 who, str(given.values.get("command", "")) if isinstance(given, CommandFields) else rest
             )
-        if fold(verb) not in GRAMMAR.commands or self._is_the_games(who, given, fold(verb), rest):
+        if fold(verb) not in GRAMMAR.commands or self._is_game_verb(who, given, fold(verb), rest):
             return False
         command = read(GRAMMAR, given)
         assert isinstance(command, ChatCommand)
-        await command.run(self.lobby, who)
+        await command.run(self.chat, who)
         return True
 
-    def _is_the_games(self, who: Speaker, given: str | CommandFields, verb: str, rest: str) -> bool:
-        """A game may have a verb of the same name, such as `join`. Typed by someone with a seat, it is the game's."""
+    def _is_game_verb(self, who: Speaker, given: str | CommandFields, verb: str, rest: str) -> bool:
+        """Is a verb that the bot and the game share, such as `join`, the game's? Yes, if a seated person typed it."""
         with suppress(Refused):
-            grammar = self.lobby.seat(who).grammar
+            grammar = self.chat.seat(who).grammar
             return isinstance(given, str) and verb in grammar.commands and bool(rest.strip() or grammar.parse(given))
         return False
 
     async def _help(self, who: Speaker, topic: str) -> bool:
-        """Help is the same for everyone, so it is given where it was asked for."""
+        """Answer “help” where it was asked, which is safe since help holds no secrets."""
         panels: list[Panel] = []
         own = GRAMMAR.commands.get(fold(topic).lstrip("!/"))
         try:
-            view = self.lobby.view(who)
+            view = self.chat.view(who)
         except Refused:
             rows = tuple(Row(usage(each), summary(each)) for each in map(GRAMMAR.command, ("start", "join", "link")))
-            games = Row("Games", ", ".join(self.lobby.service.games))
+            games = Row("Games", ", ".join(self.chat.service.games))
             panels.append(self._details(own) if own else Panel("Getting started", (*rows, games)))
         else:
             panels += [self._details(own)] if own else []
             if not own or verb_of(own) in view.grammar.commands:
                 asked = CommandFields("help", {"command": topic.strip().lstrip("!/")})
-                result = await self._live.submit(Request(view.name, PUBLIC if who.overheard else view.me.id, asked))
+                result = await self._live.submit(Request(view.name, PUBLIC if who.in_channel else view.me.id, asked))
                 if not result.ok:
                     raise Refused(result.reply)
                 panels += result.panels
             if not topic.strip():
-                panels.append(Panel("In chat", (Row("", self._medium.advice),), ", ".join(GRAMMAR.commands)))
-        await self.lobby.answer(who, ChatMessage(panels=panels))
+                panels.append(Panel("In chat", (Row("", self._transport.usage_hint),), ", ".join(GRAMMAR.commands)))
+        await self.chat.answer(who, ChatMessage(panels=panels))
         return True
 
     def _details(self, command: type[Command[Any]]) -> Panel:
         """Give the help of a bot command, with an installed game's name for each `{game}` in its examples."""
-        panel, games = details(command), cycle(self.lobby.service.games)
+        panel, games = details(command), cycle(self.chat.service.games)
         examples = tuple(Row("", each.format(game=next(games))) for each in command.examples)
         return replace(panel, parts=(*panel.parts[:-1], Section("Examples", examples)))
 

@@ -8,20 +8,20 @@ from contextlib import suppress
 from irctokens.line import Line, build, tokenise
 
 BURST = 12
-"""Lines that may go out at once, and that may be on their way unconfirmed."""
+"""The most lines that are sent without a pause, and the most that the server may not yet have confirmed."""
 QUIET_SECONDS = 60
 
 
-class Link:
+class Connection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, pace: float) -> None:
         self._reader, self._writer, self._pace = reader, writer, pace
         self._allowance, self._counted = float(BURST), time.monotonic()
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._written = self._confirmed = 0
         self._pong: asyncio.Event | None = None
         self._answers_pings = False
         self._caught_up = False
-        """True until the next wait, so that lines which go out together share one PING."""
+        """Whether all the server's lines were read in this turn of the event loop, so no new PING is needed."""
 
     def close(self) -> None:
         self._writer.close()
@@ -29,7 +29,7 @@ class Link:
             self._pong.set()
 
     async def read(self) -> Line:
-        """Give the next line, or raise `OSError` once the link is dead. Pings are dealt with here."""
+        """Give the next line, or raise `OSError` once the connection is dead. Pings are dealt with here."""
         while True:
             try:
                 data = await self._next_line()
@@ -59,7 +59,7 @@ class Link:
         raise ConnectionError("the server stopped answering")
 
     def write(self, command: str, *params: str) -> None:
-        """Send a line of the protocol's own at once."""
+        """Send a line at once, without pacing."""
         if not self._writer.is_closing():
             self._writer.write(build(command, list(params)).format().encode(errors="replace") + b"\r\n")
 
@@ -68,7 +68,7 @@ class Link:
 
         With `catch_up`, all that the server has to report is read first, since a nick may have changed hands.
         """
-        async with self._turn:
+        async with self._lock:
             now = time.monotonic()
             self._allowance = min(BURST, self._allowance + (now - self._counted) * self._pace) - 1
             self._counted = now

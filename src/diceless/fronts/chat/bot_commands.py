@@ -1,4 +1,4 @@
-"""The bots' own commands: opening a table in a channel, getting a seat at it, and answering for held words."""
+"""The bots' own commands: opening a table in a channel, getting a seat at it, and sending or discarding held posts."""
 
 import sys
 from contextlib import suppress
@@ -6,9 +6,9 @@ from itertools import count
 from typing import Annotated, ClassVar, Literal
 from urllib.parse import urlsplit
 
-from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.chat.medium import ChatMessage, Speaker, Undelivered
-from diceless.fronts.chat.playing import Play, start_of
+from diceless.fronts.chat.context import ChatContext
+from diceless.fronts.chat.table_commands import CommandRunner, start_of
+from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
 from diceless.kit import limits
 from diceless.kit.commands import Command, Flag, Keyword, Subject, declared
 from diceless.kit.errors import Refused
@@ -26,24 +26,24 @@ _STORED = "What seated people say in this channel is stored with the table, and 
 
 
 class ChatCommand(Command[None], frozen=True):
-    """A refusal of one may be read out in the channel, so none names anything that the public may not know."""
+    """One of the bot's own commands. Its refusals may be shown in the channel, so they must hold no secrets."""
 
     role = "anyone"
     suggests: ClassVar[bool] = False
 
     @classmethod
-    def suggest(cls, lobby: Lobby, who: Speaker) -> list[str]:
-        """Give the values of its subject, if it `suggests` any."""
+    def suggest(cls, chat: ChatContext, who: Speaker) -> list[str]:
+        """Give the values to autocomplete after the verb. A command that has any also sets `suggests`."""
         return []
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
         raise NotImplementedError
 
 
-def _need_free_channel(lobby: Lobby, who: Speaker) -> None:
-    lobby.need_place(who)
-    if channel := lobby.channels.at(who.place):
-        join, stop = lobby.cue("join"), lobby.cue("stop")
+def _need_free_channel(chat: ChatContext, who: Speaker) -> None:
+    chat.need_place(who)
+    if channel := chat.channels.at(who.place):
+        join, stop = chat.as_typed("join"), chat.as_typed("stop")
         raise Refused(f"This channel has a table, {channel.table}. Take a seat with {join}, or its GM can {stop} it.")
 
 
@@ -57,36 +57,36 @@ class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
     called: Annotated[str, Keyword(help="The table's name; by default the channel's", shown="NAME")] = ""
 
     @classmethod
-    def suggest(cls, lobby: Lobby, who: Speaker) -> list[str]:
-        return list(lobby.service.games)
+    def suggest(cls, chat: ChatContext, who: Speaker) -> list[str]:
+        return list(chat.service.games)
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        _need_free_channel(lobby, who)
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        _need_free_channel(chat, who)
         if not self.game:
-            choices = (lobby.cue(f"start {each}") for each in lobby.service.games)
+            choices = (chat.as_typed(f"start {each}") for each in chat.service.games)
             raise Refused(f"Name the game: {listed(choices, 'or')}.")
-        game, name = lobby.service.game(self.game), self.called or _free_name(lobby, who.place_name)
-        table = lobby.service.create(name, game.name, gm=who.name, sample=self.sample).name
-        lobby.access.admit(who.account, table, GM_SEAT)
-        lobby.channels.link(who.place, table, is_open=True)
-        lobby.channels.change(who.place, seen=0)
+        game, name = chat.service.game(self.game), self.called or _free_name(chat, who.place_name)
+        table = chat.service.create(name, game.name, gm=who.name, sample=self.sample).name
+        chat.access.admit(who.account, table, GM_SEAT)
+        chat.channels.link(who.place, table, is_open=True)
+        chat.channels.change(who.place, seen=0)
         try:
-            await lobby.medium.send(
+            await chat.transport.send(
                 who.place,
                 ChatMessage(
                     text=f"{who.name} opens the table {table}, to play {game.title} as its GM. "
-                    f"Take a seat with {lobby.cue('join')}; {lobby.cue('help')} lists the commands."
+                    f"Take a seat with {chat.as_typed('join')}; {chat.as_typed('help')} lists the commands."
                 ),
             )
         finally:
-            await lobby.welcome(
+            await chat.welcome(
                 who, table, GM_SEAT, f"You are the GM of {table}. Whatever is secret comes to you alone."
             )
 
 
-def _free_name(lobby: Lobby, channel: str) -> str:
+def _free_name(chat: ChatContext, channel: str) -> str:
     name = "".join(c if c.isalnum() else "-" for c in channel[: limits.NAME - 10]).strip("-") or "table"
-    taken = {fold(each.name) for each in lobby.service.tables()}
+    taken = {fold(each.name) for each in chat.service.tables()}
     return next(each for n in count(1) if fold(each := name if n == 1 else f"{name}-{n}") not in taken)
 
 
@@ -97,36 +97,38 @@ class Join(ChatCommand, frozen=True, kw_only=True, tag="join"):
     name: Annotated[str, Subject(help="Your name at the table; by default your name here")] = ""
     spectator: Annotated[bool, Flag(help="Only watch, and talk out of character")] = False
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        channel, view = lobby.channel(who), lobby.view(who)
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        channel, view = chat.channel(who), chat.view(who)
         if view.me.id != PUBLIC:
-            raise Refused(f"You already have a seat, as {view.me.name}. {lobby.cue('waiting')} shows what to do next.")
-        link = lobby.cue("link CODE", True)
+            raise Refused(
+                f"You already have a seat, as {view.me.name}. {chat.as_typed('waiting')} shows what to do next."
+            )
+        link = chat.as_typed("link CODE", True)
         if not channel.open:
-            door = lobby.cue("door open")
+            door = chat.as_typed("door open")
             raise Refused(f"The door is closed. Ask the GM for {door}, or for a code to use with {link}")
         name = self.name or who.name
-        ready = None if self.spectator or self.name else _ready_seat(lobby, view)
+        ready = None if self.spectator or self.name else _ready_seat(chat, view)
         if not ready and fold(name) in {fold(each.name) for each in view.seats}:
             raise Refused(
-                f"The seat {name} is taken. For a new one, type {lobby.cue('join NAME')} with another name. "
+                f"The seat {name} is taken. For a new one, type {chat.as_typed('join NAME')} with another name. "
                 f"If it is yours, use its code, or one from the GM: {link}"
             )
-        seat = ready or lobby.service.join(view.name, name, "spectator" if self.spectator else "player")
-        lobby.access.admit(who.account, view.name, seat.id)  # Before any wait, or the next to join gets it too.
+        seat = ready or chat.service.join(view.name, name, "spectator" if self.spectator else "player")
+        chat.access.admit(who.account, view.name, seat.id)  # Before any await, or two could get one seat.
         if ready:
             with suppress(Undelivered):
-                await lobby.medium.send(who.place, ChatMessage(text=f"{who.name} takes the ready seat {seat.name}."))
+                await chat.transport.send(who.place, ChatMessage(text=f"{who.name} takes the ready seat {seat.name}."))
         text = f"You sit at {view.name} as {seat.name}. " + _STORED * bool(channel.talk)
-        await lobby.welcome(who, view.name, seat.id, text.strip())
+        await chat.welcome(who, view.name, seat.id, text.strip())
 
 
-def _ready_seat(lobby: Lobby, view: View) -> Seat | None:
+def _ready_seat(chat: ChatContext, view: View) -> Seat | None:
     """Give one of a sample adventure's seats that nobody has had, and that holds no secrets."""
-    had = {member.seat for member in lobby.access.members(view.name)}
-    had |= {each.id for each in view.seats if lobby.channels.memory(view.name, each.id)}  # Signed out since.
+    had = {member.seat for member in chat.access.members(view.name)}
+    had |= {each.id for each in view.seats if chat.channels.memory(view.name, each.id)}  # Once used in chat.
     free = (each for each in view.seats if view.sample and each.role == "player" and each.id not in had)
-    return next((each for each in free if not lobby.service.view(view.name, each.id).feed.private_after(0)), None)
+    return next((each for each in free if not chat.service.view(view.name, each.id).feed.private_after(0)), None)
 
 
 class Link(ChatCommand, frozen=True, kw_only=True, tag="link"):
@@ -136,26 +138,26 @@ class Link(ChatCommand, frozen=True, kw_only=True, tag="link"):
     examples = ("link 7hq2-m4xe-9kda-p3wn",)
     code: Annotated[str, Subject(help="The one-time code")]
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        if who.overheard:
-            lobby.access.cancel_code(self.code)
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        if who.in_channel:
+            chat.access.cancel_code(self.code)
             raise Refused(
-                f"A code that the channel has seen no longer works. Send a new one: {lobby.cue('link CODE', True)}"
+                f"A code that the channel has seen no longer works. Send a new one: {chat.as_typed('link CODE', True)}"
             )
-        key = lobby.access.check_code(self.code)
-        if key and (held := lobby.seats(who.account).get(key.table or "")):
+        key = chat.access.check_code(self.code)
+        if key and (held := chat.seats(who.account).get(key.table or "")):
             raise Refused(f"You already sit at {held.name}, as {held.me.name}. The code has not been used.")
-        member = lobby.access.claim(who.account, self.code)
-        view = lobby.service.view(member.table, member.seat)
-        others = [each for each in lobby.access.members(view.name, seat=member.seat) if each.account != who.account]
-        lost = [each for each in others if lobby.is_guest(each.account)]
-        lobby.access.mark_seen(member, max((each.seen for each in lost), default=view.feed.last))
+        member = chat.access.claim(who.account, self.code)
+        view = chat.service.view(member.table, member.seat)
+        others = [each for each in chat.access.members(view.name, seat=member.seat) if each.account != who.account]
+        lost = [each for each in others if chat.is_guest(each.account)]
+        chat.access.mark_seen(member, max((each.seen for each in lost), default=view.feed.last))
         for each in lost:
-            lobby.access.dismiss(view.name, account=each.account)
+            chat.access.dismiss(view.name, account=each.account)
         text = f"You sit at {view.name} as {view.me.name}."
-        if view.me.role == "gm" and all(each.table != view.name for each in lobby.channels.every()):
-            text += f" To play it in a channel, type {lobby.cue('host')} there."
-        await lobby.welcome(who, view.name, member.seat, text)
+        if view.me.role == "gm" and all(each.table != view.name for each in chat.channels.every()):
+            text += f" To play it in a channel, type {chat.as_typed('host')} there."
+        await chat.welcome(who, view.name, member.seat, text)
 
 
 class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
@@ -164,26 +166,26 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
     examples = ("code", "code for bo")
     seat: Annotated[str, Keyword(word="for", help="GM: the seat to make it for. That seat is told", shown="SEAT")] = ""
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        view = lobby.seat(who)
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        view = chat.seat(who)
         seats = {each.name: each for each in view.seats}
         seat = seats[find(self.seat, seats, "seat")] if self.seat else view.me
         if seat.id != view.me.id:
             if view.me.role != "gm":
                 raise Refused("Only the GM can make a code for another seat.")
-            # Whoever holds the code can read that seat's whispers, so it is never made in silence.
+            # Whoever holds the code can read that seat's whispers, so the seat is always told.
             whisper = CommandFields(
                 "whisper", {"to": f"@{seat.name}", "text": "I have made a code that opens your seat."}
             )
-            told = await lobby.live.submit(Request(view.name, view.me.id, whisper))
+            told = await chat.live.submit(Request(view.name, view.me.id, whisper))
             if not told.ok:
                 raise Refused(told.reply)
-        code = lobby.access.code(view.name, seat.id, maker=who.account)
+        code = chat.access.code(view.name, seat.id, maker=who.account)
         text = (
             f"The code for {seat.name} at {view.name} is {code}. It works once, within {CODE_SECONDS // 86400} days: "
         )
         await who.reply(
-            ChatMessage(text=f"{text}on the web table's /seat page, or with {lobby.cue('link CODE', True)}")
+            ChatMessage(text=f"{text}on the web table's /seat page, or with {chat.as_typed('link CODE', True)}")
         )
 
 
@@ -192,13 +194,13 @@ class Web(ChatCommand, frozen=True, kw_only=True, tag="web"):
 
     examples = ("web",)
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        view = lobby.seat(who)
-        if (url := lobby.access.server_url()) is None:
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        view = chat.seat(who)
+        if (url := chat.access.server_url()) is None:
             raise Refused(
                 "This table is not on the web yet. Whoever runs this bot can start “diceless serve” on its database."
             )
-        link = url + lobby.access.link(view.name, view.me.id, maker=who.account)
+        link = url + chat.access.link(view.name, view.me.id, maker=who.account)
         text = (
             f"{link} opens your seat, {view.me.name} at {view.name}. "
             f"It works once, within {CODE_SECONDS // 86400} days. Keep it to yourself."
@@ -211,10 +213,10 @@ class Web(ChatCommand, frozen=True, kw_only=True, tag="web"):
 Which = Annotated[str, Subject(help="Its number, or “all”, if several are held", shown="N")]
 
 
-async def _chosen(lobby: Lobby, who: Speaker, verb: str, which: str) -> list[tuple[View, Held]]:
-    """Give the held commands that are meant. If that is not clear, say so in private, and give none."""
-    views = [lobby.seat(who)] if who.place or which else list(lobby.seats(who.account).values())
-    held = [(view, each) for view in views for each in lobby.relay.holding.held(view)]
+async def _chosen(chat: ChatContext, who: Speaker, verb: str, which: str) -> list[tuple[View, Held]]:
+    """Give the held commands that `which` means. If that is unclear, ask the speaker in private, and give none."""
+    views = [chat.seat(who)] if who.place or which else list(chat.seats(who.account).values())
+    held = [(view, each) for view in views for each in chat.relay.guard.held(view)]
     if fold(which) == "all" or (not which and len(held) == 1):
         chosen = held
     else:
@@ -232,9 +234,9 @@ class Send(ChatCommand, frozen=True, kw_only=True, tag="send"):
     examples = ("send", "send 2", "send all")
     which: Which = ""
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        for view, held in await _chosen(lobby, who, "send", self.which):
-            await Play(lobby, who, lobby.service.view(view.name, view.me.id)).send(held)
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        for view, held in await _chosen(chat, who, "send", self.which):
+            await CommandRunner(chat, who, chat.service.view(view.name, view.me.id)).send(held)
 
 
 class Discard(ChatCommand, frozen=True, kw_only=True, tag="discard"):
@@ -243,11 +245,11 @@ class Discard(ChatCommand, frozen=True, kw_only=True, tag="discard"):
     examples = ("discard", "discard 2", "discard all")
     which: Which = ""
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        if chosen := await _chosen(lobby, who, "discard", self.which):
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        if chosen := await _chosen(chat, who, "discard", self.which):
             for view, held in chosen:
-                lobby.relay.holding.release(view, held)
-            lobby.relay.holding.knows_readers(who.account, view)
+                chat.relay.guard.release(view, held)
+            chat.relay.guard.knows_readers(who.account, view)
             await who.reply(ChatMessage(text=f"Discarded. What you post is now read by {view.readers.text}."))
 
 
@@ -259,22 +261,22 @@ class Host(ChatCommand, frozen=True, kw_only=True, tag="host"):
     table: Annotated[str, Subject(help="The table, if you are the GM of several")] = ""
 
     @classmethod
-    def suggest(cls, lobby: Lobby, who: Speaker) -> list[str]:
-        return [name for name, view in lobby.seats(who.account).items() if view.me.role == "gm"]
+    def suggest(cls, chat: ChatContext, who: Speaker) -> list[str]:
+        return [name for name, view in chat.seats(who.account).items() if view.me.role == "gm"]
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        _need_free_channel(lobby, who)
-        tables = [each for each in self.suggest(lobby, who) if not self.table or fold(each) == fold(self.table)]
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        _need_free_channel(chat, who)
+        tables = [each for each in self.suggest(chat, who) if not self.table or fold(each) == fold(self.table)]
         if not tables:
-            raise Refused(f"First show that you are its GM, with your seat's code: {lobby.cue('link CODE', True)}")
+            raise Refused(f"First show that you are its GM, with your seat's code: {chat.as_typed('link CODE', True)}")
         if len(tables) > 1:
-            raise Refused(f"You are the GM of several tables. Name one: {lobby.cue('host TABLE')}")
-        lobby.channels.link(who.place, tables[0], is_open=False)
-        lobby.relay.review()
-        await lobby.announce(
+            raise Refused(f"You are the GM of several tables. Name one: {chat.as_typed('host TABLE')}")
+        chat.channels.link(who.place, tables[0], is_open=False)
+        chat.relay.refresh_readers()
+        await chat.announce(
             who,
             f"This channel now shows the table {tables[0]}. The GM can let newcomers in with "
-            f"{lobby.cue('door open')}. Its players claim their seats with {lobby.cue('link CODE', True)}",
+            f"{chat.as_typed('door open')}. Its players claim their seats with {chat.as_typed('link CODE', True)}",
         )
 
 
@@ -283,13 +285,13 @@ class Stop(ChatCommand, frozen=True, kw_only=True, tag="stop"):
 
     examples = ("stop",)
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        channel = lobby.channel(who)
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        channel = chat.channel(who)
         if not (who.moderates and await who.moderates()):
-            lobby.run_by(who)
-        lobby.channels.unlink(who.place)
-        lobby.relay.review()
-        await lobby.announce(who, f"The table {channel.table} is kept, but this channel no longer shows it.")
+            chat.channel_as_gm(who)
+        chat.channels.unlink(who.place)
+        chat.relay.refresh_readers()
+        await chat.announce(who, f"The table {channel.table} is kept, but this channel no longer shows it.")
 
 
 class Door(ChatCommand, frozen=True, kw_only=True, tag="door"):
@@ -298,10 +300,10 @@ class Door(ChatCommand, frozen=True, kw_only=True, tag="door"):
     examples = ("door closed", "door open")
     state: Annotated[Literal["open", "closed"], Subject(help="Open lets anyone join; closed needs a code")]
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        lobby.channels.change(lobby.run_by(who).place, open=self.state == "open")
-        way_in = f"anyone here can {lobby.cue('join')}" if self.state == "open" else "a seat now needs a code"
-        await lobby.announce(who, f"The door is {self.state}: {way_in}.")
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        chat.channels.change(chat.channel_as_gm(who).place, open=self.state == "open")
+        way_in = f"anyone here can {chat.as_typed('join')}" if self.state == "open" else "a seat now needs a code"
+        await chat.announce(who, f"The door is {self.state}: {way_in}.")
 
 
 class Record(ChatCommand, frozen=True, kw_only=True, tag="record"):
@@ -312,16 +314,16 @@ class Record(ChatCommand, frozen=True, kw_only=True, tag="record"):
         Literal["on", "story", "off"], Subject(help="On stores it as table talk, and story as posts in character")
     ]
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        place, verb = lobby.run_by(who).place, _TALK_VERBS[self.what]
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        place, verb = chat.channel_as_gm(who).place, _TALK_VERBS[self.what]
         if not verb:
-            lobby.channels.change(place, talk=verb)
-            await lobby.announce(who, "Ordinary talk in this channel is no longer stored.")
+            chat.channels.change(place, talk=verb)
+            await chat.announce(who, "Ordinary talk in this channel is no longer stored.")
             return
-        if not lobby.medium.hears_talk:
+        if not chat.transport.hears_talk:
             raise Refused("This bot cannot read ordinary talk. Whoever runs it can start it with --read-talk.")
-        await lobby.announce(who, f"{_STORED} The GM ends that with {lobby.cue('record off')}.")
-        lobby.channels.change(place, talk=verb)  # Only once the channel has been told.
+        await chat.announce(who, f"{_STORED} The GM ends that with {chat.as_typed('record off')}.")
+        chat.channels.change(place, talk=verb)  # Only once the channel has been told.
 
 
 class Choose(ChatCommand, frozen=True, kw_only=True, tag="table"):
@@ -332,19 +334,19 @@ class Choose(ChatCommand, frozen=True, kw_only=True, tag="table"):
     name: Annotated[str, Subject(help="One of your tables")] = ""
 
     @classmethod
-    def suggest(cls, lobby: Lobby, who: Speaker) -> list[str]:
-        return list(lobby.seats(who.account))
+    def suggest(cls, chat: ChatContext, who: Speaker) -> list[str]:
+        return list(chat.seats(who.account))
 
-    async def run(self, lobby: Lobby, who: Speaker) -> None:
-        if not (tables := self.suggest(lobby, who)):
-            raise lobby.no_seat()
+    async def run(self, chat: ChatContext, who: Speaker) -> None:
+        if not (tables := self.suggest(chat, who)):
+            raise chat.no_seat()
         text = f"You sit at {listed(tables)}."
         if self.name:
             try:
-                lobby.chosen[who.account] = find(self.name, tables, "table of yours")
-                lobby.relay.holding.talk_about(who.account, lobby.chosen[who.account])
-                text = f"Your private messages are now for {lobby.chosen[who.account]}."
-            except Refused as why:  # It names their other tables, which are not the channel's business.
+                chat.chosen[who.account] = find(self.name, tables, "table of yours")
+                chat.relay.guard.set_topic(who.account, chat.chosen[who.account])
+                text = f"Your private messages are now for {chat.chosen[who.account]}."
+            except Refused as why:  # The refusal names their other tables, so it is answered in private.
                 text = str(why)
         await who.reply(ChatMessage(text=text))
 

@@ -1,4 +1,4 @@
-"""Whom each seat expects to write to, and the words that are held because they would go to others.
+"""Keeping a chat post from reaching other readers than its writer expects.
 
 A line of chat cannot say which audience its writer had in mind. So the bot remembers that audience, and when somebody
 else changes it, the next words are held until their writer has seen the new one and agreed.
@@ -17,7 +17,7 @@ from diceless.service.read.views import View
 from diceless.service.results import Entry, Readers, Request
 
 UNKNOWN = "?"
-"""A key that fits no readers, so that any words that are sent with it are held."""
+"""A `Readers.key` that matches no audience, so that any words that are sent with it are held."""
 MOST_HELD = 50
 
 
@@ -28,7 +28,7 @@ class _Topic(NamedTuple):
     scene: str = ""
 
 
-class Holding:
+class AudienceGuard:
     def __init__(self, channels: Channels) -> None:
         self._channels = channels
         self._topics: dict[str, _Topic] = {}
@@ -44,10 +44,10 @@ class Holding:
         if (changed := replace(memory, **fields)) != memory:
             self._channels.remember(view.name, view.me.id, changed)
 
-    # What a seat expects
+    # The audience that a seat expects
 
     def note_told(self, account: str, view: View, entries: Sequence[Entry]) -> None:
-        """Call it before a seat is sent these private entries. Being told of a change is not yet agreeing to it."""
+        """Record that a seat is about to get these private entries. If its audience changed, its next post is held."""
         expected, now = self._memory(view).readers, _private_key(view)
         ended = {each.scene for each in entries} - dict(view.audiences).keys()
         changed = expected != now if expected else bool(ended) and view.me.role != "gm"
@@ -56,17 +56,19 @@ class Holding:
             if entry.by and entry.author != view.me.id:
                 self._topics[account] = _Topic(view.name, entry.scene)
             elif account not in self._topics or self._topics[account].table != view.name:
-                self.talk_about(account, view.name)
+                self.set_topic(account, view.name)
 
-    def talk_about(self, account: str, table: str) -> None:
+    def set_topic(self, account: str, table: str) -> None:
+        """Record that the account's private messages are now about this table."""
         self._topics[account] = _Topic(table)
 
     def knows_readers(self, account: str, view: View) -> None:
         """Note that the seat knows who reads its posts, as they are in this view."""
         self._change(view, readers=_private_key(view))
-        self.talk_about(account, view.name)
+        self.set_topic(account, view.name)
 
     def knows_gm(self, view: View) -> None:
+        """Note that the seat knows who the GM is now."""
         self._change(view, gm=view.gm.id)
 
     def gm_is_new(self, view: View) -> bool:
@@ -83,7 +85,7 @@ class Holding:
             return True
         if getattr(command, "in_public", False):
             return False
-        if verb == "whisper":  # The GM's title and the NPCs' names go with the GM.
+        if verb == "whisper":  # A whisper to “GM” or to an NPC reaches whoever is the GM now.
             own_names = {fold(seat.name) for seat in view.seats} - {"gm"}
             return new_gm and any(fold(name.removeprefix("@")) not in own_names for name in getattr(command, "to", ()))
         if memory.readers not in ("", _private_key(view)) or (new_gm and readers != audiences[""]):

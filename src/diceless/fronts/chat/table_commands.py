@@ -1,15 +1,15 @@
 """Carrying out a table's command from chat, and answering in the right place.
 
-What a channel is told never depends on what only a seat knows: not its words, and not whether there are any.
+Neither the wording of an answer in a channel, nor whether there is one, may depend on a seat's secrets.
 """
 
 from typing import Any
 
 from msgspec.structs import replace
 
-from diceless.fronts.chat.holding import UNKNOWN
-from diceless.fronts.chat.lobby import Lobby
-from diceless.fronts.chat.medium import ChatMessage, Speaker
+from diceless.fronts.chat.audience_guard import UNKNOWN
+from diceless.fronts.chat.context import ChatContext
+from diceless.fronts.chat.transport import ChatMessage, Speaker
 from diceless.kit.commands import Command, Text, fields_of
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import PUBLIC
@@ -35,120 +35,122 @@ def start_of(view: View, given: str | CommandFields) -> str:
     return f"“{clipped(words or (given if isinstance(given, str) else given.verb), 60)}”"
 
 
-class Play:
-    """One command of one speaker. The caller holds the speaker's turn."""
+class CommandRunner:
+    """Runs one command for one speaker. The caller holds `Relay.lock` for the speaker's account."""
 
-    def __init__(self, lobby: Lobby, who: Speaker, view: View) -> None:
-        self._lobby, self._who, self._view = lobby, who, view
-        self._live, self._holding, self._cue = lobby.live, lobby.relay.holding, lobby.cue
+    def __init__(self, chat: ChatContext, who: Speaker, view: View) -> None:
+        self._chat, self._who, self._view = chat, who, view
+        self._live, self._guard, self._as_typed = chat.live, chat.relay.guard, chat.as_typed
 
-    async def give(self, given: str | CommandFields, prompt: str | None = None, shown: str | None = None) -> bool:
-        """Say whether it was accepted. `shown` is the key of the readers that a dialog or a button named."""
-        lobby, who, view = self._lobby, self._who, self._view
-        command = read(view.grammar, given)  # The grammar is the same for all, so its refusals may be read out.
+    async def run(self, given: str | CommandFields, prompt: str | None = None, shown: str | None = None) -> bool:
+        """Run a command, and say whether it was accepted. `shown` is the key of the readers that a dialog named."""
+        chat, who, view = self._chat, self._who, self._view
+        command = read(view.grammar, given)  # A parsing error holds no secret, so the channel may see it.
         request = Request(view.name, view.me.id, given, prompt=prompt)
         if view.me.id == PUBLIC:
             if not command.reads:
-                raise lobby.no_seat()
+                raise chat.no_seat()
             result = await self._live.submit(request)
-            await (lobby.answer(who, _drawn(result)) if _is_short(result) else who.reply(_drawn(result)))
+            await (chat.answer(who, _as_message(result)) if _is_short(result) else who.reply(_as_message(result)))
             return result.ok
-        lobby.chosen[who.account] = view.name
+        chat.chosen[who.account] = view.name
         if not command.reads:
             request = replace(request, readers=shown or self._expected(given, command))
-        if who.overheard:
-            result, answer = await self._play_aloud(request, command)
+        if who.in_channel:
+            result, answer = await self._run_from_channel(request, command)
         else:
             result = await self._live.submit(request)
-            answer = _drawn(result)
+            answer = _as_message(result)
         if result.ok and not who.place and not command.reads:
-            self._holding.talk_about(who.account, view.name)
+            self._guard.set_topic(who.account, view.name)
         if result.ok and shown == view.readers.key:
-            self._holding.knows_readers(who.account, view)
+            self._guard.knows_readers(who.account, view)
         await self._answer(request, command, result, answer)
         return result.ok
 
     async def send(self, held: Held) -> None:
-        """Give a held command to the readers that its writer was asked about. If it is refused, it stays held."""
+        """Submit a held command, for the readers that its writer agreed to. If it is refused, it stays held."""
         account, view = self._who.account, self._view
         request = Request(view.name, view.me.id, held.command, prompt=held.prompt, readers=held.readers)
         result = await self._live.submit(request)
-        answer = _drawn(result)
+        answer = _as_message(result)
         if result.ok or result.held:
-            self._holding.release(view, held)
+            self._guard.release(view, held)
         else:
             answer = ChatMessage(text=f"{result.said} Your words are still held, as number {held.number}.")
         if result.ok:
-            self._holding.knows_gm(view)
-            self._holding.talk_about(account, view.name)
+            self._guard.knows_gm(view)
+            self._guard.set_topic(account, view.name)
             if held.readers == view.readers.key:
-                self._holding.knows_readers(account, view)
+                self._guard.knows_readers(account, view)
         await self._answer(request, read(view.grammar, held.command), result, answer)
 
     def _expected(self, given: str | CommandFields, command: Command[Any]) -> str:
+        """Give the key of the readers that the speaker expects: `UNKNOWN` if in doubt, so that the words are held."""
         who, readers = self._who, self._view.readers_of(given)
-        doubtful = self._holding.in_doubt(who.account, not who.place, self._view, command, readers)
+        doubtful = self._guard.in_doubt(who.account, not who.place, self._view, command, readers)
         return UNKNOWN if doubtful else readers.key
 
     async def _answer(self, request: Request, command: Command[Any], result: Result, answer: ChatMessage) -> None:
-        lobby, who, view = self._lobby, self._who, self._view
+        chat, who, view = self._chat, self._who, self._view
         try:
             if result.held:
                 answer = self._ask(request, result.held)
             elif not command.reads:
-                after = lobby.service.view(view.name, view.me.id)
+                after = chat.service.view(view.name, view.me.id)
                 moved = (after.readers, after.gm.id) != (view.readers, view.gm.id)
                 if result.ok and moved and view.me.role == "gm":  # Nobody else can move the GM.
-                    self._holding.knows_readers(who.account, after)
-                    self._holding.knows_gm(after)
-                if lobby.medium.has_buttons and not answer.offers:
+                    self._guard.knows_readers(who.account, after)
+                    self._guard.knows_gm(after)
+                if chat.transport.has_buttons and not answer.offers:
                     prompts = [each for each in after.own_prompts if each.conflict or not each.optional]
                     answer = replace(answer, prompts=prompts)
             reader = (who.account, view.name, view.me.id)
-            await lobby.relay.tell(reader, who.reply, answer, "Done." * (not who.overheard))
+            await chat.relay.tell(reader, who.reply, answer, "Done." * (not who.in_channel))
         except NotFound:  # They have just left the table, or been signed out.
             await who.reply(ChatMessage(text="You no longer have that seat." if command.reads else result.reply))
 
     def _ask(self, request: Request, readers: Readers) -> ChatMessage:
+        """Hold a command, and give the message that asks whether to send it to these readers."""
         view = self._view
         try:
-            held = self._holding.hold(view, request, readers)
+            held = self._guard.hold(view, request, readers)
         except Refused as why:
             return ChatMessage(text=str(why))
         text = f"Not sent yet: {start_of(view, held.command)} would be read by {readers.text}."
-        text += f" The GM is now {view.gm.name}." * self._holding.gm_is_new(view)
-        if self._lobby.medium.has_buttons:
+        text += f" The GM is now {view.gm.name}." * self._guard.gm_is_new(view)
+        if self._chat.transport.has_buttons:
             answers = ((f"Send to {readers.text}", f"send {held.number}"), ("Discard", f"discard {held.number}"))
             return ChatMessage(text=text, answers=answers)
-        which = f" {held.number}" if len(self._holding.held(view)) > 1 else ""
+        which = f" {held.number}" if len(self._guard.held(view)) > 1 else ""
         return ChatMessage(text=f"{text} Answer “send{which}” to post it, or “discard{which}”.")
 
-    async def _play_aloud(self, request: Request, command: Command[Any]) -> tuple[Result, ChatMessage]:
+    async def _run_from_channel(self, request: Request, command: Command[Any]) -> tuple[Result, ChatMessage]:
         """Carry out a command that the channel saw, and give what is left to say in private."""
-        lobby, who, view = self._lobby, self._who, self._view
+        chat, who, view = self._chat, self._who, self._view
         if command.reads:
             public = await self._live.submit(Request(view.name, PUBLIC, request.command))
             result = await self._live.submit(request)
             if public.ok and _is_short(public):
-                await lobby.answer(who, _drawn(public))
-                return result, _beyond(public, result)
-            return result, _drawn(result)
-        result = await lobby.relay.submit_aloud(who.place, request, str(request.command))
+                await chat.answer(who, _as_message(public))
+                return result, _private_part(public, result)
+            return result, _as_message(result)
+        result = await chat.relay.submit_from_channel(who.place, request, str(request.command))
         secrets = [each.name for each in fields_of(type(command)) if each.place.secret and getattr(command, each.name)]
         text = result.said
         if again := _way_to_choose_again(view, command, secrets):
             warning = "everyone could read that, so it is no secret. To choose again, in private:"
-            await lobby.answer(who, ChatMessage(text=f"{who.name}: {warning} {self._cue(again, True)}"))
+            await chat.answer(who, ChatMessage(text=f"{who.name}: {warning} {self._as_typed(again, True)}"))
         elif (secrets or command.secret or view.me.scene) and result.ok and _stayed_private(result):
-            text += f"\nThe channel could read what you typed. To keep it secret: {self._cue('COMMAND', True)}"
+            text += f"\nThe channel could read what you typed. To keep it secret: {self._as_typed('COMMAND', True)}"
         return result, ChatMessage(text=text.strip(), panels=result.panels, offers=result.offers)
 
 
-def _drawn(result: Result) -> ChatMessage:
+def _as_message(result: Result) -> ChatMessage:
     return ChatMessage(text=result.said, panels=result.panels, offers=result.offers)
 
 
-def _beyond(public: Result, result: Result) -> ChatMessage:
+def _private_part(public: Result, result: Result) -> ChatMessage:
     """Give the part of a seat's answer that the public's lacks."""
     known = {(panel.title, part) for panel in public.panels for part in panel.parts}
     panels = [
@@ -170,7 +172,10 @@ def _stayed_private(result: Result) -> bool:
 
 
 def _way_to_choose_again(view: View, command: Command[Any], secrets: list[str]) -> str:
-    """A sealed choice is a secret field of a secret command, or a secret field that is named after such a command."""
+    """Give the command by which a secret choice can be made again, or "" if there is none.
+
+    That is the command itself if it is secret, or else a secret command with the name of one of the `secrets` fields.
+    """
     kinds = [type(command)] if secrets else []
     kinds += [view.grammar.commands[name] for name in secrets if name in view.grammar.commands]
     return next((spell(kind, {}) for kind in kinds if kind.secret), "")
