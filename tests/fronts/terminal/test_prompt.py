@@ -99,12 +99,12 @@ def test_the_prompt_ends_with_the_cause_when_its_seat_is_removed(terminal, table
 
 
 def test_text_is_never_markup_or_an_escape_sequence(terminal, table):
-    table.gm.command("npc", name="[red]X[/red] :smile:")
+    table.gm.command("npc", name="Mr [red]X[/red] :smile:")
     table.gm.do("say: [/bold] \x1b]0;title\x07 <b>")
     table.seat("ann").do("conflict with Law/Reason: \x1b[31m[/x]")
     shown = terminal.start("play", "t").type("cast", "status", "more").finish()
     assert "[/bold] �]0;title� <b>" in shown
-    assert shown.count("[red]X[/red] :smile:") >= 2
+    assert shown.count("Mr [red]X[/red] :smile:") >= 2
     assert "\x1b" not in shown
 
 
