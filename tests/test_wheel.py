@@ -12,12 +12,20 @@ from tests.servers import DICELESS, Server
 ROOT = Path(__file__).parent.parent
 
 
+def pip_install(site, *what):
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "--no-compile"]
+    subprocess.run([*pip, "--target", site, *what], check=True)
+
+
+def install_wheel(folder):
+    """Build Diceless, install it in a folder of its own, and give that folder."""
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    pip_install(folder / "site", *folder.glob("*.whl"))
+    return folder / "site"
+
+
 def test_the_wheel_has_all_that_it_needs(tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
-    [wheel] = tmp_path.glob("*.whl")
-    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "--target", tmp_path / "site"]
-    subprocess.run([*install, wheel], check=True)
-    elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
+    elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(install_wheel(tmp_path))}}
 
     def run(*command, script=""):
         return subprocess.run(

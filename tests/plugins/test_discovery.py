@@ -1,5 +1,6 @@
 """Games are found through entry points, and a faulty package stops only its own game."""
 
+import os
 import re
 import shutil
 import sys
@@ -12,10 +13,11 @@ from diceless.api import Unreadable, open_service, open_table
 from diceless.cli.commands.discord import warn_of_missing_commands
 from diceless.game_checks import working_games
 from tests.fronts.chat.guild import Guild, said
-from tests.plugins.conftest import forget_games
+from tests.plugins.conftest import WAGER, forget_games
 from tests.servers import Server
 
 START = """
+from pathlib import Path
 from typing import Annotated
 from msgspec.structs import replace
 from diceless.kit.commands import Command, Subject
@@ -101,14 +103,18 @@ def test_a_table_outlives_the_removal_of_its_game(install, tmp_path):
         assert table.seat("ann").sheet() == {"nerve": 10}
 
 
-def test_the_server_goes_on_without_a_faulty_package(install, tmp_path, monkeypatch):
+def test_the_server_goes_on_without_faulty_packages(install, tmp_path, monkeypatch):
     install("diceless-duel", "duel", "import swords")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=";" if sys.platform == "win32" else ":")
+    install("diceless-joust", "joust", game("joust", f"web=Path({str(tmp_path)!r})"))
+    (tmp_path / "game.html").write_text("{% macro emblem() %}{{ lance }}{% endmacro %}")
+    for folder in (tmp_path / "site", WAGER / "src"):
+        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
     with Server(tmp_path / "a.db") as server:
         server.http.get(server.host_link)
         for path in ("/", "/new", "/api/openapi.json"):
             assert "dharma" in server.http.get(path).raise_for_status().text
         assert "from diceless-duel cannot be used" in server.logs
+        assert "from diceless-joust cannot be used: its web folder" in server.logs
 
 
 @pytest.mark.parametrize(

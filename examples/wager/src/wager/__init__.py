@@ -3,7 +3,9 @@
 from importlib.resources import files
 
 from diceless.kit.commands import Command, declared
-from diceless.kit.game import Game
+from diceless.kit.display import Offer
+from diceless.kit.events import Event
+from diceless.kit.game import TABLE_TOOLS, Game
 
 from . import commands, events, views
 from .state import State, engaged, with_sheet
@@ -13,12 +15,15 @@ GAME: Game[State] = Game(
     title="Wager",
     summary="Stake your nerve in secret: the higher stake wins, and both are lost.",
     files=files(__name__) / "content",
+    web=files(__name__) / "web",
     commands=declared(Command, commands),
-    events=declared(events.WagerEvent, events),
+    events=declared(Event, events),
     first_state=State(),
     sheet=views.sheet,
     board=views.board,
     prompts=views.prompts,
+    picture=views.picture,
+    gm_tools=(Offer("NPC", "npc"), Offer("Rest", "rest"), Offer("Call off", "cancel"), *TABLE_TOOLS),
     engaged=engaged,
     with_sheet=with_sheet,
 )

@@ -19,6 +19,7 @@ _NONE_OPEN = "There is no such face-off. Open one with “face against NAME: wha
 class Create(Command[State], frozen=True, kw_only=True, tag="create"):
     """Make a character, with full nerve."""
 
+    makes_character = True
     examples = ("create Ida",)
 
     name: Annotated[str, Subject(help="The character's name")]
@@ -51,6 +52,7 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
 class Face(Command[State], frozen=True, kw_only=True, tag="face"):
     """Open a face-off with another character."""
 
+    brings_in = ("against", "actor")
     examples = ("face against Jon: the last seat by the fire",)
 
     against: Annotated[str, Keyword(help="Whom you face", shown="NAME", choices=characters)]
@@ -63,7 +65,7 @@ class Face(Command[State], frozen=True, kw_only=True, tag="face"):
             raise Refused("It takes two. Name another character.")
         scene = ctx.scene_for((one, other))
         yield from ctx.bring_in((one, other), scene)
-        number, prize = next_number(state.face_offs, ctx, scene), ctx.keep(self.prize)
+        number, prize = next_number(state.conflicts, ctx, scene), ctx.keep(self.prize)
         yield Faced(number, scene, (one.id, other.id), prize)
         # Put the `Words` themselves in a message, so that it follows when their writer edits or erases them.
         yield Message(Audience(scene=scene), f"#{number}: {ctx.acting(one.id)} faces {other.name} for {prize:quoted}")
@@ -80,8 +82,8 @@ class Stake(Command[State], frozen=True, kw_only=True, tag="stake"):
     number: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        character = ctx.actor(self.actor, [side for each in running(state.face_offs, ctx) for side in each.awaited])
-        face_off = pick(state.face_offs, self.number, ctx, lambda each: character.id in each.sides, _NONE_OPEN)
+        character = ctx.actor(self.actor, [side for each in running(state.conflicts, ctx) for side in each.awaited])
+        face_off = pick(state.conflicts, self.number, ctx, lambda each: character.id in each.sides, _NONE_OPEN)
         if character.id not in face_off.sides:
             raise Refused(f"{character.name} is not in face-off #{face_off.number}.")
         if not 0 <= self.points <= state.nerve[character.id]:
@@ -102,7 +104,7 @@ class Showdown(Command[State], frozen=True, kw_only=True, tag="showdown"):
     number: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        face_off = pick(state.face_offs, self.number, ctx, lambda each: not each.awaited, _NONE_OPEN)
+        face_off = pick(state.conflicts, self.number, ctx, lambda each: not each.awaited, _NONE_OPEN)
         if face_off.awaited:
             raise Refused(f"{ctx.name(face_off.awaited[0])} has not staked yet. Wait, or use “skip”.")
         # Another face-off may have cost some of the nerve that was staked here.
@@ -125,7 +127,7 @@ class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
     number: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        face_off = pick(state.face_offs, self.number, ctx, lambda _: True, _NONE_OPEN)
+        face_off = pick(state.conflicts, self.number, ctx, lambda _: True, _NONE_OPEN)
         yield Cancelled(face_off.number)
         yield Message(Audience(scene=face_off.scene), f"Face-off #{face_off.number} is called off.")
 
@@ -154,4 +156,4 @@ class Status(Command[State], frozen=True, kw_only=True, tag="status"):
     number: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        yield Reply(panels=(panel(card(numbered(state.face_offs, self.number, ctx), state, ctx)),))
+        yield Reply(panels=(panel(card(numbered(state.conflicts, self.number, ctx), state, ctx)),))

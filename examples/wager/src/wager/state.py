@@ -35,11 +35,11 @@ class FaceOff(Struct, frozen=True):
 class State(Struct, frozen=True):
     nerve: dict[int, int] = {}
     """By character. This is the whole sheet."""
-    face_offs: dict[int, FaceOff] = {}
+    conflicts: dict[int, FaceOff] = {}
 
 
 def engaged(state: State, character: int) -> bool:
-    return any(character in each.sides for each in state.face_offs.values() if not each.over)
+    return any(character in each.sides for each in state.conflicts.values() if not each.over)
 
 
 def with_sheet(state: State, source: State, character: int, seat: int | None) -> State:

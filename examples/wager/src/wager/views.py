@@ -53,8 +53,13 @@ def _stake_text(side: Side) -> str:
     return "has staked" if side.staked else "has not staked"
 
 
+def picture(state: State, ctx: Context) -> list[Card]:
+    """Give what `web/game.html` draws, as its `viewer.picture`."""
+    return [card(each, state, ctx) for each in running(state.conflicts, ctx)]
+
+
 def board(state: State, ctx: Context) -> list[Panel]:
-    return [panel(card(each, state, ctx)) for each in running(state.face_offs, ctx)]
+    return list(map(panel, picture(state, ctx)))
 
 
 def sheet(state: State, ctx: Context, character: Character) -> Reply:
@@ -64,7 +69,7 @@ def sheet(state: State, ctx: Context, character: Character) -> Reply:
 
 def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     """Say who is awaited, and what this seat might do unasked. Every button, hint and notice comes from these."""
-    for face_off in running(state.face_offs, ctx):
+    for face_off in running(state.conflicts, ctx):
         yield from _awaited(face_off, ctx)
     offers: tuple[Offer, ...]
     if ctx.is_gm:

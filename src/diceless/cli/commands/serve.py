@@ -11,15 +11,18 @@ from urllib.parse import urlsplit
 
 from cyclopts import Parameter, validators
 
+from diceless import games
 from diceless.api import open_service
 from diceless.cli.logs import start_logging
 from diceless.cli.options import Db, Switch
 from diceless.fronts.loopback import is_loopback
 from diceless.fronts.web.notifications.smtp import smtp_from
+from diceless.fronts.web.pages.games import game_info
 from diceless.fronts.web.server import listening
 from diceless.fronts.web.server.app import create_app
 from diceless.fronts.web.server.site import Settings
 from diceless.service.accounts.access import HOST, Access
+from diceless.service.service import Service
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +58,7 @@ def serve(
     with closing(open_service(db, check_games=True)) as service, listening.listen(host, port) as listener:
         start = listening.link_start(listener, url)
         settings = Settings(start, is_loopback(urlsplit(start).hostname), anyone_creates, rate, smtp_from(os.environ))
+        service.games = [name for name in service.games if _templates_load(service, name)]
         app = create_app(service, settings)
         access = Access(service)
         access.announce(start)
@@ -72,3 +76,15 @@ def serve(
         with suppress(KeyboardInterrupt):
             listening.run(app, listener)
     logger.info("stopped")
+
+
+def _templates_load(service: Service, game: str) -> bool:
+    """Try the templates of another package's game, and warn if they fail: the home page draws every game's emblem."""
+    if game in games.NAMES:
+        return True
+    try:
+        getattr(game_info(service.game(game)).macros, "emblem", str)()
+    except Exception as error:
+        logger.warning("%s", games.unusable(game, f"its web folder raised {type(error).__name__}: {error}"))
+        return False
+    return True
