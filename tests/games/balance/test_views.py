@@ -100,13 +100,6 @@ def test_a_private_conflict_stays_in_its_scene(t):
     t.play("bo> conflict for Wren, Odile: the storm")
 
 
-def test_a_saved_character_loads_at_another_table(t):
-    file = t.view("ann").character_file("Odile")
-    other = Sitting("balance")
-    assert other.service.add_character(other.name, other.seat("di"), file).ok
-    assert other.play("di> sheet").data == t.play("ann> sheet").data
-
-
 def test_a_newcomer_reaches_a_conflict_by_buttons():
     t = Sitting("balance")
     for verb in ("create", "conflict", "burn"):

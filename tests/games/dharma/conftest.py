@@ -1,8 +1,8 @@
 import pytest
 
-from tests.games.dharma.temple import Temple
+from tests.games.dharma.helpers import DharmaTable
 
 
 @pytest.fixture
 def t():
-    return Temple()
+    return DharmaTable()

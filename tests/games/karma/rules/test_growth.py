@@ -1,6 +1,8 @@
+"""Improvement by use, training and study."""
+
 import pytest
 
-from tests.games.karma.company import attempt, company, sheet
+from tests.games.karma.helpers import attempt, karma_table, sheet
 
 
 def archery(t):
@@ -22,7 +24,7 @@ def archery(t):
     ],
 )
 def test_rule_21_both_roads_to_each_rank(start, uses, each, then):
-    t = company()
+    t = karma_table()
     t.play(f"gm> rule supernatural yes\ngm> set Wren: Archery {start}")
     for counts in [(uses - 1, each, each), (uses, each - 1, each), (uses, each, each - 1)][: 3 if each else 1]:
         t.play("gm> set Wren: Archery uses {}, Archery wins {}, Archery losses {}".format(*counts))
@@ -36,13 +38,13 @@ def test_rule_21_both_roads_to_each_rank(start, uses, each, then):
 
 
 def test_rule_21_a_rise_needs_a_point():
-    t = company()
+    t = karma_table()
     t.play("ann> train Archery\ngm> time 10 months\ngm> set Wren: karma 0")
     assert "no Karma" in t.refused("ann> improve Archery")
 
 
 def test_rule_22_a_rise_starts_afresh_and_stops_at_incredible_and_at_a_tank():
-    t = company()
+    t = karma_table()
     attempt(t, "Tracking/Might", "good")
     t.play("ann> train Tracking\ngm> time 40 months\nann> improve Tracking")
     assert sheet(t)["traits"]["Tracking"] == {"rank": "Incredible", "kind": "skill", "uses": 0, "wins": 0, "losses": 0}
@@ -55,7 +57,7 @@ def test_rule_22_a_rise_starts_afresh_and_stops_at_incredible_and_at_a_tank():
 
 
 def test_rule_23_each_conflict_is_a_use_unless_it_is_practice():
-    t = company()
+    t = karma_table()
     attempt(t, "Archery/Might", "good")
     attempt(t, "Archery/Might", "amazing")
     attempt(t, "Archery/Might", "good practice")
@@ -68,7 +70,7 @@ def test_rule_23_each_conflict_is_a_use_unless_it_is_practice():
 
 
 def test_rule_24_training_counts_story_time_and_uses_and_is_lost_by_a_lapse_or_a_change():
-    t = company()
+    t = karma_table()
     t.play("ann> train Archery\ngm> time 2 months\nann> train Archery")
     t.refused("ann> time 2 months")
     attempt(t, "Archery/Might", "good")
@@ -82,7 +84,7 @@ def test_rule_24_training_counts_story_time_and_uses_and_is_lost_by_a_lapse_or_a
 
 
 def test_rule_25_a_knowledge_rises_by_study_alone_and_for_no_karma():
-    t = company()
+    t = karma_table()
     attempt(t, "Herbs/Reason", "good")
     assert sheet(t)["traits"]["Herbs"]["uses"] == 0
     assert "study" in t.refused("ann> train Herbs")
@@ -96,7 +98,7 @@ def test_rule_25_a_knowledge_rises_by_study_alone_and_for_no_karma():
 
 
 def test_rule_26_merits_and_attributes_change_only_by_the_gms_edit():
-    t = company()
+    t = karma_table()
     for line in ("improve Wealth", "train Wealth", "study Wealth", "improve Might", "train Might", "study Reason"):
         assert "story" in t.refused(f"ann> {line}")
     t.refused("ann> set Wren: Wealth excellent")

@@ -1,4 +1,4 @@
-"""A small company for the tests: Wren (ann), Osk (bo) and an NPC with a pool, the Reeve."""
+"""A Karma table for the tests, with Wren (ann), Osk (bo) and an NPC with a pool, the Reeve."""
 
 from tests.support import Sitting
 
@@ -7,7 +7,7 @@ TRAITS = "Tracking outstanding, Herbs (knowledge) excellent, Archery good, Wealt
 OSK = "Rowing outstanding, Wrestling excellent, Archery good, Cooking good, Singing poor"
 
 
-def company(reeve="good, karma 3"):
+def karma_table(reeve="good, karma 3"):
     t = Sitting("karma")
     t.play(f"""
         ann> build Wren attributes {ATTRIBUTES} traits {TRAITS}: Poacher
@@ -33,3 +33,7 @@ def duel(t, wren, reeve, how=""):
 
 def attempt(t, method, how):
     return t.play(f"ann> conflict with {method}: manage it\ngm> resolve difficulty {how}")
+
+
+def context(t, seat):
+    return t.table.context(t.view(seat).me)

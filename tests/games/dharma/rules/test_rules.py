@@ -3,7 +3,7 @@
 import pytest
 
 from diceless.games.dharma.pack.reader import shipped_pack
-from tests.games.dharma.temple import ATTACK, DUEL, PAIR
+from tests.games.dharma.helpers import ATTACK, DUEL, PAIR
 from tests.support import Sitting
 
 KILLED = "gm> challenge lower against Mira with Strike as Ogre: a club\ngm> number -12\ngm> kill Mira\n"

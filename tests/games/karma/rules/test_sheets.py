@@ -1,3 +1,5 @@
+"""Making and editing characters."""
+
 from itertools import product
 
 import pytest
@@ -6,7 +8,7 @@ from diceless.games.karma.rules.creation import Faults, check_attributes
 from diceless.games.karma.rules.items import Item
 from diceless.games.karma.rules.ranks import ATTRIBUTES as SIX
 from diceless.games.karma.rules.ranks import RANKS
-from tests.games.karma.company import ATTRIBUTES, TRAITS, attempt, company, sheet
+from tests.games.karma.helpers import ATTRIBUTES, TRAITS, attempt, karma_table, sheet
 from tests.support import Sitting
 
 
@@ -17,7 +19,7 @@ def newcomer():
 
 
 def test_rule_01_each_of_ten_ranks_meets_its_own_difficulty_and_no_higher():
-    t = company()
+    t = karma_table()
     ranks = "pathetic poor average good excellent outstanding incredible spectacular amazing phenomenal"
     for rank, higher in zip(ranks.split(), ranks.split()[1:], strict=False):
         t.play(f"gm> set Wren: Archery {rank}")
@@ -63,7 +65,7 @@ def test_rule_03_every_ordering_of_the_groups_is_legal_without_shifts():
 
 
 def test_rule_04_a_trait_is_a_skill_unless_it_says_otherwise():
-    kinds = {name: trait["kind"] for name, trait in sheet(company())["traits"].items()}
+    kinds = {name: trait["kind"] for name, trait in sheet(karma_table())["traits"].items()}
     assert kinds == {"Tracking": "skill", "Herbs": "knowledge", "Archery": "skill", "Wealth": "merit", "Lying": "skill"}
 
 
@@ -79,14 +81,14 @@ def test_rule_05_each_further_tank_buys_one_good_trait():
 
 
 def test_rule_06_an_unlisted_trait_is_an_average_skill_and_the_reply_says_so():
-    t = company()
+    t = karma_table()
     assert "unlisted" in t.play("ann> conflict with Dancing/Charm: impress them").reply
     assert t.play("gm> resolve difficulty average").data["winners"] == ["Wren"]
     assert attempt(t, "Juggling/Charm", "good").data["winners"] == []
 
 
 def test_rule_07_a_merit_waits_for_approval_and_nothing_else_does():
-    t = company()
+    t = karma_table()
     assert "approve" in t.refused("ann> conflict with Wealth/Charm: buy it")
     attempt(t, "Archery/Might", "good")
     t.refused("ann> approve Wren")
@@ -95,7 +97,7 @@ def test_rule_07_a_merit_waits_for_approval_and_nothing_else_does():
 
 
 def test_rule_08_equipment_is_a_free_list_that_adds_no_rank():
-    t = company()
+    t = karma_table()
     t.play("ann> equip: longbow, snare wire\nann> unequip: snare")
     assert (sheet(t)["equipment"], sheet(t)["karma"]) == (["longbow"], 5)
     assert attempt(t, "Archery/Might", "excellent").data["winners"] == []
@@ -104,7 +106,7 @@ def test_rule_08_equipment_is_a_free_list_that_adds_no_rank():
 
 
 def test_rule_09_pools_run_from_0_to_10_and_a_mook_has_none():
-    t = company("good")
+    t = karma_table("good")
     assert (sheet(t)["karma"], sheet(t, "Reeve")["karma"]) == (5, None)
     t.refused("gm> set Wren: karma 11")
     t.refused("gm> set Wren: karma -1")
@@ -116,14 +118,14 @@ def test_rule_09_pools_run_from_0_to_10_and_a_mook_has_none():
 
 @pytest.mark.parametrize("slip", ["Trackign", "Traking", "Trackling", "Trocking"])
 def test_a_slip_in_a_traits_name_never_becomes_a_new_skill(slip):
-    t = company()
+    t = karma_table()
     for line in (f"ann> conflict with {slip}/Reason: x", f"ann> train {slip}", f"gm> set Wren: {slip} good"):
         assert "Tracking" in t.refused(line)
     assert "unlisted" in t.play(f"ann> conflict with “{slip}”/Reason: find it").reply
 
 
 def test_the_gm_corrects_anything_in_the_open():
-    t = company()
+    t = karma_table()
     t.play("gm> set Wren: Archery uses 4, Archery wins 1, Lying none, Law (knowledge): good, Might=good")
     assert "Lying removed" in t.feed("bo")[-1]
     t.play("gm> concept as Wren: Gamekeeper")
@@ -134,13 +136,13 @@ def test_the_gm_corrects_anything_in_the_open():
 
 
 def test_an_npcs_traits_may_be_alike_and_may_look_like_attributes():
-    t = company('Sword good, Swords poor, Fight excellent, "Charm" poor')
+    t = karma_table('Sword good, Swords poor, Fight excellent, "Charm" poor')
     assert list(sheet(t, "Reeve")["traits"]) == ["Sword", "Swords", "Fight", "Charm"]
     assert "Might" in t.refused("gm> set Reeve: Mihgt good")
 
 
 def test_a_player_can_choose_again_only_before_play():
-    t = company()
+    t = karma_table()
     t.play(f"ann> traits: {TRAITS}, Cooking good, Maps poor")
     attempt(t, "Archery/Might", "good")
     assert "set" in t.refused(f"ann> traits: {TRAITS}")
@@ -148,7 +150,7 @@ def test_a_player_can_choose_again_only_before_play():
 
 
 def test_build_lists_everything_that_is_still_illegal():
-    faults = company().refused("cy> build Wren attributes Might good, Charm grand traits Maps excellent")
+    faults = karma_table().refused("cy> build Wren attributes Might good, Charm grand traits Maps excellent")
     for fault in ("already a character", "concept", "grand", "Finesse", "Tag", "Tank", "must be Good"):
         assert fault in faults
 

@@ -33,12 +33,12 @@ PAIR = "ann> challenge raise against Ogre beside Odo with Wait: we stand still\n
 ATTACK = "ann> challenge lower against Sage with Strike: I lose my temper\n"
 
 
-class Temple(Sitting):
+class DharmaTable(Sitting):
     """Mira and Odo hold five qualities each, the Ogre three, the Sage two and the Door one."""
 
-    def __init__(self, peopled=True, **options):
+    def __init__(self, with_cast=True, **options):
         super().__init__("dharma", pack=PACK, **options)
-        if peopled:
+        if with_cast:
             self.play(f"""
                 ann> {MIRA}
                 bo> {ODO}

@@ -2,7 +2,7 @@
 
 from diceless.kit.commands import fields_of
 from diceless.service.results import CommandFields
-from tests.games.dharma.temple import DUEL, MIRA, PAIR, Temple
+from tests.games.dharma.helpers import DUEL, MIRA, PAIR, DharmaTable
 
 
 def choices(t, seat, verb, name, **given):
@@ -43,7 +43,7 @@ def test_whoever_has_offered_to_yield_is_not_offered_it_again(t):
 
 
 def test_the_next_rung_is_the_first_offer_after_a_practice_duel():
-    t = Temple(peopled=False)
+    t = DharmaTable(with_cast=False)
     t.play(f"ann> {MIRA}\nann> ladder\ngm> yield as Imp")
     first, *others = (offer for prompt in t.view("ann").prompts for offer in prompt.offers)
     assert first.label == "Practise against Fiend" and first not in others
@@ -53,7 +53,7 @@ def test_the_next_rung_is_the_first_offer_after_a_practice_duel():
 def test_an_account_is_spelled_as_needed_only_where_it_is(t):
     t.play(f"{DUEL}gm> number 0\ngm> rest")
     assert t.view("ann").spell(t.offers("ann")["Strike (-3)"]).endswith("#1: how")
-    alone = Temple(peopled=False)
+    alone = DharmaTable(with_cast=False)
     alone.play(f"ann> {MIRA}\nann> ladder")
     assert "how" not in alone.view("ann").spell(alone.offers("ann")["Strike (-3)"])
 

@@ -3,7 +3,7 @@
 import pytest
 
 from diceless.kit.commands import fields_of
-from tests.games.dharma.temple import DUEL, PAIR, Temple
+from tests.games.dharma.helpers import DUEL, PAIR, DharmaTable
 
 PROBES = [
     "status",
@@ -30,7 +30,7 @@ def seen_by(t, seat):
 
 
 def assert_alike(before, secret, after, outsiders, insider):
-    twins = Temple(), Temple()
+    twins = DharmaTable(), DharmaTable()
     for t, extra in zip(twins, ("", secret), strict=True):
         t.play(f"cy> ooc: hello\n{before}\n{extra}")
     assert twins[0].feed(insider) != twins[1].feed(insider)

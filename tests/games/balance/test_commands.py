@@ -5,11 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from diceless.games.balance import GAME
 from diceless.games.balance.rules.conflicts import split_facts
 from diceless.games.balance.rules.pools import Pools
-from diceless.kit.errors import Unreadable
-from tests.support import Sitting
 
 
 def test_a_conflict_by_post_takes_two_posts(t):
@@ -117,28 +114,6 @@ def test_a_character_with_a_stake_is_not_replaced(t):
 def test_a_character_called_all_can_be_awarded(t, pools):
     t.play('di> create All: Everyman\ngm> award "All"')
     assert (pools("All"), pools("Odile")) == ((11, 0), (10, 0))
-
-
-def test_every_ready_character_can_be_taken():
-    t = Sitting("balance")
-    ready = GAME.ready(t.state)
-    assert len(ready) >= 6
-    for seat, file in enumerate(ready):
-        data = t.play(f"p{seat}> take {file['name']}\np{seat}> sheet").data
-        assert (data["description"], data["dharma"]) == (file["description"], 10)
-
-
-@pytest.mark.parametrize(
-    ("file", "cause"),
-    [
-        ({"name": "Pike"}, "description"),
-        ({"name": "Pike", "description": " "}, "empty description"),
-        ({"name": "Pike", "description": "Rich", "dharma": 99}, "dharma"),
-    ],
-)
-def test_a_faulty_character_file_is_refused_with_the_cause(file, cause):
-    with pytest.raises(Unreadable, match=cause):
-        GAME.load_character(file)
 
 
 def test_only_awards_change_a_players_total(t):

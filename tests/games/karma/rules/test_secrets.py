@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.karma.company import company, sheet
+from tests.games.karma.helpers import karma_table, sheet
 
 LOOKS = ("status", "status #1", "sheet Wren", "sheet Reeve", "waiting", "analyse", "cast")
 
@@ -18,7 +18,7 @@ def assert_twins(script, secrets, seats, tries=(), reeve="good, karma 3"):
     for seat in seats:
         seen = []
         for secret in secrets:
-            t = company(reeve.format(secret))
+            t = karma_table(reeve.format(secret))
             t.play(script.format(secret))
             seen.append(outside(t, seat, tries))
         assert all(each == seen[0] for each in seen)
@@ -65,14 +65,14 @@ def test_the_gm_cannot_learn_a_seal_by_acting_for_its_player(line):
 
 
 def test_the_gm_does_not_wipe_a_seal_by_answering_for_its_player():
-    t = company()
+    t = karma_table()
     t.play("ann> conflict with Archery/Might spend: hit it\ngm> answer as Wren with Archery/Finesse: hit it")
     t.play("gm> resolve difficulty good")
     assert sheet(t)["karma"] == 4
 
 
 def test_an_undo_keeps_the_newest_seal():
-    t = company()
+    t = karma_table()
     t.play("ann> conflict with Archery/Might spend: hit it\ngm> award Osk\nann> spend no\ngm> undo")
     t.play("gm> resolve difficulty good")
     assert (sheet(t)["karma"], sheet(t, "Osk")["karma"]) == (5, 5)
@@ -116,6 +116,6 @@ def test_a_hidden_npc():
 
 
 def test_a_new_answer_can_keep_the_seal():
-    t = company()
+    t = karma_table()
     t.play("ann> conflict with Archery/Might spend: hit it\nann> answer with Archery/Finesse keep-seal: hit it twice")
     assert t.state.conflicts[1].seals
