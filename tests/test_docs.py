@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,8 @@ from tests.servers import DICELESS, free_port
 from tests.support import Sitting
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("src/diceless/games/*/rules.md"))]
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("src/diceless/games/*/content/rules.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 PLACEHOLDER = re.compile(r"\b(?!GM\b)[A-Z]{2,}\b|\bN\b|\.\.\.|…|[\[|]")
 
 
@@ -80,7 +81,7 @@ def test_command_lines_are_understood(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name != "chat.md"], ids=lambda page: page.stem)
 def test_commands_in_the_text_are_understood(page):
     """A span that starts with a verb parses in a game that has the verb. Prose may leave out its last parts."""
-    names = [page.parent.name] if page.name == "rules.md" else games.NAMES
+    names = [page.parent.parent.name] if page.name == "rules.md" else games.NAMES
     grammars = [grammar_of(games.load(name)) for name in names]
     for span in spans(page):
         verb = re.split("[ :]", span)[0]
@@ -123,3 +124,10 @@ def test_the_export_and_backup_pages_play(shell, tmp_path):
     shell("echo 'ann> seats' | diceless play river --game balance; diceless character import river wren.toml --as ann")
     shell(next(block for block in blocks("docs/hosting.md", "sh") if "backup" in block))
     assert "Wren" in shell("diceless export river --format markdown --db copy.db")
+
+
+def test_the_guide_lists_the_modules_that_the_linter_allows_a_game():
+    contracts = tomllib.loads(read("pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    [allowed] = [each["ignored_imports"] for each in contracts if "new-game.md" in each["name"]]
+    listed = {f"** -> diceless.{span}" for span in spans("docs/new-game.md") if span.startswith("kit.")}
+    assert listed == set(allowed)
