@@ -18,7 +18,11 @@ from tests.servers import DICELESS, free_port
 from tests.support import Sitting
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("src/diceless/games/*/content/rules.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("src/diceless/games/*/content/rules.md")),
+]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 PLACEHOLDER = re.compile(r"\b(?!GM\b)[A-Z]{2,}\b|\bN\b|\.\.\.|…|[\[|]")
 

@@ -71,6 +71,13 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     """Say who is awaited, and what this seat might do unasked. Every button, hint and notice comes from these."""
     for face_off in running(state.conflicts, ctx):
         yield from _awaited(face_off, ctx)
+        for side, character in enumerate(face_off.sides):
+            if character in face_off.stakes:  # An optional prompt is shown to its own seat alone.
+                offer = Offer("Change the stake", "stake", {"actor": ctx.name(character), "number": face_off.number})
+                text, seat = f"{ctx.name(character)} may still think again.", ctx.owner(character).id
+                yield Prompt(
+                    seat, text, (offer,), face_off.number, face_off.scene, optional=True, about=f"change {side}"
+                )
     offers: tuple[Offer, ...]
     if ctx.is_gm:
         offers = (Offer("Add an NPC", "npc", ask=("hidden",)), Offer("Face someone", "face", ask=("actor",)))
