@@ -69,3 +69,12 @@ def test_a_fight_in_the_open_does_not_overwrite_what_was_done_inside():
     assert t.play("bo> sheet Brute").data["attachments"] == []
     t.play("bo> challenge raise against Brute with Look to the Righteous: hm\ngm> number 0 opposing lower\nbo> yield")
     assert [t.play("gm> sheet Brute").data[key] for key in ("attachments", "drift")] == [["Scorn"], 1]
+
+
+def test_a_challenge_inside_does_not_show_by_ending_the_chance_to_kill():
+    t = Sitting("dharma")
+    t.play("ann> take Sumana\nbo> take Tissa\ngm> set Sumana add Hatred\ngm> npc Foe object\ngm> npc Door object")
+    t.play("ann> challenge lower against Foe with Violence: bash\ngm> number -14\ngm> scene Cellar with ann")
+    before = checks.look(t, t.seat("bo"))
+    t.play("ann> challenge lower against Door with Violence: bash")
+    assert checks.look(t, t.seat("bo")) == before

@@ -73,3 +73,10 @@ def test_a_character_file_is_refused_in_the_same_words_as_build():
     assert str(refusal.value) == Sitting("karma").refused(
         f"cy> build Wren attributes {attributes} traits {traits}: A poacher"
     )
+
+
+def test_a_rank_in_a_character_file_may_end_in_a_full_stop():
+    file = saved(karma_table(), "ann", "Wren")
+    file["skills"]["Archery"] = " Good. "
+    there, _ = loaded(tomli_w.dumps(file))
+    assert sheet(there)["traits"]["Archery"]["rank"] == "Good"

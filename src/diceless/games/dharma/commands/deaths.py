@@ -35,7 +35,10 @@ def _at_mercy(state: State, ctx: Context, typed: str, number: int | None) -> lis
 
 
 def _victims(state: State, ctx: Context) -> list[str]:
-    return [ctx.name(who) for combat in visible(state.combats, ctx) for who in victims(state, ctx, combat)]
+    own = (
+        each for each in visible(state.combats, ctx) if each.killer and ctx.controls(ctx.cast.characters[each.killer])
+    )
+    return [ctx.name(who) for combat in own for who in victims(state, ctx, combat)]
 
 
 _NO_KILL = (

@@ -52,4 +52,4 @@ def rank_name(rank: int) -> str:
 
 
 def read_rank(typed: str) -> int:
-    return RANKS.index(find(typed, RANKS, "rank"))
+    return RANKS.index(find(typed.strip().rstrip("."), RANKS, "rank"))
