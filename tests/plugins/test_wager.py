@@ -3,6 +3,7 @@
 import pytest
 
 from diceless import games
+from diceless.service.results import CommandFields
 from tests.properties import checks, test_random_play, test_twins
 from tests.properties.player import Player
 from tests.support import Sitting
@@ -71,3 +72,8 @@ def test_random_play_keeps_every_promise(monkeypatch):
 
 def test_nothing_done_in_a_private_scene_shows_outside():
     test_twins.test_nothing_done_in_a_private_scene_shows_outside("wager", 1)
+
+
+@pytest.mark.parametrize("values", [{}, {"points": 4}])
+def test_the_form_of_a_stake_says_that_it_is_secret(values):
+    assert facing().view("ann").readers_of(CommandFields("stake", values)).text == "only you"

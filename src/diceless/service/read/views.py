@@ -17,6 +17,7 @@ from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character, Seat
 from diceless.language.completion import Completion, complete
 from diceless.language.spelling import spell
+from diceless.language.tokens import split
 from diceless.service.cache.tables import CachedTable, seat_at
 from diceless.service.commands.adventure import goes_on
 from diceless.service.commands.base import Groups, decide, state_for
@@ -84,6 +85,9 @@ class View:
         """Give who would read the words of a command, by trying it. If it is refused, go by its conflict's scene."""
         scene = self.me.scene
         with suppress(Refused):
+            kind = self.grammar.command(split(typed)[0] if isinstance(typed, str) else typed.verb)
+            if kind.secret and not any(each.place.long for each in fields_of(kind)):
+                return self._only_me  # A secret choice with no words to read, such as a sealed bid.
             command = self._filled(typed)
             fields = fields_of(type(command))
             numbers = [getattr(command, each.name) for each in fields if each.keyword == "#"]
