@@ -170,7 +170,7 @@ def test_a_taken_name_is_refused(sample):
         (lambda text: text.replace(b"Keep", rb"\ud800"), "cannot be read"),
         (lambda text: text.replace(b"Keep", b"x" * jsonstream.LONGEST_VALUE), "longer than"),
         (lambda text: text.replace(b'"version":2', b'"version":3,"novel":0'), "newer version"),
-        (lambda text: text.replace(b'"game":"karma"', b'"game":"chess"', 1), "Upgrade"),
+        (lambda text: text.replace(b'"game":"karma"', b'"game":"chess"', 1), "is not installed"),
         (lambda text: text.replace(b'"game":"karma"', b'"game":"balance"', 1), "does not open a table of Balance"),
         (lambda text: text.replace(b'"name":"table"', b'"name":"a/b"'), "slash"),
         (lambda text: b"\n".join(line for line in text.split(b"\n") if b'"seq":5,' not in line), "record 5 is missing"),

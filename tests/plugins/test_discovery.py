@@ -93,11 +93,15 @@ def test_a_table_outlives_the_removal_of_its_game(install, tmp_path):
         shutil.rmtree(tmp_path / "site")
     (tmp_path / "site").mkdir()
     forget_games()
-    with pytest.raises(Unreadable, match="duel"):
+    with pytest.raises(Unreadable, match="“duel” is not installed"):
         open_table("yard", db=db)
     with closing(open_service(db)) as service:
         assert {each.name for each in service.tables()} == {"yard", "river"}
         assert service.view("river", 1).game.name == "balance"
+    install("broken-duel", "duel", "import swords")
+    with closing(open_service(db, check_games=True)) as service, pytest.raises(Unreadable, match="from broken-duel"):
+        service.view("yard", 1)
+    shutil.rmtree(tmp_path / "site" / "broken_duel-1.dist-info")
     install("diceless-duel", "duel", game())
     with open_table("yard", db=db) as table:
         assert table.seat("ann").sheet() == {"nerve": 10}

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from diceless.kit.errors import NotFound, Refused, Unavailable, Unreadable
+from diceless.kit.errors import NotFound, Refused, Unavailable
 from diceless.kit.events import EVERYONE, GM, Message
 from diceless.kit.game import CharacterFile, Game
 from diceless.kit.people import PUBLIC, Role, Seat
@@ -46,9 +46,9 @@ class Service:
         coin: Callable[[], bool] = _flip,
     ) -> None:
         self.db = Database(db)
-        self.games, self._load = games, load
+        self.games, self.load_game = games, load
         self.clock = clock
-        self._cache = TableCache(self.db, self._stored_game)
+        self._cache = TableCache(self.db, load)
         self.writer = Writer(self.db, self._cache, clock, coin)
         self._lock = self.writer.lock
 
@@ -60,12 +60,7 @@ class Service:
         installation.probe(self.db)
 
     def game(self, name: str) -> Game[Any]:
-        return self._load(find(name, self.games, "game"))
-
-    def _stored_game(self, name: str) -> Game[Any]:
-        if name not in self.games:
-            raise Unreadable(f"That table plays {name}, which this version of Diceless lacks. Upgrade Diceless.")
-        return self._load(name)
+        return self.load_game(find(name, self.games, "game"))
 
     # Tables and seats
 

@@ -138,11 +138,10 @@ def restore(
     `reaches` maps each undo's record to the oldest record that it takes back.
     """
     name = free_name(service, name)
-    if game not in service.games:
-        raise Unreadable(f"That campaign plays “{clipped(game)}”, which this version lacks. Upgrade Diceless.")
+    rules = service.load_game(game)
     with TemporaryFile() as scratch:
         arrival = campaigns.ImportBuffer(scratch)
-        table = _Replay(service.game(game), reaches).run(log, arrival.add)
+        table = _Replay(rules, reaches).run(log, arrival.add)
         try:
             listing = arrival.save(service.db, name, game, due=scheduler.due(table), archived=table.setup.archived)
         except Collision:
