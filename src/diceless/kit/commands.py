@@ -128,6 +128,12 @@ def fields_of(command: type[Command[Any]]) -> tuple[Field, ...]:
     return tuple(_field(info) for info in msgspec.structs.fields(command))
 
 
+def fields_to_ask(command: type[Command[Any]], offer: Offer) -> list[Field]:
+    """Give the fields to ask for before an offer of this command is sent."""
+    fields = fields_of(command)
+    return [each for each in fields if each.name in offer.ask or (each.required and each.name not in offer.values)]
+
+
 def _field(info: msgspec.structs.FieldInfo) -> Field:
     held, place = get_args(info.type)
     if get_origin(held) in (Union, UnionType):

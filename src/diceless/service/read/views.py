@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from diceless.kit.commands import Command, Field, fields_of, verb_of
+from diceless.kit.commands import Command, Field, fields_of, fields_to_ask, verb_of
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.editables import Editable
@@ -217,8 +217,7 @@ class View:
 
     def asks(self, offer: Offer) -> list[Field]:
         """Give the fields to ask for before an offer is sent."""
-        fields = fields_of(self.grammar.command(offer.verb))
-        return [each for each in fields if each.name in offer.ask or (each.required and each.name not in offer.values)]
+        return fields_to_ask(self.grammar.command(offer.verb), offer)
 
     def shortest(self, offer: Offer, prompt: Prompt | None = None) -> Offer:
         """Give an offer without the `as` and `#N` that go without saying. `prompt` is the one that it is from."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from diceless.fronts.web.pages.table.editing import editables
+from diceless.fronts.web.pages.table.parts.editing import editables
 from diceless.kit.commands import verb_of
 from tests.support import Sitting
 

@@ -11,8 +11,8 @@ from websockets.sync.client import connect
 
 from diceless import games
 from diceless.fronts.web.pages.rendering import STATIC_FOLDER, STATIC_URL, static_files
-from diceless.fronts.web.pages.table.regions import regions
-from diceless.fronts.web.pages.visitors import Viewer, table_url
+from diceless.fronts.web.pages.table.parts.regions import regions
+from diceless.fronts.web.pages.visitors import Viewer, Visitor, table_url
 from diceless.kit.commands import fields_of, verb_of
 from tests.support import Sitting
 
@@ -111,7 +111,7 @@ def test_a_game_without_a_template_is_drawn_from_its_panels(monkeypatch):
     monkeypatch.setattr(games, "load", lambda _: plain)
     t = Sitting("balance")
     t.play("ann> create Mira: A pilot\ngm> conflict: cross before dawn")
-    drawn = regions(Viewer(None, None, None, t.view("ann")))
+    drawn = regions(Viewer(None, Visitor("ann"), None, t.view("ann")))
     assert "At stake" in drawn["board"]
     assert "Burn 2 Dharma" in drawn["card"]
 

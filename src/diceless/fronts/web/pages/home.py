@@ -23,13 +23,12 @@ from diceless.fronts.web.pages.visitors import (
     visitor_of,
 )
 from diceless.fronts.web.server.site import Site, site_of
-from diceless.kit.display import Prompt
 from diceless.kit.errors import DicelessError, Refused, Unreadable
+from diceless.kit.people import Role
 from diceless.kit.text.files import decode
 from diceless.kit.text.names import clipped, fold
 from diceless.service.accounts.access import Key, Member
 from diceless.service.accounts.notices import Notices
-from diceless.service.read.views import View
 from diceless.service.results import CommandFields, Request
 from diceless.service.write.creation import GM_SEAT
 
@@ -44,16 +43,23 @@ class OwnTable:
     """One of the visitor's tables."""
 
     url: str
-    view: View
-    awaited: list[Prompt]
-    whispers: int
-    """Those that are unread."""
-    unread: int
+    name: str
+    game: GameInfo
     pack: str
+    seat_name: str
+    role: Role
+    scene: str
+    paused: bool
+    archived: bool
+    awaited: list[tuple[str, str]]
+    """What play waits for from the visitor, each with its deadline in words."""
+    whispers: int
+    """The number of unread whispers."""
+    unread: int
 
     @property
     def urgency(self) -> tuple[bool, ...]:
-        return not self.view.archived, bool(self.awaited), bool(self.whispers), bool(self.unread)
+        return not self.archived, bool(self.awaited), bool(self.whispers), bool(self.unread)
 
 
 def _open_house(site: Site) -> bool:
@@ -86,8 +92,20 @@ def _mine(site: Site, account: str) -> tuple[list[OwnTable], list[str]]:
 def _row(site: Site, member: Member, url: str) -> OwnTable:
     view = site.service.view(member.table, member.seat)
     notices = filter(None, map(Notices(view).of, view.feed.private_after(member.seen)))
-    whispers, unread = sum(each.reason == "whisper" for each in notices), max(view.feed.last - member.seen, 0)
-    return OwnTable(url, view, [] if view.paused else view.awaited, whispers, unread, site.service.pack_name(view.name))
+    return OwnTable(
+        url=url,
+        name=view.name,
+        game=game_info(view.game),
+        pack=site.service.pack_name(view.name),
+        seat_name=view.me.name,
+        role=view.me.role,
+        scene=view.scene,
+        paused=view.paused,
+        archived=view.archived,
+        awaited=[] if view.paused else [(prompt.text, view.due_text(prompt)) for prompt in view.awaited],
+        whispers=sum(each.reason == "whisper" for each in notices),
+        unread=max(view.feed.last - member.seen, 0),
+    )
 
 
 def _games(site: Site) -> list[GameInfo]:
@@ -99,7 +117,7 @@ async def home(request: WebRequest) -> Response[str]:
     site, visitor = site_of(request), visitor_of(request)
     host = bool(visitor and visitor.host)
     mine, faults = await asyncio.to_thread(_mine, site, visitor.account) if visitor else ([], [])
-    seated = {each.view.name for each in mine}
+    seated = {each.name for each in mine}
     return page(
         "home.html",
         visitor=visitor,
@@ -108,7 +126,8 @@ async def home(request: WebRequest) -> Response[str]:
         others=[(each, table_url(each.name)) for each in site.service.tables() if each.name not in seated] * host,
         games=_games(site),
         open_house=_open_house(site),
-        settings=site.settings,
+        local_only=site.settings.local_only,
+        always_open=site.settings.anyone_creates,
     )
 
 

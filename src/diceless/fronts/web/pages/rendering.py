@@ -13,14 +13,9 @@ from litestar.config.compression import CompressionConfig
 from litestar.datastructures import CacheControlHeader
 from litestar.middleware import DefineMiddleware
 from litestar.middleware.compression import CompressionMiddleware
-from markupsafe import Markup
 
-from diceless.export.prose import to_html
-from diceless.kit.commands import fields_of
 from diceless.kit.display import Offer
 from diceless.kit.text.names import clipped, counted, listed
-from diceless.service.read.views import View
-from diceless.service.results import CommandFields
 
 
 def static_files(folder: Traversable) -> dict[str, bytes]:
@@ -57,13 +52,6 @@ def _offered(offer: Offer, **more: object) -> str:
     return _json({name: value for name, value in given.items() if value})
 
 
-def _readers_key(view: View, offer: Offer) -> str:
-    """Give who would read the words that an offer carries, if it carries any."""
-    fields = fields_of(view.grammar.command(offer.verb))
-    worded = any(each.place.long and offer.values.get(each.name) for each in fields)
-    return view.readers_of(CommandFields(offer.verb, offer.values)).key if worded else ""
-
-
 TEMPLATES = Environment(
     loader=FileSystemLoader(_WEB / "templates"),
     autoescape=True,
@@ -72,9 +60,8 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals |= {"static": STATIC_URL, "Offer": Offer, "readers_key": _readers_key}
+TEMPLATES.globals |= {"static": STATIC_URL, "Offer": Offer}
 TEMPLATES.filters |= {
-    "prose": lambda markdown: Markup(to_html(markdown)),
     "moment": lambda at: datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%MZ"),
     "offered": _offered,
     "plain_json": _json,

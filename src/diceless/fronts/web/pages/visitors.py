@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -10,12 +9,9 @@ from litestar import Request, Response
 from litestar.connection import ASGIConnection
 from litestar.response import Redirect
 
-from diceless.fronts.web.pages.games import GameInfo, game_info
 from diceless.fronts.web.server.browsers import browser_name
 from diceless.fronts.web.server.site import Site, site_of
-from diceless.kit.display import Offer
 from diceless.kit.errors import Refused
-from diceless.kit.people import Seat
 from diceless.service.accounts.access import BROWSER, HOST, Key, Member
 from diceless.service.accounts.devices import Devices
 from diceless.service.read.views import View
@@ -99,7 +95,7 @@ def table_url(table: str, path: str = "", **query: object) -> str:
 
 @dataclass(frozen=True)
 class Viewer:
-    """A visitor in one seat of one table, at one moment."""
+    """A visitor in one seat of one table, at one moment. Templates get a `ViewerInfo` in its place."""
 
     site: Site
     visitor: Visitor
@@ -108,10 +104,14 @@ class Viewer:
     held: tuple[int, ...] = ()
     """Every seat that the visitor may switch to. There are several at a sample, or if a host also sits as the GM."""
 
+    @property
+    def linked_seat(self) -> int | None:
+        """Give the seat that links must name, if the visitor holds several."""
+        return self.member.seat if len(self.held) > 1 else None
+
     def url(self, path: str = "", **query: object) -> str:
         """Give a link to one of the table's pages, for this seat."""
-        seat = self.member.seat if len(self.held) > 1 else None
-        return table_url(self.view.name, path, **{"seat": seat, **query})
+        return table_url(self.view.name, path, **{"seat": self.linked_seat, **query})
 
     @property
     def is_gm(self) -> bool:
@@ -120,22 +120,6 @@ class Viewer:
     def must_be_gm(self) -> None:
         if not self.is_gm:
             raise NotAllowed("Only the GM can do that. Ask them.")
-
-    @property
-    def switches(self) -> list[Seat]:
-        return [seat for seat in self.view.seats if seat.id in self.held] if len(self.held) > 1 else []
-
-    def asks(self, offer: Offer) -> bool:
-        """Does the offer need a form before it can be sent?"""
-        return bool(self.view.asks(offer))
-
-    @cached_property
-    def game(self) -> GameInfo:
-        return game_info(self.view.game)
-
-    @cached_property
-    def picture(self) -> Any:
-        return self.view.picture
 
 
 def viewer_of(connection: Connection, table: str, seat: int | None = None) -> Viewer:

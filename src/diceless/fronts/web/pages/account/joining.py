@@ -33,7 +33,7 @@ def link_page(site: Site, kind: str, path: str, **values: Any) -> Response[str]:
     """Show a new link with its QR code. Only its hash is kept, so this is the one time that it is shown."""
     link = site.settings.url + path
     qr = segno.make(link, micro=False).svg_data_uri(border=3, light="#fff", omitsize=True)
-    return page("account/link.html", kind=kind, link=link, qr=qr, settings=site.settings, **values)
+    return page("account/link.html", kind=kind, link=link, qr=qr, local_only=site.settings.local_only, **values)
 
 
 def _as_host(request: WebRequest, secret: str) -> Redirect:

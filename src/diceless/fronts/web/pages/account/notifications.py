@@ -22,7 +22,8 @@ def _page(request: WebRequest, done: str = "", why: str = "", link: str = "", ty
     visitor, table = signed_in(request), request.query_params.get("table", "")
     return page(
         "account/notifications.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
-        settings=site_of(request).settings, minutes=REST_SECONDS // 60, done=done, why=why, link=link, typed=typed,
+        sends_mail=bool(site_of(request).settings.smtp), minutes=REST_SECONDS // 60,
+        done=done, why=why, link=link, typed=typed,
         has_feed=bool(site_of(request).access.keys(FEED, account=visitor.account)), table=table,
     )  # fmt: skip
 

@@ -7,6 +7,7 @@ from litestar.response import Redirect
 
 from diceless.fronts.web.pages.account.joining import link_page
 from diceless.fronts.web.pages.rendering import page
+from diceless.fronts.web.pages.viewer_info import viewer_info
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, devices_of, host_of, redirect, viewer_of
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import Seat
@@ -27,8 +28,10 @@ def _seat(viewer: Viewer, number: int) -> Seat:
 @get("/people")
 async def people(request: WebRequest, table: str, done: str = "") -> Response[str]:
     viewer = viewer_of(request, table)
+    view, box = viewer.view, Mail(viewer.site.service).mailbox(viewer.visitor.account)
+    played = {seat.id: [each.name for each in view.characters if each.seat == seat.id] for seat in view.seats}
     return page(
-        "account/people.html", viewer=viewer, done=done, box=Mail(viewer.site.service).mailbox(viewer.visitor.account)
+        "account/people.html", viewer=viewer_info(viewer), played=played, sample=view.sample, done=done, box=box
     )
 
 
@@ -38,7 +41,7 @@ async def invite(request: WebRequest, table: str, role: Literal["player", "spect
     viewer.must_be_gm()
     viewer.site.pace(viewer.visitor.account)
     secret = viewer.site.access.invite(table, role)
-    return link_page(viewer.site, role, f"/join/{secret}", viewer=viewer)
+    return link_page(viewer.site, role, f"/join/{secret}", viewer=viewer_info(viewer))
 
 
 @post("/revoke")
@@ -57,7 +60,9 @@ async def make_code(request: WebRequest, table: str, number: int) -> Response[st
     viewer.site.pace(viewer.visitor.account)
     back = seat.id != viewer.member.seat
     code = viewer.site.access.code(table, seat.id, maker=viewer.visitor.account, back=back)
-    return link_page(viewer.site, "seat", f"/seat/{code}", viewer=viewer, seat=seat, code=code, back=back)
+    return link_page(
+        viewer.site, "seat", f"/seat/{code}", viewer=viewer_info(viewer), seat=seat.name, code=code, back=back
+    )
 
 
 @post("/people/{number:int}/sign-out")

@@ -1,1 +1,1 @@
-"""The table page: its story, regions, forms, socket and downloads."""
+"""The table page and its requests: reading, commands, the socket and downloads."""

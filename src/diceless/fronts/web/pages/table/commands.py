@@ -7,14 +7,15 @@ from msgspec import Meta, Struct
 
 from diceless.fronts.web.pages.rendering import macros, page
 from diceless.fronts.web.pages.rules import rules_url
-from diceless.fronts.web.pages.table.editing import changes
-from diceless.fronts.web.pages.table.forms import FormRequest, form_for
-from diceless.fronts.web.pages.table.hidden import reveals
-from diceless.fronts.web.pages.visitors import WebRequest, viewer_of
+from diceless.fronts.web.pages.table.parts.editing import changes
+from diceless.fronts.web.pages.table.parts.forms import FormRequest, form_for
+from diceless.fronts.web.pages.table.parts.hidden_npcs import reveals
+from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest, viewer_of
 from diceless.kit.commands import fields_of, help_of, verb_of
 from diceless.kit.errors import Refused
 from diceless.service.read.views import View
-from diceless.service.results import CommandFields, Request, refusal
+from diceless.service.results import CommandFields, Request, Result, refusal
 
 _COMPLETIONS = 12
 
@@ -52,7 +53,7 @@ async def do(request: WebRequest, table: str, data: CommandRequest) -> dict[str,
     return {
         "ok": result.ok,
         "said": result.said,
-        "reply": macros("table/parts/display.html").reply(viewer, result).strip() if result.ok else "",
+        "reply": _reply(viewer, result) if result.ok else "",
         "stale": result.stale,
         "held": result.held,
         "reused": result.reused,
@@ -61,12 +62,20 @@ async def do(request: WebRequest, table: str, data: CommandRequest) -> dict[str,
     }
 
 
+def _reply(viewer: Viewer, result: Result) -> str:
+    """Draw the parts of a result that are this seat's own. The rest of it holds what other seats were told."""
+    draw = macros("table/parts/display.html").reply
+    return str(draw(viewer_info(viewer, result.offers), result.said, result.panels, result.offers)).strip()
+
+
 @post("/form", status_code=200)
 async def form(request: WebRequest, table: str, data: FormRequest) -> dict[str, Any]:
     viewer = viewer_of(request, table)
     shown = form_for(viewer.view, data)
     return {
-        "form": macros("table/parts/form.html").form(viewer, shown, rules_url(viewer.view.game, data.verb)),
+        "form": macros("table/parts/form.html").form(
+            with_picture(viewer), shown, rules_url(viewer.view.game, data.verb)
+        ),
         "key": shown.key,
         "title": ": ".join(filter(None, (data.label, shown.about))),
         "fixed": shown.fixed,
@@ -113,12 +122,13 @@ async def commands(request: WebRequest, table: str) -> Response[str]:
         title: [(verb_of(command), help_of(command).partition("\n")[0]) for command in commands]
         for title, commands in viewer.view.commands.items()
     }
-    return page("table/commands.html", viewer=viewer, groups=groups)
+    return page("table/commands.html", viewer=viewer_info(viewer), groups=groups)
 
 
 @get("/house-rules")
 async def house_rules(request: WebRequest, table: str) -> Response[str]:
-    return page("table/house_rules.html", viewer=viewer_of(request, table))
+    viewer = viewer_of(request, table)
+    return page("table/house_rules.html", viewer=viewer_info(viewer), values=dict(viewer.view.rules))
 
 
 router = Router("/t/{table:str}", route_handlers=[do, form, preview, complete, commands, house_rules])

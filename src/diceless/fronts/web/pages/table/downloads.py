@@ -10,6 +10,7 @@ from diceless.export.formats import STORY_FORMATS
 from diceless.export.story import Story
 from diceless.fronts.web.pages.file_transfer import download, upload_of
 from diceless.fronts.web.pages.rendering import page
+from diceless.fronts.web.pages.viewer_info import viewer_info
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, redirect, viewer_of
 from diceless.kit.errors import Refused, Unreadable
 from diceless.kit.people import PUBLIC
@@ -17,9 +18,15 @@ from diceless.kit.text.names import find
 
 
 def _page(viewer: Viewer, why: str = "") -> Response[str]:
-    own = [each for each in viewer.view.characters if viewer.is_gm or each.seat == viewer.view.me.id]
+    own = [each.name for each in viewer.view.characters if viewer.is_gm or each.seat == viewer.view.me.id]
+    formats = [(name, each.title, each.about) for name, each in STORY_FORMATS.items()]
     return page(
-        "table/downloads.html", 422 if why else 200, viewer=viewer, formats=STORY_FORMATS, characters=own, why=why
+        "table/downloads.html",
+        422 if why else 200,
+        viewer=viewer_info(viewer),
+        formats=formats,
+        characters=own,
+        why=why,
     )
 
 

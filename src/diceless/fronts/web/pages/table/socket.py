@@ -9,7 +9,8 @@ from typing import Any
 
 from litestar import Router, WebSocket, websocket
 
-from diceless.fronts.web.pages.table import regions
+from diceless.fronts.web.pages.table.parts.regions import regions
+from diceless.fronts.web.pages.table.parts.story import story
 from diceless.fronts.web.pages.visitors import NotAllowed, Viewer, viewer_of
 from diceless.fronts.web.server.site import site_of
 from diceless.fronts.web.server.sockets import stream
@@ -51,11 +52,11 @@ class _Page:
     def _message(self, entries: list[Entry], view: View | None = None) -> list[str]:
         """Give new entries, and the regions that have changed with them. With no news, give no message."""
         viewer = replace(self._viewer(), view=view) if view else self._viewer()
-        drawn = regions.regions(viewer) if viewer.view.stamp != self._stamp else {}
+        drawn = regions(viewer) if viewer.view.stamp != self._stamp else {}
         changed = {name: html for name, html in drawn.items() if hash(html) != self._drawn.get(name)}
         self._stamp = viewer.view.stamp
         self._drawn |= {name: hash(html) for name, html in changed.items()}
-        message = {"story": regions.story(viewer, entries), "last": viewer.view.feed.last, "regions": changed}
+        message = {"story": story(viewer, entries), "last": viewer.view.feed.last, "regions": changed}
         return [json.dumps(message)] if entries or changed else []
 
     async def messages(self, after: int) -> AsyncGenerator[list[str], None]:

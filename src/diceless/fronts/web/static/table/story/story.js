@@ -18,7 +18,7 @@ const isVisible = (entry) => Boolean(entry.offsetParent);
 const endOf = (entry) => entry.offsetTop + entry.offsetHeight;
 const atEnd = () => scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 30;
 const watched = () => !document.hidden && scroll.clientHeight > 0;
-const drawnFor = () => $("#card [data-company]")?.dataset.company;
+const replyInputs = () => $("#card [data-reply-inputs]")?.dataset.replyInputs;
 
 const divider = parse('<li class="divider">New since you were last here</li>').firstChild;
 const nothing = parse('<p class="empty" role="status" hidden></p>').firstChild;
@@ -29,7 +29,7 @@ let missed = 0; // The first entry that came while nobody was watching. Followin
 let following = true;
 let lastTop = 0;
 let revisions = 0;
-let company = drawnFor();
+let drawnWith = replyInputs();
 
 function entriesOf(html) {
   const entries = parse(html);
@@ -127,8 +127,8 @@ export function receive(html, upTo) {
   if (!watched() || seq(entries[0]) <= backlog) missed ||= seq(entries[0]);
   else if (following) markRead(entries.filter(isVisible).map(seq));
   if (following && !missed) for (const entry of shown().slice(0, -MOST)) entry.remove();
-  const outdated = company !== drawnFor() || entries.some((entry) => entry.matches(".revision"));
-  company = drawnFor();
+  const outdated = drawnWith !== replyInputs() || entries.some((entry) => entry.matches(".revision"));
+  drawnWith = replyInputs();
   if (outdated) revise().catch(() => location.reload());
   settle();
   return entries;

@@ -1,4 +1,4 @@
-"""The table page, and reading its story: older pages, search, and the GM's look through a player's eyes."""
+"""The table page, and reading its story: older pages, search, and the GM's view of a player's page."""
 
 import asyncio
 from dataclasses import replace
@@ -6,7 +6,9 @@ from dataclasses import replace
 from litestar import Response, Router, get
 
 from diceless.fronts.web.pages.rendering import GZIP, page
-from diceless.fronts.web.pages.table import regions
+from diceless.fronts.web.pages.table.parts.regions import regions, sheet
+from diceless.fronts.web.pages.table.parts.story import story
+from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
 from diceless.fronts.web.pages.visitors import COOKIE, WebRequest, viewer_of, with_cookie
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import find
@@ -23,28 +25,31 @@ _FOUND = 50
 async def table_page(request: WebRequest, table: str, at: str = "") -> Response[str]:
     """Open at the newest entries, or `at` a linked one."""
     viewer = viewer_of(request, table)
-    feed = viewer.view.feed
+    info, feed = viewer_info(viewer), viewer.view.feed
     linked = feed.entry(at) if at else None
     start = linked.seq if linked else feed.last
     entries = feed.after(min(start - _CONTEXT, feed.last - SHOWN), SHOWN)
     # Someone who plays every seat of a sample has been there for all of it.
-    alone = viewer.switches == viewer.view.seats
+    alone = info.switches == info.seats
     drawn = page(
         "table/table.html",
-        viewer=viewer,
-        story=regions.story(viewer, entries),
+        viewer=info,
+        last=feed.last,
+        zone=viewer.view.zone or "",
+        pack=viewer.site.service.pack_name(table),
+        story=story(viewer, entries),
         seen=feed.last if alone else viewer.member.seen,
         first=entries[0].seq if entries else 1,
-        regions=regions.regions(viewer),
+        regions=regions(viewer),
         at=linked.label if linked else "",
     )
     return with_cookie(request, drawn, request.cookies[COOKIE])
 
 
 @get("/story")
-async def story(request: WebRequest, table: str, after: int, most: int = SHOWN) -> dict[str, str]:
+async def story_page(request: WebRequest, table: str, after: int, most: int = SHOWN) -> dict[str, str]:
     viewer = viewer_of(request, table)
-    return {"story": regions.story(viewer, viewer.view.feed.after(after, max(1, min(most, PAGE))))}
+    return {"story": story(viewer, viewer.view.feed.after(after, max(1, min(most, PAGE))))}
 
 
 @get("/search")
@@ -57,16 +62,23 @@ async def search(request: WebRequest, table: str, q: str = "") -> Response[str]:
     except Refused as refusal:
         why = str(refusal)
     return page(
-        "table/search.html", viewer=viewer, q=q, found=found, story=regions.story(viewer, found), most=_FOUND, why=why
+        "table/search.html",
+        viewer=viewer_info(viewer),
+        q=q,
+        found=len(found),
+        story=story(viewer, found),
+        most=_FOUND,
+        why=why,
     )
 
 
 @get("/sheet")
-async def sheet(request: WebRequest, table: str, name: str) -> Response[str]:
+async def sheet_page(request: WebRequest, table: str, name: str) -> Response[str]:
     """One character's sheet on a page of its own, to print."""
     viewer = viewer_of(request, table)
     known = {each.name: each for each in viewer.view.characters}
-    return page("table/sheet.html", viewer=viewer, character=known[find(name, known, "character")])
+    info, character = with_picture(viewer), known[find(name, known, "character")]
+    return page("table/sheet.html", viewer=info, name=character.name, sheet=sheet(viewer.view, info, character))
 
 
 @get("/as/{number:int}")
@@ -75,8 +87,10 @@ async def view_as(request: WebRequest, table: str, number: int) -> Response[str]
     viewer.must_be_gm()
     view = viewer.site.service.view_as(table, viewer.member.seat, number)
     theirs = replace(viewer, view=view, held=())
-    drawn = regions.story(theirs, view.entries(SHOWN))
-    return page("table/view_as.html", viewer=viewer, view=view, story=drawn, regions=regions.regions(theirs))
+    drawn = story(theirs, view.entries(SHOWN))
+    return page(
+        "table/view_as.html", viewer=viewer_info(viewer), player=view.player.name, story=drawn, regions=regions(theirs)
+    )
 
 
-router = Router("/t/{table:str}", route_handlers=[table_page, story, search, sheet, view_as])
+router = Router("/t/{table:str}", route_handlers=[table_page, story_page, search, sheet_page, view_as])

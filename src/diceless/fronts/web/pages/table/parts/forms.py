@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from diceless.fronts.web.pages.table.editing import editables
-from diceless.fronts.web.pages.table.hidden import hidden_names
+from diceless.fronts.web.pages.table.parts.editing import editables
+from diceless.fronts.web.pages.table.parts.hidden_npcs import hidden_names
 from diceless.kit.commands import Command, Field, Subject, fields_of, help_of, verb_of
 from diceless.kit.editables import Editable
 from diceless.kit.text.names import fold

@@ -1,0 +1,68 @@
+"""Drawing the entries of the story."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from diceless.export.prose import to_html
+from diceless.fronts.web.pages.rendering import macros
+from diceless.fronts.web.pages.viewer_info import viewer_info
+from diceless.fronts.web.pages.visitors import Viewer
+from diceless.kit.display import Offer
+from diceless.kit.text.names import clipped
+from diceless.service.accounts.notices import Notices
+from diceless.service.read.views import View
+from diceless.service.results import Entry, Quote
+
+
+@dataclass(frozen=True)
+class Post:
+    """What is drawn for an entry that somebody wrote."""
+
+    html: Markup
+    excerpt: str
+    reply: Offer | None
+
+
+def story(viewer: Viewer, entries: Sequence[Entry]) -> str:
+    view, info = viewer.view, viewer_info(viewer)
+    draw, notices = macros("table/parts/story.html").entry, Notices(view)
+    return "".join(
+        draw(
+            info,
+            each,
+            post=_post(view, each) if each.by else None,
+            quoted=_quoted(view, each.quote) if each.quote else "",
+            for_me=notices.of(each) is not None,
+        )
+        for each in entries
+    )
+
+
+def _post(view: View, entry: Entry) -> Post:
+    html = Markup(to_html(entry.body))
+    excerpt = clipped(html.striptags(), 120)
+    command = None if view.archived or entry.erased else _reply_command(view, entry)
+    return Post(html, excerpt, Offer("Reply", *command, detail=f"{entry.by}: {excerpt}") if command else None)
+
+
+def _reply_command(view: View, entry: Entry) -> tuple[str, dict[str, Any]] | None:
+    """Give the verb and values that answer a post where it was, or None if its readers or its scene are gone."""
+    if entry.kind == "whisper":
+        others = set(view.feed.readers(view.feed.row(entry.label))) - {view.me.id}
+        if not others:
+            return "note", {}
+        present = [f"@{seat.name}" for seat in view.seats if seat.id in others]
+        return ("whisper", {"to": present}) if present else None
+    verb = "ooc" if entry.kind == "talk" or view.me.role == "spectator" else "say"
+    if not entry.private:
+        return verb, {"in_public": True, "quote": entry.label}
+    return (verb, {"scene": entry.scene}) if entry.scene_runs else None
+
+
+def _quoted(view: View, quote: Quote) -> str:
+    """Give the start of a quoted post without its markup. A clipped quote may end inside markup, so read the post."""
+    text = view.feed.entry(quote.label).body[:1000] if quote.start.endswith("…") else quote.start
+    return clipped(Markup(to_html(text)).striptags(), 160)
