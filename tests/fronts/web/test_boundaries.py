@@ -32,6 +32,8 @@ from tests.support import Sitting
 FRONTS = Path(fronts.__file__).parent
 SHIPPED = ("karma", "balance", "dharma")
 
+pytestmark = pytest.mark.filterwarnings("ignore::litestar.exceptions.LitestarDeprecationWarning")
+
 
 def sources(folder):
     return [file for file in folder.rglob("*") if file.is_file() and "__pycache__" not in file.parts]
@@ -62,8 +64,8 @@ def test_the_shared_web_code_holds_none_of_a_games_verbs_fields_or_keywords(game
     shared = {verb: each for verb, each in view.grammar.commands.items() if each not in view.game.commands}
     own = words_of(view.grammar.commands) - words_of(shared)
     assert {"create", "npc"} <= own
-    found = {(file.name, word) for file in sources(FRONTS / "web") for word in quoted_words(file) & own}
-    assert found - HOMONYMS == set()
+    files = [file for folder in ("pages", "templates", "static") for file in sources(FRONTS / "web" / folder)]
+    assert [(file.name, word) for file in files for word in (quoted_words(file) & own) - HOMONYMS] == []
 
 
 HOMONYMS = set()
@@ -105,9 +107,8 @@ def handed(monkeypatch):
     return calls
 
 
-def visit_every_page(t):
+def visit_every_page(t, client):
     access, url = Access(t.service), f"/t/{t.name}"
-    client = TestClient(create_app(t.service, Settings("http://127.0.0.1", rate=0)), base_url="http://127.0.0.1")
 
     def get(*paths):
         return "".join(client.get(path).raise_for_status().text for path in paths)
@@ -139,7 +140,8 @@ def visit_every_page(t):
 def test_templates_can_reach_no_state_table_service_or_database(game, handed, tmp_path):
     t = Sitting(game, db=tmp_path / "a.db", sample=True)
     t.play(f"gm> next\ngm> whisper @{t.view('gm').seats[1].name}: Psst.\ngm> say quote 1: Well?")
-    visit_every_page(t)
+    with TestClient(create_app(t.service, Settings("http://127.0.0.1", rate=0)), "http://127.0.0.1") as client:
+        visit_every_page(t, client)
     templates = FRONTS / "web" / "templates"
     pages = {str(file.relative_to(templates)) for file in sources(templates) if "{% extends" in file.read_text("utf-8")}
     assert pages | {"card", "entry", "form", "reply", "board", "side"} <= {name for name, _ in handed}

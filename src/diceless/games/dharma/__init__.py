@@ -12,6 +12,7 @@ from diceless.games.dharma.rules.automatic import automatic
 from diceless.games.dharma.state import State, engaged, with_sheet
 from diceless.games.dharma.views import cards, sheets
 from diceless.games.dharma.views.challenge_form import challenge_form
+from diceless.games.dharma.views.character_form import create_form, reincarnate_form
 from diceless.games.dharma.views.editables import editables
 from diceless.games.dharma.views.picture import picture
 from diceless.games.dharma.views.prompts import prompts
@@ -71,7 +72,7 @@ GAME: Game[State] = Game(
     board=cards.board,
     prompts=prompts,
     picture=picture,
-    form_pictures={"challenge": challenge_form},
+    form_pictures={"challenge": challenge_form, "create": create_form, "reincarnate": reincarnate_form},
     editables=editables,
     gm_tools=(Offer("New NPC", "npc"), Offer("Story time", "time"), *TABLE_TOOLS, Offer("The odds", "analyse")),
     engaged=engaged,

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from diceless.games.dharma.commands.characters import Create, Npc
 from diceless.games.dharma.commands.growth import Claim
-from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature
+from diceless.games.dharma.pack.model import Nature, qualities_to_choose
 from diceless.games.dharma.state import State
 from diceless.kit.commands import Command
 from diceless.kit.context import Context
@@ -47,7 +47,7 @@ def save_character(state: State, _: Context, character: Character) -> CharacterF
     if not sheet.background or sheet.nature == "object":
         return file | {"qualities": list(sheet.qualities)}
     held = [name for name in sheet.qualities if name != pack.backgrounds[sheet.background].gives(sheet.nature)]
-    chosen = [*pack.of_kind(OWN_KIND[sheet.nature], held)[:3], *pack.of_kind(OTHER_KIND[sheet.nature], held)[:1]]
+    chosen = [name for kind, n in qualities_to_choose(sheet.nature).items() for name in pack.of_kind(kind, held)[:n]]
     earned = [name for name in held if name not in chosen]
     return file | {"background": sheet.background, "qualities": chosen} | ({"earned": earned} if earned else {})
 

@@ -23,6 +23,11 @@ OWN_KIND: dict[Nature, Kind] = {"awake": "attainment", "ignorant": "attachment"}
 OTHER_KIND: dict[Nature, Kind] = {"awake": "attachment", "ignorant": "attainment"}
 
 
+def qualities_to_choose(nature: Nature, bonus: Kind | None = None) -> dict[Kind, int]:
+    """Give how many qualities of each kind a new character chooses. A reincarnation has one more, of kind `bonus`."""
+    return {kind: n + (kind == bonus) for kind, n in ((OWN_KIND[nature], 3), (OTHER_KIND[nature], 1))}
+
+
 class Quality(Struct, frozen=True, omit_defaults=True):
     name: str
     kind: Kind
@@ -144,7 +149,7 @@ class Pack(Struct, frozen=True, dict=True, omit_defaults=True):
             raise Refused(f"The background {background} already gives {given}. Choose another quality in its place.")
         if twice := next((name for name in chosen if chosen.count(name) > 1), None):
             raise Refused(f"{twice} is listed twice. Nobody holds a quality twice: choose another.")
-        wanted = {kind: n + (kind == bonus) for kind, n in ((OWN_KIND[nature], 3), (OTHER_KIND[nature], 1))}
+        wanted = qualities_to_choose(nature, bonus)
         listed = {kind: len(self.of_kind(kind, chosen)) for kind in wanted}
         if listed != wanted:
             want, have = (" and ".join(counted(n, kind) for kind, n in each.items()) for each in (wanted, listed))

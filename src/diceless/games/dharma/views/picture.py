@@ -4,7 +4,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import OWN_KIND, Background, Kind, Opponent
-from diceless.games.dharma.rules.deaths import between_lives
 from diceless.games.dharma.rules.news import spoken
 from diceless.games.dharma.state import Combat, State
 from diceless.games.dharma.views.cards import CombatCard, Point, card
@@ -20,8 +19,6 @@ class Picture(Struct, frozen=True):
     backgrounds: tuple[Background, ...]
     qualities: dict[Kind, dict[str, tuple[str, ...]]]
     """For the form that makes a character: the qualities of each kind, and the techniques that each grants."""
-    bonuses: dict[str, Kind | None]
-    """The extra quality that each of this seat's dead characters brings to the next life."""
     opponents: tuple[Opponent, ...]
     """The ready ones, for the GM."""
 
@@ -33,11 +30,9 @@ def picture(state: State, ctx: Context) -> Picture:
         kind: {name: tuple(each.name for each in pack.granted[name]) for name in pack.of_kind(kind)}
         for kind in OWN_KIND.values()
     }
-    dead = between_lives(state, [each for each in ctx.known() if ctx.controls(each)])
-    bonuses = {each.name: OWN_KIND.get(state.sheets[each.id].nature) for each in dead}
     opponents = tuple(pack.opponents.values()) if ctx.is_gm else ()
     backgrounds = tuple(pack.backgrounds.values())
-    return Picture(combats, state.day + 1, backgrounds, qualities, bonuses, opponents)
+    return Picture(combats, state.day + 1, backgrounds, qualities, opponents)
 
 
 def _full_card(state: State, ctx: Context, combat: Combat) -> CombatCard:

@@ -2,24 +2,23 @@
 
 const $ = (selector, within) => within.querySelector(selector);
 
-/** It ticks a legal set of qualities for the background, until the player picks their own. */
+/** Ticks a legal set of qualities for the background, until the player picks their own. */
 export default function (marker) {
-  const [form, { bonus }] = [marker.closest("form"), marker.dataset];
+  const form = marker.closest("form");
+  const allowances = JSON.parse(marker.dataset.allowances);
   const boxes = (kind) => [...form.querySelectorAll(`[data-kind="${kind}"] input`)];
   const ticked = () => [...form.querySelectorAll('[name="qualities"]:checked')];
   let picks = ticked(); // Oldest first: a pick too many pushes the oldest of its kind out.
   let own = picks.length > 0;
 
-  function settle({ target }) {
-    const awake = $('[name="nature"]:checked', form).value === "awake";
-    const kinds = awake ? ["attainment", "attachment"] : ["attachment", "attainment"];
+  function update({ target }) {
+    const { choose, from_background: fromBackground } = allowances[$('[name="nature"]:checked', form).value];
     const background = $('[name="background"]:checked', form)?.closest("[data-attainment]").dataset;
     if (target.name === "qualities") picks = [...picks.filter((each) => each !== target), target].filter((each) => each.checked);
     own = target.name === "qualities" || (own && target.name !== "nature");
-    kinds.forEach((kind, other) => {
+    for (const [kind, wanted] of Object.entries(choose)) {
       const all = boxes(kind);
-      const wanted = (other ? 1 : 3) + (kind === bonus);
-      for (const box of all) box.disabled = Boolean(other) && box.value === background?.[kind];
+      for (const box of all) box.disabled = kind === fromBackground && box.value === background?.[kind];
       let held = picks.filter((each) => all.includes(each) && !each.disabled);
       if (background && !own) {
         const from = all.findIndex((each) => each.value === background[kind]);
@@ -29,9 +28,9 @@ export default function (marker) {
       picks = [...picks.filter((each) => !all.includes(each)), ...held];
       for (const box of all) box.checked = held.includes(box);
       $(`[data-kind="${kind}"] legend small`, form).textContent = `${held.length} of ${wanted} chosen`;
-    });
+    }
   }
 
-  form.addEventListener("input", settle);
-  settle({ target: form });
+  form.addEventListener("input", update);
+  update({ target: form });
 }
