@@ -34,11 +34,11 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
     examples: ClassVar[tuple[str, ...]] = ()
     aliases: ClassVar[tuple[str, ...]] = ()
     reads: ClassVar[bool] = False
-    """It only reads, and changes nothing."""
+    """The command changes nothing."""
     secret: ClassVar[bool] = False
-    """That it was given at all is a secret, so it belongs in a private message."""
+    """Even giving the command is a secret, so in a chat it belongs in a private message."""
     makes_character: ClassVar[bool] = False
-    """It gives a player a character. Someone who is offered it sees that offer at once, even while others play."""
+    """The command gives a player a character, so an offer of it stays in view even while others play."""
     brings_in: ClassVar[tuple[str, ...]] = ()
     """The fields that name characters whom it brings into play. A form warns if one of them is a hidden NPC."""
 
@@ -67,15 +67,15 @@ class Place(Struct, frozen=True, kw_only=True):
     secret: bool = False
     """Its value is a secret, so it belongs in a private message."""
     long: bool = False
-    """It holds prose, not a name."""
+    """The value is prose, not a name."""
     needed: bool = False
-    """Though the command can go without it, an offer that asks for it cannot."""
+    """The field is optional in the command, but required in the form of an offer that asks for it."""
     early: bool = False
-    """A form asks for it straight after who acts."""
+    """A form asks for the field straight after who acts."""
     unasked: bool = False
-    """No form asks for it, since only a button or a typed command sets it."""
+    """No form asks for the field, since only a button or a typed command sets it."""
     gm_only: bool = False
-    """Only the GM's form asks for it."""
+    """Only the GM's form asks for the field."""
     separator: str = ","
 
 

@@ -11,12 +11,12 @@ class Editable(Struct, frozen=True):
 
     name: str
     picks: dict[str, Any]
-    """The fields that aim the command at it."""
+    """The values by which the command names this thing."""
     values: dict[str, Any] = {}
     """What the other fields hold now."""
     resent: tuple[str, ...] = ()
-    """Fields that the command needs even if they are unchanged. It leaves the rest alone when they are left out."""
-    keepers: dict[str, str] = {}
+    """Fields that the command needs even if they are unchanged. Other fields that are left out stay as they are."""
+    keep_flags: dict[str, str] = {}
     """For a field that is reset by being left out, the flag that leaves it alone."""
 
     def fits(self, values: Mapping[str, Any]) -> bool:
@@ -31,8 +31,8 @@ class Editable(Struct, frozen=True):
                 values[name] = _merged(was, value, now)
             elif name in self.resent:
                 values[name] = now
-            elif name in self.keepers:
-                values[self.keepers[name]] = True
+            elif name in self.keep_flags:
+                values[self.keep_flags[name]] = True
         return values
 
 

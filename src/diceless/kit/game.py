@@ -52,9 +52,9 @@ CharacterFile = dict[str, Any]
 """A character as a small TOML document, with at least a "name"."""
 
 Automatic = Callable[[], Callable[[Context], Decision]]
-"""A move that makes itself. Calling it does the thinking, which may be slow but must always give the same move.
+"""An automatic move, such as an NPC's. Calling it chooses the move, which may be slow but must be deterministic.
 
-The result is then decided at the GM's seat, if the game's state is still the one that was thought about.
+The result is then decided at the GM's seat, if the game's state is still the one that the move was chosen for.
 """
 
 
@@ -68,14 +68,14 @@ def _no_files(*_: object) -> NoReturn:
 
 
 class Game(Struct, Generic[S], frozen=True, kw_only=True):
-    """Every view is built for `ctx.me`, from what that seat may know."""
+    """Each function that takes a context builds its result for `ctx.me`, from what that seat may know."""
 
     name: str
     title: str
     summary: str
     """One sentence for someone who is choosing a game."""
     files: Traversable
-    """Its folder, which holds `rules.md` and the sample `adventure.txt`."""
+    """The folder that holds `rules.md` and the sample `adventure.txt`."""
     web: Traversable | None = None
     """The folder with its own `game.html` and `static/`, if it draws more than panels. See docs/web.md."""
     commands: tuple[type[Command[S]], ...]
@@ -97,9 +97,9 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     engaged: Callable[[S, int], bool]
     """Is this character in a running conflict?"""
     with_sheet: Callable[[S, S, int, int | None], S]
-    """Give the first state, with one character's sheet as it is in the second. Its id and its seat follow.
+    """Given two states, a character's id and its seat: the first state, with that sheet as it is in the second.
 
-    By this, those outside a private scene go on seeing a sheet as it was.
+    It lets those outside a private scene go on seeing a sheet as it was before the scene.
     """
 
     gm_tools: tuple[Offer, ...] = TABLE_TOOLS
@@ -111,11 +111,13 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """Characters that a player can take as they are. The key "about" describes each."""
     save_character: Callable[[S, Context, Character], CharacterFile] = _no_files
     load_character: Callable[[CharacterFile], Sequence[Command[S]]] = _no_files
-    """The commands that create it, so that the creation rules check it."""
+    """The commands that create the file's character, so that the creation rules check it."""
 
     read_pack: Callable[[str | None], Event[S]] | None = None
     """For a game with packs: the event that copies this TOML text, or the shipped pack, into a new table's log."""
     pack_name: Callable[[S], str] = lambda state: ""
     """For a game with packs: which one the table has."""
+    show_pack: Offer | None = None
+    """For a game with packs: the command that describes the table's, for a button in the menu."""
     automatic: Callable[[S, Context], Automatic | None] | None = None
-    """The next move that makes itself, if any. It is asked after every command, so it must be quick."""
+    """The next automatic move, if any. It is asked after every command, so it must be quick."""

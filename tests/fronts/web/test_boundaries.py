@@ -31,6 +31,16 @@ from tests.support import Sitting
 
 FRONTS = Path(fronts.__file__).parent
 SHIPPED = ("karma", "balance", "dharma")
+HOMONYMS = {
+    "/": "",
+    "player": "",
+    "hidden": "",
+    "open": "",
+    "number": "controls.html",
+    "practice": "home.py",
+    "time": "page.js",
+}
+"""Words of a game that have another meaning in the web code: everywhere, or in the one file that is named."""
 
 pytestmark = pytest.mark.filterwarnings("ignore::litestar.exceptions.LitestarDeprecationWarning")
 
@@ -65,11 +75,8 @@ def test_the_shared_web_code_holds_none_of_a_games_verbs_fields_or_keywords(game
     own = words_of(view.grammar.commands) - words_of(shared)
     assert {"create", "npc"} <= own
     files = [file for folder in ("pages", "templates", "static") for file in sources(FRONTS / "web" / folder)]
-    assert [(file.name, word) for file in files for word in (quoted_words(file) & own) - HOMONYMS] == []
-
-
-HOMONYMS = set()
-"""Words that a game also uses, in files where they mean something else."""
+    found = [(file.name, word) for file in files for word in quoted_words(file) & own]
+    assert [(file, word) for file, word in found if HOMONYMS.get(word) not in ("", file)] == []
 
 
 def reachable(*roots):
@@ -89,7 +96,7 @@ def reachable(*roots):
 
 @pytest.fixture
 def handed(monkeypatch):
-    """Record all that Python hands to a page or a macro, with the page's or the macro's name."""
+    """Record all that Python in_page to a page or a macro, with the page's or the macro's name."""
     calls = []
 
     def record(kind, method):

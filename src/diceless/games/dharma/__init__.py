@@ -82,6 +82,7 @@ GAME: Game[State] = Game(
     load_character=load_character,
     read_pack=_copy_pack,
     pack_name=listings.pack_name,
+    show_pack=Offer("Pack", "pack"),
     automatic=automatic,
     practice=Offer("Practise alone", "ladder"),
 )

@@ -32,6 +32,7 @@ from diceless.table.prompts import prompts_for
 from diceless.table.undoable import UndoableState
 
 _STAND_IN = -1
+"""A seat id that nobody has, so that no private message or sealed choice belongs to it."""
 
 
 class View:
@@ -234,7 +235,7 @@ class View:
 
 
 class ViewAs(View):
-    """The GM's look at a player's page. It holds only what both may know: no whisper, note or sealed choice."""
+    """A player's page as the GM may see it. It holds only what both may know: no whisper, note or sealed choice."""
 
     def __init__(self, cached: CachedTable, gm: int, seat: int) -> None:
         super().__init__(cached, gm)

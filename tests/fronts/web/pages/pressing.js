@@ -65,7 +65,7 @@ window.hands = (() => {
 
   /** Unfolds the way to an element, and gives the point to press: none if it is not shown, or else what covers it. */
   async function reach(element) {
-    for (const menu of all(".acts[open]")) menu.open = false;
+    for (const menu of all(".entry-menu[open]")) menu.open = false;
     const pane = element.closest("#middle, #board, #side");
     if (pane) document.querySelector(`[name="pane"][value="${pane.id}"]`).checked = true;
     for (let part = element.parentElement; part; part = part.parentElement) {

@@ -36,7 +36,7 @@ class Findings:
         assert self.collects, self.faults[kind]
 
 
-class Company:
+class Group:
     def __init__(self, t, people, random, findings, title):
         self.t, self.people, self.random, self.findings, self.steps = t, people, random, findings, [title]
         self.replied = {}  # Where the log stood when each seat got its reply, which is not redrawn.
@@ -67,14 +67,14 @@ class Company:
 class Turn:
     """One seat's press, with the form that it opens."""
 
-    def __init__(self, company, name, alone):
-        self.setup, self.name, self.alone, self.random = company, name, alone, company.random
-        self.person, self.findings = company.people[name], company.findings
-        self.moment = company.t.table.seq
+    def __init__(self, group, name, alone):
+        self.setup, self.name, self.alone, self.random = group, name, alone, group.random
+        self.person, self.findings = group.people[name], group.findings
+        self.moment = group.t.table.seq
         self.catch_up()
 
-    def hands(self, action, argument=None):
-        return self.person.page.evaluate(f"argument => hands.{action}(argument)", argument)
+    def in_page(self, action, argument=None):
+        return self.person.page.evaluate(f"argument => in_page.{action}(argument)", argument)
 
     def note(self, step):
         self.setup.steps.append(f"{self.name} {step}")
@@ -83,18 +83,18 @@ class Turn:
         self.findings.add(what, self.setup.steps)
 
     def catch_up(self):
-        if not self.hands("quiet", self.setup.view(self.name).feed.last):
+        if not self.in_page("quiet", self.setup.view(self.name).feed.last):
             self.fault("The page does not catch up with the table")
 
     def click(self, target, label, opens_form=False):
         """Press with the mouse, and give what came of it; None if there is no such thing on show."""
-        point = self.hands("reach", target)
+        point = self.in_page("reach", target)
         if point and "covered" in point:
             self.fault(f"“{label}” is covered by {point['covered']}")
         if not point or "covered" in point:
             return None
         self.person.page.mouse.click(**point)
-        outcome = self.hands("outcome", opens_form)
+        outcome = self.in_page("outcome", opens_form)
         for error in outcome["errors"]:
             self.fault(f"{error} (pressing {label.lower()[:20]})")
         if any(answer["reply"] for answer in outcome["answers"]):
@@ -104,7 +104,7 @@ class Turn:
     def choose(self):
         """Pick a part of the page, then one of its commands, the seldom pressed ones first, then a button for it."""
         places = {}
-        for button in self.hands("offered"):
+        for button in self.in_page("offered"):
             verb = button["offer"]["verb"] if button["offer"] else button["label"]
             places.setdefault(button["place"], {}).setdefault(verb, []).append(button)
         if not places:
@@ -149,16 +149,16 @@ class Turn:
         refusals, command = [], self.setup.view(self.name).grammar.command(button["offer"]["verb"])
         fillings = [self.random.choice(FILLINGS), *FILLINGS[: 2 if button["place"] == "commands" else None]]
         examples = self.examples(command)
-        for daring, wordy in fillings if self.hands("held", "#form") else fillings[:1]:
+        for daring, wordy in fillings if self.in_page("held", "#form") else fillings[:1]:
             if refusals:
                 self.discard()
                 if self.setup.t.table.seq != self.moment or not self.reopen(button):
                     break
             seed = self.random.randrange(10**6, 10**9)
-            self.hands("fill", {"seed": seed, "daring": daring, "wordy": wordy, "examples": examples})
+            self.in_page("fill", {"seed": seed, "daring": daring, "wordy": wordy, "examples": examples})
             if not refusals and not self.interrupt("#form", button):
                 return []
-            typed = self.hands("held", "#form")
+            typed = self.in_page("held", "#form")
             if not (outcome := self.click(SEND, "Send")):
                 refusals.append("The form cannot be sent.")
             elif refused := self.answer(button, outcome):
@@ -179,7 +179,7 @@ class Turn:
     def reopen(self, button):
         if button["place"] in ("commands", "dialog"):
             self.person.page.evaluate("document.querySelector('dialog').showModal()")
-        same = [each for each in self.hands("offered") if each | {"index": 0} == button | {"index": 0}]
+        same = [each for each in self.in_page("offered") if each | {"index": 0} == button | {"index": 0}]
         outcome = same and self.click(same[0]["index"], button["label"], opens_form=True)
         return outcome and outcome["form"]
 
@@ -194,7 +194,7 @@ class Turn:
         [way] = self.random.choices([*ways], [*ways.values()])
         if way == "nothing":
             return True
-        typed = self.hands("held", within)
+        typed = self.in_page("held", within)
         self.note(f"has filled it in; then {way}")
         if way == "closing it":
             self.click("#form .dismiss", "Close the form")
@@ -203,7 +203,7 @@ class Turn:
         elif way == "a reload":
             self.person.page.reload()
             self.person.seated()
-            self.hands("outcome", within == "#form")
+            self.in_page("outcome", within == "#form")
         else:
             self.setup.step(busy=self.name)
             if self.name not in self.setup.present():
@@ -212,27 +212,27 @@ class Turn:
         return self.compare(within, typed, button, way)
 
     def compare(self, within, typed, button, cause):
-        now = self.hands("held", within)
+        now = self.in_page("held", within)
         if lost := {name: (was, now.get(name)) for name, was in typed.items() if was and now.get(name) != was}:
             self.fault(f"Lost from {button['offer']['verb']} after {cause}: {lost}")
         return not lost
 
     def post(self):
         """Write in the composer, with any of the choices beside it."""
-        if not self.hands("reach", "#composer textarea"):
+        if not self.in_page("reach", "#composer textarea"):
             return
         kind = self.select("Kind of post", but="command")
         button = {"label": "Send", "place": "composer", "offer": {"verb": kind}}
         self.select("Speak as")
         self.select("Whisper to", but="")
         self.person.box.fill(f"Post *{len(self.setup.steps)}*")
-        self.note(f"writes in the composer: {self.hands('held', '#composer')}")
+        self.note(f"writes in the composer: {self.in_page('held', '#composer')}")
         self.findings.pressed[kind] += 1
         self.interrupt("#composer .joined", button)
         if outcome := self.click('#composer [aria-label="Send"]', "Send"):
             self.judge(button, self.answer(button, outcome))
         if self.name in self.setup.present():
-            self.hands("reach", "#composer textarea")
+            self.in_page("reach", "#composer textarea")
             self.person.box.fill("")
 
     def select(self, label, but=None):

@@ -12,7 +12,7 @@ import pytest
 
 from diceless.service.accounts.access import Access
 from tests.fronts.web.pages.browsing import DESK, PHONE
-from tests.fronts.web.pages.pressing import SCRIPT, Company, Findings
+from tests.fronts.web.pages.pressing import SCRIPT, Findings, Group
 
 PRESSES = int(os.environ.get("DICELESS_PRESSES", "30"))
 SEED = os.environ.get("DICELESS_SEED", "0")
@@ -39,7 +39,7 @@ def gather(table, person, server):
             code = Access(t.service).code(t.name, t.seat(name))
             answer = someone.context.request.post(f"{server.url}/seat", form={"code": code}, max_redirects=0)
             someone.open(server.url + answer.headers["location"]).seated()
-        return Company(t, people, random, findings, f"In {game}, with DICELESS_SEED={seed}:")
+        return Group(t, people, random, findings, f"In {game}, with DICELESS_SEED={seed}:")
 
     return at_a_new_table
 
@@ -48,10 +48,10 @@ def gather(table, person, server):
 def test_whatever_is_offered_works(game, gather):
     findings, seed = Findings(collects=bool(os.environ.get("DICELESS_COLLECT"))), SEED
     while (done := findings.pressed.total()) < PRESSES:
-        company = gather(game, seed, findings)
-        while findings.pressed.total() < min(PRESSES, done + AT_ONE_TABLE) and not company.view("gm").archived:
-            company.step()
-        for someone in company.people.values():
+        group = gather(game, seed, findings)
+        while findings.pressed.total() < min(PRESSES, done + AT_ONE_TABLE) and not group.view("gm").archived:
+            group.step()
+        for someone in group.people.values():
             someone.context.close()
         seed = f"{Random(seed).getrandbits(32):x}"
     print(f"\n{game}: {findings.pressed.total()} presses; accepted: {dict((+findings.accepted).most_common())}")

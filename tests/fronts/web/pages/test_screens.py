@@ -76,7 +76,7 @@ def test_karma(look, check, table, sit):
     expect(ann.form).not_to_be_empty()
     check(ann, "answer")
     check_panes(check, gm, "karma")
-    gm.click("Actions", gm.page.locator("#voices"))
+    gm.click("Actions", gm.page.locator("#composer-options"))
     expect(gm.page.locator("dialog")).to_be_visible()
     check(gm, "actions")
     gm.click("Analyse")

@@ -104,7 +104,7 @@ def _json(content: object, status: int = 200, headers: dict[str, str] | None = N
 
 
 def _ours(_: object, error: DicelessError) -> Response[bytes]:
-    status = _STATUS.get(type(error), 409)  # What is left is a damaged table.
+    status = _STATUS.get(type(error), 409)  # Any other error is a damaged table.
     return _json(Answer(False, str(error), {}), status, {"Retry-After": "1"} if status in (429, 503) else None)
 
 

@@ -24,7 +24,7 @@ from diceless.service.service import Service
 logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 5.0
-_SEND_SECONDS = 60  # Well within a claim.
+_SEND_SECONDS = 60  # Well within the time for which a mail is claimed for sending.
 _GOODBYE_SECONDS = 5
 _POLICY = SMTP.clone(cte_type="7bit")
 
@@ -92,7 +92,7 @@ class Mailer:
         message = EmailMessage(_POLICY)
         message["From"] = Address(smtp.sender_name, addr_spec=smtp.sender)
         message["To"] = letter.box.address
-        message["Subject"] = clipped(printable(subject), 150).replace("=?", "= ?")  # That would start encoded text.
+        message["Subject"] = clipped(printable(subject), 150).replace("=?", "= ?")  # "=?" starts encoded text.
         message["Date"] = formatdate(self._service.clock(), usegmt=True)
         message["Message-ID"] = make_msgid(domain=smtp.sender.partition("@")[2])
         message["Auto-Submitted"] = "auto-generated"
@@ -102,7 +102,7 @@ class Mailer:
         return message
 
     def _confirmation(self, letter: ClaimedMail) -> tuple[str, str]:
-        """It goes to an address that anyone may have typed, so it holds no word of theirs."""
+        """Write the mail that confirms an address. Anyone may have typed that, so the mail holds no text of theirs."""
         return "Confirm your address for Diceless", (
             f"Someone, probably you, asked to be told at this address when a game at {self._url} needs them.\n\n"
             f"To say yes, open this link within {counted(CONFIRM_SECONDS // DAY, 'day')}:\n"
@@ -111,7 +111,7 @@ class Mailer:
         )
 
     def _digest(self, notices: list[Notice], stop: str) -> tuple[str, str]:
-        """The subject holds nobody's words, since it shows on a locked screen."""
+        """Write the mail of notices. Its subject holds nobody's words, since it shows on a locked screen."""
         awaited = dict.fromkeys(each.table for each in notices if each.reason == "awaited")
         tables = dict.fromkeys(each.table for each in notices)
         subject = f"You are awaited at {listed(awaited)}" if awaited else f"Word for you at {listed(tables)}"

@@ -18,7 +18,7 @@ from diceless.kit.errors import Refused
 T = TypeVar("T")
 
 _CHUNK = 1 << 18
-_workers = ThreadPoolExecutor(2)  # Their own, so that long exports hold up nothing else.
+_workers = ThreadPoolExecutor(2)  # A pool of their own, so that long exports hold up nothing else.
 
 
 async def in_worker_thread(work: Callable[[], T]) -> T:

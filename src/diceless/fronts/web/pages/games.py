@@ -27,6 +27,7 @@ class GameInfo:
     summary: str
     house_rules: tuple[HouseRule, ...]
     gm_tools: tuple[Offer, ...]
+    show_pack: Offer | None
     has_packs: bool
     practice: str
     """The label of the button that starts a table for one, if the game has that."""
@@ -44,6 +45,7 @@ def game_info(game: Game[Any]) -> GameInfo:
         game.summary,
         game.house_rules,
         game.gm_tools,
+        game.show_pack,
         has_packs=game.read_pack is not None,
         practice=game.practice.label if game.practice else "",
         stylesheet=f"{folder.static_url}/game.css" if "game.css" in folder.static else "",

@@ -67,20 +67,22 @@ def _open_house(site: Site) -> bool:
 
 
 def creator_of(request: WebRequest) -> Visitor:
-    """Give the visitor, if they may create tables. Sign them in with `go`, since they may be new."""
+    """Give the visitor, if they may create tables. Sign them in with `redirect`, since they may be new."""
     site, visitor = site_of(request), visitor_of(request) or new_visitor()
     if not visitor.host and not _open_house(site):
         raise NotAllowed("Only the host creates tables on this server. Ask them for an invitation to one.")
     return visitor
 
 
-def _mine(site: Site, account: str) -> tuple[list[OwnTable], list[str]]:
+def _own_tables(site: Site, account: str) -> tuple[list[OwnTable], list[str]]:
     """Give the visitor's tables, those that wait for them first, and what is wrong with any that cannot be read."""
     mine, faults = [], []
     for table in dict.fromkeys(member.table for member in site.access.members(account=account)):
         try:
             seats = site.access.seats_of(account, table)
-            rows = [_row(site, each, table_url(table, seat=each.seat if len(seats) > 1 else None)) for each in seats]
+            rows = [
+                _own_table(site, each, table_url(table, seat=each.seat if len(seats) > 1 else None)) for each in seats
+            ]
         except DicelessError as fault:
             faults.append(f"{table}: {fault}")
             continue
@@ -89,7 +91,7 @@ def _mine(site: Site, account: str) -> tuple[list[OwnTable], list[str]]:
     return sorted(mine, key=attrgetter("urgency"), reverse=True), faults
 
 
-def _row(site: Site, member: Member, url: str) -> OwnTable:
+def _own_table(site: Site, member: Member, url: str) -> OwnTable:
     view = site.service.view(member.table, member.seat)
     notices = filter(None, map(Notices(view).of, view.feed.private_after(member.seen)))
     return OwnTable(
@@ -116,7 +118,7 @@ def _games(site: Site) -> list[GameInfo]:
 async def home(request: WebRequest) -> Response[str]:
     site, visitor = site_of(request), visitor_of(request)
     host = bool(visitor and visitor.host)
-    mine, faults = await asyncio.to_thread(_mine, site, visitor.account) if visitor else ([], [])
+    mine, faults = await asyncio.to_thread(_own_tables, site, visitor.account) if visitor else ([], [])
     seated = {each.name for each in mine}
     return page(
         "home.html",
@@ -191,7 +193,7 @@ async def create(request: WebRequest) -> Response[str]:
     files = {game: file for game, file in uploads.items() if isinstance(file, UploadFile)}
     form |= {f"{game}.pack-name": file.filename for game, file in files.items()}
     try:
-        site.pace("new tables", _CREATING_COST)
+        site.throttle("new tables", _CREATING_COST)
         game = site.service.game(form.get("game", ""))
         rules = {rule.name: value for rule in game.house_rules if (value := form.get(f"{game.name}.{rule.name}"))}
         gm = form.get("gm", "").strip() or "GM"
@@ -205,7 +207,7 @@ async def create(request: WebRequest) -> Response[str]:
 
 def _ready_table(site: Site, game: str, kind: str, gm: str) -> str:
     """Create a table under a name of our choosing."""
-    site.pace("new tables", _CREATING_COST)
+    site.throttle("new tables", _CREATING_COST)
     name, taken = f"{site.service.game(game).title} {kind}", {fold(each.name) for each in site.service.tables()}
     free = next(each for n in count(1) if fold(each := f"{name} {n}" if n > 1 else name) not in taken)
     return site.service.create(free, game, gm, sample=kind == "sample").name

@@ -1,4 +1,4 @@
-"""Drawing templates. Everything is escaped, except what `prose` has made safe."""
+"""Drawing templates. Every value is escaped, unless it is `Markup`."""
 
 import zlib
 from datetime import UTC, datetime
@@ -46,7 +46,7 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _offered(offer: Offer, **more: object) -> str:
+def _offer_json(offer: Offer, **more: object) -> str:
     """Give an offer as the JSON that its button carries."""
     given = msgspec.structs.asdict(offer) | more
     return _json({name: value for name, value in given.items() if value})
@@ -63,7 +63,7 @@ TEMPLATES = Environment(
 TEMPLATES.globals |= {"static": STATIC_URL, "Offer": Offer}
 TEMPLATES.filters |= {
     "moment": lambda at: datetime.fromtimestamp(at, UTC).strftime("%Y-%m-%dT%H:%MZ"),
-    "offered": _offered,
+    "offered": _offer_json,
     "plain_json": _json,
     "counted": counted,
     "listed": listed,

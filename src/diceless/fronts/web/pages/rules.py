@@ -31,7 +31,7 @@ def _file(game: Game[Any]) -> Path:
 
 @cache
 def _sections(file: Path) -> list[Section]:
-    """The first holds what stands under the page's own title."""
+    """Split a rules file at its headings. The first section is the introduction."""
     markdown, found = MarkdownIt("js-default"), []
     for part in re.split(r"^## ", file.read_text(encoding="utf-8").removeprefix("# "), flags=re.MULTILINE):
         title, _, text = part.partition("\n")

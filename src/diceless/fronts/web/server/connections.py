@@ -9,8 +9,8 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 STALLED_SECONDS = 10
 
 
-class _Gathering:
-    """A transport that sends all of one turn of the loop in one piece. Sending is a third of what a command costs."""
+class _BufferedTransport:
+    """Joins the writes of one event loop iteration into one send. Sending is a third of what a command costs."""
 
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport, self._loop = transport, asyncio.get_running_loop()
@@ -36,12 +36,12 @@ class _Gathering:
 
 class Http(HttpToolsProtocol):
     def connection_made(self, transport: Any) -> None:
-        gathering: Any = _Gathering(transport)  # A WebSocket takes it over from here.
-        super().connection_made(gathering)
+        buffered: Any = _BufferedTransport(transport)  # A WebSocket takes it over from here.
+        super().connection_made(buffered)
 
 
 class Socket(WebSocketsSansIOProtocol):
-    """Closing a stalled socket would wait until it had read everything, so it is cut off."""
+    """Aborts a socket whose peer has stopped reading, since a normal close would wait for it to read everything."""
 
     def pause_writing(self) -> None:
         super().pause_writing()

@@ -1,4 +1,4 @@
-"""What stands in front of every request: it turns away other sites, and sets the browser's safety headers."""
+"""Middleware that rejects cross-site requests and unknown host names, and sets the security headers."""
 
 import socket
 from contextlib import suppress
@@ -31,7 +31,7 @@ def guarded(app: ASGIApp, settings: Settings) -> ASGIApp:
 
     @lru_cache(maxsize=64)
     def is_ours(host: bytes) -> bool:
-        """An address is safe, since only a name can be pointed at this server by another site."""
+        """Any IP address is safe, since only a name can be pointed at this server by DNS rebinding."""
         with suppress(ValueError):
             name = urlsplit(f"//{host.decode()}").hostname or ""
             return name in names or bool(ip_address(name))
@@ -43,11 +43,11 @@ def guarded(app: ASGIApp, settings: Settings) -> ASGIApp:
         headers = dict(scope["headers"])
         host, origin = headers.get(b"host", b""), headers.get(b"origin")
         if not is_ours(host):
-            return await _turn_away(scope, send, 400, _WRONG_HOST)
+            return await _reject(scope, send, 400, _WRONG_HOST)
         if scope.get("method") not in ("GET", "HEAD") and not scope["path"].startswith(_FROM_ANYWHERE):
             foreign = origin is not None and origin.partition(b"://")[2] not in (host, public.netloc.encode())
             if foreign or headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site"):
-                return await _turn_away(scope, send, 403, _OTHER_SITE)
+                return await _reject(scope, send, 403, _OTHER_SITE)
 
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -61,7 +61,7 @@ def guarded(app: ASGIApp, settings: Settings) -> ASGIApp:
     return guard
 
 
-async def _turn_away(scope: Scope, send: Send, status: int, why: str) -> None:
+async def _reject(scope: Scope, send: Send, status: int, why: str) -> None:
     if "method" not in scope:
         await send({"type": "websocket.close", "code": 1008, "reason": why})
         return

@@ -1,4 +1,4 @@
-"""What every handler shares: the service, the server's settings, and the limit on each seat's pace."""
+"""What every handler shares: the service, the server's settings, and the rate limit."""
 
 import time
 from collections import OrderedDict
@@ -43,8 +43,9 @@ class Site:
     access: Access
     settings: Settings
     _clear_at: OrderedDict[object, float] = field(default_factory=OrderedDict)
+    """For each client: when its recent requests will have been paid off at the allowed rate."""
 
-    def pace(self, who: object, cost: float = 1) -> None:
+    def throttle(self, who: object, cost: float = 1) -> None:
         """Count something that `who` does against the rate limit, or raise `TooFast`."""
         if not self.settings.rate:
             return
@@ -58,7 +59,7 @@ class Site:
             self._clear_at.popitem(last=False)
 
     async def submit(self, request: Request) -> Result:
-        self.pace((fold(request.table), request.seat))
+        self.throttle((fold(request.table), request.seat))
         return await self.live.submit(request)
 
 

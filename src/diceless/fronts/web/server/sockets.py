@@ -20,15 +20,19 @@ _TRY_AGAIN = 1013
 async def stream(
     socket: WebSocket[Any, Any, Any],
     batches: AsyncGenerator[Iterable[str], None],
-    hear: Callable[[str], None] = lambda _: None,
+    on_message: Callable[[str], None] = lambda _: None,
     allowed: Callable[[], bool] | None = None,
 ) -> None:
-    """Accept a socket, send it each batch of messages, and `hear` what it says.
+    """Accept a socket, send it each batch of messages, and pass what it sends to `on_message`.
 
     It is closed as soon as it is no longer `allowed`: by default, once its bearer token is revoked.
     """
     await socket.accept()
-    jobs = _send(socket, batches), _until_closed(socket, hear), _guard(socket, allowed or partial(_has_token, socket))
+    jobs = (
+        _send(socket, batches),
+        _until_closed(socket, on_message),
+        _guard(socket, allowed or partial(_has_token, socket)),
+    )
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -64,7 +68,7 @@ async def _send(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterab
                 await socket.send({"type": "websocket.send", "text": text, "bytes": None})
 
 
-async def _until_closed(socket: WebSocket[Any, Any, Any], hear: Callable[[str], None]) -> None:
+async def _until_closed(socket: WebSocket[Any, Any, Any], on_message: Callable[[str], None]) -> None:
     while (message := await socket.receive())["type"] != "websocket.disconnect":
         if message["type"] == "websocket.receive" and (text := message.get("text")):
-            hear(text)
+            on_message(text)

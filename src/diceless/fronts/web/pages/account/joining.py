@@ -1,4 +1,7 @@
-"""Ways in: a host's link, an invitation, a code, a second device. A link only asks, so a preview uses nothing up."""
+"""Signing in by a host's link, an invitation, a seat's code or a device's link, and signing out.
+
+Opening a one-time link only shows a button, so that a chat program's preview does not use it up.
+"""
 
 from typing import Any
 from urllib.parse import urlencode
@@ -99,7 +102,7 @@ async def join(request: WebRequest, secret: str) -> Response[str]:
     table, watching = _invitation(site, secret)
     if not _seated_already(request, table):
         try:
-            site.pace(secret)
+            site.throttle(secret)
             seat = site.service.join(table, name, "spectator" if watching else "player")
         except Refused as why:
             return _join_page(site, secret, name, str(why))
@@ -146,7 +149,7 @@ async def add_device(request: WebRequest) -> Response[str]:
     site, visitor = site_of(request), visitor_of(request)
     if visitor is None:
         raise NotAllowed("This browser is not signed in, so there is nothing to carry over. Join a table first.")
-    site.pace(visitor.account)
+    site.throttle(visitor.account)
     expires = site.service.clock() + _DEVICE_SECONDS
     secret = site.access.issue(Key("device", visitor.account, detail=HOST if visitor.host else "", expires=expires))
     return link_page(site, "device", f"/device/{secret}", viewer=None)

@@ -1,4 +1,4 @@
-"""Choosing how to be told: mail and the private feed. A link in a mail only asks, since scanners open them all."""
+"""Settings for mail and the private feed. A link in a mail only shows a button, since mail scanners open links."""
 
 import asyncio
 
@@ -55,7 +55,7 @@ async def stop_mail(request: WebRequest) -> Redirect:
 
 @post("/notices/stop")
 async def stop_all(request: WebRequest, table: str) -> Redirect:
-    """For someone who was given a seat, and with it the notices of another person."""
+    """Stop mail and the feed, for someone who was given a seat along with another person's notices."""
     account = signed_in(request).account
     _mail(request).stop(account)
     site_of(request).access.revoke(FEED, account=account)
@@ -65,7 +65,7 @@ async def stop_all(request: WebRequest, table: str) -> Redirect:
 @post("/notices/feed")
 async def new_feed_link(request: WebRequest, off: bool = False) -> Response[str]:
     site, account = site_of(request), signed_in(request).account
-    site.pace(account)
+    site.throttle(account)
     site.access.revoke(FEED, account=account)
     if off:
         return redirect(request, "/notices?done=revoked")
@@ -77,7 +77,7 @@ async def feed(request: WebRequest, secret: str) -> Response[bytes]:
     site = site_of(request)
     if not (key := site.access.check(secret, FEED)) or not key.account:
         raise NotFound("That feed link is wrong, or has been replaced. Make a new one under Notices.")
-    site.pace((FEED, key.account), site.settings.rate / 2)  # Twice a second.
+    site.throttle((FEED, key.account), site.settings.rate / 2)  # Twice a second.
     xml = await asyncio.to_thread(feed_of, site.service, key.account, site.settings.url)
     return Response(xml, media_type="application/atom+xml")
 

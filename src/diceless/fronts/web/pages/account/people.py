@@ -39,7 +39,7 @@ async def people(request: WebRequest, table: str, done: str = "") -> Response[st
 async def invite(request: WebRequest, table: str, role: Literal["player", "spectator"] = "player") -> Response[str]:
     viewer = viewer_of(request, table)
     viewer.must_be_gm()
-    viewer.site.pace(viewer.visitor.account)
+    viewer.site.throttle(viewer.visitor.account)
     secret = viewer.site.access.invite(table, role)
     return link_page(viewer.site, role, f"/join/{secret}", viewer=viewer_info(viewer))
 
@@ -57,7 +57,7 @@ async def revoke(request: WebRequest, table: str) -> Redirect:
 async def make_code(request: WebRequest, table: str, number: int) -> Response[str]:
     viewer = viewer_of(request, table)
     seat = _seat(viewer, number)
-    viewer.site.pace(viewer.visitor.account)
+    viewer.site.throttle(viewer.visitor.account)
     back = seat.id != viewer.member.seat
     code = viewer.site.access.code(table, seat.id, maker=viewer.visitor.account, back=back)
     return link_page(

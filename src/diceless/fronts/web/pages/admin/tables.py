@@ -1,4 +1,4 @@
-"""The host's care of tables: whole campaigns out and in, archiving and deleting."""
+"""The host's page for tables: exporting and importing campaigns, archiving and deleting."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ def _page(request: WebRequest, done: str = "", why: str = "") -> Response[str]:
     return page("admin/tables.html", 422 if why else 200, tables=tables, done=done, why=why, largest=largest)
 
 
-def _within(room: DiskSpace, receive: Receive) -> Receive:
+def _size_checked(space: DiskSpace, receive: Receive) -> Receive:
     """Measure a request's body as it arrives, since a proxy may not say its length beforehand."""
     size = 0
 
@@ -31,7 +31,7 @@ def _within(room: DiskSpace, receive: Receive) -> Receive:
         nonlocal size
         message = await receive()
         size += len(message["body"]) if message["type"] == "http.request" else 0
-        room.check(size)
+        space.check(size)
         return message
 
     return measured
@@ -47,9 +47,9 @@ async def tables(request: WebRequest, done: str = "") -> Response[str]:
 async def import_campaign(request: WebRequest) -> Response[str]:
     host_of(request)  # Before the body is read.
     try:
-        room = DiskSpace(site_of(request).service)
-        room.check(request.content_length or 0)
-        request.receive = _within(room, request.receive)
+        space = DiskSpace(site_of(request).service)
+        space.check(request.content_length or 0)
+        request.receive = _size_checked(space, request.receive)
         upload, name = await upload_of(request), (await form_of(request)).get("name", "").strip()
         await in_worker_thread(partial(campaign.read, site_of(request).service, upload.file, name or None))
     except (Refused, Unreadable) as why:

@@ -95,11 +95,14 @@ async def preview(request: WebRequest, table: str, data: CommandRequest) -> dict
         outcome = {"ok": True, "said": view.preview(typed)}
     except Refused as why:
         outcome = {"ok": False, "said": str(why)}
-    return outcome | {"readers": view.readers_of(_finished(view, typed, data.started)), "reveals": reveals(view, typed)}
+    return outcome | {
+        "readers": view.readers_of(_with_placeholders(view, typed, data.started)),
+        "reveals": reveals(view, typed),
+    }
 
 
-def _finished(view: View, typed: CommandFields, started: dict[str, Any]) -> CommandFields:
-    """Stand in for what is still to be written, since that decides who is told: a new name, and changed prose."""
+def _with_placeholders(view: View, typed: CommandFields, started: dict[str, Any]) -> CommandFields:
+    """Put placeholders for a new name and for prose that may change, since who is told depends on having them."""
     values = dict(typed.values)
     for field in fields_of(view.grammar.command(typed.verb)):
         new = (field.required and not field.place.choices) or values.get("members")

@@ -39,7 +39,7 @@ async def downloads(request: WebRequest, table: str) -> Response[str]:
 async def story(request: WebRequest, table: str, format: str, public: bool = False) -> Stream:
     viewer, chosen = viewer_of(request, table), STORY_FORMATS[find(format, STORY_FORMATS, "format")]
     site = viewer.site
-    site.pace(("downloads", viewer.visitor.account), site.settings.rate)  # One a second.
+    site.throttle(("downloads", viewer.visitor.account), site.settings.rate)  # One a second.
     view = site.service.view(table, PUBLIC) if public else viewer.view
     name = view.name if public else f"{view.name} - {view.me.name}"
     return await download(name + chosen.suffix, chosen.media_type, partial(chosen.write, Story(view)))
@@ -55,7 +55,7 @@ async def character(request: WebRequest, table: str, name: str) -> Stream:
 async def bring_character(request: WebRequest, table: str) -> Response[str]:
     viewer = viewer_of(request, table)
     try:
-        viewer.site.pace(viewer.visitor.account)
+        viewer.site.throttle(viewer.visitor.account)
         characters.read(viewer.site.service, table, viewer.member.seat, await (await upload_of(request)).read())
     except (Refused, Unreadable) as why:
         return _page(viewer, str(why))

@@ -57,7 +57,7 @@ async def search(request: WebRequest, table: str, q: str = "") -> Response[str]:
     viewer, found, why = viewer_of(request, table), [], ""
     try:
         if q.strip():
-            viewer.site.pace(viewer.visitor.account)
+            viewer.site.throttle(viewer.visitor.account)
             found = await asyncio.to_thread(viewer.view.feed.search, q, _FOUND)
     except Refused as refusal:
         why = str(refusal)

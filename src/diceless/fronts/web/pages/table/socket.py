@@ -20,11 +20,11 @@ from diceless.service.accounts.access import Member
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 
-_BREATH_SECONDS = 0.05
-"""After each message. A burst of commands then shares one redraw."""
+_SEND_INTERVAL_SECONDS = 0.05
+"""The pause after each message, so that a burst of commands shares one redraw."""
 
 
-class _Page:
+class _OpenPage:
     """An open table page. It keeps no view, so that an idle table can leave memory."""
 
     def __init__(self, socket: WebSocket[Any, Any, Any], table: str) -> None:
@@ -34,7 +34,7 @@ class _Page:
         self._drawn: dict[str, int] = {}
 
     def _viewer(self) -> Viewer:
-        """Ask each time, since the seat may have been signed out or claimed."""
+        """Look the seat up each time, since it may have been signed out or claimed."""
         try:
             viewer = viewer_of(self._socket, self._table, self._member.seat if self._member else None)
         except NotAllowed as why:
@@ -66,21 +66,21 @@ class _Page:
             async for page in pages:
                 yield self._message(*page)
                 del page
-                await asyncio.sleep(_BREATH_SECONDS)
+                await asyncio.sleep(_SEND_INTERVAL_SECONDS)
 
-    def mark(self, seen: str) -> None:
-        """The page says how far its reader has come."""
+    def mark_read(self, seen: str) -> None:
+        """Record how far the player has read, as the page reports it."""
         if (member := self._member) and seen.isascii() and seen.isdecimal() and len(seen) <= limits.DIGITS:
             with suppress(DicelessError):
-                self._site.pace((member.account, "seen"))
+                self._site.throttle((member.account, "seen"))
                 last = self._site.service.view(member.table, member.seat, fresh=False).feed.last
                 self._site.access.mark_seen(member, min(int(seen), last))
 
 
 @websocket("/t/{table:str}/live")
 async def follow(socket: WebSocket[Any, Any, Any], table: str, after: int = 0) -> None:
-    page = _Page(socket, table)
-    await stream(socket, page.messages(after), page.mark, page.allowed)
+    page = _OpenPage(socket, table)
+    await stream(socket, page.messages(after), page.mark_read, page.allowed)
 
 
 router = Router("/", route_handlers=[follow])

@@ -2,7 +2,7 @@
 
 import { speak } from "./notifications.js";
 import { parse } from "./patch.js";
-import { $, address, ask, newKey } from "./server.js";
+import { $, address, request, newKey } from "./server.js";
 import { expect } from "./socket.js";
 
 const reply = $("#reply");
@@ -20,13 +20,13 @@ function show(content, bad) {
 }
 
 export const showReply = (content) => show(content, false);
-export const complain = (why) => show(why, true);
+export const showError = (why) => show(why, true);
 export const clearReply = () => show(null, false);
 
 /** Gives the answer. Without one, `lost` is set: the command may have been carried out, so repeat it with its key. */
 export async function send(command) {
   try {
-    const answer = await ask(address("/do"), command);
+    const answer = await request(address("/do"), command);
     expect(answer.last);
     show(answer.reply && parse(answer.reply), false);
     return answer;
@@ -57,7 +57,7 @@ async function fillIn() {
   if (!box) return;
   box.append(parse('<p class="soft">Working it out…</p>'));
   const { verb, values } = JSON.parse(box.dataset.reads);
-  const answer = await ask(address("/do"), { verb, values }).catch(() => ({}));
+  const answer = await request(address("/do"), { verb, values }).catch(() => ({}));
   box.replaceChildren(parse(answer.reply ?? ""));
   if (answer.reply) fillIn();
 }

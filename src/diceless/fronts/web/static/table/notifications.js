@@ -1,11 +1,11 @@
 // Telling the player: in the tab's title, to a screen reader, and by a notification if they have asked for those.
 
-import { $, keep, kept } from "./server.js";
+import { $, store, stored } from "./server.js";
 
 const title = document.title;
-const calls = () => [...document.querySelectorAll("#card [data-calls]")].map((each) => each.dataset.calls);
-const notifies = () => window.Notification?.permission === "granted" && kept("notify");
-let known = calls();
+const alerts = () => [...document.querySelectorAll("#card [data-alert]")].map((each) => each.dataset.alert);
+const notifies = () => window.Notification?.permission === "granted" && stored("notify");
+let known = alerts();
 let missed = 0;
 let called = false;
 
@@ -24,9 +24,9 @@ export function speak(text) {
 /** Announces new entries, and whatever is newly awaited. */
 export function announce(entries) {
   const wording = (entry) => [...entry.querySelectorAll(".by strong, .said")].map((each) => each.textContent).join(": ");
-  const awaited = calls().filter((text) => !known.includes(text));
-  const forMe = entries.filter((entry) => entry.matches(".calls"));
-  known = calls();
+  const awaited = alerts().filter((text) => !known.includes(text));
+  const forMe = entries.filter((entry) => entry.matches(".for-you"));
+  known = alerts();
   if (entries.some((entry) => entry.matches(".revision"))) $("#spoken").replaceChildren(); // It may hold erased words.
   for (const text of [...entries.slice(-5).map(wording), ...awaited]) speak(text);
   missed += entries.length;
@@ -41,7 +41,7 @@ const button = $("#notify");
 const label = () => (button.textContent = notifies() ? "Stop notifying me" : "Notify me in this browser");
 button.hidden = !window.Notification || !isSecureContext;
 button.addEventListener("click", async () => {
-  keep("notify", !notifies() && (await Notification.requestPermission()) === "granted");
+  store("notify", !notifies() && (await Notification.requestPermission()) === "granted");
   label();
 });
 label();

@@ -30,6 +30,6 @@ function update(old, fresh) {
     if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
-  if (!old.dataset.reads) patch(old, fresh); // The page fills that one in by itself.
+  if (!old.dataset.reads) patch(old, fresh); // commands.js fills such an element in.
   return old;
 }

@@ -11,27 +11,27 @@ export function address(path, query = {}) {
 }
 
 /** An error whose message is for the player. */
-export class Trouble extends Error {}
+export class UserError extends Error {}
 
-/** Gives the answer, or throws `Trouble`. */
-export async function ask(url, body) {
+/** Gives the answer, or throws `UserError`. */
+export async function request(url, body) {
   const options = { headers: { accept: "application/json" }, signal: AbortSignal.timeout(20000) };
   if (body) {
     Object.assign(options, { method: "POST", body: JSON.stringify(body) });
     options.headers["content-type"] = "application/json";
   }
-  const unreachable = new Trouble("The table cannot be reached. Your words are kept: try again in a moment.");
+  const unreachable = new UserError("The table cannot be reached. Your words are kept: try again in a moment.");
   const response = await fetch(url, options).catch(() => Promise.reject(unreachable));
   if (response.ok) return response.json().catch(() => Promise.reject(unreachable));
-  throw response.headers.get("content-type")?.startsWith("text/plain") ? new Trouble(await response.text()) : unreachable;
+  throw response.headers.get("content-type")?.startsWith("text/plain") ? new UserError(await response.text()) : unreachable;
 }
 
 export const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");
 
-export const place = (name) => `${address("").pathname} ${table.seat} ${name}`;
-export const kept = (name) => JSON.parse(localStorage.getItem(place(name)));
+export const storageKey = (name) => `${address("").pathname} ${table.seat} ${name}`;
+export const stored = (name) => JSON.parse(localStorage.getItem(storageKey(name)));
 
-export function keep(name, value) {
-  if (value) localStorage.setItem(place(name), JSON.stringify(value));
-  else localStorage.removeItem(place(name));
+export function store(name, value) {
+  if (value) localStorage.setItem(storageKey(name), JSON.stringify(value));
+  else localStorage.removeItem(storageKey(name));
 }

@@ -1,4 +1,4 @@
-// The socket: it brings new entries and redrawn regions, and takes back how far the player has read.
+// The WebSocket. It receives new entries and redrawn regions, and sends how far the player has read.
 
 import { announce } from "./notifications.js";
 import { parse, patch } from "./patch.js";
@@ -8,21 +8,21 @@ import { firstUnread } from "./story/unread.js";
 
 const NO_SEAT = 4403;
 let socket, retry, marking;
-let heard = Number(table.last);
+let received = Number(table.last);
 let seen = 0; // The read mark that was last sent.
 let failures = 0;
 
-function take({ story, last, regions }) {
+function applyUpdate({ story, last, regions }) {
   const focused = document.activeElement;
   for (const [id, html] of Object.entries(regions)) patch(document.getElementById(id), parse(html));
   if (!focused.isConnected) $("#dock").focus();
   const entries = receive(story, last);
-  heard = Math.max(heard, ...entries.map((entry) => Number(entry.dataset.seq)));
+  received = Math.max(received, ...entries.map((entry) => Number(entry.dataset.seq)));
   announce(entries);
   document.dispatchEvent(new Event("redrawn"));
 }
 
-function lost() {
+function reconnectSoon() {
   $("#offline").hidden = ++failures < 2;
   retry = setTimeout(connect, Math.min(250 * 2 ** failures, 5000) * (0.5 + Math.random() / 2));
 }
@@ -33,35 +33,35 @@ export function connect() {
     socket.onclose = socket.onmessage = null;
     socket.close();
   }
-  socket = new WebSocket(address("/live", { after: heard }).href.replace("http", "ws"));
+  socket = new WebSocket(address("/live", { after: received }).href.replace("http", "ws"));
   socket.onmessage = ({ data }) => {
     failures = 0;
     $("#offline").hidden = true;
-    take(JSON.parse(data));
+    applyUpdate(JSON.parse(data));
     table.live = "yes";
   };
   socket.onclose = ({ code }) => {
     delete table.live;
     if (code === NO_SEAT) location.reload();
-    else lost();
+    else reconnectSoon();
   };
 }
 
-/** The server has said how long the feed is. If the socket does not bring that much soon, it has died silently. */
+/** Reconnects unless the socket soon delivers the feed up to `last`, since it may have died silently. */
 export function expect(last) {
-  setTimeout(() => heard < last && connect(), 3000);
+  setTimeout(() => received < last && connect(), 3000);
 }
 
-function mark() {
+function sendReadMark() {
   marking = null;
   const upTo = firstUnread() - 1;
   if (upTo > seen && socket?.readyState === WebSocket.OPEN) socket.send((seen = upTo));
 }
 
-document.addEventListener("reading", () => (marking ??= setTimeout(mark, 300)));
+document.addEventListener("reading", () => (marking ??= setTimeout(sendReadMark, 300)));
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden && socket?.readyState === WebSocket.CLOSED) connect();
-  mark();
+  sendReadMark();
 });
 addEventListener("online", connect);
 addEventListener("pageshow", ({ persisted }) => persisted && connect());

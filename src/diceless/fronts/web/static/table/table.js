@@ -1,7 +1,7 @@
 // The table page. Every button that carries an offer is served here, wherever it has been drawn.
 
-import { complain, send, showReply } from "./commands.js";
-import { $, Trouble, address, ask, newKey, table } from "./server.js";
+import { showError, send, showReply } from "./commands.js";
+import { $, UserError, address, request, newKey, table } from "./server.js";
 import { connect } from "./socket.js";
 import "./writing/composer.js";
 import { openForm } from "./writing/forms.js";
@@ -15,13 +15,13 @@ async function press(button) {
   const offer = JSON.parse(carried);
   dialog.close();
   $("#menu").hidePopover();
-  button.closest(".acts")?.removeAttribute("open");
+  button.closest(".entry-menu")?.removeAttribute("open");
   if ("form" in button.dataset) return openForm(offer, button);
   const key = unanswered.get(carried) ?? newKey();
   const answer = await send({ verb: offer.verb, values: offer.values, prompt: offer.prompt, readers: offer.readers, key });
   if (answer.lost) unanswered.set(carried, key);
   else unanswered.delete(carried);
-  if (!answer.ok) complain(answer.said);
+  if (!answer.ok) showError(answer.said);
 }
 
 async function contentOf(url, options) {
@@ -29,7 +29,7 @@ async function contentOf(url, options) {
   return $("main", new DOMParser().parseFromString(await response.text(), "text/html")).children;
 }
 
-const unreachable = () => complain("The table cannot be reached. Try again in a moment.");
+const unreachable = () => showError("The table cannot be reached. Try again in a moment.");
 
 /** Shows a new invitation without leaving the table, and copies it where the browser allows that. */
 async function invite(form) {
@@ -66,7 +66,7 @@ addEventListener(
 document.addEventListener("click", async (event) => {
   const { target } = event;
   const [button, link] = [target.closest("[data-offer]"), target.closest("[data-dialog]")];
-  for (const open of document.querySelectorAll(".acts[open]")) open.open = open.contains(target);
+  for (const open of document.querySelectorAll(".entry-menu[open]")) open.open = open.contains(target);
   if (target === dialog) dialog.close();
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
@@ -90,14 +90,14 @@ dialog.addEventListener("input", ({ target }) => {
 });
 
 addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof Trouble)) return;
+  if (!(event.reason instanceof UserError)) return;
   event.preventDefault();
-  complain(event.reason.message);
+  showError(event.reason.message);
 });
 
 history.replaceState(null, "", table.url); // A reload then opens at the newest entry, and not at a linked one.
 if (!table.zone) {
   const name = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  await ask(address("/do"), { verb: "zone", values: { name } }).catch(() => {});
+  await request(address("/do"), { verb: "zone", values: { name } }).catch(() => {});
 }
 connect();

@@ -9,7 +9,7 @@ from diceless.kit.text.names import clipped
 from diceless.service.read.views import View
 
 _RECENT = 60
-"""Entries among which to offer one's own words."""
+"""How many of the newest entries are searched for words that the seat could edit."""
 
 
 def editables(view: View, verb: str, values: Mapping[str, Any]) -> list[Editable]:
@@ -22,9 +22,9 @@ def changes(view: View, verb: str, started: Mapping[str, Any], values: Mapping[s
     if not started:
         return values
     # If the thing is gone the table will say so, or that this very command arrived before.
-    thing = next(iter(editables(view, verb, values)), Editable("", {}))
-    changed = thing.changes(started, values)
-    if not any(value != "" for field, value in changed.items() if field not in thing.picks):
+    target = next(iter(editables(view, verb, values)), Editable("", {}))
+    changed = target.changes(started, values)
+    if not any(value != "" for field, value in changed.items() if field not in target.picks):
         raise Refused("Nothing has been changed yet.")
     return changed
 

@@ -35,7 +35,7 @@ class FormRequest(Struct, frozen=True):
     detail: str = ""
     ways: tuple[Way, ...] = ()
     bare: bool = False
-    """It comes from the list of all commands, so no field has been picked out."""
+    """Show the command's whole form, as the list of all commands does, and not only the fields in `ask`."""
     picks: dict[str, Any] = {}
     """Which thing to correct, where the offer leaves that open."""
     chosen: dict[str, Any] = {}
@@ -57,13 +57,14 @@ class Control:
 class Form:
     asked: FormRequest
     command: type[Command[Any]]
-    among: list[Editable]
-    """The things that it could correct."""
-    thing: Editable | None
+    candidates: list[Editable]
+    """The things that the command could correct."""
+    target: Editable | None
+    """The one of the candidates that is meant."""
     fixed: dict[str, Any]
-    """The values that it sends without asking."""
+    """The values that the form sends without asking."""
     given: dict[str, Any]
-    """Those, and what its fields start from."""
+    """The fixed values, and those that the fields start from."""
     main: list[Control]
     more: list[Control]
     """Optional fields, behind "More options"."""
@@ -76,8 +77,8 @@ class Form:
 
     @property
     def undecided(self) -> bool:
-        """It can only ask which thing is meant."""
-        return bool(self.among) and not self.thing
+        """The form must first ask which candidate is meant."""
+        return bool(self.candidates) and not self.target
 
     @property
     def previews(self) -> bool:
@@ -90,42 +91,42 @@ class Form:
 
     @property
     def started(self) -> dict[str, Any]:
-        """Give the present values that it starts from."""
+        """Give the target's present values, which the form starts from."""
         return (
-            {name: value for name, value in self.thing.values.items() if name not in self.fixed} if self.thing else {}
+            {name: value for name, value in self.target.values.items() if name not in self.fixed} if self.target else {}
         )
 
     @property
     def key(self) -> str:
-        """Give what its draft is kept under."""
+        """Give the key under which the browser stores the form's draft."""
         ways = self.asked.ways[0].values if self.asked.ways else {}
         return json.dumps(
-            [verb_of(self.command), self.thing.picks if self.thing else ways | self.fixed], sort_keys=True
+            [verb_of(self.command), self.target.picks if self.target else ways | self.fixed], sort_keys=True
         )
 
     @property
     def about(self) -> str:
-        """Name what it is about, as far as its label does not."""
-        if self.thing:
-            return self.thing.name
+        """Name what the form is about, as far as its label does not."""
+        if self.target:
+            return self.target.name
         named = (_named(each, self.fixed.get(each.name), self.asked.label) for each in fields_of(self.command))
         return ", ".join(filter(None, named))
 
     def only(self, *names: str) -> list[Control]:
-        """Give those of these fields that it asks for, in this order."""
+        """Give the main controls for these fields, in this order."""
         return [each for name in names for each in self.main if each.field.name == name]
 
 
 def form_for(view: View, asked: FormRequest) -> Form:
     command = view.grammar.command(asked.verb)
     fixed = {name: value for name, value in asked.values.items() if name not in asked.ask}
-    among = editables(view, verb_of(command), fixed)
-    meant = [each for each in among if each.fits(asked.picks)]
-    thing = meant[0] if len(meant) == 1 or (meant and not asked.bare) else None
-    if among and not thing:
-        return Form(asked, command, among, None, fixed, fixed, [], [])
-    hidden, present = hidden_names(view), thing.values if thing else {}
-    fixed |= thing.picks if thing else {}
+    candidates = editables(view, verb_of(command), fixed)
+    meant = [each for each in candidates if each.fits(asked.picks)]
+    target = meant[0] if len(meant) == 1 or (meant and not asked.bare) else None
+    if candidates and not target:
+        return Form(asked, command, candidates, None, fixed, fixed, [], [])
+    hidden, present = hidden_names(view), target.values if target else {}
+    fixed |= target.picks if target else {}
     starts = {name: value for name, value in asked.values.items() if value not in hidden} | present
     given = (asked.ways[0].values if asked.ways else {}) | starts | asked.chosen | fixed
     settled = {name for way in asked.ways for name in way.values} - {*asked.ask}
@@ -146,7 +147,9 @@ def form_for(view: View, asked: FormRequest) -> Form:
         elif (field.keyword != "as" and not field.place.narrowed) or len(choices) > 1:
             more.append(control)
     main.sort(key=_order)
-    return Form(asked, command, among, thing, fixed, given, main, more, view.form_picture(verb_of(command), given))
+    return Form(
+        asked, command, candidates, target, fixed, given, main, more, view.form_picture(verb_of(command), given)
+    )
 
 
 def _order(control: Control) -> int:

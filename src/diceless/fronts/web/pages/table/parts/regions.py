@@ -27,7 +27,7 @@ def regions(viewer: Viewer) -> dict[str, str]:
         "card": macros("table/parts/card.html").card(info, card_for(view, info), reply_inputs),
         "board": draw.board(info, () if hasattr(info.game.macros, "board") else view.board),
         "side": _side(view, info),
-        "voices": draw.voices(
+        "composer-options": draw.composer_options(
             info,
             speakers=[each.name for each in view.characters if info.is_gm or each.seat == info.seat],
             hidden=hidden_names(view),

@@ -3,7 +3,7 @@
 
 import { showTimes } from "../../page.js";
 import { parse } from "../patch.js";
-import { $, address, ask, table } from "../server.js";
+import { $, address, request, table } from "../server.js";
 import { firstUnread, markRead, markReadUpTo } from "./unread.js";
 
 const PAGE = 60;
@@ -25,8 +25,8 @@ const nothing = parse('<p class="empty" role="status" hidden></p>').firstChild;
 const catchUp = parse('<p class="catch-up small"><button></button><button>Mark as read</button></p>').firstChild;
 let newest = Number(table.last);
 let backlog = newest; // Entries up to this one were written before the socket connected.
-let missed = 0; // The first entry that came while nobody was watching. Following stops there.
-let following = true;
+let missed = 0; // The first entry that came while the story was out of view. Scrolling by itself stops there.
+let following = true; // The story scrolls to each new entry.
 let lastTop = 0;
 let revisions = 0;
 let drawnWith = replyInputs();
@@ -40,7 +40,7 @@ function entriesOf(html) {
 /** Reads a page, and reads it again if something was revised meanwhile. */
 async function read(after, most) {
   const before = revisions;
-  const { story } = await ask(address("/story", { after, most }));
+  const { story } = await request(address("/story", { after, most }));
   return before === revisions ? entriesOf(story) : read(after, most);
 }
 
@@ -65,7 +65,7 @@ function stopAt(entry) {
 }
 
 /** Marks the entries whose ends are in view, or have just been scrolled past, and offers a way back to any above. */
-function look(from = scroll.scrollTop) {
+function trackReading(from = scroll.scrollTop) {
   $("#newest").hidden = following;
   if (!watched()) return;
   const bottom = scroll.scrollTop + scroll.clientHeight + (atEnd() ? 30 : 0);
@@ -86,7 +86,7 @@ function explainEmptyFilter() {
   nothing.textContent = `Nothing under “${filter.labels[0].textContent}” ${whole ? "yet" : "in this part of the story"}.`;
 }
 
-function settle() {
+function refresh() {
   $("#earlier").hidden = seq(shown()[0]) <= 1;
   $("#later").hidden = last() >= newest;
   explainEmptyFilter();
@@ -96,17 +96,17 @@ function settle() {
     stopAt(stop);
   } else if (following) jump(scroll.scrollHeight);
   if (watched()) missed = 0;
-  look();
+  trackReading();
 }
 
 /** Makes a change above the reader's place without moving it. */
-function holding(entry, change) {
+function keepingInPlace(entry, change) {
   const top = entry.offsetTop - scroll.scrollTop;
   change();
   jump(entry.offsetTop - top);
 }
 
-async function revise() {
+async function reloadEntries() {
   revisions += 1;
   const first = seq(shown()[0]);
   for (let after = first - 1; after < last(); after += 200) {
@@ -115,7 +115,7 @@ async function revise() {
       if (old && old.outerHTML !== entry.outerHTML) old.replaceWith(entry);
     }
   }
-  settle();
+  refresh();
 }
 
 /** Takes in what the socket has sent, and gives the new entries. A socket's first message has none. */
@@ -129,15 +129,15 @@ export function receive(html, upTo) {
   if (following && !missed) for (const entry of shown().slice(0, -MOST)) entry.remove();
   const outdated = drawnWith !== replyInputs() || entries.some((entry) => entry.matches(".revision"));
   drawnWith = replyInputs();
-  if (outdated) revise().catch(() => location.reload());
-  settle();
+  if (outdated) reloadEntries().catch(() => location.reload());
+  refresh();
   return entries;
 }
 
 export async function goToNewest() {
   if (last() < newest) list.replaceChildren(...(await read(Math.max(newest - PAGE, 0), 200)));
   [following, missed] = [true, 0];
-  settle();
+  refresh();
 }
 
 async function goToUnread() {
@@ -146,7 +146,7 @@ async function goToUnread() {
   $('[name="filter"][value="all"]').checked = true;
   entryAt(place).before(divider);
   [following, missed] = [true, place];
-  settle();
+  refresh();
 }
 
 $("#earlier").addEventListener("click", async () => {
@@ -154,41 +154,41 @@ $("#earlier").addEventListener("click", async () => {
   const entries = await read(Math.max(seq(top) - 1 - PAGE, 0), Math.min(PAGE, seq(top) - 1));
   if (top !== shown()[0]) return;
   following = false;
-  holding(top, () => {
+  keepingInPlace(top, () => {
     list.prepend(...entries);
     for (const entry of shown().slice(MOST)) entry.remove();
-    settle();
+    refresh();
   });
 });
 
 $("#later").addEventListener("click", async () => {
   append(await read(last(), PAGE));
-  holding(shown().at(-1), () => shown().slice(0, -MOST).forEach((entry) => entry.remove()));
-  settle();
+  keepingInPlace(shown().at(-1), () => shown().slice(0, -MOST).forEach((entry) => entry.remove()));
+  refresh();
 });
 
 $("#newest").addEventListener("click", goToNewest);
 catchUp.firstChild.addEventListener("click", goToUnread);
 catchUp.lastChild.addEventListener("click", () => {
   markReadUpTo(newest);
-  look();
+  trackReading();
 });
-$(".filters").addEventListener("change", settle);
-document.addEventListener("visibilitychange", settle);
+$(".filters").addEventListener("change", refresh);
+document.addEventListener("visibilitychange", refresh);
 
 // Only scrolling upward stops the following: the story also moves when it grows, or when the card below does.
 scroll.addEventListener("scroll", () => {
   const from = Math.min(lastTop, scroll.scrollTop);
   if (atEnd() || scroll.scrollTop < lastTop) following = atEnd() && last() >= newest;
   lastTop = scroll.scrollTop;
-  look(from);
+  trackReading(from);
 });
-new ResizeObserver(settle).observe(scroll);
+new ResizeObserver(refresh).observe(scroll);
 
 scroll.prepend(catchUp);
 $("#later").parentNode.before(nothing);
 
-// It opens at a linked entry, or else at the first unread one. A first visit and a switch of seat open at the newest.
+// The story opens at a linked entry, or else at the first unread one. A first visit and a switch of seat open at the newest.
 const unread = firstUnread() > 1 && entryAt(firstUnread());
 const linked = table.at && document.getElementById(`e${table.at}`);
 if (unread) unread.before(divider);
@@ -196,4 +196,4 @@ if (linked) {
   linked.classList.add("linked");
   stopAt(linked);
 } else if (unread && !$("#scene .switch")) missed = seq(unread);
-settle();
+refresh();

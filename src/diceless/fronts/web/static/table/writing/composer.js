@@ -1,7 +1,7 @@
 // The composer: posts, whispers and notes, and the command box with its completions.
 
-import { complain, sendDraft, showReply } from "../commands.js";
-import { $, address, ask, keep, kept } from "../server.js";
+import { showError, sendDraft, showReply } from "../commands.js";
+import { $, address, request, store, stored } from "../server.js";
 import { goToNewest } from "../story/story.js";
 import { tabDraft } from "./drafts.js";
 import { aimedAt, current, here, places, postAbove } from "./places.js";
@@ -17,9 +17,9 @@ const HINTS = {
   note: "Only you will see it",
   command: "Type a command, such as help",
 };
-const [left, keepDraft] = tabDraft("composer");
+const [left, storeDraft] = tabDraft("composer");
 // `place` is where a post goes. For anything else the server names the `readers`.
-const draft = { verb: form.elements.verb.value, actor: "", to: "", text: "", place: here(), ...kept("voice"), ...left };
+const draft = { verb: form.elements.verb.value, actor: "", to: "", text: "", place: here(), ...stored("voice"), ...left };
 let picked = false; // The place was chosen for the next post.
 let choosing = false;
 let completing, pause, checked;
@@ -38,12 +38,12 @@ function command() {
 }
 
 function save() {
-  keepDraft(draft.text ? draft : null);
-  keep("voice", { verb: draft.verb, actor: draft.actor, to: draft.to, moved: draft.moved });
+  storeDraft(draft.text ? draft : null);
+  store("voice", { verb: draft.verb, actor: draft.actor, to: draft.to, moved: draft.moved });
 }
 
-/** An empty composer answers the post above it, unless the seat has moved since. A public post ends no privacy. */
-function aim() {
+/** Chooses where an empty composer posts: to the private scene of the post above, unless the seat has moved since. */
+function choosePlace() {
   const [home, above] = [here(), postAbove()];
   const newest = Number($("#story > [data-seq]:last-child")?.dataset.seq ?? 0);
   if (draft.moved?.key !== home.key) {
@@ -92,7 +92,7 @@ function openChoice() {
   $(".readers button", form).focus();
 }
 
-/** A choice that is no longer offered becomes the blank one, never its neighbour. */
+/** Shows the draft. A choice that is no longer offered falls back to the first, never to its neighbour. */
 function show() {
   for (const select of form.querySelectorAll("select")) {
     select.value = draft[select.name];
@@ -104,7 +104,7 @@ function show() {
   form.elements.to.required = form.dataset.verb === "whisper";
   box.placeholder = HINTS[draft.verb];
   box.spellcheck = !isCommand();
-  aim();
+  choosePlace();
   showAudience();
 }
 
@@ -165,14 +165,14 @@ async function post() {
     return showReply("What you sent before had arrived after all. Your changes since were not sent, and are still in the box.");
   }
   if (answer.held) change(posting ? { refused: place.key } : { held: answer.held });
-  if (!answer.ok) return $(".held", form) && !answer.lost ? $(".readers button", form).focus() : complain(answer.said);
+  if (!answer.ok) return $(".held", form) && !answer.lost ? $(".readers button", form).focus() : showError(answer.said);
   drop(text);
   $('[name="filter"]').checked = true;
   goToNewest();
 }
 
 async function complete() {
-  const mine = (completing = isCommand() && draft.text && ask(address("/complete"), { line: line() }).catch(() => []));
+  const mine = (completing = isCommand() && draft.text && request(address("/complete"), { line: line() }).catch(() => []));
   const offered = (await mine) || [];
   if (mine !== completing) return;
   list.hidden = !offered.length;
@@ -226,7 +226,7 @@ document.addEventListener("redrawn", () => {
 
 /** The post above also changes with the filters, and as the story is paged. */
 function follow() {
-  aim();
+  choosePlace();
   showAudience();
 }
 new MutationObserver(follow).observe($("#story"), { childList: true });

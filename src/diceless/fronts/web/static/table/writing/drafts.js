@@ -1,13 +1,13 @@
 // What the browser keeps of a seat's unsent writing.
 
-import { keep, kept, newKey, place } from "../server.js";
+import { store, stored, newKey, storageKey } from "../server.js";
 
-export const keepDraft = (name, draft) => keep(name, draft && { ...draft, at: Date.now() });
+export const storeDraft = (name, draft) => store(name, draft && { ...draft, at: Date.now() });
 
-/** Gives the names that start so, the most recently kept first. */
-export function names(start) {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(place(start)));
-  return keys.map((key) => key.slice(place("").length)).sort((a, b) => (kept(b).at ?? 0) - (kept(a).at ?? 0));
+/** Gives the names of the drafts that have this prefix, the newest first. */
+export function draftNames(start) {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(storageKey(start)));
+  return keys.map((key) => key.slice(storageKey("").length)).sort((a, b) => (stored(b).at ?? 0) - (stored(a).at ?? 0));
 }
 
 /**
@@ -16,14 +16,14 @@ export function names(start) {
  */
 export function tabDraft(kind) {
   const own = `${kind} ${newKey()}`;
-  const all = names(kind);
-  const source = all.find((name) => name === sessionStorage.getItem(place(kind))) ?? all[0];
+  const all = draftNames(kind);
+  const source = all.find((name) => name === sessionStorage.getItem(storageKey(kind))) ?? all[0];
   let latest;
-  const save = (value) => keepDraft(own, (latest = value));
-  save(source && kept(source));
-  sessionStorage.setItem(place(kind), own);
-  if (source) keep(source, null);
-  addEventListener("storage", ({ key }) => key === place(own) && save(latest));
+  const save = (value) => storeDraft(own, (latest = value));
+  save(source && stored(source));
+  sessionStorage.setItem(storageKey(kind), own);
+  if (source) store(source, null);
+  addEventListener("storage", ({ key }) => key === storageKey(own) && save(latest));
   addEventListener("pageshow", ({ persisted }) => persisted && save(latest));
   return [latest, save];
 }

@@ -22,7 +22,7 @@ function firstValue(control) {
   return ([...control.options].find((option) => option.defaultSelected) ?? control.options[0]).value;
 }
 
-/** Does it differ from how the server drew it? */
+/** Does a control differ from how the server drew it? */
 export const changed = (control) =>
   ticks(control) ? control.checked !== control.defaultChecked : control.value !== firstValue(control);
 
@@ -34,7 +34,7 @@ export function write(among, values, started = {}) {
     if (type === "hidden") continue;
     if (isFlag(control)) control.checked = value ?? control.defaultChecked;
     else if (type === "radio") {
-      // A choice that is no longer offered becomes no choice. Where the server is told the choices, it has the last word.
+      // A choice that is no longer offered becomes no choice. Inside `data-redraws`, the server has already applied the draft.
       const decided = value === undefined || control.closest("[data-redraws]");
       control.checked = decided ? control.defaultChecked : control.value === value;
     } else if (type === "checkbox") {

@@ -1,15 +1,15 @@
-// The open form. It stands outside the redrawn regions. Its whole draft is kept under the thing that it is about.
+// The open form. It stands outside the redrawn regions. Its draft is stored under a key for what it is about.
 
 import { clearReply, sendDraft, showMiddle } from "../commands.js";
 import { parse, patch } from "../patch.js";
-import { $, address, ask, kept } from "../server.js";
-import { keepDraft, names, tabDraft } from "./drafts.js";
+import { $, address, request, stored } from "../server.js";
+import { storeDraft, draftNames, tabDraft } from "./drafts.js";
 import { changed, controls, read, write } from "./fields.js";
 import { preview, review, showReaders } from "./readers.js";
 
 const WRITTEN = "textarea, input:not([type])";
 const holder = $("#form");
-const [leftOpen, keepOpen] = tabDraft("open form");
+const [leftOpen, storeOpen] = tabDraft("open form");
 // The offer, what the server drew for it, and the draft: `fields` holds what was changed, by name.
 let open;
 let opener, pause, drawing;
@@ -19,7 +19,7 @@ const fields = () => controls(holder).filter((control) => control.name !== "~whi
 const isDrafted = (draft) => Object.keys(draft.fields).length > 0;
 const draftName = ({ drawn }) => `unsent ${drawn.key}`;
 
-/** Takes one step that asks the server after another, for as long as the same form is open. */
+/** Runs the steps that ask the server one at a time, and drops them once another form is open. */
 function queue(step) {
   const form = open;
   const done = work.then(() => form && form === open && step(form));
@@ -27,7 +27,7 @@ function queue(step) {
   return done;
 }
 
-/** A name that starts with ~ is only the form's own. */
+/** Gives the command as the form stands. Controls whose names start with ~ are not sent. */
 function command() {
   const { offer, drawn } = open;
   const given = read(fields());
@@ -37,8 +37,8 @@ function command() {
 }
 
 function save(form = open) {
-  if (isDrafted(form.draft)) keepDraft(draftName(form), form.draft);
-  if (form === open) keepOpen({ offer: form.offer, draft: form.draft });
+  if (isDrafted(form.draft)) storeDraft(draftName(form), form.draft);
+  if (form === open) storeOpen({ offer: form.offer, draft: form.draft });
 }
 
 /** Puts what the form shows into its draft. Where a choice can change the defaults, an answer is kept even if it is the default. */
@@ -55,7 +55,7 @@ function record(target) {
   const prose = $("textarea", holder)?.name;
   Object.assign(draft, { deciding: read(deciding), started: drawn.started, title: drawn.title, prose: draft.fields[prose] });
   if (target) draft.unchecked = command();
-  if (was && !isDrafted(draft)) keepDraft(draftName(open), null);
+  if (was && !isDrafted(draft)) storeDraft(draftName(open), null);
   save();
 }
 
@@ -102,7 +102,7 @@ async function check(form, byWriter) {
 function showDrafted(form) {
   const line = $(".drafted", holder);
   const box = $("textarea", holder);
-  const other = names(`unsent [${JSON.stringify(form.offer.verb)},`).map(kept).find((draft) => draft.prose);
+  const other = draftNames(`unsent [${JSON.stringify(form.offer.verb)},`).map(stored).find((draft) => draft.prose);
   const offer = (text, label, onclick) => {
     line.hidden = false;
     $("span", line).textContent = text;
@@ -110,7 +110,7 @@ function showDrafted(form) {
   };
   if (isDrafted(form.draft)) {
     offer("Your unsent draft is back.", "Start again", () => {
-      keepDraft(draftName(form), null);
+      storeDraft(draftName(form), null);
       draw(form.offer).then(focusFirst);
     });
   } else if (other && box && !box.value) {
@@ -122,13 +122,13 @@ function showDrafted(form) {
   }
 }
 
-const fetchForm = (offer, chosen) => ask(address("/form"), { ...offer, chosen });
+const fetchForm = (offer, chosen) => request(address("/form"), { ...offer, chosen });
 const chosenIn = (draft) => Object.fromEntries(Object.entries(draft.fields).filter(([name]) => name in draft.deciding));
 
 async function draw(offer, resumed) {
   const mine = (drawing = {});
   let drawn = await fetchForm(offer);
-  const draft = resumed ?? kept(draftName({ drawn })) ?? { fields: {}, deciding: {} };
+  const draft = resumed ?? stored(draftName({ drawn })) ?? { fields: {}, deciding: {} };
   if (isDrafted(draft)) draft.fields = { ...draft.deciding, ...draft.fields }; // The defaults may be others by now.
   if (Object.keys(chosenIn(draft)).length) drawn = await fetchForm(offer, chosenIn(draft));
   const html = parse(drawn.form);
@@ -146,7 +146,7 @@ async function draw(offer, resumed) {
   queue(resume).catch(() => {});
 }
 
-/** The readers follow the writer's last change, which may have come just before closing, but not a tick that is gone. */
+/** Checks a reopened draft's readers. A change made just before it was closed still counts as the writer's own. */
 async function resume(form) {
   const { draft } = form;
   const last = draft.unchecked;
@@ -190,7 +190,7 @@ export async function openForm(offer, button) {
 }
 
 function close() {
-  keepOpen((open = drawing = null));
+  storeOpen((open = drawing = null));
   holder.replaceChildren();
   (opener?.checkVisibility() ? opener : $("#dock")).focus();
 }
@@ -207,10 +207,10 @@ async function submit(form) {
   if (draft.held && !draft.unanswered) return $(".readers button", holder).focus();
   const sent = { ...command(), prompt: offer.prompt, readers: draft.readers?.key };
   const answer = await sendDraft(sent, "", draft, () => save(form));
-  if (answer.ok) keepDraft(draftName(form), null);
+  if (answer.ok) storeDraft(draftName(form), null);
   if (form !== open) return;
   if (answer.ok) return close();
-  if (answer.stale) delete offer.prompt; // They have been told, so a second try is for the rules alone to judge.
+  if (answer.stale) delete offer.prompt; // The player now knows that the table has moved on, so allow a second try.
   if (answer.held) draft.held = answer.held;
   save();
   showAudience();

@@ -11,7 +11,7 @@ export const places = () => JSON.parse($("#places").dataset.all).map(([scene, re
 /** Gives a place as it is now, if it still is one. */
 export const current = (place) => ("scene" in place ? places().find(({ scene }) => scene === place.scene) : here());
 
-/** Gives the fields that send a post to it. */
+/** Gives the fields that send a post to a place. */
 export const aimedAt = ({ scene }) => (scene === undefined ? {} : scene ? { scene } : { in_public: true });
 
 /** Gives the newest post that shows, with the place that its Reply button names. A scene's heading ends the search. */

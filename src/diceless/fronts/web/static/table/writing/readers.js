@@ -1,8 +1,8 @@
 // Who will see what is being written. A draft keeps the readers that it was begun for, until its writer chooses others.
 
-import { $, address, ask } from "../server.js";
+import { $, address, request } from "../server.js";
 
-export const preview = (command) => ask(address("/preview"), command);
+export const preview = (command) => request(address("/preview"), command);
 
 /**
  * Gives a draft's `readers` and `held`, now that `command` would reach `now`. The readers follow what the writer

@@ -12,9 +12,9 @@ from websockets.sync.client import connect
 
 from diceless.fronts.web.pages.visitors import table_url
 from diceless.service.accounts.access import Access
+from tests.fronts.web.pages.account.test_host_link import is_host, new_browser
+from tests.fronts.web.pages.account.test_joining import link_in, opens
 from tests.fronts.web.pages.browsing import PHONE
-from tests.fronts.web.pages.test_getting_in import link_in, opens
-from tests.fronts.web.pages.test_host_link import is_host, new_browser
 from tests.servers import DICELESS, Client, Server
 from tests.support import Sitting
 

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from diceless.fronts.web.pages.visitors import table_url
+from tests.fronts.web.pages.account.test_joining import opens
 from tests.fronts.web.pages.browsing import PHONE
-from tests.fronts.web.pages.test_getting_in import opens
 from tests.servers import Server, eventually, free_port
 
 
