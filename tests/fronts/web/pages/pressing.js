@@ -1,7 +1,7 @@
 // Runs in each page of the pressing test, before the page's own scripts. It watches the network, finds what can be
 // pressed, and fills in forms. It knows the page only as a visitor does.
 
-window.hands = (() => {
+window.pressing = (() => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const tick = () => new Promise((done) => setTimeout(done));
   const words = (element) => (element.ariaLabel ?? element.textContent).replace(/\s+/g, " ").trim();

@@ -74,7 +74,7 @@ class Turn:
         self.catch_up()
 
     def in_page(self, action, argument=None):
-        return self.person.page.evaluate(f"argument => in_page.{action}(argument)", argument)
+        return self.person.page.evaluate(f"argument => pressing.{action}(argument)", argument)
 
     def note(self, step):
         self.setup.steps.append(f"{self.name} {step}")
