@@ -68,7 +68,7 @@ class Turn:
     """One seat's press, with the form that it opens."""
 
     def __init__(self, group, name, alone):
-        self.setup, self.name, self.alone, self.random = group, name, alone, group.random
+        self.group, self.name, self.alone, self.random = group, name, alone, group.random
         self.person, self.findings = group.people[name], group.findings
         self.moment = group.t.table.seq
         self.catch_up()
@@ -77,13 +77,13 @@ class Turn:
         return self.person.page.evaluate(f"argument => pressing.{action}(argument)", argument)
 
     def note(self, step):
-        self.setup.steps.append(f"{self.name} {step}")
+        self.group.steps.append(f"{self.name} {step}")
 
     def fault(self, what):
-        self.findings.add(what, self.setup.steps)
+        self.findings.add(what, self.group.steps)
 
     def catch_up(self):
-        if not self.in_page("quiet", self.setup.view(self.name).feed.last):
+        if not self.in_page("quiet", self.group.view(self.name).feed.last):
             self.fault("The page does not catch up with the table")
 
     def click(self, target, label, opens_form=False):
@@ -98,7 +98,7 @@ class Turn:
         for error in outcome["errors"]:
             self.fault(f"{error} (pressing {label.lower()[:20]})")
         if any(answer["reply"] for answer in outcome["answers"]):
-            self.setup.replied[self.name] = self.setup.t.table.seq
+            self.group.replied[self.name] = self.group.t.table.seq
         return outcome
 
     def choose(self):
@@ -124,7 +124,7 @@ class Turn:
                 self.judge(button, self.work_through(button) if outcome["form"] else self.answer(button, outcome))
             elif outcome["dialog"]:
                 self.press()
-        if self.name in self.setup.present():
+        if self.name in self.group.present():
             self.person.page.evaluate("document.querySelector('dialog').close(), menu.hidePopover()")
             self.discard()
 
@@ -139,20 +139,20 @@ class Turn:
 
     def judge(self, button, refusals):
         # The list of all commands is a reference: it does not say that each can be given now.
-        offered_at = self.setup.replied.get(self.name) if button["place"] == "reply" else self.moment
-        if refusals and button["place"] != "commands" and self.setup.t.table.seq == offered_at:
+        offered_at = self.group.replied.get(self.name) if button["place"] == "reply" else self.moment
+        if refusals and button["place"] != "commands" and self.group.t.table.seq == offered_at:
             why = Counter(refusals).most_common(1)[0][0]
             self.fault(f"Refused {button['offer']['verb']} from the {button['place']} (“{button['label']}”): {why}")
 
     def work_through(self, button):
         """Fill in and send the open form until it is accepted, and give the refusals if it never is."""
-        refusals, command = [], self.setup.view(self.name).grammar.command(button["offer"]["verb"])
+        refusals, command = [], self.group.view(self.name).grammar.command(button["offer"]["verb"])
         fillings = [self.random.choice(FILLINGS), *FILLINGS[: 2 if button["place"] == "commands" else None]]
         examples = self.examples(command)
         for daring, wordy in fillings if self.in_page("held", "#form") else fillings[:1]:
             if refusals:
                 self.discard()
-                if self.setup.t.table.seq != self.moment or not self.reopen(button):
+                if self.group.t.table.seq != self.moment or not self.reopen(button):
                     break
             seed = self.random.randrange(10**6, 10**9)
             self.in_page("fill", {"seed": seed, "daring": daring, "wordy": wordy, "examples": examples})
@@ -169,7 +169,7 @@ class Turn:
         return refusals
 
     def examples(self, command):
-        grammar, found = self.setup.view(self.name).grammar, {}
+        grammar, found = self.group.view(self.name).grammar, {}
         for example in map(grammar.parse, command.examples):
             for each in fields_of(command):
                 if value := getattr(example, each.name):
@@ -205,8 +205,8 @@ class Turn:
             self.person.seated()
             self.in_page("outcome", within == "#form")
         else:
-            self.setup.step(busy=self.name)
-            if self.name not in self.setup.present():
+            self.group.step(busy=self.name)
+            if self.name not in self.group.present():
                 return False
         self.catch_up()
         return self.compare(within, typed, button, way)
@@ -225,13 +225,13 @@ class Turn:
         button = {"label": "Send", "place": "composer", "offer": {"verb": kind}}
         self.select("Speak as")
         self.select("Whisper to", but="")
-        self.person.box.fill(f"Post *{len(self.setup.steps)}*")
+        self.person.box.fill(f"Post *{len(self.group.steps)}*")
         self.note(f"writes in the composer: {self.in_page('held', '#composer')}")
         self.findings.pressed[kind] += 1
         self.interrupt("#composer .joined", button)
         if outcome := self.click('#composer [aria-label="Send"]', "Send"):
             self.judge(button, self.answer(button, outcome))
-        if self.name in self.setup.present():
+        if self.name in self.group.present():
             self.in_page("reach", "#composer textarea")
             self.person.box.fill("")
 
