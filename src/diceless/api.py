@@ -19,7 +19,7 @@ from diceless.service.read.feed import PAGE
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields, Entry, Request
 from diceless.service.service import Service
-from diceless.service.transfer.resuming import resume_or_create
+from diceless.service.transfer.open_or_create import resume_or_create
 from diceless.service.transfer.scripts import Played, play_lines, read_script
 
 __all__ = [

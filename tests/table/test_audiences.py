@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import select
 
+from diceless import games
 from diceless.service.accounts.channels import Channels
 from diceless.service.results import CommandFields
 from diceless.store.schema.games import answers
@@ -138,3 +139,11 @@ def test_a_post_of_an_ended_scene_is_not_of_its_namesake(t):
 
 def test_undo_is_offered_only_when_it_would_work(t):
     assert [t.view(seat).may_undo for seat in ("gm", "ann", "bo", "cy", None)] == [True, False, True, False, False]
+
+
+@pytest.mark.parametrize("game", games.NAMES)
+def test_every_empty_form_has_readers(game):
+    t = Sitting(game, sample=True)
+    t.play("gm> next")
+    for view in (t.view("gm"), t.view("ann")):
+        assert all(view.readers_of(CommandFields(verb)).text for verb in view.grammar.commands)

@@ -58,9 +58,12 @@ The result is then decided at the GM's seat, if the game's state is still the on
 """
 
 
-def with_entry(entries: dict[int, T], source: Mapping[int, T], key: int) -> dict[int, T]:
-    """For `Game.with_sheet`: give these entries, with one as it is in `source`, if it is there."""
-    return entries | {key: source[key]} if key in source else entries
+def with_entry(sheets: dict[int, T], source: Mapping[int, T], key: int) -> dict[int, T]:
+    """Give a copy of `sheets` with `source[key]` at `key`, or `sheets` itself if `source` lacks that key.
+
+    It is a helper for writing `Game.with_sheet`.
+    """
+    return sheets | {key: source[key]} if key in source else sheets
 
 
 def _no_files(*_: object) -> NoReturn:

@@ -16,7 +16,7 @@ from diceless.service.accounts.sign_outs import SignOuts
 from diceless.service.read.followers import Followers
 from diceless.service.results import Request, Result
 from diceless.service.service import Service, finish_slow_reply
-from diceless.store.watch import watch
+from diceless.store.write_watcher import watch
 
 logger = logging.getLogger(__name__)
 

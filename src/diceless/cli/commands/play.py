@@ -20,7 +20,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.text.files import read_text
 from diceless.kit.text.names import listed
 from diceless.service.service import Service
-from diceless.service.transfer.resuming import exists, resume_or_create
+from diceless.service.transfer.open_or_create import exists, resume_or_create
 from diceless.service.transfer.scripts import Line, read_script
 
 

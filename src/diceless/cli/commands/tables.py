@@ -11,7 +11,7 @@ from diceless.cli.options import Db
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.text.names import clipped, fold
 from diceless.service.service import Service
-from diceless.service.transfer.resuming import did_you_mean
+from diceless.service.transfer.open_or_create import did_you_mean
 
 
 def tables(*, db: Db = None) -> None:

@@ -10,7 +10,7 @@ from diceless.fronts.terminal.rendering import columns, text
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import find
 from diceless.service.service import Service
-from diceless.service.transfer.resuming import did_you_mean
+from diceless.service.transfer.open_or_create import did_you_mean
 
 
 def choose_table(service: Service) -> str:

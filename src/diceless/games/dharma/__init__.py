@@ -1,4 +1,7 @@
-"""Dharma: monks, demons and a tug of war."""
+"""Dharma: monks, demons and a tug of war.
+
+`rules/moves.py` is the combat itself, which both the table and `solver/` play. `pack/` reads qualities and techniques.
+"""
 
 from importlib.resources import files
 

@@ -37,7 +37,11 @@ class Devices:
         self._account, self._host = key.account, key.detail == HOST
 
     def every(self) -> list[Device]:
-        """Give this account's devices, whatever else holds one of its seats, and for a host the other hosts."""
+        """List what this person can sign out.
+
+        That is their own browsers; the other browsers, chat identities and tokens in their seats; and, if they run the
+        server, the other browsers that are signed in as its host.
+        """
         seats = self._seats()
         found = [
             Device(

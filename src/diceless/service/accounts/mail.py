@@ -50,7 +50,7 @@ class ClaimedMail(Struct, frozen=True):
 
 
 def read_address(typed: str) -> str:
-    """Give one bare address that is safe in a header, or refuse."""
+    """Check that this is one mail address, with no display name, and give it in a form that is safe in a header."""
     name, _, domain = typed.strip().rpartition("@")
     try:
         address = f"{name}@{domain[:300].encode('idna').decode().lower()}"
@@ -103,7 +103,7 @@ class Mail:
         return mailboxes.due(self._db, self._service.clock())
 
     def claim(self, box: Mailbox) -> ClaimedMail | None:
-        """Give the mail for a mailbox, unless another process was first, or there is nothing to say."""
+        """Reserve a due mailbox for this process, and give its mail. None if another was first, or there is no news."""
         now = self._service.clock()
         if not mailboxes.change(self._db, box, due=now + CLAIM_SECONDS):
             return None

@@ -6,7 +6,7 @@ from diceless.kit.commands import Command, declared
 from diceless.kit.game import Game
 from diceless.language.grammar import Grammar
 from diceless.service.cache.tables import CachedTable
-from diceless.service.commands import adventure, help_command, orders, revising, story
+from diceless.service.commands import adventure, help_command, revising, standing_orders, story
 from diceless.service.commands.base import Groups, ServiceState
 from diceless.service.read.feed import Feed
 from diceless.table.commands import characters, deadlines, house_rules, posts, scenes, seats, undo, waiting
@@ -14,7 +14,7 @@ from diceless.table.commands import characters, deadlines, house_rules, posts, s
 COMMON: Groups = {
     "The story": declared(Command, posts, scenes, story, revising, adventure),
     "Characters": declared(Command, characters),
-    "Turns": declared(Command, waiting, undo, deadlines, orders),
+    "Turns": declared(Command, waiting, undo, deadlines, standing_orders),
     "The table": declared(Command, seats, house_rules, help_command),
 }
 

@@ -24,7 +24,7 @@ from diceless.service.commands.base import Groups, decide, state_for
 from diceless.service.commands.catalogue import service_state
 from diceless.service.read.prompts import offered
 from diceless.service.results import CommandFields, Entry, Readers
-from diceless.service.write import readers
+from diceless.service.write import audiences
 from diceless.table import clocks
 from diceless.table.commands.undo import Undo, needs_older_history
 from diceless.table.deciding import Decider, may_give
@@ -74,13 +74,13 @@ class View:
     @property
     def readers(self) -> Readers:
         """Give who would read a plain post of this seat."""
-        return readers.of_scene(self._table, self.me.id, self.me.scene)
+        return audiences.of_scene(self._table, self.me.id, self.me.scene)
 
     @property
     def audiences(self) -> list[tuple[str, Readers]]:
         """Give each place that the seat can post to: "" for the open table, then its private scenes by name."""
         scenes = {"": OPEN_TABLE} | {name: scene.id for name, scene in self._ctx.running_scenes().items()}
-        return [(name, readers.of_scene(self._table, self.me.id, scene)) for name, scene in scenes.items()]
+        return [(name, audiences.of_scene(self._table, self.me.id, scene)) for name, scene in scenes.items()]
 
     def readers_of(self, typed: CommandFields | str) -> Readers:
         """Give who would read the words of a command, by trying it. If it is refused, go by its conflict's scene."""
@@ -89,20 +89,21 @@ class View:
             kind = self.grammar.command(split(typed)[0] if isinstance(typed, str) else typed.verb)
             if kind.secret and not any(each.place.long for each in fields_of(kind)):
                 return self._only_me  # A secret choice with no words to read, such as a sealed bid.
-            command = self._filled(typed)
-            fields = fields_of(type(command))
-            numbers = [getattr(command, each.name) for each in fields if each.keyword == "#"]
-            scene = next((each.scene for each in self.prompts if each.conflict and each.conflict in numbers), scene)
+            values = {} if isinstance(typed, str) else typed.values
+            numbers = [str(values.get(each.name)) for each in fields_of(kind) if each.keyword == "#"]
+            scene = next(
+                (each.scene for each in self.prompts if each.conflict and str(each.conflict) in numbers), scene
+            )
             decider = Decider(self._table, 0, lambda: True)
-            decide(decider, self.me.id, command, lambda: self._service_state)
-            return readers.of_decision(decider, self.me.id, words_only=False) or self._only_me
+            decide(decider, self.me.id, self._filled(typed), lambda: self._service_state)
+            return audiences.of_decision(decider, self.me.id, words_only=False) or self._only_me
         if isinstance(typed, CommandFields) and typed.verb == "whisper":
             return self._only_me
-        return readers.of_scene(self._table, self.me.id, scene)
+        return audiences.of_scene(self._table, self.me.id, scene)
 
     @property
     def _only_me(self) -> Readers:
-        return readers.described(self._table, self.me.id, Audience((self.me.id,)))
+        return audiences.described(self._table, self.me.id, Audience((self.me.id,)))
 
     def _filled(self, typed: CommandFields | str) -> Command[Any]:
         """Make a command from a half-filled form, with a stand-in for the prose that it needs."""
@@ -113,7 +114,7 @@ class View:
         blanks = {
             each.name: "…" for each in prose if (each.required or each.place.needed) and not typed.values.get(each.name)
         }
-        return self.grammar.build(typed.verb, {**typed.values, **blanks}, partly=True)
+        return self.grammar.build(typed.verb, {**typed.values, **blanks})
 
     @property
     def characters(self) -> list[Character]:

@@ -28,7 +28,7 @@ from diceless.store.games.feeds import FeedRow
 from diceless.store.games.log import Changes
 from diceless.store.games.tables import TableInfo
 from diceless.store.games.words import WordsRow
-from diceless.store.migrations.words_apart import OldEntry, WordsApart
+from diceless.store.migrations.extract_words import OldEntry, WordExtractor
 from diceless.table.history import Undone
 from diceless.table.prompts import prompts_for
 from diceless.table.setup import Opened
@@ -89,7 +89,7 @@ def _exported_message(rows: list[FeedRow]) -> ExportedMessage:
 
 def upgraded(game: str, log: Iterable[ExportedRecord]) -> Iterator[ExportedRecord]:
     """Bring an export of version 1 to the present one, as its database would be."""
-    upgrade = WordsApart(game)
+    upgrade = WordExtractor(game)
     for old in log:
         entries = [
             OldEntry(each.readers, each.kind, each.author, each.by, each.body, str(each.scene or ""))

@@ -18,7 +18,7 @@ from diceless.service.commands.catalogue import grammar_of, service_state
 from diceless.service.read.plain_text import message_text
 from diceless.service.read.prompts import offered
 from diceless.service.results import Request, Result, refusal
-from diceless.service.write import idempotency, readers, scheduler
+from diceless.service.write import audiences, idempotency, scheduler
 from diceless.service.write.scheduler import SystemAction
 from diceless.store.games import answers, feeds
 from diceless.store.games.answers import Answer
@@ -111,7 +111,7 @@ class PendingWrite:
         if short_of_history:
             return Deferral.LOAD_HISTORY
         decide(decider, seat, command, partial(service_state, self.cached, seat))
-        now = readers.of_decision(decider, seat, words_only=True) if request.readers else None
+        now = audiences.of_decision(decider, seat, words_only=True) if request.readers else None
         if now and now.key != request.readers:
             why = f"This would now be read by {now.text}, so it was not sent. Your words are kept."
             return _Decided(replace(refusal(why), held=now), seat)

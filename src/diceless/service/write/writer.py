@@ -91,7 +91,7 @@ class Writer:
         return results
 
     def _commit(self, batch: list[PendingWrite]) -> bool:
-        """Save the pending writes and give True. If one was decided on an old state, catch up and give False."""
+        """Save the pending writes and give True. If one is out of date, save none, catch up and give False."""
         written = [pending for pending in batch if pending.changes.records or pending.changes.answers]
         try:
             if sum(pending.cached.catch_up() for pending in batch if not pending.changes.records):

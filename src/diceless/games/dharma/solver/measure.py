@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack
+from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack, qualities_to_choose
 from diceless.games.dharma.rules.moves import END, LOWER, NUMBERS, RAISE, Position, after, begin, fighter, options
 from diceless.games.dharma.solver.budget import OverBudget
 from diceless.games.dharma.solver.evaluator import Evaluator
@@ -60,11 +60,13 @@ class Balance(Struct, frozen=True):
 def starting_character(pack: Pack, nature: Nature, rng: Random) -> tuple[str, ...]:
     """Draw the qualities of a legal starting character, or refuse a pack that allows none."""
     own, other = pack.of_kind(OWN_KIND[nature]), pack.of_kind(OTHER_KIND[nature])
-    if not pack.backgrounds or len(own) < 3 or len(other) < 2:
+    wanted = qualities_to_choose(nature)
+    own_count, other_count = wanted[OWN_KIND[nature]], wanted[OTHER_KIND[nature]]
+    if not pack.backgrounds or len(own) < own_count or len(other) <= other_count:  # The background gives one more.
         raise Refused("Starting characters need a background, three attainments and three attachments. Add some.")
     background = rng.choice(list(pack.backgrounds.values()))
     spare = [name for name in other if name != background.gives(nature)]
-    return pack.starting_qualities(nature, background.name, [*rng.sample(own, 3), rng.choice(spare)])
+    return pack.starting_qualities(nature, background.name, rng.sample(own, own_count) + rng.sample(spare, other_count))
 
 
 def seeded_duel(pack: Pack, rng: Random, awake_starts: bool) -> Position:

@@ -12,7 +12,7 @@ from diceless.games.dharma.rules.moves import LOWER, RAISE, Effect
 from diceless.games.dharma.state import SIGN, State
 from diceless.games.dharma.views.descriptions import gist
 from diceless.kit.context import Context
-from diceless.kit.hiding import would_reveal
+from diceless.kit.hidden_npcs import would_reveal
 from diceless.kit.people import Character
 
 

@@ -56,7 +56,7 @@ class Ladder(Struct, frozen=True):
 
 
 def ladder(conflict: Conflict, result: Result, ctx: Context) -> Ladder:
-    """Lay the whole comparison out, step by step. The caller must check that the viewer may know it."""
+    """Show how each step (Trait, Attribute, pool, coin) compared. The caller must check that the viewer may know."""
     first = best(result.standings, 0)
     spenders = tuple(ctx.name(each.character) for each in result.standings if each.spent)
     if result.difficulty is not None:

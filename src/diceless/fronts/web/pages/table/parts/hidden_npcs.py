@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from diceless.kit.hiding import would_reveal
+from diceless.kit.hidden_npcs import would_reveal
 from diceless.kit.text.names import listed
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields

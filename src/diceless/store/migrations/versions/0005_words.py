@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from sqlalchemy import BigInteger, Boolean, Column, Connection, Double, ForeignKey, Integer, Table, Text, text
 
 from diceless.store.games.feeds import stored
-from diceless.store.migrations.words_apart import OldEntry, WordsApart
+from diceless.store.migrations.extract_words import OldEntry, WordExtractor
 
 revision = "0005"
 down_revision = "0004"
@@ -50,9 +50,9 @@ def upgrade() -> None:
     )
     connection = op.get_bind()
     for table, game in connection.execute(text("SELECT id, game FROM tables")).all():
-        apart, after = WordsApart(game), 0
+        extractor, after = WordExtractor(game), 0
         while records := connection.execute(_RECORDS, {"id": table, "after": after}).all():
-            _move(connection, apart, table, [(seq, record) for seq, record in records], words, feed)
+            _move(connection, extractor, table, [(seq, record) for seq, record in records], words, feed)
             after = records[-1].seq
     op.execute("DELETE FROM snapshots")
     op.drop_table("feed")
@@ -61,7 +61,12 @@ def upgrade() -> None:
 
 
 def _move(
-    connection: Connection, apart: WordsApart, table: int, records: list[tuple[int, str]], words: Table, feed: Table
+    connection: Connection,
+    extractor: WordExtractor,
+    table: int,
+    records: list[tuple[int, str]],
+    words: Table,
+    feed: Table,
 ) -> None:
     told: defaultdict[int, defaultdict[int, list[Any]]] = defaultdict(lambda: defaultdict(list))
     for row in connection.execute(_ROWS, {"id": table, "after": records[0][0] - 1, "last": records[-1][0]}):
@@ -72,7 +77,7 @@ def _move(
         entries = [_entry(copies) for copies in parts]
         try:
             record = json.decode(old)
-            kept += [asdict(each) | {"table_id": table} for each in apart.record(seq, record, entries)]
+            kept += [asdict(each) | {"table_id": table} for each in extractor.record(seq, record, entries)]
             if (new := json.encode(record).decode()) != old:
                 rewritten.append({"id": table, "seq": seq, "record": new})
         except (LookupError, TypeError, AttributeError, ValueError):

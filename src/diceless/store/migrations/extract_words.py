@@ -64,7 +64,7 @@ def _places(body: str, before: str, shown: str) -> Iterator[tuple[int, int]]:
 
 @dataclass
 class OldEntry:
-    """An entry as it was stored. `WordsApart.record` fills in the last two fields."""
+    """An entry as it was stored. `WordExtractor.record` fills in the last two fields."""
 
     readers: tuple[int, ...]
     """Empty if it is public."""
@@ -85,7 +85,7 @@ def _in_gist(entry: OldEntry, gist: str) -> Iterator[Citation]:
             yield each._replace(start=start - 1, end=min(end, len(gist)))
 
 
-class WordsApart:
+class WordExtractor:
     """Give it one table's records in order."""
 
     def __init__(self, game: str) -> None:
