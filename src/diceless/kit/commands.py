@@ -161,17 +161,17 @@ def _is_tagged(found: Any) -> bool:
 
 
 def characters(_: object, ctx: Context) -> list[str]:
-    """Choices: every character that the seat knows of."""
+    """For a field's `choices`: the name of every character that the seat knows of."""
     return [character.name for character in ctx.known()]
 
 
 def own_characters(_: object, ctx: Context) -> list[str]:
-    """Choices: the characters that the seat may act as."""
+    """For a field's `choices`: the names of the characters that the seat may act as."""
     return [character.name for character in ctx.known() if ctx.controls(character)]
 
 
 def players(_: object, ctx: Context) -> list[str]:
-    """Choices: the players' seats."""
+    """For a field's `choices`: the names of the players' seats."""
     return [seat.name for seat in ctx.players()]
 
 

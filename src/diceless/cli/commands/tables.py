@@ -59,7 +59,7 @@ def delete(
 
 
 def _named(service: Service, typed: str) -> str:
-    """Find a table without opening it, since it may be damaged."""
+    """Give the stored name of the table that is meant, or raise. It is not opened, since it may be damaged."""
     for each in service.tables():
         if fold(each.name) == fold(typed):
             return each.name

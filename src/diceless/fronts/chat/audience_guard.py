@@ -67,8 +67,8 @@ class AudienceGuard:
         self._change(view, readers=_private_key(view))
         self.set_topic(account, view.name)
 
-    def knows_gm(self, view: View) -> None:
-        """Note that the seat knows who the GM is now."""
+    def remember_gm(self, view: View) -> None:
+        """Store the present GM for this seat, so that its next private post is held only after another handover."""
         self._change(view, gm=view.gm.id)
 
     def gm_is_new(self, view: View) -> bool:

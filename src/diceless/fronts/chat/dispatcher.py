@@ -45,7 +45,8 @@ class Dispatcher:
     ) -> bool:
         """Carry out a command, and say whether it was accepted.
 
-        For a button, the caller gives the seat's `view`, the `prompt`'s version, and the key of the readers `shown`.
+        A button also passes what it was drawn from: the seat's `view`, the `Prompt.version` as `prompt`, and as `shown`
+        the `Readers.key` of the audience that it named. The command is refused if either is out of date.
         """
         with suppress(Undelivered):
             async with self.relay.lock(who.account):

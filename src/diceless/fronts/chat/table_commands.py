@@ -79,7 +79,7 @@ class CommandRunner:
         else:
             answer = ChatMessage(text=f"{result.said} Your words are still held, as number {held.number}.")
         if result.ok:
-            self._guard.knows_gm(view)
+            self._guard.remember_gm(view)
             self._guard.set_topic(account, view.name)
             if held.readers == view.readers.key:
                 self._guard.knows_readers(account, view)
@@ -101,7 +101,7 @@ class CommandRunner:
                 moved = (after.readers, after.gm.id) != (view.readers, view.gm.id)
                 if result.ok and moved and view.me.role == "gm":  # Nobody else can move the GM.
                     self._guard.knows_readers(who.account, after)
-                    self._guard.knows_gm(after)
+                    self._guard.remember_gm(after)
                 if chat.transport.has_buttons and not answer.offers:
                     prompts = [each for each in after.own_prompts if each.conflict or not each.optional]
                     answer = replace(answer, prompts=prompts)

@@ -88,7 +88,7 @@ def written(data: dict[str, Any]) -> list[str]:
 
 
 def filled(view: View, offer: Offer, data: dict[str, Any]) -> dict[str, Any]:
-    """Give the offer's values, with those of its dialog."""
+    """Give the offer's values, overridden by what was entered in its dialog. `data` is Discord's submission."""
     fields = {each.name: each for each in fields_of(view.grammar.command(offer.verb))}
     values = dict(offer.values)
     for part in (each["component"] for each in data["components"]):

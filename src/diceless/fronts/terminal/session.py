@@ -74,7 +74,7 @@ class Session:
                     self._begun.setdefault(seat.id, self._service.view(view.name, seat.id, fresh=False))
 
     def welcome(self) -> None:
-        """Show the seat the recent story, and mark what it has missed."""
+        """Print the recent story, with a line above the first entry that this seat has not been shown."""
         view, feed = self.view, self.view.feed
         self.console.print(Rule(text(f"{view.name} · {view.game.title} · {view.me.name}", "bold"), style="blue"))
         seen = self._seen.get(view.me.id, feed.last)

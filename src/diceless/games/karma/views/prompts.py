@@ -196,7 +196,11 @@ def _rulings(state: State, ctx: Context, conflict: Conflict) -> tuple[Offer, ...
 
 
 def _sheet_prompts(state: State, ctx: Context, character: Character) -> Iterator[Prompt]:
-    """Prompt for what a sheet still needs: ranks, approval, a cost, a study's length or a ruling on a request."""
+    """Yield a prompt for each thing that a sheet waits for.
+
+    Its player may owe its ranks. The GM may owe the approval of a Merit, the cost of a life that Karma saved, the
+    months that a study takes, or an answer to a suggestion.
+    """
     sheet, name, npc = state.sheets[character.id], character.name, character.seat is None
     scene = OPEN_TABLE if npc else ctx.owner(character.id).scene
     whose = partial(ctx.ordinal, character.id)

@@ -153,7 +153,7 @@ def form_for(view: View, asked: FormRequest) -> Form:
 
 
 def _order(control: Control) -> int:
-    """Who acts and with whom come first, and the switches and optional prose last."""
+    """Give a control's sort key: who acts and against whom come first, and checkboxes and optional prose last."""
     field = control.field
     if field.keyword == "as":
         return 0
