@@ -61,7 +61,7 @@ def test_a_long_absence_keeps_my_place_until_i_have_caught_up(t, ann):
     expect(ann.story.get_by_text("Line 99.")).to_be_in_viewport()
     assert settled_unread(t, ann) == 100
     ann.page.reload()
-    ann.seated().click("Catch up on 100 entries")
+    ann.seated().click("Catch up (100)")
     expect(ann.story.locator(".divider + li")).to_contain_text("Line 0.")
     expect(ann.story.get_by_text("Line 0.")).to_be_in_viewport()
     assert wait_for_unread(t, ann, lambda count: count < 100) > 85
@@ -76,6 +76,7 @@ def test_what_i_jump_over_is_unread_until_i_say_otherwise(t, ann):
     expect(ann.story.get_by_text("Line 0.")).to_be_in_viewport()
     ann.click("Go to the newest")
     assert settled_unread(t, ann) > 25
+    assert ann.control("Catch up").bounding_box()["y"] == ann.control("Mark as read").bounding_box()["y"]
     ann.click("Mark as read")
     wait_for_unread(t, ann, lambda count: count == 0)
 
@@ -111,6 +112,6 @@ def test_what_a_filter_hides_is_not_read_and_an_empty_one_says_so(t, ann):
     expect(ann.story.get_by_text("Back soon")).to_be_visible()
     expect(nothing).to_be_hidden()
     assert settled_unread(t, ann) == 2
-    ann.click("Catch up on 2 entries")
+    ann.click("Catch up (2)")
     expect(ann.story.get_by_text("The cook is a spy.")).to_be_in_viewport()
     wait_for_unread(t, ann, lambda count: count == 0)

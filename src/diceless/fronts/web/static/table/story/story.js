@@ -75,7 +75,7 @@ function trackReading(from = scroll.scrollTop) {
   const behind = next ? !isVisible(next) || endOf(next) <= from : firstUnread() < seq(shown()[0]);
   const count = newest - firstUnread() + 1;
   catchUp.classList.toggle("behind", behind);
-  catchUp.firstChild.textContent = `Catch up on ${count.toLocaleString("en")} ${count === 1 ? "entry" : "entries"}`;
+  catchUp.firstChild.textContent = `Catch up (${count.toLocaleString("en")})`;
 }
 
 function explainEmptyFilter() {
