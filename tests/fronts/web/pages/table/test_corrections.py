@@ -102,6 +102,17 @@ def test_changing_a_goal_leaves_a_spend_that_was_sealed_meanwhile(table, sit):
     assert not t.view("ann").picture.declared(1, "Wren").seal.spend
 
 
+def test_a_form_stays_as_it_is_once_its_subject_is_gone(table, sit):
+    t = table("karma", WREN + "ann> conflict with Archery/Might: cross the weir")
+    ann = sit(t, "ann")
+    ann.click("Change goal or method")
+    expect(ann.prose).to_have_value("cross the weir")
+    t.play("gm> cancel")
+    expect(ann.form.locator("output")).to_contain_text("#1")
+    expect(ann.form.locator("output.ok")).to_have_count(0)
+    expect(ann.prose).to_have_value("cross the weir")
+
+
 def test_words_in_one_of_the_tables_own_lines(table, sit):
     t = table("balance", CREW + "ann> conflict: cross the *weir*\nann> say: Hold on")
     ann = sit(t, "ann")

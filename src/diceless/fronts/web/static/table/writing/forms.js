@@ -162,7 +162,8 @@ async function resume(form) {
 async function redraw(form, chosen) {
   const drawn = await fetchForm(form.offer, chosenIn(form.draft));
   const same = JSON.stringify(drawn.started) === JSON.stringify(form.drawn.started);
-  if (form !== open || drawn.key !== form.drawn.key || (same && !chosen)) return;
+  const gone = !Object.keys(drawn.started).length; // What it is about has ended, so the fields would only be emptied.
+  if (form !== open || drawn.key !== form.drawn.key || ((same || gone) && !chosen)) return;
   if ($("[data-script]", holder)) return draw(form.offer, form.draft);
   const { name, value } = document.activeElement;
   patch($(".fields", holder), parse(drawn.form).querySelector(".fields"));
