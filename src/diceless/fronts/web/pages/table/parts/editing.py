@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from diceless.kit.commands import fields_of
 from diceless.kit.editables import Editable
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import clipped
@@ -21,8 +22,9 @@ def changes(view: View, verb: str, started: Mapping[str, Any], values: Mapping[s
     """Give the values for a command that changes only what was changed in a form."""
     if not started:
         return values
-    # If the thing is gone the table will say so, or that this very command arrived before.
-    target = next(iter(editables(view, verb, values)), Editable("", {}))
+    # If the thing is gone, a whole command lets the table say so, or that this very command arrived before.
+    required = tuple(each.name for each in fields_of(view.grammar.command(verb)) if each.required)
+    target = next(iter(editables(view, verb, values)), Editable("", {}, {}, required))
     changed = target.changes(started, values)
     if not any(value != "" for field, value in changed.items() if field not in target.picks):
         raise Refused("Nothing has been changed yet.")
