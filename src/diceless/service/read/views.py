@@ -94,12 +94,26 @@ class View:
             scene = next(
                 (each.scene for each in self.prompts if each.conflict and str(each.conflict) in numbers), scene
             )
-            decider = Decider(self._table, 0, lambda: True)
-            decide(decider, self.me.id, self._filled(typed), lambda: self._service_state)
-            return audiences.of_decision(decider, self.me.id, words_only=False) or self._only_me
+            with suppress(Refused):
+                return self._readers_if_given(self._filled(typed))
+            if isinstance(typed, CommandFields):
+                return self._readers_if_given(self._filled(self._with_example_list(typed)))
         if isinstance(typed, CommandFields) and typed.verb == "whisper":
             return self._only_me
         return audiences.of_scene(self._table, self.me.id, scene)
+
+    def _readers_if_given(self, command: Command[Any]) -> Readers:
+        decider = Decider(self._table, 0, lambda: True)
+        decide(decider, self.me.id, command, lambda: self._service_state)
+        return audiences.of_decision(decider, self.me.id, words_only=False) or self._only_me
+
+    def _with_example_list(self, typed: CommandFields) -> CommandFields:
+        """Replace a form's list, which may be half typed, with the one in its command's first example."""
+        kind = self.grammar.command(typed.verb)
+        lists = [each.name for each in fields_of(kind) if each.place.long and each.kind == "list"]
+        examples = [self.grammar.parse(each) for each in kind.examples[:1] if lists]
+        texts = {name: getattr(example, name) for example in examples for name in lists}
+        return CommandFields(typed.verb, {**typed.values, **texts})
 
     @property
     def _only_me(self) -> Readers:

@@ -200,3 +200,15 @@ def test_the_composer_speaks_as_a_hidden_npc_only_when_asked_each_time(t, sit):
     expect(gm.readers).to_contain_text("This reveals the hidden Ghost")
     gm.post("Boo")
     expect(gm.page.get_by_label("Speak as")).to_have_value("")
+
+
+def test_a_form_names_its_true_readers_before_its_words_are_valid(table, sit):
+    t = table("karma", "ann> take Nell\nbo> take Tomas\ngm> scene Cellar with bo")
+    gm = sit(t, "gm")
+    gm.under_sheet("Nell Okafor", "Edit")
+    gm.prose.fill("Might bad")
+    expect(gm.form.locator("output")).to_contain_text("no rank")
+    expect(gm.form.locator(".readers")).to_contain_text("Seen by everyone")
+    gm.prose.fill("Might poor")
+    gm.send()
+    assert "cy" in who_read(t, "The GM edits Nell")
