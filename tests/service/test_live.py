@@ -42,6 +42,19 @@ async def test_a_follower_whose_read_fails_tries_again_with_nothing_new_to_wake_
         assert await texts(following) == ["GM: One."]
 
 
+async def test_a_follower_whose_check_cannot_be_made_waits_and_then_obeys_it(db):
+    t = Sitting("karma", db=db)
+    t.play("gm> say: One.")
+    errors = deque([Unavailable("The database is down."), NotFound("That token has been revoked.")])
+
+    def check():
+        raise errors.popleft()
+
+    async with Live(t.service) as live, aclosing(live.followers.follow("table", 1, 0, check)) as following:
+        with pytest.raises(NotFound):
+            await texts(following)
+
+
 async def test_commands_that_arrive_together_keep_their_order_and_their_own_errors(db):
     t = Sitting("karma", db=db)
     requests = [Request("table", 1, "say: 1"), Request("nowhere", 1, "say: x"), Request("table", 1, "frob")]

@@ -11,7 +11,7 @@ Invariants:
 """
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -42,10 +42,13 @@ class Followers:
         self._service = service
         self._tables: dict[str, _Followed] = {}
 
-    async def follow(self, table: str, seat: int, after: int) -> AsyncGenerator[tuple[list[Entry], View], None]:
+    async def follow(
+        self, table: str, seat: int, after: int, check: Callable[[], None] = lambda: None
+    ) -> AsyncGenerator[tuple[list[Entry], View], None]:
         """Give a seat's entries after this one as they happen, a page at a time, with the view that they belong to.
 
         When a private scene ends, what it concealed comes into view without an entry, so that page is empty.
+        `check` runs before any entries, and may raise to end the stream. Both wait out a database that is unavailable.
         It raises `NotFound` when the seat is removed or the table deleted. Close it with `contextlib.aclosing`.
         """
         table_id = self._service.cached(table).listing.id
@@ -57,7 +60,8 @@ class Followers:
                 try:
                     view = self._view(followed, table_id, seat)
                     woken.clear()
-                    entries = view.feed.after(after)
+                    if entries := view.feed.after(after):
+                        check()
                 except Unavailable:
                     await asyncio.sleep(_RETRY_SECONDS)
                     continue

@@ -82,12 +82,14 @@ async def live(socket: WebSocket[Any, Any, Any]) -> None:
         await socket.close(GONE)
         return
 
+    def check_token() -> None:
+        if not site.access.check_token(token):
+            raise NotFound("That token has been revoked.")
+
     async def messages() -> AsyncGenerator[Iterable[str], None]:
-        async with aclosing(site.live.followers.follow(table, seat, after)) as following:
+        async with aclosing(site.live.followers.follow(table, seat, after, check_token)) as following:
             async for entries, view in following:
                 del view  # An idle socket must not keep its table in memory.
-                if not site.access.check_token(token):
-                    raise NotFound("That token has been revoked.")
                 yield [_encode(shown(entry)).decode() for entry in entries]
 
     await stream(socket, messages())
