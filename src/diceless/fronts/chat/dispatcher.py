@@ -14,7 +14,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from diceless.blocking import WouldBlock
-from diceless.fronts.chat.bot_commands import GRAMMAR, ChatCommand
+from diceless.fronts.chat.commands import GRAMMAR, ChatCommand
 from diceless.fronts.chat.context import ChatContext
 from diceless.fronts.chat.exposed_codes import CODE
 from diceless.fronts.chat.table_commands import CommandRunner, read

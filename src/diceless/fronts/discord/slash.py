@@ -11,7 +11,7 @@ from typing import Any
 from discord import AppCommandOptionType as Kind
 from msgspec import Struct
 
-from diceless.fronts.chat.bot_commands import GRAMMAR, ChatCommand
+from diceless.fronts.chat.commands import GRAMMAR, ChatCommand
 from diceless.fronts.discord import limits
 from diceless.kit.commands import Command, Field, Subject, fields_of, verb_of
 from diceless.kit.game import Game

@@ -1,6 +1,6 @@
 """Autocomplete: only ever from what the seat may know."""
 
-from diceless.fronts.chat.bot_commands import ChatCommand
+from diceless.fronts.chat.commands import ChatCommand
 from diceless.fronts.chat.context import ChatContext
 from diceless.fronts.chat.transport import Speaker
 from diceless.fronts.discord import limits
