@@ -71,16 +71,30 @@ def atom(sitting, seat):
 
 
 class PostOffice:
-    """A real SMTP server on loopback. Set `refusal` to have it turn mail away."""
+    """A real SMTP server on loopback. Set `refusal` to have it turn mail away, at the step `refuses_at`."""
 
     def __init__(self, **options):
-        self.received, self.refusal = [], None
+        self.received, self.refusal, self.refuses_at, self.refused = [], None, "DATA", 0
         self.smtp = Smtp("127.0.0.1", free_port(), "table@example.org")
         self.controller = Controller(self, self.smtp.host, self.smtp.port, server_hostname="localhost", **options)
 
-    async def handle_DATA(self, server, session, envelope):
-        if self.refusal:
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = address
+        return self._answer("MAIL") or "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self._answer("RCPT") or "250 OK"
+
+    def _answer(self, step):
+        if self.refusal and step == self.refuses_at:
+            self.refused += 1
             return self.refusal
+        return None
+
+    async def handle_DATA(self, server, session, envelope):
+        if refusal := self._answer("DATA"):
+            return refusal
         message = message_from_bytes(envelope.content.replace(b"\r\n", b"\n"), policy=policy.default)
         message.raw, message.recipients = envelope.content, envelope.rcpt_tos
         self.received.append(message)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from diceless.fronts.web.pages.rendering import STATIC_URL
+from diceless.fronts.web.pages.static import STATIC_URL
 from diceless.kit.errors import Unavailable
 from diceless.service.accounts.access import Access
 from diceless.store import database

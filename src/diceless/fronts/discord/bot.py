@@ -15,6 +15,7 @@ from diceless.fronts.discord.buttons import Buttons
 from diceless.fronts.discord.interactions import InteractionHandler
 from diceless.fronts.discord.rendering import draw
 from diceless.fronts.discord.slash import SlashCommands
+from diceless.fronts.tls import trusting_tls
 from diceless.kit.errors import DicelessError, Refused
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import listed
@@ -37,7 +38,10 @@ class DiscordBot(discord.Client):
         """`show` is handed the invitation link. Only `hears_talk` needs a privileged intent."""
         intents = discord.Intents(guilds=True, dm_messages=True, guild_messages=hears_talk, message_content=hears_talk)
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot uses no voice.
-        super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
+        connector = aiohttp.TCPConnector(ssl=trusting_tls(), limit=0)
+        super().__init__(
+            intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None, connector=connector
+        )
         self.hears_talk, self._show = hears_talk, show
         self.dispatcher = Dispatcher(live, self)
         self.slash_commands = SlashCommands(map(live.service.game, live.service.games))

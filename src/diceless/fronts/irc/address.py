@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 from msgspec import Struct
 
 from diceless.fronts.loopback import is_loopback
+from diceless.fronts.tls import trusting_tls
 from diceless.kit.errors import Refused
 
 _FORM = "Give one such as ircs://irc.example.org/#channel, in quotes if your shell needs them."
@@ -60,6 +61,7 @@ def read_address(url: str, ca_file: Path | None = None) -> Address:
     if parts.scheme == "irc":
         return Address(host, port or 6667, None, channels)
     try:
-        return Address(host, port or 6697, ssl.create_default_context(cafile=ca_file), channels)
+        tls = ssl.create_default_context(cafile=ca_file) if ca_file else trusting_tls()
+        return Address(host, port or 6697, tls, channels)
     except OSError:
         raise Refused(f"{ca_file} cannot be read as certificates. Give a PEM file.") from None

@@ -43,7 +43,7 @@ _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[a-z0-9][a-z0-9-]*(\.[a-z0-9][a-z0-
 
 
 class ClaimedMail(Struct, frozen=True):
-    """A mail that this process has claimed. It must be reported as `sent` or `failed`."""
+    """A mail that this process has claimed. Its outcome must be reported, as with `sent` or `failed`."""
 
     box: Mailbox
     confirmation: str = ""
@@ -152,3 +152,13 @@ class Mail:
         mailboxes.change(
             self._db, box, due=None if give_up else self._service.clock() + wait, failures=box.failures + 1
         )
+
+    def refused(self, mail: ClaimedMail) -> None:
+        """Give this mail up. Later notices get one of their own, after the wait that a retry would have."""
+        box = mail.box
+        due = self._service.clock() + retry_seconds(box.failures, REST_SECONDS, _LONGEST_RETRY)
+        mailboxes.change(self._db, box, mail.marks, due=due if box.confirmed else None, failures=box.failures + 1)
+
+    def address_refused(self, mail: ClaimedMail) -> None:
+        """Send nothing more to this address, until it is asked for and confirmed again."""
+        mailboxes.change(self._db, mail.box, confirmed=False, due=None, failures=mail.box.failures + 1)

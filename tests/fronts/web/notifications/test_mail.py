@@ -247,3 +247,54 @@ def test_it_logs_in_but_never_without_the_tls_that_was_asked_for(sitting):
         office.smtp = replace(office.smtp, start_tls=False)
         sitting.now += 60
         assert (len(office.deliver(sitting)), logins) == (1, [b"open sesame"])
+
+
+@pytest.mark.parametrize(("step", "answer"), [("RCPT", "550 Not here"), ("DATA", "554 5.7.1 That looks like spam")])
+def test_a_mail_that_is_refused_for_good_is_not_sent_again(sitting, office, step, answer):
+    office.subscribe(sitting, "ann")
+    sitting.play("gm> whisper ann: first")
+    Mail(sitting.service).ask("bo", "bo@example.org")
+    office.refuses_at, office.refusal = step, answer
+    for _ in range(2):
+        office.deliver(sitting)
+        sitting.now += DAY
+    assert office.refused == 2, "one notice and one confirmation"
+    office.refusal = None
+    sitting.play("gm> whisper ann: second")
+    [message] = office.deliver(sitting)
+    assert "second" in message.get_content() and "first" not in message.get_content()
+
+
+def test_an_address_that_does_not_exist_gets_no_more_until_it_is_asked_for_again(sitting, office):
+    office.subscribe(sitting, "ann")
+    office.refuses_at, office.refusal = "RCPT", "550 5.1.1 No such user"
+    for _ in range(2):
+        sitting.play("gm> whisper ann: psst")
+        office.deliver(sitting)
+        sitting.now += DAY
+    assert office.refused == 1
+    office.refusal = None
+    office.subscribe(sitting, "ann")
+    assert "psst" in office.deliver(sitting)[0].get_content()
+
+
+async def test_when_the_sender_is_refused_all_mail_waits_for_the_host(sitting, office):
+    for name in ("ann", "bo"):
+        Mail(sitting.service).ask(name, f"{name}@example.org")
+    mailer = Mailer(sitting.service, office.smtp, Addresses(URL))
+    office.refuses_at, office.refusal = "MAIL", "530 5.7.0 Sign in first"
+    for _ in range(2):
+        await mailer.deliver()
+        sitting.now += 3600
+    assert office.refused == 1
+    office.refusal = None
+    assert "530" in await mailer.fault(5)
+    await mailer.deliver()
+    assert len(office.received) == 2
+
+
+async def test_one_click_is_not_offered_without_https(sitting, office):
+    Mail(sitting.service).ask("ann", "ann@example.org")
+    await Mailer(sitting.service, office.smtp, Addresses("http://127.0.0.1:8000")).deliver()
+    [message] = office.received
+    assert "/mail/stop/" in message["List-Unsubscribe"] and "List-Unsubscribe-Post" not in message

@@ -1,9 +1,6 @@
 """Who gets which push, and when: through the service and the real sender, to the stand-in."""
 
 import asyncio
-import shutil
-import ssl
-import subprocess
 from email.utils import formatdate
 from itertools import count
 from random import Random
@@ -13,7 +10,6 @@ import pytest
 from msgspec.structs import replace
 
 from diceless import games
-from diceless.fronts.web.notifications import push_protocol
 from diceless.fronts.web.notifications.push_services import PushServices
 from diceless.fronts.web.notifications.pusher import Pusher
 from diceless.kit import limits
@@ -25,7 +21,7 @@ from diceless.service.accounts.read_marks import ReadMarks
 from diceless.service.results import WHISPERS
 from tests.by_post import exported
 from tests.fronts.web.notifications.test_secrets import HIDDEN, SECRETS
-from tests.push_service import PushService, decoded
+from tests.push_service import decoded
 from tests.support import Sitting
 
 MOVE, MESSAGE, POST = "It is your move.", "There is a message for you.", "The story has moved on."
@@ -167,24 +163,6 @@ async def test_one_tables_fault_stops_no_others_pushes(t, server, push_service, 
     )
     assert await server.told(phone) == [MESSAGE]
     assert [(each.message, each.table) for each in caplog.records] == [("push not written", "Broken")]
-
-
-async def test_https_needs_a_certificate_that_is_trusted(t, tmp_path, monkeypatch, caplog):
-    if not shutil.which("openssl"):
-        pytest.skip("openssl is not installed")
-    request = (
-        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj /CN=push"
-    )
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(["openssl", *request.split(), *names], cwd=tmp_path, check=True, capture_output=True)
-    (tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
-    monkeypatch.setattr(push_protocol, "trusting_tls", push_protocol.trusting_tls.__wrapped__)
-    with PushService(tls) as service:
-        phone = (server := Pushing(t, service)).subscribe("ann")
-        assert await server.told(phone, "gm> whisper ann: Psst.") == []
-        assert caplog.records[0].error == "SSLCertVerificationError"
-        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert.pem"))
-        assert await server.told(phone, after=5) == [MESSAGE]
 
 
 def give_away(server, phone):

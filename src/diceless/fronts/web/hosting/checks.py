@@ -6,7 +6,7 @@ from typing import Literal
 
 import aiohttp
 
-from diceless.fronts.web.notifications.push_protocol import trusting_tls
+from diceless.fronts.tls import trusting_tls
 from diceless.fronts.web.server.site import Site
 from diceless.kit.text.names import counted
 

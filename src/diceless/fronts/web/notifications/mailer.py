@@ -2,15 +2,19 @@
 
 import asyncio
 import logging
+import re
+from collections.abc import Callable
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formatdate, make_msgid
 from itertools import groupby
 from operator import attrgetter
+from typing import Literal
 
 import aiosmtplib
 
+from diceless.fronts.tls import trusting_tls
 from diceless.fronts.web.notifications.links import link_to
 from diceless.fronts.web.notifications.sender import Sender
 from diceless.fronts.web.notifications.smtp import Smtp
@@ -26,6 +30,11 @@ logger = logging.getLogger(__name__)
 TICK_SECONDS = 5.0
 _SEND_SECONDS = 60  # Well within the time for which a mail is claimed for sending.
 _POLICY = SMTP.clone(cte_type="7bit")
+_NO_SUCH_MAILBOX = re.compile(r"5\.(1\.([1236]|10)|2\.1)\b")  # The statuses of RFC 3463 and RFC 7505.
+REFUSED_REST_SECONDS = 6 * 3600
+"""How long nothing is sent once the server has refused our sign-in or sender, unless the host's check succeeds."""
+
+Refusal = Literal["us", "address", "mail"]
 
 
 class _Link(str):
@@ -42,12 +51,23 @@ def _kind(error: Exception) -> str:
     return f"{type(error).__name__} {getattr(error, 'code', '')}".strip()
 
 
+def _refusal(error: Exception) -> Refusal | None:
+    """Say what a mail server has refused for good, which it does with a code from 500."""
+    if not isinstance(error, aiosmtplib.SMTPResponseException) or error.code < 500:
+        return None
+    if not isinstance(error, aiosmtplib.SMTPRecipientRefused | aiosmtplib.SMTPDataError):
+        return "us"
+    return "address" if _NO_SUCH_MAILBOX.match(error.message) else "mail"
+
+
 class Mailer(Sender):
     def __init__(self, service: Service, smtp: Smtp, addresses: Addresses) -> None:
         super().__init__("mail", TICK_SECONDS)
         self._service, self._mail, self._smtp, self._addresses = service, Mail(service), smtp, addresses
         self.failure = ""
         """Why the last mail was not sent, if it was not."""
+        self._resting_until = 0.0
+        self._tls = trusting_tls() if smtp.tls or smtp.start_tls else None
 
     @property
     def _url(self) -> str:
@@ -55,14 +75,16 @@ class Mailer(Sender):
 
     async def deliver(self) -> None:
         for box in await asyncio.to_thread(self._mail.due):
-            if not self._stopping.is_set() and (letter := await asyncio.to_thread(self._mail.claim, box)):
-                await asyncio.to_thread(self._mail.sent if await self._send(letter) else self._mail.failed, letter)
+            if self._stopping.is_set() or self._service.clock() < self._resting_until:
+                return
+            if letter := await asyncio.to_thread(self._mail.claim, box):
+                await asyncio.to_thread(await self._send(letter), letter)
 
     def _client(self) -> aiosmtplib.SMTP:
         smtp = self._smtp
         return aiosmtplib.SMTP(
             hostname=smtp.host, port=smtp.port, use_tls=smtp.tls, start_tls=smtp.start_tls,
-            username=smtp.user, password=smtp.password,
+            username=smtp.user, password=smtp.password, tls_context=self._tls,
         )  # fmt: skip
 
     async def fault(self, seconds: float) -> str:
@@ -74,18 +96,26 @@ class Mailer(Sender):
             return f"{self._smtp.host} refuses the user or the password."
         except (aiosmtplib.SMTPException, OSError) as error:
             return f"Diceless cannot connect to {self._smtp.host} at port {self._smtp.port} ({_kind(error)})."
+        self._resting_until = 0.0
         return self.failure and f"The mail server answers, but the last mail was not sent ({self.failure})."
 
-    async def _send(self, letter: ClaimedMail) -> bool:
+    async def _send(self, letter: ClaimedMail) -> Callable[[ClaimedMail], None]:
+        """Try once, and give the method that records the outcome."""
         try:
             async with asyncio.timeout(_SEND_SECONDS), self._client() as client:
                 await client.sendmail(self._smtp.sender, [letter.box.address], self._message(letter).as_bytes())
-        except (aiosmtplib.SMTPException, OSError) as error:
-            self.failure = _kind(error)
+        except (aiosmtplib.SMTPException, OSError) as failure:
+            error = failure.recipients[0] if isinstance(failure, aiosmtplib.SMTPRecipientsRefused) else failure
+            self.failure, refusal = _kind(error), _refusal(error)
+            if refusal in ("address", "mail"):
+                logger.warning("mail refused", extra={"error": self.failure})
+                return self._mail.address_refused if refusal == "address" else self._mail.refused
+            if refusal:
+                self._resting_until = self._service.clock() + REFUSED_REST_SECONDS
             logger.warning("mail not sent; it will be retried", extra={"error": self.failure})
-            return False
+            return self._mail.failed
         self.failure = ""
-        return True
+        return self._mail.sent
 
     def _message(self, letter: ClaimedMail) -> EmailMessage:
         smtp, stop = self._smtp, f"{self._url}/mail/stop/{letter.box.stop}"
@@ -98,7 +128,8 @@ class Mailer(Sender):
         message["Message-ID"] = make_msgid(domain=smtp.sender.partition("@")[2])
         message["Auto-Submitted"] = "auto-generated"
         message[_Link.name] = _Link(f"<{stop}>")
-        message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+        if stop.startswith("https:"):  # RFC 8058 allows one click only over HTTPS.
+            message["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
         message.set_content(printable(text))
         return message
 

@@ -1,23 +1,22 @@
 """One message to one browser's push service: sent by RFC 8030, encrypted by RFC 8291 and signed by RFC 8292."""
 
 import re
-import ssl
 import time
 from contextlib import closing, suppress
 from email.utils import parsedate_to_datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import sha256
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-import certifi
 import http_ece
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid
 from py_vapid.utils import b64urldecode, b64urlencode
 
+from diceless.fronts.tls import trusting_tls
 from diceless.fronts.web.notifications.push_services import PushServices
 from diceless.kit.caching import cached_property
 from diceless.kit.errors import Refused
@@ -75,13 +74,6 @@ def _wait_asked(retry_after: str) -> float:
 def _new_key() -> str:
     (key := Vapid()).generate_keys()
     return str(key.private_pem().decode())
-
-
-@cache
-def trusting_tls() -> ssl.SSLContext:
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())  # Python on macOS may have no certificates of its own.
-    return context
 
 
 class PushClient:

@@ -6,14 +6,13 @@ A handler runs in a thread, since it may wait for the database. The few that are
 from litestar import Response, Router
 from litestar.di import Provide
 from litestar.exceptions import HTTPException
-from litestar.static_files import create_static_files_router
 
-from diceless.fronts.web.pages import games, home, images, rules
+from diceless.fronts.web.pages import games, home, images, rules, static
 from diceless.fronts.web.pages.account import devices, installing, joining, notifications, people, push, returning
 from diceless.fronts.web.pages.admin import hosting, tables
 from diceless.fronts.web.pages.notebook import files as notebook_files
 from diceless.fronts.web.pages.notebook import routes as notebook
-from diceless.fronts.web.pages.rendering import CACHE_FOR_GOOD, GZIP, STATIC_FOLDER, STATIC_URL, page
+from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.table import commands, company, downloads, pack, prepared, reading, scenes, socket
 from diceless.fronts.web.pages.visitors import NotAllowed, WebRequest, form_of
 from diceless.fronts.web.server.site import TooFast
@@ -65,13 +64,8 @@ router = Router(
                 notifications,
                 push,
                 installing,
+                static,
             )
-        ),
-        create_static_files_router(
-            STATIC_URL,
-            [STATIC_FOLDER],
-            cache_control=CACHE_FOR_GOOD,
-            middleware=[GZIP],
         ),
     ],
     dependencies={"form": Provide(form_of)},

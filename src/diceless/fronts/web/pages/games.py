@@ -3,17 +3,16 @@
 from collections.abc import MutableMapping
 from dataclasses import dataclass
 from importlib.resources.abc import Traversable
-from mimetypes import guess_type
 from typing import Any
 
 from jinja2 import Environment, FunctionLoader, Template
 from litestar import Request, Response, Router, get
 from markupsafe import Markup
 
-from diceless.fronts.web.pages.rendering import CACHE_FOR_GOOD, GZIP, TEMPLATES, checksum, static_files
+from diceless.fronts.web.pages.rendering import TEMPLATES
+from diceless.fronts.web.pages.static import GZIP, checksum, static_files, static_response
 from diceless.fronts.web.server.site import site_of
 from diceless.kit.display import Offer
-from diceless.kit.errors import NotFound
 from diceless.kit.game import Game, HouseRule
 from diceless.service.adventures.samples import has_sample
 
@@ -104,12 +103,9 @@ def _read_folder(name: str, web: Traversable | None) -> _WebFolder:
 
 @get("/static/games/{name:str}/{version:str}/{file:path}", middleware=[GZIP])
 async def static_file(request: Request[Any, Any, Any], name: str, version: str, file: str) -> Response[bytes]:
-    service, file = site_of(request).service, file.removeprefix("/")
+    service = site_of(request).service
     folder = _web_folder(service.game(name)) if name in service.games else None
-    if not folder or not folder.static_url.endswith(f"/{version}") or file not in folder.static:
-        raise NotFound("There is no such file. Reload the page.")
-    media_type = guess_type(file)[0] or "application/octet-stream"
-    return Response(folder.static[file], media_type=media_type, headers={"cache-control": CACHE_FOR_GOOD.to_header()})
+    return static_response(folder.static if folder and folder.static_url.endswith(f"/{version}") else {}, file)
 
 
 router = Router("/", route_handlers=[static_file])

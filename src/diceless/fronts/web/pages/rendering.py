@@ -1,53 +1,24 @@
 """Drawing templates. Every value is escaped, unless it is `Markup`."""
 
 import gzip
-import zlib
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache, lru_cache
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from litestar import Request, Response
-from litestar.config.compression import CompressionConfig
-from litestar.datastructures import CacheControlHeader
-from litestar.middleware import DefineMiddleware
-from litestar.middleware.compression import CompressionMiddleware
 
 from diceless.fronts.web.pages.compiler import Compiler
 from diceless.fronts.web.pages.fragments import kept
+from diceless.fronts.web.pages.static import STATIC_URL
 from diceless.kit import limits
 from diceless.kit.display import Offer
 from diceless.kit.text.names import clipped, counted, listed
 
-
-def static_files(folder: Traversable) -> dict[str, bytes]:
-    """Read every file under a folder, by its path within it."""
-    found: dict[str, bytes] = {}
-    for each in sorted(folder.iterdir(), key=lambda each: each.name):
-        if each.is_dir():
-            found |= {f"{each.name}/{path}": content for path, content in static_files(each).items()}
-        else:
-            found[each.name] = each.read_bytes()
-    return found
-
-
-def checksum(files: dict[str, bytes]) -> str:
-    return f"{zlib.crc32(b''.join(files.values())):08x}"
-
-
 _WEB = Path(__file__).parent.parent
-STATIC_FOLDER = _WEB / "static"
-STATIC_URL = f"/static/{checksum(static_files(STATIC_FOLDER))}"
-CACHE_FOR_GOOD = CacheControlHeader(max_age=365 * 86400, immutable=True)
-"""For static files, whose address changes whenever any of them does."""
-GZIP = DefineMiddleware(CompressionMiddleware, config=CompressionConfig("gzip", gzip_compress_level=5))
-"""For static files."""
-
-
 _encode = msgspec.json.Encoder().encode
 
 

@@ -3,8 +3,9 @@
 import asyncio
 import gc
 import socket
+import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from ipaddress import ip_address
 
@@ -18,6 +19,8 @@ from diceless.fronts.web.server.network import network_address
 from diceless.kit.errors import Refused
 
 _BACKLOG = 2048
+_OPEN_FILES = 10240
+"""The most that every macOS grants. It starts a program with 256, and each connection takes one."""
 
 
 def listen(host: str, port: int | None) -> socket.socket:
@@ -62,6 +65,7 @@ class Listeners:
             ws_per_message_deflate=False,  # It costs far more memory than the rest of a socket.
             timeout_graceful_shutdown=5,
         )
+        _allow_more_open_files()
         gc.freeze()  # What has been loaded stays, so the collector need not keep looking at it.
         self._server = _Server(config, proxy)
         self._server.run([listener])
@@ -87,6 +91,16 @@ class Listeners:
                 for connection in list(server.server_state.connections):
                     if connection.app_state is state:
                         connection.shutdown()
+
+
+def _allow_more_open_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= now < _OPEN_FILES:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 <= most < _OPEN_FILES else _OPEN_FILES, most))
 
 
 class _Server(uvicorn.Server):

@@ -8,7 +8,8 @@ from functools import cache
 
 from litestar import Response, Router, get, post
 
-from diceless.fronts.web.pages.rendering import STATIC_FOLDER, STATIC_URL, TEMPLATES, page, plain_json
+from diceless.fronts.web.pages.rendering import TEMPLATES, page, plain_json
+from diceless.fronts.web.pages.static import STATIC_FILES, STATIC_URL
 from diceless.fronts.web.pages.visitors import Form, WebRequest, redirect, table_url, visitor_of
 from diceless.fronts.web.server.site import site_of
 
@@ -42,7 +43,7 @@ def manifest() -> Response[str]:
 def _worker() -> str:
     given = {"STATIC": STATIC_URL, "OFFLINE_PAGE": TEMPLATES.get_template("app/offline.html").render()}
     constants = "".join(f"const {name} = {plain_json(value)};\n" for name, value in given.items())
-    return constants + (STATIC_FOLDER / "app" / "service-worker.js").read_text(encoding="utf-8")
+    return constants + STATIC_FILES["app/service-worker.js"].decode()
 
 
 @get("/service-worker.js", sync_to_thread=True)
