@@ -14,7 +14,7 @@ from diceless.kit import limits
 from diceless.kit.commands import fields_of
 from diceless.kit.errors import Unreadable
 from diceless.kit.text.files import read_toml
-from diceless.kit.text.names import QUOTES
+from diceless.kit.text.folding import QUOTES
 from diceless.language.tokens import shape_of
 from diceless.service.results import CommandFields
 from tests.properties.checks import preview

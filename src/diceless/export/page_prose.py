@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from diceless.export import highlights, prose
 from diceless.export.text_cache import TextCache
 from diceless.kit.errors import Refused
-from diceless.kit.text.names import fold_text
+from diceless.kit.text.folding import fold_text
 
 _TOP_HEADING = 3  # The table's name and the page's title are above it.
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[^\n:]*:(?:\s|$)|---)((?:[^\n]*\n)*?)---[ \t]*(?:\n|\Z)")

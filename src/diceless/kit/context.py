@@ -11,7 +11,7 @@ from diceless.kit import limits
 from diceless.kit.errors import Refused
 from diceless.kit.events import GM, OPEN_TABLE, Audience, Event, Message
 from diceless.kit.people import Appeared, Cast, Character, Entered, Renamed, Revealed, Scene, Seat
-from diceless.kit.text.names import find, find_whole, fold, listed, new_name, spare_name
+from diceless.kit.text.names import called, find, find_whole, fold, listed, new_name, spare_name
 from diceless.kit.words import NO_WORDS, Words
 
 
@@ -61,13 +61,12 @@ class Context(Struct, frozen=True):
         """
         bare, own = typed.removeprefix("@"), typed.startswith("@")
         named = self.addresses(characters=not own)
-        if all(fold(bare) != fold(name) for name, _ in named):
-            for seat in self.seats.values():
-                if fold(seat.name) == fold(bare):
-                    raise Refused(f"{seat.name} is no longer at the table, so nothing was done.")
+        alike = called(bare, [*dict(named), *(seat.name for seat in self.seats.values())])
+        if alike and alike[0] not in dict(named):
+            raise Refused(f"{alike[0]} is no longer at the table, so nothing was done.")
         name = find_whole(bare, dict(named), "seat" if own else "seat or character")
         meant = {seat.id: seat for each, seat in named if fold(each) == fold(name)}
-        if len(meant) > 1 and not seats_first:
+        if len(meant) > 1 and not (seats_first or own):
             choices = listed((f"“@{seat.name}”" for seat in meant.values()), "or")
             raise Refused(f"“{name}” could mean two people, so nothing was done. Name {choices}.")
         return name, dict(named)[name]
@@ -214,8 +213,8 @@ class Context(Struct, frozen=True):
         yield Entered(character.id, name, seat, hidden)
         return character
 
-    def claim_name(self, typed: str) -> Generator[Event[Any] | Message, None, str]:
-        """Give the tidied name, or refuse it if a character that this seat knows of has it.
+    def claim_name(self, typed: str, renamed: int = 0) -> Generator[Event[Any] | Message, None, str]:
+        """Give the tidied name, or refuse it if a character that this seat knows of has it, but for the `renamed`.
 
         If a hidden NPC has it, that NPC is renamed instead, since a refusal would show that it exists.
         """
@@ -223,11 +222,13 @@ class Context(Struct, frozen=True):
         if fold(name) in ("gm", fold(self.gm_title)):
             raise Refused(f"A character called {name} would pass for the game master. Choose another name.")
         self.check_not_posing(name)
-        taken = {fold(each.name): each for each in self.cast.characters.values() if not each.retired}
-        if holder := taken.get(fold(name)):
-            if self.knows(holder):
-                raise Refused(f"There is already a character called {holder.name}. Choose another name.")
-            spare = spare_name(holder.name, taken)
+        others = [each for each in self.cast.characters.values() if not each.retired and each.id != renamed]
+        taken = {fold(each.name) for each in others}
+        holders = [each for each in others if fold(each.name) == fold(name)] if fold(name) in taken else []
+        if known := next(filter(self.knows, holders), None):
+            raise Refused(f"There is already a character called {known.name}. Choose another name.")
+        for holder in holders:
+            taken.add(fold(spare := spare_name(holder.name, taken)))
             yield Renamed(holder.id, spare)
             yield Message(
                 holder.known_to, f"The hidden {holder.name} is now {spare}, since another has taken that name."

@@ -8,7 +8,8 @@ from msgspec import Struct
 from diceless.kit import limits
 from diceless.kit.commands import Command, Field
 from diceless.kit.errors import Refused
-from diceless.kit.text.names import QUOTES, fold
+from diceless.kit.text.folding import QUOTES
+from diceless.kit.text.names import fold
 from diceless.language.grammar import Grammar
 from diceless.language.reference import summary
 from diceless.language.spelling import quoted

@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any
 
 from diceless.kit.commands import Command, Field, Flag, Text, fields_of, verb_of
-from diceless.kit.text.names import QUOTES, fold, is_quoted
+from diceless.kit.text.folding import QUOTES
+from diceless.kit.text.names import fold, is_quoted
 from diceless.language.tokens import flag_words, shape_of
 
 _NO_QUOTES = str.maketrans("", "", QUOTES)

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from diceless.kit.commands import Command, Field, Flag, Keyword, Subject, Text, fields_of
 from diceless.kit.errors import Refused
-from diceless.kit.text.names import QUOTES, clipped, fold, match
+from diceless.kit.text.folding import QUOTES
+from diceless.kit.text.names import clipped, fold, match
 
 _QUOTED = f"[{QUOTES}][^{QUOTES}]*[{QUOTES}]"
 _HEAD = re.compile(f"(?:[^:：{QUOTES}]++|{_QUOTED})*+")

@@ -16,7 +16,7 @@ from diceless.kit.decisions import Decision
 from diceless.kit.events import OPEN_TABLE, Audience, Message
 from diceless.kit.game import Game
 from diceless.kit.people import Character, NamesakeRenamed, Renamed
-from diceless.kit.text.names import fold, spare_name
+from diceless.kit.text.names import fold, spare_name, spelling
 from diceless.table.table import Table
 from diceless.table.undoable import Concealed, Disclosed, UndoableState
 
@@ -78,9 +78,9 @@ def rename_namesakes(table: Table, undoable: bool = False) -> Decision:
     in_play = ctx.known()
     taken, kept = {fold(each.name) for each in in_play}, set()
     for each in sorted(in_play, key=lambda each: (each.hidden, each.id in ctx.concealed, each.seat is None)):
-        if fold(each.name) in kept:
+        if spelling(each.name) in kept:
             taken.add(fold(spare := spare_name(each.name, taken)))
             yield Renamed(each.id, spare) if undoable else NamesakeRenamed(each.id, each.name, spare)
             audience = Audience(scene=ctx.concealed[each.id]) if each.id in ctx.concealed else each.known_to
             yield Message(audience, f"The other {each.name} is now {spare}: that name is in use.")
-        kept.add(fold(each.name))
+        kept.add(spelling(each.name))

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from diceless.games.karma.rules.ranks import ATTRIBUTES, AVERAGE, POOR
 from diceless.kit.context import Context
 from diceless.kit.game import with_entry
-from diceless.kit.text.names import QUOTES, fold, listed
+from diceless.kit.text.folding import QUOTES
+from diceless.kit.text.names import called, fold, listed
 from diceless.kit.words import NO_WORDS, Words
 
 Kind = Literal["skill", "knowledge", "merit"]
@@ -78,7 +79,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         """Give a Trait's name as this sheet writes it, if it does."""
         if name in self.traits:
             return name
-        return next((each for each in self.traits if fold(each) == fold(name)), name)
+        return next(iter(called(name, self.traits)), name)
 
     def trait(self, name: str) -> Trait:
         return self.traits.get(self.spelling(name)) or Trait(self.unlisted)

@@ -1,41 +1,40 @@
 """Names as people type them: folding, matching, and naming the candidates when a match fails."""
 
-import re
 import unicodedata
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import lru_cache
 from itertools import count
+from typing import TypeVar
 
 from diceless.kit import limits
 from diceless.kit.errors import Refused
+from diceless.kit.text.folding import QUOTES, fold_text, spelling_of
 
-QUOTES = '"“”„'
-_PLAIN = str.maketrans("’‘ʼ–—‐‑−", "'''-----", QUOTES)
-_BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
+T = TypeVar("T")
+
 _SHOWN = 12  # candidates in a refusal
 _LONG = 4 * limits.NAME  # characters that no name reaches, however its accents are written
 
 
-def fold_text(text: str) -> str:
-    """Normalise text for comparison: drop case, accents, quotes, invisible marks and extra spaces."""
-    if not text.isascii():
-        # In pieces, since sorting one long run of accents would take quadratic time.
-        letters = "".join(unicodedata.normalize("NFKD", text[i : i + _LONG]) for i in range(0, len(text), _LONG))
-        text = _BEYOND_ASCII.sub(_plain, letters)
-    return " ".join(text.replace('"', "").casefold().split())
-
-
-def _plain(found: re.Match[str]) -> str:
-    seen = (c for c in found[0] if not ("\u0300" <= c <= "\u036f" or unicodedata.category(c) == "Cf"))
-    return "".join(seen).translate(_PLAIN)
-
-
 _fold_name, _fold_long = lru_cache(maxsize=4096)(fold_text), lru_cache(maxsize=4)(fold_text)
+_spell_name = lru_cache(maxsize=4096)(spelling_of)
 
 
 def fold(text: str) -> str:
     """`fold_text` with a cache, for names and other short text. Only a few long texts are cached, to bound memory."""
     return _fold_name(text) if len(text) <= _LONG else _fold_long(text)
+
+
+def spelling(text: str) -> str:
+    """`spelling_of` with a cache. It tells apart two names that fold alike, as those from release 0.1.0 may."""
+    return _spell_name(text) if len(text) <= _LONG else spelling_of(text)
+
+
+def called(typed: str, among: Iterable[T], name: Callable[[T], str] = str) -> list[T]:
+    """Give those whose whole name is spelled so, or else those whose name folds so."""
+    wanted = fold(typed)
+    alike = [each for each in among if fold(name(each)) == wanted]
+    return [each for each in alike if spelling(name(each)) == spelling(typed)] or alike
 
 
 def is_quoted(name: str) -> bool:
@@ -98,16 +97,16 @@ def match(typed: str, names: Iterable[str], what: str) -> str | None:
 
     Several matches, or a near miss, are refused with the candidates.
     """
-    wanted = fold(typed)
-    folded = {fold(name): name for name in names}
-    if wanted in folded:
-        return folded[wanted]
-    starting = [name for key, name in folded.items() if wanted and key.startswith(wanted)]
+    spelled = {spelling(name): name for name in names}
+    if exact := spelled.get(spelling(typed)):
+        return exact
+    wanted, known = fold(typed), spelled.values()
+    starting = called(typed, known) or [name for name in known if wanted and fold(name).startswith(wanted)]
     if len(starting) == 1:
         return starting[0]
     if starting:
         raise Refused(f"“{clipped(typed)}” could be {_some(starting)}. Type more of the {what}.")
-    if near := [name for key, name in folded.items() if _is_near(wanted, key)]:
+    if near := [name for name in known if _is_near(wanted, fold(name))]:
         raise Refused(f"There is no {what} “{clipped(typed)}”. Did you mean {_some(near)}?")
     return None
 
@@ -125,15 +124,13 @@ def find(typed: str, names: Iterable[str], what: str) -> str:
 
 def find_whole(typed: str, names: Iterable[str], what: str) -> str:
     """Find a name that decides who gets a secret. It must be whole, or a whole word of just one name."""
-    wanted, folded = fold(typed), {fold(name): name for name in names}
-    if wanted in folded:
-        return folded[wanted]
-    within = [name for key, name in folded.items() if wanted and f" {wanted} " in f" {key} "]
+    wanted, known = fold(typed), {spelling(name): name for name in names}.values()
+    within = called(typed, known) or [name for name in known if wanted and f" {wanted} " in f" {fold(name)} "]
     if len(within) == 1:
         return within[0]
     if within:
         raise Refused(f"“{clipped(typed)}” could be {_some(within)}. Type more of the {what}.")
-    guess = find(typed, folded.values(), what)
+    guess = find(typed, known, what)
     raise Refused(
         f"There is no {what} “{clipped(typed)}”. If you mean {guess}, type it in full: a secret may go there."
     )

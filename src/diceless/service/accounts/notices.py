@@ -12,8 +12,9 @@ from typing import Literal
 from msgspec import Struct
 
 from diceless.kit.caching import cached_property
+from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import as_plain_text
-from diceless.kit.text.names import clipped, fold, fold_text
+from diceless.kit.text.names import clipped, fold
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from diceless.blocking import KeyedLocks
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import PUBLIC
-from diceless.kit.text.names import fold
+from diceless.kit.text.names import called, fold
 from diceless.kit.text.sanitising import printable
 from diceless.service.accounts.access import CODE_SECONDS, GIVEN_BACK, Access, Key, digest_of, visitor_digest
 from diceless.service.read.views import View
@@ -66,11 +66,10 @@ def _detail(request: SeatRequest) -> str:
 
 def _seat_called(view: View, name: str) -> int | None:
     """Find a seat by its name or its character's, or else by a whole word of one."""
-    names = [(fold(each.name), each.id) for each in view.seats]
-    names += [(fold(each.name), each.seat) for each in view.characters if each.seat in {s.id for s in view.seats}]
-    wanted = fold(name)
-    whole = {seat for each, seat in names if each == wanted}
-    found = whole or {seat for each, seat in names if wanted in each.split()}
+    names = [(each.name, each.id) for each in view.seats]
+    names += [(each.name, each.seat) for each in view.characters if each.seat in {s.id for s in view.seats}]
+    whole = {seat for _, seat in called(name, names, lambda each: each[0])}
+    found = whole or {seat for each, seat in names if fold(name) in fold(each).split()}
     return found.pop() if len(found) == 1 else None
 
 

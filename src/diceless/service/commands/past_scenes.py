@@ -11,7 +11,7 @@ from diceless.kit.display import Offer, Panel, Row
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Message
 from diceless.kit.text.links import as_plain_text
-from diceless.kit.text.names import clipped, find_whole, fold, listed
+from diceless.kit.text.names import called, clipped, find_whole, fold, listed
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.service.commands.revising import Edit
 from diceless.service.read.overview import last_posted, overview
@@ -67,8 +67,8 @@ class Summarise(ServiceCommand, frozen=True, kw_only=True, tag="summary"):
         if self.entry:
             meant = [each for each in scenes if each.entry == fold(self.entry)]
         elif self.title:
-            title = fold(find_whole(self.title, (each.title for each in scenes), "scene"))
-            meant = [each for each in scenes if fold(each.title) == title]
+            title = find_whole(self.title, (each.title for each in scenes), "scene")
+            meant = called(title, scenes, lambda each: each.title)
         else:
             meant = [each for each in scenes if each.running and each.scene == ctx.me.scene]
         if not meant:

@@ -10,7 +10,7 @@ from diceless.kit.decisions import Decision, Rewording
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, GM, Audience, Message, Revision
 from diceless.kit.people import PUBLIC
-from diceless.kit.text.names import clipped, fold, listed, new_name
+from diceless.kit.text.names import called, clipped, fold, listed, new_name
 from diceless.kit.words import Words
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.service.notebook.erasing import erase_unseen_pages
@@ -114,7 +114,7 @@ class EraseUnseen(ServiceCommand, frozen=True, kw_only=True, tag="erase-unseen")
     name: Annotated[str, Subject(help="Who has left", shown="SEAT", choices=_left)]
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
-        seats = [seat for seat in ctx.seats.values() if seat.removed and fold(seat.name) == fold(self.name)]
+        seats = [seat for seat in called(self.name, ctx.seats.values(), lambda seat: seat.name) if seat.removed]
         if not seats:
             raise Refused(f"Nobody called “{clipped(self.name)}” has left this table. Give the seat's whole name.")
         readers: set[int] = set()

@@ -9,8 +9,9 @@ from diceless.kit.context import Context
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE
 from diceless.kit.people import ONLOOKER, PUBLIC
+from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import as_plain_text
-from diceless.kit.text.names import clipped, fold, fold_text
+from diceless.kit.text.names import clipped, fold
 from diceless.service.cache.cached_table import CachedTable
 from diceless.service.read import faces
 from diceless.service.results import WHISPERS, Entry, Face, Passage, Quote

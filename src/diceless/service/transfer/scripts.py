@@ -9,7 +9,7 @@ from msgspec import Struct
 from diceless.kit import limits
 from diceless.kit.commands import verb_of
 from diceless.kit.errors import Refused, Unreadable
-from diceless.kit.text.names import fold
+from diceless.kit.text.names import spelling
 from diceless.language.grammar import Grammar
 from diceless.language.script import read_line
 from diceless.language.tokens import split
@@ -94,9 +94,9 @@ def play_lines(service: Service, table: str, lines: Iterable[Line]) -> Iterator[
                 continue
             if read is None or line.cut:
                 raise Refused(f"That line is over the limit of {limits.COMMAND:,} characters. Send it in parts.")
-            name, command = fold(read[0]), read[1]
+            name, command = spelling(read[0]), read[1]
             if not seats:
-                seats = {fold(seat.name): seat.id for seat in service.view(table, 0).seats}
+                seats = {spelling(seat.name): seat.id for seat in service.view(table, 0).seats}
             if name not in seats:
                 yield from save()
                 seats[name] = service.seat(table, read[0], join=True).id

@@ -13,8 +13,8 @@ from sqlalchemy import Connection, bindparam, func, select, text, union_all
 from diceless.kit.events import Kind, Revision
 from diceless.kit.images import PREFIX, described
 from diceless.kit.people import PUBLIC
+from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import without_hidden_titles
-from diceless.kit.text.names import fold_text
 from diceless.kit.words import PER_RECORD, Citation, Words, with_changed_words
 from diceless.store.database import Database, insert
 from diceless.store.games import reactions

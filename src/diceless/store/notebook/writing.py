@@ -9,8 +9,9 @@ from sqlalchemy import Connection, Delete
 
 from diceless.kit.images import described
 from diceless.kit.pages import PageChange, Part, StoredPage, Version
+from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import targets, titles_meant, without_hidden_titles
-from diceless.kit.text.names import fold, fold_text
+from diceless.kit.text.names import fold
 from diceless.store.database import insert
 from diceless.store.games import answers
 from diceless.store.notebook.reading import Key, time_key

@@ -12,7 +12,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Message
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character, Given, Renamed, Retired
-from diceless.kit.text.names import find, fold, new_name
+from diceless.kit.text.names import find, fold, new_name, spelling
 from diceless.table.commands.people import SetPortrait
 from diceless.table.deciding import TableCommand
 from diceless.table.table import Table
@@ -163,8 +163,8 @@ class Rename(TableCommand, frozen=True, kw_only=True, tag="rename"):
     def decide(self, state: Table, ctx: Context) -> Decision:
         character = ctx.actor(self.name)
         name = new_name(self.to)
-        if fold(name) != fold(character.name):
-            yield from ctx.claim_name(name)
+        if spelling(name) != spelling(character.name):
+            yield from ctx.claim_name(name, character.id)
         yield Renamed(character.id, name)
         yield Message(ctx.told_of(character), f"{character.name} is now called {name}.")
 

@@ -9,7 +9,7 @@ from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Audience, Message
 from diceless.kit.people import RevealedByPost
-from diceless.kit.text.names import find_whole, fold, listed
+from diceless.kit.text.names import called, find_whole, fold, listed
 from diceless.table.commands.people import bring, passer_by
 from diceless.table.commands.scenes import private_scenes
 from diceless.table.deciding import TableCommand
@@ -34,8 +34,8 @@ def scene_of_post(ctx: Context, named: str, public: bool) -> int:
     if not named:
         return OPEN_TABLE if public else ctx.me.scene
     running = ctx.running_scenes()
-    ended = (fold(scene.name) for scene in ctx.scenes.values() if scene.ended and ctx.sees(scene.id))
-    if fold(named) in ended and fold(named) not in map(fold, running):
+    ended = (scene.name for scene in ctx.scenes.values() if scene.ended and ctx.sees(scene.id))
+    if (alike := called(named, [*running, *ended])) and alike[0] not in running:
         raise Refused(f"The private scene {named} has ended, so nothing was posted.")
     return running[find_whole(named, running, "private scene")].id
 

@@ -13,7 +13,7 @@ from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Message
 from diceless.kit.people import Scene
-from diceless.kit.text.names import find_whole, fold, is_quoted, listed, match, new_name
+from diceless.kit.text.names import called, find_whole, fold, is_quoted, listed, match, new_name
 from diceless.kit.words import Words
 from diceless.table.commands.counters import disclose_counters
 from diceless.table.commands.people import end_of_scene
@@ -90,7 +90,7 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         A near miss is refused, since it would start a public scene with text that was meant to be private.
         """
         if self.members or is_quoted(self.name):
-            return next((name for name in running if fold(name) == fold(self.name)), None)
+            return next(iter(called(self.name, running)), None)
         try:
             if any(f" {fold(self.name)} " in f" {fold(name)} " for name in running if self.name):
                 return find_whole(self.name, running, "private scene")

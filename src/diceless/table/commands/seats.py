@@ -11,7 +11,7 @@ from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Event, Message
 from diceless.kit.people import Role, Seat
-from diceless.kit.text.names import fold, is_quoted, listed, match, new_name
+from diceless.kit.text.names import called, fold, is_quoted, listed, match, new_name
 from diceless.table.deciding import TableCommand
 from diceless.table.setup import Paused, Removed, Seated, WentAway
 from diceless.table.table import Table
@@ -25,9 +25,8 @@ def other_seats(_: object, ctx: Context) -> list[str]:
 
 def seat_named(ctx: Context, name: str) -> Seat | None:
     """Find a seat by its whole name. "gm", or the game's word for it, is the GM's, whatever that is called."""
-    wanted = fold(name)
-    titled = ctx.gm if wanted in ("gm", fold(ctx.gm_title)) else None
-    return next((seat for seat in ctx.present() if fold(seat.name) == wanted), titled)
+    titled = ctx.gm if fold(name) in ("gm", fold(ctx.gm_title)) else None
+    return next(iter(called(name, ctx.present(), lambda seat: seat.name)), titled)
 
 
 def _free_name(ctx: Context, typed: str, renamed: Seat | None = None) -> str:

@@ -16,7 +16,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, FollowUp
 from diceless.kit.errors import Refused
 from diceless.kit.events import Message
-from diceless.kit.text.names import find, fold, listed, new_name, sentence
+from diceless.kit.text.names import find, listed, new_name, sentence, spelling
 
 
 class Concept(Command[State], frozen=True, kw_only=True, tag="concept"):
@@ -36,7 +36,7 @@ class Concept(Command[State], frozen=True, kw_only=True, tag="concept"):
 
 
 def _distinct(things: Iterable[str]) -> tuple[str, ...]:
-    equipment = tuple({fold(each): each for each in things}.values())
+    equipment = tuple({spelling(each): each for each in things}.values())
     if len(equipment) > limits.LIST:
         raise Refused(f"A sheet holds at most {limits.LIST} belongings. Take some off first.")
     return equipment

@@ -18,7 +18,8 @@ from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Message
 from diceless.kit.people import Character
-from diceless.kit.text.names import fold, fold_text, joined, listed
+from diceless.kit.text.folding import fold_text
+from diceless.kit.text.names import fold, joined, listed
 
 
 def _spending(state: State, ctx: Context, character: Character, number: int | None) -> str:

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from diceless.games.karma.state import Kind, Mark
 from diceless.kit.errors import Refused
-from diceless.kit.text.names import QUOTES, clipped, match
+from diceless.kit.text.folding import QUOTES
+from diceless.kit.text.names import clipped, match
 
 _KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 _MARKS: dict[str, Mark] = {"tag": "tag", "tank": "tank", "plain": ""}

@@ -7,14 +7,14 @@ from diceless.games.karma.state import Conflict, Declaration, Sheet, State
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
 from diceless.kit.people import Character
-from diceless.kit.text.names import fold, is_quoted, match, new_name
+from diceless.kit.text.names import called, is_quoted, match, new_name
 
 
 def trait_name(typed: str, listed_names: Iterable[str]) -> str:
     """Give the listed name that is meant, or else a new one. A likely typo is refused, unless the name is quoted."""
     name = new_name(typed, "Trait's name")
     if is_quoted(typed.strip()):
-        return next((each for each in listed_names if fold(each) == fold(name)), name)
+        return next(iter(called(name, listed_names)), name)
     try:
         return match(name, listed_names, "Trait") or name
     except Refused as typo:

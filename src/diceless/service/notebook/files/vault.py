@@ -54,9 +54,9 @@ class Vault:
     def __init__(self, archive: Archive, under: str = "") -> None:
         """The pages are those `under` a folder, which is "" or ends in a slash. Pictures may be anywhere."""
         self._archive, self._under = archive, under
-        self._paths = {fold(path): path for path in archive.paths}
+        self._paths = _lookup(archive.paths, str)
         deepest_first = sorted(archive.paths, key=lambda path: -path.count("/"))
-        self._by_name = {fold(posixpath.basename(path)): path for path in deepest_first}
+        self._by_name = _lookup(deepest_first, posixpath.basename)
         self._titles = _titles([path for path in archive.paths if path.startswith(under) and _PAGE.search(path)])
         self.missing: dict[str, None] = {}
         """What the pages embed that is not there, or is neither a page nor a picture."""
@@ -115,8 +115,17 @@ class Vault:
         if "://" in name or not name:
             return None
         paths = (posixpath.join(posixpath.dirname(near), name), self._under + name, name.lstrip("/"))
-        found = (self._paths.get(fold(posixpath.normpath(each))) for each in paths)
-        return next(filter(None, found), None) or self._by_name.get(fold(posixpath.basename(name)))
+        found = [_closest(self._paths, posixpath.normpath(each)) for each in paths]
+        return next(filter(None, found), None) or _closest(self._by_name, posixpath.basename(name))
+
+
+def _lookup(paths: list[str], name: Callable[[str], str]) -> dict[str, str]:
+    """Give each path by its name, both as it is written and folded."""
+    return {fold(name(path)): path for path in paths} | {name(path): path for path in paths}
+
+
+def _closest(paths: dict[str, str], name: str) -> str | None:
+    return paths.get(name) or paths.get(fold(name))
 
 
 def _titles(paths: list[str]) -> dict[str, str]:

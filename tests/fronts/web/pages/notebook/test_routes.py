@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from websockets.sync.client import connect
 
-from diceless.fronts.web.pages.notebook.listing import Folder, listing
+from diceless.fronts.web.pages.notebook.listing import Folder, listing, matches
 from diceless.fronts.web.pages.notebook.places import Place
 from diceless.fronts.web.pages.notebook.screens import digest
 from diceless.fronts.web.pages.table.socket import OpenPage
@@ -231,3 +231,10 @@ def test_an_npcs_page_shows_the_portrait_that_its_reader_may_see(table, visitor)
     url = table_url(t.name, "/notebook", screen="page", title="Miller")
     inside, outside = (visitor(t, seat).get(url).text for seat in ("ann", "bo"))
     assert name in inside and name not in outside and "Tall." in outside
+
+
+def test_a_search_shows_the_words_that_it_found_however_they_were_typed():
+    t = Sitting("karma")
+    t.play(f"gm> write Road: {'Far, ' * 30}far beyond Łódź.")
+    [found] = matches(t.view("gm").notebook, "lodz")
+    assert found.words.startswith("…") and found.words.endswith("far beyond Łódź.")

@@ -1,14 +1,17 @@
 """The notebook's list: a folder at a time, or what a search finds."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from typing import NamedTuple
 
 from diceless.export import page_prose
 from diceless.kit.pages import Part
+from diceless.kit.text.folding import fold_text
 from diceless.kit.text.names import fold
 from diceless.service.notebook.access import Page
 from diceless.service.notebook.notebook import Notebook
+from diceless.service.read.feed import search_words
 
 ROWS = 100
 FOUND = 20
@@ -61,22 +64,24 @@ class Match(NamedTuple):
 
 def matches(notebook: Notebook, words: str) -> list[Match]:
     pages = notebook.search(words, FOUND)
-    wanted = re.compile("|".join(map(re.escape, words.split())), re.I)
-    return [_match(notebook, page, wanted) for page in pages]
+    return [_match(notebook, page, search_words(words)) for page in pages]
 
 
-def _match(notebook: Notebook, page: Page, wanted: re.Pattern[str]) -> Match:
+def _match(notebook: Notebook, page: Page, words: list[str]) -> Match:
     parts: list[Part] = ["text", "secret"] if page.sees_secret else ["text"]
     for part in parts:
-        text = notebook.text(page, part).text
-        if found := wanted.search(text):
-            line_start = text.rfind("\n", 0, found.start()) + 1
-            line = text[line_start : line_start + 2000].partition("\n")[0]
-            return Match(page, _around(page_prose.plain_text(line), wanted), part == "secret")
+        for line in notebook.text(page, part).text.split("\n"):
+            if _holds(line, words):
+                return Match(page, _around(page_prose.plain_text(line[:2000]), words), part == "secret")
     return Match(page, "", False)
 
 
-def _around(line: str, wanted: re.Pattern[str]) -> str:
-    at = found.start() if (found := wanted.search(line)) else 0
+def _holds(text: str, words: list[str]) -> bool:
+    return any(map(fold_text(text).__contains__, words))
+
+
+def _around(line: str, words: list[str]) -> str:
+    """Folding changes a text's length, so the place is that of the shortest start which holds a word."""
+    at = bisect_left(range(len(line)), True, key=lambda end: _holds(line[:end], words)) if _holds(line, words) else 0
     start = line.rfind(" ", 0, at - _BEFORE) + 1 if at > _BEFORE else 0
     return "…" * bool(start) + line[start : at + _AFTER] + "…" * (len(line) > at + _AFTER)

@@ -19,6 +19,7 @@ from diceless.kit import limits
 from diceless.kit.errors import Refused
 from diceless.kit.pages import Part
 from diceless.kit.text.links import LINK
+from diceless.kit.text.names import fold
 from diceless.service.notebook.access import Page
 from diceless.service.results import CommandFields, Request, Result
 
@@ -58,6 +59,7 @@ def titles(request: WebRequest, table: str, data: Begun) -> list[dict[str, Any]]
             "name": page.name,
             "about": page.folder if page.shared else "not shared",
             "linkable": bool(LINK.fullmatch(f"[[{page.name}]]")) and "|" not in page.name,
+            "whole": fold(page.name) == fold(data.text),
         }
         for page in _reader(request, table).view.notebook.complete(data.text)
     ]

@@ -83,9 +83,12 @@ document.addEventListener("click", async (event) => {
 const makeRoomForForm = () => $(".filters").classList.toggle("behind-form", Boolean($("#form form")));
 new MutationObserver(makeRoomForForm).observe($("#form"), { childList: true });
 
+// Enough for the actions' own English words. People's names are matched by the server.
+const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}|["“”]/gu, "").replace(/[‘’]/g, "'").replace(/ı/g, "i").replace(/\s+/g, " ").trim();
+
 dialog.addEventListener("input", ({ target }) => {
   for (const item of dialog.querySelectorAll(".commands li")) {
-    item.hidden = !item.textContent.toLowerCase().includes(target.value.trim().toLowerCase());
+    item.hidden = !plain(item.textContent).includes(plain(target.value));
   }
 });
 

@@ -42,8 +42,7 @@ const FORMS = {
   },
   async pin(values) {
     const [title, { across, down }] = [values.get("page").trim(), newPin().dataset];
-    const names = (await request(address("/notebook/titles"), { text: title })).map(({ name }) => name);
-    const isNew = !names.some((name) => !name.localeCompare(title, undefined, { sensitivity: "base" }));
+    const isNew = !(await request(address("/notebook/titles"), { text: title })).some((page) => page.whole);
     if (isNew) await run("write", { title, as_new: true });
     await run("map-pin", { title, map: place().title, place: [across, down] });
     await replace(place(), { note: `“${title}” is on the map.${isNew ? " It is a new, empty page, and yours alone so far." : ""}` });
