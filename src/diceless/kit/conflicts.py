@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from msgspec.structs import replace
 
 from diceless.kit import limits
+from diceless.kit.caching import cached_by_identity
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Event
@@ -65,7 +66,12 @@ def visible(conflicts: Mapping[int, C], ctx: Context) -> list[C]:
 
 
 def running(conflicts: Mapping[int, C], ctx: Context) -> list[C]:
-    return [conflict for conflict in conflicts.values() if not conflict.over and ctx.sees(conflict.scene)]
+    return [conflict for conflict in _unfinished(conflicts) if ctx.sees(conflict.scene)]
+
+
+@cached_by_identity
+def _unfinished(conflicts: Mapping[int, C]) -> tuple[C, ...]:
+    return tuple(conflict for conflict in conflicts.values() if not conflict.over)
 
 
 def where(conflict: Numbered, ctx: Context) -> str:
@@ -97,8 +103,8 @@ def next_number(conflicts: Mapping[int, C], ctx: Context, scene: int) -> int:
     numbers: Iterable[int]
     if scene == OPEN_TABLE:
         blocks = {each.first_conflict // _BLOCK for each in ctx.scenes.values()}
-        own = (number for number in conflicts if number // _BLOCK not in blocks)
-        numbers = (number for number in count(max(own, default=0) + 1) if number // _BLOCK not in blocks)
+        newest = next((number for number in sorted(conflicts, reverse=True) if number // _BLOCK not in blocks), 0)
+        numbers = (number for number in count(newest + 1) if number // _BLOCK not in blocks)
     else:
         block = range(first := ctx.scenes[scene].first_conflict, first + _BLOCK - 1)
         newest = next((number for number in reversed(list(conflicts)) if number in block), block[-1])

@@ -21,6 +21,7 @@ from diceless.games.dharma.views.editables import editables
 from diceless.games.dharma.views.move_form import move_form
 from diceless.games.dharma.views.picture import picture
 from diceless.games.dharma.views.prompts import prompts
+from diceless.games.dharma.views.sheets import sheet_picture
 from diceless.kit.commands import Command, declared
 from diceless.kit.display import Offer
 from diceless.kit.events import Event
@@ -78,6 +79,7 @@ GAME: Game[State] = Game(
     board=cards.board,
     prompts=prompts,
     picture=picture,
+    sheet_picture=sheet_picture,
     form_pictures={
         "challenge": challenge_form,
         "create": create_form,

@@ -61,10 +61,10 @@ class View:
         self.rules: Mapping[str, str] = table.undoable.rules
         self.paused, self.archived, self.sample = table.setup.paused, table.setup.archived, table.setup.sample
         self.zone = table.setup.zones.get(seat)
-        self.stamp: object = (table.setup, table.undoable, table.past and table.past.seq)
+        self.stamp: object = (table.past and table.past.seq, table.setup, table.undoable)
         """Two views of a seat with equal stamps differ only in their feeds. Compare it, and never show it."""
 
-    @property
+    @cached_property
     def people_stamp(self) -> object:
         """Like `stamp`, for the seats, scenes and characters alone. It leaves out the game's state and the clocks."""
         setup = self._table.setup

@@ -10,6 +10,7 @@ from diceless.service.results import Request, Result, refusal
 from diceless.store.games.answers import Answer, day_of
 
 _REUSED = "That idempotency key was used for another command, so this one was not carried out. Give each its own key."
+_spell = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
 def _digest(text: str) -> str:
@@ -24,7 +25,7 @@ def stored_key(request: Request) -> str:
 def _command(request: Request) -> str:
     """Give a digest of the command. It is salted with the key, so that erased text cannot be confirmed by guessing."""
     given = request.command
-    spelled = given if isinstance(given, str) else json.dumps([given.verb, given.values], sort_keys=True, default=str)
+    spelled = given if isinstance(given, str) else _spell([given.verb, given.values])
     return _digest(f"{request.key} {spelled}")
 
 

@@ -10,7 +10,7 @@ from diceless.games.balance.rules.sentences import player_name
 from diceless.games.balance.state import Conflict, State
 from diceless.games.balance.views.cards import Card, Choice, card
 from diceless.games.balance.views.prompts import IN_A_GLANCE, burn_offer, burn_values
-from diceless.kit.conflicts import running, visible
+from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.people import Character, Seat
 from diceless.kit.words import NO_WORDS
@@ -63,11 +63,10 @@ def picture(state: State, ctx: Context) -> Picture:
 
 
 def _returnable(state: State, ctx: Context) -> tuple[Narration, ...]:
-    if not any(each.narrator == "player" for each in state.conflicts.values()):
-        return ()
-    narrated = (each for each in reversed(visible(state.conflicts, ctx)) if each.returnable)
     return tuple(
-        Narration(each.number, each.stakes.shown, ctx.name(each.burn.character)) for each in narrated if each.burn
+        Narration(each.number, each.stakes.shown, ctx.name(each.burn.character))
+        for each in reversed(state.conflicts.values())
+        if each.burn and each.burn.narration and each.returnable and ctx.sees(each.scene)
     )
 
 

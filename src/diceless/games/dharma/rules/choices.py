@@ -4,16 +4,17 @@ A technique can be used in as many ways as its targets, sources, closings and op
 fighter thousands of techniques. So nothing here lists them all.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import Pack, Technique
 from diceless.games.dharma.rules import moves
 from diceless.games.dharma.rules.moves import Effect, Move, Position
+from diceless.kit.caching import cached_by_identity
 
 CHOICES = {"target": "on", "source": "from", "closing": "closing", "opening": "opening"}
 """The choices that a move holds, in the order in which they are made, with the word that each is typed after."""
@@ -104,6 +105,22 @@ def hand(pack: Pack, position: Position) -> list[Technique]:
     """Give the mover's techniques, or `HAND` of them if there are more."""
     who = position.order[position.turn]
     return first_of_each([pack.granted[each] for each in position.fighters[who].qualities], position.closed[who])
+
+
+class Option(NamedTuple):
+    best: Effect
+    """The `strongest` way to use a technique."""
+    left_open: tuple[str, ...]
+
+
+@cached_by_identity
+def options(pack: Pack, position: Position) -> Mapping[str, Option | None]:
+    """Give each technique in the mover's `hand`, with None if it cannot be used now."""
+    found = {each.name: strongest(pack, position, Move(each.name)) for each in hand(pack, position)}
+    return {name: Option(best, left_open(pack, position, name)) if best else None for name, best in found.items()}
+
+
+RESTING = Option(moves.resting(0), ())
 
 
 def first_of_each(granted: list[list[Technique]], closed: int) -> list[Technique]:

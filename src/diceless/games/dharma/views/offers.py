@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules import choices, lookup
-from diceless.games.dharma.rules.moves import Effect, Move, Position
+from diceless.games.dharma.rules.choices import Option
+from diceless.games.dharma.rules.moves import Move, Position
 from diceless.games.dharma.state import Combat, State
 from diceless.games.dharma.views.descriptions import describe, forecast
 from diceless.kit.context import Context
@@ -38,10 +39,10 @@ def for_move(pack: Pack, ctx: Context, combat: Combat, who: int, move: Move, lab
     return _to_play(combat, who, label, values, (), detail)
 
 
-def for_technique(state: State, ctx: Context, combat: Combat, position: Position, best: Effect, label: str) -> Offer:
+def for_technique(state: State, ctx: Context, combat: Combat, position: Position, option: Option, label: str) -> Offer:
     """Offer the position's mover a technique, or resting, and ask for the choices that it leaves."""
+    best, ask = option
     pack, who, name = state.pack, position.order[position.turn], best.move.technique
-    ask = choices.left_open(pack, position, name)
     detail = describe(pack.techniques[name]) if ask else forecast(state, ctx, combat, position, best)
     if not name:
         return for_move(pack, ctx, combat, who, best.move, label, detail)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from diceless.games.dharma.rules import choices, deaths, moves, news, vetoes
 from diceless.games.dharma.rules.characters import gainable, may_practise, strength_of
 from diceless.games.dharma.rules.difficulty import players_side
-from diceless.games.dharma.rules.moves import REST, Move
+from diceless.games.dharma.rules.moves import REST
 from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import DIRECTION, Combat, Level, State
 from diceless.games.dharma.views import offers
@@ -135,21 +135,13 @@ def _yield_offer(ctx: Context, combat: Combat, who: int) -> str:
 def _moves(state: State, ctx: Context, combat: Combat, who: int) -> list[Offer]:
     """Offer each usable technique in the hand once, the biggest push first."""
     pack, position, way = state.pack, combat.position, combat.position.direction(who)
-    hand = [each.name for each in choices.hand(pack, position)]
-    allowed = [Move(name) for name in hand if may_use(ctx, combat, name)]
-    best = filter(None, (choices.strongest(pack, position, each) for each in (*allowed, REST)))
-    buttons = [
-        offers.for_technique(
-            state,
-            ctx,
-            combat,
-            position,
-            each,
-            f"{each.move.technique} ({each.push:+})" if each.move.technique else "Rest",
-        )
-        for each in sorted(best, key=lambda each: -each.push * way)
-    ]
-    return buttons + offers.for_the_rest(pack, ctx, combat, position, set(hand))
+    hand = choices.options(pack, position)
+    allowed = [option for name, option in hand.items() if option and may_use(ctx, combat, name)]
+    buttons = []
+    for option in sorted((*allowed, choices.RESTING), key=lambda each: -each.best.push * way):
+        label = f"{name} ({option.best.push:+})" if (name := option.best.move.technique) else "Rest"
+        buttons.append(offers.for_technique(state, ctx, combat, position, option, label))
+    return buttons + offers.for_the_rest(pack, ctx, combat, position, hand)
 
 
 def _veto(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:

@@ -1,13 +1,16 @@
 """A character's sheet, as a panel and as data for programs."""
 
-from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND
+from collections.abc import Sequence
+
+from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Pack
 from diceless.games.dharma.rules.characters import nature_of, strength_of
 from diceless.games.dharma.rules.deaths import days_to_rebirth
-from diceless.games.dharma.state import DRIFT, State
+from diceless.games.dharma.state import DRIFT, Sheet, State
 from diceless.games.dharma.views.descriptions import granted
+from diceless.kit.caching import cached_by_identity
 from diceless.kit.context import Context
 from diceless.kit.decisions import Reply
-from diceless.kit.display import Panel, Part, Row
+from diceless.kit.display import Panel, Part, Row, Section
 from diceless.kit.people import Character
 from diceless.kit.text.names import counted, listed
 
@@ -15,7 +18,7 @@ from diceless.kit.text.names import counted, listed
 def sheet(state: State, ctx: Context, character: Character) -> Reply:
     pack, held = state.pack, state.sheets[character.id]
     parts: list[Part] = [Row("", held.text)] if held.text else []
-    parts += granted(pack, [each for kind in OWN_KIND.values() for each in pack.of_kind(kind, held.qualities)])
+    parts += _qualities(pack, held)
     other, strength = OTHER_KIND.get(held.nature), strength_of(state, ctx, character.id)
     details = {
         "Gear": held.gear,
@@ -43,6 +46,15 @@ def sheet(state: State, ctx: Context, character: Character) -> Reply:
         "rung": held.rung,
     }
     return Reply(data=data, panels=(Panel(character.name, tuple(parts), subtitle),))
+
+
+def sheet_picture(state: State, ctx: Context, character: Character) -> Sequence[Panel]:
+    return sheet(state, ctx, character).panels
+
+
+@cached_by_identity
+def _qualities(pack: Pack, held: Sheet) -> Sequence[Section]:
+    return granted(pack, [each for kind in OWN_KIND.values() for each in pack.of_kind(kind, held.qualities)])
 
 
 def _rebirth(state: State, character: Character) -> str:

@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from diceless.games.dharma.rules import choices, moves
 from diceless.games.dharma.rules.characters import strength_of
-from diceless.games.dharma.rules.moves import Move
 from diceless.games.dharma.rules.queues import foreseen
 from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import Combat, State
@@ -61,17 +60,18 @@ def hand_of(state: State, ctx: Context, combat: Combat, who: int) -> Hand:
     pack, position = state.pack, foreseen(state.pack, combat, who)
     fighter, direction = position.fighters[who], position.direction(who)
     by_quality: dict[str, list[TechniqueCard]] = {}
-    for technique in choices.hand(pack, position):
-        name, best = technique.name, choices.strongest(pack, position, Move(technique.name))
-        if best is None:
+    for name, option in choices.options(pack, position).items():
+        technique = pack.techniques[name]
+        if option is None:
             card = TechniqueCard(name, "Closed")
         elif who == combat.mover and not may_use(ctx, combat, name):
             card = TechniqueCard(name, "Vetoed this turn")
         else:
-            offer = offers.for_technique(state, ctx, combat, position, best, name)
-            wins = who == combat.mover and who in moves.after(pack, position, best).winners
-            card = TechniqueCard(name, gist(technique), offer, best.push, wins, gist(technique, terse=True))
-        by_quality.setdefault(best.move.source if best else moves.sources(technique, fighter)[0], []).append(card)
+            offer = offers.for_technique(state, ctx, combat, position, option, name)
+            wins = who == combat.mover and who in moves.after(pack, position, option.best).winners
+            card = TechniqueCard(name, gist(technique), offer, option.best.push, wins, gist(technique, terse=True))
+        source = option.best.move.source if option else moves.sources(technique, fighter)[0]
+        by_quality.setdefault(source, []).append(card)
 
     def rank(card: TechniqueCard) -> tuple[bool, int, bool]:
         """Of equal pushes, one that opens nothing for an opponent comes first."""
@@ -83,6 +83,6 @@ def hand_of(state: State, ctx: Context, combat: Combat, who: int) -> Hand:
         QualityCards(name, name not in closed, tuple(sorted(cards, key=rank))) for name, cards in by_quality.items()
     ]
     groups.sort(key=lambda each: rank(each.cards[0]))
-    rest = offers.for_technique(state, ctx, combat, position, moves.resting(0), "Rest")
+    rest = offers.for_technique(state, ctx, combat, position, choices.RESTING, "Rest")
     shown = {card.name for each in groups for card in each.cards}
     return Hand(tuple(groups), rest, tuple(offers.for_the_rest(pack, ctx, combat, position, shown)))

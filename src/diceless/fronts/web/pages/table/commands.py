@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from litestar import Response, Router, get, post
 from litestar.exceptions import ValidationException
+from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -50,8 +51,8 @@ _read_command = msgspec.json.Decoder(CommandRequest).decode
 
 
 @post("/do", status_code=200)
-async def do(request: WebRequest) -> Response[bytes]:
-    """Every command takes this path, so it reads its own arguments, which Litestar is slow to do."""
+async def do(request: WebRequest) -> ASGIResponse:
+    """Every command takes this path, so it reads its arguments and writes its answer itself, for speed."""
     table, body = request.path_params["table"], await request.body()
     try:
         data = _read_command(body)
@@ -71,7 +72,8 @@ async def do(request: WebRequest) -> Response[bytes]:
         result = replace(result, said=result.for_buttons)
     if result.ok and (data.order is not None or data.verb == orders.VERB):
         result = orders.without_syntax(result, saved=data.order is not None)
-    return Response(msgspec.json.encode(await blocking.run(_answer, viewer, result)), media_type="application/json")
+    answer = await blocking.run(_answer, viewer, result)
+    return ASGIResponse(body=msgspec.json.encode(answer), media_type="application/json")
 
 
 def _answer(viewer: Viewer, result: Result) -> dict[str, Any]:
