@@ -36,6 +36,11 @@ def eventually(check, seconds=30):
     return found
 
 
+def cookie_header(client):
+    """Give the header that signs a WebSocket in as this HTTP client."""
+    return {"cookie": "; ".join(f"{name}={value}" for name, value in client.cookies.items())}
+
+
 class Server:
     """`diceless serve` as a process. Use it in a `with` block; `printed_link` is the link that it printed."""
 

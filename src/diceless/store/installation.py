@@ -10,7 +10,7 @@ from diceless.store.database import Database
 from diceless.store.schema.people import installation
 from diceless.store.write_watcher import notify
 
-Name = Literal["url", "push-key", "sign-outs", "probe"]
+Name = Literal["id", "url", "push-key", "sign-outs", "probe"]
 
 _GET = select(installation.c.value).where(installation.c.name == bindparam("name"))
 _PUT = text(

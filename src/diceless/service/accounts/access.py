@@ -137,6 +137,10 @@ class Access:
         """Give the address that a web server last started with, if one ever has."""
         return installation.get(self._db, "url")
 
+    def installation_id(self) -> str:
+        """Give a short random name that every server of this database shares. It is no secret."""
+        return installation.get_or_make(self._db, "id", partial(secrets.token_hex, 4))
+
     def announce(self, url: str) -> None:
         with self._db.writing() as connection:
             installation.put(connection, "url", url)

@@ -18,7 +18,7 @@ from diceless.cli import app
 from diceless.service.accounts.access import Access
 from tests.by_post import PostOffice
 from tests.fronts.web.pages.account.test_joining import link_in
-from tests.servers import DICELESS, Server, eventually, free_port
+from tests.servers import DICELESS, Server, cookie_header, eventually, free_port
 from tests.support import Sitting
 
 ROOT = Path(__file__).parents[4]
@@ -75,7 +75,7 @@ def test_a_game_through_the_caddyfile(caddy, tmp_path, at):
         link = link_in(host.post("/t/Inn/invite"))
         ann = at(url)
         assert link.startswith(url) and ann.post(link, data={"name": "Ann"}).url.path == "/t/Inn"
-        headers, tls = {"cookie": f"diceless={ann.cookies['diceless']}"}, ssl.create_default_context(cafile=root)
+        headers, tls = cookie_header(ann), ssl.create_default_context(cafile=root)
         with connect(f"wss://{domain}/t/Inn/live", additional_headers=headers, origin=url, ssl=tls, proxy=None) as live:
             host.post("/t/Inn/do", json={"line": "say: The ferry leaves."})
             assert any("The ferry leaves." in live.recv(30) for _ in range(5))

@@ -14,6 +14,7 @@ from diceless import games
 from diceless.fronts.web.pages.table.parts.regions import regions
 from diceless.fronts.web.pages.visitors import Viewer, Visitor, table_url
 from diceless.kit.commands import fields_of, verb_of
+from tests.servers import cookie_header
 from tests.support import Sitting
 
 LEFT_OUT = {
@@ -44,7 +45,7 @@ def socket_of(client, server, t, after):
     sheets = [f"sheet {name}" for name in ("Ferryman", "Wren", "Veiled Abbot")]
     unfolded = json.dumps(["others", "theirs", "moves", *sheets])
     url = server.url.replace("http", "ws") + table_url(t.name, "/live", after=after, unfolded=unfolded)
-    return connect(url, additional_headers={"cookie": f"diceless={client.cookies['diceless']}"}, proxy=None)
+    return connect(url, additional_headers=cookie_header(client), proxy=None)
 
 
 def nameless(text, t):

@@ -25,6 +25,7 @@ Form = NamedDependency[SkipValidation[dict[str, str]]]
 R = TypeVar("R", bound=Response[Any])
 
 COOKIE = "diceless"
+"""Version 0.1.0's name for the cookie. It is read if the browser has none named `Site.cookie`, and never written."""
 _COOKIE_SECONDS = 400 * 86400  # The longest that browsers allow. Each visit to a table renews it.
 NO_SEAT = (
     "You have no seat at that table in this browser. Ask its GM for an invitation, "
@@ -42,8 +43,12 @@ class Visitor:
     host: bool = False
 
 
+def session_secret(connection: Connection) -> str:
+    return connection.cookies.get(site_of(connection).cookie) or connection.cookies.get(COOKIE, "")
+
+
 def visitor_of(connection: Connection, fresh: bool = True) -> Visitor | None:
-    secret = connection.cookies.get(COOKIE)
+    secret = session_secret(connection)
     key = site_of(connection).access.check(secret, "session", fresh) if secret else None
     return Visitor(key.account, key.detail == HOST) if key and key.account else None
 
@@ -55,7 +60,7 @@ def signed_in(connection: Connection) -> Visitor:
 
 
 def devices_of(connection: Connection) -> Devices:
-    return Devices(site_of(connection).service, connection.cookies.get(COOKIE, ""))
+    return Devices(site_of(connection).service, session_secret(connection))
 
 
 def host_of(connection: Connection) -> Visitor:
@@ -75,14 +80,16 @@ def redirect(request: WebRequest, url: str, visitor: Visitor | None = None) -> R
     if visitor is None or visitor == visitor_of(request):
         return response
     access = site_of(request).access
-    access.redeem(request.cookies.get(COOKIE, ""), "session")
+    access.redeem(session_secret(request), "session")
     device = browser_name(request.headers.get("user-agent", ""))
     key = Key("session", visitor.account, detail=HOST if visitor.host else "", device=device)
     return with_cookie(request, response, access.issue(key))
 
 
-def with_cookie(request: WebRequest, response: R, secret: str, name: str = COOKIE) -> R:
-    secure = site_of(request).addresses.origin(request).startswith("https:")
+def with_cookie(request: WebRequest, response: R, secret: str, name: str = "") -> R:
+    """Set a cookie, by default the session's."""
+    site = site_of(request)
+    name, secure = name or site.cookie, site.addresses.origin(request).startswith("https:")
     response.set_cookie(name, secret, max_age=_COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
     return response
 

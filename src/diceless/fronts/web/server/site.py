@@ -57,6 +57,8 @@ class Site:
     access: Access
     settings: Settings
     sharing: Sharing
+    cookie: str
+    """The name of the session's cookie. Each database has its own, since browsers keep no cookies apart by port."""
     mailer: Mailer | None = None
     backups: Backups | None = None
     _clear_at: OrderedDict[object, float] = field(default_factory=OrderedDict)

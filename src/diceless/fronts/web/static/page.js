@@ -39,6 +39,10 @@ document.addEventListener("submit", (event) => {
   if (!("slow" in form.dataset)) setTimeout(() => (form.ariaBusy = null), 3000); // A download leaves the page where it is.
 });
 
+// A key that an input method uses, such as the Enter that confirms 港, reaches no other listener. Safari ends the
+// composition before it sends that key, and marks it only by the code 229.
+addEventListener("keydown", (event) => (event.isComposing || event.keyCode === 229) && event.stopImmediatePropagation(), { capture: true });
+
 addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
@@ -57,5 +61,6 @@ function forgetLostSeats() {
 }
 
 navigator.serviceWorker?.register("/service-worker.js").catch(() => {}); // A private window may refuse.
+if (!CSS.supports("field-sizing", "content")) import("./field_sizing.js");
 showTimes(document);
 forgetLostSeats();

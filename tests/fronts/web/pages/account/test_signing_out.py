@@ -15,7 +15,7 @@ from diceless.service.accounts.access import Access
 from tests.fronts.web.pages.account.test_host_link import is_host, new_browser
 from tests.fronts.web.pages.account.test_joining import link_in, opens
 from tests.fronts.web.pages.browsing import PHONE
-from tests.servers import DICELESS, Client, Server
+from tests.servers import DICELESS, Client, Server, cookie_header
 from tests.support import Sitting
 
 FIREFOX = "Mozilla/5.0 (Android 14; Mobile; rv:128.0) Gecko/128.0 Firefox/128.0"
@@ -111,7 +111,7 @@ def test_sockets_close_when_another_process_signs_the_seat_out(db):
         for client, seat in (ann, 2), (gm, 1):
             client.post("/seat", data={"code": Access(t.service).code(t.name, seat)})
         program, last = Client(one, t, "ann"), t.view("ann").feed.last
-        cookie, url = {"Cookie": f"diceless={ann.cookies['diceless']}"}, f"ws://{urlsplit(one.url).netloc}/t/table/live"
+        cookie, url = cookie_header(ann), f"ws://{urlsplit(one.url).netloc}/t/table/live"
         with (
             connect(f"{url}?after={last}", additional_headers=cookie, proxy=None) as page,
             program.live(last) as api,

@@ -15,7 +15,7 @@ from diceless.fronts.web.server.app import create_app
 from diceless.fronts.web.server.site import Settings
 from diceless.service.accounts.access import Access
 from diceless.service.company import presence
-from tests.servers import eventually
+from tests.servers import cookie_header, eventually
 from tests.support import NEW_YEAR, Sitting
 
 pytestmark = pytest.mark.filterwarnings("ignore::litestar.exceptions.LitestarDeprecationWarning")
@@ -50,7 +50,7 @@ class Tab:
     def __init__(self, stack, url, t, seat, shown=True):
         self.http = stack.enter_context(httpx.Client(base_url=f"{url}/t/table", trust_env=False, verify=False))
         self.http.post(f"{url}/seat", data={"code": Access(t.service).code("table", t.seat(seat))})
-        cookie = {"cookie": f"diceless={self.http.cookies['diceless']}"}
+        cookie = cookie_header(self.http)
         live = f"ws{url.removeprefix('http')}/t/table/live?after={t.view(seat).feed.last}"
         self.socket, self.heard = stack.enter_context(connect(live, additional_headers=cookie, proxy=None)), []
         self.say(looking=True, shown=shown)

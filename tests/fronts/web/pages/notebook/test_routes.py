@@ -20,6 +20,7 @@ from diceless.kit import limits
 from diceless.service.results import CommandFields
 from tests.fronts.web.pages.test_pages import nameless
 from tests.pictures import upload
+from tests.servers import cookie_header
 from tests.support import Sitting
 
 SCREENS = get_args(Place.__annotations__["screen"])
@@ -56,7 +57,7 @@ def saving(screen, title, **parts):
 def socket_showing(client, server, t, seat, **shown):
     unfolded = json.dumps([f"notebook {json.dumps(shown)}"])
     path = table_url(t.name, "/live", after=t.view(seat).feed.last, unfolded=unfolded)
-    cookie = {"cookie": f"diceless={client.cookies['diceless']}"}
+    cookie = cookie_header(client)
     return connect(server.url.replace("http", "ws") + path, additional_headers=cookie, proxy=None)
 
 

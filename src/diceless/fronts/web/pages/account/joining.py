@@ -12,13 +12,13 @@ from diceless.fronts.web.pages.account.links import link_page
 from diceless.fronts.web.pages.games import game_info
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.visitors import (
-    COOKIE,
     Form,
     NotAllowed,
     Visitor,
     WebRequest,
     new_visitor,
     redirect,
+    session_secret,
     table_url,
     visitor_of,
 )
@@ -209,9 +209,9 @@ def ask_sign_out() -> Response[str]:
 
 @post("/sign-out", sync_to_thread=True)
 def sign_out(request: WebRequest) -> Redirect:
-    site_of(request).access.redeem(request.cookies.get(COOKIE, ""), "session")
+    site_of(request).access.redeem(session_secret(request), "session")
     response = redirect(request, "/")
-    response.delete_cookie(COOKIE)
+    response.delete_cookie(site_of(request).cookie)
     return response
 
 

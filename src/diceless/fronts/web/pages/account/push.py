@@ -3,7 +3,7 @@
 from litestar import Router, get, post
 
 from diceless.fronts.web.notifications.pusher import Pusher
-from diceless.fronts.web.pages.visitors import COOKIE, Form, WebRequest, signed_in
+from diceless.fronts.web.pages.visitors import Form, WebRequest, session_secret, signed_in
 from diceless.fronts.web.server.site import site_of
 from diceless.kit.errors import Refused
 from diceless.service.accounts.access import digest_of
@@ -22,7 +22,7 @@ def _pusher(request: WebRequest) -> Pusher:
 
 
 def _session(request: WebRequest) -> str:
-    return digest_of(request.cookies.get(COOKIE, ""))
+    return digest_of(session_secret(request))
 
 
 def subscription_of(request: WebRequest) -> Subscription | None:

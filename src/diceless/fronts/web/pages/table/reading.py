@@ -16,7 +16,7 @@ from diceless.fronts.web.pages.table.parts.side import sheet
 from diceless.fronts.web.pages.table.parts.story import story
 from diceless.fronts.web.pages.table.scenes import after_a_break
 from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
-from diceless.fronts.web.pages.visitors import COOKIE, Viewer, WebRequest, viewer_of, with_cookie
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest, session_secret, viewer_of, with_cookie
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import find, fold
 from diceless.service.read.feed import PAGE
@@ -67,7 +67,7 @@ def _table_page(request: WebRequest, viewer: Viewer, table: str, at: str, thread
         # Whoever joins starts with everything read. The browser knows whether it has shown How to play before.
         first_visit=not ((viewer.member.seen and len(unread)) or linked or view.archived),
     )
-    return with_cookie(request, compressed(request, drawn), request.cookies[COOKIE])
+    return with_cookie(request, compressed(request, drawn), session_secret(request))
 
 
 @get("/story", sync_to_thread=True)

@@ -6,6 +6,15 @@ export function parse(html) {
   return template.content;
 }
 
+/** Runs one step of a redraw. If it fails, that goes to the console, and the other steps still run. */
+export function attempt(step) {
+  try {
+    return step();
+  } catch (error) {
+    reportError(error);
+  }
+}
+
 // A button that would now do something else is never the same button, so a press that has begun cannot land on it.
 const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.dataset?.fold ?? node.dataset?.offer ?? node.getAttribute?.("value")}`;
 

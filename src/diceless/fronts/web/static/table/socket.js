@@ -2,6 +2,7 @@
 // which folds are open. The modules in company/ share it, through `tell` and the events that it raises.
 
 import { announce } from "./notifications.js";
+import { attempt } from "./patch.js";
 import { $, address, table } from "./server.js";
 import { receive } from "./story/story.js";
 import { redraw } from "./story/threads.js";
@@ -28,11 +29,11 @@ const raise = (name, detail) => document.dispatchEvent(new CustomEvent(name, { d
 
 function applyUpdate({ story, last, regions }) {
   const focused = document.activeElement;
-  redraw(regions);
+  attempt(() => redraw(regions));
   if (!focused.isConnected) $("#dock").focus();
-  const entries = receive(story, last);
+  const entries = attempt(() => receive(story, last)) ?? [];
   received = Math.max(received, ...entries.map((entry) => Number(entry.dataset.seq)));
-  announce(entries);
+  attempt(() => announce(entries));
   sendFolds();
   document.dispatchEvent(new CustomEvent("redrawn", { detail: story }));
 }

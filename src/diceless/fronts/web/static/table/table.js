@@ -92,6 +92,9 @@ dialog.addEventListener("input", ({ target }) => {
   }
 });
 
+// Before iOS 18.3, a tap outside a popover does not close it.
+document.addEventListener("pointerdown", ({ target }) => target.closest("#menu, [popovertarget]") || $("#menu").hidePopover());
+
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof UserError)) return;
   event.preventDefault();

@@ -49,9 +49,9 @@ export default function (builder) {
   });
   // Enter goes on to the next step, where it would have sent half a character.
   builder.addEventListener("keydown", (event) => {
-    const { key, target, ctrlKey, metaKey, isComposing } = event;
+    const { key, target, ctrlKey, metaKey } = event;
     const stops = all('input:not([type]), textarea, [name="~First"]').filter((each) => each.checkVisibility());
-    if (key !== "Enter" || ctrlKey || metaKey || isComposing || !target.matches("input:not([type]), textarea")) return;
+    if (key !== "Enter" || ctrlKey || metaKey || !target.matches("input:not([type]), textarea")) return;
     event.preventDefault();
     (stops[stops.indexOf(target) + 1] ?? target.form.querySelector(".finish button")).focus();
   });

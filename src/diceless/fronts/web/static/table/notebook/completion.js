@@ -93,7 +93,7 @@ document.addEventListener("input", ({ target }) => {
 addEventListener(
   "keydown",
   (event) => {
-    if (!list.matches(":popover-open") || event.isComposing) return;
+    if (!list.matches(":popover-open")) return;
     const [{ key }, selected] = [event, $('[aria-selected="true"]', list)];
     if (!begun(field) || event.shiftKey || event.ctrlKey || event.metaKey) return;
     if (key === "Enter" || key === "Tab") choose(selected);

@@ -1,7 +1,7 @@
 // Which thread the page shows: the open table's, or a running private scene's. The document gets a "thread" event
 // when that changes. The GM's seat goes along, so that whatever they do happens in the scene that they see.
 
-import { parse, patch } from "../patch.js";
+import { attempt, parse, patch } from "../patch.js";
 import { $, UserError, address, request, table } from "../server.js";
 import { places } from "../writing/places.js";
 import { OPEN_TABLE, WHISPERS, countUnread, unreadThreads } from "./unread.js";
@@ -47,7 +47,7 @@ function showTabs() {
 }
 
 function drawRegions(regions) {
-  for (const [id, html] of Object.entries(regions)) patch(document.getElementById(id), parse(html));
+  for (const [id, html] of Object.entries(regions)) attempt(() => patch(document.getElementById(id), parse(html)));
 }
 
 function showThread() {

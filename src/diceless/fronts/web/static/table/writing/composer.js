@@ -222,7 +222,7 @@ form.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const buttons = list.hidden ? [] : [...list.querySelectorAll("button")];
   const sends = event.ctrlKey || event.metaKey || (!event.shiftKey && matchMedia("(pointer: fine)").matches);
-  if (key === "Enter" && target === box && sends && !event.isComposing) form.requestSubmit();
+  if (key === "Enter" && target === box && sends) form.requestSubmit();
   else if (key === "Enter" && target.name === "voicing") box.focus();
   else if (!buttons.length || target.matches("select")) return;
   else if (key === "Escape") hideCompletions();

@@ -265,7 +265,6 @@ holder.addEventListener("click", ({ target }) => {
 });
 
 holder.addEventListener("keydown", (event) => {
-  if (event.isComposing) return;
   if (event.key === "Escape") close();
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("form", holder).requestSubmit();
 });
