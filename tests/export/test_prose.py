@@ -36,6 +36,10 @@ SHAPES = [
     "[a](",
     "*a ",
     "`a``",
+    "||a|",
+    "http://a)",
+    "a|b\n-|-\n",
+    "א\n1\na\n",
 ]
 
 
@@ -47,12 +51,12 @@ def test_the_work_grows_no_faster_than_the_post(work, shape):
 
 
 def test_a_post_that_is_too_involved_is_shown_as_typed():
-    assert prose.to_html("> # a\nb\n" * 1000).count("&gt; # a<br />\nb") == 1000
+    assert prose.to_html("> " * 30 + "*a*\nb") == f"<p>{'&gt; ' * 30}*a*<br />\nb</p>\n"
 
 
 @pytest.mark.parametrize(
     ("shape", "tag"),
-    [("> Who?\nMe.\n\n", "<blockquote>"), (">>> a\n\n", "<p>"), ("- a\n  - b\n", "<li>b"), ("*a*\n", "<em>")],
+    [("> Who?\nMe.\n\n", "<blockquote>"), (">>> a\n\n", "<p>"), ("||a|| ", "<label"), ("*a*\n", "<em>")],
 )
 def test_dense_markup_that_people_write_is_read_to_the_end(shape, tag):
     times = 20_000 // len(shape)
@@ -60,8 +64,8 @@ def test_dense_markup_that_people_write_is_read_to_the_end(shape, tag):
 
 
 def test_an_excerpt_is_plain_text_on_one_line():
-    typed = "# Dawn\n\n> A *b*old <i> &amp; `c`\nnext\n\n- [d](https://example.org/)\n- e\n\n```\nf\n```"
-    assert prose.excerpt(typed) == "Dawn A bold <i> & c next d e f"
+    typed = "# Dawn\n\n> A *bold* <i> &amp; `c`\nnext\n\n- [d](https://example.org/)\n- e\n\n```\nf\n```"
+    assert prose.excerpt(typed) == "Dawn A bold <i> &amp; c next - d - e f"
     assert prose.excerpt("**" + "word " * 3000 + "end**", 12) == "word word w…"
 
 

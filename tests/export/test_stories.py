@@ -175,8 +175,10 @@ def test_the_book_passes_epubcheck(sitting, tmp_path, monkeypatch):
     monkeypatch.setattr(epub, "_LONGEST_FILE", 1000)
     shown = upload(sitting, "ann", '<a> "map"')[1]
     sitting.play(f"ann> say: {shown} *{shown}* [{shown}](https://example.org) ![gone](/images/{'0' * 20}-1x1.jpg)")
+    sitting.submit("ann", f"say: ||a *b* {shown} https://example.org/||\n\n> שלום ||x||\n\na | ב\n--- | --:\n1 | 2")
     (book := tmp_path / "book.epub").write_bytes(content := story(sitting, "ann", "epub"))
-    sitting.play(f"ann> erase {sitting.entries('ann')[-1].label}")
+    for post in sitting.entries("ann")[-2:]:
+        sitting.play(f"ann> erase {post.label}")
     assert {"book/chapter-3-2.xhtml", "book/picture-1.png"} <= set(ZipFile(BytesIO(content)).namelist())
     done = subprocess.run(["java", "-XX:TieredStopAtLevel=1", "-jar", EPUBCHECK, book], capture_output=True, text=True)
     assert "No errors or warnings" in done.stdout, done.stderr

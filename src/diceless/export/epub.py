@@ -7,9 +7,11 @@ from uuid import NAMESPACE_URL, uuid5
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from diceless.export.book_images import Packed
+from diceless.export.dialect import spoilers
 from diceless.export.page import drawn, escape, heading, stylesheet, title_page
 from diceless.export.story import Chapter, Story
 from diceless.kit.text.names import clipped, listed
+from diceless.kit.text.spoilers import COVER
 
 _LONGEST_FILE = 150_000  # characters. Small readers stall on more, so a long chapter goes on in another file.
 
@@ -36,7 +38,7 @@ def write(story: Story, out: IO[bytes]) -> None:
             contents.append(f'<li><a href="chapter-{number}-1.xhtml">{escape(chapter.title)}</a></li>')
             for part, body in enumerate(_parts(chapter, number, images), 1):
                 names.append(f"chapter-{number}-{part}")
-                add(f"book/{names[-1]}.xhtml", _document(chapter.title, body))
+                add(f"book/{names[-1]}.xhtml", _document(chapter.title, _with_notes(body)))
         nav = f'<nav epub:type="toc"><h2>Contents</h2><ol>{"".join(contents)}</ol></nav>'
         add("book/contents.xhtml", _document("Contents", nav))
         add("book/package.opf", _package(story, names, images.manifest))
@@ -51,6 +53,20 @@ def _parts(chapter: Chapter, number: int, images: Packed) -> Iterator[str]:
         pieces.append(piece)
         length += len(piece)
     yield "".join(pieces)
+
+
+def _with_notes(body: str) -> str:
+    """Make each spoiler a note, which a reader opens by a tap or finds at the end. A book's checkbox may not work."""
+    notes: list[str] = []
+
+    def note(hidden: str) -> str:
+        n = len(notes) + 1
+        back = f'<a href="#to-spoiler-{n}">Spoiler {n}</a>'
+        notes.append(f'<aside epub:type="footnote" id="spoiler-{n}"><p>{back}</p><p dir="auto">{hidden}</p></aside>\n')
+        return f'<a epub:type="noteref" id="to-spoiler-{n}" href="#spoiler-{n}">{COVER}</a>'
+
+    body = spoilers.redrawn(body, note)
+    return f'{body}<div class="notes">{"".join(notes)}</div>' if notes else body
 
 
 def _document(title: str, body: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import IO
 from urllib.parse import quote
 
@@ -10,6 +11,7 @@ from msgspec import Struct
 
 from diceless.export import prose
 from diceless.export.story import Story, first_and_rest, quoted, remarks
+from diceless.kit.text.direction import has_right_to_left, isolated
 from diceless.kit.text.sanitising import printable
 from diceless.service.results import Entry
 
@@ -21,11 +23,13 @@ class Dialect(Struct, frozen=True, kw_only=True):
     shapes: Mapping[str, str]
     """A format string for each HTML tag, and for "rules": a message that is no post."""
     link: Callable[[str, str], str]
+    address: Callable[[str], str] | None = None
+    """Writes a pasted address, where that is not done as a link."""
     code: Callable[[str, bool], str]
     """Takes the code, and whether it is a block."""
     quote: Callable[[str], str]
-    items: Callable[[Sequence[str], int | None], str]
-    """Takes a list's items, and its first number if it is numbered."""
+    items: Callable[[Sequence[str]], str]
+    table: Callable[[Sequence[Sequence[str]]], str]
 
     def shaped(self, tag: str, text: str) -> str:
         return self.shapes[tag].format(self.text(text))
@@ -41,7 +45,7 @@ class Dialect(Struct, frozen=True, kw_only=True):
         for token in tokens:
             if token.nesting < 0:
                 break
-            parts.append(self._element(token, self._parts(tokens)) if token.nesting else self._leaf(token))
+            parts.append(self._element(token, tokens) if token.nesting else self._leaf(token))
         return parts
 
     def _leaf(self, token: Token) -> str:
@@ -51,17 +55,26 @@ class Dialect(Struct, frozen=True, kw_only=True):
             return self.code(printable(token.content).rstrip("\n"), token.block)
         return {"br": self.line_break, "hr": self.shapes["hr"]}.get(token.tag) or self.text(token.content)
 
-    def _element(self, token: Token, parts: list[str]) -> str:
+    def _element(self, token: Token, rest: Iterator[Token]) -> str:
+        if token.tag == "table":
+            return self._table([*takewhile(lambda each: each.type != "table_close", rest)])
+        if token.info == "auto" and self.address:
+            typed, _close = next(rest), next(rest)
+            return self.address(typed.content)
+        parts = self._parts(rest)
         match token.tag:
-            case "p" | "li":
-                return "\n\n".join(parts)
+            case "p":
+                return "".join(parts)
             case "blockquote":
                 return self.quote("\n\n".join(parts))
-            case "ul" | "ol":
-                return self.items(parts, int(token.attrs.get("start", 1)) if token.tag == "ol" else None)
             case "a":
                 return self.link(quote(str(token.attrs["href"]), safe="%/:?#&=@+,;!$~"), "".join(parts))
-        return self.shapes[token.tag if token.tag in ("em", "s") else "strong"].format("".join(parts))
+        return self.shapes[token.tag].format("".join(parts))
+
+    def _table(self, tokens: Sequence[Token]) -> str:
+        cells = [self._leaf(each) for each in tokens if each.type == "inline"]
+        columns = sum(each.type == "th_open" for each in tokens)
+        return self.table([cells[at : at + columns] for at in range(0, len(cells), columns)])
 
     def entry(self, entry: Entry) -> Iterator[str]:
         """Give an entry's paragraphs. All after its first line is quoted, so that it cannot pose as another entry."""
@@ -75,9 +88,9 @@ class Dialect(Struct, frozen=True, kw_only=True):
             if rest:
                 yield self.quote(self.line_break.join(self._line(line, entry.struck) for line in rest.split("\n")))
             return
-        byline = self.shaped("strong", f"{entry.by}:") + remark
+        byline = self.shaped("strong", isolated(f"{entry.by}:", [entry.by])) + remark
         post, answered = self.post(entry.body), quoted(entry)
-        if not answered and prose.is_one_line(entry.body):
+        if not answered and not has_right_to_left(entry.body) and prose.is_one_line(entry.body):
             yield f"{byline} {post}".rstrip()
             return
         yield byline
@@ -91,7 +104,7 @@ class Dialect(Struct, frozen=True, kw_only=True):
         def paragraphs() -> Iterator[str]:
             yield self.shaped("h1", story.title)
             yield self.shaped("em", f"{story.subtitle}. {story.told}.")
-            yield self.items([self.text(line) for line in story.cast], None)
+            yield self.items([self.text(line) for line in story.cast])
             for chapter in story.chapters():
                 yield self.shaped("h2", chapter.title)
                 yield self.shaped("em", chapter.day)
@@ -111,14 +124,14 @@ def _markdown_text(text: str) -> str:
 
 
 def _markdown_code(code: str, block: bool) -> str:
-    if any(mark in code for mark in "<[`"):  # Readers differ on where code ends, so these are never left bare.
+    if any(mark in code for mark in "<[`|"):  # Readers differ on where code ends, so these are never left bare.
         return _markdown_text(code)
     return f"```\n{code}\n```" if block else f"`{code}`"
 
 
-def _markdown_items(items: Sequence[str], first: int | None) -> str:
-    marks = ("- " if first is None else f"{first + place}. " for place in range(len(items)))
-    return "\n".join(mark + item.replace("\n", "\n" + " " * len(mark)) for mark, item in zip(marks, items, strict=True))
+def _markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    cells = ([cell.replace("||", r"\|\|") for cell in row] for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]))
+    return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
 
 MARKDOWN = Dialect(
@@ -126,12 +139,13 @@ MARKDOWN = Dialect(
     line_break="  \n",
     shapes={
         "h1": "# {}", "h2": "## {}", "h3": "### {}", "hr": "* * *", "rules": "› {}",
-        "em": "*{}*", "strong": "**{}**", "s": "~~{}~~",
+        "em": "*{}*", "strong": "**{}**", "s": "~~{}~~", "spoiler": "||{}||",
     },
     link=lambda url, text: f"[{text}]({url})",
     code=_markdown_code,
     quote=lambda text: "> " + "\n> ".join(text.splitlines()),
-    items=_markdown_items,
+    items=lambda items: "\n".join(f"- {item}" for item in items),
+    table=_markdown_table,
 )  # fmt: skip
 
 
@@ -140,19 +154,17 @@ def _bbcode_text(text: str) -> str:
     return printable(text).replace("[", "［").replace("]", "］")
 
 
-def _bbcode_items(items: Sequence[str], first: int | None) -> str:
-    return "\n".join(("[list]" if first is None else "[list=1]", *(f"[*]{item}" for item in items), "[/list]"))
-
-
 BBCODE = Dialect(
     text=_bbcode_text,
     line_break="\n",
     shapes={  # Forums disagree on what a [size] means, so headings do without.
         "h1": "[b][u]{}[/u][/b]", "h2": "[b][u]{}[/u][/b]", "h3": "[u]{}[/u]", "hr": "* * *",
         "rules": "[color=gray]{}[/color]", "em": "[i]{}[/i]", "strong": "[b]{}[/b]", "s": "[s]{}[/s]",
+        "spoiler": "[spoiler]{}[/spoiler]",
     },
     link=lambda url, text: f"[url={url}]{text}[/url]",
     code=lambda code, block: f"[code]{_bbcode_text(code)}[/code]" if block else _bbcode_text(code),
     quote="[quote]{}[/quote]".format,
-    items=_bbcode_items,
+    items=lambda items: "\n".join(("[list]", *(f"[*]{item}" for item in items), "[/list]")),
+    table=lambda rows: "\n".join(map(" | ".join, rows)),  # Many forums have no tag for one.
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""A notebook page's Markdown: a post's, with headings, tables, checklists, and Obsidian's callouts and highlights."""
+"""A notebook page's Markdown: a post's, with headings, lists, checklists, and Obsidian's callouts and highlights."""
 
 import re
 from collections.abc import Sequence
@@ -7,10 +7,12 @@ from html import escape
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from diceless.export import highlights, prose
+from diceless.export import prose
+from diceless.export.dialect import highlights
 from diceless.export.text_cache import TextCache
 from diceless.kit.errors import Refused
 from diceless.kit.text.folding import fold_text
+from diceless.kit.text.sanitising import with_plain_breaks
 
 _TOP_HEADING = 3  # The table's name and the page's title are above it.
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[^\n:]*:(?:\s|$)|---)((?:[^\n]*\n)*?)---[ \t]*(?:\n|\Z)")
@@ -18,10 +20,6 @@ _TASK = re.compile(r"\[([ xX])\](?:[ \t]+|$)")
 _TASK_LINE = re.compile(r"(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*\[([ xX])\]")
 _CALLOUT = re.compile(r"\[!([\w-]{1,30})\][+-]?[ \t]*")
 _WARNINGS = {"warning", "caution", "attention", "danger", "error", "failure", "bug"}
-
-
-def _unix_lines(markdown: str) -> str:
-    return markdown.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _split_front_matter(markdown: str) -> tuple[str, str]:
@@ -47,17 +45,31 @@ def _mark_blocks(state: StateCore) -> None:
             text.meta["callout"] = True
 
 
-_reader = prose.new_reader().enable("table").use(highlights.plugin)
+def _keep_numbers(state: StateCore) -> None:
+    """Show a list's numbers as typed, unless each is 1, which asks for counting."""
+    lists: list[list[Token]] = []
+    for token in state.tokens:
+        if token.type == "ordered_list_open":
+            lists.append([])
+        elif token.type == "list_item_open" and token.info:
+            lists[-1].append(token)
+        elif token.type == "ordered_list_close":
+            items = lists.pop()
+            if (typed := [int(each.info) for each in items]) not in ([1] * len(items), [*range(1, len(items) + 1)]):
+                for item, number in zip(items, typed, strict=True):
+                    item.attrSet("value", number)
+
+
+_reader = prose.new_reader(post=False).use(highlights.plugin)
+_reader.core.ruler.push("keep_numbers", _keep_numbers)
 _reader.core.ruler.before("inline", "mark_blocks", _mark_blocks)
-# A wide table scrolls, so the keyboard must be able to reach it.
-_reader.add_render_rule("table_open", lambda *_: '<table tabindex="0">\n')
 _reader.add_render_rule("properties", lambda _, each, at, *__: f'<p class="properties">{escape(each[at].info)}</p>\n')
 prose.set_up(_reader)
 
 
 def _label_task(text: list[Token], line: int, done: bool) -> None:
     box = Token("checkbox", "input", 0, {"type": "checkbox", "data-line": line, "disabled": "disabled"})
-    box.attrSet("aria-label", "".join(each.content for each in text)[: prose.LONGEST_EXCERPT] or "Item")
+    box.attrSet("aria-label", prose.plain_text(text)[: prose.LONGEST_EXCERPT] or "Item")
     if done:
         box.attrSet("checked", "checked")
     text.insert(0, box)
@@ -76,8 +88,6 @@ def _finish(parsed: Sequence[Token]) -> None:
             above = [tag for tag in above if tag < token.tag] + [token.tag]
             token.tag = parsed[at + 2].tag = f"h{min(_TOP_HEADING + len(above) - 1, 6)}"
             token.attrSet("data-heading", fold_text("".join(each.content for each in parsed[at + 1].children or ())))
-        elif style := token.attrs.pop("style", None):  # A cell's alignment. Inline styles are blocked.
-            token.attrSet("class", str(style).removeprefix("text-align:"))
         elif token.children is not None and "task" in token.meta:
             _label_task(token.children, *token.meta["task"])
         elif token.children is not None and "callout" in token.meta:
@@ -86,7 +96,7 @@ def _finish(parsed: Sequence[Token]) -> None:
 
 def render(markdown: str) -> prose.Rendered:
     """Render a page afresh. Its checkboxes are disabled, and each has the number of its line, from 0."""
-    properties, text = _split_front_matter(_unix_lines(markdown))
+    properties, text = _split_front_matter(with_plain_breaks(markdown))
     parsed = prose.tokens(text, _reader)
     _finish(parsed)
     if properties:  # They are shown, since whoever shares a page must see all that it holds.
@@ -108,7 +118,7 @@ def with_live_boxes(html: str) -> str:
 
 def ticked(markdown: str, line: int, done: bool) -> str:
     """Give the text with the checkbox on that line ticked or cleared."""
-    lines = _unix_lines(markdown).split("\n")
+    lines = with_plain_breaks(markdown).split("\n")
     task = _TASK_LINE.match(lines[line]) if 0 <= line < len(lines) else None
     if not task:
         raise Refused("That item is no longer on the page. Look at the page again.")

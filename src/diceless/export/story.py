@@ -8,7 +8,9 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from diceless.kit.people import PUBLIC
+from diceless.kit.text.direction import isolated
 from diceless.kit.text.names import listed
+from diceless.kit.text.sanitising import printable
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 
@@ -26,13 +28,14 @@ class Story:
         self.title, self.image = view.name, view.image
         self._gm_title = view.game.gm_title
         self.subtitle = f"A game of {view.game.title}"
-        self.told = "The public story" if view.me.id == PUBLIC else f"As {view.me.name} saw it"
+        self.told = "The public story" if view.me.id == PUBLIC else isolated(f"As {view.me.name} saw it")
         self.authors = [seat.name for seat in view.seats if seat.role != "spectator"]
         self.cast = [f"{view.gm.name}, the game master"]
         for seat in view.seats:
             if seat.role == "player":
                 played = listed(each.name for each in view.characters if each.seat == seat.id)
                 self.cast.append(f"{seat.name}, as {played}" if played else seat.name)
+        self.cast = [*map(isolated, self.cast)]
         self.ended = datetime.fromtimestamp(view.feed.last_at, self._zone)
 
     def chapters(self) -> Iterator[Chapter]:
@@ -59,12 +62,17 @@ def remarks(entry: Entry) -> str:
     """Give an entry's notes, such as “private, edited”."""
     where = f"in {entry.scene}" if entry.scene else "private" * (entry.private and entry.kind != "whisper")
     notes = (where, "edited" * entry.edited, "erased" * entry.erased, entry.struck_as * entry.struck)
-    return ", ".join(filter(None, notes))
+    return isolated(", ".join(filter(None, notes)))
+
+
+def sentences(entry: Entry) -> str:
+    """Give a rules message, in which no name or typed text can reorder the words beside it."""
+    return printable(isolated(entry.body, (each.text for each in entry.words)))
 
 
 def first_and_rest(entry: Entry) -> tuple[str, str]:
     """Split a rules message at its first line break. The rest is text that somebody typed, so formats indent it."""
-    first, *rest = entry.body.splitlines() or [""]
+    first, *rest = sentences(entry).splitlines() or [""]
     return first, "\n".join(rest).strip()
 
 
@@ -73,4 +81,4 @@ def quoted(entry: Entry) -> str:
     quote = entry.quote
     if quote is None or entry.kind == "revision":
         return ""
-    return f"{quote.by}: {quote.start}" if quote.by else quote.start
+    return isolated(f"{quote.by}: {quote.start}", (quote.by, quote.start)) if quote.by else quote.start

@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from diceless.kit.text.sanitising import with_plain_breaks
+
 
 class Editable(Struct, frozen=True):
     """One thing that a command can correct, such as a sheet or a goal."""
@@ -43,7 +45,7 @@ def _plain(value: object) -> object:
     """Give a value as a form would send it back."""
     if isinstance(value, (list, tuple)):
         return sorted(map(str, value))
-    return str(value).replace("\r\n", "\n").strip()
+    return with_plain_breaks(str(value)).strip()
 
 
 def _merged(was: object, value: object, now: object) -> object:

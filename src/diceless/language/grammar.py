@@ -10,6 +10,7 @@ from diceless.kit import limits
 from diceless.kit.commands import Command, Field, Flag, Text, fields_of, verb_of
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import clipped, find, fold, match, sentence, unquote
+from diceless.kit.text.sanitising import with_plain_breaks
 from diceless.language.spelling import placeholder, usage
 from diceless.language.tokens import field_spans, items, shape_of, split
 
@@ -104,7 +105,7 @@ def _typed(field: Field, value: Any) -> Any:
 
 def _value(field: Field, typed: str) -> Any:
     place = field.place
-    typed = typed.replace("\r\n", "\n").strip()
+    typed = with_plain_breaks(typed).strip()
     match field.kind:
         case "flag":
             return True

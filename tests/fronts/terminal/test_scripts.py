@@ -51,7 +51,7 @@ def test_a_script_saved_on_windows_plays_like_a_clean_one_in_any_locale(diceless
     answers = [json.loads(line) for line in done.out.splitlines()]
     assert [(each["line"], each["reply"]) for each in answers[:2]] == [
         (1, "Ann: café ☸"),
-        (3, "Ann: one\u2028  line\x85  still"),
+        (3, "Ann: one\n  line\n  still"),
     ]
     assert [seat["name"] for seat in answers[2]["data"]["seats"]] == ["gm", "Ann"]
 

@@ -1,17 +1,16 @@
 """Drawing a message as Discord messages, each within the limits. Only the awaited players are ever pinged."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from discord import AllowedMentions, ButtonStyle, Embed, Object, ui
 
 from diceless.fronts.chat.transport import ChatMessage
-from diceless.fronts.discord import limits
+from diceless.fronts.discord import limits, posts
 from diceless.fronts.discord.buttons import Buttons, answer_id, move_id
+from diceless.fronts.discord.posts import GOES_ON, cut, escaped
 from diceless.kit.display import Grid, Offer, Panel, Prompt, Row, Section, Track
 from diceless.kit.images import Shown, described, shown_in
-from diceless.kit.text.links import as_plain_text
 from diceless.kit.text.names import clipped
 from diceless.kit.text.plain import INDENT, plain, plain_track
 from diceless.service.read.views import View
@@ -20,34 +19,15 @@ from diceless.service.results import Entry, Readers
 Drawn = dict[str, Any]
 """The keyword arguments of one call of discord.py's `send`, and under "pictures" any that are to be attached."""
 
-_MARKUP = re.compile(r"[\\*_~`|<\[]|^[ \t]*[#>-]", re.MULTILINE)
 _QUOTED = ">>> "  # To the end of the message, so that no part of a post can pass for the table's own words.
-_GOES_ON = "> "
-
-
-def escaped(text: str) -> str:
-    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
 
 
 def _hanging(text: str) -> str:
     """Escape text, and quote each line but the first, so that none can pass for an entry. Discord drops an indent."""
     first, *rest = text.splitlines() or [""]
     return "\n".join(
-        [escaped(first), *(line.strip() and _GOES_ON + escaped(line.removeprefix(INDENT)) for line in rest)]
+        [escaped(first), *(line.strip() and GOES_ON + escaped(line.removeprefix(INDENT)) for line in rest)]
     )
-
-
-def cut(text: str, most: int, goes_on: str = _GOES_ON) -> Iterator[str]:
-    """Cut text into parts of at most this length, after a line or a word if one ends near.
-
-    The rest of a line that was cut starts with `goes_on`.
-    """
-    while len(text) > most:
-        end = text.rfind("\n", most // 2, most) + 1 or text.rfind(" ", most // 2, most) + 1 or most
-        yield from [text[:end]] if text[:end].strip() else []
-        text = ("" if text[end - 1] == "\n" else goes_on) + text[end:]
-    if text.strip():
-        yield text
 
 
 def draw(message: ChatMessage, buttons: Buttons) -> list[Drawn]:
@@ -96,7 +76,7 @@ def _post(entry: Entry) -> list[Drawn]:
     if entry.quote:
         speaker = entry.quote.by and f"{escaped(entry.quote.by)}: "
         head = f"-# {speaker}{escaped(entry.quote.start)}\n{head}"
-    parts = cut(as_plain_text(entry.body), limits.CONTENT - len(head) - len(_QUOTED) - 1, goes_on="")
+    parts = posts.parts(entry.body, limits.CONTENT - len(head) - len(_QUOTED) - 1)
     return _with_pictures([{"content": f"{head}\n{_QUOTED}{part}"} for part in parts], shown_in(entry.body))
 
 

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from diceless.kit.display import Grid, Panel, Part, Row, Section, Track
 from diceless.kit.text.plain import SHADES
-from diceless.kit.text.sanitising import harmless
+from diceless.kit.text.sanitising import harmless, with_plain_breaks
 from diceless.service.read.plain_text import message_text
 from diceless.service.results import Entry
 
@@ -30,7 +30,7 @@ _SHADE_STYLES = {-2: "red", -1: "yellow", 0: "dim", 1: "cyan", 2: "green"}
 
 
 def text(words: str, style: str = "") -> Text:
-    return Text(harmless(words), style, overflow="fold")
+    return Text(harmless(with_plain_breaks(words)), style, overflow="fold")
 
 
 def columns(rows: Iterable[Iterable[RenderableType]], gap: int = 2) -> Table:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from diceless.kit.text.sanitising import escaped, harmless
+from diceless.kit.text.sanitising import escaped, harmless, with_plain_breaks
 from diceless.service.service import Service
 from diceless.service.transfer.scripts import Line, Played, play_lines
 
@@ -27,4 +27,4 @@ def _json(played: Played) -> str:
 
 
 def _plain(played: Played) -> str:
-    return harmless(played.reply if played.ok else f"Line {played.line} is refused: {played.reply}")
+    return harmless(with_plain_breaks(played.reply if played.ok else f"Line {played.line} is refused: {played.reply}"))

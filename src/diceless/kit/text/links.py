@@ -4,6 +4,7 @@ import re
 
 from diceless.kit.images import described
 from diceless.kit.text.names import fold
+from diceless.kit.text.spoilers import covered
 
 LINK = re.compile(r"\[\[(?P<target>[^\[\]|\n]{1,300}?)(?:\\?\|(?P<label>[^\[\]\n]{1,300}))?\]\]")
 """In a Markdown table, the bar has a backslash before it."""
@@ -36,5 +37,5 @@ def without_hidden_titles(text: str) -> str:
 
 
 def as_plain_text(text: str) -> str:
-    """Like `labelled`, and with each picture as its description."""
-    return labelled(described(text))
+    """Like `labelled`, for an excerpt: with each picture as its description, and each spoiler covered."""
+    return covered(labelled(described(text)))

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from diceless.fronts.web.notifications.links import link_to
 from diceless.kit.errors import NotFound, Unreadable
+from diceless.kit.text.direction import isolated
 from diceless.kit.text.sanitising import printable
 from diceless.service.accounts.access import Access
 from diceless.service.accounts.notices import Notice, Notices
@@ -44,6 +45,6 @@ def feed_of(service: Service, account: str, url: str) -> bytes:
 
 def _describe(element: Element, name: str, title: str, at: float, link: str) -> None:
     SubElement(element, "id").text = uuid5(NAMESPACE_URL, name).urn
-    SubElement(element, "title", type="text").text = printable(title)
+    SubElement(element, "title", type="text").text = printable(isolated(title))
     SubElement(element, "updated").text = datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
     SubElement(element, "link", href=link)

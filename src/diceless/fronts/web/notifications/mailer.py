@@ -19,6 +19,7 @@ from diceless.fronts.web.notifications.links import link_to
 from diceless.fronts.web.notifications.sender import Sender
 from diceless.fronts.web.notifications.smtp import Smtp
 from diceless.fronts.web.server.addresses import Addresses
+from diceless.kit.text.direction import isolated
 from diceless.kit.text.names import clipped, counted, listed
 from diceless.kit.text.sanitising import printable
 from diceless.service.accounts.mail import CONFIRM_SECONDS, DAY, ClaimedMail, Mail
@@ -150,7 +151,8 @@ class Mailer(Sender):
         parts = []
         for table, its in groupby(notices, attrgetter("table")):
             parts.append(f"{table}\n{'=' * len(table)}")
-            parts += [f"{each.title}:\n> {clipped(each.text, 2000)}\n{link_to(each, self._url)}" for each in its]
+            for each in its:
+                parts.append(f"{isolated(each.title)}:\n> {clipped(each.text, 2000)}\n{link_to(each, self._url)}")
         return subject, "\n\n".join(
             [*parts, f"-- \nReplies to this mail reach no table. To stop these mails:\n{stop}\n"]
         )

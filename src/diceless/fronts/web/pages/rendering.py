@@ -11,6 +11,7 @@ import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from litestar import Request, Response
 
+from diceless.export.story import sentences
 from diceless.fronts.web.pages.compiler import Compiler
 from diceless.fronts.web.pages.fragments import kept
 from diceless.fronts.web.pages.static import STATIC_URL
@@ -70,6 +71,7 @@ TEMPLATES.filters |= {
     "counted": counted,
     "listed": listed,
     "clipped": clipped,
+    "sentences": sentences,
 }
 
 

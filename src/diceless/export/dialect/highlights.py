@@ -3,6 +3,8 @@
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline.state_inline import Delimiter, StateInline
 
+from diceless.export.dialect.marks import beside_cjk
+
 _MARKER = ord("=")
 
 
@@ -26,5 +28,5 @@ def _mark_pairs(state: StateInline) -> None:
 
 
 def plugin(reader: MarkdownIt) -> None:
-    reader.inline.ruler.before("emphasis", "highlight", _parse)
+    reader.inline.ruler.before("emphasis", "highlight", beside_cjk(_parse))
     reader.inline.ruler2.before("emphasis", "highlight", _mark_pairs)

@@ -1,0 +1,54 @@
+"""Text in Discord's own Markdown. A post is parsed and written anew, so that it reads there as on the page."""
+
+import re
+from collections.abc import Iterator
+
+from diceless.export.markup import MARKDOWN, Dialect
+from diceless.kit.text.sanitising import printable
+
+GOES_ON = "> "
+_MARKUP = re.compile(r"[\\*_~`|<\[]|^[^\S\n]*(?:[#>-]|\d+\.(?= ))", re.MULTILINE)
+_ESCAPE_OR_SPOILER = re.compile(r"\\.|`[^`]+`|(\|\|)")
+
+
+def escaped(text: str) -> str:
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
+
+
+def cut(text: str, most: int, goes_on: str = GOES_ON) -> Iterator[str]:
+    """Cut text into parts of at most this length, after a line or a word if one ends near.
+
+    The rest of a line that was cut starts with `goes_on`.
+    """
+    while len(text) > most:
+        end = text.rfind("\n", most // 2, most) + 1 or text.rfind(" ", most // 2, most) + 1 or most
+        yield from [text[:end]] if text[:end].strip() else []
+        text = ("" if text[end - 1] == "\n" else goes_on) + text[end:]
+    if text.strip():
+        yield text
+
+
+def _code(code: str, block: bool) -> str:
+    return escaped(code) if "`" in code else f"```\n{code}\n```" if block else f"`{code}`"
+
+
+DISCORD = Dialect(
+    text=lambda text: escaped(printable(text)),
+    line_break="\n",
+    shapes={**MARKDOWN.shapes, "hr": escaped("* * *")},
+    link="[{1}](<{0}>)".format,
+    address=lambda typed: escaped(typed) if typed.startswith("www.") else f"<{typed}>",
+    code=_code,
+    quote=MARKDOWN.quote,
+    items=MARKDOWN.items,
+    table=lambda rows: "\n".join(map(" | ".join, rows)),
+)
+
+
+def parts(post: str, most: int) -> Iterator[str]:
+    """Write a post in parts of at most this length. A spoiler that is cut stays hidden in each part."""
+    bars = ""
+    for part in cut(DISCORD.post(post), most - 4, goes_on=""):
+        text = bars + part
+        bars = "||" * (_ESCAPE_OR_SPOILER.findall(text).count("||") % 2)
+        yield text + bars

@@ -1,0 +1,35 @@
+"""How typed text is laid out on the page."""
+
+from playwright.sync_api import expect
+
+from tests.fronts.web.pages.browsing import PHONE
+
+_LEFT_OF = """(element, typed) => {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
+    while (!texts.nextNode().data.includes(typed));
+    const at = texts.currentNode.data.indexOf(typed);
+    range.setStart(texts.currentNode, at);
+    range.setEnd(texts.currentNode, at + typed.length);
+    return range.getBoundingClientRect().left;
+}"""
+
+
+def test_each_paragraph_runs_its_own_way_and_a_spoiler_opens_by_touch_or_keyboard(table, sit):
+    t = table("balance", "ann> create שרה: נווטת\ngm> say: It was ||the abbot||, with ||a key||.")
+    ann = sit(t, "ann", **PHONE)
+    ann.post("שלום, מי שם!\nNobody?")
+    ann.reads("Nobody?")
+    left = {each: ann.story.evaluate(_LEFT_OF, each) for each in ("שלום", "שם!", "Nobody", "שרה", "נווטת")}
+    assert left["שרה"] < left["נווטת"]
+    assert left["Nobody"] < 60 < left["שם!"] < left["שלום"]
+    expect(ann.box).to_have_css("unicode-bidi", "plaintext")
+
+    abbot, key = (ann.story.get_by_text(each, exact=True) for each in ("the abbot", "a key"))
+    expect(abbot).to_be_hidden()
+    ann.story.locator(".spoiler").first.tap()
+    expect(abbot).to_be_visible()
+    expect(key).to_be_hidden()
+    ann.page.keyboard.press("Tab")
+    ann.page.keyboard.press("Space")
+    expect(key).to_be_visible()
+    assert ann.faults() == ann.errors == []
