@@ -124,7 +124,9 @@ def test_a_character_file_is_checked_by_the_rules_and_only_its_player_can_save_i
         (nell.replace(b'"Poor"', b'"Outstanding"'), "Attributes"),
         (nell.replace(b'"karma"', b'"dharma"'), "is for “dharma”"),
         (nell.replace(b"concept", b"consept"), "consept"),
-        (nell.decode().encode("utf-16"), "UTF-8"),
+        (nell.decode().encode("utf-16"), "UTF-8.* with -o"),
+        (b"```toml\r\n" + nell + b"```", "line 1, column 1.. That line reads: ```toml$"),
+        (nell.replace(b"\n", b"\r").replace(b"concept =", b"concept:"), "line 3.* reads: concept: "),
         (nell + b"#" * characters.LARGEST, "limit"),
     ):
         with pytest.raises((Refused, Unreadable), match=cause):

@@ -167,6 +167,7 @@ def test_a_taken_name_is_refused(sample):
         (lambda text: text + text, "more text after its end"),
         (lambda text: text.replace(b"Keep him", b"Stop him"), "checksum"),
         (lambda text: text.replace(b"Keep", b"K\xffep"), "not UTF-8"),
+        (lambda text: text.decode().encode("utf-16"), "with -o: PowerShell"),
         (lambda text: text.replace(b"Keep", rb"\ud800"), "cannot be read"),
         (lambda text: text.replace(b"Keep", b"x" * jsonstream.LONGEST_VALUE), "longer than"),
         (lambda text: text.replace(b'"version":2', b'"version":3,"novel":0'), "newer version"),

@@ -1,7 +1,7 @@
 """What becomes of an upload: its pixels, its metadata and its sizes."""
 
 import random
-from contextlib import suppress
+from contextlib import closing, suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from PIL import Image, ImageCms, PngImagePlugin
 from diceless.kit.errors import Refused
 from diceless.service.images import decoding, uploads
 from tests.pictures import encoded, picture
+from tests.support import Sitting
 
 HEIC = (Path(__file__).parent.parent / "fixtures" / "sideways.heic").read_bytes()
 """Made like the result of `sideways`, with libheif."""
@@ -89,3 +90,13 @@ def test_a_damaged_file_is_read_or_refused():
                 image = largest(bytes(damaged))
             outcomes.add(image is None)
     assert outcomes == {True, False}
+
+
+def test_a_file_that_crashes_its_decoder_is_refused_and_the_next_is_read():
+    """pi-heif 1.4 crashes on a block of metadata whose type is not text."""
+    with closing(Sitting("karma").service) as service:
+        try:
+            service.images.add("table", 1, HEIC.replace(b"Exif", b"\xff\xffif", 1))
+        except Refused as why:
+            assert "damaged" in str(why)
+        assert service.images.add("table", 1, HEIC)

@@ -3,7 +3,7 @@
 import tomli_w
 
 from diceless.kit.errors import Unreadable
-from diceless.kit.text.files import decode, read_toml
+from diceless.kit.text.files import NO_REDIRECTING, decode, read_toml
 from diceless.kit.text.names import clipped, fold
 from diceless.service.read.views import View
 from diceless.service.results import Result
@@ -23,7 +23,7 @@ def read(service: Service, table: str, seat: int, content: bytes) -> Result:
     """Create a character, by the creation rules. `Refused` or `Unreadable` is raised if it cannot be."""
     if len(content) > LARGEST:
         raise Unreadable(f"{_WHAT} is larger than the limit of {LARGEST:,} bytes.")
-    file, game = read_toml(decode(content, _WHAT), _WHAT), service.listing(table).game
+    file, game = read_toml(decode(content, _WHAT, NO_REDIRECTING), _WHAT), service.listing(table).game
     for key in [key for key in file if fold(key) == "game"]:
         if fold(meant := str(file.pop(key))) != game:
             raise Unreadable(f"That character is for “{clipped(meant)}”, and this table plays {game}.")

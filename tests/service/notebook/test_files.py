@@ -88,6 +88,11 @@ def test_a_vault_comes_in_with_its_links_pictures_and_comments_and_goes_out_agai
     other.service.close()
 
 
+def test_files_whose_names_fold_alike_stay_apart(table):
+    bring(table, zipped({"So.md": "[a](Sø.md) [b](So.md) ![[Map.jfif]]", "Sø.md": "A lake.", "map.jfif": picture()}))
+    assert pages(table) == {"/So": ["[[Sø 2|a]] [[So|b]] [picture]", ""], "/Sø 2": ["A lake.", ""]}
+
+
 def test_a_second_import_changes_no_shared_page(table):
     bring(table, zipped({"A.md": "one", "B.md": "one", "C.md": "one"}))
     table.play("gm> share A")
@@ -133,11 +138,12 @@ def test_a_bad_vault_is_refused_whole(table, files, cause):
 def test_no_damage_to_a_zip_crashes_the_reader(table):
     sound, dice, refused = zipped({"a/B.md": "text " * 20, "C.md": "[[B]]"}), random.Random(1), 0
     for _ in range(400):
-        at = dice.randrange(len(sound))
+        at, before = dice.randrange(len(sound)), table.table.seq
         try:
             bring(table, sound[:at] + dice.randbytes(2) + sound[at + dice.choice((2, 2, 9)) :])
         except Unreadable:
             refused += 1
+            assert table.table.seq == before
     assert 100 < refused < 400
 
 

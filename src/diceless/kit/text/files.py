@@ -10,9 +10,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from diceless.kit.errors import Unreadable
-from diceless.kit.text.names import clipped, counted, fold
+from diceless.kit.text.names import clipped, counted, fold, joined
 
 T = TypeVar("T")
+
+NO_REDIRECTING = "If the command line wrote it, name the file with -o: PowerShell's > alters the text."
 
 _DEEPEST_KEY = 20  # parts; tomllib takes quadratic time over a key's parts
 
@@ -37,12 +39,13 @@ _TOML_PIECE = re.compile(
 )
 
 
-def decode(content: bytes, what: str) -> str:
+def decode(content: bytes, what: str, advice: str = "") -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f"{what} is not UTF-8 text (line {line}). Save it as UTF-8, and try again.") from None
+        fault = f"{what} is not UTF-8 text (line {line}). Save it as UTF-8, and try again."
+        raise Unreadable(joined(fault, advice)) from None
 
 
 def read_text(path: Path, most: int) -> str:
@@ -54,12 +57,12 @@ def read_text(path: Path, most: int) -> str:
         raise Unreadable(f"Cannot read {path}: {error.strerror}.") from None
     if len(content) > most:
         raise Unreadable(f"{path} is larger than the limit of {most:,} bytes.")
-    return decode(content, str(path))
+    return decode(content, str(path), NO_REDIRECTING)
 
 
 def read_toml(text: str, what: str) -> dict[str, Any]:
     """Parse TOML, also with a phone's curly quotes, odd spaces and capitals in its keys."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     punctuation = _TOML_PIECE.sub(lambda _: "", text)  # With a function, other threads can run between the pieces.
     if any(line.count(".") >= _DEEPEST_KEY for line in punctuation.split("\n")):
         raise Unreadable(f"{what} is not valid TOML: a key has over {_DEEPEST_KEY} parts, or text lacks its quotes.")
@@ -70,7 +73,14 @@ def read_toml(text: str, what: str) -> dict[str, Any]:
         return document
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise Unreadable(f"{what} is not valid TOML: {cause}.") from None
+        raise Unreadable(joined(f"{what} is not valid TOML: {cause}.", _line_at(str(cause), text))) from None
+
+
+def _line_at(fault: str, text: str) -> str:
+    """Quote the line that one of tomllib's messages names."""
+    place = re.search(r"\(at line (\d+), column \d+\)\Z", fault)
+    line = clipped(text.split("\n")[int(place[1]) - 1].replace("\0", "").strip()) if place else ""
+    return line and f"That line reads: {line}"
 
 
 def _holds_nul(value: object) -> bool:

@@ -124,7 +124,10 @@ def find(typed: str, names: Iterable[str], what: str) -> str:
 
 def find_whole(typed: str, names: Iterable[str], what: str) -> str:
     """Find a name that decides who gets a secret. It must be whole, or a whole word of just one name."""
-    wanted, known = fold(typed), {spelling(name): name for name in names}.values()
+    spelled = {spelling(name): name for name in names}
+    if exact := spelled.get(spelling(typed)):
+        return exact
+    wanted, known = fold(typed), spelled.values()
     within = called(typed, known) or [name for name in known if wanted and f" {wanted} " in f" {fold(name)} "]
     if len(within) == 1:
         return within[0]

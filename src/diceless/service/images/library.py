@@ -20,7 +20,7 @@ from diceless.store.images import files
 from diceless.store.people import trials
 
 NO_IMAGE = "There is no such picture, or it is not yours to see. If you play in chat, “web” signs a browser in."
-_GAVE_UP = "That picture took too much time or memory to read. Make it smaller, or save it as a JPEG."
+_GAVE_UP = "That picture is damaged, or took too much time or memory to read. Save it again, as a smaller JPEG."
 _DECODERS = 2
 
 

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 from sqlalchemy import Connection
 
 from diceless.kit.errors import Unreadable
+from diceless.kit.text.files import NO_REDIRECTING
 from diceless.store.games.campaigns import Import
 from diceless.table.table import Table
 
@@ -27,7 +28,9 @@ class Section(NamedTuple, Generic[T]):
 
 
 def damaged(cause: str) -> Unreadable:
-    return Unreadable(f"That export is damaged: {cause}. Nothing was imported. Export the table again.")
+    return Unreadable(
+        f"That export is damaged: {cause}. Nothing was imported. Export the table again. {NO_REDIRECTING}"
+    )
 
 
 def in_batches(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:

@@ -36,7 +36,7 @@ from diceless.fronts.web.server.site import BURST_SECONDS, OPEN_HOUSE, Site, Too
 from diceless.kit import limits
 from diceless.kit.errors import DicelessError, Refused, Unreadable
 from diceless.kit.people import Role
-from diceless.kit.text.files import decode
+from diceless.kit.text.files import NO_REDIRECTING, decode
 from diceless.kit.text.names import clipped, fold
 from diceless.service.accounts.access import Key, Member
 from diceless.service.accounts.notices import Notices
@@ -227,7 +227,7 @@ def _pack(file: UploadFile | None, form: dict[str, str], game: str) -> str | Non
         raise Refused(
             f"“{clipped(file.filename)}” is larger than the limit of {_MOST_PACK} for a pack. Choose a smaller file."
         )
-    if not (text := decode(content, "That pack")).strip():
+    if not (text := decode(content, "That pack", NO_REDIRECTING)).strip():
         raise Refused(f"The pack “{clipped(file.filename)}” is empty. Choose another file.")
     return text
 

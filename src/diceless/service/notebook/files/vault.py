@@ -20,7 +20,7 @@ Pictures = Callable[[str], str | None]
 """From a picture's path in the archive to the name under which it is stored; None if it cannot be."""
 
 _PAGE = re.compile(r"\.(?:md|markdown)\Z", re.I)
-_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|hei[cf]|avif)\Z", re.I)
+_PICTURE = re.compile(r"\.(?:jpe?g|jfif|png|webp|gif|hei[cf]|avif)\Z", re.I)
 _CODE = r"(?P<code>^ {0,3}(?P<fence>```|~~~)(?s:.*?)(?:\n {0,3}(?P=fence)|\Z)|`[^`\n]{1,500}`)"
 _COMMENT = re.compile(_CODE + r"|%%(?P<comment>(?s:.*?))(?:%%|\Z)", re.M)
 _REFERENCE = re.compile(

@@ -3,7 +3,7 @@
 import { address } from "../server.js";
 import { pane, say } from "./pane.js";
 
-const WANTED = /\.(md|png|jpe?g|gif|webp|hei[cf]|avif)$/i;
+const WANTED = /\.(md|markdown|png|jpe?g|jfif|gif|webp|hei[cf]|avif)$/i;
 const LOST = "The connection was lost, so the import may not have finished. It is safe to import the same files again.";
 
 function folderBody(files) {
