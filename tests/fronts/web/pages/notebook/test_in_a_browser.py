@@ -291,3 +291,17 @@ def test_the_screens(look, check, table, sit):  # noqa: F811
     text_box(gm).press("Control+End")
     gm.page.keyboard.type(" at [[")
     screen("editor", "#page-names")
+
+
+def test_the_page_folds_what_is_typed_as_the_server_does(table, sit):
+    t = table("karma")
+    t.play(f"gm> write Valley: {upload(t, 'gm')[1]}\ngm> write Þórsmörk: A wood.")
+    gm = sit(t, "gm")
+    open_tab(gm)
+    press(gm, "Valley")
+    from_menu(gm, "Put pins on the map")
+    pane_of(gm).get_by_label("The new pin").press("Enter")
+    gm.page.keyboard.type("thorsmork")
+    press(gm, "Pin it here")
+    expect(pane_of(gm).get_by_text("“thorsmork” is on the map.", exact=True)).to_be_visible()
+    assert t.play("gm> read thorsmork").data["text"] == "A wood."
