@@ -25,6 +25,7 @@ ann> whisper bo: Keep him talking.
 bo> say quote 3: Évidemment.
 bo> edit: Of course.
 ann> zone Lisbon
+gm> zone UTC+5:30
 gm> deadline: 2 days
 gm> award Tomas: a good line
 gm> undo

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
@@ -11,6 +10,7 @@ from diceless.kit.people import PUBLIC
 from diceless.kit.text.direction import isolated
 from diceless.kit.text.names import listed
 from diceless.kit.text.sanitising import printable
+from diceless.kit.text.zones import tzinfo_of
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 
@@ -24,7 +24,7 @@ class Chapter(Struct, frozen=True):
 
 class Story:
     def __init__(self, view: View) -> None:
-        self._feed, self._zone = view.feed, ZoneInfo(view.zone or "UTC")
+        self._feed, self._zone = view.feed, tzinfo_of(view.zone or "UTC")
         self.title, self.image = view.name, view.image
         self._gm_title = view.game.gm_title
         self.subtitle = f"A game of {view.game.title}"

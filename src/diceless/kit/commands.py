@@ -78,6 +78,8 @@ class Place(Struct, frozen=True, kw_only=True):
     """The value is prose, not a name."""
     pictures: bool | Literal["one"] = False
     """The prose is shown as Markdown, so its form offers to add pictures. With "one", it is a single picture."""
+    dated: bool = False
+    """The value may be a date and time, so its form has pickers for those."""
     needed: bool = False
     """The field is optional in the command, but required in the form of an offer that asks for it."""
     early: bool = False

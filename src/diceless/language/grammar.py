@@ -14,7 +14,7 @@ from diceless.kit.text.sanitising import with_plain_breaks
 from diceless.language.spelling import placeholder, usage
 from diceless.language.tokens import field_spans, items, shape_of, split
 
-_NUMBER = re.compile(rf"[-+]?[0-9]{{1,{limits.DIGITS}}}")
+_NUMBER = re.compile(rf"[-+]?\d{{1,{limits.DIGITS}}}")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -78,6 +78,8 @@ def _check_text(text: str, longest: int = limits.COMMAND) -> None:
 def _read(command: type[Command[Any]], head: str, text: str | None) -> dict[str, Any]:
     shape = shape_of(command)
     values = {}
+    if text and shape.text is None and head[-1:].isdecimal() and text[0].isdecimal():
+        head, text = f"{head}:{text}", None  # The colon is part of a number, as in “zone UTC+5:30”.
     if found := field_spans(shape, head)[0]:
         for field in fields_of(command):
             if field.name in found:

@@ -17,6 +17,9 @@ _VERB = re.compile(r"[\s\ufeff\u200b]*[!/]?([^\s#]*)")
 _WORD = re.compile(f"{_QUOTED}|[/#]|[^\\s/#{QUOTES}]+")
 _ITEM = re.compile(f"(?:{_QUOTED}|[^,，\\n])+")
 
+Spans = dict[str, tuple[int, int]]
+"""Where each field's value starts and ends, by the field's name."""
+
 
 class Shape(Struct, frozen=True):
     """A command's fields, arranged for reading a line."""
@@ -74,9 +77,9 @@ def last_item(line: str, start: int, separator: str) -> int:
     return max((mark.end() for mark in marks if mark[0] == separator), default=start)
 
 
-def field_spans(shape: Shape, head: str) -> tuple[dict[str, tuple[int, int]], Field | None]:
+def field_spans(shape: Shape, head: str) -> tuple[Spans, Field | None]:
     """Give the start and end of each field's value in `head`, and the field that one more word would belong to."""
-    found: dict[str, tuple[int, int]] = {}
+    found: Spans = {}
     subjects = list(shape.subjects)
     current: Field | None = None
     for word in _WORD.finditer(head):
@@ -95,11 +98,49 @@ def field_spans(shape: Shape, head: str) -> tuple[dict[str, tuple[int, int]], Fi
         if current is None:
             if not subjects:
                 raise Refused(_stray(shape, word[0]))
-            current = subjects.pop(0)
+            # A number and its unit may come in either order.
+            named = (each for each in subjects if subjects[0].kind == "number" and fold(word[0]) in each.words)
+            subjects.remove(current := next(named, subjects[0]))
         found[current.name] = (found.get(current.name, word.span())[0], word.end())
         if _is_one_word(shape, current):
             current = None
+    if late := _late_subjects(shape, head, found, subjects):
+        found |= late
+        subjects = [each for each in subjects if each.name not in late]
+        current = None if current and current.name in late else current
     return found, current or (subjects[0] if subjects else None)
+
+
+def _late_subjects(shape: Shape, head: str, found: Spans, missing: list[Field]) -> Spans:
+    """Find required subjects at the end of a keyword's value, as in “challenge as Mara lower”.
+
+    Give their spans, and what is left of that value's.
+    """
+    required = [each for each in missing if each.required]
+    ways = []
+    for field in shape.markers.values() if required else ():
+        if field.name not in found or not field.keyword:
+            continue
+        words = list(_WORD.finditer(head, *found[field.name]))
+        for wanted in (missing, required):
+            kept, last = words[: -len(wanted)], words[-len(wanted) :]
+            if not kept or (field.kind == "list" and kept[-1][0].endswith(",")):
+                continue
+            if all(_stands_out(subject, word[0]) for subject, word in zip(wanted, last, strict=True)):
+                spans = {subject.name: word.span() for subject, word in zip(wanted, last, strict=True)}
+                ways.append(spans | {field.name: (kept[0].start(), kept[-1].end())})
+                break
+    if len(ways) > 1:
+        raise Refused(f"The {required[0].name} could be in two places. Put it straight after the verb.")
+    return ways[0] if ways else {}
+
+
+def _stands_out(subject: Field, word: str) -> bool:
+    """Does a word stand out as this subject? A name does only in quotes, since it could be part of the one before."""
+    if word[0] in QUOTES:
+        return subject.kind in ("text", "list")
+    bare = fold(word).rstrip(",.")
+    return bare.lstrip("+-").isdecimal() if subject.kind == "number" else bare in subject.words
 
 
 def _is_one_word(shape: Shape, field: Field) -> bool:

@@ -208,10 +208,10 @@ class Service:
         return self.view_of(self.cached(table, fresh), seat)
 
     def view_of(self, cached: CachedTable, seat: int) -> View:
-        return View(cached, seat, lambda: self.view_of(self.cache.with_more_history(cached), seat))
+        return View(cached, seat, self.clock, lambda: self.view_of(self.cache.with_more_history(cached), seat))
 
     def view_as(self, table: str, gm: int, seat: int) -> ViewAs:
-        return ViewAs(self.cached(table), gm, seat)
+        return ViewAs(self.cached(table), gm, seat, self.clock)
 
     def cached(self, table: str, fresh: bool = True) -> CachedTable:
         """Give the cached table. It holds every secret, so only the service's own modules may use it."""

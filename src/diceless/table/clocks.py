@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from diceless.kit.context import Context
 from diceless.kit.display import Prompt
+from diceless.kit.text.zones import shown, tzinfo_of
 from diceless.table.prompts import awaited
 from diceless.table.setup import ClocksRestarted, ClocksSet, ClocksStopped, SetupEvent, TurnClock
 from diceless.table.table import Table
@@ -67,5 +67,5 @@ def due_text(table: Table, ctx: Context, prompt: Prompt) -> str:
     if wait.stopped is not None and not wait.expired:
         return "the clock is stopped"
     zone = table.setup.zones.get(ctx.me.id, "UTC")
-    due = datetime.fromtimestamp(wait.due, ZoneInfo(zone))
-    return f"{'was due' if wait.expired else 'due'} {due:%H:%M} on {due.day} {due:%B}, {zone} time"
+    due = datetime.fromtimestamp(wait.due, tzinfo_of(zone))
+    return f"{'was due' if wait.expired else 'due'} {due:%H:%M} on {due.day} {due:%B}, {shown(zone)} time"

@@ -14,6 +14,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character, Seat
+from diceless.kit.text.zones import shown as shown_zone
 from diceless.language.completion import Completion, complete
 from diceless.language.spelling import spell
 from diceless.service.adventures.preparing import SceneInfo, ready_names, scene_infos
@@ -44,9 +45,11 @@ _STAND_IN = -1
 
 
 class View:
-    def __init__(self, cached: CachedTable, seat: int, further: Callable[[], "View"] | None = None) -> None:
-        """`further` gives the view again with more of the table's history, which the preview of an undo may need."""
-        table, self._further = cached.table, further
+    def __init__(
+        self, cached: CachedTable, seat: int, clock: Callable[[], float], further: Callable[[], "View"] | None = None
+    ) -> None:
+        """Previews alone use `clock`, and `further`, which gives the view again with more history for an undo."""
+        table, self._clock, self._further = cached.table, clock, further
         self.me = seat_at(table, seat)
         self._ctx = table.context(self.me)
         self._service_state = service_state(cached, seat)
@@ -60,7 +63,7 @@ class View:
         self.gm = table.gm
         self.rules: Mapping[str, str] = table.undoable.rules
         self.paused, self.archived, self.sample = table.setup.paused, table.setup.archived, table.setup.sample
-        self.zone = table.setup.zones.get(seat)
+        self.zone = shown_zone(zone) if (zone := table.setup.zones.get(seat)) else None
         self.stamp: object = (table.past and table.past.seq, table.setup, table.undoable)
         """Two views of a seat with equal stamps differ only in their feeds. Compare it, and never show it."""
 
@@ -272,7 +275,8 @@ class View:
             return ""
         if needs_older_history(self._table, self._ctx, command):
             return self._further().preview(typed) if self._further else ""
-        return command.preview(state_for(type(command), self._service_state, self._ctx), self._ctx)
+        state = state_for(type(command), self._service_state, self._ctx)
+        return command.preview(state, replace(self._ctx, now=self._clock()))
 
     def spell(self, offer: Offer) -> str:
         """Write an offer as it would be typed, with placeholders for what is left to fill in."""
@@ -299,8 +303,8 @@ class View:
 class ViewAs(View):
     """A player's page as the GM may see it. It holds only what both may know: no whisper, note or sealed choice."""
 
-    def __init__(self, cached: CachedTable, gm: int, seat: int) -> None:
-        super().__init__(cached, gm)
+    def __init__(self, cached: CachedTable, gm: int, seat: int, clock: Callable[[], float]) -> None:
+        super().__init__(cached, gm, clock)
         if not self._ctx.is_gm:
             raise Refused("Only the GM can view the table as someone else.")
         self._their_feed = service_state(cached, seat).feed

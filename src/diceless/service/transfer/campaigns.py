@@ -5,7 +5,6 @@ from contextlib import suppress
 from itertools import groupby
 from operator import attrgetter
 from typing import Annotated, Any
-from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct
@@ -17,6 +16,7 @@ from diceless.kit.events import Kind
 from diceless.kit.game import Game
 from diceless.kit.people import ONLOOKER, PUBLIC
 from diceless.kit.text.names import clipped
+from diceless.kit.text.zones import tzinfo_of
 from diceless.kit.words import PER_RECORD, Citation, Words
 from diceless.service.cache.serialization import dump, dump_snapshot, record_decoder
 from diceless.service.company.sections import REACTIONS_SECTION
@@ -274,7 +274,7 @@ def _check_playable(table: Table) -> None:
     try:
         scheduler.due(table)
         for zone in setup.zones.values():
-            ZoneInfo(zone)
+            tzinfo_of(zone)
         for seat in (ONLOOKER, *table.context(table.gm).present()):
             ctx = table.context(seat)
             prompts_for(table, ctx)

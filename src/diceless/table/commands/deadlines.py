@@ -1,39 +1,22 @@
 """Deadlines: how long each awaited seat has, and the time zone in which each seat reads that."""
 
-import re
-from datetime import datetime
-from functools import cache
+from datetime import UTC, datetime
 from typing import Annotated
-from zoneinfo import ZoneInfo, available_timezones
 
 from diceless.kit.commands import Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Message
-from diceless.kit.text.names import clipped, counted, find, fold
+from diceless.kit.text import times, zones
+from diceless.kit.text.names import clipped, fold
 from diceless.table.clocks import changed_to, running
 from diceless.table.deciding import TableCommand
 from diceless.table.prompts import awaited
 from diceless.table.setup import TimeLimitSet, TurnClock, ZoneSet
 from diceless.table.table import Table
 
-_UNITS = {"minute": 60, "hour": 3600, "day": 86400, "week": 604800}
-_SPAN = re.compile(r"(\d{1,4}) ?(minute|hour|day|week)s?", re.ASCII)
-_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[ t](\d\d?:\d\d)(?: (?:in )?(.+))?", re.ASCII)
 _YEAR = 366 * 86400
-
-
-@cache
-def _zones() -> list[str]:
-    return sorted(available_timezones() - {"localtime"})
-
-
-def _zone(typed: str) -> str:
-    """Find a zone by its full name or by its city."""
-    cities = {zone.rpartition("/")[2]: zone for zone in _zones()} | {"UTC": "UTC"}
-    names = {zone: zone for zone in _zones()} if "/" in typed else cities
-    return names[find(typed.replace(" ", "_"), names, "time zone")]
 
 
 class Zone(TableCommand, frozen=True, kw_only=True, tag="zone"):
@@ -41,13 +24,27 @@ class Zone(TableCommand, frozen=True, kw_only=True, tag="zone"):
 
     label = "Time zone"
     role = "anyone"
-    examples = ("zone Asia/Kolkata", "zone Lisbon")
-    name: Annotated[str, Subject(help="A zone or its city", shown="ZONE", choices=lambda *_: _zones(), open=True)]
+    examples = ("zone Asia/Kolkata", "zone Lisbon", "zone UTC+2")
+    name: Annotated[
+        str,
+        Subject(
+            help="A city, a country or an offset such as UTC+2",
+            shown="ZONE",
+            choices=lambda *_: zones.usual_zones(),
+            open=True,
+        ),
+    ]
+
+    def preview(self, state: Table, ctx: Context) -> str:
+        if not self.name:
+            return ""
+        return f"It is now {times.moment_text(datetime.fromtimestamp(ctx.now, UTC), zones.read_zone(self.name))}."
 
     def decide(self, state: Table, ctx: Context) -> Decision:
-        zone = _zone(self.name)
+        zone = zones.read_zone(self.name)
         yield ZoneSet(ctx.me.id, zone)
-        yield Reply(f"You now read deadlines in {zone} time.", {"zone": zone})
+        advice = " An offset ignores daylight saving, which a city follows." * zone.startswith(("UTC+", "UTC-"))
+        yield Reply(f"You now read deadlines in {zone} time.{advice}", {"zone": zone})
 
 
 def _deadlines(table: Table, ctx: Context) -> list[str]:
@@ -59,12 +56,8 @@ def _present(table: Table, ctx: Context) -> str:
     limit = table.setup.time_limit
     for clock in running(table).values():
         if clock.due and not clock.expired and round(clock.due - clock.since) != limit:
-            zone = table.setup.zones.get(ctx.me.id, "UTC")
-            return f"{datetime.fromtimestamp(clock.due, ZoneInfo(zone)):%Y-%m-%d %H:%M} {zone}"
-    if limit is None:
-        return "off"
-    unit = next(unit for unit in reversed(_UNITS) if limit % _UNITS[unit] == 0)
-    return f"{limit // _UNITS[unit]} {unit}{'s' * (limit != _UNITS[unit])}"
+            return times.as_typed(clock.due, table.setup.zones.get(ctx.me.id, "UTC"))
+    return "off" if limit is None else times.span_text(limit)
 
 
 class Deadline(TableCommand, frozen=True, kw_only=True, tag="deadline"):
@@ -75,48 +68,62 @@ class Deadline(TableCommand, frozen=True, kw_only=True, tag="deadline"):
     """
 
     role = "gm"
-    examples = ("deadline: 2 days", "deadline: 2027-07-10 20:00 Europe/Lisbon", "deadline: off")
+    examples = (
+        "deadline: 2 days",
+        "deadline: Friday 8pm Lisbon",
+        "deadline: 2027-07-10 20:00 Europe/Lisbon",
+        "deadline: off",
+    )
     when: Annotated[
-        str, Text(help="“2 days”, “2027-07-10 20:00 Lisbon” or “off”", long=False, choices=_deadlines, open=True)
+        str, Text(help="“2 days”, “Friday 8pm” or “off”", long=False, choices=_deadlines, open=True, dated=True)
     ]
 
+    def preview(self, state: Table, ctx: Context) -> str:
+        if not self.when:
+            return ""
+        if self._is_off():
+            return "There will be no deadlines."
+        if span := self._span():
+            return f"Every turn from now on has {times.span_text(span)}."
+        return self._moment(state, ctx)[1]
+
     def decide(self, state: Table, ctx: Context) -> Decision:
-        when = fold(self.when)
-        if when in ("off", "none"):
+        if self._is_off():
             yield TimeLimitSet(None)
             yield Message(EVERYONE, "There are no deadlines now.")
-        elif (span := _SPAN.fullmatch(when)) and 0 < int(span[1]) * _UNITS[span[2]] <= _YEAR:
-            yield TimeLimitSet(int(span[1]) * _UNITS[span[2]])
-            yield Message(EVERYONE, f"Whoever is awaited now has {counted(int(span[1]), span[2])} to act.")
-        elif moment := _MOMENT.fullmatch(when):
-            yield from _set_moment(state, ctx, _read_moment(moment, state.setup.zones.get(ctx.me.id)))
+        elif span := self._span():
+            yield TimeLimitSet(span)
+            yield Message(EVERYONE, f"Whoever is awaited now has {times.span_text(span)} to act.")
         else:
+            due, understood = self._moment(state, ctx)
+            prompts = awaited(state)
+            yield from changed_to(state, {prompt.key: TurnClock(prompt.seat, ctx.now, due) for prompt in prompts})
+            for scene in sorted({prompt.scene for prompt in prompts}):
+                yield Message(Audience(scene=scene), "The GM sets a deadline for those awaited.")
+            yield Reply(understood, {"due": due})
+
+    def _is_off(self) -> bool:
+        return fold(self.when) in ("off", "none")
+
+    def _span(self) -> int | None:
+        span = times.read_span(self.when)
+        if span is not None and not 0 < span <= _YEAR:
+            raise Refused("A turn can have from a minute to a year.")
+        return span
+
+    def _moment(self, table: Table, ctx: Context) -> tuple[float, str]:
+        """Give the moment, and a sentence that says how it was understood."""
+        own = table.setup.zones.get(ctx.me.id)
+        if not (read := times.read_moment(self.when, ctx.now, own)):
             raise Refused(
-                f"“{clipped(self.when)}” is not a deadline. Give a span of up to a year, such as “2 days”, "
-                "a moment such as “2027-07-10 20:00 Europe/Lisbon”, or “off”."
+                f"“{clipped(self.when)}” is not a deadline. Give a span in minutes, hours, days or weeks, "
+                "a moment such as “Friday 8pm” or “10 July 20:00 Lisbon”, or “off”."
             )
-
-
-def _read_moment(moment: re.Match[str], own_zone: str | None) -> float:
-    if not (zone := _zone(moment[3]) if moment[3] else own_zone):
-        raise Refused(
-            "Say in which time zone, as in “2027-07-10 20:00 Europe/Lisbon”.", typed="Or set yours with “zone”."
-        )
-    try:
-        local = datetime.strptime(f"{moment[1]} {moment[2]}", "%Y-%m-%d %H:%M").replace(tzinfo=ZoneInfo(zone))
-    except ValueError:
-        raise Refused(f"There is no {moment[1]} {moment[2]}. Write it as year-month-day hour:minute.") from None
-    if local.utcoffset() != local.replace(fold=1).utcoffset():
-        raise Refused(f"The clocks change at that time in {zone}, so it is ambiguous. Choose an hour later.")
-    return local.timestamp()
-
-
-def _set_moment(table: Table, ctx: Context, due: float) -> Decision:
-    if not ctx.now < due <= ctx.now + _YEAR:
-        raise Refused("A deadline must lie ahead, by at most a year.")
-    prompts = awaited(table)
-    if not prompts or table.setup.paused:
-        raise Refused("Nobody is awaited just now. For every turn to come, give a span, such as “2 days”.")
-    yield from changed_to(table, {prompt.key: TurnClock(prompt.seat, ctx.now, due) for prompt in prompts})
-    for scene in sorted({prompt.scene for prompt in prompts}):
-        yield Message(Audience(scene=scene), "The GM sets a deadline for those awaited.")
+        at, zone = read
+        due, said = at.timestamp(), times.moment_text(at, zone)
+        if not ctx.now < due <= ctx.now + _YEAR:
+            raise Refused(f"{said}, {'has passed' if due <= ctx.now else 'is over a year away'}.")
+        if not awaited(table) or table.setup.paused:
+            raise Refused("Nobody is awaited just now. For every turn to come, give a span, such as “2 days”.")
+        yours = f" For you that is {times.moment_text(at, own)}." if own and own != zone else ""
+        return due, f"Those awaited now have until {said}.{yours}"

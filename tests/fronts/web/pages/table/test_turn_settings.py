@@ -1,6 +1,7 @@
 """The forms for standing orders and deadlines start from what is set now."""
 
 import re
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -101,7 +102,7 @@ def test_the_deadline_starts_from_the_present_one(table, sit):
     t = table("balance", "ann> take Wren\ngm> deadline: 36 hours")
     gm = sit(t, "gm", **PHONE)
     gm.act("Deadline")
-    expect(gm.form.get_by_role("textbox")).to_have_value("36 hours")
+    expect(gm.form.locator("[name=when]")).to_have_value("36 hours")
     gm.click("1 week", gm.form)
     gm.send()
     assert t.table.setup.time_limit == 7 * 86400
@@ -112,3 +113,22 @@ def test_each_kind_of_deadline_is_shown_as_it_can_be_typed(when):
     t = Sitting("balance")
     t.play(f"ann> take Wren\ngm> zone Lisbon\ngm> deadline: 3 days\nann> conflict: cross\ngm> deadline: {when}")
     assert [each.values for each in editables(t.view("gm"), "deadline", {})] == [{"when": when}]
+
+
+def test_a_deadline_is_picked_in_the_browsers_zone(table, sit):
+    t = table("balance", "ann> take Wren\ngm> conflict: cross")
+    day = date.today() + timedelta(days=9)
+    gm = sit(t, "gm", **PHONE, timezone_id="Etc/GMT+2")
+    gm.act("Deadline")
+    expect(gm.form).to_contain_text("UTC-2 time")
+    gm.form.get_by_label("Day", exact=True).fill(str(day))
+    expect(gm.form.locator("output")).to_contain_text(f"23:59 on {day:%A} {day.day}")
+    gm.form.get_by_label("Time", exact=True).fill("20:00")
+    assert gm.faults() == []
+    gm.send()
+    expect(gm.reply).to_contain_text(f"20:00 on {day:%A} {day.day}")
+    assert f"22:00 on {day.day} {day:%B}, UTC time" in t.play("ann> waiting").reply
+    gm.act("Deadline")
+    expect(gm.form.get_by_label("Day", exact=True)).to_have_value(str(day))
+    gm.click("2 days", gm.form)
+    expect(gm.form.get_by_label("Time", exact=True)).to_have_value("")

@@ -102,7 +102,9 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 if (!table.zone) {
-  const name = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  // In a name such as Etc/GMT+2 the sign is reversed, so the server refuses it as unclear.
+  const { timeZone = "UTC" } = Intl.DateTimeFormat().resolvedOptions();
+  const name = timeZone.replace("Etc/GMT+", "UTC-").replace("Etc/GMT-", "UTC+");
   await request(address("/do"), { verb: "zone", values: { name } }).catch(() => {});
 }
 connect();

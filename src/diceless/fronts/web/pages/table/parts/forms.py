@@ -45,6 +45,8 @@ class Control:
     present: bool
     """The value is what the field holds now, so there is no leaving it unset."""
     pictures: bool | str = False
+    zone: str = ""
+    """The seat's time zone, in which a picked date is read."""
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ def form_for(view: View, asked: FormRequest) -> Form:
         secret = [each for each in hidden if each in choices]
         value = asked.chosen.get(field.name, starts.get(field.name, ""))
         pictures = not is_plain(verb_of(command), fixed) and field.place.pictures
-        control = Control(field, choices, value, secret, present.get(field.name, "") != "", pictures)
+        control = Control(field, choices, value, secret, present.get(field.name, "") != "", pictures, view.zone or "")
         wanted = field.name in asked.ask or (
             asked.bare and (field.keyword not in _SELDOM_NEEDED or field.name in present)
         )

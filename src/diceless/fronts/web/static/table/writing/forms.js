@@ -7,6 +7,7 @@ import { $, address, request, stored } from "../server.js";
 import { standHere } from "../story/threads.js";
 import { storeDraft, draftNames, tabDraft } from "./drafts.js";
 import { changed, controls, read, write } from "./fields.js";
+import { copyPicked, showPicked } from "./pickers.js";
 import { named, preview, review, settled, showReaders } from "./readers.js";
 
 const WRITTEN = "textarea, input:not([type])";
@@ -64,6 +65,7 @@ function markFills() {
   for (const fill of holder.querySelectorAll("[data-fill]")) {
     fill.ariaPressed = $("input", fill.closest(".field")).value === fill.dataset.fill;
   }
+  showPicked(holder);
 }
 
 function showAudience() {
@@ -247,6 +249,7 @@ holder.addEventListener("input", async ({ target }) => {
     await draw({ ...open.offer, picks: JSON.parse(target.value || "{}") });
     return $('input[name="~which"]:checked, select[name="~which"]', holder)?.focus();
   }
+  copyPicked(target);
   record(target);
   markFills();
   if ($(".drafted button", holder).textContent !== "Start again") $(".drafted", holder).hidden = true;
