@@ -132,7 +132,7 @@ def typing(phone, times):
     for _ in range(times):
         button = phone.person.control("Open a conflict", phone.person.card)
         phone.press(f"Opening a form, with {ENTRIES:,} entries", button, "#form form")
-        phone.person.click("Close the form")
+        phone.person.click("Close the form", phone.person.form)
 
 
 def main():

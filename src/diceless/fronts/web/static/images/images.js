@@ -41,6 +41,18 @@ function mark(image) {
 for (const type of ["error", "load"]) document.addEventListener(type, ({ target }) => mark(target), true);
 document.querySelectorAll(".picture img").forEach(mark);
 
-const attachAll = () => document.querySelectorAll("textarea[data-pictures]").forEach(attach);
-new MutationObserver(attachAll).observe(document.body, { childList: true, subtree: true });
-attachAll();
+const BOXES = "textarea[data-pictures]";
+const boxes = new Set();
+
+/** Only what has been added is searched, since the whole page may be long. */
+function attachAll(added) {
+  for (const node of added) {
+    if (node instanceof Element) for (const box of node.matches(BOXES) ? [node] : node.querySelectorAll(BOXES)) boxes.add(box);
+  }
+  for (const box of boxes) {
+    if (box.isConnected) attach(box);
+    else boxes.delete(box);
+  }
+}
+new MutationObserver((changes) => attachAll(changes.flatMap(({ addedNodes }) => [...addedNodes]))).observe(document.body, { childList: true, subtree: true });
+attachAll([document.body]);

@@ -3,7 +3,7 @@
 import { speak } from "./notifications.js";
 import { showPane } from "./panes.js";
 import { parse } from "./patch.js";
-import { $, address, request, newKey } from "./server.js";
+import { $, address, request, newKey, outsideStory } from "./server.js";
 import { expect } from "./socket.js";
 import { standHere } from "./story/threads.js";
 
@@ -15,6 +15,7 @@ const verbsIn = (place) => [...place.querySelectorAll("[data-offer]")].map((each
 const awaited = () => [...document.querySelectorAll("#card .yours[data-key]")];
 
 function show(content, bad) {
+  if (!content && reply.hidden) return;
   reply.hidden = !content;
   reply.classList.toggle("bad", bad);
   $("div", reply).replaceChildren(content || "");
@@ -61,7 +62,7 @@ export async function sendDraft(command, words, draft, save) {
 
 /** Fills in the parts of the card or a form that are the reply to a command that only reads, such as the odds. */
 export async function fillIn() {
-  const box = $("[data-reads]:not(:has(*))");
+  const box = outsideStory("[data-reads]").find((each) => !each.firstElementChild);
   if (!box) return;
   box.append(parse('<p class="soft">Working it out…</p>'));
   const { verb, values } = JSON.parse(box.dataset.reads);

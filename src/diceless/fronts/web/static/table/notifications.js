@@ -1,5 +1,6 @@
 // Telling the player: in the tab's title, and to a screen reader.
 
+import { set } from "./patch.js";
 import { $ } from "./server.js";
 
 const title = document.title;
@@ -12,7 +13,7 @@ function showTitle() {
   if (!document.hidden) [missed, called] = [0, false];
   $(".panes").classList.toggle("alert", known.length > 0);
   const why = $("#card .paused") ? "Paused" : known.length ? "Your move" : called ? "For you" : "";
-  document.title = `${missed ? `(${missed}) ` : ""}${why ? `● ${why} · ` : ""}${title}`;
+  set(document, { title: `${missed ? `(${missed}) ` : ""}${why ? `● ${why} · ` : ""}${title}` });
 }
 
 export function speak(text) {

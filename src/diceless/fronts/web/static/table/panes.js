@@ -1,5 +1,7 @@
 // Which pane is in view, and how much room the card takes on a phone. "View as" uses this too.
 
+import { set } from "./patch.js";
+
 const tabs = [...document.querySelectorAll('[name="pane"]')];
 const tabOf = (name) => tabs.find((tab) => tab.value === name);
 const offered = (tab) => tab.offsetParent !== null;
@@ -39,11 +41,10 @@ function labelFold() {
   const cut = !dock.dataset.card && card.scrollHeight > card.clientHeight + 4;
   const why = card.querySelector(".paused") ? "Paused" : card.querySelector(".yours") ? "Your move" : "";
   const after = (words) => [why, words].filter(Boolean).join(": ");
-  fold.hidden = false;
-  fold.ariaExpanded = String(!folded && !cut);
-  fold.ariaLabel = folded ? after("Open the card") : cut ? "Show the whole card" : "Fold the card";
+  const ariaLabel = folded ? after("Open the card") : cut ? "Show the whole card" : "Fold the card";
+  set(fold, { hidden: false, ariaExpanded: String(!folded && !cut), ariaLabel });
   // A card that is cut short may have scrolled past its own heading.
-  fold.firstChild.textContent = folded ? after(card.querySelector(".prompt > p")?.textContent ?? "Open the card") : cut ? why || "More" : "";
+  set(fold.firstChild, { textContent: folded ? after(card.querySelector(".prompt > p")?.textContent ?? "Open the card") : cut ? why || "More" : "" });
   fold.classList.toggle("awaited", Boolean(why));
 }
 
@@ -75,6 +76,9 @@ new ResizeObserver(() => {
 
 const measuring = new ResizeObserver((changes) => {
   if (!dock.offsetParent) return; // Behind another pane all sizes are 0, and the card would jump on coming back.
-  for (const { target } of changes) requestAnimationFrame(() => dock.style.setProperty(`--${target.id}`, `${target.offsetHeight}px`));
+  for (const { target } of changes) {
+    const height = target.offsetHeight;
+    if (height || target.id === "threads") requestAnimationFrame(() => dock.style.setProperty(`--${target.id}`, `${height}px`));
+  }
 });
 for (const each of document.querySelectorAll("#threads, #composer")) measuring.observe(each);

@@ -15,6 +15,11 @@ export function attempt(step) {
   }
 }
 
+/** Sets only the properties that differ, since writing the same value again makes the browser restyle the element. */
+export function set(element, properties) {
+  for (const [name, value] of Object.entries(properties)) if (element[name] !== value) element[name] = value;
+}
+
 // A button that would now do something else is never the same button, so a press that has begun cannot land on it.
 const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.dataset?.fold ?? node.dataset?.offer ?? node.getAttribute?.("value")}`;
 

@@ -3,6 +3,20 @@
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const table = $("#middle").dataset;
 
+/** Finds elements without searching the story, which may be long. */
+export function outsideStory(selector) {
+  const found = [];
+  const search = (parent) => {
+    for (const part of parent.children) {
+      if (part.matches(selector)) found.push(part);
+      if (part.matches("main, #middle")) search(part);
+      else if (part.id !== "scroll") found.push(...part.querySelectorAll(selector));
+    }
+  };
+  search(document.body);
+  return found;
+}
+
 export function address(path, query = {}) {
   const url = new URL(table.url, location);
   url.pathname += path;

@@ -2,8 +2,8 @@
 // which folds are open. The modules in company/ share it, through `tell` and the events that it raises.
 
 import { announce } from "./notifications.js";
-import { attempt } from "./patch.js";
-import { $, address, table } from "./server.js";
+import { attempt, set } from "./patch.js";
+import { $, address, outsideStory, table } from "./server.js";
 import { receive } from "./story/story.js";
 import { redraw } from "./story/threads.js";
 import { readMarks } from "./story/unread.js";
@@ -18,7 +18,7 @@ let attended = true;
 let failures = 0;
 let unfolded = "[]"; // The open folds that the server knows of. It draws what is in those alone.
 
-const openFolds = () => JSON.stringify([...document.querySelectorAll("[data-fold][open]")].map((each) => each.dataset.fold).slice(-100));
+const openFolds = () => JSON.stringify(outsideStory("[data-fold][open]").map((each) => each.dataset.fold).slice(-100));
 
 function sendFolds() {
   if (unfolded !== openFolds() && socket?.readyState === WebSocket.OPEN) socket.send((unfolded = openFolds()));
@@ -56,11 +56,11 @@ export function connect() {
     const message = JSON.parse(data);
     if (message.company) return raise("company", message.company);
     failures = 0;
-    $("#offline").hidden = true;
+    set($("#offline"), { hidden: true });
     applyUpdate(message);
     if (first) raise("connected", message.last);
     first = false;
-    table.live = "yes";
+    set(table, { live: "yes" });
   };
   socket.onclose = ({ code }) => {
     delete table.live;

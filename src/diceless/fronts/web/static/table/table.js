@@ -68,7 +68,6 @@ addEventListener(
 document.addEventListener("click", async (event) => {
   const { target } = event;
   const [button, link] = [target.closest("[data-offer]"), target.closest("[data-dialog]")];
-  for (const open of document.querySelectorAll(".entry-menu[open]")) open.open = open.contains(target);
   if (target === dialog) dialog.close();
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();

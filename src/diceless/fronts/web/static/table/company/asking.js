@@ -1,6 +1,7 @@
 // The GM's Ask switch, and the choice of whom. A draft's `asks` is absent while the switch is off, and lists the
 // chosen players while it is on. With none chosen, everyone is asked.
 
+import { set } from "../patch.js";
 import { $ } from "../server.js";
 
 const row = $("#asking");
@@ -16,10 +17,9 @@ export function showAsking(draft, isStory, change) {
   const [toggle, players] = [$("#ask"), playersIn(draft.place.thread)];
   draft.asks = players.length ? draft.asks?.filter((name) => players.includes(name)) : undefined;
   const { asks } = draft;
-  row.hidden = !(isStory && asks);
+  set(row, { hidden: !(isStory && asks) });
   if (!toggle) return;
-  toggle.hidden = !(isStory && players.length);
-  toggle.ariaChecked = Boolean(asks);
+  set(toggle, { hidden: !(isStory && players.length), ariaChecked: String(Boolean(asks)) });
   toggle.onclick = () => change({ asks: asks ? undefined : [] });
   if (row.hidden) return;
 

@@ -1,6 +1,7 @@
 // Who is here, who is typing, and when each was last seen.
 
 import { phone } from "../panes.js";
+import { set } from "../patch.js";
 import { $, address, request, table } from "../server.js";
 import { setAttended, tell } from "../socket.js";
 
@@ -53,18 +54,14 @@ function sentence() {
   return seats.length ? [who, ` ${seats.length > 1 ? "are" : "is"} ${doing}${where}${typing.size ? "…" : ""}`] : ["", ""];
 }
 
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
-
 function show() {
-  sentence().forEach((text, at) => setText(line.children[at], text));
+  sentence().forEach((text, at) => set(line.children[at], { textContent: text }));
   for (const each of $("#side").querySelectorAll("[data-seat]")) {
     const seat = Number(each.dataset.seat);
     const [isHere, status] = [Boolean(here?.includes(seat)), $(".presence", each)];
     each.toggleAttribute("data-here", isHere);
     const known = here && seen[seat] && each.dataset.seat !== table.seat;
-    if (status) setText(status, isHere ? "here" : known ? `seen ${ago(seen[seat])}` : "");
+    if (status) set(status, { textContent: isHere ? "here" : known ? `seen ${ago(seen[seat])}` : "" });
   }
 }
 

@@ -3,8 +3,9 @@
 
 import { showTimes } from "../../page.js";
 import { showPane } from "../panes.js";
-import { parse } from "../patch.js";
+import { parse, set } from "../patch.js";
 import { $, address, request, table } from "../server.js";
+import { drawNearby } from "./distant.js";
 import { countedIn, isRunning, isShown, shownThread } from "./threads.js";
 import { WHISPERS, arrived, countUnread, firstUnread, markAllRead, markRead } from "./unread.js";
 
@@ -12,6 +13,8 @@ const PAGE = 60;
 const MOST = 400;
 const MOST_UNSEEN = 2000; // While the reader is elsewhere, the story grows to this many, and the rest wait behind Later.
 const ABOVE = 60; // Pixels left above an entry that the story is scrolled to.
+const ROOM_TO_CATCH_UP = 96; // Pixels. A shorter story has room only for "Go to the newest".
+const NUMBERS = new Intl.NumberFormat("en");
 const [list, scroll, filters] = [$("#story"), $("#scroll"), $(".filters")];
 const shown = () => [...list.children].filter((entry) => entry !== divider);
 const seq = (entry) => Number(entry?.dataset.seq ?? 0);
@@ -33,6 +36,7 @@ let missed = 0; // The first entry that came while the story was out of view. Sc
 let following = true; // The story scrolls to each new entry.
 let lastTop = 0;
 let revisions = 0;
+let menu; // The entry's menu that was opened last.
 let drawnWith = replyInputs();
 
 function entriesOf(html) {
@@ -41,15 +45,16 @@ function entriesOf(html) {
   return [...entries.children];
 }
 
-/** Gives the first entry at or after a place. It looks from the end, which is where that usually is. */
+/** Gives the first entry at or after a place. */
 function entryFrom(place) {
-  let found;
-  for (let entry = list.lastElementChild; entry; entry = entry.previousElementSibling) {
-    if (entry === divider) continue;
-    if (seq(entry) < place) break;
-    found = entry;
+  const at = (index) => (list.children[index] === divider ? divider.nextElementSibling : list.children[index]);
+  let [low, high] = [0, list.children.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (at(middle) && seq(at(middle)) < place) low = middle + 1;
+    else high = middle;
   }
-  return found;
+  return at(low);
 }
 
 const entryAt = (place) => [entryFrom(place)].find((entry) => entry && seq(entry) === place);
@@ -69,6 +74,7 @@ async function read(query) {
 }
 
 function keepNewest() {
+  if (list.children.length <= MOST) return;
   for (const entry of shown().slice(0, -MOST)) {
     start = seq(entry);
     entry.remove();
@@ -77,7 +83,7 @@ function keepNewest() {
 
 /** Scrolls, without counting what is passed over as read. */
 function jump(top) {
-  scroll.scrollTop = top;
+  if (scroll.scrollTop !== top) scroll.scrollTop = top; // Setting it ends a flick on an iPhone.
   lastTop = scroll.scrollTop;
 }
 
@@ -88,7 +94,7 @@ function stopAt(entry) {
 
 /** Marks the entries whose ends are in view, or have just been scrolled past, and offers a way back to any above. */
 function trackReading(from = scroll.scrollTop) {
-  $("#newest").hidden = following;
+  set($("#newest"), { hidden: following || Boolean(menu?.open && menu.isConnected) });
   if (!watched()) return;
   const bottom = scroll.scrollTop + scroll.clientHeight + (atEnd() ? 30 : 0);
   const seen = [];
@@ -101,21 +107,21 @@ function trackReading(from = scroll.scrollTop) {
   const [place, count] = [firstUnread(beingRead()), countUnread(beingRead())];
   const next = entryAt(place);
   const behind = next ? !isVisible(next) || endOf(next) <= from : place <= start && !list.ariaBusy;
-  catchUp.classList.toggle("behind", behind);
-  if (behind || !catchUp.firstChild.textContent) catchUp.firstChild.textContent = `Catch up (${count.toLocaleString("en")})`;
+  catchUp.classList.toggle("behind", behind && scroll.clientHeight >= ROOM_TO_CATCH_UP);
+  if (behind || !catchUp.firstChild.textContent) set(catchUp.firstChild, { textContent: `Catch up (${NUMBERS.format(count)})` });
 }
 
 function explainEmptyFilter() {
   const filter = $(":checked", filters);
   const whole = $("#earlier").hidden && $("#later").hidden;
-  nothing.hidden = filter.value === "all" || !list.children.length || shown().some(isVisible);
+  set(nothing, { hidden: filter.value === "all" || !list.children.length || shown().some(isVisible) });
   if (nothing.hidden) return;
   nothing.textContent = `Nothing under “${filter.labels[0].textContent}” ${whole ? "yet" : "in this part of the story"}.`;
 }
 
 function refresh() {
-  $("#earlier").hidden = !start || Boolean(list.ariaBusy);
-  $("#later").hidden = end >= newest;
+  set($("#earlier"), { hidden: !start || Boolean(list.ariaBusy) });
+  set($("#later"), { hidden: end >= newest });
   explainEmptyFilter();
   const stop = missed && shown().find((entry) => seq(entry) >= missed && isVisible(entry));
   if (following && stop) {
@@ -124,6 +130,7 @@ function refresh() {
   } else if (following) jump(scroll.scrollHeight);
   if (watched()) missed = 0;
   trackReading();
+  drawNearReader();
 }
 
 /** Makes a change above the reader's place without moving it. */
@@ -132,6 +139,8 @@ function keepingInPlace(entry, change) {
   change();
   if (entry?.isConnected) jump(entry.offsetTop - top);
 }
+
+const drawNearReader = () => drawNearby(newest, $(":checked", filters).value, keepingInPlace);
 
 function put(entry) {
   const next = entryFrom(seq(entry));
@@ -243,6 +252,7 @@ $("#earlier").addEventListener("click", async () => {
     for (const entry of dropped) entry.remove();
     refresh();
   });
+  refresh();
 });
 
 $("#later").addEventListener("click", async () => {
@@ -253,6 +263,13 @@ $("#later").addEventListener("click", async () => {
   keepingInPlace(shown().at(-1), keepNewest);
   refresh();
 });
+
+document.addEventListener("click", ({ target }) => {
+  const pressed = target.closest(".entry-menu");
+  if (menu && menu !== pressed) menu.open = false;
+  menu = pressed;
+});
+list.addEventListener("toggle", () => trackReading(), { capture: true });
 
 document.addEventListener("thread", openThread);
 $("#newest").addEventListener("click", goToNewest);
@@ -277,10 +294,12 @@ document.addEventListener("visibilitychange", refresh);
 
 // Only scrolling upward stops the following: the story also moves when it grows, or when the card below does.
 scroll.addEventListener("scroll", () => {
+  if (scroll.scrollTop === lastTop) return; // This is `jump`'s doing.
   const from = Math.min(lastTop, scroll.scrollTop);
   if (atEnd() || scroll.scrollTop < lastTop) following = atEnd() && end >= newest;
   lastTop = scroll.scrollTop;
   trackReading(from);
+  drawNearReader();
 });
 new ResizeObserver(refresh).observe(scroll);
 

@@ -1,7 +1,7 @@
 // Which thread the page shows: the open table's, or a running private scene's. The document gets a "thread" event
 // when that changes. The GM's seat goes along, so that whatever they do happens in the scene that they see.
 
-import { attempt, parse, patch } from "../patch.js";
+import { attempt, parse, patch, set } from "../patch.js";
 import { $, UserError, address, request, table } from "../server.js";
 import { places } from "../writing/places.js";
 import { OPEN_TABLE, WHISPERS, countUnread, unreadThreads } from "./unread.js";
@@ -29,18 +29,14 @@ export const isShown = (thread) => thread === WHISPERS || homeOf(thread) === sho
 /** Gives the threads whose unread entries count for a tab. Whispers show in every tab, and count for the first. */
 export const countedIn = (tab) => unreadThreads().filter((each) => homeOf(each) === tab);
 
-function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}
-
 function showTabs() {
   for (const tab of $("#threads").children) {
     const thread = Number(tab.dataset.key);
     const count = thread === shown ? 0 : countUnread(countedIn(thread));
     const draft = thread !== shown && drafted.includes(thread);
-    tab.ariaCurrent = thread === shown;
-    setText($("b", tab), count > 99 ? "99+" : `${count || ""}`);
-    setText($("small", tab), draft ? "✎" : "");
+    set(tab, { ariaCurrent: String(thread === shown) });
+    set($("b", tab), { textContent: count > 99 ? "99+" : `${count || ""}` });
+    set($("small", tab), { textContent: draft ? "✎" : "" });
     const notes = [thread !== OPEN_TABLE && "private", count && `${count} unread`, draft && "with a draft"];
     tab.ariaLabel = [$("span", tab).textContent, ...notes].filter(Boolean).join(", ");
   }
@@ -57,9 +53,9 @@ function showThread() {
   }
   showTabs();
   const [heading, tab] = [$("#scene > p > span"), $('#threads [aria-current="true"] > span')];
-  if (heading && tab) setText(heading, tab.textContent);
+  if (heading && tab) set(heading, { textContent: tab.textContent });
   $("#scroll").classList.toggle("private", shown !== OPEN_TABLE);
-  for (const each of document.querySelectorAll("#stage > .setting")) each.hidden = Number(each.dataset.key) !== shown;
+  for (const each of document.querySelectorAll("#stage > .setting")) set(each, { hidden: Number(each.dataset.key) !== shown });
 }
 
 /** A reload opens the thread that is shown, at its newest entry and not at a linked one. */

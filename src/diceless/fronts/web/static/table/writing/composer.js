@@ -3,6 +3,7 @@
 import { showError, sendDraft, showReply } from "../commands.js";
 import { question, showAsking } from "../company/asking.js";
 import { typed } from "../company/presence.js";
+import { set } from "../patch.js";
 import { $, address, request, store, stored } from "../server.js";
 import { goToNewest } from "../story/story.js";
 import { afterMoving, followSeat, goTo, homeOf, showDrafts, shownThread, standHere } from "../story/threads.js";
@@ -93,19 +94,15 @@ function hint() {
 /** Shows the draft. A choice that is no longer offered falls back to the first, never to its neighbour. */
 function show() {
   for (const select of form.querySelectorAll("select")) {
-    select.value = draft[select.name];
-    select.selectedIndex = Math.max(select.selectedIndex, 0);
+    set(select, { value: draft[select.name] });
+    if (select.selectedIndex < 0) select.selectedIndex = 0;
     draft[select.name] = select.value;
   }
-  if (box.value !== draft.text) box.value = draft.text;
-  form.dataset.verb = isCommand() ? "command" : draft.verb;
-  const { voicing } = form.elements;
-  voicing.required = form.dataset.verb === "say" && asPasserBy();
-  voicing.hidden = !voicing.required;
-  if (voicing.value !== draft.voicing) voicing.value = draft.voicing;
-  form.elements.to.required = form.dataset.verb === "whisper";
-  box.placeholder = hint();
-  box.spellcheck = !isCommand();
+  set(box, { value: draft.text, placeholder: hint(), spellcheck: !isCommand() });
+  set(form.dataset, { verb: isCommand() ? "command" : draft.verb });
+  const voices = form.dataset.verb === "say" && asPasserBy();
+  set(form.elements.voicing, { required: voices, hidden: !voices, value: draft.voicing });
+  set(form.elements.to, { required: form.dataset.verb === "whisper" });
   if (!draft.text) draft.place = shownPlace();
   showAsking(draft, form.dataset.verb === "say", change);
   showAudience();
@@ -191,7 +188,7 @@ async function complete() {
   const mine = (completing = isCommand() && draft.text && request(address("/complete"), { line: line() }).catch(() => []));
   const offered = (await mine) || [];
   if (mine !== completing) return;
-  list.hidden = !offered.length;
+  set(list, { hidden: !offered.length });
   list.replaceChildren(...offered.map(completion));
 }
 
