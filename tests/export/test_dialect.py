@@ -152,9 +152,9 @@ def test_a_word_processors_line_break_is_one_in_any_text_and_in_old_posts():
 
 
 def test_a_name_moves_nothing_beside_it():
-    assert isolated("שרה לוי, דוד: 3 for “מי, שם!”", ["מי, שם!"]) == "<שרה לוי>, <דוד>: 3 for “<מי, שם!>”".translate(
-        {ord("<"): "\u2068", ord(">"): "\u2069"}
-    )
+    for marked in ("<שרה לוי>: 3 for “<מי שם? 2!>” <דוד> may pass.", "<מי שם? 2!>", "Mira: “Who?”"):
+        assert isolated(re.sub("[<>]", "", marked)) == marked.replace("<", "\u2068").replace(">", "\u2069")
+    assert isolated("Ask שלמה", ["של"]) == "Ask \u2068שלמה\u2069"
     t = Sitting("balance")
     t.play("ann> create שרה: A pilot\nann> say: 3 apples\nann> say: מי שם!")
     for format in STORY_FORMATS:

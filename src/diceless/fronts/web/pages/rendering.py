@@ -17,6 +17,7 @@ from diceless.fronts.web.pages.fragments import kept
 from diceless.fronts.web.pages.static import STATIC_URL
 from diceless.kit import limits
 from diceless.kit.display import Offer
+from diceless.kit.text.direction import isolated
 from diceless.kit.text.names import clipped, counted, listed
 
 _WEB = Path(__file__).parent.parent
@@ -71,6 +72,7 @@ TEMPLATES.filters |= {
     "counted": counted,
     "listed": listed,
     "clipped": clipped,
+    "isolated": isolated,
     "sentences": sentences,
 }
 
