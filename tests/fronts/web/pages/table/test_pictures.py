@@ -39,7 +39,7 @@ def test_pictures_are_chosen_pasted_dropped_described_and_enlarged(table, sit):
     expect(composer.get_by_role("alert")).to_contain_text("still on its way")
     held[0].continue_()
     ann.page.unroute("**/images")
-    described.fill("The [old] map")
+    described.press_sequentially("The [old] map")
     ann.box.evaluate(HAND_OVER, ["paste", list(picture())])
     expect(described).to_have_count(2)
     ann.page.reload()

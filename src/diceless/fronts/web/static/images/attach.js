@@ -8,7 +8,7 @@ const WAIT = "Nothing was sent, since a picture is still on its way. Send again 
 const ICON = '<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="M4 5h16v14H4zm0 11l5-5 4 4 2-2 5 5M15.5 9.5h.1"/></svg>';
 const UNREACHABLE = "The picture could not be sent. Check the connection, and try again.";
 const { content: uploadUrl, dataset: limits } = document.querySelector('meta[name="pictures"]');
-const typed = Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value"); // What the box itself holds.
+const typed = () => Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value"); // What the box itself holds. field_sizing.js may wrap it.
 const boxes = new WeakMap();
 
 export function make(name, properties, ...children) {
@@ -52,17 +52,17 @@ class PictureBox {
     tray.oninput = (event) => event.stopPropagation(); // The form hears only of the text.
     box.addEventListener("input", () => this.draw());
     Object.defineProperty(box, "value", { get: () => this.value, set: (text) => (this.value = text) });
-    this.value = typed.get.call(box);
+    this.value = typed().get.call(box);
   }
 
   get value() {
-    return [typed.get.call(this.box), ...this.last].filter(Boolean).join("\n");
+    return [typed().get.call(this.box), ...this.last].filter(Boolean).join("\n");
   }
 
   set value(text) {
     const lines = text.split("\n");
     this.last = this.inline ? [] : lines.splice(lines.findLastIndex((line) => !ALONE.test(line)) + 1);
-    if (typed.get.call(this.box) !== lines.join("\n")) typed.set.call(this.box, lines.join("\n"));
+    if (typed().get.call(this.box) !== lines.join("\n")) typed().set.call(this.box, lines.join("\n"));
     this.draw();
   }
 
@@ -112,7 +112,7 @@ class PictureBox {
     const leave = () => (this.single ? this.button : this.box).focus();
     const alt = make("input", { type: "text", maxLength: 400, placeholder: "Describe it", ariaLabel: "Describe the picture, for those who cannot see it" });
     alt.oninput = () => change(`![${alt.value.replace(/[[\]\\]/g, "\\$&")}](${path})`);
-    alt.onkeydown = (event) => event.key === "Enter" && !event.ctrlKey && !event.metaKey && (event.preventDefault(), leave());
+    alt.addEventListener("keydown", (event) => event.key === "Enter" && !event.ctrlKey && !event.metaKey && (event.preventDefault(), leave()));
     const remove = make("button", { type: "button", className: "quiet", textContent: "Remove", onclick: () => (change(""), this.button.focus()) });
     const onerror = () => this.say("A picture here cannot be loaded. If it has been erased, remove it and add it again.");
     return make("li", {}, make("img", { src: `${path}?w=160`, alt: "", onerror }), alt, remove);
