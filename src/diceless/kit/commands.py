@@ -36,6 +36,8 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
     """What the web page's list of actions calls it, if its verb alone would not do."""
     examples: ClassVar[tuple[str, ...]] = ()
     aliases: ClassVar[tuple[str, ...]] = ()
+    listed_under: ClassVar[str] = ""
+    """A word that it shares with related commands, to take one of Discord's 25 places: /GAME WORD VERB."""
     reads: ClassVar[bool] = False
     """The command changes nothing."""
     secret: ClassVar[bool] = False

@@ -21,6 +21,8 @@ class Row(Struct, frozen=True):
     value: str
     note: str = ""
     dim: bool = False
+    markdown: bool = False
+    """The value is a line of somebody's Markdown, for a medium that can render it."""
 
 
 class Section(Struct, frozen=True):

@@ -3,52 +3,16 @@
 import re
 from contextlib import AsyncExitStack
 
+import discord
 import simcord
 
-from diceless.fronts.discord.bot import DiscordBot
+from diceless.fronts.discord.bot import PERMISSIONS, DiscordBot
 from diceless.game_checks import working_games
 from diceless.service.accounts.access import Access
 from diceless.service.live import Live
+from tests.fronts.chat.discord_rules import Rules, check_dialog, check_message
 from tests.fronts.chat.people import until
 from tests.support import Sitting
-
-
-def check_message(body):
-    assert len(body.get("content") or "") <= 2000
-    embeds = body.get("embeds") or []
-    assert len(embeds) <= 10
-    total = 0
-    for embed in embeds:
-        assert len(embed.get("fields", [])) <= 25
-        texts = [(embed.get("title", ""), 256), (embed.get("description", ""), 4096)]
-        texts += [
-            (field[key], most) for field in embed.get("fields", []) for key, most in (("name", 256), ("value", 1024))
-        ]
-        assert all(len(text) <= most for text, most in texts)
-        total += sum(len(text) for text, _ in texts)
-    assert total <= 6000
-    rows = body.get("components") or []
-    buttons = [button for row in rows for button in row["components"]]
-    assert len(rows) <= 5
-    assert all(len(row["components"]) <= 5 for row in rows)
-    assert all(0 < len(each["label"]) <= 80 and len(each["custom_id"]) <= 100 for each in buttons)
-    assert len({each["custom_id"] for each in buttons}) == len(buttons)
-    assert body.get("content") or embeds or rows or body.get("attachments")
-    assert body["allowed_mentions"]["parse"] == []
-
-
-def check_dialog(dialog):
-    assert 0 < len(dialog["title"]) <= 45
-    assert len(dialog["custom_id"]) <= 100
-    assert 1 <= len(dialog["components"]) <= 5
-    for label in dialog["components"]:
-        part = label["component"]
-        assert 0 < len(label["label"]) <= 45
-        assert len(label.get("description") or "") <= 100
-        assert len(part.get("placeholder") or "") <= 100
-        assert len(part.get("options", [])) <= 25
-        for option in part.get("options", []):
-            assert all(len(option.get(key) or "") <= 100 for key in ("label", "value", "description"))
 
 
 def answers(result):
@@ -86,11 +50,11 @@ async def press(member, result, start):
 
 
 class Guild(AsyncExitStack):
-    """A server with one channel and four members."""
+    """A server with one channel and four members. The GM owns the bot, which has what its invitation asks for."""
 
-    def __init__(self, db, hears_talk=False):
+    def __init__(self, db, hears_talk=False, servers=()):
         super().__init__()
-        self._db, self._hears_talk, self.links = db, hears_talk, []
+        self._db, self._hears_talk, self._servers, self.links = db, hears_talk, servers, []
 
     async def __aenter__(self):
         await super().__aenter__()
@@ -100,20 +64,31 @@ class Guild(AsyncExitStack):
         self.callback(self.table.service.close)
         self._live = await self.enter_async_context(Live(self.table.service))
         self.env = simcord.Env(self._new_bot())
+        self.rules = Rules()
+        self.enter_context(self.rules.applied())
+        self.rules.owner = self.env.create_user("gm")
         await self.env.start()
         self.callback(self.env.raise_errors)
         self.push_async_callback(self.env.shutdown)
         self.callback(self._check_requests)
         self.guild = self.env.create_guild()
         self.channel = self.guild.create_text_channel("temple")
-        names = ("gm", "ann", "bo", "onlooker")
-        self.gm, self.ann, self.bo, self.onlooker = (self.guild.add_member(self.env.create_user(n)) for n in names)
+        users = (self.rules.owner, *map(self.env.create_user, ("ann", "bo", "onlooker")))
+        self.gm, self.ann, self.bo, self.onlooker = map(self.guild.add_member, users)
+        self.grant()
         await self._start_relay()
         self.push_async_callback(self.stop_relay)
         return self
 
+    def grant(self, **changes):
+        """Give the bot's role the permissions of its invitation, with these changes."""
+        role = next(each for each in self.env.backend.get_guild(self.guild.id).roles.values() if each.managed)
+        permissions = discord.Permissions(PERMISSIONS.value)
+        permissions.update(**changes)
+        self.env.backend.edit_role(self.guild.id, role.id, {"permissions": permissions.value})
+
     def _new_bot(self):
-        self.bot = DiscordBot(self._live, self.links.append, self._hears_talk)
+        self.bot = DiscordBot(self._live, self.links.append, self._hears_talk, self._servers)
         return self.bot
 
     async def _start_relay(self):
@@ -137,9 +112,8 @@ class Guild(AsyncExitStack):
 
     @property
     def posts(self):
-        """The bodies of the bot's messages to the channel."""
-        path = f"/channels/{self.channel.id}/messages"
-        return [each.json for each in self.env.http_requests if (each.method, each.path) == ("POST", path)]
+        """The bodies of the messages that the bot and its webhooks have put in the channel."""
+        return [body for channel, body, _ in self.rules.posts if channel == self.channel.id]
 
     def seen_by(self, member):
         return self.channel.history(viewer=member)

@@ -18,32 +18,17 @@ from diceless.kit.display import Panel, Row, Section
 from diceless.kit.errors import Refused
 from diceless.service.commands.catalogue import groups_of
 from diceless.service.live import Live
-from tests.fronts.chat.guild import Guild, answers, buttons_of, check_message, press, said, text_of
+from tests.fronts.chat.discord_rules import check_commands, check_message
+from tests.fronts.chat.guild import Guild, answers, buttons_of, press, said, text_of
 from tests.fronts.chat.people import CODE, until
 from tests.fronts.chat.twins import TWINS
 from tests.support import Sitting
 
 
-def size(part):
-    """Check a command or an option, and give how many characters it counts for."""
-    options, choices = part.get("options", []), part.get("choices", [])
-    assert re.fullmatch("[-_a-z0-9]{1,32}", part["name"])
-    assert 0 < len(part["description"]) <= 100
-    assert len({each["name"] for each in options}) == len(options) <= 25
-    assert len(choices) <= 25
-    assert not (choices and part.get("autocomplete"))
-    required = [each.get("required", False) for each in options]
-    assert required == sorted(required, reverse=True)
-    texts = [part["name"], part["description"], *(each[key] for each in choices for key in ("name", "value"))]
-    assert all(len(text) <= 100 for text in texts)
-    return sum(map(len, texts)) + sum(map(size, options))
-
-
 def test_every_command_has_a_slash_command_within_the_limits():
     every = [games.load(name) for name in games.NAMES]
     slash_commands = SlashCommands(every)
-    assert len({each["name"] for each in slash_commands.payload}) == len(slash_commands.payload) <= 100
-    assert max(map(size, slash_commands.payload)) <= 8000
+    check_commands(slash_commands.payload)
     declared = {command for game in every for group in groups_of(game).values() for command in group}
     assert declared <= {slash.command for slash in slash_commands.slashes.values()}
 
@@ -199,7 +184,7 @@ async def test_a_channel_that_the_bot_cannot_write_in_gets_no_table(guild):
     mute = guild.guild.create_text_channel(
         "mute", overwrites={guild.guild.me: PermissionOverwrite(send_messages=False)}
     )
-    assert "I cannot write in this channel" in said(await guild.gm.slash(mute, "start", game="karma"))
+    assert "Give me Send Messages" in said(await guild.gm.slash(mute, "start", game="karma"))
     assert not guild.table.service.tables()
 
 

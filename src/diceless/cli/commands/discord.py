@@ -2,6 +2,9 @@
 
 import logging
 import os
+from typing import Annotated
+
+from cyclopts import Parameter
 
 from diceless import games
 from diceless.cli.bots import run_bot
@@ -11,17 +14,25 @@ from diceless.service.live import Live
 
 logger = logging.getLogger(__name__)
 
+Servers = Annotated[tuple[str, ...], Parameter(negative="", show_default=False)]
 
-def discord(*, read_talk: Switch = False, db: Db = None) -> None:
+
+def discord(*, read_talk: Switch = False, server: Servers = (), db: Db = None) -> None:
     """Run the Discord bot. Its token comes from DICELESS_DISCORD_TOKEN.
 
     Parameters
     ----------
     read_talk
         Let a GM store a channel's ordinary talk with /record. This alone needs the Message Content Intent.
+    server
+        The id of a Discord server where people may start tables although the bot's owner is not in it, or "any".
     """
     from diceless.fronts.discord.bot import PORTAL, DiscordBot  # Loaded here, to keep `diceless --help` quick.
+    from diceless.fronts.discord.servers import ANY
 
+    for each in server:
+        if each != ANY and not (each.isascii() and each.isdecimal()):
+            raise Refused(f"--server takes a server's id or “{ANY}”, and not “{each}”. /start there shows its id.")
     token = os.environ.get("DICELESS_DISCORD_TOKEN", "").strip().strip("\"'").removeprefix("Bot ")
     if not token or not token.isascii() or not token.isprintable():
         raise Refused(
@@ -29,7 +40,7 @@ def discord(*, read_talk: Switch = False, db: Db = None) -> None:
         )
 
     async def serve(live: Live) -> None:
-        bot = DiscordBot(live, _show, read_talk)
+        bot = DiscordBot(live, _show, read_talk, server)
         warn_of_missing_commands(bot.slash_commands.left_out)
         await bot.serve(token)
 

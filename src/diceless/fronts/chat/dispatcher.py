@@ -67,6 +67,8 @@ class Dispatcher:
                 if who.unidentified:
                     raise who.unidentified
                 async with self._channel_turn(who) as end_turn:
+                    if who.spell_out:
+                        given = await who.spell_out(given, table)
                     if not table and await self._own_command(who, given, end_turn):
                         return True
                     view = await asyncio.to_thread(self.chat.view, who, table)
@@ -93,10 +95,15 @@ class Dispatcher:
                 try:
                     async with self._channel_turn(who):
                         if request := await asyncio.to_thread(self._talk_as_post, who, text):
-                            await self.relay.submit_from_channel(who.place, request, text)
-                except Unavailable as why:
+                            post = request.command
+                            post = await who.spell_out(post, request.table) if who.spell_out else post
+                            assert isinstance(post, CommandFields)
+                            request = replace(request, command=post)
+                            await self.relay.submit_from_channel(who.place, request, post.values["text"])
+                except DicelessError as why:
                     if who.place in self.relay.recording:
-                        await who.reply(ChatMessage(text=f"{_quoted(text)} was not stored with the table. {why}"))
+                        what = _quoted(text) if text else "Your paste"
+                        await who.reply(ChatMessage(text=f"{what} was not stored with the table. {why}"))
 
     def _talk_as_post(self, who: Speaker, text: str) -> Request | None:
         if who.unidentified:
@@ -142,6 +149,8 @@ class Dispatcher:
             return False
         command = read(GRAMMAR, given)
         assert isinstance(command, ChatCommand)
+        if command.takes_channel and who.place and who.vet_channel:
+            await who.vet_channel(verb_of(type(command)))
         try:
             answer = await asyncio.to_thread(command.run, self.chat, who)
             end_turn()

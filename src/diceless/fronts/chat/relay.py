@@ -88,6 +88,7 @@ class Relay:
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._told: dict[Reader, _Told] = {}
         self._changed = asyncio.Event()
+        self._retries: dict[str, asyncio.Event] = {}
 
     def lock(self, of: str) -> asyncio.Lock:
         """Give the lock of an account or a channel. It keeps commands, answers and relayed entries in order.
@@ -99,6 +100,11 @@ class Relay:
     def refresh_readers(self) -> None:
         """Have the list of readers worked out again, after a change of channels, seats or who is online."""
         self._changed.set()
+
+    def retry(self, to: str) -> None:
+        """If a message to a place or account has failed, try it again now."""
+        if waiting := self._retries.pop(to, None):
+            waiting.set()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -154,7 +160,9 @@ class Relay:
                 expected = isinstance(error, Undelivered | DicelessError)
                 why = error if expected else "an error in the bot"  # Any other message might quote a secret.
                 logger.warning("Could not write to %s, and will try again: %s", to, why, exc_info=not expected)
-                await asyncio.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)]):
+                        await self._retries.setdefault(to, asyncio.Event()).wait()
                 failures += 1
 
     # Channels

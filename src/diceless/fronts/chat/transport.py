@@ -12,7 +12,7 @@ from msgspec import Struct, field
 from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.errors import DicelessError
 from diceless.service.read.views import View
-from diceless.service.results import Entry, Readers
+from diceless.service.results import CommandFields, Entry, Readers
 
 GUEST = "guest:"
 """Follows the network's prefix in an account that lasts only as long as one connection."""
@@ -57,6 +57,10 @@ class Speaker(Struct, frozen=True, kw_only=True):
     """Sends a message to this person alone."""
     moderates: Callable[[], Awaitable[bool]] | None = None
     """Asks the network whether this person is a moderator of the channel."""
+    spell_out: Callable[[str | CommandFields, str], Awaitable[str | CommandFields]] | None = None
+    """Given a command and its table, if known: puts plain text in place of the network's own codes and attachments."""
+    vet_channel: Callable[[str], Awaitable[None]] | None = None
+    """Given the verb of a command that would put a table in the channel: raises `Refused` if it may not."""
     place: str = ""
     """The channel; empty in private."""
     place_name: str = ""

@@ -3,15 +3,17 @@
 import asyncio
 import logging
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from discord import HTTPException, Interaction, InteractionType, Thread, app_commands
+from discord import HTTPException, Interaction, InteractionType, app_commands
 
 from diceless.blocking import WouldBlock
-from diceless.fronts.chat.dispatcher import BROKEN, Dispatcher
+from diceless.fronts.chat.dispatcher import BROKEN
 from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
-from diceless.fronts.discord import buttons, dialogs, slash
+from diceless.fronts.discord import buttons, dialogs, servers, slash
 from diceless.fronts.discord.attachments import send_drawn
+from diceless.fronts.discord.deliveries import Receipt
+from diceless.fronts.discord.mentions import Mentions, names_in
 from diceless.fronts.discord.rendering import draw
 from diceless.fronts.discord.suggestions import suggest
 from diceless.kit.commands import Command, fields_of, verb_of
@@ -20,12 +22,14 @@ from diceless.kit.errors import DicelessError, Refused
 from diceless.kit.text.names import listed
 from diceless.service.results import CommandFields
 
+if TYPE_CHECKING:
+    from diceless.fronts.discord.bot import DiscordBot
+
 logger = logging.getLogger(__name__)
 
 LOOK_UP_SECONDS = 1.5
 """How long the bot looks something up before it responds anyway. Discord gives up on an interaction after 3."""
 
-_CANNOT_WRITE = "I cannot write in this channel. Give me View Channel and Send Messages here, and try again."
 _MOVED_ON = "The table has moved on since that was offered, so nothing was done."
 _TOO_SLOW = "The table was too slow to answer for the dialog to open. Press this to open it."
 
@@ -56,29 +60,21 @@ def _prose(command: type[Command[Any]], values: dict[str, Any]) -> list[str]:
 class InteractionHandler:
     """Answers one slash command, autocomplete request, button press or dialog."""
 
-    def __init__(
-        self,
-        dispatcher: Dispatcher,
-        slash_commands: slash.SlashCommands,
-        offered: buttons.Buttons,
-        interaction: Interaction,
-    ) -> None:
-        self._dispatcher, self._chat, self._slash_commands, self._buttons = (
-            dispatcher,
-            dispatcher.chat,
-            slash_commands,
-            offered,
-        )
+    def __init__(self, bot: "DiscordBot", interaction: Interaction) -> None:
+        self._dispatcher, self._chat, self._buttons = bot.dispatcher, bot.dispatcher.chat, bot.buttons
+        self._slash_commands, self._receipt = bot.slash_commands, Receipt(bot.deliveries)
         self._interaction, self._data = interaction, cast(dict[str, Any], interaction.data)
-        self._answered = False
+        self._mentions = Mentions(bot, self._chat, interaction.user, names_in(self._data.get("resolved", {})))
         self._prose: list[str] = []
         """What its user wrote at length."""
-        network = dispatcher.chat.transport.network
-        self._who = Speaker(
+        network = bot.network
+        self._who: Speaker = Speaker(
             account=f"{network}user:{interaction.user.id}",
             name=interaction.user.display_name,
             reply=self._reply,
             moderates=self._moderates,
+            spell_out=lambda given, table: self._mentions.spell_out(self._who, given, table),
+            vet_channel=partial(servers.vet_channel, interaction, bot.servers),
             place=f"{network}channel:{interaction.channel_id}" if interaction.guild_id else "",
             place_name=getattr(interaction.channel, "name", None) or "",
         )
@@ -92,6 +88,8 @@ class InteractionHandler:
         async with self._chat.relay.lock(self._who.account):
             if command := await responding:
                 await self._run(command)
+        if command:
+            await self._receipt.report(self._who)
 
     async def _respond(self) -> _Command | _OwnCommand | None:
         """Give Discord its first response in time, and give the command that is to be run, if there is one."""
@@ -133,13 +131,13 @@ class InteractionHandler:
             await self._interaction.response.defer(ephemeral=True, thinking=True)
 
     async def _reply(self, message: ChatMessage) -> None:
+        self._receipt.saw(message)
         try:
             await self._acknowledge()
             for drawn in draw(message, self._buttons):
                 if message.check:
                     await message.check()
                 await send_drawn(partial(self._interaction.followup.send, ephemeral=True), drawn, lambda: message.view)
-                self._answered = True
         except (HTTPException, OSError) as error:
             raise Undelivered(str(error)) from None
 
@@ -154,10 +152,7 @@ class InteractionHandler:
         if isinstance(command, _OwnCommand):
             self._chat.chosen[self._who.account] = command.table
             command = _Command(command.line)
-        accepted = await self._dispatcher.run_command(self._who, *command)
-        if not self._answered:
-            await self._reply(ChatMessage(text=_CANNOT_WRITE))
-        if not accepted:
+        if not await self._dispatcher.run_command(self._who, *command):
             await self._return_text()
 
     async def _return_text(self) -> None:
@@ -188,8 +183,6 @@ class InteractionHandler:
             return _Command(line)
         if (used := self._slash_commands.slashes.get(name)) is None:
             raise Refused("That command is out of date. Reload Discord, and try again.")
-        if name in ("start", "host") and self._who.place and not self._may_write():
-            raise Refused(_CANNOT_WRITE)
         values = {field.name: each["value"] for each in options if (field := used.field(each["name"]))}
         self._prose = _prose(used.command, values)
         view = self._chat.view(self._who) if used.game else None
@@ -198,15 +191,10 @@ class InteractionHandler:
             raise Refused(f"This table plays {view.game.title}. Its commands are under /{under}.")
         verb = verb_of(used.command)
         if any(each.required and each.name not in values for each in fields_of(used.command)):
-            offer = Offer(verb.capitalize(), verb, values)
+            offer = Offer(verb.capitalize(), verb, self._mentions.in_names(self._who, used.command, values))
             if dialog := dialogs.dialog_for(self._chat.seat(self._who), offer):
                 return dialog
         return _Command(CommandFields(verb, values), view.name if view else "")
-
-    def _may_write(self) -> bool:
-        may = self._interaction.app_permissions
-        in_thread = isinstance(self._interaction.channel, Thread)
-        return may.view_channel and (may.send_messages_in_threads if in_thread else may.send_messages)
 
     def _press(self) -> _Meaning:
         custom_id, is_dialog = self._data["custom_id"], self._interaction.type is InteractionType.modal_submit

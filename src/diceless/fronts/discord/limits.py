@@ -13,5 +13,6 @@ EMBED_FIELD = 1024
 BUTTON_LABEL = 80
 DIALOG_PARTS = 5
 DIALOG_LABEL = 45  # also a dialog's title
+WEBHOOK_NAME = 80
 ATTACHMENTS = 10  # of a message
 UPLOAD = 10_000_000  # bytes in them

@@ -8,11 +8,25 @@ from diceless.kit.text.sanitising import printable
 
 GOES_ON = "> "
 _MARKUP = re.compile(r"[\\*_~`|<\[]|^[^\S\n]*(?:[#>-]|\d+\.(?= ))", re.MULTILINE)
+_KEPT_OR_MARKUP = re.compile(rf"\|\|(?P<spoiler>[^|\n]+)\|\||(?P<address>https?://[^\s<]+)|{_MARKUP.pattern}", re.M)
 _ESCAPE_OR_SPOILER = re.compile(r"\\.|`[^`]+`|(\|\|)")
 
 
 def escaped(text: str) -> str:
-    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
+    return _MARKUP.sub(_with_backslash, text)
+
+
+def _with_backslash(found: re.Match[str]) -> str:
+    return f"{found[0][:-1]}\\{found[0][-1]}"
+
+
+def literal(text: str) -> str:
+    """Escape text that is no post. A spoiler stays covered, and an address gets no backslash, which would show."""
+
+    def written(found: re.Match[str]) -> str:
+        return f"||{literal(found['spoiler'])}||" if found["spoiler"] else found["address"] or _with_backslash(found)
+
+    return _KEPT_OR_MARKUP.sub(written, text)
 
 
 def cut(text: str, most: int, goes_on: str = GOES_ON) -> Iterator[str]:

@@ -1,5 +1,6 @@
-"""Drawing a message as Discord messages, each within the limits. Only the awaited players are ever pinged."""
+"""Drawing a message as Discord messages, each within the limits. Only awaited or mentioned players are pinged."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,9 +9,10 @@ from discord import AllowedMentions, ButtonStyle, Embed, Object, ui
 from diceless.fronts.chat.transport import ChatMessage
 from diceless.fronts.discord import limits, posts
 from diceless.fronts.discord.buttons import Buttons, answer_id, move_id
-from diceless.fronts.discord.posts import GOES_ON, cut, escaped
+from diceless.fronts.discord.posts import GOES_ON, cut, literal
 from diceless.kit.display import Grid, Offer, Panel, Prompt, Row, Section, Track
 from diceless.kit.images import Shown, described, shown_in
+from diceless.kit.text.links import labelled
 from diceless.kit.text.names import clipped
 from diceless.kit.text.plain import INDENT, plain, plain_track
 from diceless.service.read.views import View
@@ -19,22 +21,26 @@ from diceless.service.results import Entry, Readers
 Drawn = dict[str, Any]
 """The keyword arguments of one call of discord.py's `send`, and under "pictures" any that are to be attached."""
 
+NO_PINGS = AllowedMentions.none()
+
+_HEADING = re.compile(r"^(#{1,6}) +(.+)$")
 _QUOTED = ">>> "  # To the end of the message, so that no part of a post can pass for the table's own words.
+_CUT_SHORT = "… /recap has the rest."
 
 
 def _hanging(text: str) -> str:
     """Escape text, and quote each line but the first, so that none can pass for an entry. Discord drops an indent."""
     first, *rest = text.splitlines() or [""]
     return "\n".join(
-        [escaped(first), *(line.strip() and GOES_ON + escaped(line.removeprefix(INDENT)) for line in rest)]
+        [literal(first), *(line.strip() and GOES_ON + literal(line.removeprefix(INDENT)) for line in rest)]
     )
 
 
 def draw(message: ChatMessage, buttons: Buttons) -> list[Drawn]:
-    drawn = _texts([f"-# {escaped(message.table)}"] if message.table else [])
+    drawn = _texts([f"-# {literal(message.table)}"] if message.table else [])
     for entry in message.entries:
-        drawn += _post(entry) if entry.by else _texts([_news(entry)])
-    drawn += _texts([escaped(message.text)])
+        drawn += post(entry) if entry.by else _texts([_news(entry)])
+    drawn += _texts([literal(message.text)])
     drawn += [each for panel in message.panels for each in _panel(panel)]
     if view := message.view:
         drawn += _offers(view, "", message.offers, False, buttons, message.readers) if message.offers else []
@@ -44,10 +50,12 @@ def draw(message: ChatMessage, buttons: Buttons) -> list[Drawn]:
         for prompt in message.prompts:
             drawn += _offers(view, prompt.text, prompt.offers, not prompt.optional, buttons)
         drawn += _pings(view, message.pings) if message.pings else []
-    return [
-        {"allowed_mentions": AllowedMentions.none(), "suppress_embeds": "embed" not in each} | each
-        for each in _joined(drawn)
-    ]
+    return _quiet(_joined(drawn))
+
+
+def _quiet(drawn: list[Drawn]) -> list[Drawn]:
+    """Unless a message says otherwise, it pings nobody and shows no preview of a link."""
+    return [{"allowed_mentions": NO_PINGS, "suppress_embeds": "embed" not in each} | each for each in drawn]
 
 
 def _joined(drawn: list[Drawn]) -> list[Drawn]:
@@ -68,16 +76,43 @@ def _texts(lines: Iterable[str]) -> list[Drawn]:
 
 
 def _news(entry: Entry) -> str:
-    return f"### {escaped(entry.text)}" if entry.kind == "scene" else _hanging(entry.text)
+    return f"### {literal(entry.text)}" if entry.kind == "scene" else _hanging(entry.text)
 
 
-def _post(entry: Entry) -> list[Drawn]:
-    head = f"**{escaped(entry.by)}**" + (f" in {escaped(entry.scene)}" if entry.scene else "")
+def post(entry: Entry, named: bool = True, messages: int | None = None) -> list[Drawn]:
+    """Draw a post. It is not `named` if the message itself is sent under its speaker's name.
+
+    An edited post is cut short to the `messages` that it has, since none can be put in among later ones.
+    """
+    head = ""
     if entry.quote:
-        speaker = entry.quote.by and f"{escaped(entry.quote.by)}: "
-        head = f"-# {speaker}{escaped(entry.quote.start)}\n{head}"
-    parts = posts.parts(entry.body, limits.CONTENT - len(head) - len(_QUOTED) - 1)
-    return _with_pictures([{"content": f"{head}\n{_QUOTED}{part}"} for part in parts], shown_in(entry.body))
+        speaker = entry.quote.by and f"{literal(entry.quote.by)}: "
+        head = f"-# {speaker}{literal(entry.quote.start)}\n"
+    if named:
+        head += f"**{literal(entry.by)}**" + (f" in {literal(entry.scene)}" if entry.scene else "") + f"\n{_QUOTED}"
+    parts = list(posts.parts(entry.body, limits.CONTENT - len(head) - len(_CUT_SHORT)))
+    if messages and len(parts) > messages:
+        parts[messages - 1 :] = [parts[messages - 1] + _CUT_SHORT]
+    return _quiet(_with_pictures([{"content": head + part} for part in parts], shown_in(entry.body)))
+
+
+def mention(entry: Entry, accounts: Sequence[str]) -> list[Drawn]:
+    """Draw the line that pings those whom a post mentions."""
+    lines = [f"-# {literal(entry.by)} mentions {_tags(accounts)}"] if accounts else []
+    return _quiet(_pinging(accounts, lines))
+
+
+def _user(account: str) -> int:
+    return int(account.rpartition(":")[2])
+
+
+def _tags(accounts: Sequence[str]) -> str:
+    return " ".join(f"<@{_user(each)}>" for each in accounts)
+
+
+def _pinging(accounts: Iterable[str], lines: Iterable[str]) -> list[Drawn]:
+    mentions = NO_PINGS.merge(AllowedMentions(users=[Object(user) for user in set(map(_user, accounts))]))
+    return [each | {"allowed_mentions": mentions} for each in _texts(lines)]
 
 
 def _panel(panel: Panel) -> list[Drawn]:
@@ -91,27 +126,31 @@ def _with_pictures(drawn: list[Drawn], pictures: Sequence[Shown]) -> list[Drawn]
     return drawn
 
 
-def _row(row: Row) -> str:
+def _row(row: Row, in_field: bool = False) -> str:
+    if row.markdown:  # Discord has three sizes of heading, and none in an embed's field.
+        line, deepest = labelled(row.value), 0 if in_field else 3
+        return _HEADING.sub(lambda found: f"**{found[2]}**" if len(found[1]) > deepest else found[0], line)
     text = row.value + (f" ({row.note})" if row.note else "")
-    return f"**{escaped(row.label)}:** {_hanging(text)}" if row.label else escaped(text)
+    return f"**{literal(row.label)}:** {_hanging(text)}" if row.label else literal(text)
 
 
 def _embeds(panel: Panel) -> list[Embed]:
     """Rows before the first section go in the description. A section is a field, and so is what follows one."""
-    blocks: list[tuple[str, list[str]]] = [("", [escaped(panel.subtitle)] if panel.subtitle else [])]
+    blocks: list[tuple[str, list[str]]] = [("", [literal(panel.subtitle)] if panel.subtitle else [])]
     for part in panel.parts:
         if isinstance(part, Section):
-            blocks.append((part.title, [*map(_row, part.rows)]))
+            blocks.append((part.title, [_row(row, in_field=True) for row in part.rows]))
             continue
         if blocks[-1][0]:
             blocks.append(("", []))
         blocks[-1][1].extend(_lines(part))
-    title = clipped(escaped(panel.title), limits.EMBED_TITLE)
-    descriptions = list(cut("\n".join(blocks[0][1]), limits.EMBED_DESCRIPTION)) or [""]
+    title = clipped(literal(panel.title), limits.EMBED_TITLE)
+    goes_on = "" if any(isinstance(part, Row) and part.markdown for part in panel.parts) else GOES_ON
+    descriptions = list(cut("\n".join(blocks[0][1]), limits.EMBED_DESCRIPTION, goes_on)) or [""]
     embeds = [Embed(title=title, description=each or None) for each in descriptions]
     for heading, lines in blocks[1:]:
-        name = clipped(escaped(heading), limits.EMBED_TITLE) or "\u200b"
-        for value in cut("\n".join(lines), limits.EMBED_FIELD):
+        name = clipped(literal(heading), limits.EMBED_TITLE) or "\u200b"
+        for value in cut("\n".join(lines), limits.EMBED_FIELD, goes_on):
             if len(embeds[-1].fields) == limits.ITEMS or len(embeds[-1]) + len(name) + len(value) > limits.EMBED:
                 embeds.append(Embed(title=title))
             embeds[-1].add_field(name=name, value=value, inline=False)
@@ -125,7 +164,7 @@ def _lines(part: Row | Track | Grid) -> list[str]:
         case Track():
             return [f"`{plain_track(part)}`"]
         case Grid():
-            return [f"**{escaped(' · '.join(part.head))}**", *(escaped(" · ".join(row)) for row in part.rows)]
+            return [f"**{literal(' · '.join(part.head))}**", *(literal(" · ".join(row)) for row in part.rows)]
 
 
 def _view(buttons: Iterable[tuple[str, str]], awaited: bool) -> ui.View:
@@ -140,7 +179,7 @@ def _view(buttons: Iterable[tuple[str, str]], awaited: bool) -> ui.View:
 def _offers(
     view: View, text: str, offers: Sequence[Offer], awaited: bool, buttons: Buttons, readers: Readers | None = None
 ) -> list[Drawn]:
-    details = [f"-# {escaped(each.label)}: {_hanging(each.detail)}" for each in offers if each.detail]
+    details = [f"-# {literal(each.label)}: {_hanging(each.detail)}" for each in offers if each.detail]
     drawn = _texts([_hanging(text), *details])
     labels = list({buttons.id_for(view, each, readers): each.label for each in offers}.items())
     return drawn + [
@@ -151,19 +190,16 @@ def _offers(
 def _pings(view: View, pings: Sequence[tuple[Prompt, Sequence[str]]]) -> list[Drawn]:
     tracks = [(panel, part) for panel in view.board for part in panel.parts if isinstance(part, Track)]
     lines = [
-        f"{escaped(panel.title)} " * (len(tracks) > 1) + _lines(track)[0]
+        f"{literal(panel.title)} " * (len(tracks) > 1) + _lines(track)[0]
         for panel, track in tracks
         if track.value is not None
     ]
-    awaited = set()
     for prompt, accounts in pings:
-        users = [int(account.rpartition(":")[2]) for account in accounts]
-        awaited |= set(users)
-        lead = " ".join(f"<@{user}>" for user in users) or f"Waiting for {escaped(view.seat_name(prompt.seat))}:"
+        lead = _tags(accounts) or f"Waiting for {literal(view.seat_name(prompt.seat))}:"
         due = view.due(prompt)
         lines.append(f"{lead} {_hanging(prompt.text)}" + (f" Time is up <t:{int(due)}:R>." if due else ""))
-    mentions = AllowedMentions.none().merge(AllowedMentions(users=[Object(user) for user in awaited]))
-    drawn = [each | {"allowed_mentions": mentions} for each in _texts(lines)]
+    awaited = [account for _, accounts in pings for account in accounts]
+    drawn = _pinging(awaited, lines)
     if awaited:
         drawn[-1]["view"] = _view([(move_id(view), "Make your move")], awaited=True)
     return drawn

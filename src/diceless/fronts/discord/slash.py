@@ -1,12 +1,13 @@
 """The slash commands, made from the declarations.
 
-The commands of every game, and the bot's own, are top-level: /say. A game's verbs are subcommands, since games use
-the same verb with different fields: /GAME VERB, and /GAME-gm VERB for those that only a GM gives.
+The commands of every game, and the bot's own, are top-level: /say. The notebook's and the prepared scenes' are
+subcommands, to leave room for more games. So are a game's verbs, since games use the same verb with different fields:
+/GAME VERB, and /GAME-gm VERB for those that only a GM gives. Commands that share a `listed_under` take one place there.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from discord import AppCommandOptionType as Kind
 from msgspec import Struct
@@ -15,14 +16,19 @@ from diceless.fronts.chat.commands import GRAMMAR, ChatCommand
 from diceless.fronts.discord import limits
 from diceless.kit.commands import Command, Field, Subject, fields_of, verb_of
 from diceless.kit.game import Game
-from diceless.kit.text.names import clipped
+from diceless.kit.text.names import clipped, listed
 from diceless.language.reference import summary
 from diceless.service.commands.catalogue import COMMON
 
 Json = dict[str, Any]
 
 FREE_TEXT = "do"
-_IN_SERVERS_AND_DMS = [0, 1]
+_WHERE = {"contexts": [0, 1], "integration_types": [0]}  # In servers and DMs, and only if a server has added the bot.
+_GROUPED = {
+    "The notebook": ("notebook", "Read, write and share pages."),
+    "Prepared scenes": ("prep", "GM: prepare scenes, and begin them."),
+}
+_NEVER_GROUPED = ("next",)
 _NAME = re.compile(rf"[-\w]{{1,{limits.NAME}}}")
 _KINDS = {"flag": Kind.boolean, "number": Kind.integer}
 
@@ -36,41 +42,77 @@ class Slash(Struct, frozen=True):
         return next((each for each in fields_of(self.command) if option_name(each) == option), None)
 
 
+class _Group(NamedTuple):
+    """A top-level command that holds others."""
+
+    name: str
+    about: str
+    places: Sequence[Sequence[type[Command[Any]]]]
+    """Each holds one command, or all those with one `listed_under`."""
+
+
 class SlashCommands:
     """The slash commands to register. Discord refuses all if one is faulty, so a game with such a one gets none."""
 
     def __init__(self, games: Iterable[Game[Any]]) -> None:
-        alone = [*GRAMMAR.commands.values(), *(each for group in COMMON.values() for each in group)]
-        self.slashes = {verb_of(each): Slash(each) for each in alone}
-        """By the words after the slash: "VERB", or "GAME VERB"."""
+        alone, grouped = list(GRAMMAR.commands.values()), []
+        for heading, commands in COMMON.items():
+            under = [each for each in commands if heading in _GROUPED and verb_of(each) not in _NEVER_GROUPED]
+            alone += [each for each in commands if each not in under]
+            grouped += _groups(*_GROUPED[heading], under) if under else []
+        self.slashes = {verb_of(each): Slash(each) for each in alone} | _slashes(grouped)
+        """By the words after the slash, such as "VERB" or "GAME VERB"."""
         line = {"type": Kind.string.value, "name": "command", "description": "As in: say: I knock twice."}
         free = _described(FREE_TEXT, "Type any command as text.", [line | {"required": True, "autocomplete": True}])
-        tops = [free, *map(_command, alone)]
+        tops = [free, *map(_command, alone), *map(_group, grouped)]
         self.examples: list[str] = []
         """The first command of each group, as it is typed."""
         self.left_out: dict[str, str] = {}
         """For each game that has no slash commands, the reason."""
         for game in games:
-            groups = list(_groups(game))
-            own = [_described(name, about, [_command(c) | {"type": 1} for c in each]) for name, about, each in groups]
+            for_gm = [each for each in game.commands if each.role == "gm"]
+            groups = _groups(game.name, f"Play {game.title}.", [each for each in game.commands if each not in for_gm])
+            groups += _groups(f"{game.name}-gm", f"Run {game.title}.", for_gm)
+            own = list(map(_group, groups))
             if fault := next(_faults(own, tops), None):
                 self.left_out[game.name] = fault
                 continue
             tops += own
-            for name, _, commands in groups:
-                self.slashes |= {f"{name} {verb_of(each)}": Slash(each, game.name) for each in commands}
-                self.examples.append(f"/{name} {verb_of(commands[0])}")
-        self.payload = [top | {"contexts": _IN_SERVERS_AND_DMS} for top in tops]
+            self.slashes |= _slashes(groups, game.name)
+            self.examples += [f"/{next(iter(_slashes([each])))}" for each in groups]
+        self.payload = [top | _WHERE for top in tops]
 
 
-def _groups(game: Game[Any]) -> Iterator[tuple[str, str, Sequence[type[Command[Any]]]]]:
-    for name, about, for_gm in (
-        (game.name, f"Play {game.title}.", False),
-        (f"{game.name}-gm", f"Run {game.title}.", True),
-    ):
-        commands = [each for each in game.commands if (each.role == "gm") == for_gm]
-        for page, start in enumerate(range(0, len(commands), limits.ITEMS), 1):
-            yield name if page == 1 else f"{name}-{page}", about, commands[start : start + limits.ITEMS]
+def _groups(name: str, about: str, commands: Iterable[type[Command[Any]]]) -> list[_Group]:
+    """Put commands under a name. Those for which it has no room go under NAME-2, and so on."""
+    places: dict[tuple[str, str], list[type[Command[Any]]]] = {}
+    for each in commands:
+        places.setdefault((each.listed_under, "" if each.listed_under else verb_of(each)), []).append(each)
+    filled = list(places.values())
+    return [
+        _Group(name if page == 1 else f"{name}-{page}", about, filled[start : start + limits.ITEMS])
+        for page, start in enumerate(range(0, len(filled), limits.ITEMS), 1)
+    ]
+
+
+def _slashes(groups: Iterable[_Group], game: str = "") -> dict[str, Slash]:
+    return {
+        " ".join(filter(None, (group.name, each.listed_under, verb_of(each)))): Slash(each, game)
+        for group in groups
+        for place in group.places
+        for each in place
+    }
+
+
+def _group(group: _Group) -> Json:
+    options = []
+    for place in group.places:
+        subcommands = [_command(each) | {"type": Kind.subcommand.value} for each in place]
+        if word := place[0].listed_under:
+            about = listed(map(verb_of, place))
+            subcommands = [_described(word, about, subcommands) | {"type": Kind.subcommand_group.value}]
+        options += subcommands
+    return _described(group.name, group.about, options)
 
 
 def _faults(new: list[Json], registered: list[Json]) -> Iterator[str]:
@@ -135,6 +177,6 @@ def _option(command: type[Command[Any]], field: Field) -> Json:
 def read(data: Json) -> tuple[str, list[Json]]:
     """Give the words of the slash command that was used, and its options."""
     name, options = data["name"], data.get("options", [])
-    if options and options[0]["type"] == Kind.subcommand.value:
-        return f"{name} {options[0]['name']}", options[0].get("options", [])
+    while options and options[0]["type"] in (Kind.subcommand.value, Kind.subcommand_group.value):
+        name, options = f"{name} {options[0]['name']}", options[0].get("options", [])
     return name, options

@@ -79,27 +79,34 @@ class Notices:
         reason: Literal["whisper", "mention"]
         if entry.kind == "whisper":
             reason, title = "whisper", entry.by or "A word from the table"
-        elif entry.by and "@" in entry.body and self._mentions_me(entry.body):
+        elif self._view.me.id in self.mentioned(entry):
             reason, title = "mention", f"{entry.by} mentions you"
         else:
             return None
         return Notice(self._view.name, reason, entry.label, title, _excerpt(entry), entry.at)
 
-    def _mentions_me(self, text: str) -> bool:
-        return any(self._is_mine[name] for name in self._mention.findall(fold_text(text)))
+    def mentioned(self, entry: Entry) -> set[int]:
+        """Give the seats that a post mentions, by the names that this seat knows."""
+        names = self._mention.findall(fold_text(entry.body)) if entry.by and "@" in entry.body else ()
+        return {seat for name in names for seat in self._seats_called[name]}
 
     @cached_property
-    def _is_mine(self) -> dict[str, bool]:
-        """Map every name that can follow "@" to whether it means this seat. A whole name overrides a first word."""
+    def _seats_called(self) -> dict[str, set[int]]:
+        """Map every name that can follow "@" to the seats that it means. A whole name overrides a first word."""
         view = self._view
         players = {seat.id for seat in view.seats if seat.role == "player"}
         callable_ = [("gm", view.gm.id), *((fold(seat.name), seat.id) for seat in view.seats)]
         callable_ += [(fold(each.name), each.seat if each.seat in players else view.gm.id) for each in view.characters]
-        mine = {name for name, seat in callable_ if seat == view.me.id} | {"all"}  # A post's readers are its scene.
-        return dict.fromkeys((name.split()[0] for name in mine), True) | {name: name in mine for name, _ in callable_}
+        callable_ += [("all", seat.id) for seat in view.seats]  # A post's readers are its scene.
+        whole: dict[str, set[int]] = {}
+        first: dict[str, set[int]] = {}
+        for name, seat in callable_:
+            whole.setdefault(name, set()).add(seat)
+            first.setdefault(name.split()[0], set()).add(seat)
+        return first | whole
 
     @cached_property
     def _mention(self) -> re.Pattern[str]:
         """Matches mentions. The longest name wins, so "@Old Tenzin" is not Old, and no mail address matches."""
-        names = sorted(self._is_mine, key=len, reverse=True)
+        names = sorted(self._seats_called, key=len, reverse=True)
         return re.compile(rf"(?<![^\W_])@({'|'.join(map(re.escape, names))})(?![^\W_])")

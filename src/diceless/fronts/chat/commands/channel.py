@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 from typing import Annotated, Literal
 
-from diceless.fronts.chat.commands.base import STORED, ChatCommand
+from diceless.fronts.chat.commands.base import STORED, ChatCommand, under_nickname
 from diceless.fronts.chat.context import Answer, ChatContext
 from diceless.fronts.chat.transport import ChatMessage, Speaker
 from diceless.kit import limits
@@ -27,7 +27,7 @@ def _need_free_channel(chat: ChatContext, who: Speaker) -> None:
 class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
     """Open a table in this channel, with you as its GM."""
 
-    suggests = True
+    suggests = takes_channel = True
     examples = ("start {game}", "start {game} sample", "start {game} called Iron Peak")
     game: Annotated[str, Subject(help="The game to play")] = ""
     sample: Annotated[bool, Flag(help="Begin with the sample adventure and its ready characters")] = False
@@ -45,7 +45,8 @@ class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
         game, name = chat.service.game(self.game), self.called or _name_for(who.place_name)
         with chat.tables.hold(fold(name)):
             name = self.called or _numbered(chat, name)
-            table = chat.service.create(name, game.name, gm=who.name, sample=self.sample).name
+            create = partial(chat.service.create, name, game.name, sample=self.sample)
+            table = under_nickname(who.name, "GM", lambda gm: create(gm=gm)).name
         chat.access.admit(who.account, table, GM_SEAT)
         chat.channels.link(who.place, table, is_open=True, from_start=True)
         welcome = chat.welcome(
@@ -79,7 +80,7 @@ def _numbered(chat: ChatContext, name: str) -> str:
 class Host(ChatCommand, frozen=True, kw_only=True, tag="host"):
     """GM: play a table that already exists in this channel. First claim its GM's seat with “link”."""
 
-    suggests = True
+    suggests = takes_channel = True
     examples = ("host", "host Iron Peak")
     table: Annotated[str, Subject(help="The table, if you are the GM of several")] = ""
 

@@ -1,16 +1,17 @@
 """Getting a seat, taking it to another chat or the web, and choosing among one's tables."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from diceless.fronts.chat.commands.base import STORED, ChatCommand, in_private
+from diceless.fronts.chat.commands.base import STORED, ChatCommand, in_private, under_nickname
 from diceless.fronts.chat.context import Answer, ChatContext
 from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
 from diceless.kit.commands import Flag, Keyword, Subject
 from diceless.kit.errors import NotFound, Refused
-from diceless.kit.people import PUBLIC, Seat
-from diceless.kit.text.names import find, fold, listed
+from diceless.kit.people import PUBLIC, Role, Seat
+from diceless.kit.text.names import find, fold, listed, spare_name
 from diceless.service.accounts.access import BAD_CODE, CODE_SECONDS, GIVEN_BACK
 from diceless.service.accounts.devices import take_over
 from diceless.service.read.views import View
@@ -37,12 +38,15 @@ class Join(ChatCommand, frozen=True, kw_only=True, tag="join"):
         name = self.name or who.name
         with chat.tables.hold(fold(view.name)):
             ready = None if self.spectator or self.name else _ready_seat(chat, view)
-            if not ready and fold(name) in {fold(each.name) for each in view.seats}:
+            names = {fold(each.name) for each in view.seats}
+            if not ready and fold(name) in names:
                 raise Refused(
                     f"The seat {name} is taken. For a new one, type {chat.as_typed('join NAME')} with another name. "
                     f"If it is yours, use its code, or one from the GM: {link}"
                 )
-            seat = ready or chat.service.join(view.name, name, "spectator" if self.spectator else "player")
+            role: Role = "spectator" if self.spectator else "player"
+            sit = partial(chat.service.join, view.name, role=role)
+            seat = ready or (sit(name) if self.name else under_nickname(name, spare_name(role.title(), names), sit))
             chat.access.admit(who.account, view.name, seat.id)
         text = f"You sit at {view.name} as {seat.name}. " + STORED * bool(channel.talk)
         welcome = chat.welcome(who, view.name, seat.id, text.strip())

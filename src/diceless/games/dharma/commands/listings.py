@@ -45,6 +45,7 @@ def _names(names: Iterable[str]) -> str:
 class Listing(Command[State], frozen=True, kw_only=True):
     role = "anyone"
     reads = True
+    listed_under = "list"
 
 
 def pack_name(state: State) -> str:

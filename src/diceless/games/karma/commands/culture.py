@@ -26,6 +26,7 @@ class Uncommon(Command[State], frozen=True, kw_only=True, tag="uncommon"):
 
     label = "Make a Trait uncommon"
     role = "gm"
+    listed_under = "culture"
     examples = ("uncommon Brain Surgery",)
     trait: Annotated[str, Subject(help="The Trait that most people here lack")]
 
@@ -49,6 +50,7 @@ class Common(Command[State], frozen=True, kw_only=True, tag="common"):
 
     label = "Make a Trait common"
     role = "gm"
+    listed_under = "culture"
     examples = ("common Brain Surgery",)
     trait: Annotated[str, Subject(help="The Trait", choices=_uncommon)]
 
@@ -65,6 +67,7 @@ class Wealth(Command[State], frozen=True, kw_only=True, tag="wealth"):
 
     label = "Words for Wealth"
     role = "gm"
+    listed_under = "culture"
     examples = ('wealth average "a hut and a canoe" good "a longhouse"', "wealth reset")
     pathetic: Annotated[str, Keyword(help="Pathetic Wealth affords", shown='"WORDS"')] = ""
     poor: Annotated[str, Keyword(help="Poor Wealth affords", shown='"WORDS"')] = ""

@@ -13,7 +13,7 @@ from diceless.service.notebook.commands.fields import AnyPage
 
 
 def _lines(text: str) -> tuple[Row, ...]:
-    return tuple(Row("", line) for line in text.splitlines())
+    return tuple(Row("", line, markdown=True) for line in text.splitlines())
 
 
 def _about(page: Page) -> str:
