@@ -5,6 +5,8 @@ from contextlib import AsyncExitStack
 
 import discord
 import simcord
+from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
 
 from diceless.fronts.discord.bot import PERMISSIONS, DiscordBot
 from diceless.game_checks import working_games
@@ -75,17 +77,22 @@ class Guild(AsyncExitStack):
         self.channel = self.guild.create_text_channel("temple")
         users = (self.rules.owner, *map(self.env.create_user, ("ann", "bo", "onlooker")))
         self.gm, self.ann, self.bo, self.onlooker = map(self.guild.add_member, users)
-        self.grant()
+        role = next(each for each in self.env.backend.get_guild(self.guild.id).roles.values() if each.managed)
+        self.env.backend.edit_role(self.guild.id, role.id, {"permissions": PERMISSIONS.value})
         await self._start_relay()
         self.push_async_callback(self.stop_relay)
         return self
 
-    def grant(self, **changes):
-        """Give the bot's role the permissions of its invitation, with these changes."""
-        role = next(each for each in self.env.backend.get_guild(self.guild.id).roles.values() if each.managed)
-        permissions = discord.Permissions(PERMISSIONS.value)
-        permissions.update(**changes)
-        self.env.backend.edit_role(self.guild.id, role.id, {"permissions": permissions.value})
+    def forbid(self, *permissions):
+        """Deny the bot just these in the channel."""
+        denied = discord.Permissions(**dict.fromkeys(permissions, True)).value
+        self.env.backend.set_overwrite(self.channel.id, Overwrite(self.bot.user.id, OverwriteType.MEMBER, deny=denied))
+
+    def new_thread(self, kind):
+        """Make a thread of the GM's, with nobody else in it."""
+        made = self.env.backend.create_thread(self.channel.id, "side", self.gm.id, type=kind.value)
+        self.env.backend.add_thread_member(made.id, self.gm.id)
+        return next(each for each in self.channel.threads if each.id == made.id)
 
     def _new_bot(self):
         self.bot = DiscordBot(self._live, self.links.append, self._hears_talk, self._servers)

@@ -29,8 +29,17 @@ def test_every_command_has_a_slash_command_within_the_limits():
     every = [games.load(name) for name in games.NAMES]
     slash_commands = SlashCommands(every)
     check_commands(slash_commands.payload)
+    assert len(slash_commands.payload) <= 80  # These leave room for more games, and for more commands in each.
+    assert max(len(each["options"]) for each in slash_commands.payload) <= 23
     declared = {command for game in every for group in groups_of(game).values() for command in group}
     assert declared <= {slash.command for slash in slash_commands.slashes.values()}
+
+
+async def test_commands_that_are_listed_together_run_and_complete(guild):
+    await guild.seated("dharma")
+    assert "Merchant" in said(await guild.slash(guild.gm, "dharma list backgrounds"))
+    found = await guild.gm.autocomplete(guild.channel, "dharma list backgrounds", "name", "merch")
+    assert [each["value"] for each in found] == ["Merchant"]
 
 
 def test_a_huge_panel_is_drawn_whole_within_the_limits():

@@ -27,7 +27,7 @@ async def test_discord_gets_attachments_for_its_readers_alone(guild, monkeypatch
 
 async def test_the_story_goes_on_where_the_bot_may_not_attach_files(guild):
     await guild.seated("balance")
-    guild.grant(attach_files=False)
+    guild.forbid("attach_files")
     guild.table.play(f"gm> say: {upload(guild.table, 'gm')[1]}\ngm> say: And on.")
     await guild.settled()
     seen = text_of(*guild.seen_by(guild.onlooker))
