@@ -61,7 +61,7 @@ async def test_a_secret_portrait_is_never_uploaded(guild):
     guild.table.play("ann> create Mira: A pilot\ngm> scene Cellar with ann")
     guild.table.play(f"ann> portrait: {upload(guild.table, 'ann')[1]}\nann> say: Psst.\nann> say in-public: Hello.")
     await guild.settled()
-    assert voices(guild, 1) == [("Mira", None)]
+    assert voices(guild, 1) == [("Mira", None)], guild.posts[-3:]
     thread = guild.new_thread(ChannelType.private_thread)
     guild.env.backend.add_thread_member(thread.id, guild.bot.user.id)
     await guild.gm.slash(thread, "start", game="karma", sample=True)

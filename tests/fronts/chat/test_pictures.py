@@ -20,7 +20,7 @@ async def test_discord_gets_attachments_for_its_readers_alone(guild, monkeypatch
     t.play(f"gm> write Letter: {handout}\ngm> share Letter with ann")
     await guild.settled()
     assert attached(guild.seen_by(guild.onlooker)) == ["a map", "a flag"]
-    assert "Here. [picture: a map] [picture: a flag]" in text_of(*guild.seen_by(guild.onlooker))
+    assert r"Here. \[picture: a map] \[picture: a flag]" in text_of(*guild.seen_by(guild.onlooker))
     await until(lambda: attached(guild.ann.user.dm_channel.history()) == ["a seal"])
     assert attached(answers(await guild.slash(guild.ann, "do", command="read Letter"))) == ["a letter"]
 
