@@ -9,7 +9,8 @@ from tests.pictures import upload
 
 def voices(guild, count):
     """Give the name, or None for the bot's, and the picture of each of the newest messages."""
-    return [(body.get("username"), avatar) for _, body, avatar in guild.rules.posts[-count:]]
+    public = [each for each in guild.rules.posts if guild.env.backend.get_channel(each[0]).guild_id]
+    return [(body.get("username"), avatar) for _, body, avatar in public[-count:]]
 
 
 def portray(guild, *names):
@@ -61,7 +62,7 @@ async def test_a_secret_portrait_is_never_uploaded(guild):
     guild.table.play("ann> create Mira: A pilot\ngm> scene Cellar with ann")
     guild.table.play(f"ann> portrait: {upload(guild.table, 'ann')[1]}\nann> say: Psst.\nann> say in-public: Hello.")
     await guild.settled()
-    assert voices(guild, 1) == [("Mira", None)], guild.posts[-3:]
+    assert voices(guild, 1) == [("Mira", None)]
     thread = guild.new_thread(ChannelType.private_thread)
     guild.env.backend.add_thread_member(thread.id, guild.bot.user.id)
     await guild.gm.slash(thread, "start", game="karma", sample=True)
