@@ -9,6 +9,7 @@ from diceless import blocking
 from diceless.export import prose
 from diceless.export.markup import BBCODE, MARKDOWN
 from diceless.export.text_cache import TextCache
+from diceless.fronts.discord import posts
 
 
 def calls_made(work, text):
@@ -110,6 +111,11 @@ def test_a_long_post_leaves_the_event_loop_until_it_has_been_rendered():
         True,
         True,
     ]
+
+
+def test_a_long_post_is_written_for_discord_off_the_event_loop():
+    stays = [stays_on_the_loop(lambda post: [*posts.parts(post, 2000)], "*a* " * times) for times in (1, 200)]
+    assert stays == [True, False]
 
 
 def test_one_short_text_stays_on_the_event_loop_and_many_leave_it():

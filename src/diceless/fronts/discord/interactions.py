@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from discord import HTTPException, Interaction, InteractionType, app_commands
 
+from diceless import blocking
 from diceless.blocking import WouldBlock
 from diceless.fronts.chat.dispatcher import BROKEN
 from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
@@ -134,7 +135,7 @@ class InteractionHandler:
         self._receipt.saw(message)
         try:
             await self._acknowledge()
-            for drawn in draw(message, self._buttons):
+            for drawn in await blocking.run(draw, message, self._buttons):
                 if message.check:
                     await message.check()
                 await send_drawn(partial(self._interaction.followup.send, ephemeral=True), drawn, lambda: message.view)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from diceless.blocking import may_block
 from diceless.export.markup import MARKDOWN, Dialect
 from diceless.kit.text.sanitising import printable
 
 GOES_ON = "> "
+_QUICK = 500  # characters
 _MARKUP = re.compile(r"[\\*_~`|<\[]|^[^\S\n]*(?:[#>-]|\d+\.(?= ))", re.MULTILINE)
 _KEPT_OR_MARKUP = re.compile(rf"\|\|(?P<spoiler>[^|\n]+)\|\||(?P<address>https?://[^\s<]+)|{_MARKUP.pattern}", re.M)
 _ESCAPE_OR_SPOILER = re.compile(r"\\.|`[^`]+`|(\|\|)")
@@ -60,7 +62,9 @@ DISCORD = Dialect(
 
 
 def parts(post: str, most: int) -> Iterator[str]:
-    """Write a post in parts of at most this length. A spoiler that is cut stays hidden in each part."""
+    """Write a post in parts of at most this length. A spoiler that is cut stays hidden in each part. It may block."""
+    if len(post) > _QUICK:
+        may_block()
     bars = ""
     for part in cut(DISCORD.post(post), most - 4, goes_on=""):
         text = bars + part

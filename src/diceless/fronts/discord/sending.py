@@ -12,6 +12,7 @@ import aiohttp
 import discord
 from msgspec.structs import replace
 
+from diceless import blocking
 from diceless.fronts.chat.context import ChatContext
 from diceless.fronts.chat.transport import ChatMessage, Undelivered
 from diceless.fronts.discord import rendering
@@ -71,7 +72,7 @@ class Sender:
         self._deliveries.note(to)
 
     async def _as_bot(self, channel: discord.abc.Messageable, message: ChatMessage, reader: _Reader) -> None:
-        for drawn in rendering.draw(message, self._buttons):
+        for drawn in await blocking.run(rendering.draw, message, self._buttons):
             if message.check:
                 await message.check()
             await _unless_filtered(channel.send, drawn, reader)
@@ -105,13 +106,15 @@ class Sender:
         parts: list[list[Any]] = []
         if voice := await self._webhooks.voice(channel.id, view, entry):
             try:
-                parts = [await send_drawn(voice, each, reader) for each in rendering.post(entry, named=False)]
+                written = await blocking.run(rendering.post, entry, named=False)
+                parts = [await send_drawn(voice, each, reader) for each in written]
             except discord.HTTPException as error:
                 if isinstance(error, discord.NotFound):
                     self._webhooks.forget()
                 voice = None
         if not voice:
-            sent = [await _unless_filtered(channel.send, each, reader) for each in rendering.post(entry)]
+            written = await blocking.run(rendering.post, entry)
+            sent = [await _unless_filtered(channel.send, each, reader) for each in written]
             parts = [[channel.get_partial_message(each.id) for each in part] for part in sent]
         others = [each for part in parts for each in part[1:]]
         self._copies[key] = _Copy([part[0] for part in parts], others, names_in(entry.body), bool(voice))
@@ -131,7 +134,7 @@ class Sender:
     async def _revise(self, channel: int, now: Entry) -> None:
         if (copy := self._copies.get(key := (channel, now.label, now.at))) is None:
             return
-        drawn = [] if now.erased else rendering.post(now, not copy.by_webhook, len(copy.texts))
+        drawn = [] if now.erased else await blocking.run(rendering.post, now, not copy.by_webhook, len(copy.texts))
         texts = [each["content"] for each in drawn]
         keeps_pictures = len(texts) == len(copy.texts) and copy.pictures <= names_in(now.body)
         self._copies[key] = copy._replace(texts=copy.texts[: len(texts)], others=copy.others * keeps_pictures)
