@@ -51,7 +51,7 @@ def fight(gm, *players):
         if not mover:
             return
         turn = mover.card.locator(".yours").get_attribute("data-key")
-        cards = mover.card.locator(".yours .hand button")
+        cards = mover.card.locator(".yours .hand button:visible")
         if cards.count():
             mover.clicks += 1
             asks = cards.first.get_attribute("data-form") is not None

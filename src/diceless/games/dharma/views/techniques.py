@@ -1,6 +1,7 @@
 """A fighter's techniques as the cards that the web page lets them play."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from diceless.games.dharma.rules import choices, moves
 from diceless.games.dharma.rules.characters import strength_of
@@ -11,6 +12,8 @@ from diceless.games.dharma.views import offers
 from diceless.games.dharma.views.descriptions import gist
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
+
+LIKELY = 3  # One row of cards.
 
 
 class TechniqueCard(Struct, frozen=True):
@@ -23,6 +26,8 @@ class TechniqueCard(Struct, frozen=True):
     wins: bool = False
     terse: str = ""
     """The `gist` for a phone."""
+    likely: bool = False
+    """It is one of the few that a phone shows before the whole hand is opened."""
 
 
 class QualityCards(Struct, frozen=True):
@@ -78,10 +83,14 @@ def hand_of(state: State, ctx: Context, combat: Combat, who: int) -> Hand:
         opens = pack.techniques[card.name].opens
         return card.offer is None, -card.push * direction, opens is not None and opens.whose == "target"
 
+    playable = [card for cards in by_quality.values() for card in cards if card.offer]
+    likely = {card.name for card in sorted(playable, key=lambda card: (not card.wins, rank(card)))[:LIKELY]}
+
+    def in_order(cards: list[TechniqueCard]) -> tuple[TechniqueCard, ...]:
+        return tuple(replace(card, likely=True) if card.name in likely else card for card in sorted(cards, key=rank))
+
     closed = position.closed_names(who)
-    groups = [
-        QualityCards(name, name not in closed, tuple(sorted(cards, key=rank))) for name, cards in by_quality.items()
-    ]
+    groups = [QualityCards(name, name not in closed, in_order(cards)) for name, cards in by_quality.items()]
     groups.sort(key=lambda each: rank(each.cards[0]))
     rest = offers.for_technique(state, ctx, combat, position, choices.RESTING, "Rest")
     shown = {card.name for each in groups for card in each.cards}

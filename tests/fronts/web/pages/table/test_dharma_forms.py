@@ -61,18 +61,21 @@ def test_the_gms_challenge_follows_whoever_starts_it(table, sit):
     expect(gm.form.locator("output")).to_contain_text("Tissa pushes for 15, and Naga Queen for -15")
 
 
-def test_a_turn_on_a_phone_shows_the_whole_hand_and_takes_two_presses(table, sit):
+def test_a_phone_shows_the_likeliest_moves_which_take_two_presses_and_one_press_opens_the_whole_hand(table, sit):
     t = table("dharma", "gm> rule hints on\n" + FIGHT)
-    ann = sit(t, "ann", **PHONE)
-    cards = ann.card.locator(".hand button")
+    ann = sit(t, "ann", **PHONE | {"viewport": {"width": 360, "height": 640}})
+    cards = ann.card.locator(".hand button:visible")
+    expect(cards).to_have_count(3)
+    likeliest = sorted(map(int, cards.locator(".push").all_inner_texts()))
+    ann.click("Whole hand")
     expect(cards).to_have_count(15)
+    assert sorted(int(each.replace("−", "-")) for each in cards.locator(".push").all_inner_texts())[-3:] == likeliest
     for card in (*cards.all(), ann.control("Rest", ann.card)):
         expect(card).to_be_in_viewport(ratio=1)
-    ann.click("Fold the card")
-    assert ann.page.locator("#scroll").bounding_box()["height"] > 500
-    ann.click("Your move")
+    ann.page.keyboard.press("Escape")  # This is the same request as Android's Back button.
+    expect(cards).to_have_count(3)
     ann.clicks = 0
-    ann.click("Calm the Elephant", ann.card)
+    ann.click("Honest Measure", ann.card)
     ann.write("What your character does", "I hold out a hand")
     ann.send()
     assert ann.clicks == 2

@@ -15,6 +15,7 @@ BIGGEST_PROMPTS = {
     """,
     "balance": """
         ann> take Odile Marsh
+        gm> set Odile Marsh dharma 6 karma 4
         gm> conflict: pass the launch unseen, before the moon is up and the geese are awake
         gm> conflict: open the lock
     """,
@@ -24,6 +25,11 @@ BIGGEST_PROMPTS = {
         ann> challenge raise against Flooded River with Skillful Means: I read the current
         gm> number 0
     """,
+}
+AT_HAND = {
+    "karma": ["Answer with Investigation"],
+    "balance": ["Burn 1 Dharma", "Pass"],
+    "dharma": ["Mend the Robe", "Whole hand", "Rest"],
 }
 
 
@@ -35,11 +41,12 @@ def story_height(someone):
 def test_on_a_small_phone_the_story_has_half_the_screen_and_the_card_folds(game, table, sit):
     t = table(game, BIGGEST_PROMPTS[game])
     ann = sit(t, "ann", **SMALL)
-    if game != "dharma":  # Its hand is shown whole from the start.
-        expect(ann.box).to_be_in_viewport(ratio=1)
-        expect(ann.control("Show the whole card")).to_be_visible()
-        assert story_height(ann) >= 320
-        ann.click("Show the whole card")
+    expect(ann.box).to_be_in_viewport(ratio=1)
+    expect(ann.control("Show the whole card")).to_be_visible()
+    assert story_height(ann) >= 320
+    for move in AT_HAND[game]:
+        expect(ann.control(move, ann.card)).to_be_in_viewport(ratio=1)
+    ann.click("Show the whole card")
     assert story_height(ann) < 320
     ann.click("Fold the card")
     expect(ann.card).to_be_hidden()
@@ -48,11 +55,10 @@ def test_on_a_small_phone_the_story_has_half_the_screen_and_the_card_folds(game,
     expect(ann.box).to_be_in_viewport(ratio=1)
     t.play("gm> pause")  # Something new is awaited, so the card shows again.
     expect(ann.card.locator(".paused")).to_be_in_viewport()
-    assert story_height(ann) >= 320 or game == "dharma"
+    assert story_height(ann) >= 320
     t.play("gm> resume\ngm> scene The Cellar with ann")
     expect(ann.page.locator("#threads")).to_be_visible()
-    if game != "dharma":
-        ann.page.wait_for_function("() => document.getElementById('scroll').offsetHeight >= 320")
+    ann.page.wait_for_function("() => document.getElementById('scroll').offsetHeight >= 320")
 
 
 def test_each_width_has_tabs_for_just_the_panes_that_it_cannot_keep_in_view(table, sit):

@@ -104,7 +104,7 @@ def test_a_gm_adds_edits_removes_and_downloads(look, table, sit):
     t.play("gm> summon Landslide\ngm> set Landslide add Patience")
     t.play("gm> challenge lower against Tissa with Make Tea as Landslide: so\ngm> number 0")
     t.play("gm> own-technique Hum from Right Speech push 1")
-    expect(ann.control("Hum", ann.card)).to_be_visible()
+    expect(ann.card.locator(".hand button", has_text="Hum")).to_be_attached()
     expect(ann.side).to_contain_text("Hum")
     if FOLDER:
         ann.page.screenshot(path=f"{FOLDER}/own-{look}-hand.png")

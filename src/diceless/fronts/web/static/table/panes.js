@@ -34,11 +34,12 @@ fitTabs();
 // At first the card has the room that leaves half the screen to the story. Its button opens it in full, or folds it to a line.
 const awaited = () => [...card.querySelectorAll("[data-alert], .primary")].map((each) => each.dataset.alert ?? each.textContent).join("\n");
 let sizedFor = awaited();
+let backButton;
 
 function labelFold() {
   if (!phone.matches) return;
   const folded = dock.dataset.card === "folded";
-  const cut = !dock.dataset.card && card.scrollHeight > card.clientHeight + 4;
+  const cut = !dock.dataset.card && (card.querySelector("[data-opens-card]") || card.scrollHeight > card.clientHeight + 4);
   const why = card.querySelector(".paused") ? "Paused" : card.querySelector(".yours") ? "Your move" : "";
   const after = (words) => [why, words].filter(Boolean).join(": ");
   const ariaLabel = folded ? after("Open the card") : cut ? "Show the whole card" : "Fold the card";
@@ -54,15 +55,27 @@ function showWayForward() {
   if (phone.matches && button && !dock.dataset.card) button.scrollIntoView({ block: "nearest" });
 }
 
-fold.addEventListener("click", () => {
-  dock.dataset.card = fold.ariaExpanded === "true" ? "folded" : "open";
+/** `size` is "open", "folded", or nothing for the first size. Android's Back button closes an open card, as it does a form. */
+function resizeCard(size) {
+  if (size) dock.dataset.card = size;
+  else delete dock.dataset.card;
+  backButton?.destroy();
+  if (size === "open" && window.CloseWatcher) backButton = Object.assign(new CloseWatcher(), { onclose: () => resizeCard() });
   labelFold();
+}
+
+fold.addEventListener("click", () => resizeCard(fold.ariaExpanded === "true" ? "folded" : "open"));
+// A game that shows only part of a move in the card's first size has such a button.
+card.addEventListener("click", ({ target }) => {
+  if (!target.closest("[data-opens-card]")) return;
+  resizeCard("open");
+  card.focus({ preventScroll: true });
 });
 
 document.addEventListener("redrawn", () => {
   if (sizedFor !== awaited()) {
     sizedFor = awaited();
-    delete dock.dataset.card;
+    resizeCard();
     card.scrollTop = 0;
     showWayForward();
   }

@@ -18,6 +18,11 @@ function skip(entry, height) {
   entry.setAttribute("hidden", "until-found");
 }
 
+/** Leaves a fresh copy of an entry undrawn if the old one is. */
+export function drawLike(old, fresh) {
+  if (old.hidden) skip(fresh, parseFloat(old.style.height));
+}
+
 /**
  * Chooses anew which entries are drawn, if much has changed since the last time: `newest` is the end of the feed, and
  * `filter` the kind of entry that is shown. The change is made through `keepingInPlace`.

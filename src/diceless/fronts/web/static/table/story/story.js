@@ -5,7 +5,7 @@ import { showTimes } from "../../page.js";
 import { showPane } from "../panes.js";
 import { parse, set } from "../patch.js";
 import { $, address, request, table } from "../server.js";
-import { drawNearby } from "./distant.js";
+import { drawLike, drawNearby } from "./distant.js";
 import { countedIn, isRunning, isShown, shownThread } from "./threads.js";
 import { WHISPERS, arrived, countUnread, firstUnread, markAllRead, markRead } from "./unread.js";
 
@@ -144,8 +144,9 @@ const drawNearReader = () => drawNearby(newest, $(":checked", filters).value, ke
 
 function put(entry) {
   const next = entryFrom(seq(entry));
-  if (seq(next) !== seq(entry)) list.insertBefore(entry, next ?? null);
-  else if (next.outerHTML !== entry.outerHTML) next.replaceWith(entry);
+  if (seq(next) !== seq(entry)) return list.insertBefore(entry, next ?? null);
+  drawLike(next, entry);
+  if (next.outerHTML !== entry.outerHTML) next.replaceWith(entry);
 }
 
 /** Draws the stretch again. It gains the entries of a scene that has ended, unless they are too many to hold. */
