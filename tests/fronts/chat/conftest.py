@@ -9,7 +9,7 @@ import pytest
 
 from diceless import blocking
 from diceless.fronts.chat import exposed_codes, relay
-from diceless.fronts.irc import bot, identity
+from diceless.fronts.irc import bot, identity, late_answers, sender
 from tests.fronts.chat.guild import Guild
 from tests.fronts.chat.ircd import ATHEME, INSPIRCD, Network
 from tests.fronts.chat.people import IrcHarness
@@ -22,6 +22,8 @@ def quick_retries(monkeypatch):
     monkeypatch.setattr(bot, "RECONNECT_SECONDS", (0.01,))
     monkeypatch.setattr(relay, "RETRY_SECONDS", (0.05,))
     monkeypatch.setattr(identity, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(late_answers, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(sender, "RETRY_SECONDS", (0.02, 0.04, 0.08, 0.15, 0.2, 0.2))
     monkeypatch.setattr(exposed_codes, "RETRY_SECONDS", 0.05)
 
 

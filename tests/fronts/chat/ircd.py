@@ -40,7 +40,7 @@ _MODERN = """
     f'<module name="{name}">\n'
     for name in (
         *("spanningtree", "services_account", "cap", "sasl", "chghost", "chanhistory"),
-        *("ircv3", "ircv3_accounttag", "ircv3_batch", "ircv3_servertime"),
+        *("ircv3", "ircv3_accounttag", "ircv3_batch", "ircv3_echomessage", "ircv3_servertime"),
     )
 )
 

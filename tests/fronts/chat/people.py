@@ -28,7 +28,7 @@ async def until(check, context=lambda: ""):
 
 
 class Person:
-    """`public` and `private` hold what the bot has said in a channel, and to this person alone."""
+    """`public` and `private` hold what the bot has said in a channel and to this person alone, as it looks."""
 
     def __init__(self, nick, reader, writer):
         self.nick, self._reader, self._writer = nick, reader, writer
@@ -43,8 +43,10 @@ class Person:
             self.lines.append(line := tokenise(data.decode()))
             if line.command == "PING":
                 self.send(f"PONG :{line.params[0]}")
-            elif line.command in ("PRIVMSG", "NOTICE") and line.hostmask.username == "diceless":
-                (self.public if line.params[0].startswith("#") else self.private).append(line.params[1])
+            elif line.command in ("PRIVMSG", "NOTICE") and (line.hostmask.username or "").endswith("diceless"):
+                (self.public if line.params[0].startswith("#") else self.private).append(
+                    line.params[1].replace("\u200b", "")
+                )
 
     def send(self, line):
         self._writer.write(f"{line}\r\n".encode())

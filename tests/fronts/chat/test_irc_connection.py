@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from diceless.fronts.chat.relay import BACKLOG
-from diceless.fronts.irc import connection
+from diceless.fronts.irc import pace
 from diceless.fronts.irc.address import Login, read_address
 from diceless.fronts.irc.lines import clean, cut
 from diceless.kit.errors import Refused
@@ -77,7 +77,7 @@ async def test_entries_wait_while_the_bot_may_not_speak(irc):
     await operator.says("!start balance called temple", is_told="You are the GM", to="#side")
     await operator.do("MODE #side +m")
     irc.table.play("gm> say: Held back.")
-    await until(lambda: irc.bot._session._bounces)
+    await operator.is_told(f"/mode #side +v {BOT}")
     await operator.do(f"MODE #side +v {BOT}")
     await operator.hears("Held back.")
 
@@ -99,12 +99,15 @@ async def test_lines_after_a_burst_are_paced(monkeypatch):
         nonlocal now
         now += seconds
 
-    monkeypatch.setattr(connection, "time", SimpleNamespace(monotonic=lambda: now))
-    monkeypatch.setattr(connection.asyncio, "sleep", sleep)
-    paced = connection.Connection(None, SimpleNamespace(is_closing=lambda: False), pace=2).paced
-    for _ in range(connection.BURST + 3):
-        await paced(lambda: sent.append(now))
-    assert sent == [0] * connection.BURST + [0.5, 1, 1.5]
+    monkeypatch.setattr(pace, "time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(pace.asyncio, "sleep", sleep)
+    paced = pace.Pace(burst=3, rate=2)
+    for others in (0, 0, 0, 0, 0, 1, 50):
+        for _ in range(others):
+            paced.count()
+        await paced.wait()
+        sent.append(now)
+    assert sent == [0, 0, 0, 0.5, 1, 2, 3.5]
 
 
 async def test_tls_and_sasl(new_network, tmp_path):
@@ -116,7 +119,7 @@ async def test_tls_and_sasl(new_network, tmp_path):
         with pytest.raises(Refused, match="login as keeper was refused"):
             await irc.start_bot(f"ircs://127.0.0.1:{port}/#temple", Login(BOT, "keeper", "wrong"))
         await irc.start_bot(f"ircs://127.0.0.1:{port}/#temple", Login(BOT, "keeper", "sesame-bot"))
-        await owner.do(f"WHOIS {irc.bot._session.nick}")
+        await owner.do(f"WHOIS {irc.bot._session.roster.me}")
         await owner.sees("330", "keeper")
 
 

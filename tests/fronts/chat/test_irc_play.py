@@ -37,10 +37,10 @@ async def sit_down(irc, server, game, ann_takes, bo_takes):
 async def test_karma(irc, server):
     gm, ann, bo, log = await sit_down(irc, server, "karma", "Nell Okafor", "Tomas Reyk")
     await bo("conflict against Nell with Intimidation/Might: scare her off")
-    assert (await ann.hears("must answer conflict #1")).startswith("ann: ")
+    assert (await ann.hears("opens conflict #1")).endswith("Waiting for ann.")
     await ann.is_told("answer with TRAIT/ATTRIBUTE")
     await ann.tells("answer with Interrogation/Willpower spend: make him talk", is_told="In secret")
-    assert (await gm.hears("#1 is ready to resolve")).startswith("gm: ")
+    assert (await gm.hears("answers conflict #1")).endswith("Waiting for gm.")
     assert "spend" not in log() + " ".join(gm.public)
     await gm.says("!resolve", hears="Nell Okafor wins")
     assert "Nell Okafor wins" in log()
@@ -49,8 +49,7 @@ async def test_karma(irc, server):
 async def test_balance(irc, server):
     gm, ann, bo, log = await sit_down(irc, server, "balance", "Odile Marsh", "Wren")
     await gm.says("!conflict: cross the river")
-    assert (await gm.hears("Odile Marsh may burn")).startswith("ann: ")
-    assert (await gm.hears("Wren may burn")).startswith("Waiting for bo: ")
+    assert (await gm.hears("may burn or pass")).endswith("Waiting for ann and bo.")
     await bo("pass")
     await ann.says("!burn 2 dharma: the ferry’s rope holds", hears="the ferry’s rope holds")
     await gm.says("!narrate: You land, dripping.")
@@ -64,8 +63,8 @@ async def test_dharma(irc, server):
     await ann.says("!challenge raise against Tissa with Honest Measure: I bind his wound.", hears="challenges Tissa")
     await gm.says("!number 10 opposing lower", hears="Tissa's turn")
     await bo("rest")
-    await ann.hears("ann: Round 2")
-    await ann.is_told("Your move. Type: use ")
+    await ann.hears("It is Sumana's turn. Waiting for ann.")
+    await ann.is_told("Round 2 of 8: Sumana's turn. Your move. Type: use ")
     await ann.tells("use Thousand Arms: I catch him.", hears="uses Thousand Arms")
     assert irc.table.play("gm> status").data["winners"] == ["Sumana"]
     assert "uses Thousand Arms" in log()

@@ -36,7 +36,7 @@ def irc(
     ca_file
         The certificate to trust, for a server that has made its own.
     pace
-        Lines a second, after a burst.
+        Lines a second to one channel or person, after a burst.
     """
     address = read_address(url, ca_file)
     secrets = (

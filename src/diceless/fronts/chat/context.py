@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from diceless.blocking import KeyedLocks
 from diceless.fronts.chat.exposed_codes import ExposedCodes
+from diceless.fronts.chat.refused_words import RefusedWords
 from diceless.fronts.chat.relay import Relay
 from diceless.fronts.chat.transport import GUEST, ChatMessage, Speaker, Transport
 from diceless.kit.errors import NotFound, Refused, Unreadable
@@ -34,6 +35,7 @@ class ChatContext:
         self.relay = Relay(live, transport)
         self.access, self.channels = self.relay.access, self.relay.channels
         self.exposed_codes = ExposedCodes(self.access)
+        self.refused_words = RefusedWords()
         self.tables = KeyedLocks()
         """By a table's name. Held while looking for a free seat or name and taking it, since two channels may race."""
         self.chosen: dict[str, str] = {}
@@ -126,7 +128,7 @@ class ChatContext:
             code = self.access.code(table, seat, GUEST_CODE_DAYS * 86400, maker=who.account)
             link = self.as_typed(f"link {code}", True)
             text += f"\nThe seat ends with your connection. Keep this secret, to get it back: {link}"
-        greeting = ChatMessage(text=text, prompts=self.service.view(table, seat).own_prompts)
+        greeting = ChatMessage(text=text, prompts=self.service.view(table, seat).own_prompts, expected=who.in_channel)
         return partial(self.relay.tell, (who.account, table, seat), who.reply, greeting)
 
     async def move_seats(self, guest: str, account: str) -> None:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from diceless import blocking
 from diceless.fronts.chat.audience_guard import AudienceGuard, private_key
-from diceless.fronts.chat.transport import ChatMessage, Send, Transport, Undelivered
+from diceless.fronts.chat.transport import Blocked, ChatMessage, Send, Transport, Undelivered
 from diceless.kit.display import Prompt
 from diceless.kit.errors import DicelessError, NotFound
 from diceless.kit.people import PUBLIC
@@ -60,11 +60,14 @@ class _SeatNews(NamedTuple):
     cursor: Place
     seen: int
     label: str
+    public: frozenset[str]
+    """The keys of its prompts that everyone can see."""
 
 
 class _ChannelNews(NamedTuple):
     view: View
     entries: list[Entry]
+    mentions: dict[int, list[str]]
     pings: list[tuple[Prompt, list[str]]]
     channel: Channel
     seen: int
@@ -142,13 +145,14 @@ class Relay:
     async def _follow(self, reader: Reader) -> None:
         to, table, seat = reader
         tell = partial(self._tell_seat if seat else self._tell_channel, reader)
-        failures = 0
+        failures, reported = 0, False
         while True:
             try:
                 last = (await asyncio.to_thread(self._service.view, table, seat)).feed.last
                 if seat == PUBLIC:
                     await self._skip_backlog(to, last)
                 await tell()
+                reported = False
                 async with aclosing(self._live.followers.follow(table, seat, last)) as pages:
                     async for page in pages:
                         failures = 0
@@ -160,12 +164,23 @@ class Relay:
                 expected = isinstance(error, Undelivered | DicelessError)
                 why = error if expected else "an error in the bot"  # Any other message might quote a secret.
                 logger.warning("Could not write to %s, and will try again: %s", to, why, exc_info=not expected)
+                if isinstance(error, Blocked) and seat == PUBLIC and not reported:
+                    reported = True
+                    await self._tell_gm(table, f"{error} The table's entries wait until then.")
                 with suppress(TimeoutError):
                     async with asyncio.timeout(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)]):
                         await self._retries.setdefault(to, asyncio.Event()).wait()
                 failures += 1
 
     # Channels
+
+    async def _tell_gm(self, table: str, text: str) -> None:
+        with suppress(DicelessError):
+            view = await asyncio.to_thread(self._service.view, table, PUBLIC)
+            for member in await asyncio.to_thread(self.access.members, table):
+                if member.seat == view.gm.id and self._transport.can_reach(member.account):
+                    with suppress(Undelivered):
+                        await self._transport.send(member.account, ChatMessage(text=text))
 
     async def submit_from_channel(self, place: str, request: Request, typed: str) -> Result:
         """Carry out a command typed in a channel. Mark its posts as heard, so that the bot does not repeat them.
@@ -186,7 +201,7 @@ class Relay:
     async def _skip_backlog(self, place: str, last: int) -> None:
         channel = await asyncio.to_thread(self.cursors.channel, place)
         if channel and (skipped := last - channel.seen - BACKLOG) > 0:
-            await self._transport.send(place, ChatMessage(text=self._left_out(skipped)))
+            await self._transport.send(place, ChatMessage(text=self._left_out(skipped), repeats=True))
             self.cursors.move_channel(channel, seen=last - BACKLOG)
 
     def _left_out(self, count: int) -> str:
@@ -197,14 +212,20 @@ class Relay:
         place, table, _ = reader
         while True:
             async with self.lock(place):
-                view, entries, pings, channel, seen, called = await asyncio.to_thread(self._for_channel, place, table)
+                news = await asyncio.to_thread(self._for_channel, place, table)
+            view, entries, mentions, pings, channel, seen, called = news
             if entries or pings:
                 reachable = [(prompt, list(filter(self._transport.can_reach, accounts))) for prompt, accounts in pings]
-                await self._transport.send(place, ChatMessage(entries=entries, pings=reachable, view=view))
+                arrived = partial(self._channel_has, channel)
+                message = ChatMessage(entries=entries, mentions=mentions, pings=reachable, view=view, arrived=arrived)
+                await self._transport.send(place, message)
             if (seen, called) != (channel.seen, channel.called):
                 self.cursors.move_channel(channel, seen=seen, called=called)
             if seen >= view.feed.last:
                 return
+
+    def _channel_has(self, channel: Channel, entry: Entry) -> None:
+        self.cursors.move_channel(channel, seen=entry.seq)
 
     def _for_channel(self, place: str, table: str) -> _ChannelNews:
         """Give the next few entries that a channel lacks, with the cursor that follows them."""
@@ -215,13 +236,16 @@ class Relay:
         seen = batch[-1].seq if batch else channel.seen
         news = (each for each in batch if str(each.seq) not in channel.heard.split() and not each.erased)
         entries = [each.titled(view.game.gm_title) for each in news]
-        if seen < view.feed.last:
-            return _ChannelNews(view, entries, [], channel, seen, channel.called)
-        fresh = [prompt for prompt in view.prompts if prompt.key not in channel.called.split()]
-        members = self.access.members(table) if fresh else []
+        prompts = view.prompts if seen >= view.feed.last else None
+        fresh = [prompt for prompt in prompts or () if prompt.key not in channel.called.split()]
+        notices = Notices(view)
+        named = {each.seq: seats for each in entries if (seats := notices.mentioned(each) - {each.author})}
+        members = self.access.members(table) if fresh or named else []
         ours = [member for member in members if member.account.startswith(self._transport.network)]
+        mentions = {seq: [each.account for each in ours if each.seat in seats] for seq, seats in named.items()}
         pings = [(prompt, [each.account for each in ours if each.seat == prompt.seat]) for prompt in fresh]
-        return _ChannelNews(view, entries, pings, channel, seen, " ".join(prompt.key for prompt in view.prompts))
+        called = channel.called if prompts is None else " ".join(prompt.key for prompt in prompts)
+        return _ChannelNews(view, entries, mentions, pings, channel, seen, called)
 
     # Seats
 
@@ -253,7 +277,9 @@ class Relay:
         later = view.feed.private_after(seen) if view.every_post_since is None else view.feed.all_after(seen)
         entries = [each for each in _for_account(view, later) if not each.erased]
         self.guard.note_told(member.account, view, entries)
-        return _SeatNews(view, entries, _Told.of(view), self.cursors.place_of(member), seen, label)
+        public = self._service.view(view.name, PUBLIC, fresh=False).prompts if view.awaited else ()
+        keys = frozenset(each.key for each in public)
+        return _SeatNews(view, entries, _Told.of(view), self.cursors.place_of(member), seen, label, keys)
 
     async def _tell_seat(self, reader: Reader) -> None:
         async with self.lock(reader[0]):
@@ -264,10 +290,11 @@ class Relay:
 
         `otherwise` is the answer if there is nothing else to say. The caller holds the account's `lock`.
         """
-        view, entries, told, cursor, seen, label = await asyncio.to_thread(self._for_seat, reader)
-        private = partial(replace, table=label, check=partial(asyncio.to_thread, self._seat, reader))
+        view, entries, told, cursor, seen, label, public = await asyncio.to_thread(self._for_seat, reader)
+        check = partial(asyncio.to_thread, self._seat, reader)
+        private = partial(replace, table=label, check=check, arrived=lambda it: self.cursors.move_seat(cursor, it.seq))
         if len(entries) > BACKLOG:
-            await send(private(ChatMessage(text=self._left_out(len(entries) - BACKLOG))))
+            await send(private(ChatMessage(text=self._left_out(len(entries) - BACKLOG), repeats=True)))
             entries = entries[-BACKLOG:]
         while len(entries) > _BATCH:
             await send(private(ChatMessage(entries=entries[:_BATCH], view=view)))
@@ -280,9 +307,9 @@ class Relay:
             prompted = before.awaited if (before := self._told.get(reader)) else ()
             fresh = [each for each in view.awaited if each.key not in prompted]
             # With buttons, the ping in the channel leads to the choices. A private scene has no such ping.
-            message = replace(
-                message, prompts=[each for each in fresh if each.scene or not self._transport.has_buttons]
-            )
+            prompts = [each for each in fresh if each.scene or not self._transport.has_buttons]
+            is_known = any(each.key in public for each in prompts)
+            message = replace(message, prompts=prompts, expected=message.expected or is_known)
         if entries or message.text or message.panels or message.prompts or message.offers:
             await send(message)
         self._told[reader] = told

@@ -53,7 +53,13 @@ class CommandRunner:
         The caller holds the channel's lock too, and `end_turn` lets go of it before anything is sent.
         """
         chat, who, view = self._chat, self._who, self._view
-        command = read(view.grammar, given)  # A parsing error holds no secret, so the channel may see it.
+        typed = str(given)
+        if isinstance(given, str):
+            given = chat.refused_words.restore(who.account, view.name, given)
+        try:
+            command = read(view.grammar, given)
+        except Refused as why:  # A parsing error holds no secret, so the channel may see it.
+            raise why.within(typed=self._keep_words(given)) from None
         request = Request(view.name, view.me.id, given, prompt=prompt)
         if view.me.id != PUBLIC:
             chat.chosen[who.account] = view.name
@@ -64,17 +70,26 @@ class CommandRunner:
             raise chat.no_seat()
         request = replace(request, readers=shown or await asyncio.to_thread(self._expected, given, command))
         if who.in_channel:
-            result = await chat.relay.submit_from_channel(who.place, request, str(given))
+            result = await chat.relay.submit_from_channel(who.place, request, typed)
         else:
             result = await self._live.submit(request)
         end_turn()
         answer = await self._warn_of_secrets(command, result) if who.in_channel else _as_message(result)
         if result.held:
             answer = await asyncio.to_thread(self._ask, request, result.held)
+        elif not result.ok:
+            answer = replace(answer, text=f"{answer.text} {self._keep_words(given)}".strip())
+        elif isinstance(given, str):
+            chat.refused_words.accepted(who.account, view.name, given)
         if result.ok and not who.place:
             self._guard.set_topic(who.account, view.name)
         await self._answer(result, answer, knows_readers=shown == view.readers.key)
         return result.ok
+
+    def _keep_words(self, given: str | CommandFields) -> str:
+        if not isinstance(given, str) or self._view.me.id == PUBLIC:
+            return ""
+        return self._chat.refused_words.keep(self._who.account, self._view.name, given)
 
     async def send(self, held: Held) -> None:
         """Submit a held command, for the readers that its writer agreed to. If it is refused, it stays held."""

@@ -4,7 +4,7 @@ A "place" is a channel's id, and an "account" a person's. Both start with the ne
 """
 
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Protocol
 
 from msgspec import Struct, field
@@ -22,6 +22,10 @@ class Undelivered(Exception):
     """A message may not have arrived. It may be private, so it must never be sent anywhere else instead."""
 
 
+class Blocked(Undelivered):
+    """The network will go on refusing messages until somebody acts. The text says why, and what they can do."""
+
+
 class ChatMessage(Struct, frozen=True, kw_only=True):
     """A message that each bot renders in its own way, with the parts in this order."""
 
@@ -37,12 +41,20 @@ class ChatMessage(Struct, frozen=True, kw_only=True):
     """In private: what the reader may do now."""
     pings: Sequence[tuple[Prompt, Sequence[str]]] = ()
     """In a channel: what is awaited, with the accounts to ping."""
+    mentions: Mapping[int, Sequence[str]] = {}
+    """In a channel: the accounts that each entry mentions, by its `seq`."""
     view: View | None = None
     """The reader's view. It must be set if there are offers, answers, prompts or pings, and for pictures."""
     table: str = ""
     """The table's name, set only if the reader sits at several tables."""
     check: Callable[[], Awaitable[object]] | None = None
     """Awaited before each part is sent, to raise `NotFound` if the reader has lost their seat meanwhile."""
+    arrived: Callable[[Entry], None] | None = None
+    """A bot may call this as each entry arrives, so that it is not sent again if a later part fails."""
+    repeats: bool = False
+    """Whether its sender tries its text again after a failure, so that a bot need not."""
+    expected: bool = False
+    """Whether everyone knows that this private message is due, so that a channel may be told if it is refused."""
 
 
 Send = Callable[[ChatMessage], Awaitable[None]]

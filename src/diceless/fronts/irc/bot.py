@@ -9,6 +9,7 @@ from diceless.fronts.chat.dispatcher import Dispatcher
 from diceless.fronts.chat.transport import ChatMessage, Undelivered
 from diceless.fronts.irc.address import Address, Login
 from diceless.fronts.irc.connection import Connection
+from diceless.fronts.irc.late_answers import LateAnswers
 from diceless.fronts.irc.registration import register
 from diceless.fronts.irc.session import Session
 from diceless.kit.errors import Refused
@@ -16,11 +17,13 @@ from diceless.service.live import Live
 
 logger = logging.getLogger(__name__)
 
-PACE = 2.0
-"""Lines a second, after a burst."""
+PACE = 1.0
+"""Lines a second to one channel or person, after a burst. The bot sends twice as many in all."""
 RECONNECT_SECONDS = (1, 2, 4, 8, 15, 30, 60)
 _CONNECT_SECONDS = 60
 _STEADY_SECONDS = 60
+_STOP_SECONDS = 5
+_BACK = "I was cut off for a while. If you typed a command meanwhile and nothing came of it, type it again."
 
 
 class IrcBot:
@@ -34,48 +37,70 @@ class IrcBot:
         self._dispatcher = Dispatcher(live, self)
         self._session: Session | None = None
         self._has_connected = False
+        self._commands: set[asyncio.Task[None]] = set()
+        self._late = LateAnswers(self._send_now, self.can_reach)
 
     def as_typed(self, command: str, privately: bool = False) -> str:
-        nick = session.nick if (session := self._session) else self._login.nick
+        nick = session.roster.me if (session := self._session) else self._login.nick
         return f"/msg {nick} {command}" if privately else f"!{command}"
 
     def can_reach(self, to: str) -> bool:
-        return bool(self._session and self._session.target(to))
+        return bool(self._session and self._session.roster.target(to))
 
     async def send(self, to: str, message: ChatMessage) -> None:
+        try:
+            await self._send_now(to, message)
+        except Undelivered:
+            self._late.keep(to, message)
+            raise
+
+    async def _send_now(self, to: str, message: ChatMessage) -> None:
         if self._session is None:
             raise Undelivered("the bot is not connected")
-        await self._session.send(to, message)
+        await self._session.sender.send(to, message)
 
     async def run(self) -> None:
         """Serve until cancelled. A failure of the first connection is raised, since it points to a wrong setting."""
-        failures = 0
         async with self._dispatcher.relay.running():
-            while True:
-                began = time.monotonic()
-                try:
-                    await self._serve()
-                except (OSError, Refused) as error:
-                    if not self._has_connected:
-                        raise Refused(self._explain(error)) from None
-                    failures = 0 if time.monotonic() - began > _STEADY_SECONDS else failures
-                    wait = RECONNECT_SECONDS[min(failures, len(RECONNECT_SECONDS) - 1)]
-                    logger.warning("%s Trying again in %g s.", self._explain(error), wait)
-                    failures += 1
-                    await asyncio.sleep(wait)
+            try:
+                await self._stay_connected()
+            finally:
+                if self._commands:
+                    await asyncio.wait(self._commands, timeout=_STOP_SECONDS)
+                for task in self._commands:
+                    task.cancel()
+                self._late.close()
+
+    async def _stay_connected(self) -> None:
+        failures = 0
+        while True:
+            began = time.monotonic()
+            try:
+                await self._serve()
+            except (OSError, Refused) as error:
+                if not self._has_connected:
+                    raise Refused(self._explain(error)) from None
+                failures = 0 if time.monotonic() - began > _STEADY_SECONDS else failures
+                wait = RECONNECT_SECONDS[min(failures, len(RECONNECT_SECONDS) - 1)]
+                logger.warning("%s Trying again in %g s.", self._explain(error), wait)
+                failures += 1
+                await asyncio.sleep(wait)
 
     async def _serve(self) -> None:
         address = self._address
         async with asyncio.timeout(_CONNECT_SECONDS):
             connection = Connection(
-                *await asyncio.open_connection(address.host, address.port, ssl=address.tls), self._pace
+                *await asyncio.open_connection(address.host, address.port, ssl=address.tls), 2 * self._pace
             )
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                self._session = Session(self._dispatcher, connection, *await register(connection, self._login))
+                nick, granted = await register(connection, self._login)
+            self._session = Session(self._dispatcher, connection, nick, granted, self._pace, self._commands)
             self._has_connected = True
             await self._session.run(self._login, address.channels)
         finally:
+            for place in self._session.roster.channels if self._session else ():
+                self._late.keep(place, ChatMessage(text=_BACK))
             self._session = None
             self._dispatcher.relay.refresh_readers()
             connection.write("QUIT", "The table is saved")

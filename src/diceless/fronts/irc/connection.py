@@ -1,32 +1,50 @@
-"""One connection to an IRC server: lines in, and paced lines out."""
+"""One connection to an IRC server: lines in, and paced lines out.
+
+Only one paced line is on its way at a time. So a refusal belongs to that line, and a slow server is never flooded.
+"""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from irctokens.line import Line, build, tokenise
 
-BURST = 12
-"""The most lines that are sent without a pause, and the most that the server may not yet have confirmed."""
+from diceless.fronts.irc.pace import Pace
+from diceless.fronts.irc.refusals import UNCONFIRMED, Refusal, refusal_in
+
+BURST = 10
 QUIET_SECONDS = 60
+ECHO_SECONDS = 4.0
+_FRESH_SECONDS = 0.05  # An answer this recent shows that the bot has the server's news, as a new PING would.
+
+
+@dataclass
+class _Sent:
+    target: str
+    text: str
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
+    refusal: Refusal | None = None
 
 
 class Connection:
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, pace: float) -> None:
-        self._reader, self._writer, self._pace = reader, writer, pace
-        self._allowance, self._counted = float(BURST), time.monotonic()
-        self._pacing, self._writing = asyncio.Lock(), asyncio.Lock()
-        self._written = self._confirmed = 0
-        self._pong: asyncio.Event | None = None
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, rate: float) -> None:
+        self._reader, self._writer, self._pace = reader, writer, Pace(BURST, rate)
+        self.echoes = False
+        """Whether the server sends back each message that it has passed on: IRCv3's echo-message."""
+        self._writing = asyncio.Lock()
+        self._sent: _Sent | None = None
+        self._pings, self._pong = 0, asyncio.Event()
         self._answers_pings = False
-        self._caught_up = False
-        """Whether all the server's lines were read in this turn of the event loop, so no new PING is needed."""
+        self._answered_at = 0.0
 
     def close(self) -> None:
         self._writer.close()
-        if self._pong:
-            self._pong.set()
+        self._pong.set()
+        if self._sent and not self._sent.answered.is_set():
+            self._sent.refusal = UNCONFIRMED
+            self._sent.answered.set()
 
     async def read(self) -> Line:
         """Give the next line, or raise `OSError` once the connection is dead. Pings are dealt with here."""
@@ -43,10 +61,11 @@ class Connection:
                     self.write("PONG", *line.params)
                 elif line.command == "PONG":
                     self._answers_pings = True
-                    if self._pong and line.params[-1].isdecimal():
-                        self._confirmed = int(line.params[-1])
+                    if line.params[-1] == str(self._pings):
+                        self._answered_at = time.monotonic()
                         self._pong.set()
-                        self._pong = None
+                elif self._sent and (refusal := refusal_in(line, self._sent.target)):
+                    self._answer(self._sent, refusal)
                 else:
                     return line
 
@@ -58,48 +77,77 @@ class Connection:
             self.write("PING", "awake")
         raise ConnectionError("the server stopped answering")
 
+    def echoed(self, target: str, text: str) -> None:
+        """Take one of the bot's own messages, which the server has sent back. It may have changed either part."""
+        if self._sent and (self._sent.target == target or self._sent.text == text):
+            self._answer(self._sent, None)
+
+    def _answer(self, sent: _Sent, refusal: Refusal | None) -> None:
+        if not sent.answered.is_set():
+            sent.refusal, self._answered_at = refusal, time.monotonic()
+            sent.answered.set()
+
     def write(self, command: str, *params: str) -> None:
         """Send a line at once, without pacing."""
         if not self._writer.is_closing():
             self._writer.write(build(command, list(params)).format().encode(errors="replace") + b"\r\n")
 
-    async def paced(
-        self, write: Callable[[], None], catch_up: bool = False, check: Callable[[], Awaitable[object]] | None = None
-    ) -> None:
-        """Call `write` when the next line may go. Writers take turns, a line each.
+    async def paced(self, command: str, *params: str) -> None:
+        """Send a command in its turn, and wait until the server has dealt with it."""
+        await self._wait_for_turn()
+        async with self._writing:
+            self.write(command, *params)
+            await self._ping()
 
-        With `catch_up`, all that the server has to report is read first, since a nick may have changed hands.
-        `check` may raise to stop the line. It holds up no other writer, and a burst of lines needs it only once.
+    async def say(
+        self, target: Callable[[], str], text: str, private: bool, check: Callable[[], Awaitable[object]] | None
+    ) -> Refusal | None:
+        """Send a message in its turn, and give the server's refusal unless it was passed on.
+
+        Before a private one, all that the server has to report is read, since a nick may have changed hands.
+        `check` and `target` may raise to stop the line. `check` holds up no other writer.
         """
-        async with self._pacing:
-            now = time.monotonic()
-            self._allowance = min(BURST, self._allowance + (now - self._counted) * self._pace) - 1
-            self._counted = now
-            if self._allowance < 0:
-                await asyncio.sleep(-self._allowance / self._pace)
-        if check and not self._caught_up:
+        await self._wait_for_turn()
+        if check:
             await check()
         async with self._writing:
-            if catch_up and not self._caught_up:
-                self._written += 1  # So that no earlier PONG will do.
-                await self.confirm()
-                self._caught_up = True
-                asyncio.get_running_loop().call_soon(setattr, self, "_caught_up", False)
-            elif self._written - self._confirmed >= BURST:
-                await self.confirm()
+            if private and time.monotonic() - self._answered_at > _FRESH_SECONDS:
+                await self._ping()
             self._need_open()
-            write()
-            self._written += 1
+            self._sent = sent = _Sent(target(), text)
+            try:
+                self.write("PRIVMSG", sent.target, text)
+                if not self.echoes:
+                    await self._ping()
+                elif not await self._is_answered(sent):
+                    await self._ping()  # The server may be slow to read the line, or the next one to echo it.
+                    if not await self._is_answered(sent):
+                        return UNCONFIRMED
+            finally:
+                self._sent = None
+            if sent.refusal:
+                self._need_open()
+            return sent.refusal
 
-    async def confirm(self) -> None:
-        """Wait until the server has dealt with every line so far. It answers in order, so a PONG shows that."""
-        wanted = self._written
-        while self._answers_pings and self._confirmed < wanted:
+    async def _wait_for_turn(self) -> None:
+        async with self._pace.turn:
             self._need_open()
-            if self._pong is None:
-                self._pong = asyncio.Event()
-                self.write("PING", str(self._written))
+            await self._pace.wait()
+
+    async def _is_answered(self, sent: _Sent) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(ECHO_SECONDS):
+                await sent.answered.wait()
+        return sent.answered.is_set()
+
+    async def _ping(self) -> None:
+        """Wait until the server has dealt with every line so far. It answers in order, so a PONG shows that."""
+        if self._answers_pings and not self._writer.is_closing():
+            self._pings += 1
+            self._pong.clear()
+            self.write("PING", str(self._pings))
             await self._pong.wait()
+        self._need_open()
 
     def _need_open(self) -> None:
         if self._writer.is_closing():

@@ -15,6 +15,7 @@ from irctokens.line import Line
 
 from diceless.fronts.chat.context import ChatContext
 from diceless.fronts.irc.connection import Connection
+from diceless.fronts.irc.refusals import TRY_AGAIN
 from diceless.fronts.irc.roster import Person, Roster
 from diceless.kit.errors import Unavailable
 from diceless.service.accounts.access import Key
@@ -23,7 +24,9 @@ T = TypeVar("T")
 
 _PURPOSE = "irc-connection"
 _WHOIS_SECONDS = 10
-RETRY_SECONDS = 2.0
+_WHOIS_TRIES = 10
+RETRY_SECONDS = 1.1
+"""solanum answers one WHOIS a second, of all its users together."""
 _USER, _SIGNED_ON, _END, _CHANNELS = "311", "317", "318", "319"
 
 Whois = dict[str, list[str]]
@@ -33,7 +36,8 @@ Whois = dict[str, list[str]]
 class Identities:
     def __init__(self, chat: ChatContext, connection: Connection, roster: Roster) -> None:
         self._chat, self._access, self._connection, self._roster = chat, chat.access, connection, roster
-        self._asking: dict[str, tuple[Whois, asyncio.Event]] = {}
+        self._asking: tuple[str, Whois, asyncio.Event] | None = None
+        self._one_whois = asyncio.Lock()
         self._storing = asyncio.Lock()
 
     def log_in(self, person: Person, name: str | None) -> bool:
@@ -58,7 +62,7 @@ class Identities:
             del person.logins[0]
 
     async def settle_in_turn(self, person: Person) -> None:
-        """Like `settle`, but it takes the lock itself, and waits out a database that is unavailable."""
+        """Like `settle`, but it takes the lock itself, and waits out a database or server that does not answer."""
 
         async def settle() -> None:
             async with person.lock:
@@ -87,10 +91,13 @@ class Identities:
         if not person.fingerprint:
             # The fingerprint holds the second of signing on. Wait it out, then check that nobody else shares it.
             await asyncio.sleep(person.met + 1 - time.monotonic())
-            fingerprint = await self._fingerprint(person)
-            if fingerprint and fingerprint not in [
-                await self._fingerprint(other) for other in self._roster.alike(person)
-            ]:
+            try:
+                fingerprint = await self._fingerprint(person)
+                others = [await self._fingerprint(other) for other in self._roster.alike(person)]
+            except Unavailable:
+                person.asked = False  # Their next command tries again.
+                return
+            if fingerprint not in others:
                 person.fingerprint = fingerprint
 
         async def store() -> None:
@@ -128,27 +135,37 @@ class Identities:
         return ""
 
     async def _whois(self, person: Person) -> Whois:
-        nick = person.nick
-        key = self._roster.fold(nick)
-        whois, done = self._asking.setdefault(key, ({}, asyncio.Event()))
-        with suppress(TimeoutError):
-            await self._connection.paced(
-                lambda: self._connection.write("WHOIS", nick, nick)
-            )  # Nick twice: ask their server.
-            async with asyncio.timeout(_WHOIS_SECONDS):
-                await done.wait()
-        self._asking.pop(key, None)
-        return whois if done.is_set() and self._roster.named(nick) is person else {}
+        """Ask the server about someone; nothing if they have left. Getting no answer raises `Unavailable`."""
+        for _ in range(_WHOIS_TRIES):
+            async with self._one_whois:
+                if self._roster.named(nick := person.nick) is not person:
+                    return {}
+                whois: Whois = {}
+                self._asking = self._roster.fold(nick), whois, (done := asyncio.Event())
+                try:
+                    await self._connection.paced("WHOIS", nick, nick)  # The nick twice asks their own server.
+                    async with asyncio.timeout(_WHOIS_SECONDS):
+                        await done.wait()
+                except OSError:  # A timeout is one too.
+                    break
+                finally:
+                    self._asking = None
+                if _USER in whois and self._roster.named(nick) is person:
+                    return whois
+                await asyncio.sleep(RETRY_SECONDS)
+        raise Unavailable("The IRC server has not yet told me who you are. Try again in a moment.")
 
     def read(self, line: Line) -> None:
         """Take a numeric that may be part of an answer to WHOIS."""
-        if len(line.params) > 2 and (asking := self._asking.get(self._roster.fold(line.params[1]))):
-            whois, done = asking
-            if line.command == _END:
-                done.set()
-            elif not done.is_set():
-                earlier = whois.get(_CHANNELS, []) if line.command == _CHANNELS else []
-                whois[line.command] = earlier + line.params[2:]
+        if self._asking is None or len(line.params) < 3:
+            return
+        nick, whois, done = self._asking
+        is_about = self._roster.fold(line.params[1]) == nick
+        if (line.command, line.params[1]) == (TRY_AGAIN, "WHOIS") or (is_about and line.command == _END):
+            done.set()
+        elif is_about and not done.is_set():
+            earlier = whois.get(_CHANNELS, []) if line.command == _CHANNELS else []
+            whois[line.command] = earlier + line.params[2:]
 
 
 async def _until_available(work: Callable[[], Awaitable[T]]) -> T:

@@ -1,15 +1,17 @@
 """Drawing a message as IRC lines, and cleaning what comes in."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from diceless.fronts.chat.transport import ChatMessage
 from diceless.kit.commands import fields_of
-from diceless.kit.display import Offer
+from diceless.kit.display import Offer, Prompt
 from diceless.kit.text.links import labelled
+from diceless.kit.text.names import listed
 from diceless.kit.text.plain import plain_lines
 from diceless.kit.text.sanitising import harmless
 from diceless.service.read.views import View
+from diceless.service.results import Entry
 
 MOST_LINES = 40
 """The longest answer. The feed's entries are never cut short."""
@@ -17,6 +19,13 @@ _SPELLED_LENGTH = 140
 _FORMATTING = re.compile(r"\x03(?:\d{1,2}(?:,\d{1,2})?)?|\x04(?:[0-9a-fA-F]{6}(?:,[0-9a-fA-F]{6})?)?")
 _GOES_ON = "… "
 _IN_PANEL = "| "
+_INVISIBLE = "\u200b"
+_IN_NICK = r"[A-Za-z0-9\[\]\\`_^{|}-]"
+_SPLIT_NICK = re.compile(f"(?<={_IN_NICK}){_INVISIBLE}(?={_IN_NICK})")
+_TO_COPY = r"(?<!\w)(?:![a-z]|/msg )[^“”·|]*|`[^`]*`|(?<!\S)(?:[^\s/]*/\S+|www\.\S+|[^\s@]+@\S+)"
+"""A command up to the end of its line, quotation or cell; a piece of code; an address or a path."""
+
+NickOf = Callable[[str], str | None]
 
 
 def clean(text: str) -> str:
@@ -25,12 +34,29 @@ def clean(text: str) -> str:
     return " / ".join(filter(None, parts))
 
 
+def as_typed(text: str) -> str:
+    """Clean what someone sent. A name that they copied from one of the bot's lines is made whole again."""
+    return _SPLIT_NICK.sub("", clean(text))
+
+
+def quieted(text: str, nicks: Collection[str]) -> str:
+    """Put an invisible character into each of these nicks, so that no client highlights it.
+
+    An @mention is left alone, and so is whatever someone may want to copy.
+    """
+    lowered = text.lower()
+    if not (found := sorted((nick for nick in nicks if nick[1:] and nick.lower() in lowered), key=len, reverse=True)):
+        return text
+    pattern = rf"{_TO_COPY}|(?<![^\W_])(?<!@)(?P<nick>{'|'.join(map(re.escape, found))})(?![^\W_])"
+    return re.sub(pattern, lambda it: it[0][0] + _INVISIBLE + it[0][1:] if it["nick"] else it[0], text, flags=re.I)
+
+
 def cut(line: str, most: int) -> Iterator[str]:
     """Cut a line into parts of at most this many bytes: at a space if one is near, and never inside a character.
 
     No part starts like a command, since another bot in the channel might obey it.
     """
-    data = (("\u200b" if line.startswith(("!", ".")) else "") + line).encode(errors="replace")
+    data = ((_INVISIBLE if line.startswith(("!", ".")) else "") + line).encode(errors="replace")
     while len(data) > most:
         head = data[:most].decode(errors="ignore").encode()
         space = head.rfind(b" ", most // 2)
@@ -41,26 +67,43 @@ def cut(line: str, most: int) -> Iterator[str]:
         yield data.decode()
 
 
-def draw(message: ChatMessage, nick_of: Callable[[str], str | None]) -> list[str]:
-    """Give a message's lines. An entry gets one, and a panel's are marked, so that no text can pose as another's."""
+def draw(message: ChatMessage, nick_of: NickOf, quiet: Collection[str] = ()) -> list[str]:
+    """Give a message's lines. An entry gets one, and a panel's are marked, so that no text can pose as another's.
+
+    In entries and panels, the `quiet` nicks are kept from highlighting their owners.
+    """
     answer = [line for line in message.text.split("\n") if line]
     for title, *parts in map(plain_lines, message.panels):
-        answer += [title, *(_IN_PANEL + part.strip() for part in parts)]
+        answer += [quieted(line, quiet) for line in (title, *(_IN_PANEL + part.strip() for part in parts))]
     if len(answer) > MOST_LINES:
         answer[MOST_LINES:] = [f"That leaves out {len(answer) - MOST_LINES} lines. Ask for less, or use the web page."]
-    lines = [labelled(entry.text) for entry in message.entries] + answer
+    lines = [_entry(entry, message, nick_of, quiet) for entry in message.entries] + answer
     if view := message.view:
         if message.offers:
             lines.append(f"Type: {_choices(view, message.offers)}")
         for prompt in message.prompts:
-            lead = prompt.text if prompt.optional or prompt.scene else "Your move."
+            lead = prompt.text if prompt.optional or prompt.scene else f"{prompt.brief or prompt.text} Your move."
             lines.append(f"{lead} Type: {_choices(view, prompt.offers)}" if prompt.offers else prompt.text)
-        for prompt, accounts in message.pings:
-            nicks = ", ".join(filter(None, map(nick_of, accounts)))
-            due = view.due_text(prompt)
-            lead = nicks or f"Waiting for {view.seat_name(prompt.seat)}"
-            lines.append(f"{lead}: {prompt.text}" + (f" ({due})" if due else ""))
+        awaited = [(_awaited(view, *each, nick_of, quiet), each[0]) for each in message.pings]
+        if awaited and message.entries:  # Those have just said what is going on.
+            waiting = f"Waiting for {listed(dict.fromkeys(who for who, _ in awaited))}."
+            lines.append(waiting if message.entries[-1].by else f"{lines.pop()} {waiting}")
+        else:
+            lines += [f"Waiting for {who}: {quieted(prompt.text, quiet)}" for who, prompt in awaited]
     return [clean(f"[{message.table}] {line}" if message.table else line) for line in lines]
+
+
+def _entry(entry: Entry, message: ChatMessage, nick_of: NickOf, quiet: Collection[str]) -> str:
+    """Give an entry's line. It ends with the nick of anyone whom it mentions by another name."""
+    text = quieted(clean(labelled(entry.text)), quiet)
+    nicks = filter(None, map(nick_of, message.mentions.get(entry.seq, ())))
+    unnamed = [nick for nick in nicks if not re.search(rf"@{re.escape(nick)}(?!\w)", text, re.I)]
+    return f"{text} (for {listed(unnamed)})" if unnamed else text
+
+
+def _awaited(view: View, prompt: Prompt, accounts: Sequence[str], nick_of: NickOf, quiet: Collection[str]) -> str:
+    who = ", ".join(filter(None, map(nick_of, accounts))) or quieted(view.seat_name(prompt.seat), quiet)
+    return f"{who} ({due})" if (due := view.due_text(prompt)) else who
 
 
 def _choices(view: View, offers: Sequence[Offer]) -> str:

@@ -7,7 +7,7 @@ from diceless.fronts.irc.address import Login
 from diceless.fronts.irc.connection import Connection
 from diceless.kit.errors import Refused
 
-_WANTED = {"account-tag", "account-notify", "extended-join", "chghost", "batch"}
+_WANTED = {"account-tag", "account-notify", "extended-join", "chghost", "batch", "echo-message"}
 _NICK_TAKEN = ("433", "436", "437")
 _SASL_FAILED = ("902", "904", "905", "906")
 _SASL_CHUNK = 400

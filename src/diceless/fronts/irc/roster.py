@@ -40,14 +40,18 @@ class Person:
     """A hash that tells this connection from any other; empty until WHOIS has answered."""
     asked: bool = False
     """Whether the bot has tried to get that hash."""
+    warnings: set[str] = field(default_factory=set)
+    """The refusals of the server's that they have been told of."""
 
 
 class Roster:
-    def __init__(self, network: str) -> None:
-        self._network = network
+    def __init__(self, network: str, me: str) -> None:
+        self._network, self.me = network, me
         self.mapping = "rfc1459"
         self.channels: dict[str, str] = {}
         """The names of the channels that the bot is in, by place."""
+        self.voiced: set[str] = set()
+        """The places where the bot has a voice or a higher rank, which frees it of solanum's limits."""
         self._people: dict[str, Person] = {}
 
     def fold(self, name: str) -> str:
@@ -69,6 +73,14 @@ class Roster:
     def with_account(self, account: str) -> Person | None:
         """Give whoever has this account; of several connections, the one that spoke last."""
         return next((each for each in reversed(self._people.values()) if each.account == account), None)
+
+    def target(self, to: str) -> str | None:
+        """Give the channel of a place, or the nick that an account has at this moment."""
+        person = self.with_account(to)
+        return person.nick if person else self.channels.get(to)
+
+    def nicks_in(self, place: str) -> list[str]:
+        return [each.nick for each in self._people.values() if place in each.channels]
 
     def alike(self, person: Person) -> list[Person]:
         return [each for each in self._people.values() if each.mask == person.mask and each is not person]
@@ -99,5 +111,6 @@ class Roster:
     def close(self, channel: str) -> None:
         """Forget a channel that the bot has left, and its members."""
         self.channels.pop(self.place(channel), None)
+        self.voiced.discard(self.place(channel))
         for person in list(self._people.values()):
             self.leave(person.nick, channel)

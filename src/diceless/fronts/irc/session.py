@@ -4,41 +4,51 @@ import asyncio
 import logging
 import time
 from collections.abc import Coroutine
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from irctokens.line import Line
 
 from diceless.fronts.chat.dispatcher import Dispatcher
-from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
+from diceless.fronts.chat.transport import Speaker, Undelivered
 from diceless.fronts.irc import lines
 from diceless.fronts.irc.address import Login
 from diceless.fronts.irc.connection import Connection
 from diceless.fronts.irc.identity import Identities
+from diceless.fronts.irc.refusals import TRY_AGAIN
 from diceless.fronts.irc.roster import Person, Roster
+from diceless.fronts.irc.sender import Sender
 from diceless.kit.errors import DicelessError
-from diceless.kit.images import PREFIX, described
 
 logger = logging.getLogger(__name__)
 
 REJOIN_SECONDS = 30
 _MOST_WAITING = 100  # Messages from one person.
-_LINE_BYTES = 512
-_LONGEST_FRAME = len(f":!{'u' * 12}@{'h' * 64} PRIVMSG  :\r\n")  # What the server wraps a line in, without the names.
 _RANKS = "~&@%+!*."
 _CANNOT_JOIN = ("403", "405", "471", "473", "474", "475", "476", "477", "489")
-_CANNOT_SEND = ("401", "404", "486", "531", "716")
+WHO_AGAIN_SECONDS = 5
 
 
 class Session:
-    def __init__(self, dispatcher: Dispatcher, connection: Connection, nick: str, granted: set[str]) -> None:
-        self._dispatcher, self._connection, self.nick = dispatcher, connection, nick
-        self._has_accounts = "account-tag" in granted
-        self._has_whox = False
-        self.roster = Roster(dispatcher.chat.transport.network)
+    def __init__(
+        self,
+        dispatcher: Dispatcher,
+        connection: Connection,
+        nick: str,
+        granted: set[str],
+        rate: float,
+        commands: set[asyncio.Task[None]],
+    ) -> None:
+        """`commands` holds the messages that have been heard and not yet handled. They outlast the connection."""
+        self._dispatcher, self._connection = dispatcher, connection
+        self._commands, self._earlier_commands = commands, set(commands)
+        self._has_accounts, connection.echoes = "account-tag" in granted, "echo-message" in granted
+        self._has_whox = self._asks_again = False
+        self.roster = Roster(dispatcher.chat.transport.network, nick)
+        self.sender = Sender(connection, self.roster, rate, dispatcher.chat.access.server_url)
         self._identities = Identities(dispatcher.chat, connection, self.roster)
         self._listed: set[str] = set()
-        self._bounces: dict[str, int] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def run(self, login: Login, channels: tuple[str, ...]) -> None:
@@ -52,12 +62,13 @@ class Session:
             for task in self._tasks:
                 task.cancel()
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        self._tasks.add(task := asyncio.create_task(work))
+    def _spawn(self, work: Coroutine[Any, Any, None], is_command: bool = False) -> None:
+        tasks = self._commands if is_command else self._tasks
+        tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(tasks.discard)
         task.add_done_callback(self._finished)
 
     def _finished(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()) and not isinstance(error, OSError):
             ours = isinstance(error, DicelessError)  # Any other message might quote a secret.
             logger.error("%s", error if ours else "An error in the bot", exc_info=None if ours else error)
@@ -67,23 +78,28 @@ class Session:
         while True:
             for channel in channels:
                 if self.roster.place(channel) not in self.roster.channels:
-                    await self._connection.paced(
-                        partial(self._connection.write, "JOIN", channel, *login.channel_key.split())
-                    )
+                    await self._connection.paced("JOIN", channel, *login.channel_key.split())
             await asyncio.sleep(REJOIN_SECONDS)
             if not self._is_me(login.nick):
                 self._connection.write("NICK", login.nick)
 
     def _is_me(self, nick: str) -> bool:
-        return self.roster.fold(nick) == self.roster.fold(self.nick)
+        return self.roster.fold(nick) == self.roster.fold(self.roster.me)
 
     # Reading
 
     def _read(self, line: Line) -> None:
         nick, roster = line.hostmask.nickname if line.source else "", self.roster
         match line.command, line.params:
-            case "PRIVMSG", [target, text] if not self._is_me(nick) and "batch" not in (line.tags or {}):
-                self._message(nick, (line.tags or {}).get("account"), target, text)  # A batch is replayed history.
+            case "PRIVMSG", _ if "batch" in (line.tags or {}):  # Replayed history.
+                pass
+            case "PRIVMSG", [target, text] if self._is_me(nick):
+                self._connection.echoed(target, text)
+            case "PRIVMSG", [target, text]:
+                self._message(nick, (line.tags or {}).get("account"), target, text)
+            case "MODE", [channel, _, *nicks] if any(map(self._is_me, nicks)):
+                roster.voiced.discard(roster.place(channel))
+                self._spawn(self._connection.paced("NAMES", channel))  # It shows the bot's rank now.
             case "JOIN", [channel, *_] if self._is_me(nick):
                 self._joined(channel)
             case "JOIN", [channel, *extended]:
@@ -97,7 +113,7 @@ class Session:
                 self._dispatcher.relay.refresh_readers()
             case "NICK", [new, *_]:
                 if self._is_me(nick):
-                    self.nick = new
+                    roster.me = new
                 elif renamed := roster.rename(nick, new):
                     self._spawn(self._identities.remember(renamed, renamed=True))
             case "ACCOUNT", [account]:
@@ -117,24 +133,35 @@ class Session:
                 self._has_whox |= "WHOX" in features
             case "353", [*_, channel, names] if self.roster.place(channel) in self.roster.channels:
                 self._listed.add(self.roster.place(channel))
-                for nick in (name.lstrip(_RANKS) for name in names.split()):
-                    if not self._is_me(nick):
+                for name in names.split():
+                    if not self._is_me(nick := name.lstrip(_RANKS)):
                         self._enter(nick, channel)
+                    elif nick != name:
+                        self.roster.voiced.add(self.roster.place(channel))
             case "354", [_, nick, account]:
                 self._log_in(self.roster.named(nick), account)
-            case code, [_, target, *_, why] if code in _CANNOT_JOIN + _CANNOT_SEND:
-                logger.warning("The server says of %s: %s", lines.clean(target), lines.clean(why))
-                key = self.roster.fold(target)
-                self._bounces[key] = self._bounces.get(key, 0) + 1
+            case code, [_, "WHO", _] if code == TRY_AGAIN:
+                self._spawn(self._ask_accounts_again())
+            case code, [_, channel, *_, why] if code in _CANNOT_JOIN:
+                logger.warning("The server says of %s: %s", lines.clean(channel), lines.clean(why))
             case code, _ if code.isdecimal():
                 self._identities.read(line)
 
     def _joined(self, channel: str) -> None:
-        logger.info("In %s as %s. Type !start GAME or !help there.", channel, self.nick)
+        logger.info("In %s as %s. Type !start GAME or !help there.", channel, self.roster.me)
         self.roster.channels[self.roster.place(channel)] = channel
         if self._has_accounts and self._has_whox:
             self._connection.write("WHO", channel, "%na")
         self._dispatcher.relay.refresh_readers()
+
+    async def _ask_accounts_again(self) -> None:
+        """The server's refusal names no channel, so ask about them all, once for any number of refusals."""
+        if not self._asks_again:
+            self._asks_again = True
+            await asyncio.sleep(WHO_AGAIN_SECONDS)
+            self._asks_again = False
+            for channel in list(self.roster.channels.values()):
+                await self._connection.paced("WHO", channel, "%na")
 
     def _enter(self, nick: str, channel: str) -> Person:
         is_new = self.roster.named(nick) is None
@@ -161,15 +188,17 @@ class Session:
         is_action = text.startswith("\x01ACTION ")
         if (place and place not in self.roster.channels) or (text.startswith("\x01") and not (place and is_action)):
             return
+        if place:
+            self.sender.pace_of(place).count()
         if place and place not in self._listed:
             self._enter(nick, target)
-        text = f"*{lines.clean(text[8:])}*" if is_action else lines.clean(text)
+        text = f"*{lines.as_typed(text[8:])}*" if is_action else lines.as_typed(text)
         person = self.roster.named(nick)
         if person and text and person.waiting < _MOST_WAITING:
             self.roster.rename(nick, nick)
             self._log_in(person, account)
             person.waiting += 1
-            self._spawn(self._hear(person, place, text))
+            self._spawn(self._hear(person, place, text), is_command=True)
         elif person and text and not person.overflowed:
             person.overflowed = True
             self._notice(
@@ -180,7 +209,7 @@ class Session:
             self._notice(nick, advice)
 
     def _notice(self, nick: str, text: str) -> None:
-        self._spawn(self._connection.paced(partial(self._connection.write, "NOTICE", nick, text)))
+        self._spawn(self._connection.paced("NOTICE", nick, text))
 
     async def _hear(self, person: Person, place: str, text: str) -> None:
         sent_as, sent_at, unidentified = person.account, time.monotonic(), None
@@ -190,13 +219,16 @@ class Session:
                     await self._identities.settle(person)
                 except DicelessError as why:
                     unidentified = why
+                if self._earlier_commands:
+                    await asyncio.wait(self._earlier_commands)
+                    self._earlier_commands = set()
                 # A guest may have been recognised meanwhile. A services account is the one that sent the message.
                 account = person.account if self._dispatcher.chat.is_guest(sent_as) else sent_as
                 channel = self.roster.channels.get(place, "")
                 who = Speaker(
                     account=account,
                     name=person.nick,
-                    reply=partial(self.send, account),
+                    reply=partial(self._dispatcher.chat.transport.send, account),
                     moderates=partial(self._identities.is_operator, person, channel),
                     place=place,
                     place_name=channel,
@@ -211,38 +243,7 @@ class Session:
         finally:
             person.waiting -= 1
             person.overflowed &= person.waiting > 0
-        await self._identities.remember(person)
-
-    # Writing
-
-    def target(self, to: str) -> str | None:
-        """Give the channel of a place, or the nick that an account has at this moment."""
-        person = self.roster.with_account(to)
-        return person.nick if person else self.roster.channels.get(to)
-
-    async def _with_links(self, line: str) -> str:
-        if PREFIX not in line:
-            return line
-        return described(line, await asyncio.to_thread(self._dispatcher.chat.access.server_url) or "")
-
-    async def send(self, to: str, message: ChatMessage) -> None:
-        is_private = to not in self.roster.channels
-        bounces: dict[str, int] = {}
-
-        def write(part: str) -> None:
-            if (target := self.target(to)) is None:
-                raise Undelivered("they have left")
-            key = self.roster.fold(target)
-            bounces.setdefault(key, self._bounces.get(key, 0))
-            self._connection.write("PRIVMSG", target, part)
-
-        room = _LINE_BYTES - _LONGEST_FRAME - len(self.nick) - max(32, len((self.target(to) or "").encode()))
-        try:
-            for line in lines.draw(message, self.target):
-                for part in lines.cut(await self._with_links(line), room):
-                    await self._connection.paced(partial(write, part), is_private, message.check)
-            await self._connection.confirm()
-        except OSError as error:
-            raise Undelivered(str(error)) from None
-        if any(self._bounces.get(key, 0) > before for key, before in bounces.items()):
-            raise Undelivered("the server did not pass it on")
+        if self._tasks:  # There are none once the connection is lost.
+            self._spawn(self._identities.remember(person))
+        with suppress(Undelivered):
+            await self.sender.tell_if_blocked(person, place)
