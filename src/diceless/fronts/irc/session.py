@@ -97,9 +97,11 @@ class Session:
                 self._connection.echoed(target, text)
             case "PRIVMSG", [target, text]:
                 self._message(nick, (line.tags or {}).get("account"), target, text)
-            case "MODE", [channel, _, *nicks] if any(map(self._is_me, nicks)):
-                roster.voiced.discard(roster.place(channel))
-                self._spawn(self._connection.paced("NAMES", channel))  # It shows the bot's rank now.
+            case "MODE", [channel, _, *nicks]:
+                self._dispatcher.relay.retry(roster.place(channel))  # The bot may be free to speak now.
+                if any(map(self._is_me, nicks)):
+                    roster.voiced.discard(roster.place(channel))
+                    self._spawn(self._connection.paced("NAMES", channel))  # It shows the bot's rank now.
             case "JOIN", [channel, *_] if self._is_me(nick):
                 self._joined(channel)
             case "JOIN", [channel, *extended]:
