@@ -1,5 +1,6 @@
 """Scripts, styles and icons. They are read once, and served at an address that changes whenever any of them does."""
 
+import re
 import zlib
 from importlib.resources.abc import Traversable
 from pathlib import Path, PurePosixPath
@@ -20,6 +21,7 @@ _MEDIA_TYPES = {
     ".woff2": "font/woff2", ".woff": "font/woff", ".ttf": "font/ttf", ".otf": "font/otf",
     ".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".wav": "audio/wav", ".mp4": "video/mp4", ".webm": "video/webm",
 }  # fmt: skip
+_COMMENT = re.compile(rb"^ *(//.*|/\*([^*]|\*(?!/))*\*/\r?)$", re.MULTILINE)
 _CACHE_FOR_GOOD = {"cache-control": f"max-age={365 * 86400}, immutable"}
 GZIP = DefineMiddleware(CompressionMiddleware, config=CompressionConfig("gzip", gzip_compress_level=5))
 
@@ -46,7 +48,15 @@ def static_response(files: dict[str, bytes], path: str) -> Response[bytes]:
     return Response(content, media_type=media_type, headers=_CACHE_FOR_GOOD)
 
 
-STATIC_FILES = static_files(Path(__file__).parent.parent / "static")
+def _without_comments(path: str, content: bytes) -> bytes:
+    """Blank the lines that hold only a comment, so that less is sent. The others keep their numbers."""
+    if not path.endswith((".js", ".css")):
+        return content
+    return _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+
+
+_SOURCES = static_files(Path(__file__).parent.parent / "static")
+STATIC_FILES = {path: _without_comments(path, content) for path, content in _SOURCES.items()}
 STATIC_URL = f"/static/{checksum(STATIC_FILES)}"
 
 

@@ -39,6 +39,17 @@ document.addEventListener("submit", (event) => {
   if (!("slow" in form.dataset)) setTimeout(() => (form.ariaBusy = null), 3000); // A download leaves the page where it is.
 });
 
+// What is busy shows it only if the answer is slow, so that a quick answer has no drawing to wait for.
+const waits = new WeakMap();
+new MutationObserver((changes) => {
+  for (const { target } of changes) {
+    const mark = () => target.classList.toggle("kept-waiting", target.ariaBusy === "true");
+    clearTimeout(waits.get(target));
+    if (target.ariaBusy) waits.set(target, setTimeout(mark, 400));
+    else mark();
+  }
+}).observe(document.body, { attributeFilter: ["aria-busy"], subtree: true });
+
 // A key that an input method uses, such as the Enter that confirms 港, reaches no other listener. Safari ends the
 // composition before it sends that key, and marks it only by the code 229.
 addEventListener("keydown", (event) => (event.isComposing || event.keyCode === 229) && event.stopImmediatePropagation(), { capture: true });

@@ -1,4 +1,4 @@
-"""A long story costs a press no more than a short one. The browser's work is counted, never timed."""
+"""What a press costs the browser. Its work is counted, never timed."""
 
 import json
 from contextlib import contextmanager
@@ -22,6 +22,17 @@ def little_work(browser, page):
     boxes = max(each["args"]["beginData"]["totalObjects"] for each in events if each["name"] == "Layout")
     assert 0 < restyled < POSTS * 2
     assert boxes < POSTS * 12
+
+
+def test_only_a_slow_answer_fades_the_buttons(table, sit):
+    ann = sit(table("balance"), "ann", **PHONE)
+    send, held = ann.page.locator('#composer [aria-label="Send"]'), []
+    ann.page.route("**/do?*", lambda route: held.append(route))
+    ann.box.fill("The fog came in.")
+    assert send.evaluate("async (it) => (it.click(), await 0, getComputedStyle(it).cursor)") == "pointer"
+    expect(send).to_have_css("opacity", "0.45")
+    held[0].continue_()
+    expect(send).to_have_css("opacity", "1")
 
 
 def test_a_press_leaves_a_long_story_alone_and_every_entry_can_be_reached(browser, table, sit):
