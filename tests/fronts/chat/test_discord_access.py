@@ -15,12 +15,14 @@ def slow_retries(quick_retries, monkeypatch):
 
 async def test_a_lost_permission_is_reported_and_the_story_catches_up_once_it_is_back(guild):
     await guild.seated("balance", guild.ann)
+    guild.access.admit("web:1", "temple", guild.table.seat("gm"))
     guild.forbid("send_messages")
     for command in ("say: One.", "say: Two.", "door closed"):
         answer = said(await guild.gm.slash(guild.channel, "do", command=command))
         assert answer.count("I cannot post in this channel: I may not write there. Give me Send Messages") == 1
     await guild.ann.send_dm("ooc: Three.")
     assert "I cannot post in the table's channel" in text_of(*guild.ann.user.dm_channel.history())
+    assert text_of(*guild.gm.user.dm_channel.history()).count("Give me Send Messages") == 1
     assert "One." not in str(guild.posts)  # Not through a webhook either.
     guild.forbid()
     await guild.settled()

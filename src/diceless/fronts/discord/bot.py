@@ -130,7 +130,7 @@ class DiscordBot(discord.Client):
         return f"/{command}"
 
     def can_reach(self, to: str) -> bool:
-        return True
+        return to.startswith(self.network)
 
     async def send(self, to: str, message: ChatMessage) -> None:
         await self._sender.send(to, message)

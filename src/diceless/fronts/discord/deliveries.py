@@ -32,6 +32,11 @@ _BY_ERROR_CODE = {
 _NO_ANSWER = "Discord did not take the message. I will keep trying."
 
 
+def obstacle(error: Exception) -> str:
+    """Say what keeps a message out and how to mend that, if Discord's error is of a kind that will not pass."""
+    return _BY_ERROR_CODE.get(getattr(error, "code", 0), "")
+
+
 def cannot_post(why: str, where: str = "this channel") -> str:
     return f"I cannot post in {where}: {why}"
 
@@ -51,7 +56,7 @@ class Deliveries:
 
     def note(self, to: str, error: Exception | None = None) -> None:
         self.attempts += 1
-        failure = _BY_ERROR_CODE.get(getattr(error, "code", 0), _NO_ANSWER) if error else ""
+        failure = (obstacle(error) or _NO_ANSWER) if error else ""
         self._newest[to] = _Attempt(self.attempts, failure)
         self._noted.set()
         self._noted = asyncio.Event()

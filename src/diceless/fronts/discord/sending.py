@@ -14,16 +14,15 @@ from msgspec.structs import replace
 
 from diceless import blocking
 from diceless.fronts.chat.context import ChatContext
-from diceless.fronts.chat.transport import ChatMessage, Undelivered
+from diceless.fronts.chat.transport import Blocked, ChatMessage, Undelivered
 from diceless.fronts.discord import rendering
 from diceless.fronts.discord.attachments import Send, send_drawn
 from diceless.fronts.discord.buttons import Buttons
-from diceless.fronts.discord.deliveries import Deliveries
+from diceless.fronts.discord.deliveries import Deliveries, cannot_post, obstacle
 from diceless.fronts.discord.webhooks import Webhooks
 from diceless.kit.errors import DicelessError
 from diceless.kit.images import names_in
 from diceless.kit.people import PUBLIC
-from diceless.service.accounts.notices import Notices
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 
@@ -68,6 +67,8 @@ class Sender:
             if getattr(error, "code", None) == _UNKNOWN_CHANNEL and kind == "channel":
                 with suppress(DicelessError):  # The next message fails too, and tries this again.
                     await asyncio.to_thread(self._chat.channels.unlink, to)
+            if kind == "channel" and (why := obstacle(error)):
+                raise Blocked(cannot_post(why, "the table's channel")) from None
             raise Undelivered(str(error)) from None
         self._deliveries.note(to)
 
@@ -84,25 +85,28 @@ class Sender:
     async def _to_channel(self, place: str, channel: discord.PartialMessageable, message: ChatMessage) -> None:
         """Give each post messages of its own. The table's own entries may share one."""
         reader, view, news = partial(self._public_view, place), message.view, list[Entry]()
+        arrived = message.arrived or (lambda _: None)
         for entry in message.entries:
-            if entry.by and view:
-                await self._as_bot(channel, ChatMessage(entries=news), reader)
-                await self._post(channel, view, entry, reader)
-                news = []
-            else:
+            if not entry.by:
                 news.append(entry)
+                if entry.kind != "revision":
+                    continue
+            assert view  # The relay sends entries with the public's.
+            await self._as_bot(channel, ChatMessage(entries=news), reader)
+            if entry.by:
+                for each in news:
+                    arrived(each)
+                await self._post(channel, view, entry, reader)
+            elif entry.quote:  # Its line has reopened an archived thread, in which nothing could be edited.
+                now = await asyncio.to_thread(view.feed.entry, entry.quote.label)
+                await self._revise(channel.id, now.titled(view.game.gm_title))
+            arrived(entry)
+            news = []
+            for drawn in rendering.mention(entry, message.mentions.get(entry.seq, ())):
+                await _unless_filtered(channel.send, drawn, reader)
         await self._as_bot(channel, replace(message, entries=news), reader)
-        for entry in message.entries:  # Only now, since that reopened an archived thread, where nothing can be edited.
-            if entry.kind == "revision" and entry.quote and view:
-                now = (await asyncio.to_thread(view.feed.entry, entry.quote.label)).titled(view.game.gm_title)
-                try:
-                    await self._revise(channel.id, now)
-                except discord.HTTPException as error:
-                    logger.warning("Could not change entry %s in channel %s: %s", now.label, channel.id, error)
 
     async def _post(self, channel: discord.PartialMessageable, view: View, entry: Entry, reader: _Reader) -> None:
-        if (key := (channel.id, entry.label, entry.at)) in self._copies:  # It arrived, and what followed it did not.
-            return
         parts: list[list[Any]] = []
         if voice := await self._webhooks.voice(channel.id, view, entry):
             try:
@@ -117,19 +121,10 @@ class Sender:
             sent = [await _unless_filtered(channel.send, each, reader) for each in written]
             parts = [[channel.get_partial_message(each.id) for each in part] for part in sent]
         others = [each for part in parts for each in part[1:]]
+        key = channel.id, entry.label, entry.at
         self._copies[key] = _Copy([part[0] for part in parts], others, names_in(entry.body), bool(voice))
         if len(self._copies) > COPIES:
             del self._copies[next(iter(self._copies))]
-        if "@" in entry.body:
-            for drawn in rendering.mention(entry, await asyncio.to_thread(self._mentioned, view, entry)):
-                await _unless_filtered(channel.send, drawn, reader)
-
-    def _mentioned(self, view: View, entry: Entry) -> list[str]:
-        """Give the accounts that a post mentions. `view` is the public's, so no ping betrays a hidden NPC's name."""
-        seats = Notices(view).mentioned(entry) - {entry.author}
-        members = self._chat.access.members(view.name) if seats else []
-        network = self._chat.transport.network
-        return [each.account for each in members if each.seat in seats and each.account.startswith(network)]
 
     async def _revise(self, channel: int, now: Entry) -> None:
         if (copy := self._copies.get(key := (channel, now.label, now.at))) is None:
@@ -140,11 +135,13 @@ class Sender:
         self._copies[key] = copy._replace(texts=copy.texts[: len(texts)], others=copy.others * keeps_pictures)
         attachments: Any = discord.utils.MISSING if keeps_pictures else []
         for message, text in zip_longest([*copy.texts, *copy.others * (not keeps_pictures)], texts):
-            with suppress(discord.NotFound):  # A moderator has deleted it.
+            try:
                 if text is None:
                     await message.delete()
                 else:
                     await message.edit(content=text, attachments=attachments, allowed_mentions=rendering.NO_PINGS)
+            except discord.HTTPException as error:  # A moderator may have deleted it, or its webhook.
+                logger.warning("Could not change entry %s in channel %s: %s", now.label, channel, error)
 
 
 async def _unless_filtered(send: Send, drawn: rendering.Drawn, reader: _Reader) -> list[Any]:
