@@ -29,7 +29,12 @@ def test_a_link_reads_as_its_label_until_it_is_resolved(render):
     shown = render('See [[Inn]], *[[The "Ox" & <b>|a friend]]*, ![[Inn#Cellar]], [[Room #3]] and `[[code]]`.')
     assert shown.excerpt == "See Inn, a friend, Inn › Cellar, Room #3 and [[code]]."
     assert shown.html == "<p>See Inn, <em>a friend</em>, Inn › Cellar, Room #3 and <code>[[code]]</code>.</p>\n"
-    assert page_links.targets(shown.linked) == ["Inn", 'The "Ox" & <b>', "Inn#Cellar", "Room #3"]
+    assert [link.target for link in page_links.links(shown.linked)] == [
+        "Inn",
+        'The "Ox" & <b>',
+        "Inn#Cellar",
+        "Room #3",
+    ]
     assert "<em>(a friend)</em>" in page_links.resolved(shown.linked, lambda _, label: f"({label})")
 
 
@@ -52,7 +57,7 @@ def test_headings_are_below_the_sites_own_and_skip_no_level():
 def test_a_table_has_links_and_no_inline_style():
     shown = page_prose.render("| Who | Owes |\n| --- | --: |\n| [[Ox\\|he]] | 3 |")
     assert '<td>he</td>\n<td class="right">3</td>' in shown.html
-    assert page_links.targets(shown.linked) == ["Ox"]
+    assert [link.target for link in page_links.links(shown.linked)] == ["Ox"]
 
 
 def test_front_matter_is_set_apart_but_words_between_two_rules_are_not():

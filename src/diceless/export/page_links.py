@@ -11,9 +11,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from diceless.kit.text.links import LINK, label_of
+from diceless.kit.text.links import LINK, Link, label_of
 
-_MARKED = re.compile(r'<page-link to="([^"]*)">([^<]*)</page-link>')
+_MARKED = re.compile(r'<page-link to="([^"]*)"( labelled)?>([^<]*)</page-link>')
 
 
 def _parse(state: StateInline, silent: bool) -> bool:
@@ -23,12 +23,13 @@ def _parse(state: StateInline, silent: bool) -> bool:
     if not link or silent:
         return False
     token = state.push("text" if state.linkLevel else "page_link", "", 0)
-    token.content, token.info, state.pos = label_of(link), link["target"].strip(), link.end()
+    token.content, token.meta, state.pos = label_of(link), {"link": Link.of(link)}, link.end()
     return True
 
 
 def _mark(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
-    return f'<page-link to="{escape(tokens[at].info)}">{escape(tokens[at].content)}</page-link>'
+    target, labelled = tokens[at].meta["link"]
+    return f'<page-link to="{escape(target)}"{" labelled" * labelled}>{escape(tokens[at].content)}</page-link>'
 
 
 def plugin(reader: MarkdownIt) -> None:
@@ -40,14 +41,18 @@ def any_in(html: str) -> bool:
     return "<page-link " in html
 
 
-def targets(html: str) -> list[str]:
-    return [unescape(target) for target, _ in _MARKED.findall(html)]
+def _link(mark: re.Match[str]) -> Link:
+    return Link(unescape(mark[1]), bool(mark[2]))
+
+
+def links(html: str) -> list[Link]:
+    return list(map(_link, _MARKED.finditer(html)))
 
 
 def as_labels(html: str) -> str:
-    return _MARKED.sub(r"\2", html)
+    return _MARKED.sub(r"\3", html)
 
 
-def resolved(html: str, draw: Callable[[str, str], str]) -> str:
-    """Draw each marked link, from its target as typed and its label as HTML."""
-    return _MARKED.sub(lambda link: draw(unescape(link[1]), link[2]), html)
+def resolved(html: str, draw: Callable[[Link, str], str]) -> str:
+    """Draw each marked link, with its label as HTML."""
+    return _MARKED.sub(lambda mark: draw(_link(mark), mark[3]), html)

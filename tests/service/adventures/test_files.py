@@ -18,7 +18,7 @@ from diceless.export import campaign
 from diceless.games.dharma.pack import reader, writer
 from diceless.kit import images, limits
 from diceless.kit.errors import NotFound, Refused, Unreadable
-from diceless.kit.text.links import targets
+from diceless.kit.text.links import links_in
 from diceless.service.adventures import samples
 from diceless.service.adventures.saving import save_adventure
 from diceless.service.notebook.files.archive import Archive
@@ -340,8 +340,8 @@ def test_a_sample_has_every_picture_and_page_that_it_names(game):
     texts += [scene.text for scene in view.prepared_scenes()]
     assert "pictures/" not in "".join(texts)
     assert all(each.alt for text in texts for each in images.shown_in(text))
-    links = {target for text in texts for target in targets(text)}
-    assert notebook.linked(links).keys() == links
+    links = {link for text in texts for link in links_in(text)}
+    assert notebook.linked(links, 1).keys() == links
 
 
 @pytest.mark.parametrize("game", games.NAMES)

@@ -10,6 +10,7 @@ from PIL import Image
 
 from diceless.kit import images
 from diceless.kit.errors import Unreadable
+from diceless.kit.text.links import Link
 from diceless.service.notebook.files.archive import Archive
 from diceless.service.notebook.files.exporting import export_pages
 from diceless.service.notebook.files.importing import import_pages
@@ -75,7 +76,7 @@ def test_a_vault_comes_in_with_its_links_pictures_and_comments_and_goes_out_agai
         "Places/Index (Places)": ["[picture] [picture: A map] ![[lost.png]] ![[broken.png]]", ""],
         "Places/The Mill": ["A wheel. \n\n```\n100%% code\n```", "It is haunted.\n\n[picture: Its cellar]"],
     }
-    assert table.view("gm").notebook.linked(["Places/Index"])["Places/Index"].name == "Index (Places)"
+    assert table.view("gm").notebook.linked([link := Link("Places/Index")], 1)[link].name == "Index (Places)"
     assert table.play("ann> pages").data["titles"] == []
 
     table.play("gm> share The Mill")

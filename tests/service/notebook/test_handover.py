@@ -2,6 +2,7 @@
 
 import pytest
 
+from diceless.kit.text.links import Link
 from tests.by_post import exported, imported
 from tests.pictures import seen_by, upload
 from tests.service.notebook.test_pages import text, titles
@@ -43,7 +44,7 @@ def test_the_whole_notebook_passes_if_asked_and_comes_back_with_the_seat(t):
     told = t.play("gm> handover ann and-notebook").told
     assert "2 pages" in told["ann"][-1] and len(told["bo"]) == 1
     notebook = t.view("ann").notebook
-    assert notebook.linked_from(notebook.page("Diary"), ["Map"])["Map"].name == "Map (GM)"
+    assert notebook.linked_from(notebook.page("Diary"), [Link("Map")])[Link("Map")].name == "Map (GM)"
     assert titles(t, "gm") == []
     t.play("ann> handover @gm")
     assert (titles(t, "gm"), titles(t, "ann")) == (["Diary", "Map"], ["Map"])

@@ -6,6 +6,7 @@ import pytest
 
 from diceless.export import campaign
 from diceless.kit import limits
+from diceless.kit.text.links import Link
 from diceless.service.results import CommandFields
 from tests.support import Sitting
 
@@ -64,8 +65,8 @@ def test_two_pages_of_one_title_are_told_apart(table):
     assert titles(table, "ann") == ["Map", "Map (GM)", "Road"]
     assert (text(table, "ann", "Map"), text(table, "ann", "Map (gm)")) == ("mine", "the GM's")
     notebook = table.view("ann").notebook
-    assert notebook.linked_from(notebook.page("Road"), ["Map"])["Map"].name == "Map (GM)"
-    assert notebook.linked(["Map"], table.seat("ann"))["Map"].name == "Map"
+    assert notebook.linked_from(notebook.page("Road"), [Link("Map")])[Link("Map")].name == "Map (GM)"
+    assert notebook.linked([Link("Map")], table.seat("ann"))[Link("Map")].name == "Map"
     card = next(each for each in table.entries("ann") if each.kind == "page")
     assert notebook.of_card(card).name == "Map (GM)"
 
@@ -111,7 +112,7 @@ def test_links_backlinks_pins_and_search(table):
         ann> pin Mill
     """)
     gm, ann = (table.view(seat).notebook for seat in ("gm", "ann"))
-    assert {k: v.name for k, v in ann.linked(["Ferry", "Lair", "x/Mill#Top"]).items()} == {
+    assert {k.target: v.name for k, v in ann.linked([*map(Link, ("Ferry", "Lair", "x/Mill#Top"))], 1).items()} == {
         "Ferry": "Barge",
         "x/Mill#Top": "Mill",
     }

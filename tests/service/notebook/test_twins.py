@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from diceless.kit.text.links import Link
 from diceless.service.notebook.files.exporting import export_pages
 from diceless.service.results import CommandFields
 from tests.support import Sitting
@@ -44,7 +45,9 @@ def seen(table):
         (
             its.pinned(),
             its.complete(""),
-            its.linked(TITLES + KNOWN + ["Draft"]),
+            its.linked(
+                [Link(title, labelled) for title in (*TITLES, *KNOWN, "Draft") for labelled in (False, True)], 1
+            ),
             its.changed_since(0),
             [(its.backlinks(page), its.map_pins(page), its.history(page), its.text(page)) for page in its.pages()],
         )

@@ -1,6 +1,7 @@
 """Links to pages of the notebook: `[[Title]]`, `[[Title|label]]` and `[[Title#heading]]`."""
 
 import re
+from typing import NamedTuple
 
 from diceless.kit.images import described
 from diceless.kit.text.names import fold
@@ -11,14 +12,24 @@ LINK = re.compile(r"\[\[(?P<target>[^\[\]|\n]{1,300}?)(?:\\?\|(?P<label>[^\[\]\n
 _BEFORE_HEADING = re.compile(r"(?<=\S)#\^?")
 
 
+class Link(NamedTuple):
+    target: str
+    labelled: bool = False
+    """Its readers see a label in place of the target, which may be a secret."""
+
+    @classmethod
+    def of(cls, found: re.Match[str]) -> "Link":
+        return cls(found["target"].strip(), bool((found["label"] or "").strip()))
+
+
 def titles_meant(target: str) -> list[str]:
     """Give the folded titles that a link could mean, likeliest first. It may add a heading, a folder or ".md"."""
     path = target.partition("#")[0].strip().removesuffix(".md")
     return list(dict.fromkeys(filter(None, map(fold, (target, path, path.rpartition("/")[2])))))
 
 
-def targets(text: str) -> list[str]:
-    return list(dict.fromkeys(link["target"] for link in LINK.finditer(text)))
+def links_in(text: str) -> set[Link]:
+    return set(map(Link.of, LINK.finditer(text)))
 
 
 def label_of(link: re.Match[str]) -> str:

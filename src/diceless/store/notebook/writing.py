@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Delete
 from diceless.kit.images import described
 from diceless.kit.pages import PageChange, Part, StoredPage, Version
 from diceless.kit.text.folding import fold_text
-from diceless.kit.text.links import targets, titles_meant, without_hidden_titles
+from diceless.kit.text.links import links_in, titles_meant, without_hidden_titles
 from diceless.kit.text.names import fold
 from diceless.store.database import insert
 from diceless.store.games import answers
@@ -57,8 +57,8 @@ def index(connection: Connection, table: int, newest: Sequence[tuple[int, Versio
     links = {
         (table, page, each.part, title)
         for page, each in newest
-        for target in targets(each.text)
-        for title in titles_meant(target)
+        for link in links_in(each.text)
+        for title in titles_meant(link.target)
     }
     insert(connection, page_words, words)
     insert(connection, page_keys, sorted(links))

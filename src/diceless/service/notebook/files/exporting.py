@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from diceless.kit import images
 from diceless.kit.errors import NotFound
-from diceless.kit.text.links import LINK, targets
+from diceless.kit.text.links import LINK, Link, links_in
 from diceless.kit.text.names import fold, spare_name
 from diceless.service.notebook.access import Page
 from diceless.service.notebook.files.vault import with_comment
@@ -52,8 +52,8 @@ class VaultWriter:
             text = notebook.copy_of(page).text
             if page.sees_secret or notebook.access.ctx.is_gm:  # A player's own comments are in the text, and stay so.
                 text = with_comment(text, notebook.text(page, "secret").text if page.sees_secret else "")
-            linked = notebook.linked_from(page, targets(text))
-            text = _relinked(text, {target: stems[each.name] for target, each in linked.items() if each.name in stems})
+            linked = notebook.linked_from(page, links_in(text))
+            text = _relinked(text, {link: stems[each.name] for link, each in linked.items() if each.name in stems})
             folders = "".join(f"{_file_name(name)}/" for name in page.folder.split("/") if name)
             path = f"{under}{folders}{stems[page.name]}.md"
             self.add(path, self.with_pictures(text, path) + "\n")
@@ -84,11 +84,11 @@ def _file_name(name: str) -> str:
     return f"_{fit}" if _DEVICE.match(fit) else fit
 
 
-def _relinked(text: str, stems: dict[str, str]) -> str:
+def _relinked(text: str, stems: dict[Link, str]) -> str:
     """Point each link at its page's file, which may have another name, and keep the words that the link shows."""
 
     def relink(link: re.Match[str]) -> str:
-        target, stem = link["target"], stems.get(link["target"])
+        target, stem = link["target"], stems.get(Link.of(link))
         if stem is None or target.partition("#")[0].strip().casefold() == stem.casefold():
             return link[0]
         start = link.string.rfind("\n", 0, link.start()) + 1

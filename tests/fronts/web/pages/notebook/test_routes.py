@@ -109,6 +109,24 @@ def test_view_as_shows_only_the_pages_that_both_may_see(table, visitor):
     assert visitor(t, "bo").get(table_url(t.name, "/notebook", player=t.seat("ann"))).status_code == 403
 
 
+@pytest.mark.parametrize(("writer", "guesser"), [("gm", "ann"), ("gm", "bo"), ("bo", "ann"), ("ann", "gm")])
+def test_a_page_with_a_guessed_title_does_not_tell_what_is_behind_a_label(table, visitor, writer, guesser):
+    reader, seen = "gm" if guesser == "gm" else "ann", []
+    for title in "Lair", "Den":
+        t = table("karma", "ann> say: Hi\nbo> say: Hi\ngm> write Inn: Beer.\ngm> share Inn")
+        text = f"[[{title}|a cave]], [[{title}/Inn|an inn]] and [[Road]]."
+        t.play(f"{writer}> write Map: {text}\n{writer}> share Map\n{writer}> say: {text}")
+        for guess in "Lair", "Lair/Inn", "Road":
+            t.play(f"{guesser}> write {guess}: Mine." + f"\n{guesser}> share {guess}" * (guesser != "gm"))
+        client = visitor(t, reader)
+        pages = [table_url(t.name, "/notebook", screen="page", title=each) for each in ("Map", "Lair", "Road")]
+        texts = [client.get(each).json()["html"] for each in pages]
+        texts += [client.get(table_url(t.name, "/story", after=0)).text, t.play(f"{reader}> read Lair").reply]
+        seen.append([nameless(each, t) for each in texts])
+    assert seen[0] == seen[1]
+    assert re.findall('data-page="(.*?)"', seen[0][0]) == ["Inn", "Road"] and "Linked from" in seen[0][2]
+
+
 def news_in(message):
     return json.loads(html.unescape(json.loads(message)["regions"]["notebook-news"]))
 

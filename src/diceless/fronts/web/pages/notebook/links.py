@@ -10,20 +10,23 @@ from markupsafe import Markup
 from diceless.export import page_links, prose
 from diceless.fronts.web.pages.viewer_info import ViewerInfo
 from diceless.kit import limits
+from diceless.kit.text.links import Link
 from diceless.kit.text.names import fold
 from diceless.service.notebook.access import Page
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 
-_MOST_IN_A_POST = 100  # different targets. Any more stay plain text.
+_MOST_IN_A_POST = 100  # different links. Any more stay plain text.
+CARD = Link("")
 
 
-def linked(info: ViewerInfo, html: str, pages: Mapping[str, Page], may_start: bool = False) -> Markup:
+def linked(info: ViewerInfo, html: str, pages: Mapping[Link, Page], may_start: bool = False) -> Markup:
     """Draw the marked links in some HTML. With `may_start`, one that leads nowhere offers to start its page."""
     address = escape(info.url(page="")).removesuffix("page=")
 
-    def draw(target: str, label: str) -> str:
-        page, (title, _, heading) = pages.get(target), target.partition("#")
+    def draw(link: Link, label: str) -> str:
+        page, target = pages.get(link), link.target
+        title, _, heading = target.partition("#")
         if page and fold(page.title) == fold(target):  # Its title holds the "#".
             heading = ""
         under = f' data-under="{escape(fold(heading.rpartition("#")[2]))}"' if heading else ""
@@ -43,31 +46,31 @@ def with_links(view: View, info: ViewerInfo, markdown: str) -> Markup:
     shown = prose.rendered(markdown)
     if not shown.linked:
         return Markup(shown.html)
-    return linked(info, shown.linked, view.notebook.linked(_first(page_links.targets(shown.linked)), view.gm.id))
+    return linked(info, shown.linked, view.notebook.linked(_first(page_links.links(shown.linked)), view.gm.id))
 
 
-def _first(targets: list[str]) -> list[str]:
-    return list(dict.fromkeys(targets))[:_MOST_IN_A_POST]
+def _first(links: list[Link]) -> list[Link]:
+    return list(dict.fromkeys(links))[:_MOST_IN_A_POST]
 
 
-def targets_in(entry: Entry) -> list[str]:
-    """Give the target of each link in a post, in order."""
-    return page_links.targets(prose.rendered(entry.body).linked) if entry.by and "[[" in entry.body else []
+def links_of(entry: Entry) -> list[Link]:
+    """Give a post's links, in order."""
+    return page_links.links(prose.rendered(entry.body).linked) if entry.by and "[[" in entry.body else []
 
 
-def pages_linked(view: View, entries: Sequence[Entry]) -> dict[str, dict[str, Page]]:
-    """Give where each entry's links lead, by its label and their targets. A card has one, with an empty target.
+def pages_linked(view: View, entries: Sequence[Entry]) -> dict[str, dict[Link, Page]]:
+    """Give where each entry's links lead, by its label. A card has just `CARD`.
 
     It makes no query unless there are links or cards.
     """
-    found: dict[str, dict[str, Page]] = {}
-    by_author: dict[int, dict[str, list[str]]] = defaultdict(dict)
+    found: dict[str, dict[Link, Page]] = {}
+    by_author: dict[int, dict[str, list[Link]]] = defaultdict(dict)
     for entry in entries:
         if entry.kind == "page":
-            found[entry.label] = {"": page} if (page := view.notebook.of_card(entry)) else {}
-        elif targets := targets_in(entry):
-            by_author[entry.author][entry.label] = _first(targets)
+            found[entry.label] = {CARD: page} if (page := view.notebook.of_card(entry)) else {}
+        elif links := links_of(entry):
+            by_author[entry.author][entry.label] = _first(links)
     for author, posts in by_author.items():
-        pages = view.notebook.linked({target for targets in posts.values() for target in targets}, author)
-        found |= {label: {each: pages[each] for each in targets if each in pages} for label, targets in posts.items()}
+        pages = view.notebook.linked({link for links in posts.values() for link in links}, author)
+        found |= {label: {each: pages[each] for each in links if each in pages} for label, links in posts.items()}
     return found

@@ -119,11 +119,10 @@ class Screens:
         """Draw a part of a page, or of one that is not saved yet, with its links."""
         if not shown.linked:
             return Markup(shown.html)
-        targets = set(page_links.targets(shown.linked))
-        notebook = self._notebook
-        pages = notebook.linked_from(page, targets) if page else notebook.linked(targets, self._info.seat)
+        links, notebook = set(page_links.links(shown.linked)), self._notebook
+        pages = notebook.linked_from(page, links) if page else notebook.linked(links, self._info.seat)
         if page:  # Those with only a heading.
-            pages |= {each: page for each in targets if each.startswith("#") and each not in pages}
+            pages |= {each: page for each in links if each.target.startswith("#") and each not in pages}
         return linked(self._info, shown.linked, pages, may_start)
 
     def _part(self, page: Page, text: Text) -> Markup:

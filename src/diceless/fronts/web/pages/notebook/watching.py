@@ -13,7 +13,7 @@ from markupsafe import Markup
 from msgspec import Meta, Struct
 
 from diceless import blocking
-from diceless.fronts.web.pages.notebook.links import pages_linked, targets_in
+from diceless.fronts.web.pages.notebook.links import CARD, links_of, pages_linked
 from diceless.fronts.web.pages.notebook.places import Place, Typed
 from diceless.fronts.web.pages.notebook.screens import Screens
 from diceless.fronts.web.pages.rendering import plain_json
@@ -63,7 +63,7 @@ class NotebookWatch:
         self._entries = entries
         pages = pages_linked(view, list(entries.values()))
         links = {
-            label: [found[target].name if target in found else "" for target in targets_in(entry) or [""]]
+            label: [found[link].name if link in found else "" for link in links_of(entry) or [CARD]]
             for label, entry in entries.items()
             if (found := pages.get(entry.label)) is not None
         }

@@ -7,11 +7,12 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from diceless.export.prose import excerpt, rendered
-from diceless.fronts.web.pages.notebook.links import linked, pages_linked
+from diceless.fronts.web.pages.notebook.links import CARD, linked, pages_linked
 from diceless.fronts.web.pages.rendering import macros
 from diceless.fronts.web.pages.table.parts.faces import avatar
 from diceless.fronts.web.pages.viewer_info import ViewerInfo
 from diceless.kit.display import Offer
+from diceless.kit.text.links import Link
 from diceless.kit.text.names import clipped
 from diceless.service.accounts.notices import Notices
 from diceless.service.notebook.access import Page
@@ -38,14 +39,14 @@ def story(view: View, info: ViewerInfo, entries: Sequence[Entry]) -> str:
             _post(view, info, each, pages.get(each.label)) if each.by else None,
             _quoted(view, each.quote) if each.quote else "",
             notices.of(each) is not None,
-            pages[each.label].get("") if each.kind == "page" else None,
+            pages[each.label].get(CARD) if each.kind == "page" else None,
             bool(each.words) and not info.archived and (info.is_gm or any(w.author == info.seat for w in each.words)),
         )
         for each in (entry.titled(view.game.gm_title) for entry in entries)
     )
 
 
-def _post(view: View, info: ViewerInfo, entry: Entry, pages: Mapping[str, Page] | None) -> Post:
+def _post(view: View, info: ViewerInfo, entry: Entry, pages: Mapping[Link, Page] | None) -> Post:
     shown = rendered(entry.body)
     html = Markup(shown.html) if pages is None else linked(info, shown.linked, pages)
     start = clipped(shown.excerpt, 120)
