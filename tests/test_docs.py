@@ -136,3 +136,20 @@ def test_the_guide_lists_the_modules_that_the_linter_allows_a_game():
     [allowed] = [each["ignored_imports"] for each in contracts if "new-game.md" in each["name"]]
     listed = {f"** -> diceless.{span}" for span in spans("docs/new-game.md") if span.startswith("kit.")}
     assert listed == set(allowed)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.name != "commands.md"], ids=lambda page: page.stem)
+def test_lines_that_only_a_unix_shell_reads_come_with_their_powershell(page):
+    unix_only = re.compile(r"'|^\w+=\S+ \w|&|\$\(|[<>|] |\\$")
+    programs = r"(?:\w+=\S+ )*(?:diceless|pipx?|python3?|pytest|uvx?|docker|echo|curl|grep) [^`\n]*"
+    for section in re.split(r"\n##+ ", read(page)):
+        lines = re.findall(rf"(?:^[ $]*|`)({programs})", section, re.MULTILINE)
+        found = [line for line in lines if unix_only.search(line.partition("  #")[0])]
+        assert not found or "PowerShell" in section, found
+
+
+def test_the_guide_starts_a_game(shell, tmp_path):
+    [copying] = [line for line in blocks("docs/new-game.md", "sh")[0].splitlines() if "new_game.py" in line]
+    shell(copying.replace("../diceless", str(ROOT)))
+    assert 'duel = "duel:GAME"' in (tmp_path / "pyproject.toml").read_text(encoding="utf-8")
+    assert shell('cd src; python -c "import duel; print(duel.GAME.name, duel.GAME.title)"') == "duel Duel\n"

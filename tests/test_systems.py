@@ -36,7 +36,7 @@ from tests.servers import Server
 from tests.support import Sitting
 
 
-@pytest.mark.filterwarnings("ignore:.*inferred style")
+@pytest.mark.filterwarnings("ignore::litestar.exceptions.LitestarDeprecationWarning")
 def test_scripts_and_styles_keep_their_types_whatever_the_registry_says(monkeypatch):
     mimetypes.init()
     for ending in (".js", ".css", ".svg"):
