@@ -3,6 +3,7 @@
 In them, each text that somebody typed starts with a mark such as "typed12x". Never remake them.
 """
 
+import doctest
 import json
 import re
 import shutil
@@ -10,11 +11,13 @@ import sqlite3
 from contextlib import closing
 from io import BytesIO
 
+import msgspec
 import pytest
 from sqlalchemy import Boolean, MetaData, create_engine, select
 
 from diceless import games
 from diceless.export import campaign
+from diceless.service.commands.catalogue import grammar_of
 from diceless.service.results import Request
 from diceless.store import migrations
 from diceless.store.schema.games import answers, log
@@ -134,3 +137,17 @@ def test_old_keys_still_act_once_and_name_nobody_for_the_pause_card(db):
             0
         }
     t.service.close()
+
+
+@pytest.mark.parametrize("game", games.NAMES)
+def test_the_commands_in_the_old_docs_mean_the_same(game):
+    grammar = grammar_of(games.load(game))
+    for line, meant in json.loads((OLD / "documented-commands.json").read_bytes())[game].items():
+        command = grammar.parse(line)
+        assert json.loads(msgspec.json.encode({name: getattr(command, name) for name in meant})) == meant, line
+
+
+def test_the_python_in_the_old_docs_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = doctest.testfile(str(OLD / "documented-python.txt"), module_relative=False, encoding="utf-8")
+    assert results.attempted and not results.failed

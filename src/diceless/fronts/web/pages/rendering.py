@@ -14,7 +14,7 @@ from litestar import Request, Response
 from diceless.export.story import sentences
 from diceless.fronts.web.pages.compiler import Compiler
 from diceless.fronts.web.pages.fragments import kept
-from diceless.fronts.web.pages.static import STATIC_URL
+from diceless.fronts.web.pages.static import PAGE_VERSION, STATIC_URL
 from diceless.kit import limits
 from diceless.kit.display import Offer
 from diceless.kit.text.direction import isolated
@@ -64,7 +64,13 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.code_generator_class = Compiler
-TEMPLATES.globals |= {"static": STATIC_URL, "Offer": Offer, "kept": kept, "most_image_bytes": limits.IMAGE_BYTES}
+TEMPLATES.globals |= {
+    "static": STATIC_URL,
+    "page_version": PAGE_VERSION,
+    "Offer": Offer,
+    "kept": kept,
+    "most_image_bytes": limits.IMAGE_BYTES,
+}
 TEMPLATES.filters |= {
     "moment": lambda at: _minute(at // 60),
     "offered": _offer_json,

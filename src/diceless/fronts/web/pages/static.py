@@ -11,6 +11,7 @@ from litestar.middleware import DefineMiddleware
 from litestar.middleware.compression import CompressionMiddleware
 
 from diceless.kit.errors import NotFound
+from diceless.version import VERSION
 
 # Not `mimetypes`, which asks the system: Windows' registry may call a script plain text, and browsers then refuse it.
 _MEDIA_TYPES = {
@@ -58,6 +59,8 @@ def _without_comments(path: str, content: bytes) -> bytes:
 _SOURCES = static_files(Path(__file__).parent.parent / "static")
 STATIC_FILES = {path: _without_comments(path, content) for path, content in _SOURCES.items()}
 STATIC_URL = f"/static/{checksum(STATIC_FILES)}"
+PAGE_VERSION = f"{VERSION}-{checksum(STATIC_FILES)}"
+"""An open page that has another one cannot understand this server."""
 
 
 @get(STATIC_URL + "/{file:path}", middleware=[GZIP])

@@ -15,12 +15,13 @@ from litestar import Router, WebSocket, websocket
 
 from diceless import blocking
 from diceless.fronts.web.pages.notebook.watching import NotebookWatch
+from diceless.fronts.web.pages.static import PAGE_VERSION
 from diceless.fronts.web.pages.table.company import Company
 from diceless.fronts.web.pages.table.parts.regions import Regions
 from diceless.fronts.web.pages.table.parts.story import story
 from diceless.fronts.web.pages.visitors import NotAllowed, Viewer, Visitor, seat_of
 from diceless.fronts.web.server.site import site_of
-from diceless.fronts.web.server.sockets import stream
+from diceless.fronts.web.server.sockets import GONE, stream
 from diceless.kit import limits
 from diceless.kit.errors import DicelessError, NotFound
 from diceless.kit.text.names import fold
@@ -166,8 +167,17 @@ class _Connection:
             self._unfolding.cancel()
 
 
+def _is_outdated(socket: WebSocket[Any, Any, Any]) -> bool:
+    """Is this a browser's page from before an upgrade? Those of 0.1.0 name no version, and nor do programs."""
+    is_browser = socket.headers.get("user-agent", "").startswith("Mozilla/")
+    return is_browser and socket.query_params.get("version") != PAGE_VERSION
+
+
 @websocket("/t/{table:str}/live")
 async def follow(socket: WebSocket[Any, Any, Any], table: str, after: int = 0, unfolded: str = "[]") -> None:
+    if _is_outdated(socket):
+        await socket.accept()
+        return await socket.close(GONE)  # A page of any release then loads itself again.
     connection = _Connection(socket, table, unfolded)
     try:
         await stream(socket, connection.messages(after), connection.receive, connection.allowed)

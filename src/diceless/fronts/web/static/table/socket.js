@@ -8,7 +8,7 @@ import { receive } from "./story/story.js";
 import { redraw } from "./story/threads.js";
 import { readMarks } from "./story/unread.js";
 
-const NO_SEAT = 4403;
+const RELOAD = 4403; // The seat is lost, or the server has been upgraded.
 const [MARK_AFTER, MARKS_APART] = [300, 3000]; // Milliseconds.
 let socket, retry, marking;
 let received = Number(table.last);
@@ -50,7 +50,7 @@ export function connect() {
     socket.close();
   }
   unfolded = openFolds();
-  socket = new WebSocket(address("/live", { after: received, unfolded }).href.replace("http", "ws"));
+  socket = new WebSocket(address("/live", { after: received, unfolded, version: table.version }).href.replace("http", "ws"));
   let first = true;
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
@@ -65,7 +65,7 @@ export function connect() {
   socket.onclose = ({ code }) => {
     delete table.live;
     raise("disconnected");
-    if (code === NO_SEAT) location.reload();
+    if (code === RELOAD) location.reload();
     else reconnectSoon();
   };
 }

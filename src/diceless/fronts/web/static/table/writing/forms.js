@@ -135,6 +135,7 @@ function showDrafted(form) {
   } else if (other && box && !box.value) {
     offer(`You left words in “${other.title}”.`, "Use them here", () => {
       box.value = other.prose;
+      if (other.oneOff) storeDraft(other.oneOff, null); // It has no form of its own, which would drop it.
       box.dispatchEvent(new Event("input", { bubbles: true }));
       box.focus();
     });
@@ -292,3 +293,4 @@ document.addEventListener("redrawn", () => {
 });
 
 if (leftOpen) draw(leftOpen.offer, leftOpen.draft).catch(() => {});
+if (stored("form") || draftNames("draft ").length) import("./old_drafts.js").then(({ takeOver }) => takeOver(draw, fields)).catch(() => {});
