@@ -24,7 +24,7 @@ from tests.fronts.chat.ircd import Network
 from tests.fronts.chat.people import IrcHarness, until
 from tests.servers import DICELESS, Client, Server
 
-PAUSE = 0.61  # Within the IRC bot's pace, and out of step with the database's polling.
+PAUSE = 0.61  # Within the pace that the IRC bot is given, and out of step with the database's polling.
 
 Step = Callable[[str], Awaitable[object]]
 
@@ -56,7 +56,7 @@ async def time_irc(folder: Path, moves: int) -> None:
     async with IrcHarness(network := Network(folder), folder / "irc.db") as irc:
         irc.callback(network.stop)
         gm = await irc.person("gm")
-        bot = [DICELESS, "irc", f"irc://127.0.0.1:{network.port}/#temple", "--db", str(irc.db)]
+        bot = [DICELESS, "irc", f"irc://127.0.0.1:{network.port}/#temple", "--db", str(irc.db), "--pace", "4"]
         irc.callback(irc.enter_context(subprocess.Popen(bot, stderr=subprocess.DEVNULL)).terminate)
         await gm.sees("JOIN", "diceless@")
         await gm.says("!start balance", is_told="You are the GM")
