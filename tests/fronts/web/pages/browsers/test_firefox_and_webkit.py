@@ -12,6 +12,7 @@ from tests.proxy import Proxy
 
 PHONE, DESK = (360, 740), (1360, 850)
 BOX = "document.querySelector('#composer textarea')"
+MAP = "document.querySelector('#story [alt$=map]')"
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
@@ -51,7 +52,7 @@ def test_a_player_joins_and_plays_each_game(engine, table, server, tmp_path):
         me.type("Your post", "I unfold the map, and look for the way that leads down to the river and [[Mil")
         me.sees("The Mill", "#page-names")
         me.type("Your post", ENTER)
-        (tmp_path / "map.png").write_bytes(picture())
+        (tmp_path / "map.png").write_bytes(picture(size=(400, 1200)))
         me.choose_file(tmp_path / "map.png", "#composer")
         me.type("Describe the picture", "A map")
         me.send("Refresh")
@@ -59,7 +60,7 @@ def test_a_player_joins_and_plays_each_game(engine, table, server, tmp_path):
         me.wait(f"{BOX}.offsetHeight > 60 && {BOX}.value.includes('[[The Mill]]')")
         check("draft")
         me.click("Send")
-        me.wait(f"document.querySelector('#story [alt=\"A map\"]')?.naturalWidth && {BOX}.offsetHeight < 50")
+        me.wait(f"{MAP}?.naturalWidth && {MAP}.height < innerHeight / 2 && {BOX}.offsetHeight < 50")
 
         for connection in list(network.connections):
             connection.close()
