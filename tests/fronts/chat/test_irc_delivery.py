@@ -195,3 +195,4 @@ async def test_a_refused_moves_prose_is_kept(irc):
 def test_what_counts_as_a_refusal(line, passes):
     refusal = refusal_in(tokenise(line), "ann")
     assert (refusal and refusal.passes) is passes
+    assert not refusal or ("keep trying" in refusal.explain("", BOT)) is passes

@@ -28,6 +28,8 @@ class Refusal(NamedTuple):
         """Give the cause and how to mend it: for a channel, or for a person if that is empty."""
         if channel:
             advice = f"A channel operator can type /mode {channel} +v {bot}, or lift the mode or filter."
+        elif self.passes or self == UNCONFIRMED:
+            advice = "I will keep trying. It helps if a channel operator gives me a voice."
         elif self.code == _CALLER_ID:
             advice = f"Type /accept {bot}, or turn off your user mode +g."
         else:
