@@ -9,7 +9,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PIN := $(BIN)/python -m uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
 # Between them, these use every library.
-BROAD := tests/test_systems.py tests/test_api.py tests/cli/test_adventures.py tests/export/test_page_prose.py \
+BROAD := tests/test_systems.py tests/test_api.py tests/cli/test_adventures.py tests/export/test_dialect.py tests/kit/test_times.py \
 	tests/images/test_decoding.py tests/store/test_migrations.py tests/fronts/terminal/test_drawing.py \
 	tests/fronts/chat/test_discord.py tests/fronts/chat/test_irc_lines.py tests/fronts/web/api/test_api.py \
 	tests/fronts/web/notifications/test_mail.py tests/fronts/web/notifications/test_push_protocol.py \
