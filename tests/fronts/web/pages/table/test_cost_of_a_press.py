@@ -20,7 +20,7 @@ def little_work(browser, page):
     events = json.loads(browser.stop_tracing())["traceEvents"]
     restyled = sum(each["args"].get("elementCount", 0) for each in events if each["name"] == "UpdateLayoutTree")
     boxes = max(each["args"]["beginData"]["totalObjects"] for each in events if each["name"] == "Layout")
-    assert 0 < restyled < POSTS * 2
+    assert 0 < restyled < POSTS
     assert boxes < POSTS * 12
 
 
