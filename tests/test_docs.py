@@ -20,6 +20,7 @@ from tests.support import Sitting
 ROOT = Path(__file__).parent.parent
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
     *sorted(ROOT.glob("docs/*.md")),
     *sorted(ROOT.glob("src/diceless/games/*/content/rules.md")),
 ]

@@ -82,7 +82,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     files: Traversable
     """The folder that holds `rules.md`, and any sample adventure in the folder `adventure`."""
     web: Traversable | None = None
-    """The folder with its own `game.html` and `static/`, if it draws more than panels. See docs/web.md."""
+    """The folder with its own `game.html` and `static/`, if it draws more than panels. See docs/game-pages.md."""
     commands: tuple[type[Command[S]], ...]
     events: tuple[type[Event[S]], ...]
     house_rules: tuple[HouseRule, ...] = ()

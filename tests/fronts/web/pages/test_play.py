@@ -31,7 +31,7 @@ def evening(person, server):
 
 
 def count(what, *people):
-    """`pytest -s` shows the figures of docs/web.md."""
+    """`pytest -s` shows the figures of docs/development.md."""
     clicks = sum(each.clicks for each in people)
     print(f"{what}: {clicks} clicks, {[each.clicks for each in people]}")
     return clicks
