@@ -15,7 +15,8 @@ from playwright.sync_api import sync_playwright
 from benchmarks.rounds import lines, prepare
 from diceless.service.accounts.access import Access
 from diceless.service.results import Request
-from tests.fronts.web.pages.browsing import FLAGS, PHONE, Person
+from tests.chromium import FLAGS
+from tests.fronts.web.pages.browsing import PHONE, Person
 from tests.servers import Server
 
 SLOWDOWN = 4

@@ -1,9 +1,11 @@
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.by_post import PostOffice
+from tests.chromium import Chromium
 from tests.push_service import PushService
 from tests.servers import Postgres
 
@@ -11,6 +13,25 @@ os.environ["DICELESS_PUSH"] = "off"  # No server that a test starts may call a r
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+
+gc.set_threshold(20_000)  # As the command does.
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What has been loaded stays, so the collector need not keep looking at it.
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    started = Chromium()
+    yield started
+    started.stop()
+
+
+@pytest.fixture
+def browser(chromium):
+    with chromium.in_use() as shared:
+        yield shared
 
 
 @pytest.fixture(scope="session")

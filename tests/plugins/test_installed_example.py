@@ -3,16 +3,15 @@
 import asyncio
 import os
 import select
-import shutil
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.fronts.chat.ircd import INSPIRCD, Network
 from tests.fronts.chat.people import IrcHarness
-from tests.fronts.web.pages.browsing import FLAGS, PHONE, Person
+from tests.fronts.web.pages.browsing import PHONE, Person
 from tests.plugins.conftest import WAGER
 from tests.servers import DICELESS, Server
 from tests.test_wheel import ROOT, install_wheel, pip_install
@@ -31,11 +30,9 @@ def installed(tmp_path_factory):
     return options
 
 
-def test_on_the_home_page_and_at_its_table(installed, tmp_path):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with Server(tmp_path / "a.db", **installed) as server, sync_playwright() as playwright:
-        host = Person(playwright.chromium.launch(executable_path=chromium, args=FLAGS), **PHONE).open(server.host_link)
+def test_on_the_home_page_and_at_its_table(installed, browser, tmp_path):
+    with Server(tmp_path / "a.db", **installed) as server:
+        host = Person(browser, **PHONE).open(server.host_link)
         tile = host.page.locator('[data-game="wager"]')
         expect(tile.locator(".emblem")).to_be_visible()
         host.click("Try it", tile)
@@ -46,6 +43,7 @@ def test_on_the_home_page_and_at_its_table(installed, tmp_path):
         expect(host.board.locator(".coin")).to_have_text(["stakes 4", "…"])
         expect(host.board.locator(".coin").first).to_have_css("border-radius", "50%")
         assert (host.errors, host.faults()) == ([], [])
+        host.context.close()
 
 
 def test_at_the_prompt(installed, tmp_path):

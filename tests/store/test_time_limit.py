@@ -17,3 +17,21 @@ def test_a_long_query_of_sqlite_is_stopped_but_an_export_is_not(tmp_path, monkey
     with db.reading() as connection:
         assert connection.exec_driver_sql("SELECT 1").scalar() == 1
     db.close()
+
+
+def test_the_time_in_the_queue_counts_towards_a_writes_wait_for_the_lock(tmp_path):
+    """Or a write behind another would wait twice as long, which is longer than a page waits for the answer."""
+    db, first_has_begun = Database(tmp_path / "a.db"), threading.Event()
+
+    def patience():
+        with db.writing() as connection:
+            first_has_begun.set()
+            time.sleep(0.3)
+            return connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
+
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(patience)
+        first_has_begun.wait()
+        second = patience()
+    assert second < first.result() == patience() == database.TIME_LIMIT_SECONDS * 1000
+    db.close()

@@ -1,11 +1,8 @@
-import shutil
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.fronts.web.hosting.stand_ins import Tunnels, client_at
-from tests.fronts.web.pages.browsing import FLAGS
 from tests.fronts.web.pages.conftest import person, table, visitor  # noqa: F401
 
 
@@ -15,13 +12,10 @@ def tunnels(tmp_path):
 
 
 @pytest.fixture
-def browser(tunnels):
+def browser(chromium, tunnels):
     """A service worker needs a trusted certificate, so this browser trusts the stand-in's key, and no other."""
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        trust = f"--ignore-certificate-errors-spki-list={tunnels.key_digest}"
-        yield playwright.chromium.launch(executable_path=chromium, args=[*FLAGS, trust])
+    with chromium.whole(f"--ignore-certificate-errors-spki-list={tunnels.key_digest}") as launched:
+        yield launched
 
 
 @pytest.fixture

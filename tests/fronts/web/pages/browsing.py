@@ -7,21 +7,6 @@ from playwright.sync_api import expect
 
 from diceless import games
 
-# The first two are hidden pages that Chromium loads for every window. This list replaces Playwright's own, so the
-# rest are those of its that keep the browser quiet.
-_UNWANTED = (
-    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "AimEnabled", "HttpsUpgrades", "LensOverlay", "MediaRouter"),
-    *("NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch", "Translate"),
-)
-FLAGS = [
-    f"--disable-features={','.join(_UNWANTED)}",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 # A real subscription would call the push service of Chromium's maker. See `Device.stand_in_for` for a stand-in.
 _NEVER_SUBSCRIBE = """if (window.PushManager) PushManager.prototype.subscribe = async (options) => {
     if (!window.subscribeStandIn) throw new Error("Tests never subscribe for real");

@@ -1,25 +1,15 @@
-import shutil
 import time
 from contextlib import ExitStack
 from itertools import count
 
 import httpx
 import pytest
-from playwright.sync_api import sync_playwright
 
 from diceless.service.accounts.access import Access
-from tests.fronts.web.pages.browsing import FLAGS, Person
+from tests.fronts.web.pages.browsing import Person
 from tests.support import Sitting
 
 _numbers = count()
-
-
-@pytest.fixture(scope="module")  # While Playwright runs, asyncio tests cannot.
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """What the host's page reports: whether the table is reachable, mail works and backups are fresh."""
 
 import asyncio
+import ssl
+from contextlib import closing
 from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Literal
-
-import aiohttp
+from urllib.parse import urlsplit
 
 from diceless.fronts.tls import trusting_tls
 from diceless.fronts.web.server.site import Site
@@ -29,20 +31,30 @@ async def _reachable(site: Site) -> Check:
     name, url = "Reachable", site.addresses.public
     if site.addresses.local_only and url.startswith("http:"):  # With HTTPS there is a proxy to check.
         return Check(name, "unused", "Only from this computer.")
-    tls = await asyncio.to_thread(trusting_tls)
     try:
-        async with (
-            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_TIMEOUT_SECONDS)) as client,
-            client.get(f"{url}/health", allow_redirects=False, ssl=tls) as answer,
-        ):
-            if answer.status == 200 and await answer.content.read(100) == b"ready":
-                return Check(name, "good", f"{url} answered just now, when this computer asked it.")
-            why = f"gave an answer other than “ready”, with status {answer.status}."
-    except aiohttp.ClientSSLError:
+        status, body = await asyncio.wait_for(asyncio.to_thread(_health_at, url), _TIMEOUT_SECONDS)
+        if (status, body) == (200, b"ready"):
+            return Check(name, "good", f"{url} answered just now, when this computer asked it.")
+        why = f"gave an answer other than “ready”, with status {status}."
+    except ssl.SSLError:
         why = "has no certificate that this computer trusts. A new one can take a minute."
-    except (aiohttp.ClientError, TimeoutError):
+    except (OSError, HTTPException, UnicodeError):
         why = "does not answer this computer. A new address can take some minutes; try it on a phone too."
     return Check(name, "bad", f"{url} {why}")
+
+
+def _health_at(url: str) -> tuple[int, bytes]:
+    """`http.client` follows no redirect, and uses no proxy."""
+    scheme, host, *_ = urlsplit(url)
+    connection = (
+        HTTPSConnection(host, timeout=_TIMEOUT_SECONDS, context=trusting_tls())
+        if scheme == "https"
+        else HTTPConnection(host, timeout=_TIMEOUT_SECONDS)
+    )
+    with closing(connection):
+        connection.request("GET", "/health")
+        with connection.getresponse() as answer:
+            return answer.status, answer.read(100)
 
 
 async def _mail(site: Site) -> Check:

@@ -47,6 +47,12 @@ def server(file, push_service):
 
 
 @pytest.fixture
+def browser(chromium):
+    with chromium.whole() as launched:
+        yield launched
+
+
+@pytest.fixture
 def t(table):
     return table("balance", "ann> create Mira: A pilot\nann> zone UTC\ngm> scene The Ferry: Mist lies on the river.")
 
