@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from diceless.kit.errors import Unavailable
@@ -19,19 +21,11 @@ def test_a_long_query_of_sqlite_is_stopped_but_an_export_is_not(tmp_path, monkey
     db.close()
 
 
-def test_the_time_in_the_queue_counts_towards_a_writes_wait_for_the_lock(tmp_path):
-    """Or a write behind another would wait twice as long, which is longer than a page waits for the answer."""
-    db, first_has_begun = Database(tmp_path / "a.db"), threading.Event()
-
-    def patience():
+def test_the_time_in_the_queue_counts_towards_a_writes_wait_for_the_lock(tmp_path, monkeypatch):
+    """Or a write behind another would wait twice as long, which is longer than a page waits for its answer."""
+    db = Database(tmp_path / "a.db")
+    for queued, left_ms in ((7, 3000), (11, 0), (0, 10_000)):
+        monkeypatch.setattr(database, "time", SimpleNamespace(monotonic=iter((0, queued)).__next__))
         with db.writing() as connection:
-            first_has_begun.set()
-            time.sleep(0.3)
-            return connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
-
-    with ThreadPoolExecutor() as pool:
-        first = pool.submit(patience)
-        first_has_begun.wait()
-        second = patience()
-    assert second < first.result() == patience() == database.TIME_LIMIT_SECONDS * 1000
+            assert connection.exec_driver_sql("PRAGMA busy_timeout").scalar() == left_ms
     db.close()

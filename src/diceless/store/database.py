@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 TIME_LIMIT_SECONDS = 10.0
 """The longest wait for a connection, for a lock, or for an answer."""
+_BRIEF_SECONDS = 0.5
 _POOL = {"pool_size": 12, "max_overflow": 12, "pool_use_lifo": True}
 _MIGRATION_LOCK = 0xD1CE
 _ROWS_AT_ONCE = 50
@@ -112,7 +113,7 @@ class Database:
         With `at_once`, it takes one round trip to PostgreSQL, but no statement's result can be read.
         """
         try:
-            with self._turn_to_write(), self.reading() as connection, self._transaction(connection, at_once):
+            with self._turn_to_write() as connection, self._transaction(connection, at_once):
                 yield connection
         except (Unavailable, Unreadable) as error:
             self.write_failed |= isinstance(error.__cause__, exc.SQLAlchemyError)
@@ -120,12 +121,20 @@ class Database:
         self.write_failed = False
 
     @contextmanager
-    def _turn_to_write(self) -> Iterator[None]:
+    def _turn_to_write(self) -> Iterator[Connection]:
+        """On SQLite, the wait behind this process's writes and the wait for another's share one time limit."""
         may_block()
+        start = time.monotonic()
         if self.is_sqlite and not self._write_lock.acquire(timeout=TIME_LIMIT_SECONDS):
             raise _unavailable("database is locked")
         try:
-            yield
+            queued = time.monotonic() - start
+            left_ms = max(0, int((TIME_LIMIT_SECONDS - queued) * 1000))
+            with (
+                self.reading() as connection,
+                sqlite.waiting_at_most(connection, left_ms) if self.file and queued > _BRIEF_SECONDS else nullcontext(),
+            ):
+                yield connection
         finally:
             if self.is_sqlite:
                 self._write_lock.release()

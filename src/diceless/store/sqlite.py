@@ -58,6 +58,17 @@ def no_time_limit(connection: Connection) -> Iterator[None]:
         limit.restart()
 
 
+@contextmanager
+def waiting_at_most(connection: Connection, ms: int) -> Iterator[None]:
+    """Shorten the wait for another process's lock."""
+    usual = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
+    connection.exec_driver_sql(f"PRAGMA busy_timeout={ms}")
+    try:
+        yield
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout={usual}")
+
+
 def _created(file: str) -> Path:
     try:
         path = Path(file).expanduser()

@@ -4,6 +4,8 @@ import time
 
 from sqlalchemy import Connection
 
+from diceless.store.sqlite import waiting_at_most
+
 
 def checkpoint(connection: Connection) -> tuple[int, int]:
     """Copy what can be copied without a lock. Give how many pages the log has, and how many are copied by now."""
@@ -20,12 +22,8 @@ def empty(connection: Connection, wait_ms: int) -> bool:
     while not _caught_up(connection):
         if time.monotonic() > end:
             return False
-    usual = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
-    connection.exec_driver_sql(f"PRAGMA busy_timeout={wait_ms}")
-    try:
+    with waiting_at_most(connection, wait_ms):
         return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-    finally:
-        connection.exec_driver_sql(f"PRAGMA busy_timeout={usual}")
 
 
 def _caught_up(connection: Connection) -> bool:
