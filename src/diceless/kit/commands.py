@@ -88,8 +88,6 @@ class Place(Struct, frozen=True, kw_only=True):
     """A form asks for the field straight after who acts."""
     unasked: bool = False
     """No form asks for the field, since only a button or a typed command sets it."""
-    for_typists: bool = False
-    """The value is written in the command language, so a form shows the field only to correct what it holds."""
     gm_only: bool = False
     """Only the GM's form asks for the field."""
     separator: str = ","

@@ -7,11 +7,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from diceless.kit.caching import cached_property
 from diceless.kit.commands import Command, verb_of
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, FollowUp, MadeReady, PostedLater, Reply, Rewording, SlowReply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Event, Message, Revision
+from diceless.kit.images import PREFIX
 from diceless.kit.pages import PageChange
 from diceless.kit.people import ONLOOKER, PUBLIC, Seat
 from diceless.kit.text.names import clipped
@@ -72,6 +74,20 @@ class Decider:
     @property
     def changes(self) -> bool:
         return bool(self.events or self.told or self.revisions)
+
+    @cached_property
+    def touches_images(self) -> bool:
+        """Might a command show a picture, or stop showing one? Ask once it is decided. It must stay quick."""
+        for told in self.told:
+            if PREFIX in told.message.text:
+                return True
+        if self.kept and any(PREFIX in each.words.text for each in self.kept.values()):
+            return True
+        if self.pages and any(c.erase or any(PREFIX in each.text for each in c.versions) for c in self.pages):
+            return True
+        if self.revisions and any(each.had_images or PREFIX in (each.text or "") for each in self.revisions):
+            return True
+        return bool(self.rewordings)
 
     @property
     def _undoable(self) -> bool:

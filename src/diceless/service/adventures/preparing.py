@@ -126,7 +126,7 @@ class SceneFields(ServiceCommand, frozen=True, kw_only=True):
     handouts: Annotated[tuple[str, ...], Keyword(help="Pages to hand out", shown="TITLE", choices=_pages)] = ()
     notes: Annotated[str, Keyword(help="Notes for yourself", shown="TEXT", long=True)] = ""
     steps: Annotated[
-        str, Keyword(help="Further steps: one command a line", shown="COMMANDS", long=True, for_typists=True)
+        str, Keyword(help="Further steps: one command a line", shown="COMMANDS", long=True, unasked=True)
     ] = ""
 
     def filled(self, scene: PreparedScene, state: ServiceState, ctx: Context) -> PreparedScene:

@@ -47,8 +47,6 @@ class Images:
 
     def add(self, table: str, seat: int, upload: bytes | Prepared) -> str:
         """Store a picture, and give its name. Only this seat can see it until a text shows it."""
-        if isinstance(upload, bytes):
-            uploads.check(upload)
         with self._turns.hold(fold(table)):
             listing = self._cache.fresh(table).listing
             self.check_room(table, seat, files.SMALLEST)

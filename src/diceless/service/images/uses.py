@@ -3,7 +3,7 @@
 A text shows a picture only if its writer could see that picture then. So a path that was once seen opens nothing.
 """
 
-from diceless.kit.images import PREFIX, names_in
+from diceless.kit.images import names_in
 from diceless.kit.pages import PageChange, Part, Version
 from diceless.kit.words import Words
 from diceless.service.images.visibility import may_see
@@ -15,20 +15,6 @@ from diceless.store.images.changes import ImageChanges
 from diceless.store.images.uses import Holder, Use
 from diceless.table.deciding import AddressedMessage, Decider
 from diceless.table.table import Table
-
-
-def touches_images(decider: Decider) -> bool:
-    """Might a command show a picture, or stop showing one? Every command is asked, so this does no more."""
-    for told in decider.told:
-        if PREFIX in told.message.text:
-            return True
-    if decider.kept and any(PREFIX in each.words.text for each in decider.kept.values()):
-        return True
-    if decider.pages and any(c.erase or any(PREFIX in each.text for each in c.versions) for c in decider.pages):
-        return True
-    if decider.revisions and any(each.had_images or PREFIX in (each.text or "") for each in decider.revisions):
-        return True
-    return bool(decider.rewordings)
 
 
 class Uses:

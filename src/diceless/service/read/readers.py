@@ -46,7 +46,7 @@ def of_command(
             begun = [each.name for each in fields if each.place.long and each.name in started]
             prose = {each.name: "" for each in fields if each.name in begun and each.kind == "text"}
             typed = CommandFields(typed.verb, {**typed.values, **prose})
-        command = Unfinished(state, state.table.context(me), typed, begun)
+        command = Unfinished(state, state.table.context(me), typed, begun, started)
         if settled := _Trials(state, me, command).readers():
             return settled
         numbers = [str(typed.values.get(each.name)) for each in fields_of(command.kind) if each.keyword == "#"]

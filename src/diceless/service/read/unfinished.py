@@ -32,9 +32,14 @@ def read_line(grammar: Grammar, line: str) -> tuple[CommandFields, list[str]]:
 
 
 class Unfinished:
-    """A command's values so far. The fields in `begun` will get a value, as the required ones will."""
+    """A command's values so far. The fields in `begun` will get a value, as the required ones will.
 
-    def __init__(self, state: ServiceState, ctx: Context, typed: CommandFields, begun: Collection[str]) -> None:
+    Those in `started` have one already, which a form leaves out of the command while it is unchanged.
+    """
+
+    def __init__(
+        self, state: ServiceState, ctx: Context, typed: CommandFields, begun: Collection[str], started: Collection[str]
+    ) -> None:
         self._state, self._ctx = state, ctx
         self.kind = state.grammar.command(typed.verb)
         self.values = {name: value for name, value in typed.values.items() if not _blank(value)}
@@ -42,7 +47,7 @@ class Unfinished:
             each
             for each in fields_of(self.kind)
             if each.required
-            or each.place.needed
+            or (each.place.needed and each.name not in started)
             or each.name in begun
             or (each.name == "name" and each.place.open and "members" in self.values)  # A new private scene's.
         ]

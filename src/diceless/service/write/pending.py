@@ -16,7 +16,7 @@ from diceless.service.cache.cached_table import CachedTable, seat_at, without_hi
 from diceless.service.cache.serialization import dump, dump_snapshot, words_in
 from diceless.service.commands.base import ServiceCommand, decide
 from diceless.service.commands.catalogue import grammar_of, service_state
-from diceless.service.images.uses import Uses, touches_images
+from diceless.service.images.uses import Uses
 from diceless.service.read.plain_text import message_text
 from diceless.service.read.prompts import offered
 from diceless.service.results import Request, Result, refusal
@@ -145,7 +145,7 @@ class PendingWrite:
         if short_of_history:
             return Deferral.LOAD_HISTORY
         decide(decider, seat, command, partial(service_state, self.cached, seat))
-        if self.changes.records and touches_images(decider):  # Who may see a picture is read from the database.
+        if self.changes.records and decider.touches_images:  # Who may see a picture is read from the database.
             return Deferral.SAVE_FIRST
         now = audiences.of_decision(decider, seat, words_only=True) if request.readers else None
         if now and now.key != request.readers:
@@ -182,7 +182,7 @@ class PendingWrite:
             before, self.table = self.table, decider.table
             self.changes.records.append((self.table.seq, self._now, stored := dump(record)))
             self._keep_words(decider, stored)
-            if touches_images(decider):
+            if decider.touches_images:
                 Uses(self.cached.db, before, self.changes).record(decider, seat)
             self.changes.rewordings += decider.rewordings
             self.changes.removes |= any(isinstance(event, Removed) and event.seat != seat for event in record.events)

@@ -105,7 +105,7 @@ class Turn:
         for error in outcome["errors"]:
             self.fault(f"{error} (pressing {label.lower()[:20]})")
         for answer in outcome["answers"]:
-            typed = not answer["sent"].get("verb") or answer["sent"].get("values", {}).get("steps")
+            typed = not answer["sent"].get("verb")
             if not typed and SYNTAX.search(answer["said"]):
                 self.fault(f"Command syntax: {answer['said']}")
         if any(answer["reply"] for answer in outcome["answers"]):

@@ -48,6 +48,12 @@ def socket_of(client, server, t, after):
     return connect(url, additional_headers=cookie_header(client), proxy=None)
 
 
+def is_asked(view, command, field):
+    """An optional list is left out of a form while there is nothing to choose for it."""
+    chosen = field.kind == "list" and field.place.choices and not (field.place.open or field.required)
+    return not field.place.unasked and (not chosen or bool(view.choices(command, field)))
+
+
 def nameless(text, t):
     """Twins differ in their names and clocks, too."""
     return re.sub(r'datetime=\\?"[^"]+"', "", text).replace(table_url(t.name), "").replace(t.name, "")
@@ -90,7 +96,8 @@ def test_every_command_has_a_form_with_all_its_fields(game, visitor, server):
     gm.get(server.host_link)
     path = gm.post(f"/try/{game}").url.path
     listed = html.unescape(gm.get(f"{path}/commands").text)
-    for commands in Sitting(game).view("gm").commands.values():
+    view = Sitting(game).view("gm")
+    for commands in view.commands.values():
         for command in commands:
             if verb_of(command) in ("help", "orders"):  # The list itself, and a page of its own, stand for these.
                 continue
@@ -101,7 +108,7 @@ def test_every_command_has_a_form_with_all_its_fields(game, visitor, server):
                 drawn = gm.post(f"{path}/form", json=asked | {"picks": json.loads(html.unescape(first[1]))}).json()
             asks_as_it_goes = 'class="questions"' in drawn["form"]  # Dharma's challenge, which has tests of its own.
             wanted = {field.name for field in fields_of(command) if field.required or not asks_as_it_goes}
-            wanted -= {field.name for field in fields_of(command) if field.place.unasked or field.place.for_typists}
+            wanted -= {field.name for field in fields_of(command) if not is_asked(view, command, field)}
             wanted -= LEFT_OUT.get((game, verb_of(command)), set())
             assert wanted <= {*re.findall(r'name="(\w+)"', drawn["form"]), *drawn["fixed"]}, asked
     for seat in 1, 2, 3:

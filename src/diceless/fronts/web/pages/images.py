@@ -1,6 +1,7 @@
 """Uploading a picture from a page, and serving one to a browser or a program."""
 
 import asyncio
+from contextlib import suppress
 
 from litestar import Response, Router, get, post
 
@@ -38,15 +39,16 @@ def _seats(request: WebRequest, table: str) -> list[int]:
 
 @get(PREFIX + "{name:str}", sync_to_thread=True)
 def image(request: WebRequest, name: str) -> Response[bytes]:
-    images = site_of(request).service.images
-    places = ((table, seat) for table in images.tables_with(name) for seat in _seats(request, table))
-    if not (place := next((each for each in places if images.may_see(*each, name)), None)):
-        raise NotFound(NO_IMAGE)
-    headers = _HEADERS | {"etag": f'"{name}"'}
-    if headers["etag"] in request.headers.get("if-none-match", ""):
-        return Response(b"", status_code=304, headers=headers)
-    content = images.read(*place, name, _WIDTHS.get(request.query_params.get("w", "")))
-    return Response(content, media_type=Shown(name).media_type, headers=headers)
+    images, headers = site_of(request).service.images, _HEADERS | {"etag": f'"{name}"'}
+    has_it, width = headers["etag"] in request.headers.get("if-none-match", ""), request.query_params.get("w", "")
+    for table in images.tables_with(name):
+        for seat in _seats(request, table):
+            if has_it and images.may_see(table, seat, name):
+                return Response(b"", status_code=304, headers=headers)
+            with suppress(NotFound):
+                content = images.read(table, seat, name, _WIDTHS.get(width))
+                return Response(content, media_type=Shown(name).media_type, headers=headers)
+    raise NotFound(NO_IMAGE)
 
 
 router = Router("/", route_handlers=[upload, image])

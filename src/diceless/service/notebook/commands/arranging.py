@@ -37,6 +37,7 @@ class MovePage(ServiceCommand, frozen=True, kw_only=True, tag="move-page"):
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         shown, page = own(state, self.title)
+        title_before = page.title
         if not (self.to or self.folder):
             raise Refused("Give the page a new title, a folder, or both.")
         if self.folder and (folder := folder_path(self.folder)) != page.folder:
@@ -51,7 +52,7 @@ class MovePage(ServiceCommand, frozen=True, kw_only=True, tag="move-page"):
                 page = replace(page, former_titles=former[-_FORMER_TITLES:])
             page = replace(page, title=title)
         yield PageChange(page)
-        yield Reply("The page is moved.")
+        yield Reply("The page is moved." if page.title == title_before else "The page is renamed.")
 
 
 class DeletePage(ServiceCommand, frozen=True, kw_only=True, tag="delete-page"):

@@ -169,7 +169,7 @@ def test_no_words_are_lost_whatever_happens_during_an_edit(table, sit):
 def test_a_folder_is_imported_and_its_map_gets_pins(table, sit, server, tmp_path):
     (vault := tmp_path / "Vault" / "Places").mkdir(parents=True)
     (vault / "Valley.md").write_text("![[valley.png]]\nSee [[Mill]].")
-    (vault / "Mill.md").write_text("Flour and water.")
+    (vault / "Mill.markdown").write_text("Flour and water.")
     (vault / "valley.png").write_bytes(picture(size=(600, 400)))
     t = table("balance", "ann> say: Hi")
     gm = sit(t, "gm")
@@ -183,7 +183,24 @@ def test_a_folder_is_imported_and_its_map_gets_pins(table, sit, server, tmp_path
         press(gm, "Download the notebook")
     assert "Places/Mill.md" in ZipFile(download.value.path()).namelist()
 
-    press(gm, "Back", "Places", "Valley")
+    press(gm, "Back", "Places", "Valley", "Edit")
+    shown = text_of(t, "Valley").partition("\n")[0]
+    expect(text_box(gm)).to_have_value("⟦Picture 1⟧\nSee [[Mill]].")
+    with gm.page.expect_file_chooser() as choosing:
+        text_box(gm).press("Control+End")
+        press(gm, "Picture")
+    choosing.value.set_files(vault / "valley.png")
+    pane_of(gm).get_by_label("Describe the picture").nth(1).fill("The cellar")
+    text_box(gm).press("Control+End")
+    for key in "Shift+ArrowUp", "Control+x":
+        gm.page.keyboard.press(key)
+    pane_of(gm).get_by_label("Secret part").press("Control+v")
+    gm.page.keyboard.type("Below.")
+    gm.page.reload()
+    expect(pane_of(gm).get_by_label("Secret part")).to_have_value("⟦Picture 1⟧\nBelow.")
+    press(gm, "Save")
+    expect(pane_of(gm).locator(".secret-part img")).to_have_attribute("alt", "The cellar")
+    assert text_of(t, "Valley") == f"{shown}\nSee [[Mill]]."
     from_menu(gm, "Put pins on the map")
     drawn = pane_of(gm).locator(".map").bounding_box()
     gm.page.mouse.click(drawn["x"] + drawn["width"] / 4, drawn["y"] + drawn["height"] * 0.8)

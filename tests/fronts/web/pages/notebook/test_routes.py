@@ -125,6 +125,8 @@ def test_a_page_with_a_guessed_title_does_not_tell_what_is_behind_a_label(table,
         seen.append([nameless(each, t) for each in texts])
     assert seen[0] == seen[1]
     assert re.findall('data-page="(.*?)"', seen[0][0]) == ["Inn", "Road"] and "Linked from" in seen[0][2]
+    sharing = visitor(t, writer).get(table_url(t.name, "/notebook", screen="share", title="Map"))
+    assert "sees the titles behind its links: Den and Den/Inn." in sharing.text
 
 
 def news_in(message):

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from diceless import games
 from diceless.fronts.web.pages.visitors import table_url
 from diceless.kit.commands import fields_of, verb_of
+from tests.fronts.web.pages.test_pages import is_asked
 from tests.games.karma.helpers import declared
 
 WREN = (
@@ -180,7 +181,7 @@ def test_each_command_has_a_form_for_each_thing_with_all_its_fields(game, table,
         assert len({each["key"] for each in forms}) == len(things)
         for each in forms:
             asked = {*re.findall(r'name="(\w+)"', each["form"]), *each["fixed"], *UNASKED}
-            asked |= {field.name for field in fields_of(command) if field.place.unasked or field.place.for_typists}
+            asked |= {field.name for field in fields_of(command) if not is_asked(t.view("gm"), command, field)}
             asks_as_it_goes = 'class="questions"' in each["form"]  # Dharma's challenge.
             assert {field.name for field in fields_of(command) if field.required or not asks_as_it_goes} <= asked
             assert {*each["started"]} <= asked

@@ -14,7 +14,7 @@ bo> create Sabe: a doctor
 gm> npc Veiled Abbot hidden
 gm> write Crypt Key: It is cold.
 gm> prepare The Tower: Wind, and nine hundred steps.
-gm> prepare The Quay: Gulls.
+gm> prepare The Quay steps "say as Veiled Abbot: Kneel.": Gulls.
 """
 
 
@@ -55,8 +55,13 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
 
     gm.click("Edit", scene("The Crypt"))
     expect(gm.control("Veiled Abbot", gm.form)).to_be_checked()
-    gm.write("Its title", "The Vault")
     gm.write("Notes for yourself", "")
+    gm.send()
+    gm.click("Edit", scene("The Crypt"))
+    gm.write("Its title", "the tower")
+    gm.form.locator(".finish button").click()
+    expect(gm.form.locator(".notice.bad")).to_contain_text("There is already a prepared scene")
+    gm.write("Its title", "The Vault")
     gm.send()
     expect(scene("The Vault")).to_contain_text("Hands out Crypt Key")
     expect(scene("The Vault")).not_to_contain_text("Your notes")
@@ -64,8 +69,13 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
     gm.click("Move up", scene("The Vault"))
     expect(titles).to_contain_text(["The Tower", "The Vault", "The Quay"])
     expect(gm.control("Move up", scene("The Vault"))).to_be_focused()
-    scene("The Quay").get_by_label("More for").click()
+    gm.click("1 further step", scene("The Quay"))
+    expect(scene("The Quay").get_by_text("Kneel.")).to_be_visible()
+    expect(scene("The Quay")).not_to_contain_text("say as")
     look(gm, "list")
+    gm.click("Remove the steps", scene("The Quay"))
+    expect(scene("The Quay")).not_to_contain_text("Kneel.")
+    scene("The Quay").get_by_label("More for").click()
     gm.click("Delete for good", scene("The Quay"))
     expect(titles).to_have_count(2)
 
@@ -108,6 +118,12 @@ def test_only_the_gm_gets_the_list_and_the_file(table, visitor):
         assert "Tower" not in page.raise_for_status().text and "dventure" not in page.text
     asked = {"verb": "edit-prepared", "bare": True}
     assert ["Tower" in each.post(f"/t/{t.name}/form", json=asked).text for each in (gm, ann)] == [True, False]
+
+
+def test_a_form_does_not_ask_for_a_choice_among_nothing(table, visitor):
+    t = table("balance", "gm> write Map: Here.")
+    form = visitor(t, "gm").post(f"/t/{t.name}/form", json={"verb": "prepare", "bare": True}).text
+    assert "Pages to hand out" in form and "NPCs" not in form
 
 
 def test_the_handover_form_offers_the_notebook_and_says_who_gets_what(table, sit):

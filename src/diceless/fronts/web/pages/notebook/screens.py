@@ -18,6 +18,7 @@ from diceless.fronts.web.pages.viewer_info import ViewerInfo
 from diceless.kit import images, limits
 from diceless.kit.errors import Refused
 from diceless.kit.pages import Part
+from diceless.kit.text.links import links_in
 from diceless.kit.text.names import fold
 from diceless.service.notebook.access import Page
 from diceless.service.notebook.notebook import Text
@@ -184,16 +185,10 @@ class Screens:
         others = [seat for seat in self._info.seats if not seat.mine]
         namesake = any(each.seat is None and each.name == page.name for each in view.characters)
         adoptable = self._info.is_gm and namesake and not notebook.of_npc(page.name)
-        draw = macros("table/notebook/arranging.html").share
-        return Markup(
-            draw(
-                page,
-                notebook.readers(page),
-                notebook.seen_by(page),
-                others,
-                notebook.text(page).text if adoptable else None,
-            )
-        )
+        text, draw = notebook.text(page).text, macros("table/notebook/arranging.html").share
+        labelled = sorted(link.target for link in links_in(text) if link.labelled)
+        readers = notebook.readers(page), notebook.seen_by(page)
+        return Markup(draw(page, *readers, others, labelled, text if adoptable else None))
 
     def _folders(self) -> list[str]:
         return list(dict.fromkeys(page.folder for page in self._notebook.pages() if page.folder and page.mine))

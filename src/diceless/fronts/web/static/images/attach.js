@@ -1,9 +1,12 @@
-// Adding pictures to a textarea by paste, drop or a button. Its `value` is all the state there is, so drafts keep them.
-// By default their Markdown goes at the cursor. With `data-pictures="last"` it goes at the end of the `value`, and is
-// not shown in the box. With "one" the box itself is hidden, and holds a single picture.
+// Adding pictures to a textarea by paste, drop or a button. The box never shows their Markdown.
+// By default it shows a numbered mark in the place of each, and `attach(box).value` is the Markdown.
+// With `data-pictures="last"` they follow the text, in the box's own `value`. With "one" the box is hidden, and holds one.
+
+import { make } from "../table/patch.js";
 
 const SHOWN = /!\[((?:[^[\]\\\n]|\\.)*)\]\((\/images\/[\w.-]+)\)/g;
 const ALONE = new RegExp(`^${SHOWN.source}$`);
+const MARK = /⟦Picture (\d+)⟧/g;
 const WAIT = "Nothing was sent, since a picture is still on its way. Send again once it is here.";
 const ICON = '<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="M4 5h16v14H4zm0 11l5-5 4 4 2-2 5 5M15.5 9.5h.1"/></svg>';
 const UNREACHABLE = "The picture could not be sent. Check the connection, and try again.";
@@ -11,39 +14,43 @@ const { content: uploadUrl, dataset: limits } = document.querySelector('meta[nam
 const typed = () => Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value"); // What the box itself holds. field_sizing.js may wrap it.
 const boxes = new WeakMap();
 
-export function make(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children);
-  return made;
-}
+/** Gives a text with a mark for each picture, and adds their Markdown to a list. */
+const marked = (text, list) => text.replace(SHOWN, (picture) => `⟦Picture ${list.push(picture)}⟧`);
 
-/** Gives the request, and a promise of `{url, markdown}`. It fails with a sentence for the player, or "" if aborted. */
-export function upload(file, progress) {
+/** Posts a file. The promise fails with a sentence for the player: `lost` if there is no answer, and "" if aborted. */
+export function postFile(url, file, onprogress, lost, signal) {
   const request = new XMLHttpRequest(); // Unlike fetch, it reports how much has been sent.
-  const done = new Promise((resolve, reject) => {
-    if (file.size > limits.most) return reject(`That file is larger than the limit of ${limits.most / 1e6} MB for a picture.`);
-    request.open("POST", uploadUrl);
+  signal?.addEventListener("abort", () => request.abort());
+  return new Promise((resolve, reject) => {
+    request.open("POST", url);
     request.setRequestHeader("accept", "application/json");
-    request.upload.onprogress = ({ loaded, total }) => (loaded < total ? (progress.value = loaded / total) : progress.removeAttribute("value"));
+    request.upload.onprogress = ({ loaded, total }) => onprogress(loaded / total);
     request.onabort = () => reject("");
-    request.onerror = () => reject(UNREACHABLE);
-    request.onload = () => {
+    request.onloadend = () => {
       if (request.status === 200) resolve(JSON.parse(request.responseText));
-      else reject(request.getResponseHeader("content-type")?.startsWith("text/plain") ? request.responseText : UNREACHABLE);
+      else reject(request.getResponseHeader("content-type")?.startsWith("text/plain") ? request.responseText : lost);
     };
     request.send(file);
   });
-  return [request, done];
 }
+
+/** Stores a picture, and gives its Markdown. */
+export async function upload(file, progress, signal) {
+  if (file.size > limits.most) throw `That file is larger than the limit of ${limits.most / 1e6} MB for a picture.`;
+  const show = (share) => (share < 1 ? (progress.value = share) : progress.removeAttribute("value"));
+  return (await postFile(uploadUrl, file, show, UNREACHABLE, signal)).markdown;
+}
+
+export const makeChooser = (multiple) => make("input", { type: "file", accept: "image/*,.heic,.heif", multiple, hidden: true });
 
 class PictureBox {
   constructor(box) {
     const single = box.dataset.pictures === "one";
-    const chooser = make("input", { type: "file", accept: "image/*,.heic,.heif", multiple: !single, hidden: true });
+    const chooser = makeChooser(!single);
     const [list, sending, alert] = [make("ul", { className: "attached" }), make("ul", { className: "attached" }), make("p", { role: "alert" })];
     const button = make("button", { type: "button", className: single ? "add-picture" : "add-picture quiet", innerHTML: ICON, onclick: () => chooser.click() }, make("span", {}));
     const tray = make("div", { className: "picture-tray" }, list, sending, alert, chooser);
-    Object.assign(this, { box, single, inline: !box.dataset.pictures, required: box.required, last: [], list, sending, alert, button, tray, turn: Promise.resolve() });
+    Object.assign(this, { box, single, inline: !box.dataset.pictures, required: box.required, last: [], marked: [], list, sending, alert, button, tray, turn: Promise.resolve() });
 
     chooser.onchange = () => {
       this.add([...chooser.files]);
@@ -51,19 +58,43 @@ class PictureBox {
     };
     tray.oninput = (event) => event.stopPropagation(); // The form hears only of the text.
     box.addEventListener("input", () => this.draw());
-    Object.defineProperty(box, "value", { get: () => this.value, set: (text) => (this.value = text) });
+    if (this.inline) this.carryPictures();
+    else Object.defineProperty(box, "value", { get: () => this.value, set: (text) => (this.value = text) });
     this.value = typed().get.call(box);
   }
 
   get value() {
-    return [typed().get.call(this.box), ...this.last].filter(Boolean).join("\n");
+    return [this.unmarked(typed().get.call(this.box)), ...this.last].filter(Boolean).join("\n");
   }
 
   set value(text) {
-    const lines = text.split("\n");
+    this.marked = [];
+    const lines = (this.inline ? marked(text, this.marked) : text).split("\n");
     this.last = this.inline ? [] : lines.splice(lines.findLastIndex((line) => !ALONE.test(line)) + 1);
     if (typed().get.call(this.box) !== lines.join("\n")) typed().set.call(this.box, lines.join("\n"));
     this.draw();
+  }
+
+  unmarked = (text) => text.replace(MARK, (mark, number) => this.marked[number - 1] ?? mark);
+
+  /** A mark means nothing in another box, so the clipboard gets its Markdown. */
+  carryPictures() {
+    const { box } = this;
+    box.oncopy = box.oncut = (event) => {
+      const selected = box.value.slice(box.selectionStart, box.selectionEnd);
+      if (!selected.match(MARK)) return;
+      event.preventDefault();
+      event.clipboardData.setData("text/plain", this.unmarked(selected));
+      if (event.type === "cut") document.execCommand("delete");
+    };
+    box.oninput = ({ inputType }) => inputType === "insertFromPaste" && box.value.match(SHOWN) && this.write("", this.cursor, this.cursor);
+  }
+
+  /** Where the cursor is in the Markdown. */
+  get cursor() {
+    const { value, selectionEnd } = this.box;
+    const around = [...value.matchAll(MARK)].find(({ index, 0: mark }) => index < selectionEnd && selectionEnd < index + mark.length);
+    return this.unmarked(value.slice(0, around ? around.index + around[0].length : selectionEnd)).length;
   }
 
   /** A redraw of the form may have taken these out. */
@@ -75,12 +106,15 @@ class PictureBox {
   }
 
   get shown() {
-    return [...this.box.value.matchAll(SHOWN)];
+    return [...this.value.matchAll(SHOWN)];
   }
 
-  write(text, start, end, mode) {
-    if (this.inline) this.box.setRangeText(text, start, end, mode);
-    else this.value = this.value.slice(0, start) + text + this.value.slice(end);
+  /** Replaces a part of the Markdown. Among marks, the cursor goes after it. */
+  write(text, start, end) {
+    const [before, after] = [this.value.slice(0, start) + text, this.value.slice(end)];
+    this.value = before + after;
+    const at = marked(before, []).length;
+    if (this.inline && !this.tray.contains(document.activeElement)) this.box.setSelectionRange(at, at);
     this.box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
@@ -107,7 +141,7 @@ class PictureBox {
       const { index, 0: old } = this.shown[at];
       const [end, value] = [index + old.length, this.value];
       const takesLine = !text && value[index - 1] === "\n" && (value[end] ?? "\n") === "\n";
-      this.write(text, index - takesLine, end + (!text && !index && value[end] === "\n"), "preserve");
+      this.write(text, index - takesLine, end + (!text && !index && value[end] === "\n"));
     };
     const leave = () => (this.single ? this.button : this.box).focus();
     const alt = make("input", { type: "text", maxLength: 400, placeholder: "Describe it", ariaLabel: "Describe the picture, for those who cannot see it" });
@@ -123,14 +157,13 @@ class PictureBox {
     this.say("");
     for (const file of this.single ? files.slice(0, 1) : files) {
       const progress = make("progress", { value: 0, ariaLabel: `Sending ${file.name}` });
-      const cancel = make("button", { type: "button", className: "quiet", textContent: "Cancel", onclick: () => row.remove() });
+      const stop = new AbortController();
+      const cancel = make("button", { type: "button", className: "quiet", textContent: "Cancel", onclick: () => (stop.abort(), row.remove()) });
       const row = make("li", {}, make("small", { textContent: file.name }), progress, cancel);
       this.sending.append(row);
       this.turn = this.turn.then(async () => {
         if (!row.parentNode) return;
-        const [request, done] = upload(file, progress);
-        cancel.onclick = () => request.abort();
-        await done.then(({ markdown }) => this.insert(markdown), (why) => this.say(why && `${file.name}: ${why}`));
+        await upload(file, progress, stop.signal).then((markdown) => this.insert(markdown), (why) => this.say(why && `${file.name}: ${why}`));
         row.remove();
       });
     }
@@ -138,19 +171,19 @@ class PictureBox {
 
   /** Puts a picture on a line of its own. */
   insert(markdown) {
-    const { value, selectionEnd } = this.box;
+    const { value } = this;
     if (this.alert.textContent === WAIT) this.say("");
-    if (this.single) return this.write(markdown, 0, value.length, "end");
+    if (this.single) return this.write(markdown, 0, value.length);
     if (!this.inline) return this.write(`${value && "\n"}${markdown}`, value.length, value.length);
-    const around = this.shown.find(({ index, 0: text }) => index < selectionEnd && selectionEnd < index + text.length);
-    const at = around ? around.index + around[0].length : this.box.dataset.visited ? selectionEnd : value.length;
-    this.write(`${at && value[at - 1] !== "\n" ? "\n" : ""}${markdown}\n`, at, at, "end");
+    const at = this.box.dataset.visited ? this.cursor : value.length;
+    this.write(`${at && value[at - 1] !== "\n" ? "\n" : ""}${markdown}\n`, at, at);
   }
 }
 
 export function attach(box) {
   if (!boxes.has(box)) boxes.set(box, new PictureBox(box));
   boxes.get(box).place();
+  return boxes.get(box);
 }
 
 /** Gives the box that takes a file which is pasted or dropped on an element: the nearest that is in view. */

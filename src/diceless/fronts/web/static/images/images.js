@@ -1,6 +1,7 @@
 // Pictures on a table's pages: a tap enlarges one, and every `<textarea data-pictures>` can take them.
 
-import { attach, make } from "./attach.js";
+import { make } from "../table/patch.js";
+import { attach } from "./attach.js";
 
 function enlarge(link) {
   const small = link.querySelector("img");

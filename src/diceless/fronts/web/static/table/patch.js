@@ -1,5 +1,11 @@
 // Bringing a part of the page up to date in place, so that focus, scrolling and open sections stay as they are.
 
+export function make(name, properties, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
+
 export function parse(html) {
   const template = document.createElement("template");
   template.innerHTML = html;

@@ -1,10 +1,11 @@
 // "Add a portrait" on a sheet: choosing the picture is all that it takes.
 
-import { make, upload } from "../images/attach.js";
+import { makeChooser, upload } from "../images/attach.js";
 import { send } from "./commands.js";
+import { make } from "./patch.js";
 import { newKey } from "./server.js";
 
-const chooser = make("input", { type: "file", accept: "image/*,.heic,.heif", hidden: true });
+const chooser = makeChooser(false);
 const status = make("p", { className: "portrait-status", role: "alert" });
 let pressed;
 
@@ -30,10 +31,9 @@ chooser.addEventListener("change", async () => {
   const [name, [file]] = [pressed, chooser.files];
   const progress = make("progress", { value: 0, ariaLabel: "Sending the portrait" });
   say(progress);
-  const sent = upload(file, progress)[1];
   chooser.value = "";
-  const answer = await sent.then(
-    ({ markdown }) => send({ verb: "portrait", values: { name, text: markdown }, key: newKey() }, { quiet: true }),
+  const answer = await upload(file, progress).then(
+    (text) => send({ verb: "portrait", values: { name, text }, key: newKey() }, { quiet: true }),
     (said) => ({ said }),
   );
   if (answer.ok) say();

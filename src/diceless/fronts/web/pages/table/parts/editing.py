@@ -81,7 +81,6 @@ def _summaries(view: View, entry: object) -> Iterable[Editable]:
 def _prepared_scene(scene: SceneInfo) -> Editable:
     lists = {"cast": scene.cast, "handouts": scene.handouts}
     texts = {"named": scene.title, "text": scene.text, "notes": scene.notes}
-    texts |= {"steps": "\n".join(scene.steps)} if scene.steps else {}
     return Editable(scene.title, {"title": scene.title}, {**texts, **lists}, clear_flags=CLEAR_FLAGS)
 
 

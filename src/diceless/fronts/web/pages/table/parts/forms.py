@@ -136,9 +136,9 @@ def form_for(view: View, asked: FormRequest) -> Form:
             continue
         if asked.order is not None and field.keyword == "#" and field.name not in asked.ask:
             continue
-        if field.place.for_typists and not present.get(field.name):
-            continue
         choices = view.choices(command, field, given)
+        if field.kind == "list" and field.place.choices and not (choices or field.place.open or field.required):
+            continue
         secret = [each for each in hidden if each in choices]
         value = asked.chosen.get(field.name, starts.get(field.name, ""))
         pictures = not is_plain(verb_of(command), fixed) and field.place.pictures

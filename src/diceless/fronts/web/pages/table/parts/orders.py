@@ -52,7 +52,7 @@ def _shown(view: View, text: str) -> ShownOrder:
         offer = next(like, Offer(label_of(kind), verb_of(kind)))
         chosen = [each for each in fields_of(kind) if each.name in given and each.name not in _fixed(offer)]
         form = Offer(offer.label, offer.verb, given, (*offer.ask, *(each.name for each in chosen)))
-        return ShownOrder(text, form, tuple(_row(each, given[each.name]) for each in chosen))
+        return ShownOrder(text, form, tuple(field_row(each, given[each.name]) for each in chosen))
     return ShownOrder(text, None)
 
 
@@ -60,7 +60,8 @@ def _fixed(offer: Offer) -> dict[str, object]:
     return {name: value for name, value in offer.values.items() if name not in offer.ask}
 
 
-def _row(field: Field, value: object) -> Row:
+def field_row(field: Field, value: object) -> Row:
+    """Give a field of a typed command as its form would label it."""
     if field.kind == "flag":
         return Row("", field.place.help)
     text = ", ".join(value) if isinstance(value, tuple) else described(str(value))

@@ -1,5 +1,6 @@
 // Reactions: a choice of them in each post's menu, and under the post those that it has been given.
 
+import { make } from "../patch.js";
 import { $, address, request, table } from "../server.js";
 import { tell } from "../socket.js";
 import { nameOf } from "./presence.js";
@@ -13,7 +14,6 @@ let connectedAt = 0; // The end of the feed when the socket opened. Later posts'
 
 const labelOf = (post) => post.id.slice(1);
 const seatsOf = (post, name) => given.get(labelOf(post))?.[name] ?? new Set();
-const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const menuOf = (post) => $(".by .entry-menu > div", post); // An erased post has none.
 
 function button(post, name, counted) {
@@ -21,7 +21,7 @@ function button(post, name, counted) {
   const who = [...seats].map((seat) => (seat === me ? "you" : nameOf(seat))).join(", ");
   const label = name[0].toUpperCase() + name.slice(1) + (counted ? `: ${who}` : "");
   const textContent = counted ? `${emoji[name]} ${seats.size}` : emoji[name];
-  const result = made("button", { textContent, title: label, ariaLabel: label, ariaPressed: seats.has(me) });
+  const result = make("button", { textContent, title: label, ariaLabel: label, ariaPressed: seats.has(me) });
   result.dataset.reaction = name;
   return result;
 }
@@ -36,7 +36,7 @@ function draw(post) {
   const above = post.getBoundingClientRect().bottom < scroll.getBoundingClientRect().top;
   const top = scroll.scrollTop;
   old?.remove();
-  if (names.length) post.appendChild(made("div", { className: "reactions" })).append(...names.map((name) => button(post, name, true)));
+  if (names.length) post.appendChild(make("div", { className: "reactions" })).append(...names.map((name) => button(post, name, true)));
   scroll.scrollTop = top + (atEnd || above ? scroll.scrollHeight - height : 0);
   if (focused) ($(`:scope > .reactions [data-reaction="${focused}"]`, post) ?? $("summary", post))?.focus({ preventScroll: true });
 }
@@ -84,7 +84,7 @@ story.addEventListener("click", async ({ target }) => {
   const [post, name] = [target.closest(".post"), target.dataset.reaction];
   if (post && target.closest(".entry-menu > summary")) {
     $(".reactions", menuOf(post))?.remove();
-    const choice = made("div", { className: "reactions", role: "group", ariaLabel: "React" });
+    const choice = make("div", { className: "reactions", role: "group", ariaLabel: "React" });
     choice.append(...Object.keys(emoji).map((each) => button(post, each, false)));
     menuOf(post).prepend(choice);
   }

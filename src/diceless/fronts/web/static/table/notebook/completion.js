@@ -1,11 +1,11 @@
 // Completing a page's name: after "[[" in a post or a page, and in any field that has `data-titles`.
 
+import { make } from "../patch.js";
 import { $, address, request } from "../server.js";
 import { type } from "./typing.js";
 
 const LINKS_IN = '[data-links], #composer textarea, #form textarea';
-const made = (name, properties) => Object.assign(document.createElement(name), properties);
-const list = $("main").appendChild(made("div", { id: "page-names", role: "listbox", ariaLabel: "Pages", popover: "manual" }));
+const list = $("main").appendChild(make("div", { id: "page-names", role: "listbox", ariaLabel: "Pages", popover: "manual" }));
 let field, pause, asking;
 
 /** Gives the name that is being typed at the caret, with the range that a chosen one replaces, or null. */
@@ -43,7 +43,7 @@ function choose({ dataset: { name } }) {
 function typedLine() {
   const box = field.getBoundingClientRect();
   if (!field.matches("[data-links]")) return [box.top, box.bottom];
-  const [style, copy] = [getComputedStyle(field), made("div", { textContent: field.value.slice(0, field.selectionEnd) })];
+  const [style, copy] = [getComputedStyle(field), make("div", { textContent: field.value.slice(0, field.selectionEnd) })];
   for (const name of ["fontFamily", "fontSize", "lineHeight", "paddingTop", "paddingLeft", "paddingRight"]) copy.style[name] = style[name];
   Object.assign(copy.style, { position: "fixed", visibility: "hidden", whiteSpace: "pre-wrap", width: `${field.clientWidth}px` });
   const bottom = box.top + document.body.appendChild(copy).offsetHeight - field.scrollTop;
@@ -62,9 +62,9 @@ function position() {
 }
 
 function option({ name, about }, at) {
-  const row = made("div", { id: `page-name-${at}`, role: "option" });
+  const row = make("div", { id: `page-name-${at}`, role: "option" });
   row.dataset.name = name;
-  row.append(made("span", { textContent: name }), made("small", { textContent: about }));
+  row.append(make("span", { textContent: name }), make("small", { textContent: about }));
   return row;
 }
 

@@ -1,7 +1,8 @@
 // The page editor. A draft holds each part that has been changed, with the version that it started from, so that the
 // server can merge it with what others have saved since.
 
-import { parse } from "../patch.js";
+import { attach } from "../../images/attach.js";
+import { make, parse } from "../patch.js";
 import { $, address, newKey, request, stored } from "../server.js";
 import { draftNames, storeDraft } from "../writing/drafts.js";
 import { finish, go, pane, place, replace, report, say } from "./pane.js";
@@ -17,7 +18,7 @@ class Editor {
     this.name = history.state?.draft ?? draftName(this.place);
     this.fields = [...form.querySelectorAll("textarea")];
     this.field = this.fields[0]; // The one that the toolbar acts on.
-    this.bases = Object.fromEntries(this.fields.map(({ name, value, dataset }) => [name, { was: value, version: Number(dataset.version), digest: dataset.digest }]));
+    this.bases = Object.fromEntries(this.parts().map(({ name, text, dataset }) => [name, { was: text, version: Number(dataset.version), digest: dataset.digest }]));
     this.readers = this.shownReaders();
     this.restore(stored(this.name));
     form.addEventListener("input", () => this.keep());
@@ -33,6 +34,7 @@ class Editor {
     (form.elements.title?.value === "" ? form.elements.title : matchMedia("(pointer: fine)").matches && this.field)?.focus?.({ preventScroll: true });
   }
 
+  parts = () => this.fields.map((field) => ({ name: field.name, text: attach(field).value, dataset: field.dataset }));
   shownReaders = () => $("[data-readers]", this.form).dataset.readers;
 
   restore(draft) {
@@ -40,7 +42,7 @@ class Editor {
     for (const [name, value] of Object.entries(draft.naming)) if (this.form.elements[name]) this.form.elements[name].value = value;
     for (const field of this.fields.filter(({ name }) => draft.parts[name])) {
       const { text, ...base } = draft.parts[field.name];
-      field.value = text;
+      attach(field).value = text;
       this.bases[field.name] = base;
     }
     if (draft.place.screen === this.place.screen) Object.assign(this, { readers: draft.readers, unanswered: draft.unanswered });
@@ -50,8 +52,8 @@ class Editor {
   }
 
   edited() {
-    const changed = this.fields.filter(({ name, value }) => value !== this.bases[name].was);
-    return Object.fromEntries(changed.map(({ name, value }) => [name, { text: value, version: this.bases[name].version, digest: this.bases[name].digest }]));
+    const changed = this.parts().filter(({ name, text }) => text !== this.bases[name].was);
+    return Object.fromEntries(changed.map(({ name, text }) => [name, { text, version: this.bases[name].version, digest: this.bases[name].digest }]));
   }
 
   naming() {
@@ -93,7 +95,7 @@ class Editor {
     const button = $("[data-previewing]", this.form);
     const wanted = button.ariaPressed === "false";
     if (wanted) {
-      const parts = Object.fromEntries(this.fields.map(({ name, value }) => [name, value]));
+      const parts = Object.fromEntries(this.parts().map(({ name, text }) => [name, text]));
       const drawn = await request(address("/notebook/preview"), { title: this.naming().title, parts });
       for (const [part, html] of Object.entries(drawn)) $(`[data-preview="${part}"]`, this.form).replaceChildren(parse(html));
     }
@@ -171,7 +173,7 @@ async function openDraft(name, step) {
 
 function listDrafts(holder) {
   const rows = draftNames(DRAFTS).map((name) => {
-    const button = Object.assign(document.createElement("button"), { textContent: `Unsaved: ${stored(name).naming.title || "a new page"}` });
+    const button = make("button", { textContent: `Unsaved: ${stored(name).naming.title || "a new page"}` });
     button.addEventListener("click", () => openDraft(name, go));
     return button;
   });

@@ -1,6 +1,7 @@
 // Keeping the notebook's pane and the story's links up to date.
 
 import { shownPane } from "../panes.js";
+import { make } from "../patch.js";
 import { $, address } from "../server.js";
 import { digest, pane, place, refresh } from "./pane.js";
 
@@ -23,7 +24,7 @@ function watch() {
 /** Makes a link lead to a page, or with none makes it plain text. */
 function relink(old, page) {
   if ((old.dataset.page ?? "") === page) return;
-  const link = Object.assign(document.createElement(page ? "a" : "span"), { className: old.className });
+  const link = make(page ? "a" : "span", { className: old.className });
   if (old.dataset.under) link.dataset.under = old.dataset.under;
   if (page) [link.href, link.dataset.page] = [address("", { page }), page];
   link.append(...old.childNodes);

@@ -3,7 +3,7 @@
 import { showError, sendDraft, showReply } from "../commands.js";
 import { question, showAsking } from "../company/asking.js";
 import { typed } from "../company/presence.js";
-import { set } from "../patch.js";
+import { make, set } from "../patch.js";
 import { $, address, request, store, stored } from "../server.js";
 import { goToNewest } from "../story/story.js";
 import { afterMoving, followSeat, goTo, homeOf, showDrafts, shownThread, standHere } from "../story/threads.js";
@@ -198,9 +198,8 @@ function hideCompletions() {
 }
 
 function completion({ text, help, line }) {
-  const made = (name, properties) => Object.assign(document.createElement(name), properties);
-  const [item, button] = [made("li"), made("button", { type: "button", textContent: text })];
-  button.append(made("small", { textContent: help }));
+  const [item, button] = [make("li"), make("button", { type: "button", textContent: text })];
+  button.append(make("small", { textContent: help }));
   button.addEventListener("click", () => {
     change({ text: `${draft.verb === "command" ? "" : "/"}${line} ` });
     box.focus();

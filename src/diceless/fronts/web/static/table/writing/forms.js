@@ -222,7 +222,7 @@ function close() {
 }
 
 function alertWith(text) {
-  Object.assign($('[role="alert"]', holder), { hidden: !text, textContent: text });
+  Object.assign($('form > [role="alert"]', holder), { hidden: !text, textContent: text });
 }
 
 async function submit(form) {
