@@ -21,7 +21,7 @@ run: .venv/run.stamp
 	$(BIN)/diceless serve --open $(ARGS)
 
 test: .venv/dev.stamp
-	$(BIN)/python -m pytest -n 2 $(ARGS)
+	$(BIN)/python -m pytest -n 4 $(ARGS)
 
 # The oldest libraries stand before the pinned ones on the path. The tools of the tests stay as they are pinned.
 lowest: .venv/lowest.stamp

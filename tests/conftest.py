@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.by_post import PostOffice
 from tests.chromium import Chromium
+from tests.installing import install_wheel
 from tests.push_service import PushService
 from tests.servers import Postgres
 
@@ -53,6 +54,12 @@ def postgresql(postgres):
 def db(request, tmp_path):
     """An empty database of each kind."""
     return tmp_path / "diceless.db" if request.param == "sqlite" else request.getfixturevalue("postgresql")
+
+
+@pytest.fixture(scope="session")
+def wheel_site(tmp_path_factory):
+    """A folder in which a built wheel is installed."""
+    return install_wheel(tmp_path_factory.mktemp("wheel"))
 
 
 @pytest.fixture

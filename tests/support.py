@@ -65,7 +65,7 @@ class Sitting:
 
     @property
     def table(self):
-        return self.service.cached(self.name).table
+        return self.service.cached(self.name, fresh=not self.service.db.in_memory).table  # Nobody else writes there.
 
     @property
     def state(self):

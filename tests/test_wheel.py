@@ -4,35 +4,20 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 from diceless import games
 from tests.servers import DICELESS, Server
 
-ROOT = Path(__file__).parent.parent
 
-
-def pip_install(site, *what):
-    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "--no-compile"]
-    subprocess.run([*pip, "--target", site, *what], check=True)
-
-
-def install_wheel(folder):
-    """Build Diceless, install it in a folder of its own, and give that folder."""
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
-    pip_install(folder / "site", *folder.glob("*.whl"))
-    return folder / "site"
-
-
-def test_the_wheel_has_all_that_it_needs(tmp_path):
-    elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(install_wheel(tmp_path))}}
+def test_the_wheel_has_all_that_it_needs(wheel_site, tmp_path):
+    elsewhere = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(wheel_site)}}
 
     def run(*command, script=""):
         return subprocess.run(
             command, input=script, capture_output=True, encoding="utf-8", check=True, **elsewhere
         ).stdout
 
-    assert run(sys.executable, "-c", "import diceless; print(diceless.__file__)").startswith(str(tmp_path))
+    assert run(sys.executable, "-c", "import diceless; print(diceless.__file__)").startswith(str(wheel_site))
     with Server(tmp_path / "a.db", **elsewhere) as server:
         server.http.get(server.host_link)
         for game in games.NAMES:

@@ -1,16 +1,14 @@
 """Saving an adventure and starting a table from it, on the command line."""
 
-import subprocess
-
-from tests.servers import DICELESS
+from tests.command_line import diceless
 from tests.support import Sitting
 
 
-def test_a_saved_adventure_starts_another_table(tmp_path):
+def test_a_saved_adventure_starts_another_table(tmp_path, monkeypatch):
     def run(*words):
-        command = [DICELESS, "adventure", *words, "--db", "a.db"]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        return diceless("adventure", *words, "--db", "a.db")
 
+    monkeypatch.chdir(tmp_path)
     Sitting("karma", db=tmp_path / "a.db").play("gm> prepare Crypt: It drips.")
     assert run("save", "table", "-o", "crypt.zip").returncode == 0
     assert "Started second" in run("start", "second", "crypt.zip").stdout

@@ -12,21 +12,21 @@ from playwright.sync_api import expect
 from tests.fronts.chat.ircd import INSPIRCD, Network
 from tests.fronts.chat.people import IrcHarness
 from tests.fronts.web.pages.browsing import PHONE, Person
+from tests.installing import ROOT, pip_install
 from tests.plugins.conftest import WAGER
 from tests.servers import DICELESS, Server
-from tests.test_wheel import ROOT, install_wheel, pip_install
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """The options for a process that finds both packages in a folder outside the checkout."""
+def installed(wheel_site, tmp_path_factory):
+    """The options for a process that finds both packages outside the checkout."""
     folder = tmp_path_factory.mktemp("installed")
-    site = install_wheel(folder)
-    pip_install(site, "--no-build-isolation", WAGER)
-    options = {"cwd": folder, "env": os.environ | {"PYTHONPATH": str(site), "TERM": "xterm"}}
+    sites = [str(wheel_site), str(folder / "site")]
+    pip_install(sites[1], "--no-build-isolation", WAGER)
+    options = {"cwd": folder, "env": os.environ | {"PYTHONPATH": os.pathsep.join(sites), "TERM": "xterm"}}
     where = "import diceless, wager; print(diceless.__file__); print(wager.__file__)"
     paths = subprocess.check_output([sys.executable, "-c", where], text=True, **options).splitlines()
-    assert [path.startswith(str(site)) for path in paths] == [True, True]
+    assert list(map(str.startswith, paths, sites)) == [True, True]
     return options
 
 
@@ -88,7 +88,7 @@ async def test_on_irc(installed, tmp_path):
         await gm.says("!start", hears="!start dharma or !start wager")
         await gm.says("!start wager sample", is_told="You are the GM")
         await ann.says("!join", is_told="You sit at temple as ann")
-        await gm.says("!next", hears="Ida must stake")
+        await gm.says("!next", hears="Waiting for ann")
         await ann.tells("stake 7", is_told="Ida stakes 7")
         await gm.tells("stake 3 as Jon", hears="Both have staked")
         assert not any("stakes 7" in line for line in gm.public + gm.private)

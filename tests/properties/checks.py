@@ -46,8 +46,9 @@ def look(sitting, seat):
     }
     for commands in view.commands.values():
         for command in commands:
-            seen |= {(command, field.name): view.choices(command, field) for field in fields_of(command)}
-    assert "\\ud800" not in ascii(seen), "a view shows a citation, which is only for telling"
+            varying = (field for field in fields_of(command) if field.place.choices)
+            seen |= {(command, field.name): view.choices(command, field) for field in varying}
+    assert "\\ud800" not in ascii(seen.values()), "a view shows a citation, which is only for telling"
     return seen
 
 

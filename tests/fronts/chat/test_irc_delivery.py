@@ -141,6 +141,7 @@ async def test_commands_that_wait_when_the_link_drops_are_carried_out_and_answer
 
 async def test_a_bot_that_is_stopped_first_carries_out_what_it_has_heard(irc):
     _, ann, _ = await irc.seated("balance", "ann")
+    await until(lambda: not irc.bot._commands)
     with silent(irc.bots_service):
         await ann.tells("say: Post 0.")
         await ann.tells("say: Post 1.")

@@ -12,31 +12,30 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.plain_text import PlainTextOutput
 
 from diceless.cli import app
+from tests import command_line
 
 PATIENCE = 20  # seconds
 
 
 class Program:
-    """The real command, in a process of its own."""
+    """The real command, with one database."""
 
     def __init__(self, db):
         self.db = db
         self.call = [sys.executable, "-c", "from diceless.cli import main; main()"]
         self.env = os.environ | {"DICELESS_DB": str(db)}
 
-    def __call__(self, *arguments, stdin=b"", **env):
-        given = stdin.encode() if isinstance(stdin, str) else stdin
-        done = subprocess.run([*self.call, *map(str, arguments)], input=given, capture_output=True, env=self.env | env)
-        done.out, done.err = done.stdout.decode(), done.stderr.decode()
-        assert "Traceback" not in done.err
-        return done
+    def __call__(self, *arguments, stdin=""):
+        return command_line.diceless(*arguments, stdin=stdin, DICELESS_DB=str(self.db))
 
     def answers(self, script, game="balance"):
-        return [json.loads(line) for line in self("play", "t", "--game", game, "--json", stdin=script).out.splitlines()]
+        done = self("play", "t", "--game", game, "--json", stdin=script)
+        return [json.loads(line) for line in done.stdout.splitlines()]
 
-    def start(self, *arguments):
+    def start(self, *arguments, **env):
+        """Run it in a process of its own."""
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return subprocess.Popen([*self.call, *arguments], env=self.env, **pipes)
+        return subprocess.Popen([*self.call, *arguments], env=self.env | env, **pipes)
 
 
 @pytest.fixture

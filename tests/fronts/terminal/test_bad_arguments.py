@@ -38,4 +38,4 @@ def test_a_bad_argument_is_named(arguments, cause, db, monkeypatch):
 def test_a_link_that_leads_to_itself_is_not_written_through(diceless, tmp_path):
     api.open_table("t", "karma", db=diceless.db).close()
     (tmp_path / "loop").symlink_to("loop")
-    assert "Cannot write" in diceless("backup", tmp_path / "loop" / "copy.db").err
+    assert "Cannot write" in diceless("backup", tmp_path / "loop" / "copy.db").stderr

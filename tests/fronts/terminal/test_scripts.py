@@ -29,7 +29,7 @@ def lines_of(stream):
 def test_each_command_gets_a_line_of_json_and_a_refusal_does_not_stop_the_script(diceless):
     script = "# A comment\n\nann> create Odile: pilot\nann> fly\nno seat\nbo> whisper ann: psst\nann> sheet\n"
     done = diceless("play", "t", "--game", "balance", "--script", "-", "--json", stdin=script)
-    answers = [json.loads(line) for line in done.out.splitlines()]
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
     assert done.returncode == 1
     assert [(each["line"], each["ok"]) for each in answers] == [(3, True), (4, False), (5, False), (6, True), (7, True)]
     assert list(answers[0]) == ["line", "ok", "reply", "data", "told"]
@@ -41,14 +41,15 @@ def test_plain_output_holds_only_what_the_typing_seat_is_told(diceless):
     script = "ann> take Nell\ngm> npc Spy hidden: good, karma 4\nann> conflict with Law/Reason: win\n"
     diceless("play", "t", "--game", "karma", stdin=script)
     done = diceless("play", "t", stdin="ann> spend yes\nann> recap 50\n")
-    assert (done.returncode, "Nell" in done.out, "Spy" in done.out) == (0, True, False)
+    assert (done.returncode, "Nell" in done.stdout, "Spy" in done.stdout) == (0, True, False)
 
 
 def test_a_script_saved_on_windows_plays_like_a_clean_one_in_any_locale(diceless, tmp_path):
     file = tmp_path / "script.txt"
     file.write_bytes("\ufeffAnn> SAY: café ☸\r\n\r\nANN>\u00a0say: one\u2028line\x85still\rGM> who".encode())
-    done = diceless("play", "t", "--game", "Balance", "--script", file, "--json", PYTHONIOENCODING="ascii", LC_ALL="C")
-    answers = [json.loads(line) for line in done.out.splitlines()]
+    ascii_only = {"PYTHONIOENCODING": "ascii", "LC_ALL": "C"}
+    with diceless.start("play", "t", "--game", "Balance", "--script", file, "--json", **ascii_only) as process:
+        answers = [json.loads(line) for line in process.communicate()[0].splitlines()]
     assert [(each["line"], each["reply"]) for each in answers[:2]] == [
         (1, "Ann: café ☸"),
         (3, "Ann: one\n  line\n  still"),
@@ -86,8 +87,8 @@ def test_a_script_that_cannot_be_read_creates_nothing(diceless, tmp_path, conten
     if content:
         file.write_bytes(content)
     done = diceless("play", "t", "--game", "karma", "--script", file)
-    assert (done.returncode, done.out, diceless.db.exists()) == (2, "", False)
-    assert "script.txt" in done.err
+    assert (done.returncode, done.stdout, diceless.db.exists()) == (2, "", False)
+    assert "script.txt" in done.stderr
 
 
 def test_what_is_asked_for_must_agree_with_the_table(diceless, tmp_path):
@@ -104,7 +105,7 @@ def test_what_is_asked_for_must_agree_with_the_table(diceless, tmp_path):
         (["temple", "--colour"], "--colour"),
     ]:
         done = diceless("play", *arguments)
-        assert (done.returncode, cause in done.err) == (2, True), done.err
+        assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
 
 
 def test_a_program_gets_each_answer_at_once_and_it_is_saved(diceless):
@@ -133,8 +134,8 @@ def test_a_name_means_whoever_bears_it_when_its_line_is_played():
 
 def test_control_characters_do_not_reach_the_terminal(diceless):
     done = diceless("play", "t", "--game", "balance", stdin="ann> say: \x1b[2J\x9b2J\x07 boo\n\x1b[2J\n")
-    assert "boo" in done.out
-    assert not set("\x1b\x9b\x07") & set(done.out)
+    assert "boo" in done.stdout
+    assert not set("\x1b\x9b\x07") & set(done.stdout)
 
 
 def test_an_automatic_move_is_part_of_the_reply():

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 from urllib.parse import urlsplit
 
 import pytest
@@ -12,10 +11,11 @@ from websockets.sync.client import connect
 
 from diceless.fronts.web.pages.visitors import table_url
 from diceless.service.accounts.access import Access
+from tests.command_line import diceless
 from tests.fronts.web.pages.account.test_host_link import is_host, new_browser
 from tests.fronts.web.pages.account.test_joining import link_in, opens
 from tests.fronts.web.pages.browsing import PHONE
-from tests.servers import DICELESS, Client, Server, cookie_header
+from tests.servers import Client, Server, cookie_header
 from tests.support import Sitting
 
 FIREFOX = "Mozilla/5.0 (Android 14; Mobile; rv:128.0) Gecko/128.0 Firefox/128.0"
@@ -155,7 +155,7 @@ def test_a_removed_gm_cannot_come_back_by_a_code_for_another_seat(t, visitor):
 
 
 def link(*words):
-    return subprocess.run([DICELESS, "link", *map(str, words)], capture_output=True, text=True, check=False)
+    return diceless("link", *words)
 
 
 def test_diceless_link_signs_one_browser_in_with_one_press(t, file, server, person, visitor):

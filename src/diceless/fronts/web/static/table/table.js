@@ -83,7 +83,7 @@ const makeRoomForForm = () => $(".filters").classList.toggle("behind-form", Bool
 new MutationObserver(makeRoomForForm).observe($("#form"), { childList: true });
 
 // Enough for the actions' own English words. People's names are matched by the server.
-const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}|["“”]/gu, "").replace(/[‘’]/g, "'").replace(/ı/g, "i").replace(/\s+/g, " ").trim();
+const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}|["“”]/gu, "").replace(/[\u2018\u2019]/g, "'").replace(/ı/g, "i").replace(/\s+/g, " ").trim();
 
 dialog.addEventListener("input", ({ target }) => {
   for (const item of dialog.querySelectorAll(".commands li")) {
