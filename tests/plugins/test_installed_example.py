@@ -90,7 +90,7 @@ async def test_on_irc(installed, tmp_path):
         await ann.says("!join", is_told="You sit at temple as ann")
         await gm.says("!next", hears="Waiting for ann")
         await ann.tells("stake 7", is_told="Ida stakes 7")
-        await gm.tells("stake 3 as Jon", hears="Both have staked")
+        await gm.tells("stake 3 as Jon", is_told="Both have staked")
         assert not any("stakes 7" in line for line in gm.public + gm.private)
         await gm.says("!showdown", hears="Ida wins")
 
