@@ -43,7 +43,7 @@ HOMONYMS = {
     "line": "",
     "good": "",
     "number": "controls.html",
-    "practice": "home.py",
+    "practice": "trials.py",
     "description": "installing.py",
     "time": "page.js",
 }

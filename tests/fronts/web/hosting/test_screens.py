@@ -15,6 +15,7 @@ def test_letting_friends_in(look, check, person, tunnels, tmp_path):  # noqa: F8
     tunnels.plan("127.0.0.1")  # The host's page asks this address whether it answers.
     with tunnels.server("--backups", tmp_path / "copies") as server:
         gm, ann = person(**look).open(server.host_link), person(**look)
+        gm.click("All tables")
         gm.click("Sit as GM at The Ferry")
         gm.seated().click("Invite players")
         expect(gm.control("Anywhere, for good")).to_be_visible()

@@ -45,6 +45,7 @@ def test_getting_in(look, check, person, table, server):
     t = table("balance", "ann> create Mira: A pilot\nann> say: I cast off.")
     host, guest = person(**look).open(server.host_link), person(**look).open(server.url)
     check(guest, "welcome")
+    host.click("All tables")
     host.click(f"Sit as GM at {t.name}")
     t.play("gm> conflict: cross before dawn\nann> burn 1 dharma")
     paths = {"home": "/", "new": "/new", "rules": "/rules/dharma", "code": "/seat", "sorry": "/t/none"}

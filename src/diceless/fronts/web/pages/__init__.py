@@ -7,9 +7,10 @@ from litestar import Response, Router
 from litestar.di import Provide
 from litestar.exceptions import HTTPException
 
-from diceless.fronts.web.pages import games, home, images, rules, static
+from diceless.fronts.web.pages import games, images, rules, static
 from diceless.fronts.web.pages.account import devices, installing, joining, notifications, people, push, returning
 from diceless.fronts.web.pages.admin import hosting, tables
+from diceless.fronts.web.pages.home import front, new_table, trials
 from diceless.fronts.web.pages.notebook import files as notebook_files
 from diceless.fronts.web.pages.notebook import routes as notebook
 from diceless.fronts.web.pages.rendering import page
@@ -41,7 +42,9 @@ router = Router(
         *(
             each.router
             for each in (
-                home,
+                front,
+                new_table,
+                trials,
                 games,
                 images,
                 joining,

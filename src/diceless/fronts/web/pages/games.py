@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from diceless.fronts.web.pages.rendering import TEMPLATES
 from diceless.fronts.web.pages.static import GZIP, checksum, static_files, static_response
-from diceless.fronts.web.server.site import site_of
+from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.display import Offer
 from diceless.kit.game import Game, HouseRule
 from diceless.service.adventures.samples import has_sample
@@ -60,6 +60,10 @@ def game_info(game: Game[Any]) -> GameInfo:
         how_to_play=folder.how_to_play,
         macros=folder.macros,
     )
+
+
+def games_of(site: Site) -> list[GameInfo]:
+    return [game_info(site.service.game(name)) for name in site.service.games]
 
 
 @dataclass(frozen=True)

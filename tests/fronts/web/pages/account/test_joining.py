@@ -30,7 +30,7 @@ def test_only_the_host_creates_tables_until_they_open_it_up(host, visitor):
         assert guest.post(path, data=form | {"open": "yes"}).status_code == 403
     assert guest.get("/host/guess").status_code == 404
 
-    host.post("/open-house", data={"open": "yes"})
+    assert "Keep it to me" in host.post("/open-house", data={"open": "yes"}).text
     assert guest.post("/new", data=form).url.path == "/t/Open house"
     assert re.search(r'aria-pressed="true"[^>]*><span>15<', guest.get("/t/Open house/house-rules").text)
     host.post("/open-house", data={"open": ""})
@@ -148,7 +148,7 @@ def test_a_sample_switches_only_among_unclaimed_seats(host, visitor):
 
 
 def test_the_host_can_sit_at_a_table_made_elsewhere(host, t):
-    assert t.name in host.get("/").text and not opens(host, t)
+    assert "All tables (" in host.get("/").text and t.name in host.get("/tables").text and not opens(host, t)
     host.post(table_url(t.name, "/sit"))
     assert opens(host, t, seat=1)
 

@@ -173,6 +173,7 @@ def test_an_iphone_is_told_to_install_and_an_app_without_the_cookie_takes_a_past
     expect(ann.page.locator("#push-offer")).to_be_hidden()
 
     ann.click("Menu")
+    ann.click("Devices")
     ann.click("Add a device")
     app = person(**PHONE).open(server.url + "/app")
     check(app, "app-start")

@@ -10,9 +10,10 @@ from diceless.fronts.web.hosting.sharing import Status, Way
 from diceless.fronts.web.pages.account.links import link_page, reach_of
 from diceless.fronts.web.pages.account.returning import requests_for
 from diceless.fronts.web.pages.rendering import page
-from diceless.fronts.web.pages.visitors import Visitor, WebRequest, host_of, redirect, table_url
-from diceless.fronts.web.server.site import Site, site_of
+from diceless.fronts.web.pages.visitors import Form, Visitor, WebRequest, host_of, redirect, table_url
+from diceless.fronts.web.server.site import OPEN_HOUSE, Site, site_of
 from diceless.kit.people import PUBLIC
+from diceless.service.accounts.access import Key
 
 
 def worries(site: Site, host: Visitor) -> list[str]:
@@ -33,6 +34,7 @@ def _page(site: Site, host: Visitor, status: Status) -> Response[str]:
         "admin/hosting.html",
         reach=reach_of(site, host, status),
         requests=requests_for(site, host),
+        always_open=site.settings.anyone_creates,
         tables=[(name, table_url(name, "/gm-code")) for name in tables],
     )
 
@@ -64,6 +66,16 @@ async def stop(request: WebRequest) -> Redirect:
     return redirect(request, "/hosting")
 
 
+@post("/open-house", sync_to_thread=True)
+def set_open_house(request: WebRequest, form: Form) -> Redirect:
+    host_of(request)
+    access, wanted = site_of(request).access, form.get("open")
+    access.revoke(OPEN_HOUSE)
+    if wanted:
+        access.issue(Key(OPEN_HOUSE), OPEN_HOUSE)
+    return redirect(request, "/hosting")
+
+
 @post("/t/{table:str}/gm-code", sync_to_thread=True)
 def gm_code(request: WebRequest, table: str) -> Response[str]:
     """A GM who is not the host has nobody else to bring them to a new address."""
@@ -74,4 +86,4 @@ def gm_code(request: WebRequest, table: str) -> Response[str]:
     return link_page(site, host, "seat", f"/seat/{code}", viewer=None, seat=gm.name, code=code, back=True)
 
 
-router = Router("/", route_handlers=[hosting, checks, share, stop, gm_code])
+router = Router("/", route_handlers=[hosting, checks, share, stop, set_open_house, gm_code])

@@ -1,4 +1,4 @@
-"""The host's page for tables: exporting and importing campaigns, archiving and deleting."""
+"""The host's page for tables: sitting as GM, exporting and importing campaigns, archiving and deleting."""
 
 import asyncio
 from functools import partial
@@ -58,6 +58,25 @@ async def import_campaign(request: WebRequest) -> Response[str]:
     return redirect(request, "/tables?done=imported")
 
 
+@post("/t/{table:str}/sit", sync_to_thread=True)
+def sit_as_gm(request: WebRequest, table: str) -> Redirect:
+    """The host takes the GM's seat of a table that was made elsewhere, or whose GM is locked out."""
+    site, host = site_of(request), host_of(request)
+    view = site.service.view(table, 0)
+    held = [each.seat for each in site.access.seats_of(host.account, table)]
+    if view.gm.id not in held:
+        if held and view.sample and site.access.holders(table, view.gm.id) and view.gm.id > held[0]:
+            raise Refused(f"{view.gm.name} has taken the GM's seat of this sample. Ask them to hand it over.")
+        also = f", who also sits here as {view.seat_name(held[0])}," if held else ""
+        site.service.tell_gm(
+            table,
+            f"The server's host{also} has sat down in the GM's seat, and can read all that it can. "
+            "Menu → Devices shows their browser, and can sign it out.",
+        )
+        site.access.admit(host.account, table, view.gm.id)
+    return redirect(request, table_url(table, seat=view.gm.id if set(held) - {view.gm.id} else None), host)
+
+
 @get("/t/{table:str}/campaign")
 async def export_campaign(request: WebRequest, table: str) -> Stream:
     await asyncio.to_thread(host_of, request)
@@ -82,4 +101,4 @@ def delete(request: WebRequest, form: Form, table: str) -> Response[str]:
     return redirect(request, "/tables?done=deleted")
 
 
-router = Router("/", route_handlers=[tables, import_campaign, export_campaign, archive, delete])
+router = Router("/", route_handlers=[tables, import_campaign, sit_as_gm, export_campaign, archive, delete])
