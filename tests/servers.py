@@ -20,6 +20,14 @@ from diceless.api import open_service
 from diceless.service.accounts.access import Access
 
 DICELESS = str(Path(sys.executable).with_name("diceless"))
+ALWAYS_HEADS = (
+    sys.executable,
+    "-c",
+    "import types, diceless.cli, diceless.service.service as service\n"
+    "service.secrets = types.SimpleNamespace(randbits=lambda _: 1)\n"
+    "diceless.cli.main()",
+)
+"""The same program with a coin that always falls one way, so that a seeded test can be played again."""
 
 
 def free_port():
@@ -44,9 +52,9 @@ def cookie_header(client):
 class Server:
     """`diceless serve` as a process. Use it in a `with` block; `printed_link` is the link that it printed."""
 
-    def __init__(self, db, *options, port=0, **popen):
+    def __init__(self, db, *options, port=0, program=(DICELESS,), **popen):
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        command = [DICELESS, "serve", "--db", str(db), "--port", str(port), *options]
+        command = [*program, "serve", "--db", str(db), "--port", str(port), *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._errors, text=True, **popen)
         found = next(filter(None, (re.search(r"(http\S+)/host/\S+", line) for line in self.process.stdout)), None)
         assert found, self.logs

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.servers import Server
+from tests.servers import ALWAYS_HEADS, Server
 
 
 @pytest.fixture(scope="session")
@@ -10,5 +10,5 @@ def file(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def server(file):
-    with Server(file, "--rate", "0") as running:
+    with Server(file, "--rate", "0", program=ALWAYS_HEADS) as running:
         yield running

@@ -8,6 +8,7 @@ from tests.support import Sitting
 
 def test_a_whole_game_can_be_played_from_offers():
     t = Sitting("karma")
+    assert [offer.verb for prompt in t.view("gm").prompts for offer in prompt.offers] == ["npc"]
     press(t, "ann", "Start with a name", name="Wren", concept="Poacher")
     press(t, "ann", "Choose Traits", traits=TRAITS)
     press(t, "ann", "Choose Attributes", attributes=ATTRIBUTES)
@@ -23,8 +24,7 @@ def test_a_whole_game_can_be_played_from_offers():
     press(t, "gm", "Record the cost", cost="a scar")
     press(t, "ann", "Suggest a detail", spend=True, detail="a horse")
     press(t, "gm", "Allow it for a point")
-    press(t, "ann", "Train a Skill", skill="Archery")
-    press(t, "gm", "Let time pass", amount=10, unit="months")
+    t.play("ann> train Archery\ngm> time 10 months")  # Their buttons are beside the sheets.
     press(t, "ann", "Improve Archery")
     press(t, "ann", "Open a conflict", trait="Archery", attribute="Finesse", goal="split the wand")
     assert press(t, "gm", "Difficulty Excellent").data["winners"] == ["Wren"]

@@ -52,7 +52,6 @@ HOUSE_RULES = (
         "Whether players see NPCs' sheets, difficulties and how each conflict was decided",
         "hidden",
         {"hidden": "only the GM sees them", "open": "everyone sees everything but a sealed spend"},
-        featured=True,
     ),
     HouseRule(
         "supernatural",
@@ -88,12 +87,12 @@ GAME: Game[State] = Game(
         Offer("Resolve", "resolve", detail="once all have declared"),
     ),
     gm_tools=(
-        Offer("New NPC", "npc"),
+        Offer("Make an NPC", "npc"),
         Offer("New ready character", "ready"),
-        Offer("Story time", "time"),
+        Offer("Let time pass", "time"),
         *TABLE_TOOLS,
         Offer("Words for Wealth", "wealth"),
-        Offer("The odds", "analyse"),
+        Offer("Who beats whom?", "analyse"),
     ),
     gm_posted=narration.gm_posted,
     engaged=engaged,

@@ -50,6 +50,7 @@ def test_from_a_new_character_through_five_conflicts(table, sit):
         ann.reads(text)
 
     expect(ann.card).to_contain_text("Kit Marlin")
+    assert ann.page.get_by_role("heading", name=t.name).bounding_box()["width"] > 100
     look(ann, "newcomer")
     ann.click("Build")
     ann.page.set_viewport_size({"width": 360, "height": 360})  # The keyboard is up.
@@ -64,7 +65,7 @@ def test_from_a_new_character_through_five_conflicts(table, sit):
     ann.send()
 
     pane(gm, "Sheets")
-    gm.click("New NPC")
+    gm.click("Make an NPC", gm.side)
     gm.write("The NPC's name", "Reeve")
     gm.write("New Trait 1", "Law, and order")
     gm.click("Rival")
@@ -74,7 +75,7 @@ def test_from_a_new_character_through_five_conflicts(table, sit):
     gm.send()
     made = sheet(t, "Reeve")
     assert (made["karma"], made["attributes"]["Might"], made["attributes"]["Charm"]) == (3, "Good", "Excellent")
-    assert made["traits"]["Law, and order"]["rank"] == "Excellent"
+    assert made["traits"]["Law, and order"]["rank"] == "Outstanding"
 
     declare(ann, "Open a conflict", "slip past him", "Reeve", "Archery")
     ann.form.locator(".fields").evaluate("fields => fields.scrollTo(0, 0)")
@@ -98,7 +99,11 @@ def test_from_a_new_character_through_five_conflicts(table, sit):
 
     declare(ann, "Open a conflict", "save the carter's leg", "Reason", trait="Surgery")
     ann.send()
-    expect(gm.card).to_contain_text("an unlisted Trait is Average")
+    expect(gm.card).to_contain_text("so it is Average")
+    gm.page.set_viewport_size({"width": 360, "height": 640})
+    for name in ("Difficulty Average", "Difficulty Outstanding", "Surgery is not common here"):
+        expect(gm.control(name, gm.card)).to_be_in_viewport(ratio=0.9)
+    gm.page.set_viewport_size(PHONE["viewport"])
     look(gm, "unlisted")
     gm.click("Surgery is not common here")
     expect(gm.card).to_contain_text("counts as Poor")
@@ -149,7 +154,8 @@ def test_from_a_new_character_through_five_conflicts(table, sit):
     ann.write("Their belongings", "longbow, pie dish")
     check(ann, "describe")
     ann.send()
-    ann.click("Train a Skill", ann.card)
+    pane(ann, "Sheets")
+    ann.under_sheet("Wren", "Train a Skill")
     expect(ann.form).to_contain_text("Archery")
     expect(ann.form).not_to_contain_text("Lying")
     assert sheet(t)["equipment"] == ["longbow", "pie dish"]

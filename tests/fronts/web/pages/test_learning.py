@@ -45,14 +45,18 @@ def test_how_to_play_is_shown_once_for_each_game_and_is_never_in_the_way(table, 
     tables = [table(name, "gm> say: Mist lies on the river.") for name in ("balance", *games.NAMES)]
     ann = sit(tables[0], "ann", newcomer=True, **SMALL)
     card, dialog = ann.page.get_by_role("complementary", name="How to play"), ann.page.locator("#dialog")
-    expect(card).to_be_in_viewport(ratio=1)
+    expect(ann.card).to_contain_text("Pick a ready character")
+    expect(card).to_have_count(0)
+    ann.click("Play ", ann.card)
+    expect(card.get_by_role("img")).to_be_in_viewport(ratio=1)
     tables[0].play("gm> say: A bell rings.")
     expect(ann.story.get_by_text("A bell rings.")).to_be_in_viewport()
     expect(card.get_by_role("img")).to_be_hidden()
     ann.post("I listen.")
     expect(card).to_have_count(0)
     for t, name in zip(tables[1:], games.NAMES, strict=True):
-        sit(t, "ann", someone=ann)
+        sit(t, "ann", someone=ann).click("Play ", ann.card)
+        expect(ann.card).not_to_contain_text("Pick a ready character")
         expect(card).to_have_count(0 if name == "balance" else 1)
         if name != "balance":
             assert ann.faults() == []

@@ -23,7 +23,7 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
     A bare rank covers whatever is not listed; without one, that is Average. With no “karma” it is a mook.
     """
 
-    label = "New NPC"
+    label = "Make an NPC"
     role = "gm"
     examples = ("npc Ferryman: good, Rowing outstanding, Might excellent, karma 3", "npc The Heir hidden: excellent")
     name: Annotated[str, Subject(help="The NPC's name")]

@@ -42,10 +42,10 @@ def unlisted_note(state: State, ctx: Context, character: int, said: Declaration)
     if sheet.spelling(said.trait) in sheet.traits:
         return ""
     rank = state.sheet_using(character, said.trait).trait(said.trait).rank
-    missing = f"{said.trait_title} is not on {ctx.name(character)}'s sheet"
+    missing = f"{said.trait_title} is unlisted for {ctx.name(character)}"
     if rank != sheet.unlisted:
         return f"{missing} and is not common here, so it counts as {RANKS[rank]}."
-    return f"{missing}, and an unlisted Trait is {RANKS[rank]}."
+    return f"{missing}, so it is {RANKS[rank]}."
 
 
 def may_cancel(conflict: Conflict, ctx: Context) -> bool:

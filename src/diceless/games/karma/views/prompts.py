@@ -33,20 +33,21 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
         yield from _sheet_prompts(state, ctx, character)
     if ctx.is_gm:
         foes = [each.name for each in known if each.seat is None and not each.hidden and state.sheets[each.id].alive]
-        offers = (
-            Offer("Make an NPC", "npc", ask=("ranks", "hidden")),
-            Offer("Open a conflict", "conflict", {"actor": foes[-1]} if foes else {}, ("actor", "against", *_EXTRAS)),
-            Offer("Award a point", "award", ask=("reason",)),
-            Offer("Let time pass", "time"),
-        )
+        offers = (Offer("Make an NPC", "npc", ask=("ranks", "hidden")),)
+        if known:
+            foe = {"actor": foes[-1]} if foes else {}
+            offers += (
+                Offer("Open a conflict", "conflict", foe, ("actor", "against", *_EXTRAS)),
+                Offer("Award a point", "award", ask=("reason",)),
+            )
         yield Prompt(ctx.me.id, "Set the scene, or put something in their way.", offers, optional=True)
         yield from map(partial(_outcomes, ctx), conflicts)
     elif ctx.me.role == "player" and not any(each.seat == ctx.me.id and state.sheets[each.id].alive for each in known):
         offers = (
             Offer("Start with a name", "create"),
-            Offer("Build a whole character", "build", ask=("name", "concept", "attributes", "traits")),
+            Offer("Build a character", "build", ask=("name", "concept", "attributes", "traits")),
         )
-        text = "You have no character to play. Make one."
+        text = "You have no character yet."
         if dead := [each.name for each in known if each.seat == ctx.me.id]:
             text = f"{dead[-1]} is dead. Come back as someone new."
             offers += (Offer("Pick a ready character", "take", ask=("name",)),)
@@ -64,7 +65,6 @@ def _free_move(state: State, ctx: Context, character: Character) -> Prompt:
     offers = [
         Offer("Open a conflict", "conflict", who, ("against", *_EXTRAS)),
         Offer("Suggest a detail", "suggest", who, ("spend",)),
-        Offer("Train a Skill", "train", who),
     ]
     for name in sheet.traits:
         if (growth := progress(sheet, name, ctx)) and growth.earned and free_points(state, ctx, character.id) > 0:

@@ -15,7 +15,8 @@ function heldTrait(row) {
 
 function newTrait(row) {
   const [name, rank, kind] = [...row.querySelectorAll("[name]")].map((each) => each.value.trim());
-  return name ? [`${quoted(name)} (${kind}) ${rank}`] : [];
+  const base = row.closest("form").elements["~base"];
+  return name ? [`${quoted(name)} (${kind}) ${rank || (base.item(base.selectedIndex + 1) ?? base).value}`] : [];
 }
 
 export default function (form) {

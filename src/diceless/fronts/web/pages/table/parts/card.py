@@ -30,6 +30,7 @@ class Card(Struct, frozen=True):
     paused: bool
     needs_players: bool
     """The GM sits alone at a new table."""
+    needs_character: bool
     adventure_goes_on: bool
     go_on_as: int | None
     """The GM's seat, if the visitor should switch to it to start a sample's next scene."""
@@ -43,7 +44,7 @@ def card_for(view: View, viewer: ViewerInfo) -> Card:
         free = prompt.optional and not prompt.suggested
         (optional if free else mine if prompt.seat == viewer.seat else theirs).append(prompt)
     shown, folded = optional, []
-    if not viewer.is_gm and _makes_character(view, optional):
+    if needs_character := not viewer.is_gm and _makes_character(view, optional):
         shown = optional[::-1]
     elif mine:
         shown, folded = [], optional
@@ -64,6 +65,7 @@ def card_for(view: View, viewer: ViewerInfo) -> Card:
         rules_url=rules_url(view.game, next((o.verb for each in mine for o in each.offers), "")) if mine else "",
         paused=view.paused,
         needs_players=alone and not view.archived and not any(each.seat for each in view.characters),
+        needs_character=needs_character,
         adventure_goes_on=goes_on,
         go_on_as=view.gm.id if go_on else None,
     )

@@ -1,4 +1,5 @@
-// A newcomer's "How to play", at the foot of the story. It is shown once for each game, and gives way to play.
+// A newcomer's "How to play", at the foot of the story. It is shown once for each game, when a player has a character,
+// and gives way to play.
 
 import { $ } from "../server.js";
 
@@ -6,7 +7,10 @@ const scroll = $("#scroll");
 const offered = $("template#first-visit");
 const key = `how to play ${document.body.dataset.game}`;
 
-function show(card) {
+function show() {
+  if (!offered || localStorage.getItem(key) || $("#card [data-needs-character]")) return;
+  const card = offered.content.firstElementChild;
+  $("details", card).open = !$("#card .yours"); // A move needs the story that leads up to it.
   localStorage.setItem(key, "shown");
   scroll.append(card);
   scroll.scrollTop = scroll.scrollHeight;
@@ -21,4 +25,5 @@ function show(card) {
   document.addEventListener("redrawn", ({ detail }) => detail && ($("details", card).open = false));
 }
 
-if (offered && !localStorage.getItem(key)) show(offered.content.firstElementChild);
+show();
+document.addEventListener("redrawn", show);
