@@ -65,7 +65,7 @@ GAME: Game[State] = Game(
     picture=picture,
     sheet_picture=sheet_picture,
     editables=editables,
-    gm_tools=(Offer("New NPC", "npc"), *TABLE_TOOLS),
+    gm_tools=(Offer("Add an NPC", "npc"), *TABLE_TOOLS),
     orders=(
         Offer("Pass", "pass", detail="keep your points"),
         Offer("Burn Dharma", "burn", {"points": 1, "pool": "dharma"}, ("points", "text"), "to succeed"),

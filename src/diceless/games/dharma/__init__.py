@@ -98,7 +98,7 @@ GAME: Game[State] = Game(
         Offer("Set a fair number", "number", {"level": "fair"}, detail="when a challenge starts"),
     ),
     editables=lambda *given: (*editables(*given), *forms.own_editables(*given)),
-    gm_tools=(Offer("New NPC", "npc"), Offer("Story time", "time"), *TABLE_TOOLS, Offer("The odds", "analyse")),
+    gm_tools=(Offer("Make an NPC", "npc"), Offer("Let time pass", "time"), *TABLE_TOOLS, Offer("The odds", "analyse")),
     engaged=engaged,
     with_sheet=with_sheet,
     ready=ready,
