@@ -8,15 +8,20 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
+from threading import Thread
 from urllib.parse import quote
 
 import httpx
 from websockets.sync.client import connect
 
 from diceless.api import open_service
+from diceless.fronts.web.hosting.sharing import Sharing
+from diceless.fronts.web.server import listening
+from diceless.fronts.web.server.app import create_app
+from diceless.fronts.web.server.site import Settings
 from diceless.service.accounts.access import Access
 
 DICELESS = str(Path(sys.executable).with_name("diceless"))
@@ -87,6 +92,22 @@ class Server:
         self.stop()
         with self._errors:
             assert "WouldBlock" not in self.logs, "The server tried to wait on its event loop."
+
+
+@contextmanager
+def serving(db):
+    """Serve in a thread of this process, which is far quicker to start than a `Server`, and give the address."""
+    with closing(open_service(db)) as service, listening.listen("127.0.0.1", 0) as listener:
+        url = listening.link_start(listener, None)
+        sharing = Sharing(service, url)
+        app = create_app(service, Settings(url, rate=0), sharing)
+        (thread := Thread(target=sharing.listeners.serve, args=(app, listener), daemon=True)).start()
+        httpx.get(f"{url}/health", timeout=30, trust_env=False, verify=False).raise_for_status()
+        try:
+            yield url
+        finally:
+            sharing.listeners.stop()
+            thread.join()
 
 
 class Postgres:

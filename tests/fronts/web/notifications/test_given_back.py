@@ -9,15 +9,17 @@ import pytest
 from diceless.service.accounts.access import Access
 from diceless.service.accounts.mail import REST_SECONDS, Mail
 from tests.by_post import secret_in
-from tests.servers import Server
+from tests.servers import serving
 from tests.support import Sitting
+
+pytestmark = pytest.mark.filterwarnings("ignore::litestar.exceptions.LitestarDeprecationWarning")
 
 
 class Evening:
     """Ann has read all that there is, and has a confirmed address and a feed link."""
 
-    def __init__(self, t, server, office):
-        self.t, self.server, self.office, self.access, self.browsers = t, server, office, Access(t.service), []
+    def __init__(self, t, url, office):
+        self.t, self.url, self.office, self.access, self.browsers = t, url, office, Access(t.service), []
         t.play("ann> create Mira: A pilot\ngm> whisper ann: Old news.")
         self.gm, self.lost = (self.browser(self.access.code(t.name, seat)) for seat in (1, 2))
         [self.ann] = self.access.members(t.name, seat=2)
@@ -27,7 +29,7 @@ class Evening:
         self.feed = re.search(r'id="link" value="([^"]+)"', self.lost.post("/notices/feed").text)[1]
 
     def browser(self, code, **answers):
-        self.browsers.append(httpx.Client(base_url=self.server.url, follow_redirects=True, trust_env=False))
+        self.browsers.append(httpx.Client(base_url=self.url, follow_redirects=True, verify=False, trust_env=False))
         self.arrival = self.browsers[-1].post("/seat", data={"code": code, **answers}).raise_for_status()
         return self.browsers[-1]
 
@@ -41,13 +43,14 @@ class Evening:
 
 
 @pytest.fixture
-def evening(db, office):
+def evening(db, office, caplog):
     t = Sitting("balance", db=db)
-    with Server(db, "--rate", "0") as server:
+    with serving(db) as url:
         t.now = time.time()
-        yield (made := Evening(t, server, office))
+        yield (made := Evening(t, url, office))
         for each in made.browsers:
             each.close()
+    assert not [each for each in caplog.get_records("call") if each.exc_info]
 
 
 def test_the_read_mark_mail_and_feed_follow_the_seat(evening):
