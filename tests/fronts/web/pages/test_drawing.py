@@ -28,8 +28,8 @@ def viewer_at(t, seat):
     return Viewer(None, Visitor("someone"), None, t.service.view(t.name, seat))
 
 
-def whole(viewer):
-    return regions(viewer, None), story(viewer.view, viewer_info(viewer), viewer.view.feed.before(10**6, 5))
+def newest_entries(viewer):
+    return story(viewer.view, viewer_info(viewer), viewer.view.feed.before(10**6, 5))
 
 
 @pytest.fixture
@@ -52,19 +52,27 @@ def plain_jinja(monkeypatch):
 
 @pytest.mark.parametrize("game", games.NAMES)
 def test_open_pages_end_each_move_with_what_plain_jinja_draws_afresh(game, plain_jinja):
-    player, pages, seen = Player.at_new_table(game, 5), {}, []
-    for _ in range(150):
-        t = copy_of(player.play(1))  # A view reads the notebook as it is in its database.
-        for seat in seats_of(t)[1:]:
+    player, pages, seen, stories = Player.at_new_table(game, 5), {}, [], []
+    for number in range(150):
+        before = player.sitting.table.seq
+        if player.play(1).table.seq == before:  # After a refusal or a read, no page is redrawn.
+            continue
+        t = copy_of(player.sitting)  # A view reads the notebook as it is in its database.
+        seats = seats_of(t)[1:]
+        for seat in seats:
             (page, shown), viewer = pages.setdefault(seat, (OpenPage(), {})), viewer_at(t, seat)
             for text in page.message(viewer, []):
                 shown |= json.loads(text)["regions"]
-            seen.append((viewer, dict(shown), whole(viewer)))
+            seen.append((viewer, dict(shown), regions(viewer, None)))
+            if seat == seats[number % len(seats)]:
+                stories.append((viewer, newest_entries(viewer)))
+    assert len(stories) > 50
     plain_jinja()
     for viewer, shown, unfolded in seen:
         assert shown == regions(viewer)
-        assert unfolded[0] == regions(viewer, None)
-    assert [each[1] for _, _, each in seen[-2:]] == [whole(viewer)[1] for viewer, _, _ in seen[-2:]]
+        assert unfolded == regions(viewer, None)
+    for viewer, drawn in stories:
+        assert drawn == newest_entries(viewer)
 
 
 @pytest.mark.parametrize("value", ["", "plain é", *"&<>\"'", "<a b='c'>&amp;\"", Markup("<b>"), -7, 0.5, None, ["<"]])
