@@ -170,6 +170,16 @@ def test_each_format_shows_the_story_as_it_now_reads_to_that_seat(sitting, forma
     assert not re.search("First words|Regretted|[\x00-\x08\x0b-\x1f\ufffe]", anns)
 
 
+def test_a_book_quotes_without_markup_and_names_no_entry_by_its_number():
+    t = Sitting("balance")
+    t.play("gm> say: A **bell** rings.")
+    bell = t.entries("gm")[-1].label
+    t.play(f"ann> say quote {bell}: Hush.\nann> edit: Listen.\nann> say quote {bell}: Oops.")
+    t.play(f"ann> erase {t.entries('ann')[-1].label}")
+    book = story_text(t, None, "markdown")
+    assert book.count("Referee: A bell rings.") == 1 and "entry" not in book
+
+
 @pytest.mark.skipif(not (EPUBCHECK.exists() and shutil.which("java")), reason="epubcheck is not installed")
 def test_the_book_passes_epubcheck(sitting, tmp_path, monkeypatch):
     monkeypatch.setattr(epub, "_LONGEST_FILE", 1000)

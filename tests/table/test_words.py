@@ -116,7 +116,7 @@ def test_an_erased_post_takes_its_standing_order_with_it():
 def test_nobody_chooses_again_after_seeing_a_queued_move_or_a_standing_order():
     t = played("dharma", DUEL + "bo> queue rest\nann> rest")
     assert "secret" in t.refused("ann> undo")
-    t = played("balance", "bo> orders: burn 1 dharma\nbo> away\nann> conflict for Wren, Odile: row")
+    t = played("balance", "bo> orders: burn 1 dharma\nbo> away\nann> conflict for Wren, Odile: row\nann> pass")
     assert "secret" in t.refused("ann> undo")
 
 

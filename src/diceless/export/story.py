@@ -5,7 +5,9 @@ from datetime import datetime
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from diceless.export.prose import excerpt
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.direction import isolated
 from diceless.kit.text.names import listed
@@ -24,9 +26,8 @@ class Chapter(Struct, frozen=True):
 
 class Story:
     def __init__(self, view: View) -> None:
-        self._feed, self._zone = view.feed, tzinfo_of(view.zone or "UTC")
+        self._view, self._zone = view, tzinfo_of(view.zone or "UTC")
         self.title, self.image = view.name, view.image
-        self._gm_title = view.game.gm_title
         self.subtitle = f"A game of {view.game.title}"
         self.told = "The public story" if view.me.id == PUBLIC else isolated(f"As {view.me.name} saw it")
         self.authors = [seat.name for seat in view.seats if seat.role != "spectator"]
@@ -48,14 +49,23 @@ class Story:
                 opening = entry
             return opening
 
-        for first, entries in groupby(self._feed.all_after(0), opened_by):
+        for first, entries in groupby(self._view.feed.all_after(0), opened_by):
             day = datetime.fromtimestamp(first.at, self._zone)
-            rest = (entry.titled(self._gm_title) for entry in entries if not _opens(entry))
+            # Word of an edit names an entry by its number, which a book does not show. The entry itself is marked.
+            rest = (readable(self._view, each) for each in entries if not _opens(each) and each.kind != "revision")
             yield Chapter(first.body if _opens(first) else "Prologue", f"{day.day} {day:%B %Y}", rest)
 
 
 def _opens(entry: Entry) -> bool:
     return entry.kind == "scene" and not entry.scene
+
+
+def readable(view: View, entry: Entry) -> Entry:
+    """Give an entry with the game's word for its GM, and with no markup in what it quotes."""
+    quote = None if entry.erased else entry.quote
+    if quote and quote.by:  # Its start may end inside markup, so read the whole post.
+        quote = replace(quote, start=excerpt(view.feed.quoted_in_full(quote), 160) or quote.start)
+    return (replace(entry, quote=quote) if entry.quote else entry).titled(view.game.gm_title)
 
 
 def remarks(entry: Entry) -> str:
@@ -79,6 +89,6 @@ def first_and_rest(entry: Entry) -> tuple[str, str]:
 def quoted(entry: Entry) -> str:
     """Give the line that a post answers, as plain text."""
     quote = entry.quote
-    if quote is None or entry.kind == "revision":
+    if quote is None:
         return ""
     return isolated(f"{quote.by}: {quote.start}", (quote.by, quote.start)) if quote.by else quote.start

@@ -45,7 +45,7 @@ class HouseRule(Struct, frozen=True):
         raise Refused(f"The house rule {self.name} takes {listed(allowed, 'or')}.")
 
 
-TABLE_TOOLS = (Offer("Note", "note"), Offer("Deadline", "deadline"))
+TABLE_TOOLS = (Offer("Set a deadline", "deadline"),)
 """For `Game.gm_tools`: the buttons that suit any game."""
 
 CharacterFile = dict[str, Any]

@@ -168,10 +168,14 @@ class Entry(Struct, frozen=True):
 
     def titled(self, gm_title: str) -> "Entry":
         """Give the entry for people to read, with the game's own word for its GM. Programs get "GM" in every game."""
-        if gm_title == "GM" or not self.by:
+        if gm_title == "GM":
             return self
         quote = self.quote and replace(self.quote, by=_GM.sub(gm_title, self.quote.by))
-        return replace(self, by=_GM.sub(gm_title, self.by), quote=quote)
+        body = self.body
+        if not self.by and "GM" in body:
+            typed = "".join(f"{re.escape(each.text)}|" for each in self.words if "GM" in each.text)
+            body = re.sub(rf"{typed}(?<=\b[Tt]he )(GM)\b", lambda found: gm_title if found[1] else found[0], body)
+        return replace(self, by=_GM.sub(gm_title, self.by), body=body, quote=quote)
 
     @property
     def struck_as(self) -> str:

@@ -51,12 +51,12 @@ def _question(question: Question, ctx: Context) -> Prompt:
     wanted = f"for a story post{', in a private scene' * bool(scene)}."
     return Prompt(
         seat.id,
-        f"The GM asks {seat.name} {wanted}",
+        f"The {ctx.gm_title} asks {seat.name} {wanted}",
         offers,
         scene=question.scene,
         skip=decline if ctx.acts_for(seat.id) else None,
         about=f"{QUESTION}{scene.first_conflict if scene else 0}.{question.number}",
-        brief=f"The GM asks you {wanted}" if seat.id == ctx.me.id else "",
+        brief=f"The {ctx.gm_title} asks you {wanted}" if seat.id == ctx.me.id else "",
     )
 
 

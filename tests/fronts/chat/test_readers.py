@@ -19,7 +19,7 @@ def times_read(table, seat, words=SECRET):
     ("change", "readers"),
     [
         ("scene Cellar close", "read by everyone."),
-        ("scene Cellar with bo", "bo, the GM and you, in Cellar."),
+        ("scene Cellar with bo", "bo, the Referee and you, in Cellar."),
         ("scene Attic with ann, bo", "in Attic."),
         ("handover bo", "The GM is now bo."),
     ],
@@ -169,7 +169,7 @@ async def test_a_dialog_names_its_readers_and_sends_to_no_others(guild):
     await guild.seated("balance", guild.ann, guild.bo)
     guild.table.play(CELLAR)
     private = await guild.slash(guild.ann, "say")
-    assert "Read by the GM and you, in Cellar" in str(private.modal)
+    assert "Read by the Referee and you, in Cellar" in str(private.modal)
     guild.table.play("gm> scene Cellar close")
     public = await guild.slash(guild.ann, "say")
     assert "Read by everyone" in str(public.modal)
@@ -261,9 +261,9 @@ async def test_a_conflicts_dialog_is_held_when_its_scene_gains_a_member(guild):
     await guild.seated("balance", guild.ann, guild.bo)
     guild.table.play(f"ann> take Odile\n{CELLAR}\ngm> conflict: pick the lock")
     dialog = await press(guild.ann, await guild.slash(guild.ann, "waiting"), "Burn 2 Dharma")
-    assert "Read by the GM and you, in Cellar" in str(dialog.modal)
+    assert "Read by the Referee and you, in Cellar" in str(dialog.modal)
     guild.table.play("gm> scene Cellar with bo")
     asked = await guild.ann.submit_modal(dialog, {"text": SECRET})
     assert not times_read(guild.table, "bo")
-    await press(guild.ann, asked, "Send to bo, the GM and you")
+    await press(guild.ann, asked, "Send to bo, the Referee and you")
     assert times_read(guild.table, "bo") == 1

@@ -47,7 +47,7 @@ def test_a_pasted_script_may_move_its_own_seats(terminal, table):
 
 
 def test_the_prompt_says_who_will_read_the_line(terminal, table):
-    terminal.start("play", "t", "--as", "ann").wait_for("Read by the GM and you, in Cellar", terminal.editor)
+    terminal.start("play", "t", "--as", "ann").wait_for("Read by the Referee and you, in Cellar", terminal.editor)
     terminal.keys.send_text("whisper")
     terminal.wait_for("Readers not yet known", terminal.editor)
     terminal.keys.send_text(" bo")

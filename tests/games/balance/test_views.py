@@ -16,6 +16,21 @@ def awaited(t):
     return [view.seat_name(prompt.seat) for prompt in view.prompts if not prompt.optional]
 
 
+def test_the_orders_of_someone_away_wait_until_those_who_are_here_have_passed(t, pools):
+    t.play("bo> orders: burn 1 dharma\nbo> away\ngm> conflict: cross the bar\ncy> pass")
+    assert (awaited(t), pools("Wren")) == (["ann"], (10, 0))
+    t.play("ann> pass")
+    assert pools("Wren") == (9, 1)
+    t.play("gm> narrate: Over.\ngm> conflict: land\ngm> pass as Wren\nann> pass\ncy> pass")
+    assert (awaited(t), pools("Wren")) == (["gm"], (9, 1))
+
+
+def test_the_referee_is_asked_to_mark_evenings_only_if_they_count(t):
+    for rule, offered in (("off", False), ("3", True)):
+        t.submit("gm", f"rule grow-every {rule}")
+        assert any(offer.verb == "evening" for each in t.view("gm").prompts for offer in each.offers) == offered
+
+
 def press(t, seat, offer):
     """Press a button, and fill in whatever text its form asks for."""
     fields = fields_of(t.view(seat).grammar.command(offer.verb))
@@ -53,7 +68,7 @@ def test_the_referee_narrates_with_the_facts_in_view(t):
     t.play("ann> burn 3 dharma stakes the weir: the rope holds")
     view = t.view("gm")
     card = view.picture.conflicts[0]
-    assert (card.facts, card.facts_left, card.i_narrate) == (("the rope holds",), 1, True)
+    assert (card.facts, card.facts_left) == (("the rope holds",), 1)
     assert "the rope holds" in plain(view.board[0])
     assert any("the rope holds" in prompt.text for prompt in view.prompts)
 

@@ -86,11 +86,18 @@ class Conflict(Struct, frozen=True):
         return {seat: staked[seat] for seat in seats[first:] + seats[:first] if seat in staked}
 
     def awaited(self, ctx: Context) -> dict[int, Character]:
-        """Give the players who are now asked to burn or pass."""
+        """Give the players who are now asked to burn or pass.
+
+        Those who are away are asked last, since their standing orders would always beat the others to it.
+        """
         if self.outcome or self.over:
             return {}
         yet = [(seat, character) for seat, character in self.holders(ctx).items() if seat not in self.passed]
-        return dict(yet if self.lead is None else yet[:1])
+        here = [each for each in yet if not ctx.seats[each[0]].away]
+        return dict((here or yet) if self.lead is None else yet[:1])
+
+    def may_pass(self, ctx: Context) -> dict[int, Character]:
+        return {seat: character for seat, character in self.may_burn(ctx).items() if seat not in self.passed}
 
     def may_burn(self, ctx: Context) -> dict[int, Character]:
         """Give the players who could burn now. A pass is final only when the turn goes round the table."""

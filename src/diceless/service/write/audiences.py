@@ -16,7 +16,8 @@ def described(table: Table, me: int, audience: Audience) -> Readers:
     setup = table.setup
     present = [setup.seats[seat] for seat in seats if not setup.seats[seat].removed]
     present.sort(key=lambda seat: (seat.id == me, seat.role == "gm"))
-    names = listed("you" if seat.id == me else "the GM" if seat.role == "gm" else seat.name for seat in present)
+    the_gm = f"the {table.game.gm_title}"
+    names = listed("you" if seat.id == me else the_gm if seat.role == "gm" else seat.name for seat in present)
     scene = setup.scenes[audience.scene].name if audience.scene else ""
     key = f"{'.'.join(str(seat.id) for seat in sorted(present, key=lambda seat: seat.id))} {scene}"
     return Readers(key, "only you" if names == "you" and not scene else f"{names}, in {scene}" if scene else names)

@@ -62,7 +62,7 @@ def open_table(pending: PendingWrite, gm: str, pack: Event[Any] | None, rules: M
 
     def first(ctx: Context) -> Decision:
         yield Opened(game.name, sample)
-        yield from join(ctx, gm, "gm")
+        yield from join(ctx, gm or game.gm_title, "gm")
         if pack:
             yield pack
         for name, value in rules.items():

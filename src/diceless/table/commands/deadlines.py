@@ -67,6 +67,7 @@ class Deadline(TableCommand, frozen=True, kw_only=True, tag="deadline"):
     the player's standing orders are followed; without any, they are skipped if that costs them nothing.
     """
 
+    label = "Set a deadline"
     role = "gm"
     examples = (
         "deadline: 2 days",
@@ -74,9 +75,7 @@ class Deadline(TableCommand, frozen=True, kw_only=True, tag="deadline"):
         "deadline: 2027-07-10 20:00 Europe/Lisbon",
         "deadline: off",
     )
-    when: Annotated[
-        str, Text(help="“2 days”, “Friday 8pm” or “off”", long=False, choices=_deadlines, open=True, dated=True)
-    ]
+    when: Annotated[str, Text(help="How long, or until when", long=False, choices=_deadlines, open=True, dated=True)]
 
     def preview(self, state: Table, ctx: Context) -> str:
         if not self.when:

@@ -125,7 +125,7 @@ def with_play(info: ViewerInfo, view: View, unfolded: Collection[str] | None) ->
 
 def character_info(viewer: ViewerInfo, character: Character) -> CharacterInfo:
     players = (seat.name for seat in viewer.seats if seat.id == character.seat and seat.role != "spectator")
-    otherwise = "played by the GM" if character.seat else "hidden NPC" if character.hidden else "NPC"
+    otherwise = f"played by the {viewer.game.gm_title}" if character.seat else "hidden " * character.hidden + "NPC"
     mine, played_by = character.seat == viewer.seat, next(players, otherwise)
     return CharacterInfo(character.name, mine, character.hidden, played_by, is_npc=character.seat is None)
 

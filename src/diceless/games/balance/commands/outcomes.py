@@ -117,6 +117,8 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
     def check_order(self, ctx: Context) -> None:
         if self.points < 1:
             raise Refused(_NO_POINTS)
+        if self.stakes:
+            raise Refused("An order answers a conflict that is open, so it cannot open another.")
         self._check_facts(int(ctx.rules["narrate-at"]))
 
     def _check_facts(self, narrate_at: int) -> None:
@@ -160,7 +162,7 @@ class Pass(Command[State], frozen=True, kw_only=True, tag="pass"):
     def decide(self, state: State, ctx: Context) -> Decision:
         none = "No conflict is waiting for you to burn or pass."
         typed = "“waiting” shows who is awaited."
-        conflict, character = _conflict_and_actor(self, state, ctx, Conflict.awaited, none, typed)
+        conflict, character = _conflict_and_actor(self, state, ctx, Conflict.may_pass, none, typed)
         yield (passed := Passed(conflict.number, ctx.owner(character.id).id))
         told = f"{ctx.acting(character.id)} passes{where(conflict, state)}."
         yield news(conflict, told, next_step(passed.change(conflict), ctx))

@@ -41,7 +41,6 @@ class Card(Struct, frozen=True):
     facts_left: int
     """Bought, but not stated yet."""
     narrator: Literal["referee", "player"]
-    i_narrate: bool
     next_step: str
     """Empty once the conflict has ended."""
     ended: Literal["narrated", "cancelled"] | None
@@ -51,7 +50,6 @@ class Card(Struct, frozen=True):
 
 def card(conflict: Conflict, ctx: Context) -> Card:
     burn, holders = conflict.burn, conflict.holders(ctx) if conflict.passed else {}
-    narrator = ctx.owner(burn.character) if burn and conflict.narrator == "player" else ctx.gm
     return Card(
         number=conflict.number,
         where=where(conflict, ctx),
@@ -66,7 +64,6 @@ def card(conflict: Conflict, ctx: Context) -> Card:
         facts_bought=conflict.facts_bought,
         facts_left=conflict.facts_left,
         narrator=conflict.narrator,
-        i_narrate=conflict.outcome is not None and narrator.id == ctx.me.id,
         next_step="" if conflict.over else next_step(conflict, ctx),
         ended=conflict.ended,
     )

@@ -39,9 +39,6 @@ class Narration(Struct, frozen=True):
 class Picture(Struct, frozen=True):
     scales: tuple[Scales, ...]
     conflicts: tuple[Card, ...]
-    narrate_at: int
-    """The price of the narration in a new conflict."""
-    evenings: int
     in_a_glance: int = IN_A_GLANCE
     returnable: tuple[Narration, ...] = ()
     """For the Referee: what players have narrated lately, the newest first."""
@@ -59,7 +56,7 @@ def picture(state: State, ctx: Context) -> Picture:
     scales = [_scales(seat, state, ctx) for seat in state.dealt(ctx)]
     cards = [replace(card(each, ctx), choices=_choices(each, state, ctx)) for each in running(state.conflicts, ctx)]
     returnable = _returnable(state, ctx) if ctx.is_gm else ()
-    return Picture(tuple(scales), tuple(cards), int(ctx.rules["narrate-at"]), state.evenings, returnable=returnable)
+    return Picture(tuple(scales), tuple(cards), returnable=returnable)
 
 
 def _returnable(state: State, ctx: Context) -> tuple[Narration, ...]:

@@ -86,7 +86,8 @@ def _deciding(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt
         possible = purchases(pools, conflict.narrate_at) if ctx.acts_for(seat) else ()
         offers = [burn_offer(bought, values) for bought in possible]
         if seat not in awaited:
-            yield _prompt(conflict, seat, "burn", f"{character.name} passed, but may still burn.", offers, True)
+            why = "passed" if seat in conflict.passed else "is away"
+            yield _prompt(conflict, seat, "burn", f"{character.name} {why}, but may still burn.", offers, True)
             continue
         choice = "burn Dharma to succeed, burn Karma to fail, or pass."
         if pools.locked:
@@ -170,6 +171,6 @@ def _refereeing(state: State, ctx: Context) -> Iterator[Prompt]:
         Offer("Open a conflict", "conflict", ask=("staked",)),
         npc,
         Offer("Award Dharma", "award", ask=("why",)),
-        Offer("Mark an evening as played", "evening"),
+        *([] if ctx.rules["grow-every"] == "off" else [Offer("Mark an evening as played", "evening")]),
     )
     yield Prompt(ctx.gm.id, "When the outcome matters, open a conflict.", offers, optional=True)

@@ -163,7 +163,7 @@ def test_a_removed_players_name_leaves_their_character(table, sit):
     t = table("balance", CREW)
     ann = sit(t, "ann")
     t.play("gm> remove bo")
-    expect(ann.side.locator("summary", has_text="Oskar")).to_have_text("Oskar played by the GM")
+    expect(ann.side.locator("summary", has_text="Oskar")).to_have_text("Oskar played by the Referee")
 
 
 @pytest.mark.parametrize("game", games.NAMES)

@@ -28,5 +28,5 @@ def test_the_gm_acts_for_a_player_far_down_a_long_list(table, sit):
     last = gm.card.locator(".confirm details").last
     last.locator("summary").click()
     gm.click("Pass", last)
-    expect(gm.story).to_contain_text("Odo (by the GM) passes")
+    expect(gm.story).to_contain_text("Odo (by the Referee) passes")
     assert t.view("gm").picture.conflicts[3].passed == ("Odo",)

@@ -26,14 +26,14 @@ def submit(someone, form="#composer"):
 @pytest.mark.parametrize("typed", ["I hide the key", "/say: I hide the key"])
 def test_a_post_whose_scene_has_ended_is_held_until_its_writer_chooses(t, sit, reloads, typed):
     ann = sit(t, "ann", **PHONE)
-    expect(ann.readers).to_contain_text("Seen by the GM and you, in Cellar")
+    expect(ann.readers).to_contain_text("Seen by the Referee and you, in Cellar")
     ann.box.fill(typed)
     t.play("gm> scene Cellar close")
     ann.reads("Cellar ends")
     if reloads:
         ann.page.reload()
     submit(ann.seated())
-    expect(ann.readers).to_contain_text("You began this for the GM and you, in Cellar")
+    expect(ann.readers).to_contain_text("You began this for the Referee and you, in Cellar")
     expect(ann.box).to_have_value(typed)
     assert who_read(t, "the key") == [] and ann.faults() == []
     ann.click("To everyone")
@@ -66,10 +66,10 @@ def test_a_post_is_held_when_someone_joins_its_scene(t, sit):
     ann = sit(t, "ann")
     ann.box.fill("I hide the key")
     t.play("gm> scene Cellar with bo")
-    ann.reads("Only ann, bo and the GM")
+    ann.reads("Only ann, bo and the Referee")
     submit(ann)
     assert who_read(t, "the key") == []
-    ann.click("To bo, the GM and you")
+    ann.click("To bo, the Referee and you")
     submit(ann)
     assert who_read(t, "the key") == ["gm", "ann", "bo"]
 
@@ -98,7 +98,7 @@ def test_a_form_whose_scene_has_ended_is_held_also_when_it_is_reopened(t, sit):
     ann = sit(t, "ann", **PHONE)
     ann.click("Open a conflict")
     ann.write("What is at stake", "steal the key")
-    expect(ann.form).to_contain_text("Seen by the GM and you, in Cellar")
+    expect(ann.form).to_contain_text("Seen by the Referee and you, in Cellar")
     ann.click("Close the form")
     t.play("gm> scene Cellar close")
     ann.reads("Cellar ends")

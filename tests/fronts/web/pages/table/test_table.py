@@ -96,10 +96,11 @@ def test_a_post_whose_answer_was_lost_is_not_sent_twice(t, sit):
 
 
 def test_a_double_click_acts_once(t, sit):
+    t.play("gm> rule grow-every 3")
     gm = sit(t, "gm")
     gm.control("Mark an evening").dblclick(delay=150)
     gm.post("Done")
-    assert t.view("ann").picture.evenings == 1
+    assert sum("as played" in each.body for each in t.entries("ann")) == 1
 
 
 def test_a_stale_move_is_refused_kindly_and_keeps_its_prose(t, sit):

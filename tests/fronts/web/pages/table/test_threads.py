@@ -184,7 +184,7 @@ def test_the_board_names_the_scene_of_a_conflict(game, script, table, visitor):
 
 def test_a_question_says_you_on_its_own_players_card(t, visitor):
     t.play("gm> ask ann: Well?\ngm> scene Cellar with ann")
-    assert "At the open table: The GM asks you" in visitor(t, "ann").get(table_url(t.name)).text
+    assert "At the open table: The Referee asks you" in visitor(t, "ann").get(table_url(t.name)).text
     t.play("gm> scene Cellar close")
     own, other = (visitor(t, seat).get(table_url(t.name)).text for seat in ("ann", "bo"))
-    assert "The GM asks you" in own and "The GM asks you" not in other
+    assert "The Referee asks you" in own and "The Referee asks you" not in other

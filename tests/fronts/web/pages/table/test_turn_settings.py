@@ -26,6 +26,7 @@ def test_standing_orders_are_made_changed_and_dropped_by_clicking(table, sit):
     ann.act("Standing orders")
     ann.click("Burn Dharma", dialog)
     ann.write("How many", "2")
+    assert "new conflict" not in ann.form.text_content()
     ann.write("Your facts", 'She says "no": twice')
     ann.send()
     expect(ann.reply).to_contain_text("Your order is saved")
@@ -83,6 +84,7 @@ def test_the_orders_in_the_docs_are_accepted(game):
 
 def test_an_order_that_could_never_be_followed_is_refused_at_once():
     assert "buys no facts" in Sitting("balance").refused("ann> orders: burn 1 dharma: the fog thickens")
+    assert "cannot open another" in Sitting("balance").refused("ann> orders: burn 1 dharma stakes row")
 
 
 def test_an_order_from_another_game_is_refused_with_one_that_would_do():
@@ -101,7 +103,7 @@ def test_an_order_is_named_by_its_number_and_leaves_no_words_behind():
 def test_the_deadline_starts_from_the_present_one(table, sit):
     t = table("balance", "ann> take Wren\ngm> deadline: 36 hours")
     gm = sit(t, "gm", **PHONE)
-    gm.act("Deadline")
+    gm.act("Set a deadline")
     expect(gm.form.locator("[name=when]")).to_have_value("36 hours")
     gm.click("1 week", gm.form)
     gm.send()
@@ -119,7 +121,7 @@ def test_a_deadline_is_picked_in_the_browsers_zone(table, sit):
     t = table("balance", "ann> take Wren\ngm> conflict: cross")
     day = date.today() + timedelta(days=9)
     gm = sit(t, "gm", **PHONE, timezone_id="Etc/GMT+2")
-    gm.act("Deadline")
+    gm.act("Set a deadline")
     expect(gm.form).to_contain_text("UTC-2 time")
     gm.form.get_by_label("Day", exact=True).fill(str(day))
     expect(gm.form.locator("output")).to_contain_text(f"23:59 on {day:%A} {day.day}")
@@ -128,7 +130,7 @@ def test_a_deadline_is_picked_in_the_browsers_zone(table, sit):
     gm.send()
     expect(gm.reply).to_contain_text(f"20:00 on {day:%A} {day.day}")
     assert f"22:00 on {day.day} {day:%B}, UTC time" in t.play("ann> waiting").reply
-    gm.act("Deadline")
+    gm.act("Set a deadline")
     expect(gm.form.get_by_label("Day", exact=True)).to_have_value(str(day))
     gm.click("2 days", gm.form)
     expect(gm.form.get_by_label("Time", exact=True)).to_have_value("")

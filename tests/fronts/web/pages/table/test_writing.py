@@ -33,3 +33,23 @@ def test_each_paragraph_runs_its_own_way_and_a_spoiler_opens_by_touch_or_keyboar
     ann.page.keyboard.press("Space")
     expect(key).to_be_visible()
     assert ann.faults() == ann.errors == []
+
+    line = ann.story.locator(".line", has_text="נווטת")
+    line.locator(".said").hover()  # As a real phone does after a tap.
+    expect(line.locator(".when")).to_have_css("position", "static")
+
+    t.play("gm> say: And ||the cook||.")
+    expect(ann.page.locator("#spoken")).to_contain_text("Referee: And [spoiler].")
+
+    ann.click("Reply", ann.story.locator("li", has_text="Nobody?"))
+    assert ann.form.evaluate(_LEFT_OF, "שרה") < ann.form.evaluate(_LEFT_OF, "שלום")
+
+
+def test_the_page_calls_the_gm_by_the_games_title_but_leaves_peoples_words_alone(table, visitor):
+    t = table("balance", "ann> create Mira: A pilot\ngm> conflict: bribe the GM\ngm> burn 1 dharma as Mira")
+    t.play("gm> scene Cellar with ann\ngm> ask ann: Well?")
+    page = visitor(t, "ann").get(f"/t/{t.name}").text
+    assert "bribe the GM" in page and "Waiting for gm" not in page and "waiting for the Referee" in page
+    assert "GM" not in page.replace("bribe the GM", "")
+    form = {"verb": "narrate", "values": {"conflict": 1}}
+    assert "It is a success" in visitor(t, "gm").post(f"/t/{t.name}/form", json=form).json()["form"]

@@ -114,7 +114,7 @@ def _create(
     site = site_of(request)
     try:
         count_new_table(request, visitor)
-        table = make(site, form, form.get("gm", "").strip() or "GM")
+        table = make(site, form, form.get("gm", "").strip())
     except (Refused, Unreadable) as why:
         return _new_page(site, form, why)
     site.access.admit(visitor.account, table, GM_SEAT)

@@ -22,9 +22,14 @@ export function speak(text) {
   while (log.children.length > 10) log.firstChild.remove();
 }
 
+function wording(entry) {
+  const copy = entry.cloneNode(true);
+  for (const spoiler of copy.querySelectorAll(".spoiler")) spoiler.replaceWith("[spoiler]");
+  return [...copy.querySelectorAll(".by strong, .said")].map((each) => each.textContent).join(": ");
+}
+
 /** Announces new entries, and whatever is newly awaited. */
 export function announce(entries) {
-  const wording = (entry) => [...entry.querySelectorAll(".by strong, .said")].map((each) => each.textContent).join(": ");
   const awaited = alerts().filter((text) => !known.includes(text));
   const forMe = entries.filter((entry) => entry.matches(".for-you"));
   known = alerts();

@@ -6,7 +6,8 @@ from typing import Any
 from markupsafe import Markup
 from msgspec import Struct
 
-from diceless.export.prose import excerpt, rendered
+from diceless.export.prose import rendered
+from diceless.export.story import readable
 from diceless.fronts.web.pages.notebook.links import CARD, linked, pages_linked
 from diceless.fronts.web.pages.rendering import macros
 from diceless.fronts.web.pages.table.parts.faces import avatar
@@ -17,7 +18,7 @@ from diceless.kit.text.names import clipped
 from diceless.service.accounts.notices import Notices
 from diceless.service.notebook.access import Page
 from diceless.service.read.views import View
-from diceless.service.results import Entry, Quote
+from diceless.service.results import Entry
 
 
 class Post(Struct, frozen=True):
@@ -37,12 +38,11 @@ def story(view: View, info: ViewerInfo, entries: Sequence[Entry]) -> str:
             info,
             each,
             _post(view, info, each, pages.get(each.label)) if each.by else None,
-            _quoted(view, each.quote) if each.quote else "",
             notices.of(each) is not None,
             pages[each.label].get(CARD) if each.kind == "page" else None,
             bool(each.words) and not info.archived and (info.is_gm or any(w.author == info.seat for w in each.words)),
         )
-        for each in (entry.titled(view.game.gm_title) for entry in entries)
+        for each in (readable(view, entry) for entry in entries)
     )
 
 
@@ -51,7 +51,7 @@ def _post(view: View, info: ViewerInfo, entry: Entry, pages: Mapping[Link, Page]
     html = Markup(shown.html) if pages is None else linked(info, shown.linked, pages)
     start = clipped(shown.excerpt, 120)
     command = None if view.archived or entry.erased else _reply_command(view, entry)
-    reply = Offer("Reply", *command, detail=f"{entry.by}: {start}") if command else None
+    reply = Offer("Reply", *command, detail=f"{entry.by}: “{start}”") if command else None
     return Post(html, start, reply, avatar(entry.face, entry.by, view.game.gm_title))
 
 
@@ -67,8 +67,3 @@ def _reply_command(view: View, entry: Entry) -> tuple[str, dict[str, Any]] | Non
     if not entry.private:
         return verb, {"in_public": True, "quote": entry.label}
     return (verb, {"scene": entry.scene}) if entry.scene_runs else None
-
-
-def _quoted(view: View, quote: Quote) -> str:
-    """Give the start of a quoted post without its markup. The quote itself may end inside markup, so read the post."""
-    return excerpt(view.feed.quoted_in_full(quote) or quote.start, 160)
