@@ -31,6 +31,7 @@ from diceless.service.write.creation import (
     open_sample,
     open_table,
     pack_event,
+    samples_gm,
     save_new,
     save_new_in_parts,
     seat_someone,
@@ -112,7 +113,8 @@ class Service:
             return self._save(self._open(name, chosen, gm, pack, rules or {}), save_new)
         adventure = read_sample(chosen)
         pack, rules = adventure.pack if pack is None else pack, {**adventure.contents.rules, **(rules or {})}
-        open_sample(pending := self._open(name, chosen, gm, pack, rules, sample), adventure, self.images.prepare)
+        pending = self._open(name, chosen, samples_gm(adventure, gm), pack, rules, sample)
+        open_sample(pending, adventure, self.images.prepare)
         return self._save(pending, save_new)
 
     def start_adventure(self, name: str, files: Archive, gm: str = "gm", game: str | None = None) -> TableInfo:

@@ -29,3 +29,9 @@ def test_the_adventure_plays_to_its_end_however_the_conflicts_go(nell, tomas, wi
         assert bool({"Nell Okafor", "Tomas Reyk"} & set(t.play(beat).data["winners"])) == wins
         t.play("gm> next")
     assert "no more" in t.refused("gm> next")
+
+
+def test_a_gm_with_the_name_of_a_samples_player_does_not_get_that_seat():
+    service = Sitting("karma").service
+    service.create("ferry", "karma", gm="Ann", sample=True)
+    assert [seat.name for seat in service.view("ferry", 1).seats] == ["GM", "ann", "bo"]

@@ -16,7 +16,7 @@ from diceless.kit.events import Event
 from diceless.kit.game import Game
 from diceless.kit.pages import PageChange
 from diceless.kit.people import PUBLIC, Role, Seat
-from diceless.kit.text.names import new_name
+from diceless.kit.text.names import fold, new_name
 from diceless.language.grammar import Grammar
 from diceless.service.adventures.adventure import Adventure
 from diceless.service.adventures.samples import as_it_is
@@ -70,6 +70,12 @@ def open_table(pending: PendingWrite, gm: str, pack: Event[Any] | None, rules: M
                 yield FollowUp(Rule(name=name, value=value), GM_SEAT)
 
     pending.act(PUBLIC, "open", first)
+
+
+def samples_gm(sample: Adventure, name: str) -> str:
+    """Give the GM's name, or "GM" if one of the sample's players has it."""
+    players = {fold(seat_and_command(line)[0]) for line in sample.contents.sample} - {"gm"}
+    return "GM" if fold(name) in players else name
 
 
 def open_sample(pending: PendingWrite, sample: Adventure, decode: Decode) -> None:
