@@ -31,7 +31,7 @@ class Person:
             self.context.add_init_script(_HAS_PLAYED)
         self.page = self.context.new_page()
         self.clicks, self.errors, self.heard = 0, [], []
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("console", self._logged)
         self.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.heard.append(frame)))
         self.story, self.card, self.form, self.board, self.side, self.reply = (

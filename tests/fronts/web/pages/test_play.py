@@ -24,7 +24,7 @@ def evening(person, server):
         for player, name in zip(players, ("Ann", "Bo"), strict=True):
             player.open(link).write("Your name", name)
             player.click("Take a seat")
-            expect(player.seated().page.get_by_role("complementary", name="How to play")).to_be_visible()
+            expect(player.seated().card).to_contain_text("Pick a ready character")
         return gm.seated(), *players
 
     return gather

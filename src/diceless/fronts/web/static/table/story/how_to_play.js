@@ -8,8 +8,8 @@ const offered = $("template#first-visit");
 const key = `how to play ${document.body.dataset.game}`;
 
 function show() {
-  if (!offered || localStorage.getItem(key) || $("#card [data-needs-character]")) return;
-  const card = offered.content.firstElementChild;
+  const card = offered?.content.firstElementChild;
+  if (!card || localStorage.getItem(key) || $("#card [data-needs-character]")) return;
   $("details", card).open = !$("#card .yours"); // A move needs the story that leads up to it.
   localStorage.setItem(key, "shown");
   scroll.append(card);
