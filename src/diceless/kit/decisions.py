@@ -78,6 +78,8 @@ class PostedLater(Struct, frozen=True):
     """The words that this command keeps will reach this audience by no message of its own, as a page does."""
 
     to: Audience
+    when: str = ""
+    """Words such as "once it is played", if the writer might think that it is at once."""
 
 
 class MadeReady(Struct, frozen=True):

@@ -12,7 +12,7 @@ from diceless.kit.commands import Command, verb_of
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, FollowUp, MadeReady, PostedLater, Reply, Rewording, SlowReply
 from diceless.kit.errors import Refused
-from diceless.kit.events import Audience, Event, Message, Revision
+from diceless.kit.events import Event, Message, Revision
 from diceless.kit.images import PREFIX
 from diceless.kit.pages import PageChange
 from diceless.kit.people import ONLOOKER, PUBLIC, Seat
@@ -63,7 +63,7 @@ class Decider:
         self.kept: dict[int, NewWords] = {}
         self.rewordings: list[Words] = []
         self.pages: list[PageChange] = []
-        self.posted_later: Audience | None = None
+        self.posted_later: PostedLater | None = None
         self.reply: Reply | SlowReply | None = None
         self.for_good = table.seq == 0
         """What it does is part of setting the table up, and so cannot be undone."""
@@ -139,7 +139,7 @@ class Decider:
                 self.pages.append(item)
                 self.follow(seat, iter([PageChanged(item.page.id)]))
             elif isinstance(item, PostedLater):
-                self.posted_later = item.to
+                self.posted_later = item
             elif isinstance(item, MadeReady):
                 ready = self.table.setup.prepared.with_ready(item.file, self.context(seat))
                 self.follow(seat, iter([ReadyCharactersSet(ready)]))

@@ -32,8 +32,9 @@ def of_decision(decider: Decider, me: int, words_only: bool) -> Readers | None:
 
     If it holds none, give None with `words_only`, and otherwise all who would be told what its seat is told.
     """
-    if decider.posted_later:
-        return described(decider.table, me, decider.posted_later)
+    if later := decider.posted_later:
+        readers = described(decider.table, me, later.to)
+        return Readers(readers.key, f"{readers.text}, {later.when}") if later.when else readers
     told = [each for each in decider.told if each.typed] or ([] if words_only else _known_to(decider, me))
     if not told:
         return None

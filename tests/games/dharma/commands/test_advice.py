@@ -7,6 +7,7 @@ import pytest
 
 from diceless.service.results import CommandFields
 from tests.games.dharma.helpers import DUEL
+from tests.support import Sitting
 
 
 def test_analyse_gives_each_starting_number_and_then_the_position(t):
@@ -68,6 +69,14 @@ def test_analyse_gives_the_result_of_a_combat_that_is_over(t):
 def test_the_odds_have_short_labels(t):
     [panel] = t.play(f"{DUEL}gm> analyse").panels
     assert [row.label for row in panel.parts[1:]] == ["Best play", "Ordinary play", "Easy", "Fair", "Hard"]
+
+
+def test_the_odds_say_when_no_number_is_fair(t):
+    assert "No number" not in t.play(f"{DUEL}gm> analyse").reply
+    table = Sitting("dharma")
+    table.play("ann> take Nanda\ngm> summon Naga Queen")
+    table.play("gm> challenge lower against Nanda with Dead Weight as Naga Queen: she sinks")
+    assert "No number makes this easy" in table.play("gm> analyse").reply
 
 
 def test_the_odds_of_two_raising_sides_speak_of_no_loss(t):

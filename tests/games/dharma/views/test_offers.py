@@ -44,6 +44,14 @@ def test_whoever_has_offered_to_yield_is_not_offered_it_again(t):
     assert ("Yield" in t.offers("ann"), "Yield too" in t.offers("bo")) == (False, True)
 
 
+def test_whoever_would_push_against_their_nature_is_told_of_the_drift_first(t):
+    for direction, warned in ("raise", False), ("lower", True):
+        values = {"direction": direction, "against": ["Ogre"], "technique": "Strike"}
+        assert ("counts as drift" in t.view("ann").preview(CommandFields("challenge", values))) == warned
+    t.play("bo> challenge lower against Ogre beside Mira with Strike: now")
+    assert any("Mira is Awake, so this counts as drift" in each.text for each in t.view("ann").prompts)
+
+
 def test_the_next_rung_is_the_first_offer_after_a_practice_duel():
     t = DharmaTable(with_cast=False)
     t.play(f"ann> {MIRA}\nann> ladder\ngm> yield as Imp")

@@ -21,6 +21,8 @@ from diceless.language.grammar import Grammar
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields
 
+LEARNER = "Student"  # the name of the one seat at a practice table
+
 
 class SeatInfo(Struct, frozen=True):
     id: int
@@ -44,6 +46,7 @@ class CharacterInfo(Struct, frozen=True):
 
 
 class ViewerInfo(Struct, frozen=True):
+    database: str
     table: str
     game: GameInfo
     archived: bool
@@ -51,6 +54,7 @@ class ViewerInfo(Struct, frozen=True):
     name: str
     role: Role
     is_gm: bool
+    """The seat is shown the GM's tools. Someone who holds it only to practise alone is not."""
     away: bool
     is_host: bool
     seats: list[SeatInfo]
@@ -90,17 +94,22 @@ class ViewerInfo(Struct, frozen=True):
         return self.readers_keys.get(_identity(offer), "") if self.readers_keys else ""
 
 
+def is_practice(view: View) -> bool:
+    return view.name.startswith(f"{view.game.title} practice") and [each.name for each in view.seats] == [LEARNER]
+
+
 def viewer_info(viewer: Viewer, offers: Iterable[Offer] = ()) -> ViewerInfo:
     """`offers` are those that will be drawn as buttons."""
     view, me = viewer.view, viewer.view.me
     return ViewerInfo(
+        database=viewer.site.database,
         table=view.name,
         game=game_info(view.game),
         archived=view.archived,
         seat=me.id,
         name=me.name,
         role=me.role,
-        is_gm=me.role == "gm",
+        is_gm=me.role == "gm" and not is_practice(view),
         away=me.away,
         is_host=viewer.visitor.host,
         seats=[SeatInfo(s.id, s.name, s.role, s.away, s.id == me.id, s.id in viewer.held) for s in view.seats],

@@ -13,7 +13,7 @@ from litestar.response import Redirect
 
 from diceless.fronts.web.server.browsers import browser_name
 from diceless.fronts.web.server.site import Site, site_of
-from diceless.kit.errors import Refused
+from diceless.kit.errors import NotFound, Refused
 from diceless.service.accounts.access import BROWSER, HOST, Key, Member
 from diceless.service.accounts.devices import Devices
 from diceless.service.read.views import View
@@ -140,8 +140,11 @@ def seat_of(
 
     Without `fresh` it usually needs no query. That is only for commands and sockets: see `SignIns`.
     """
+    site = site_of(connection)
+    if connection.query_params.get("database", site.database) != site.database:
+        raise NotFound("Other tables are at this address now. Your words are kept until this one is back.")
     visitor = visitor_of(connection, fresh)
-    own = site_of(connection).access.seats_of(visitor.account, table, fresh) if visitor else []
+    own = site.access.seats_of(visitor.account, table, fresh) if visitor else []
     wanted = str(seat) if seat else connection.query_params.get("seat")
     member = next((each for each in own if wanted in (None, str(each.seat))), None)
     if visitor and member:

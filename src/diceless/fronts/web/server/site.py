@@ -57,13 +57,17 @@ class Site:
     access: Access
     settings: Settings
     sharing: Sharing
-    cookie: str
-    """The name of the session's cookie. Each database has its own, since browsers keep no cookies apart by port."""
+    database: str
+    """The database's id, by which a browser keeps its cookie and drafts apart from another's on the same computer."""
     mailer: Mailer | None = None
     backups: Backups | None = None
     _clear_at: OrderedDict[object, float] = field(default_factory=OrderedDict)
     """For each client: when its recent requests will have been paid off at the allowed rate."""
     _counting: Lock = field(default_factory=Lock)
+
+    @property
+    def cookie(self) -> str:
+        return f"diceless-{self.database}"
 
     @property
     def addresses(self) -> Addresses:

@@ -58,15 +58,15 @@ addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
 
-/** Drops what is kept for seats that this browser no longer has. `storageKey` starts each key with a table's path and a seat. */
+/** Drops what is kept for seats that this browser no longer has. `storageKey` starts each key with a table's path and SEAT@DATABASE. */
 function forgetLostSeats() {
-  const seatOf = (key) => key.match(/^\/t\/\S+ \d+ /)?.[0];
-  const here = `${location.pathname} ${document.getElementById("middle")?.dataset.seat} `;
+  const seatOf = (key) => key.match(/^\/t\/\S+ \S+ /)?.[0];
+  const here = `${location.pathname} ${document.getElementById("middle")?.dataset.seat}@${document.body.dataset.database} `;
   for (const prefix of new Set(Object.keys(localStorage).map(seatOf))) {
     if (!prefix || prefix === here) continue;
     const [path, seat] = prefix.split(" ");
     const forget = () => Object.keys(localStorage).forEach((key) => seatOf(key) === prefix && localStorage.removeItem(key));
-    const nothing = `${path}/story?seat=${seat}&after=999999999`; // The cheapest request that needs the seat.
+    const nothing = `${path}/story?seat=${seat.replace("@", "&database=")}&after=999999999`; // The cheapest request that needs the seat.
     fetch(nothing, { headers: { accept: "application/json" } }).then(({ status }) => status === 403 && forget(), () => {});
   }
 }

@@ -82,7 +82,7 @@ class Summon(Command[State], frozen=True, kw_only=True, tag="summon"):
     “opponents” lists them.
     """
 
-    label = "Bring in an opponent"
+    label = "Summon an opponent"
     role = "gm"
     examples = ("summon Mara", "summon Mara named The Stranger hidden auto")
     opponent: Annotated[str, Subject(help="A ready opponent", choices=fields.opponents)]

@@ -137,6 +137,13 @@ def _finish(state: State, ctx: Context, combat: Combat, killer: int | None) -> D
         yield news.message(state, combat, sentence)
 
 
+def drift_warning(state: State, ctx: Context, position: Position, who: int) -> str:
+    sheet = state.sheets[who]
+    if _AGAINST_NATURE.get(sheet.nature) != position.direction(who):
+        return ""
+    return f"{ctx.name(who)} is {sheet.nature.title()}, so this counts as drift."
+
+
 def _drift(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet, str]]:
     """Give each fighter who pushed against their nature, with their new sheet and a sentence."""
     counts = []

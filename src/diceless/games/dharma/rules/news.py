@@ -22,9 +22,8 @@ def side_does(ctx: Context, position: Position, side: int, verb: str) -> str:
 
 def message(state: State, combat: Combat, *sentences: str) -> Message:
     """Make a message for a combat's scene, prefixed with its #N if it could be mistaken for another combat's."""
-    crowded = combat.scene != OPEN_TABLE or any(
-        each.number != combat.number and not each.over and each.scene == OPEN_TABLE for each in state.combats.values()
-    )
+    others = (each for each in state.combats.values() if each.number != combat.number and not each.over)
+    crowded = any(each.scene in (OPEN_TABLE, combat.scene) for each in others)
     text = joined(*sentences)
     return Message(Audience(scene=combat.scene), f"#{combat.number}: {text}" if crowded else text)
 

@@ -77,16 +77,16 @@ class CombatCard(Struct, frozen=True):
 
     # The rest is slow to work out, and is filled in for the web page only.
     history: tuple[Point, ...] = ()
-    holder: str = ""
-    """The viewer's own character or NPC, if they have one in the combat."""
     hand: Hand | None = None
-    """The holder's techniques."""
+    """The techniques of the viewer's own character or NPC, if they have one in the combat."""
+    goal: int = 0
+    """The end that this fighter pushes for."""
     my_turn: bool = False
     """If not, the cards' offers queue a move."""
 
     def without_hand(self) -> "CombatCard":
         """Give what the board shows, which is the same for most seats."""
-        return replace(self, holder="", hand=None, my_turn=False)
+        return replace(self, hand=None, goal=0, my_turn=False)
 
 
 def card(state: State, ctx: Context, combat: Combat) -> CombatCard:

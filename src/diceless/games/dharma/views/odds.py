@@ -31,6 +31,7 @@ _SHARED = {
     -2: "the lesser part of a shared win",
 }
 _BEST = 4  # best moves that are shown
+_HOPELESS = 0.2  # ordinary play wins less than this share even from the easy number
 
 
 def _worded(position: Position, value: int) -> str:
@@ -74,14 +75,17 @@ def starting_reply(
         parts.append(Row(level.title(), str(each), note.lower()))
         buttons += [Offer(f"{level.title()}: {each}", "number", fixed | {"number": each}, (), note)] if fixed else []
     pushing = [f"{name} ({PUSHING[way]})" for name, way in zip(sides, position.directions, strict=True)]
-    panel = Panel(f"The odds for {pushing[side]} against {pushing[1 - side]}", tuple(parts), _certainty(odds))
+    about = f"The strip is for {play.lower()}, {_certainty(odds)}"
+    panel = Panel(f"The odds for {pushing[side]} against {pushing[1 - side]}", tuple(parts), about)
     data = {
         "exact": odds.exact,
         "values": {str(each): odds.values[each] for each in NUMBERS},
         "ordinary": {str(each): odds.ordinary[each] for each in NUMBERS},
         "levels": levels,
     }
-    return Reply(data=data, panels=(panel,), offers=tuple(buttons))
+    hopeless = shares[levels["easy"]] < _HOPELESS
+    warning = f"No number makes this easy, or even fair, for {sides[side]}." if hopeless else ""
+    return Reply(warning, data, panels=(panel,), offers=tuple(buttons))
 
 
 def running_reply(pack: Pack, ctx: Context, combat: Combat, side: int, expired: Expired) -> Reply:

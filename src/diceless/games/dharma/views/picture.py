@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from diceless.games.dharma.rules.moves import END
 from diceless.games.dharma.rules.news import spoken
 from diceless.games.dharma.state import Combat, State
 from diceless.games.dharma.views.cards import CombatCard, Point, card
@@ -28,8 +29,8 @@ def _full_card(state: State, ctx: Context, combat: Combat) -> CombatCard:
     holder = holder_in(state, ctx, combat)
     if holder is None:
         return shown
-    hand = hand_of(state, ctx, combat, holder)
-    return replace(shown, holder=ctx.name(holder), hand=hand, my_turn=holder == combat.mover)
+    hand, goal = hand_of(state, ctx, combat, holder), combat.position.direction(holder) * END
+    return replace(shown, hand=hand, goal=goal, my_turn=holder == combat.mover)
 
 
 def _history(ctx: Context, combat: Combat) -> tuple[Point, ...]:

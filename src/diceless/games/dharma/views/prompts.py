@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from diceless.games.dharma.rules import choices, deaths, moves, news, vetoes
 from diceless.games.dharma.rules.characters import gainable, may_practise, strength_of
+from diceless.games.dharma.rules.combat_flow import drift_warning
 from diceless.games.dharma.rules.difficulty import players_side
 from diceless.games.dharma.rules.moves import REST
 from diceless.games.dharma.rules.vetoes import may_use
@@ -29,7 +30,7 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
         if combat.started:
             yield from _turn(state, ctx, combat)
         elif not combat.automatic_number:
-            yield from _before_number(ctx, combat)
+            yield from _before_number(state, ctx, combat)
     if ctx.me.role == "spectator":
         return
     yield from _aftermath(state, ctx)
@@ -57,7 +58,7 @@ def _combat_prompt(
     )
 
 
-def _before_number(ctx: Context, combat: Combat) -> Iterator[Prompt]:
+def _before_number(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     position, here = combat.position, {"conflict": combat.number}
     for who in position.fighters:
         seat, values = ctx.owner(who), offers.addressed(ctx, combat, who)
@@ -68,6 +69,7 @@ def _before_number(ctx: Context, combat: Combat) -> Iterator[Prompt]:
             agree = Offer(f"Agree to {way}", "agree", values)
             opponents = news.names(ctx, position.opponents(who))
             text = f"{ctx.name(who)} is asked to help {way} the number, against {opponents}."
+            text = joined(text, drift_warning(state, ctx, position, who))
             yield _combat_prompt(
                 combat,
                 seat.id,
@@ -150,7 +152,8 @@ def _veto(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     found = (combat.recent[index] for index in vetoes.vetoable(ctx, combat, ctx.me))
     if not combat.rung and (recent := next((each for each in found if ctx.me.id not in each.objectors), None)):
         name = ctx.name(recent.who)
-        text = f"If {name}'s {recent.move.technique} made no sense:"
+        ends = ", a veto ends the challenge" if recent.opening else ""
+        text = f"If {name}'s {recent.move.technique} made no sense{ends}:"
         about = f"veto {recent.before.round} {recent.before.turn} {recent.move.technique}"
         yield _combat_prompt(
             combat, ctx.me.id, about, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})]

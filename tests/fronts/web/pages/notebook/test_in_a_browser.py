@@ -146,7 +146,7 @@ def test_no_words_are_lost_whatever_happens_during_an_edit(table, sit):
     text_box(ann).fill("Monday")
     ann.page.route("**/notebook/save*", lambda route: (route.fetch(), route.abort()), times=1)
     press(ann, "Save")
-    expect(pane_of(ann)).to_contain_text("cannot be reached")
+    expect(pane_of(ann)).to_contain_text("could not be reached")
     text_box(ann).fill("Monday\nTuesday")
     press(ann, "Save")
     shows(ann, "Diary")

@@ -66,6 +66,7 @@ def test_a_phone_shows_the_likeliest_moves_which_take_two_presses_and_one_press_
     ann = sit(t, "ann", **PHONE | {"viewport": {"width": 360, "height": 640}})
     cards = ann.card.locator(".hand button:visible")
     expect(cards).to_have_count(3)
+    expect(ann.card.locator(".glance text", has_text="goal")).to_have_text("+15goal")
     likeliest = sorted(map(int, cards.locator(".push").all_inner_texts()))
     ann.click("Whole hand")
     expect(cards).to_have_count(15)
@@ -103,8 +104,10 @@ def test_the_rebirth_form_follows_the_last_life_and_the_new_sheet_comes_first(ta
     ann.reads("Kala is alive")
 
 
-def test_practise_alone_goes_back_to_the_same_ladder(host):
-    assert host.post("/alone/dharma").url == host.post("/alone/dharma").url
+def test_practise_alone_goes_back_to_the_same_ladder_without_the_gms_tools(host):
+    page = host.post("/alone/dharma")
+    assert page.url == host.post("/alone/dharma").url and "Honest Measure" in page.text
+    assert [tool for tool in ("New scene", "as narrator", "Your own content", "Who plays") if tool in page.text] == []
 
 
 def test_a_move_is_queued_and_an_opening_vetoed_on_a_phone(table, sit):
@@ -113,12 +116,19 @@ def test_a_move_is_queued_and_an_opening_vetoed_on_a_phone(table, sit):
     bo.click("Queue a move")
     bo.click("Bail the Ocean", bo.card)
     bo.write("What your character will do", "I bail")
+    expect(bo.form.get_by_role("heading")).to_have_text("Queue Bail the Ocean as Tissa")
+    expect(bo.form.locator(".readers")).to_have_text("Seen by everyone, once it is played.")
     bo.send()
     bo.reads("Tissa queues Bail the Ocean")
     ann.click("Veto", ann.card.locator(".yours"))
     ann.send()
+    ann.click("Other things")
+    ann.click("Yield")
+    expect(ann.form.locator("output")).to_have_text("Sumana and Tissa lose outright, if bo will yield too.")
+    expect(bo.card).to_contain_text("a veto ends the challenge")
     bo.click("Veto it")
     ann.reads("withdrawn")
+    expect(ann.form.locator("output")).to_contain_text("is over")
 
 
 def test_two_combats_are_told_apart(table, sit):

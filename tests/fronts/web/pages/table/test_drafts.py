@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from diceless.fronts.web.pages.visitors import table_url
 from tests.fronts.web.pages.browsing import PHONE
 
 CREW = "ann> create Mira: A pilot\nbo> create Oskar: A cook\n"
@@ -23,7 +24,7 @@ def test_the_page_sees_that_a_post_arrived_though_more_was_typed(t, sit, reloads
     lose_an_answer(ann)
     ann.box.fill("Only once")
     ann.box.press("Enter")
-    expect(ann.reply).to_contain_text("cannot be reached")
+    expect(ann.reply).to_contain_text("could not be reached")
     if reloads:
         ann.page.reload()
     ann.seated().box.fill("Only once!")
@@ -38,7 +39,7 @@ def test_a_post_that_never_arrived_is_sent_as_it_now_reads(t, sit):
     ann.page.route("**/do?*", lambda route: route.abort(), times=1)
     ann.box.fill("Only once")
     ann.box.press("Enter")
-    expect(ann.reply).to_contain_text("cannot be reached")
+    expect(ann.reply).to_contain_text("could not be reached")
     ann.post("Only once!")
     assert [text for text in t.feed("bo") if "Only once" in text] == ["Mira: Only once!"]
 
@@ -48,7 +49,7 @@ def test_a_command_whose_refusal_was_lost_can_be_put_right(t, sit):
     lose_an_answer(ann)
     ann.box.fill("/whisper Nobody: hush")
     ann.box.press("Enter")
-    expect(ann.reply).to_contain_text("cannot be reached")
+    expect(ann.reply).to_contain_text("could not be reached")
     ann.post("/whisper bo: hush")
     assert "hush" in t.feed("bo")[-1]
 
@@ -59,12 +60,14 @@ def test_a_form_sees_that_it_arrived_though_more_was_typed(t, sit):
     ann.write("What is at stake", "cross")
     lose_an_answer(ann)
     ann.form.locator(".finish button").click()
-    expect(ann.form.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(ann.form.get_by_role("alert")).to_contain_text("could not be reached")
     ann.page.reload()
     ann.prose.fill("cross!")
     ann.form.locator(".finish button").click()
     expect(ann.form.get_by_role("alert")).to_contain_text("had already arrived")
     expect(ann.prose).to_have_value("cross!")
+    ann.prose.fill("cross?")
+    expect(ann.form.get_by_role("alert")).to_be_hidden()
     assert [card.stakes for card in t.view("gm").picture.conflicts] == ["cross"]
 
 
@@ -112,6 +115,36 @@ def test_two_narrations_and_two_burns_keep_their_own_drafts(t, sit):
                 expect(someone.prose).to_have_value("" if starts_empty else f"For {title}")
                 someone.prose.fill(f"For {title}")
                 someone.page.keyboard.press("Escape")
+
+
+def test_words_that_were_left_in_another_form_are_quoted_and_offered_until_they_are_used(t, sit):
+    t.play("gm> conflict: cross\ngm> set Mira karma 3")
+    ann = sit(t, "ann")
+    ann.click("Burn 2 Dharma")
+    ann.prose.fill("I row")
+    ann.click("Close the form")
+    ann.click("Burn 2 Karma")
+    expect(ann.form.locator(".drafted")).to_contain_text("“I row”")
+    ann.click("Use them here")
+    ann.send()
+    t.play("gm> undo")
+    ann.click("Burn 2 Karma")
+    expect(ann.prose).to_have_value("")
+    expect(ann.form.locator(".drafted")).to_be_hidden()
+
+
+def test_another_database_at_the_same_address_neither_shows_nor_drops_nor_takes_these_words(t, server, sit):
+    ann = sit(t, "ann")
+    database = ann.page.locator("body").get_attribute("data-database")
+    keys = [f"{table_url(name)} {t.seat('ann')}@other composer 1" for name in (t.name, "Elsewhere")]
+    ann.page.evaluate("""keys => keys.forEach(key => localStorage[key] = '{"text": "PLUM"}')""", keys)
+    with ann.page.expect_response("**/Elsewhere/story?*") as asked:
+        ann.page.reload()
+    expect(ann.seated().box).to_have_value("")
+    assert asked.value.status == 404 and set(keys) <= set(ann.page.evaluate("Object.keys(localStorage)"))
+    for named, status in (database, 200), ("other", 404):
+        url = server.url + table_url(t.name, "/do", database=named)
+        assert ann.context.request.post(url, data={"line": "ooc: hello"}).status == status
 
 
 def test_an_edit_outlives_esc(t, sit):

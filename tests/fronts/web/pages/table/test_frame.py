@@ -102,7 +102,7 @@ def test_on_a_phone_back_shows_the_story_and_a_lost_connection_leaves_no_dead_en
 
     gm.context.set_offline(True)
     gm.click("Notebook", tabs)
-    expect(gm.page.locator("#notebook")).to_contain_text("cannot be reached")
+    expect(gm.page.locator("#notebook")).to_contain_text("could not be reached")
     gm.context.set_offline(False)
     expect(gm.control("Map", gm.page.locator("#notebook"))).to_be_visible()
 

@@ -73,7 +73,7 @@ def test_it_catches_up_after_the_server_was_down(tmp_path, person):
     expect(ann.page.get_by_text("The connection is lost")).to_be_visible()
     ann.box.fill("Is anyone there?")
     ann.box.press("Enter")
-    expect(ann.reply).to_contain_text("cannot be reached")
+    expect(ann.reply).to_contain_text("could not be reached")
     t.play("bo> edit: Well said\n" + "gm> ooc: Meanwhile\n" * 250 + "gm> conflict: cross before dawn")
     with Server(tmp_path / "db", port=port):
         expect(ann.card).to_contain_text("Your move")
@@ -89,7 +89,7 @@ def test_a_post_whose_answer_was_lost_is_not_sent_twice(t, sit):
     ann.page.route("**/do?*", lambda route: (route.fetch(), route.abort()), times=1)
     ann.box.fill("Only once")
     ann.box.press("Enter")
-    expect(ann.reply).to_contain_text("cannot be reached")
+    expect(ann.reply).to_contain_text("could not be reached")
     ann.box.press("Enter")
     expect(ann.box).to_have_value("")
     assert t.feed("bo").count("Mira: Only once") == 1

@@ -8,6 +8,7 @@ from litestar import Router, post
 from litestar.response import Redirect
 
 from diceless.fronts.web.pages.home.creators import count_new_table, creator_of
+from diceless.fronts.web.pages.viewer_info import LEARNER, is_practice
 from diceless.fronts.web.pages.visitors import (
     Visitor,
     WebRequest,
@@ -22,8 +23,6 @@ from diceless.kit.text.names import fold
 from diceless.service.accounts.trials import Trials
 from diceless.service.results import CommandFields, Request
 from diceless.service.write.creation import GM_SEAT
-
-_LEARNER = "Student"  # the name of the one seat at a practice table
 
 
 def _trier_of(request: WebRequest) -> Visitor:
@@ -67,7 +66,7 @@ def _practice_table(site: Site, account: str, game: str) -> str | None:
     for member in site.access.members(account=account):
         with suppress(DicelessError):
             view = site.service.view(member.table, member.seat)
-            if view.game.name == game and not view.archived and [each.name for each in view.seats] == [_LEARNER]:
+            if view.game.name == game and not view.archived and is_practice(view):
                 return view.name
     return None
 
@@ -81,7 +80,7 @@ def play_alone(request: WebRequest, game: str) -> Redirect:
         raise Refused(f"{chosen.title} needs company. “Try it” lets you play every seat.")
     if begun := _practice_table(site, visitor.account, game):
         return redirect(request, table_url(begun), visitor)
-    table = _ready_table(request, visitor, game, "practice", _LEARNER)
+    table = _ready_table(request, visitor, game, "practice", LEARNER)
     ready = site.service.submit(Request(table, GM_SEAT, CommandFields("take")))
     for offer in (*ready.offers[:1], chosen.practice):
         site.service.submit(Request(table, GM_SEAT, CommandFields(offer.verb, offer.values)))

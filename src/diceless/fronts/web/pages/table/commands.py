@@ -108,7 +108,6 @@ def form(request: WebRequest, table: str, data: FormRequest) -> dict[str, Any]:
             with_picture(viewer), shown, rules_url(viewer.view.game, data.verb)
         ),
         "key": shown.key,
-        "title": ": ".join(filter(None, (data.label, shown.about))),
         "fixed": shown.fixed,
         "started": shown.started,
     }

@@ -2,13 +2,13 @@
 
 import { showTimes } from "../page.js";
 import { showError } from "./commands.js";
-import { $ } from "./server.js";
+import { $, UNREACHABLE } from "./server.js";
 
 export const dialog = $("#dialog");
 
 export function unreachable() {
   dialog.close();
-  showError("The table cannot be reached. Try again in a moment.");
+  showError(UNREACHABLE);
 }
 
 export async function showPage(url, options) {

@@ -2,6 +2,7 @@
 
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const table = $("#middle").dataset;
+const { database } = document.body.dataset;
 
 /** Finds elements without searching the story, which may be long. */
 export function outsideStory(selector) {
@@ -20,12 +21,13 @@ export function outsideStory(selector) {
 export function address(path, query = {}) {
   const url = new URL(table.url, location);
   url.pathname += path;
-  for (const [name, value] of Object.entries({ seat: table.seat, ...query })) url.searchParams.set(name, value);
+  for (const [name, value] of Object.entries({ seat: table.seat, database, ...query })) url.searchParams.set(name, value);
   return url;
 }
 
 /** An error whose message is for the player. */
 export class UserError extends Error {}
+export const UNREACHABLE = "The table could not be reached. Nothing is lost: try again.";
 
 /** Gives the answer, or throws `UserError`. */
 export async function request(url, body) {
@@ -34,7 +36,7 @@ export async function request(url, body) {
     Object.assign(options, { method: "POST", body: JSON.stringify(body) });
     options.headers["content-type"] = "application/json";
   }
-  const unreachable = new UserError("The table cannot be reached. Your words are kept: try again in a moment.");
+  const unreachable = new UserError(UNREACHABLE);
   const response = await fetch(url, options).catch(() => Promise.reject(unreachable));
   if (response.ok) return response.json().catch(() => Promise.reject(unreachable));
   if (!response.headers.get("content-type")?.startsWith("text/plain")) throw unreachable;
@@ -43,10 +45,17 @@ export async function request(url, body) {
 
 export const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");
 
-export const storageKey = (name) => `${address("").pathname} ${table.seat} ${name}`;
+const seat = `${address("").pathname} ${table.seat}`;
+export const storageKey = (name) => `${seat}@${database} ${name}`;
 export const stored = (name) => JSON.parse(localStorage.getItem(storageKey(name)));
 
 export function store(name, value) {
   if (value) localStorage.setItem(storageKey(name), JSON.stringify(value));
   else localStorage.removeItem(storageKey(name));
+}
+
+// Release 0.1.0's keys named no database.
+for (const key of Object.keys(localStorage).filter((each) => each.startsWith(`${seat} `))) {
+  localStorage.setItem(storageKey(key.slice(seat.length + 1)), localStorage.getItem(key));
+  localStorage.removeItem(key);
 }

@@ -19,7 +19,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.people import Character
-from diceless.kit.text.names import listed
+from diceless.kit.text.names import joined, listed
 
 
 def _must_agree(ctx: Context, position: Position, chooser: int) -> tuple[int, ...]:
@@ -104,7 +104,8 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
     def preview(self, state: State, ctx: Context) -> str:
         _, position, effect = self._declared(state, ctx)
         opening = f"{effect.move.technique} moves the number by {effect.push:+}, and closes {effect.move.source}."
-        return f"{news.aims(ctx, position)}. {opening} {news.in_order(ctx, position)}"
+        drift = combat_flow.drift_warning(state, ctx, position, position.order[0])
+        return joined(drift, f"{news.aims(ctx, position)}.", opening, news.in_order(ctx, position))
 
 
 class Agree(Command[State], frozen=True, kw_only=True, tag="agree"):

@@ -67,8 +67,14 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
         if len(combat.plans.get(who, ())) >= _MOST_QUEUED:
             raise Refused(f"A queue holds {_MOST_QUEUED} moves. Wait until one is played, or drop the queue.")
         yield Queued(combat.number, who, plan)
-        yield PostedLater(Audience(scene=combat.scene))
+        yield PostedLater(Audience(scene=combat.scene), "once it is played")
         yield _to_side(ctx, combat, who, f"{ctx.acting(who)} queues {spoken_plan(ctx, plan)}. Only their side is told.")
+
+    def preview(self, state: State, ctx: Context) -> str:
+        combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
+        if combat.mover == who:
+            return "Your turn has come, so it is played at once."
+        return "It waits for your turn. Until then, only your side knows of it."
 
 
 def _read_move(state: State, ctx: Context, position: Position, technique: str, *choices: str) -> Move:

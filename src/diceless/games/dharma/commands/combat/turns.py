@@ -79,12 +79,22 @@ class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
     conflict: Number = None
     how: fields.How = ""
 
-    def decide(self, state: State, ctx: Context) -> Decision:
+    def _meant(self, state: State, ctx: Context) -> tuple[Combat, int, list[str]]:
+        """Give the combat, who yields, and the players who have yet to agree."""
         combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
-        position = lookup.begun(combat).position
+        position, agreed = lookup.begun(combat).position, (ctx.owner(who).id, *combat.yielding)
+        allies = players_among(ctx, position.side(position.fighters[who].side))
+        return combat, who, [each.name for each in allies if not each.away and each.id not in agreed]
+
+    def preview(self, state: State, ctx: Context) -> str:
+        combat, who, undecided = self._meant(state, ctx)
+        loses = news.side_does(ctx, combat.position, combat.position.fighters[who].side, "lose")
+        return f"{loses} outright{f', if {listed(undecided)} will yield too' if undecided else ''}."
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        combat, who, undecided = self._meant(state, ctx)
+        position = combat.position
         side, seat = position.fighters[who].side, ctx.owner(who).id
-        allies = players_among(ctx, position.side(side))
-        undecided = [each.name for each in allies if not each.away and each.id not in (seat, *combat.yielding)]
         yield from combat_flow.post(ctx, combat, who, self.how)
         if not undecided:
             gives_up = news.side_does(ctx, position, side, "yield") + (" (by the GM)" if seat != ctx.me.id else "")

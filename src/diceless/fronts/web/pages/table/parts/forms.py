@@ -66,6 +66,7 @@ class Form:
     """Optional fields, behind "More options"."""
     picture: object = None
     """What the game's `form_pictures` gave for this command."""
+    several_conflicts: bool = False
 
     @property
     def help(self) -> str:
@@ -110,7 +111,8 @@ class Form:
             return self.target.name
         if self.asked.order is not None:
             return "a standing order"
-        named = (_named(each, self.fixed.get(each.name), self.asked.label) for each in fields_of(self.command))
+        fields = (each for each in fields_of(self.command) if each.keyword != "#" or self.several_conflicts)
+        named = (_named(each, self.fixed.get(each.name), self.asked.label) for each in fields)
         return ", ".join(filter(None, named))
 
     def only(self, *names: str) -> list[Control]:
@@ -151,9 +153,9 @@ def form_for(view: View, asked: FormRequest) -> Form:
         elif (field.keyword != "as" and not field.place.narrowed) or len(choices) > 1:
             more.append(control)
     main.sort(key=_order)
-    return Form(
-        asked, command, candidates, target, fixed, given, main, more, view.form_picture(verb_of(command), given)
-    )
+    picture = view.form_picture(verb_of(command), given)
+    conflicts = {each.conflict for each in view.prompts if each.conflict}
+    return Form(asked, command, candidates, target, fixed, given, main, more, picture, len(conflicts) > 1)
 
 
 def _order(control: Control) -> float:
@@ -169,7 +171,7 @@ def _order(control: Control) -> float:
 def _named(field: Field, value: Any, label: str) -> str:
     """Say whom or which conflict a field picks out."""
     if field.keyword == "#":
-        return f"conflict #{value}" if value else ""
+        return f"#{value}" if value else ""
     if not (isinstance(value, str) and field.place.choices) or field.place.unasked:
         return ""
     name = value.removeprefix("@")

@@ -55,7 +55,7 @@ function record(target) {
     else if (!deciding.length) delete draft.fields[name];
   }
   const prose = $("textarea", holder)?.name;
-  Object.assign(draft, { deciding: read(deciding), started: drawn.started, title: drawn.title, prose: draft.fields[prose] });
+  Object.assign(draft, { deciding: read(deciding), started: drawn.started, prose: draft.fields[prose] });
   if (target) draft.unchecked = command();
   if (was && !isDrafted(draft)) storeDraft(draftName(open), null);
   save();
@@ -78,8 +78,7 @@ function showAudience() {
     $(".finish button", holder).focus();
   }
   const readers = (!draft.held && unsettled) || draft.readers;
-  const shown = { readers: settled(readers) || isDrafted(draft) ? readers : null, held: draft.held };
-  if (line) showReaders(line, shown, { reveals, choices: draft.held ? [[`To ${named(draft.held)}`, accept]] : [] });
+  if (line) showReaders(line, { readers, held: draft.held }, { reveals, choices: draft.held ? [[`To ${named(draft.held)}`, accept]] : [] });
 }
 
 /** Draws the part of the form that shows what has been filled in, such as a card. */
@@ -121,7 +120,8 @@ async function check(form, byWriter) {
 function showDrafted(form) {
   const line = $(".drafted", holder);
   const box = $("textarea", holder);
-  const other = draftNames(`unsent [${JSON.stringify(form.offer.verb)},`).map(stored).find((draft) => draft.prose);
+  const source = draftNames(`unsent [${JSON.stringify(form.offer.verb)},`).find((name) => stored(name).prose && stored(name).prose !== stored(name).copied);
+  const other = source && stored(source);
   const offer = (text, label, onclick) => {
     line.hidden = false;
     $("span", line).textContent = text;
@@ -133,9 +133,9 @@ function showDrafted(form) {
       draw(form.offer).then(focusFirst);
     });
   } else if (other && box && !box.value) {
-    offer(`You left words in “${other.title}”.`, "Use them here", () => {
+    offer(`Unsent: “${other.prose.replace(/^(.{60}).+/su, "$1…")}”`, "Use them here", () => {
       box.value = other.prose;
-      if (other.oneOff) storeDraft(other.oneOff, null); // It has no form of its own, which would drop it.
+      storeDraft(source, other.fields && { ...other, copied: other.prose }); // Without fields, it has no form to go back to.
       box.dispatchEvent(new Event("input", { bubbles: true }));
       box.focus();
     });
@@ -250,6 +250,7 @@ holder.addEventListener("input", async ({ target }) => {
     await draw({ ...open.offer, picks: JSON.parse(target.value || "{}") });
     return $('input[name="~which"]:checked, select[name="~which"]', holder)?.focus();
   }
+  alertWith("");
   copyPicked(target);
   record(target);
   markFills();

@@ -10,7 +10,7 @@ function keepWords(name) {
   const texts = Object.entries(stored(name)).flatMap(([slot, value]) => (typeof value === "string" && slot[0] !== "~" ? [value] : []));
   const [prose] = texts.sort((a, b) => b.length - a.length);
   const oneOff = `unsent ${JSON.stringify([verb, name])}`;
-  if (prose) storeDraft(oneOff, { prose, title: verb, oneOff });
+  if (prose) storeDraft(oneOff, { prose });
   store(name, null);
   return oneOff;
 }

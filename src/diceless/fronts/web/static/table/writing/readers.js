@@ -24,7 +24,7 @@ export const named = (readers) => readers.where ?? readers.text;
 export function showReaders(line, { readers, held }, { note = "", reveals = "", choices = [] }) {
   const seen = held
     ? `You began this for ${named(readers)}, but that has changed. Choose who will see it.`
-    : readers && (settled(readers) ? `Seen by ${readers.text}.` : "Who will see it is not yet known.");
+    : readers && settled(readers) && `Seen by ${readers.text}.`;
   const text = [seen, reveals, note].filter(Boolean).join(" ");
   if ($("p", line).textContent !== text) $("p", line).textContent = text;
   line.classList.toggle("private", Boolean(readers) && settled(readers) && readers.key !== "all");
