@@ -18,7 +18,7 @@ class DiskSpace:
     def __init__(self, service: Service) -> None:
         scratch = Path(gettempdir())
         self._needs = {scratch: _SCRATCH}
-        if service.db.is_sqlite and (file := Path(service.db.engine.url.database or "")).is_file():
+        if (file := service.db.file) and file.is_file():
             if file.stat().st_dev == scratch.stat().st_dev:
                 self._needs = {file.parent: _SCRATCH + _DATABASE}
             else:

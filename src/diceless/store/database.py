@@ -3,21 +3,25 @@
 import logging
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Dialect, Engine, Table, exc, make_url
+from sqlalchemy import Connection, Dialect, Engine, Executable, Table, exc, make_url
 
 from diceless.blocking import may_block
 from diceless.kit.errors import DicelessError, Unavailable, Unreadable
 from diceless.store import files, migrations, sqlite, wal
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Values = Mapping[str, Any] | None
+"""For a statement's bound parameters."""
 
 TIME_LIMIT_SECONDS = 10.0
 """The longest wait for a connection, for a lock, or for an answer."""
@@ -120,6 +124,23 @@ class Database:
             raise
         self.write_failed = False
 
+    def rows(self, query: Executable, values: Values = None) -> Sequence[Any]:
+        with self.reading() as connection:
+            return connection.execute(query, values).all()
+
+    def rows_as(self, kind: Callable[..., T], query: Executable, values: Values = None) -> list[T]:
+        """Give what `kind` makes of each row's columns."""
+        return [kind(*row) for row in self.rows(query, values)]
+
+    def row_as(self, kind: Callable[..., T], query: Executable, values: Values = None) -> T | None:
+        """Like `rows_as`, for a query that finds one row or none."""
+        return next(iter(self.rows_as(kind, query, values)), None)
+
+    def write(self, statement: Executable, values: Values = None) -> int:
+        """Run one statement as a transaction, and give how many rows it changed."""
+        with self.writing() as connection:
+            return connection.execute(statement, values).rowcount
+
     @contextmanager
     def _turn_to_write(self) -> Iterator[Connection]:
         """On SQLite, the wait behind this process's writes and the wait for another's share one time limit."""
@@ -195,11 +216,18 @@ def execute_with_values(connection: Connection, statement: str, rows: Iterable[S
     Tuples cost far less than Core's dictionaries. And a driver lets go of the interpreter lock for each statement, so
     one for each row would wait for the event loop as often.
     """
-    mark, left = "?" if connection.dialect.paramstyle == "qmark" else "%s", iter(rows)
-    while some := list(islice(left, _ROWS_AT_ONCE)):
+    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+    for some in chunks(rows, _ROWS_AT_ONCE):
         row = f"({','.join([mark] * len(some[0]))})"
         values = f"VALUES {','.join([row] * len(some))}"
         connection.exec_driver_sql(statement.format(values=values), tuple(chain.from_iterable(some)))
+
+
+def chunks(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
+    """Split values into as many as one statement should hold."""
+    left = iter(items)
+    while some := list(islice(left, size)):
+        yield some
 
 
 def _unavailable(cause: str) -> Unavailable:

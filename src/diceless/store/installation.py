@@ -25,16 +25,13 @@ _LARGE_PROBE = 50_000  # bytes, written as twice as many digits: more than the l
 
 
 def get(db: Database, name: Name) -> str | None:
-    with db.reading() as connection:
-        value: str | None = connection.scalar(_GET, {"name": name})
-    return value
+    return db.row_as(str, _GET, {"name": name})
 
 
 def get_or_make(db: Database, name: Name, make: Callable[[], str]) -> str:
     """Give a value that is made once. If two processes make it at the same moment, both get the first one's."""
     while (value := get(db, name)) is None:
-        with db.writing() as connection:
-            connection.execute(_ADD, {"name": name, "value": make()})
+        db.write(_ADD, {"name": name, "value": make()})
     return value
 
 

@@ -8,7 +8,7 @@ from diceless.kit.pages import PageChange, Part, Version
 from diceless.kit.words import Words
 from diceless.service.images.visibility import may_see
 from diceless.store.database import Database
-from diceless.store.games import words
+from diceless.store.games import feeds
 from diceless.store.games.log import Changes
 from diceless.store.images import uses
 from diceless.store.images.changes import ImageChanges
@@ -71,7 +71,7 @@ class Uses:
     def _reword(self, changed: Words, seat: int) -> None:
         holder = Holder("words", changed.id)
         if shown := self.replace(holder, seat, changed.text):
-            for row in words.shown_in(self._db, self._id, changed.id):
+            for row in feeds.citing(self._db, self._id, changed.id):
                 self.show(holder, shown, row.origin)
 
     def _write_page(self, page: int, version: Version) -> None:

@@ -122,7 +122,7 @@ class Feed:
 
     def showing(self, id: int) -> list[FeedRow]:
         """Give every reader's rows that show these words."""
-        return words.shown_in(self._db, self._table, id)
+        return feeds.citing(self._db, self._table, id)
 
     def copies(self, kept: WordsRow) -> list[int]:
         return words.copies(self._db, self._table, kept)

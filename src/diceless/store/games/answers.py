@@ -7,12 +7,11 @@ from msgspec import Struct, json
 from msgspec.structs import astuple
 from sqlalchemy import ColumnElement, Connection, false, select
 
-from diceless.store.database import Database, insert
+from diceless.store.database import Database, chunks, insert
 from diceless.store.schema.games import answers
 
 ERASED = '{"ok": true, "reply": "Those words have been erased or edited since."}'
-_TELLING_START = 40  # characters
-_AT_ONCE = 500
+_START = 40  # Characters of a text by which an answer that shows it is found.
 
 
 class Answer(Struct, frozen=True):
@@ -36,9 +35,7 @@ def add(connection: Connection, by_table: Iterable[tuple[int, Mapping[str, Answe
 
 def find(db: Database, table: int, key: str) -> Answer | None:
     query = select(*(answers.c[name] for name in Answer.__struct_fields__)).filter_by(table_id=table, key=key)
-    with db.reading() as connection:
-        row = connection.execute(query).first()
-    return Answer(*row) if row else None
+    return db.row_as(Answer, query)
 
 
 def erase(connection: Connection, table: int, origins: Iterable[int]) -> None:
@@ -50,8 +47,7 @@ def erase(connection: Connection, table: int, origins: Iterable[int]) -> None:
 def showing(db: Database, table: int, text: str, readers: Collection[int] | None) -> Sequence[str]:
     """Give the keys of these seats' answers that came with a record, and that contain the start of this text."""
     query = select(answers.c.key).where(answers.c.table_id == table, answers.c.origin.is_not(None), _shows(text))
-    with db.reading() as connection:
-        return connection.scalars(query if readers is None else query.where(answers.c.seat.in_(readers))).all()
+    return db.rows_as(str, query if readers is None else query.where(answers.c.seat.in_(readers)))
 
 
 def forget(connection: Connection, table: int, texts: Iterable[str], keys: Sequence[str]) -> None:
@@ -62,10 +58,10 @@ def forget(connection: Connection, table: int, texts: Iterable[str], keys: Seque
     its = answers.update().where(answers.c.table_id == table)
     for text in texts:
         connection.execute(its.where(answers.c.origin.is_(None), _shows(text)).values(answer=""))
-    for start in range(0, len(keys), _AT_ONCE):
-        connection.execute(its.where(answers.c.key.in_(keys[start : start + _AT_ONCE])).values(answer=ERASED))
+    for some in chunks(keys):
+        connection.execute(its.where(answers.c.key.in_(some)).values(answer=ERASED))
 
 
 def _shows(text: str) -> ColumnElement[bool]:
-    start = re.split(r"\s\s|[^\S ]", text[:_TELLING_START])[0].strip()
+    start = re.split(r"\s\s|[^\S ]", text[:_START])[0].strip()
     return answers.c.answer.contains(json.encode(start).decode()[1:-1], autoescape=True) if start else false()

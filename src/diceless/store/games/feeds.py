@@ -82,6 +82,10 @@ _COUNTS = text(
 )
 
 
+def in_order(rows: Iterable[FeedRow]) -> list[FeedRow]:
+    return sorted(rows, key=lambda row: (row.origin, row.part))
+
+
 def folded(byline: str, body: str) -> str | None:
     is_simple = body.isascii() and byline.isascii() and PREFIX not in body and "[[" not in body
     return None if is_simple else fold_text(f"{byline} {without_hidden_titles(described(body))}")
@@ -100,12 +104,12 @@ def strike_posts(connection: Connection, table: int, origin: int, struck: bool) 
     connection.execute(posts.values(struck=struck))
 
 
-def citing(connection: Connection, table: int, words: int) -> list[FeedRow]:
+def citing(db: Database, table: int, words: int) -> list[FeedRow]:
     """Give every reader's rows that show these words, oldest first."""
     query = EVERY_ROW.where(
         feed.c.table_id == table, feed.c.origin >= words // PER_RECORD, feed.c.citations.contains(f',{words},"')
     )
-    return [FeedRow(*row) for row in connection.execute(query.order_by(feed.c.origin, feed.c.part))]
+    return db.rows_as(FeedRow, query.order_by(feed.c.origin, feed.c.part))
 
 
 def reworded(row: FeedRow, words: Words) -> FeedRow:
@@ -135,9 +139,8 @@ def revise(connection: Connection, table: int, revision: Revision) -> None:
 
 def counts(db: Database, table: int, seats: int, head: int) -> dict[int, int]:
     """Give how many rows the public and seats 1 to `seats` had when the log's newest record was `head`."""
-    with db.reading() as connection:
-        found = connection.execute(_COUNTS, {"table": table, "seats": seats, "head": head})
-        return {reader: count for reader, count in found if count}
+    found = db.rows(_COUNTS, {"table": table, "seats": seats, "head": head})
+    return {reader: count for reader, count in found if count}
 
 
 def page(db: Database, table: int, seat: int, after: int, most: int, own_count: int) -> list[FeedRow]:
@@ -158,16 +161,13 @@ def page(db: Database, table: int, seat: int, after: int, most: int, own_count: 
 def private(db: Database, table: int, seat: int, after: int, last: int) -> list[FeedRow]:
     """Give a seat's own rows among entries `after + 1` to `last` of its feed."""
     query = _ROWS.where(feed.c.seq > after, feed.c.seq <= last).order_by(feed.c.seq)
-    with db.reading() as connection:
-        return [FeedRow(*row) for row in connection.execute(query, {"table": table, "who": seat})]
+    return db.rows_as(FeedRow, query, {"table": table, "who": seat})
 
 
 def numbered(db: Database, table: int, reader: int, numbers: Iterable[int]) -> list[FeedRow]:
     """Give a reader's own rows of these numbers."""
     column = feed.c.seq if reader == PUBLIC else feed.c.number  # For the public the two are equal, and seq is the key.
-    with db.reading() as connection:
-        found = connection.execute(_ROWS.where(column.in_(list(numbers))), {"table": table, "who": reader})
-        return [FeedRow(*row) for row in found]
+    return db.rows_as(FeedRow, _ROWS.where(column.in_(list(numbers))), {"table": table, "who": reader})
 
 
 def public_before(db: Database, table: int, seat: int, public: int, own_count: int) -> Sequence[int]:
@@ -178,14 +178,12 @@ def public_before(db: Database, table: int, seat: int, public: int, own_count: i
     earlier = select(feed.c.seq).correlate(None).where(_OF_READER, count < public).order_by(feed.c.seq.desc()).limit(1)
     later = feed.c.seq > func.coalesce(earlier.scalar_subquery(), 0)
     query = select(count).where(_OF_READER, later, feed.c.number <= own_count)
-    with db.reading() as connection:
-        return connection.scalars(query.order_by(feed.c.seq), {"table": table, "who": seat}).all()
+    return db.rows_as(int, query.order_by(feed.c.seq), {"table": table, "who": seat})
 
 
 def copies(db: Database, row: FeedRow) -> list[FeedRow]:
     query = EVERY_ROW.filter_by(table_id=row.table_id, origin=row.origin, part=row.part)
-    with db.reading() as connection:
-        return [FeedRow(*each) for each in connection.execute(query)]
+    return db.rows_as(FeedRow, query)
 
 
 def newest(
@@ -199,6 +197,4 @@ def newest(
         query = query.where(feed.c.author == by, feed.c.byline != "")
     query = query.order_by(feed.c.seq.desc()).limit(most)
     of_each = (query.where(feed.c.reader == reader).subquery().select() for reader in {PUBLIC, seat})
-    with db.reading() as connection:
-        rows = [FeedRow(*row) for row in connection.execute(union_all(*of_each))]
-    return sorted(rows, key=lambda row: (row.origin, row.part), reverse=True)[:most]
+    return in_order(db.rows_as(FeedRow, union_all(*of_each)))[::-1][:most]

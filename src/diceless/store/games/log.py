@@ -124,11 +124,9 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
 
 def since(db: Database, table: int, first: int) -> Sequence[tuple[int, str]]:
     """Give a table's records from `first` on, with their sequence numbers."""
-    with db.reading() as connection:
-        return [(seq, record) for seq, record in connection.execute(SINCE, {"table": table, "first": first})]
+    return db.rows(SINCE, {"table": table, "first": first})
 
 
 def heads(db: Database, ids: Iterable[int]) -> dict[int, int]:
     """Give the newest sequence number of each of these tables that still exists."""
-    with db.reading() as connection:
-        return dict(connection.execute(_HEADS, {"ids": list(ids)}).all())
+    return dict(db.rows(_HEADS, {"ids": list(ids)}))

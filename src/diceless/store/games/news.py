@@ -55,12 +55,11 @@ _NEWS = union_all(*_PARTS)
 def since(db: Database, table: int, first: int, most_rows: int) -> News:
     given = {"table": table, "first": first, "first_words": (first + 1) * PER_RECORD, "most": most_rows}
     found: dict[int, list[FeedRow]] = {kind: [] for kind in range(len(_PARTS))}
-    with db.reading() as connection:
-        for kind, *columns in connection.execute(_NEWS, given):
-            found[kind].append(FeedRow(*columns))
+    for kind, *columns in db.rows(_NEWS, given):
+        found[kind].append(FeedRow(*columns))
     return News(
         sorted((each.seq, each.body) for each in found[_RECORD]),
-        sorted(found[_ROW], key=lambda row: (row.origin, row.part)),
+        feeds.in_order(found[_ROW]),
         {each.seq: WordsRow(each.seq, each.author, each.body, each.quote) for each in found[_WORDS]},
         found[_MARK][0].body if found[_MARK] else "",
     )

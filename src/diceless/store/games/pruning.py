@@ -21,9 +21,7 @@ _MOST_SCATTERED = 100  # rows, each of which may be on a page of its own
 def purge(db: Database) -> Iterator[None]:
     """Remove the rows of every table that has been deleted, or whose import has died."""
     writes, due = ShortWrites(db), tables.c.purge_at <= time.time()
-    with db.reading() as connection:
-        found = connection.scalars(select(tables.c.id).where(due)).all()
-    for table in found:
+    for table in db.rows_as(int, select(tables.c.id).where(due)):
         with writes.next() as connection:  # From here on, an import that was only slow cannot go on.
             claimed = connection.execute(tables.update().where(tables.c.id == table, due).values(purge_at=DELETED))
             if not claimed.rowcount:

@@ -56,5 +56,4 @@ def to_posts(
     query = select(feed.c.reader, feed.c.number, reactions.c.seat, reactions.c.name).select_from(_TO_POSTS)
     query = query.where(feed.c.table_id == table, feed.c.body != "")
     parts = (query.where(feed.c.reader == who, feed.c.seq.in_(seqs)) for who, seqs in ((PUBLIC, public), (seat, own)))
-    with db.reading() as connection:
-        return connection.execute(union_all(*parts)).all()
+    return db.rows(union_all(*parts))

@@ -1,13 +1,13 @@
 """A seat's feed by scene: the rows of one thread, where each scene starts, and the summaries."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, func, select
 
 from diceless.kit.people import PUBLIC
 from diceless.store.database import Database
-from diceless.store.games.feeds import EVERY_ROW, FeedRow
+from diceless.store.games.feeds import EVERY_ROW, FeedRow, in_order
 from diceless.store.schema.games import IN_PRIVATE_SCENE, MARKS_SCENE, feed
 
 _PLACES = select(feed.c.seq).correlate(None)
@@ -31,13 +31,9 @@ class SceneQueries:
         self._public = _Whose(its & (feed.c.reader == PUBLIC), public)
         self._own = _Whose(its & (feed.c.reader == seat), public + own if own else 0)
 
-    def _all(self, query: Select[Any]) -> Sequence[Any]:
-        with self._db.reading() as connection:
-            return connection.execute(query).all()
-
     def _rows(self, whose: _Whose, places: Select[Any], *more: ColumnElement[bool]) -> list[FeedRow]:
         query = EVERY_ROW.where(whose.rows, feed.c.seq.in_(places.where(whose.rows)), *more).order_by(feed.c.seq)
-        return [FeedRow(*row) for row in self._all(query) if row.seq <= whose.last]
+        return [FeedRow(*row) for row in self._db.rows(query) if row.seq <= whose.last]
 
     def outside(self, scenes: Collection[int], seq: int, most: int) -> list[FeedRow]:
         """Give `most` rows after `seq` that are in none of these scenes; or if `most` is negative, up to `seq`."""
@@ -56,23 +52,19 @@ class SceneQueries:
 
     def places_in(self, scene: int, after: int) -> list[int]:
         """Give the `seq` of each later row of a private scene."""
-        return sorted(
-            seq
-            for (seq,) in self._all(
-                _of_scene(scene).where(self._own.rows, feed.c.seq.between(after + 1, self._own.last))
-            )
-        )
+        query = _of_scene(scene).where(self._own.rows, feed.c.seq.between(after + 1, self._own.last))
+        return sorted(self._db.rows_as(int, query))
 
     def places_of_whispers(self, after: int, most: int) -> list[int]:
         """Give the `seq` of each later private row of no scene, among the seat's `most` newest own rows."""
         query = select(feed.c.seq, feed.c.scene).where(self._own.rows, feed.c.seq.between(after + 1, self._own.last))
-        return sorted(seq for seq, scene in self._all(query.order_by(feed.c.seq.desc()).limit(most)) if not scene)
+        return sorted(seq for seq, scene in self._db.rows(query.order_by(feed.c.seq.desc()).limit(most)) if not scene)
 
     def starts(self) -> list[FeedRow]:
         """Give the heading of each public scene, and the seat's first row in each private one, oldest first."""
         firsts = select(func.min(feed.c.seq)).correlate(None).where(IN_PRIVATE_SCENE).group_by(feed.c.scene)
         headings = _PLACES.where(MARKS_SCENE, feed.c.kind == "scene")
-        return _in_order(self._rows(self._public, headings) + self._rows(self._own, firsts))
+        return in_order(self._rows(self._public, headings) + self._rows(self._own, firsts))
 
     def summaries_of(self, headings: Collection[int], scenes: Collection[int]) -> list[FeedRow]:
         """Give the summaries of the public scenes with these headings and of these private ones, oldest first."""
@@ -82,9 +74,8 @@ class SceneQueries:
     def newest_summaries(self, most: int) -> list[FeedRow]:
         """Erased ones count towards `most`, and are left out."""
         newest = _OF_SUMMARIES.order_by(feed.c.seq.desc()).limit(most)
-        return [
-            row for row in _nearest(self._rows(self._public, newest) + self._rows(self._own, newest), -most) if row.body
-        ]
+        found = self._rows(self._public, newest) + self._rows(self._own, newest)
+        return [row for row in _nearest(found, -most) if row.body]
 
 
 def _of_scene(scene: int) -> Select[Any]:
@@ -97,9 +88,5 @@ def _page(places: Select[Any], seq: int, most: int) -> Select[Any]:
     return places.where(feed.c.seq <= seq).order_by(feed.c.seq.desc()).limit(-most)
 
 
-def _in_order(rows: list[FeedRow]) -> list[FeedRow]:
-    return sorted(rows, key=lambda row: (row.origin, row.part))
-
-
 def _nearest(rows: list[FeedRow], most: int) -> list[FeedRow]:
-    return _in_order(rows)[:most] if most > 0 else _in_order(rows)[most:]
+    return in_order(rows)[:most] if most > 0 else in_order(rows)[most:]

@@ -47,6 +47,4 @@ def add(connection: Connection, table: int, seq: int, state: str) -> None:
 
 def newest(db: Database, table: int, last: int) -> Stored | None:
     """Give the newest snapshot that this release made at or before `last`."""
-    with db.reading() as connection:
-        row = connection.execute(_NEWEST, {"table": table, "last": last}).first()
-    return Stored(*row) if row else None
+    return db.row_as(Stored, _NEWEST, {"table": table, "last": last})

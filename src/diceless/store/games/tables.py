@@ -52,20 +52,16 @@ def add(connection: Connection, name: str, game: str) -> TableInfo:
 
 
 def named(db: Database, name: str) -> TableInfo | None:
-    with db.reading() as connection:
-        row = connection.execute(_NAMED, {"folded": fold(name)}).first()
-    return TableInfo(*row) if row else None
+    return db.row_as(TableInfo, _NAMED, {"folded": fold(name)})
 
 
 def every(db: Database) -> list[TableInfo]:
-    with db.reading() as connection:
-        return [TableInfo(*row) for row in connection.execute(_ALL.order_by(tables.c.folded))]
+    return db.rows_as(TableInfo, _ALL.order_by(tables.c.folded))
 
 
 def due(db: Database, now: float) -> list[str]:
     """Give the names of the tables at which an automatic move or a deadline is due."""
-    with db.reading() as connection:
-        return list(connection.scalars(select(tables.c.name).where(tables.c.due <= now)))
+    return db.rows_as(str, select(tables.c.name).where(tables.c.due <= now))
 
 
 def delete(db: Database, table: int) -> None:
@@ -107,6 +103,4 @@ def _change_hidden(connection: Connection, table: int, **values: Any) -> None:
 
 def abandon(db: Database, table: int) -> None:
     """Delete a table if it is still hidden."""
-    with db.writing() as connection:
-        its = tables.update().where(tables.c.id == table, tables.c.purge_at.is_not(None))
-        connection.execute(its.values(purge_at=DELETED))
+    db.write(tables.update().where(tables.c.id == table, tables.c.purge_at.is_not(None)).values(purge_at=DELETED))

@@ -1,7 +1,6 @@
 """People's words that the state or the table's own lines hold. The log has only their ids."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -9,12 +8,10 @@ from sqlalchemy import Connection, select
 
 from diceless.kit.people import PUBLIC
 from diceless.kit.words import Words
-from diceless.store.database import Database, insert
+from diceless.store.database import Database, chunks, insert
 from diceless.store.games import answers, feeds
 from diceless.store.games.feeds import FeedRow
 from diceless.store.schema.games import words
-
-_AT_ONCE = 500
 
 
 class WordsRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -34,25 +31,14 @@ def add(connection: Connection, by_table: Iterable[tuple[int, Iterable[WordsRow]
 
 
 def find(db: Database, table: int, ids: Collection[int]) -> dict[int, WordsRow]:
-    found: dict[int, WordsRow] = {}
-    left = iter(ids)
-    while some := list(islice(left, _AT_ONCE)):
-        with db.reading() as connection:
-            rows = connection.execute(ROWS.where(words.c.table_id == table, words.c.id.in_(some)))
-            found |= {row.id: WordsRow(*row) for row in rows}
-    return found
+    queries = (ROWS.where(words.c.table_id == table, words.c.id.in_(some)) for some in chunks(ids))
+    return {row.id: row for query in queries for row in db.rows_as(WordsRow, query)}
 
 
 def copies(db: Database, table: int, row: WordsRow) -> list[int]:
     """Give the ids of all the words that a standing order has posted with this text."""
     same = select(words.c.id).filter_by(table_id=table, copied_from=row.copied_from, text=row.text)
-    with db.reading() as connection:
-        return list(connection.scalars(same))
-
-
-def shown_in(db: Database, table: int, id: int) -> list[FeedRow]:
-    with db.reading() as connection:
-        return feeds.citing(connection, table, id)
+    return db.rows_as(int, same)
 
 
 class Rewordings:
@@ -67,7 +53,7 @@ class Rewordings:
         self._old = find(db, table, [new.id for new in changed])
         self._answers: set[str] = set()
         for new in (each for each in changed if each.id in self._old):  # Any other's table has been deleted.
-            shown, old = shown_in(db, table, new.id), self._old[new.id]
+            shown, old = feeds.citing(db, table, new.id), self._old[new.id]
             for row in shown:
                 self._rows[row.reader, row.seq] = feeds.reworded(self._rows.get((row.reader, row.seq), row), new)
             readers = {old.author, *(row.reader for row in shown)}

@@ -41,10 +41,8 @@ def erase_if_unused(connection: Connection, table: int, name: str) -> None:
 
 def drop_unused(db: Database, before: float) -> Iterator[None]:
     """Erase the uploads from before this time that nothing has shown. It yields after each."""
-    with db.reading() as connection:
-        found = connection.execute(select(images.c.table_id, images.c.name).where(images.c.unused_since < before)).all()
     writes = ShortWrites(db)
-    for table, name in found:
+    for table, name in db.rows(select(images.c.table_id, images.c.name).where(images.c.unused_since < before)):
         with suppress(Collision), writes.next() as connection:
             erase_if_unused(connection, table, name)
         yield
@@ -53,27 +51,21 @@ def drop_unused(db: Database, before: float) -> Iterator[None]:
 def sizes(db: Database, table: int) -> dict[int, int]:
     """Give how many bytes each seat's pictures take."""
     query = select(images.c.uploader, func.sum(images.c.size)).filter_by(table_id=table).group_by(images.c.uploader)
-    with db.reading() as connection:
-        return dict(connection.execute(query).all())
+    return dict(db.rows(query))
 
 
 def uploader(db: Database, table: int, name: str) -> int | None:
-    with db.reading() as connection:
-        seat: int | None = connection.scalar(select(images.c.uploader).filter_by(table_id=table, name=name))
-    return seat
+    return db.row_as(int, select(images.c.uploader).filter_by(table_id=table, name=name))
 
 
 def tables_with(db: Database, name: str) -> list[str]:
     """Give the names of the tables that have this picture, the oldest first."""
     query = select(tables.c.name).join(images).where(images.c.name == name, tables.c.purge_at.is_(None))
-    with db.reading() as connection:
-        return list(connection.scalars(query.order_by(tables.c.id)))
+    return db.rows_as(str, query.order_by(tables.c.id))
 
 
 def content(db: Database, table: int, name: str, width: int) -> bytes | None:
     """Give a picture's narrowest file that is at least this wide."""
     its = image_files.c.table_id == table, image_files.c.name == name, image_files.c.width >= width
     query = select(image_files.c.content).where(*its).order_by(image_files.c.width).limit(1)
-    with db.reading() as connection:
-        found: bytes | None = connection.scalar(query)
-    return found
+    return db.row_as(bytes, query)

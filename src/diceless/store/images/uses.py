@@ -31,8 +31,7 @@ class Use(NamedTuple):
 
 
 def names(db: Database, table: int, holder: Holder) -> set[str]:
-    with db.reading() as connection:
-        return set(connection.scalars(select(_uses.name).filter_by(table_id=table, **holder._asdict())))
+    return set(db.rows_as(str, select(_uses.name).filter_by(table_id=table, **holder._asdict())))
 
 
 def in_feed(db: Database, table: int, name: str, seat: int) -> bool:
@@ -41,30 +40,25 @@ def in_feed(db: Database, table: int, name: str, seat: int) -> bool:
     posted = _uses.kind == "post", feed.c.origin == _uses.holder, feed.c.part == _uses.part
     cited = _uses.kind == "words", feed.c.origin == _uses.cited_in, feed.c.body.contains(name)
     cites_them = feed.c.citations.contains("," + cast(_uses.holder, Text) + ',"')
-    with db.reading() as connection:
-        return bool(connection.scalar(select(exists().where(*its, *posted) | exists().where(*its, *cited, cites_them))))
+    return bool(db.row_as(bool, select(exists().where(*its, *posted) | exists().where(*its, *cited, cites_them))))
 
 
 def in_words(db: Database, table: int, name: str, ids: Collection[int]) -> bool:
     """Do any of these `Words` show a picture?"""
     query = exists().where(_uses.table_id == table, _uses.name == name, _uses.kind == "words", _uses.holder.in_(ids))
-    with db.reading() as connection:
-        return bool(connection.scalar(select(query)))
+    return bool(db.row_as(bool, select(query)))
 
 
 def of_page(db: Database, table: int, page: int) -> list[Use]:
     query = select(_uses.kind, _uses.part, _uses.name).where(_uses.kind.in_(_PARTS))
-    with db.reading() as connection:
-        rows = connection.execute(query.filter_by(table_id=table, holder=page))
-        return [Use(Holder(kind, page, version), name) for kind, version, name in rows]
+    rows = db.rows(query.filter_by(table_id=table, holder=page))
+    return [Use(Holder(kind, page, version), name) for kind, version, name in rows]
 
 
 def newest_versions(db: Database, table: int, name: str) -> list[Holder]:
     """Give the newest version that shows a picture, of each part of each page that ever has."""
     query = select(_uses.kind, _uses.holder, func.max(_uses.part)).where(_uses.kind.in_(_PARTS))
-    with db.reading() as connection:
-        rows = connection.execute(query.filter_by(table_id=table, name=name).group_by(_uses.kind, _uses.holder))
-        return [Holder(*row) for row in rows]
+    return db.rows_as(Holder, query.filter_by(table_id=table, name=name).group_by(_uses.kind, _uses.holder))
 
 
 def named_in_vain(db: Database, table: int, version: Holder, name: str) -> bool:
@@ -75,5 +69,4 @@ def named_in_vain(db: Database, table: int, version: Holder, name: str) -> bool:
         _uses.part == other.number, _uses.name == name,
     )  # fmt: skip
     query = select(other.number).filter_by(table_id=table, page=version.holder, part=version.kind)
-    with db.reading() as connection:
-        return bool(connection.scalar(query.where(other.text.contains(f"]({PREFIX}{name})"), ~shows).limit(1)))
+    return bool(db.rows(query.where(other.text.contains(f"]({PREFIX}{name})"), ~shows).limit(1)))

@@ -1,7 +1,7 @@
 """Finding pages and their versions. Who may see them is for the caller to decide."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from msgspec import json
@@ -9,13 +9,12 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func,
 
 from diceless.kit.pages import Part, StoredPage, Version
 from diceless.store import bulk
-from diceless.store.database import Database
+from diceless.store.database import Database, chunks
 from diceless.store.schema.notebook import page_keys, page_versions, page_words, pages
 
 Key = Literal["title", "former title", "writer", "pinned by", "card", "changed", "text", "secret"]
 """What a page can be looked up by. The last two are the folded titles that each part links to."""
 
-_AT_ONCE = 500
 decode = json.Decoder(StoredPage).decode
 
 _PAGES = select(pages.c.page).where(pages.c.table_id == bindparam("table"))
@@ -44,11 +43,8 @@ class Reach(NamedTuple):
 
 
 def _found(db: Database, query: Select[Any], given: dict[str, Any], values: Iterable[Any]) -> Iterator[StoredPage]:
-    left = iter(values)
-    while some := list(islice(left, _AT_ONCE)):
-        with db.reading() as connection:
-            rows = connection.scalars(query, given | {"some": some}).all()
-        yield from map(decode, rows)
+    for some in chunks(values):
+        yield from db.rows_as(decode, query, given | {"some": some})
 
 
 def by_id(db: Database, table: int, ids: Iterable[int]) -> Iterator[StoredPage]:
@@ -60,8 +56,7 @@ def by_key(db: Database, table: int, kind: Key, values: Iterable[str | int]) -> 
 
 
 def count(db: Database, table: int, kind: Key, value: str | int) -> int:
-    with db.reading() as connection:
-        return connection.scalar(_COUNT, {"table": table, "kind": kind, "value": str(value)}) or 0
+    return db.row_as(int, _COUNT, {"table": table, "kind": kind, "value": str(value)}) or 0
 
 
 def time_key(time: float) -> str:
@@ -73,13 +68,11 @@ def changed_since(db: Database, table: int, time: float, seat: int) -> list[Stor
     """Give the pages that have been written or shared since then, but none that is this seat's alone."""
     later = select(page_keys.c.page).where(_OF_KIND, page_keys.c.value > time_key(time))
     query = _PAGES.where(pages.c.id.in_(later), pages.c.readers != f",{seat},")
-    with db.reading() as connection:
-        return list(map(decode, connection.scalars(query, {"table": table, "kind": "changed"})))
+    return db.rows_as(decode, query, {"table": table, "kind": "changed"})
 
 
 def within(db: Database, table: int, reach: Reach) -> list[StoredPage]:
-    with db.reading() as connection:
-        return list(map(decode, connection.scalars(_PAGES.where(reach.clause), {"table": table})))
+    return db.rows_as(decode, _PAGES.where(reach.clause), {"table": table})
 
 
 def titled(db: Database, table: int, reach: Reach, words: Sequence[str], most: int) -> list[StoredPage]:
@@ -87,16 +80,14 @@ def titled(db: Database, table: int, reach: Reach, words: Sequence[str], most: i
     titles = (page_keys.c.table_id == table) & (page_keys.c.kind == "title") & _holds(page_keys.c.value, words)
     order = ~page_keys.c.value.startswith(words[0], autoescape=True), page_keys.c.value, pages.c.id
     query = _PAGES.where(titles, page_keys.c.page == pages.c.id, reach.clause).order_by(*order)
-    with db.reading() as connection:
-        return list(map(decode, connection.scalars(query.limit(most), {"table": table})))
+    return db.rows_as(decode, query.limit(most), {"table": table})
 
 
 def holding(db: Database, table: int, reach: Reach, part: Part, words: Sequence[str], most: int) -> list[StoredPage]:
     """Give the newest pages in which this part holds every one of these folded words."""
     parts = (page_words.c.table_id == table) & (page_words.c.part == part) & _holds(page_words.c.words, words)
     query = _PAGES.where(parts, page_words.c.page == pages.c.id, reach.clause).order_by(page_words.c.page.desc())
-    with db.reading() as connection:
-        return list(map(decode, connection.scalars(query.limit(most), {"table": table})))
+    return db.rows_as(decode, query.limit(most), {"table": table})
 
 
 def _holds(text: ColumnElement[str], words: Sequence[str]) -> ColumnElement[bool]:
@@ -104,18 +95,14 @@ def _holds(text: ColumnElement[str], words: Sequence[str]) -> ColumnElement[bool
 
 
 def version(db: Database, table: int, page: int, part: Part, number: int) -> Version | None:
-    with db.reading() as connection:
-        row = connection.execute(_VERSIONS.filter_by(table_id=table, page=page, part=part, number=number)).first()
-    return Version(*row) if row else None
+    return db.row_as(Version, _VERSIONS.filter_by(table_id=table, page=page, part=part, number=number))
 
 
 def history(db: Database, table: int, page: int, part: Part, first: int, most: int) -> list[tuple[int, int, float]]:
     """Give the number, author and time of the newest versions from `first` on, newest first."""
     each = page_versions.c
     query = select(each.number, each.author, each.at).filter_by(table_id=table, page=page, part=part)
-    with db.reading() as connection:
-        rows = connection.execute(query.where(each.number >= first).order_by(each.number.desc()).limit(most))
-        return [(number, author, at) for number, author, at in rows]
+    return list(map(tuple, db.rows(query.where(each.number >= first).order_by(each.number.desc()).limit(most))))
 
 
 def everything(connection: Connection, table: int) -> Iterator[StoredPage | Version]:

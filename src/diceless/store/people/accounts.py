@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import ColumnElement, Table, and_, bindparam, func, select
+from sqlalchemy import ColumnElement, Table, and_, bindparam, select, union_all
 
 from diceless.store.database import Database, execute_with_values
 from diceless.store.installation import note_sign_out
@@ -72,21 +72,17 @@ def add_key(db: Database, digest: str, key: Key, table: int | None, now: float) 
 
 
 def find_key(db: Database, digest: str) -> Key | None:
-    with db.reading() as connection:
-        row = connection.execute(_KEY, {"digest": digest}).first()
-    return Key(*row[1:]) if row else None
+    return db.row_as(lambda _, *rest: Key(*rest), _KEY, {"digest": digest})
 
 
 def find_keys(db: Database, **columns: Any) -> dict[str, Key]:
     """Give keys by their digests, the oldest first."""
     query = _KEYS.where(_where(keys, columns)).order_by(keys.c.made.nulls_first())
-    with db.reading() as connection:
-        return {digest: Key(*rest) for digest, *rest in connection.execute(query)}
+    return {digest: Key(*rest) for digest, *rest in db.rows(query)}
 
 
 def change_keys(db: Database, values: dict[str, Any], **columns: Any) -> int:
-    with db.writing() as connection:
-        return connection.execute(keys.update().where(_where(keys, columns)).values(values)).rowcount
+    return db.write(keys.update().where(_where(keys, columns)).values(values))
 
 
 def drop_keys(db: Database, **columns: Any) -> int:
@@ -112,29 +108,21 @@ def add_member(db: Database, account: str, table: int, seat: int, seen: int, dis
 
 def parting(db: Database, account: str, table: int, seat: int) -> Parting | None:
     its = select(former_members.c.parting).filter_by(account=account, table_id=table, seat=seat)
-    with db.reading() as connection:
-        found: Parting | None = connection.scalar(its)
-    return found
+    return next((found for (found,) in db.rows(its)), None)
 
 
 def furthest_read(db: Database, table: int, seat: int, prefix: str) -> int:
     """Give the seat's furthest read mark among accounts with this prefix, including former members."""
-    with db.reading() as connection:
-        return max(
-            connection.scalar(
-                select(func.max(each.c.seen))
-                .filter_by(table_id=table, seat=seat)
-                .where(each.c.account.startswith(prefix))
-            )
-            or 0
-            for each in (members, former_members)
-        )
+    marks = (
+        select(each.c.seen).filter_by(table_id=table, seat=seat).where(each.c.account.startswith(prefix))
+        for each in (members, former_members)
+    )
+    return max(db.rows_as(int, union_all(*marks)), default=0)
 
 
 def find_members(db: Database, **columns: Any) -> list[Member]:
     query = _MEMBERS.where(_where(members, columns)).order_by(tables.c.folded, members.c.seat)
-    with db.reading() as connection:
-        return [Member(*row) for row in connection.execute(query)]
+    return db.rows_as(Member, query)
 
 
 def drop_members(db: Database, parting: Parting, remembered: str, **columns: Any) -> None:

@@ -27,7 +27,8 @@ class Channel(Struct, frozen=True):
     """The keys of the prompts that have been announced in the channel, with spaces between."""
 
 
-_CHANNELS = select(*(tables.c.name if name == "table" else channels.c[name] for name in Channel.__struct_fields__))
+_COLUMNS = [tables.c.name if name == "table" else channels.c[name] for name in Channel.__struct_fields__]
+_CHANNELS = select(*_COLUMNS).join_from(channels, tables)
 _MOVE_CURSORS = (
     "UPDATE channels SET seen = moved.column3, heard = moved.column4, called = moved.column5 FROM ({values}) AS moved "
     "WHERE (place, table_id) = (moved.column1, moved.column2) AND seen <= moved.column3"
@@ -36,26 +37,19 @@ _MOVE_CURSORS = (
 
 def add(db: Database, place: str, table: int, is_open: bool, seen: int) -> None:
     row = {"place": place, "table_id": table, "open": is_open, "talk": "", "seen": seen, "heard": "", "called": ""}
-    with db.writing() as connection:
-        connection.execute(channels.insert(), row)
-
-
-def _find(db: Database, where: ColumnElement[bool]) -> list[Channel]:
-    with db.reading() as connection:
-        return [Channel(*row) for row in connection.execute(_CHANNELS.join_from(channels, tables).where(where))]
+    db.write(channels.insert(), row)
 
 
 def at(db: Database, place: str) -> Channel | None:
-    return next(iter(_find(db, channels.c.place == place)), None)
+    return db.row_as(Channel, _CHANNELS.where(channels.c.place == place))
 
 
 def within(db: Database, network: str) -> list[Channel]:
-    return _find(db, channels.c.place.startswith(network, autoescape=True))
+    return db.rows_as(Channel, _CHANNELS.where(channels.c.place.startswith(network, autoescape=True)))
 
 
 def change(db: Database, place: str, **columns: object) -> None:
-    with db.writing() as connection:
-        connection.execute(channels.update().where(channels.c.place == place).values(columns))
+    db.write(channels.update().where(channels.c.place == place).values(columns))
 
 
 def move_cursors(db: Database, moved: Iterable[Channel]) -> None:
@@ -66,15 +60,12 @@ def move_cursors(db: Database, moved: Iterable[Channel]) -> None:
 
 
 def drop(db: Database, place: str) -> None:
-    with db.writing() as connection:
-        connection.execute(channels.delete().where(channels.c.place == place))
+    db.write(channels.delete().where(channels.c.place == place))
 
 
 def seated(db: Database, network: str) -> list[tuple[str, str, int]]:
     query = select(members.c.account, tables.c.name, members.c.seat).join(tables)
-    with db.reading() as connection:
-        rows = connection.execute(query.where(members.c.account.startswith(network, autoescape=True)))
-        return [(account, table, seat) for account, table, seat in rows]
+    return list(map(tuple, db.rows(query.where(members.c.account.startswith(network, autoescape=True)))))
 
 
 def _seat(table: int, seat: int, network: str) -> ColumnElement[bool]:
@@ -82,9 +73,7 @@ def _seat(table: int, seat: int, network: str) -> ColumnElement[bool]:
 
 
 def memory(db: Database, table: int, seat: int, network: str) -> str | None:
-    with db.reading() as connection:
-        found: str | None = connection.scalar(select(chat_seats.c.memory).where(_seat(table, seat, network)))
-    return found
+    return db.row_as(str, select(chat_seats.c.memory).where(_seat(table, seat, network)))
 
 
 def remember(db: Database, table: int, seat: int, network: str, memory: str | None) -> None:

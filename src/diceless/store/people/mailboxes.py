@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import func, select
+from sqlalchemy import and_, func, select
 
 from diceless.store.database import Database
 from diceless.store.schema.games import log, tables
@@ -37,20 +37,17 @@ _HEAD = select(func.max(log.c.seq)).where(log.c.table_id == members.c.table_id).
 _SAME_SEAT = [members.c[name] == mailed.c[name] for name in ("table_id", "seat", "account")]
 _CHANGED = (
     select(tables.c.name, members.c.seen, members.c.table_id, members.c.seat, _HEAD, mailed.c.seq, mailed.c.awaited)
-    .select_from(members.join(tables).outerjoin(mailed, _SAME_SEAT[0] & _SAME_SEAT[1] & _SAME_SEAT[2]))
+    .select_from(members.join(tables).outerjoin(mailed, and_(*_SAME_SEAT)))
     .where(func.coalesce(mailed.c.head, 0) < _HEAD)
 )
 
 
 def find(db: Database, **columns: str) -> Mailbox | None:
-    with db.reading() as connection:
-        row = connection.execute(select(mailboxes).filter_by(**columns)).first()
-    return Mailbox(*row) if row else None
+    return db.row_as(Mailbox, select(mailboxes).filter_by(**columns))
 
 
 def drop(db: Database, **columns: str) -> None:
-    with db.writing() as connection:
-        connection.execute(mailboxes.delete().filter_by(**columns))
+    db.write(mailboxes.delete().filter_by(**columns))
 
 
 class Allowance(NamedTuple):
@@ -88,18 +85,16 @@ def due(db: Database, now: float) -> list[Mailbox]:
     """Give the mailboxes that may be written to: those not yet asked to confirm, and those whose tables changed."""
     changed = _CHANGED.where(members.c.account == mailboxes.c.account).exists()
     query = select(mailboxes).where(mailboxes.c.due <= now, ~mailboxes.c.confirmed | changed)
-    with db.reading() as connection:
-        return [Mailbox(*row) for row in connection.execute(query.order_by(mailboxes.c.due))]
+    return db.rows_as(Mailbox, query.order_by(mailboxes.c.due))
 
 
 def changed(db: Database, account: str) -> list[tuple[str, int, MailCursor]]:
     """Give an account's tables that have changed since its last mail: each name, read mark and new cursor."""
-    with db.reading() as connection:
-        rows = connection.execute(_CHANGED.where(members.c.account == account).order_by(tables.c.folded))
-        return [
-            (name, seen, MailCursor(table, seat, head, seq or 0, awaited or ""))
-            for name, seen, table, seat, head, seq, awaited in rows
-        ]
+    rows = db.rows(_CHANGED.where(members.c.account == account).order_by(tables.c.folded))
+    return [
+        (name, seen, MailCursor(table, seat, head, seq or 0, awaited or ""))
+        for name, seen, table, seat, head, seq, awaited in rows
+    ]
 
 
 def change(db: Database, box: Mailbox, marks: Iterable[MailCursor] = (), **values: Any) -> bool:
@@ -137,5 +132,4 @@ def hand_on(db: Database, old: str, new: str, table: int, seat: int, stop: str |
 
 def confirm(db: Database, account: str, address: str, now: float) -> bool:
     its = mailboxes.update().filter_by(account=account, address=address, confirmed=False)
-    with db.writing() as connection:
-        return bool(connection.execute(its.values(confirmed=True, due=now, failures=0)).rowcount)
+    return bool(db.write(its.values(confirmed=True, due=now, failures=0)))

@@ -45,19 +45,16 @@ def of_other_servers(db: Database, now: float, table: int | None = None) -> Sequ
     """Give the table, server and text of each report that has not expired."""
     query = select(presence.c.table_id, presence.c.server, presence.c.report)
     query = query.where(presence.c.server != db.id, presence.c.expires > now)
-    with db.reading() as connection:
-        return connection.execute(query if table is None else query.filter_by(table_id=table)).all()
+    return db.rows(query if table is None else query.filter_by(table_id=table))
 
 
 def seen_at(db: Database, table: int, pauses: int) -> dict[int, float]:
     """Give when each seat was last seen, if the pause card had been raised just this often by then."""
     query = select(last_seen.c.seat, last_seen.c.at).filter_by(table_id=table, pauses=pauses)
-    with db.reading() as connection:
-        return dict(connection.execute(query).all())
+    return dict(db.rows(query))
 
 
 def posted_at(db: Database, table: int, after: int) -> dict[int, float]:
     """Give when each seat last posted for everyone, among the public entries after this one."""
     query = select(feed.c.author, func.max(feed.c.at)).filter_by(table_id=table, reader=PUBLIC)
-    with db.reading() as connection:
-        return dict(connection.execute(query.where(feed.c.seq > after).group_by(feed.c.author)).all())
+    return dict(db.rows(query.where(feed.c.seq > after).group_by(feed.c.author)))

@@ -68,9 +68,7 @@ _MOVE_ON = (
 
 
 def find(db: Database, session: str) -> Subscription | None:
-    with db.reading() as connection:
-        row = connection.execute(select(subscriptions).filter_by(session=session)).first()
-    return Subscription(*row) if row else None
+    return db.row_as(Subscription, select(subscriptions).filter_by(session=session))
 
 
 def put(db: Database, subscription: Subscription, cursors: Iterable[PushCursor]) -> None:
@@ -83,13 +81,11 @@ def put(db: Database, subscription: Subscription, cursors: Iterable[PushCursor])
 
 
 def drop(db: Database, **columns: str) -> None:
-    with db.writing() as connection:
-        connection.execute(subscriptions.delete().filter_by(**columns))
+    db.write(subscriptions.delete().filter_by(**columns))
 
 
 def change(db: Database, values: dict[str, Any], **columns: Any) -> None:
-    with db.writing() as connection:
-        connection.execute(subscriptions.update().filter_by(**columns).values(values))
+    db.write(subscriptions.update().filter_by(**columns).values(values))
 
 
 def due(db: Database, now: float) -> list[Behind]:
@@ -102,9 +98,9 @@ def behind(db: Database, session: str) -> list[Behind]:
 
 
 def _behind(db: Database, condition: ColumnElement[bool]) -> list[Behind]:
-    with db.reading() as connection:
-        rows = connection.execute(_BEHIND.where(condition)).all()
-    return [Behind(table, account, PushCursor(*cursor)) for table, account, *cursor in rows]
+    return [
+        Behind(table, account, PushCursor(*cursor)) for table, account, *cursor in db.rows(_BEHIND.where(condition))
+    ]
 
 
 def claim(db: Database, session: str, now: float, until: float) -> Subscription | None:

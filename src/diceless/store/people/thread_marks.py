@@ -22,5 +22,4 @@ def move_on(db: Database, marks: Mapping[tuple[int, int, int], int]) -> None:
 def since(db: Database, table: int, seat: int, seen: int) -> dict[int, int]:
     """Give the marks that are at least this far, by thread."""
     its = select(thread_marks.c.thread, thread_marks.c.seen).filter_by(table_id=table, seat=seat)
-    with db.reading() as connection:
-        return dict(connection.execute(its.where(thread_marks.c.seen >= seen)).all())
+    return dict(db.rows(its.where(thread_marks.c.seen >= seen)))

@@ -8,19 +8,16 @@ from diceless.store.schema.people import members, trials
 
 
 def add(db: Database, table: int, account: str, visitor: str) -> None:
-    with db.writing() as connection:
-        connection.execute(trials.insert(), {"table_id": table, "account": account, "visitor": visitor})
+    db.write(trials.insert(), {"table_id": table, "account": account, "visitor": visitor})
 
 
 def every(db: Database) -> dict[str, str]:
     """Give the account that started each, by the table's name."""
-    with db.reading() as connection:
-        return dict(connection.execute(select(tables.c.name, trials.c.account).join_from(trials, tables)).all())
+    return dict(db.rows(select(tables.c.name, trials.c.account).join_from(trials, tables)))
 
 
 def count_of(db: Database, visitor: str) -> int:
-    with db.reading() as connection:
-        return connection.scalar(select(func.count()).select_from(trials).filter_by(visitor=visitor)) or 0
+    return db.row_as(int, select(func.count()).select_from(trials).filter_by(visitor=visitor)) or 0
 
 
 def unused_since(db: Database, time: float) -> list[int]:
@@ -28,10 +25,8 @@ def unused_since(db: Database, time: float) -> list[int]:
     joined = exists().where(members.c.table_id == trials.c.table_id, members.c.account != trials.c.account)
     newest = select(log.c.at).where(log.c.table_id == trials.c.table_id).order_by(log.c.seq.desc()).limit(1)
     query = select(trials.c.table_id).where(func.coalesce(newest.scalar_subquery(), 0) < time, ~joined)
-    with db.reading() as connection:
-        return list(connection.scalars(query))
+    return db.rows_as(int, query)
 
 
 def is_trial(db: Database, table: int) -> bool:
-    with db.reading() as connection:
-        return connection.scalar(select(trials.c.account).filter_by(table_id=table)) is not None
+    return bool(db.rows(select(trials.c.account).filter_by(table_id=table)))
