@@ -1,6 +1,7 @@
 """A table in the real service, played in the script's notation."""
 
 from diceless import games
+from diceless.export import prose
 from diceless.kit.people import PUBLIC
 from diceless.language.script import read_line
 from diceless.service.results import Request
@@ -70,3 +71,7 @@ class Sitting:
     @property
     def state(self):
         return self.table.undoable.state
+
+
+def to_html(post):
+    return prose.rendered(post).html

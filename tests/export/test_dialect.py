@@ -18,7 +18,7 @@ from diceless.fronts.terminal import rendering as terminal
 from diceless.kit.text.direction import isolated
 from diceless.kit.text.links import as_plain_text
 from tests.by_post import atom, story_text
-from tests.support import Sitting
+from tests.support import Sitting, to_html
 
 another_reader = MarkdownIt("commonmark").enable(["strikethrough", "table"])
 
@@ -51,7 +51,7 @@ def in_terminal(text):
     ],
 )
 def test_ordinary_writing_is_not_markup(typed):
-    html = prose.to_html(typed)
+    html = to_html(typed)
     assert set(re.findall(r"<(\w+)", html)) <= {"p", "br"}
     assert seen(html) == seen(another_reader.render(MARKDOWN.post(typed))) == typed
     assert BBCODE.post(typed) == typed.replace("[", "［").replace("]", "］")
@@ -75,7 +75,7 @@ def test_ordinary_writing_is_not_markup(typed):
     ],
 )
 def test_marks(typed, html):
-    assert prose.to_html(typed).replace("\n", "") == html
+    assert to_html(typed).replace("\n", "") == html
 
 
 @pytest.mark.parametrize(
@@ -88,9 +88,7 @@ def test_marks(typed, html):
 def test_a_pasted_address_is_a_link_that_ends_where_its_sentence_goes_on(address):
     around = ["{}", "See {}.", "({})", "(at {}), or", "“{}”", "<{}>", "*{}*", "_{}_", "||{}||", "[{}]", "{}…", "{}?!"]
     for shape in [*around, "見て{}。次", "（{}）", "「{}」と", "ראו {}, טוב", "{}، نعم"]:
-        assert [*map(unescape, re.findall("<a .*?>(.*?)</a>", prose.to_html(shape.format(address))))] == [address], (
-            shape
-        )
+        assert [*map(unescape, re.findall("<a .*?>(.*?)</a>", to_html(shape.format(address))))] == [address], shape
 
 
 def test_an_address_ends_before_a_word_that_has_no_space():
@@ -99,7 +97,7 @@ def test_an_address_ends_before_a_word_that_has_no_space():
 
 def test_a_table_keeps_every_cell():
     typed = "Who | Owes\n--- | --:\nOx | 3 | or 4\nEel | ||9||"
-    assert '<td class="right">3 | or 4</td>' in prose.to_html(typed)
+    assert '<td class="right">3 | or 4</td>' in to_html(typed)
     assert BBCODE.post(typed) == "Who | Owes\nOx | 3 | or 4\nEel | [spoiler]9[/spoiler]"
     assert re.findall("<td>(.*)</td>", another_reader.render(MARKDOWN.post(typed))) == [
         "Ox",

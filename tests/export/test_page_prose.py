@@ -17,7 +17,7 @@ from diceless.kit.text.links import labelled
 from diceless.service.accounts.notices import Notices
 from diceless.service.results import CommandFields
 from tests.export.test_prose import SHAPES, calls_made
-from tests.support import Sitting
+from tests.support import Sitting, to_html
 
 
 def html(markdown):
@@ -41,7 +41,7 @@ def test_a_link_reads_as_its_label_until_it_is_resolved(render):
 def test_only_a_real_link_is_marked():
     for typed in ('<page-link to="Inn">a</page-link>', r"\[[Inn]]", "[see [[Inn]]](https://example.org/)", "*a*"):
         assert prose.render(typed).linked == ""
-    assert prose.to_html("[see [[Inn]]](https://example.org/)") == '<p><a href="https://example.org/">see Inn</a></p>\n'
+    assert to_html("[see [[Inn]]](https://example.org/)") == '<p><a href="https://example.org/">see Inn</a></p>\n'
 
 
 def test_books_and_chat_show_a_links_label():

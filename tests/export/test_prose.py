@@ -10,6 +10,7 @@ from diceless.export import prose
 from diceless.export.markup import BBCODE, MARKDOWN
 from diceless.export.text_cache import TextCache
 from diceless.fronts.discord import posts
+from tests.support import to_html
 
 
 def calls_made(work, text):
@@ -52,7 +53,7 @@ def test_the_work_grows_no_faster_than_the_post(work, shape):
 
 
 def test_a_post_that_is_too_involved_is_shown_as_typed():
-    assert prose.to_html("> " * 30 + "*a*\nb") == f"<p>{'&gt; ' * 30}*a*<br />\nb</p>\n"
+    assert to_html("> " * 30 + "*a*\nb") == f"<p>{'&gt; ' * 30}*a*<br />\nb</p>\n"
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,7 @@ def test_a_post_that_is_too_involved_is_shown_as_typed():
 )
 def test_dense_markup_that_people_write_is_read_to_the_end(shape, tag):
     times = 20_000 // len(shape)
-    assert prose.to_html(shape * times).count(tag) == times
+    assert to_html(shape * times).count(tag) == times
 
 
 def test_an_excerpt_is_plain_text_on_one_line():
@@ -106,7 +107,7 @@ def stays_on_the_loop(work, *texts):
 
 def test_a_long_post_leaves_the_event_loop_until_it_has_been_rendered():
     long = "*Once* only. " * 1000
-    assert [stays_on_the_loop(work, long) for work in (prose.to_html, prose.to_html, prose.excerpt)] == [
+    assert [stays_on_the_loop(work, long) for work in (to_html, to_html, prose.excerpt)] == [
         False,
         True,
         True,

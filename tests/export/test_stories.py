@@ -17,7 +17,7 @@ from diceless.export.formats import STORY_FORMATS
 from diceless.export.markup import BBCODE, MARKDOWN
 from tests.by_post import story, story_text
 from tests.pictures import upload
-from tests.support import Sitting
+from tests.support import Sitting, to_html
 
 EPUBCHECK = Path("/usr/share/java/epubcheck.jar")
 HOSTILE = (
@@ -121,7 +121,7 @@ def test_no_jumble_of_marks_gets_html_or_tags_through():
     for _ in range(1500):
         typed = "".join(dice.choices(pieces, k=dice.randint(1, 14)))
         check_harmless(anything_goes.render(MARKDOWN.post(typed)))
-        check_harmless(prose.to_html(typed))
+        check_harmless(to_html(typed))
         assert "[img" not in BBCODE.post(typed)
 
 
@@ -129,20 +129,20 @@ def test_no_jumble_of_marks_gets_html_or_tags_through():
     "typed", ["> " * 50 + "x", "- " * 11 + "x", f"[x]: http://a.example/{'a' * 999}\n\n" + "[x] " * 999]
 )
 def test_odd_markdown_neither_vanishes_nor_multiplies(typed):
-    for written in (prose.to_html(typed), MARKDOWN.post(typed)):
+    for written in (to_html(typed), MARKDOWN.post(typed)):
         assert "x" in written and len(written) < 20 * len(typed)
 
 
 def test_a_posts_own_markdown_is_kept():
     typed = "A *b* **c** ~~d~~ `e` [f](https://example.org/) snake_case, 2 * 3\nnext\n\n> quoted\n\n3. x\n4. y\n\n- z"
-    assert anything_goes.render(MARKDOWN.post(typed)) == prose.to_html(typed)
+    assert anything_goes.render(MARKDOWN.post(typed)) == to_html(typed)
     assert BBCODE.post(typed).startswith("A [i]b[/i] [b]c[/b] [s]d[/s] e [url=https://example.org/]f[/url]")
 
 
 @pytest.mark.parametrize("text", ['He said "no" > yes!', "Über. 1) x - y # z", "a\u00a0b = c"])
 def test_the_short_cut_for_plain_posts_changes_nothing(text):
     assert prose.is_plain(text)
-    assert prose.to_html(text).replace('"', "&quot;") == anything_goes.render(text)
+    assert to_html(text).replace('"', "&quot;") == anything_goes.render(text)
 
 
 def test_bbcode_holds_only_its_own_tags_and_each_is_closed(sitting):

@@ -12,8 +12,7 @@ from diceless.kit.people import PUBLIC
 from diceless.kit.text.plain import plain
 from diceless.kit.words import ERASED
 from diceless.service.cache.serialization import dump
-from diceless.service.read.plain_text import message_text
-from diceless.service.results import CommandFields
+from diceless.service.results import CommandFields, message_text
 from diceless.store.schema.games import snapshots
 from diceless.table.commands.waiting import command_of
 from tests.properties.player import copy_of, dry_run

@@ -30,6 +30,12 @@ def opened(path: str | Path, doing: str) -> Iterator[IO[bytes]]:
         raise Unreadable(f"Cannot {doing}: {error.strerror}.") from None
 
 
+def refuse_terminal(path: Path | None, what: str) -> None:
+    """For output that is no text."""
+    if path is None and sys.stdout.isatty():
+        raise Refused(f"{what} cannot be shown in a terminal. Name a file with -o.")
+
+
 def archive(path: Path) -> AbstractContextManager[Archive]:
     return Archive.at(expanded(path))
 

@@ -174,10 +174,6 @@ def rendered(markdown: str) -> Rendered:
     return render(markdown) if len(markdown) < 500 and is_plain(markdown) else _cached(markdown)
 
 
-def to_html(markdown: str) -> str:
-    return rendered(markdown).html
-
-
 def excerpt(markdown: str, most: int = LONGEST_EXCERPT) -> str:
-    """Give the start of a post as one line of plain text, unescaped. It shares the work of `to_html`."""
+    """Give the start of a post as one line of plain text, unescaped. It shares the work of `rendered`."""
     return clipped(rendered(markdown).excerpt, most)

@@ -22,13 +22,17 @@ def placeholder(field: Field) -> str:
     return f"{shown}{field.place.separator} ..." if field.kind == "list" and "..." not in shown else shown
 
 
+def in_quotes(name: str) -> str:
+    return f'"{name.translate(_NO_QUOTES)}"'
+
+
 def quoted(command: type[Command[Any]], name: str) -> str:
     """Put quotes round a name if it could not be typed back without them."""
     markers = shape_of(command).markers
     risky = any(word in markers for word in re.findall(r"[/#]|[^\s/#]+", fold(name))) or re.search(
         f"[,，:：{QUOTES}]", name
     )
-    return f'"{name.translate(_NO_QUOTES)}"' if risky and not is_quoted(name) else name
+    return in_quotes(name) if risky and not is_quoted(name) else name
 
 
 @cache

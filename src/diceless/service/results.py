@@ -7,13 +7,17 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from diceless.kit.commands import Command
 from diceless.kit.decisions import Reply, SlowReply
 from diceless.kit.display import Offer, Panel
 from diceless.kit.errors import DicelessError
 from diceless.kit.events import OPEN_TABLE, Kind
 from diceless.kit.people import Seat
-from diceless.kit.text.plain import plain
-from diceless.service.read.plain_text import entry_text
+from diceless.kit.text.links import without_hidden_titles
+from diceless.kit.text.names import joined
+from diceless.kit.text.plain import hanging, plain
+from diceless.kit.words import ERASED
+from diceless.language.grammar import Grammar
 
 _GM = re.compile(r"^GM(?=$| \(ooc\)$| whispers to )|(?<=\(by the )GM(?=\)$)", re.IGNORECASE)
 
@@ -23,6 +27,10 @@ class CommandFields(Struct, frozen=True):
 
     verb: str
     values: Mapping[str, Any] = {}
+
+
+def read_command(grammar: Grammar, given: str | CommandFields, partly: bool = False) -> Command[Any]:
+    return grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values, partly)
 
 
 class Readers(Struct, frozen=True):
@@ -91,7 +99,7 @@ class Result(Struct):
             self.reply = "\n".join(filter(None, (self.reply, *heard)))
 
     def add(self, reply: Reply) -> None:
-        self.said = " ".join(filter(None, (reply.text, reply.typed)))
+        self.said = joined(reply.text, reply.typed)
         self.for_buttons = reply.text if reply.typed else None
         self.reply = "\n".join(filter(None, (self.reply, self.said, *map(plain, reply.panels))))
         self.data, self.panels, self.offers = reply.data, reply.panels, reply.offers
@@ -185,4 +193,16 @@ class Entry(Struct, frozen=True):
     @property
     def text(self) -> str:
         """Give the whole entry as plain text."""
-        return entry_text(self)
+        text = message_text(self.kind, self.by, self.body or ERASED, self.scene)
+        if self.quote:
+            text = f"> {message_text('story', self.quote.by, self.quote.start, '')}\n{text}"
+        return text + " [edited]" * self.edited + f" [{self.struck_as}]" * self.struck
+
+
+def message_text(kind: Kind, by: str, body: str, scene: str) -> str:
+    """Give a message as plain text, for scripts, the API and chat. The lines that continue it are indented."""
+    body = without_hidden_titles(body)
+    if kind == "scene":
+        return hanging(f"Private scene: {body}" if scene else f"Scene: {body}")
+    text = f"{by}: {body}" if by else body
+    return hanging(f"[{scene}] {text}" if scene else text)

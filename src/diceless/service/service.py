@@ -23,7 +23,8 @@ from diceless.service.cache.tables import TableCache
 from diceless.service.housekeeping import Housekeeper
 from diceless.service.images.library import Images
 from diceless.service.notebook.files.archive import Archive
-from diceless.service.read.views import View, ViewAs
+from diceless.service.read.view_as import ViewAs
+from diceless.service.read.views import View
 from diceless.service.results import Request, Result
 from diceless.service.slow_replies import finish_slow_reply
 from diceless.service.write import scheduler
@@ -97,6 +98,10 @@ class Service:
 
     def listing(self, table: str) -> TableInfo:
         return self.cached(table).listing
+
+    def table_id(self, table: str) -> int:
+        """Give a table's id, from memory if it is there."""
+        return self.cache.get(table).listing.id
 
     def create(
         self,
@@ -184,11 +189,12 @@ class Service:
         """Find a seat by its whole name, or "gm". With `join`, a new name is seated as a player."""
 
         def look(pending: PendingWrite) -> Seat:
-            if seat := seat_named(pending.table.context(pending.table.gm), name):
+            ctx = pending.table.context(pending.table.gm)
+            if seat := seat_named(ctx, name):
                 return seat
             if join:
                 return seat_someone(pending, name, "player")
-            names = [each.name for each in pending.table.context(pending.table.gm).present()]
+            names = [each.name for each in ctx.present()]
             raise NotFound(f"There is no seat “{clipped(name)}” at this table. Its seats are: {', '.join(names)}.")
 
         return self.writer.change(table, look)

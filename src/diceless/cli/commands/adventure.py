@@ -1,15 +1,13 @@
 """`diceless adventure start` and `diceless adventure save`."""
 
-import sys
 from contextlib import closing
 from pathlib import Path
 
 from cyclopts import App
 
 from diceless.api import open_service
-from diceless.cli.files import archive, output
+from diceless.cli.files import archive, output, refuse_terminal
 from diceless.cli.options import Db, Output
-from diceless.kit.errors import Refused
 from diceless.kit.text.sanitising import harmless
 from diceless.service.adventures.saving import save_adventure
 
@@ -41,7 +39,6 @@ def save(table: str, /, *, file: Output = None, db: Db = None) -> None:
     table
         The table's name.
     """
-    if file is None and sys.stdout.isatty():
-        raise Refused("A zip cannot be shown in a terminal. Name a file with -o.")
+    refuse_terminal(file, "A zip")
     with closing(open_service(db)) as service, output(file, service) as out:
         save_adventure(service, table, service.seat(table, "gm").id, out)

@@ -1,15 +1,13 @@
 """`diceless notebook import` and `diceless notebook export`."""
 
-import sys
 from contextlib import closing
 from typing import Annotated
 
 from cyclopts import App, Parameter
 
 from diceless.api import open_service
-from diceless.cli.files import archive, output
+from diceless.cli.files import archive, output, refuse_terminal
 from diceless.cli.options import Db, Input, Output
-from diceless.kit.errors import Refused
 from diceless.kit.text.sanitising import harmless
 from diceless.service.notebook.files.exporting import export_pages
 from diceless.service.notebook.files.importing import import_pages
@@ -47,7 +45,6 @@ def export(table: str, /, *, seat: Seat = "gm", file: Output = None, db: Db = No
     seat
         The seat whose notebook it is.
     """
-    if file is None and sys.stdout.isatty():
-        raise Refused("A zip cannot be shown in a terminal. Name a file with -o.")
+    refuse_terminal(file, "A zip")
     with closing(open_service(db)) as service, output(file, service) as out:
         export_pages(service, table, service.seat(table, seat).id, out)

@@ -1,13 +1,12 @@
 """`diceless export` and `diceless import`."""
 
-import sys
 from contextlib import closing
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from diceless.api import open_service
-from diceless.cli.files import opened, output
+from diceless.cli.files import opened, output, refuse_terminal
 from diceless.cli.options import Db, Input, Output
 from diceless.export import campaign
 from diceless.export.disk_space import DiskSpace
@@ -43,8 +42,8 @@ def export(
     format = find(format, ("json", *STORY_FORMATS), "format")
     if format == "json" and seat is not None:
         raise Refused("A json export holds every seat's secrets. Leave out --as, or choose a story format.")
-    if format == "epub" and file is None and sys.stdout.isatty():
-        raise Refused("An EPUB cannot be shown in a terminal. Name a file with -o.")
+    if format == "epub":
+        refuse_terminal(file, "An EPUB")
     with closing(open_service(db)) as service, output(file, service) as out:
         if format == "json":
             campaign.write(service, table, out)

@@ -83,7 +83,7 @@ class ChatContext:
         if who.account in self.chosen and (view := self.seat_at(who.account, self.chosen[who.account])):
             return view
         seats = self.seats(who.account)
-        tables = list(dict.fromkeys(member.table for member in self.access.members(account=who.account)))
+        tables = self.access.tables_of(who.account)
         if not tables:
             raise self.no_seat()
         table = tables[0] if len(tables) == 1 else self.chosen.get(who.account, "")

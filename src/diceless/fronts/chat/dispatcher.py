@@ -17,7 +17,7 @@ from diceless.blocking import WouldBlock
 from diceless.fronts.chat.commands import GRAMMAR, ChatCommand
 from diceless.fronts.chat.context import ChatContext
 from diceless.fronts.chat.exposed_codes import CODE
-from diceless.fronts.chat.table_commands import CommandRunner, read
+from diceless.fronts.chat.table_commands import CommandRunner
 from diceless.fronts.chat.transport import ChatMessage, Speaker, Transport, Undelivered
 from diceless.kit.commands import Command, verb_of
 from diceless.kit.display import Panel, Row, Section
@@ -28,7 +28,7 @@ from diceless.language.reference import details, summary
 from diceless.language.spelling import usage
 from diceless.language.tokens import split
 from diceless.service.live import Live
-from diceless.service.results import CommandFields, Request
+from diceless.service.results import CommandFields, Request, read_command
 
 logger = logging.getLogger(__name__)
 
@@ -147,7 +147,7 @@ class Dispatcher:
             self._is_game_verb, who, given, fold(verb), rest
         ):
             return False
-        command = read(GRAMMAR, given)
+        command = read_command(GRAMMAR, given)
         assert isinstance(command, ChatCommand)
         if command.takes_channel and who.place and who.vet_channel:
             await who.vet_channel(verb_of(type(command)))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Awaitable
 
 from diceless.kit.errors import DicelessError
-from diceless.service.accounts.access import Access
+from diceless.service.accounts.access import Access, bare_code
 
 CODE = re.compile(r"(?<![a-z0-9])[a-z0-9]{4}(?:-?[a-z0-9]{4}){3}(?![a-z0-9])", re.IGNORECASE)
 RETRY_SECONDS = 1.0
@@ -19,15 +19,15 @@ class ExposedCodes:
         self._cancelling: dict[str, asyncio.Task[bool]] = {}
 
     def __contains__(self, code: str) -> bool:
-        return _bare(code) in self._cancelling
+        return bare_code(code) in self._cancelling
 
     def cancel_in(self, line: str) -> Awaitable[list[bool]]:
         """Start to cancel whatever in a line looks like a code. The result says of each whether it was one.
 
         If the database fails, the result is False, and the code is tried again until it is cancelled.
         """
-        after_link = _bare(line).partition("link")[2]  # There, a code may be typed with spaces.
-        codes = {_bare(each) for each in CODE.findall(f"{line} {after_link}")} - self._cancelling.keys()
+        after_link = bare_code(line).partition("link")[2]  # There, a code may be typed with spaces.
+        codes = {bare_code(each) for each in CODE.findall(f"{line} {after_link}")} - self._cancelling.keys()
         return asyncio.gather(*(asyncio.shield(self._start(code, 0)) for code in codes))
 
     def _start(self, code: str, delay: float) -> asyncio.Task[bool]:
@@ -43,7 +43,3 @@ class ExposedCodes:
             return False
         del self._cancelling[code]
         return was_code
-
-
-def _bare(code: str) -> str:
-    return "".join(filter(str.isalnum, code.lower()))

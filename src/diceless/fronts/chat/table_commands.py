@@ -17,22 +17,17 @@ from diceless.kit.commands import Command, Text, fields_of
 from diceless.kit.errors import NotFound, Refused, Unavailable
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import clipped
-from diceless.language.grammar import Grammar
 from diceless.language.spelling import spell
 from diceless.service.accounts.channels import Held
 from diceless.service.read.views import View
-from diceless.service.results import CommandFields, Readers, Request, Result
+from diceless.service.results import CommandFields, Readers, Request, Result, read_command
 
 _CHANNEL_LINES = 8  # A longer answer goes in private.
 
 
-def read(grammar: Grammar, given: str | CommandFields) -> Command[Any]:
-    return grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
-
-
 def start_of(view: View, given: str | CommandFields) -> str:
     """Quote the first words of a command."""
-    command = read(view.grammar, given)
+    command = read_command(view.grammar, given)
     texts = (getattr(command, each.name) for each in fields_of(type(command)) if isinstance(each.place, Text))
     words = next((text for text in texts if text and isinstance(text, str)), None)
     return f"“{clipped(words or (given if isinstance(given, str) else given.verb), 60)}”"
@@ -57,7 +52,7 @@ class CommandRunner:
         if isinstance(given, str):
             given = chat.refused_words.restore(who.account, view.name, given)
         try:
-            command = read(view.grammar, given)
+            command = read_command(view.grammar, given)
         except Refused as why:  # A parsing error holds no secret, so the channel may see it.
             raise why.within(typed=self._keep_words(given)) from None
         request = Request(view.name, view.me.id, given, prompt=prompt)

@@ -116,10 +116,8 @@ class InteractionHandler:
         """Find out what is asked. A dialog can only be the first response, so it acknowledges only if this is slow."""
         is_slash = self._interaction.type is InteractionType.application_command
         looking = asyncio.create_task(asyncio.to_thread(self._slash if is_slash else self._press))
-        try:
-            async with asyncio.timeout(LOOK_UP_SECONDS):
-                await asyncio.wait([looking])
-        except TimeoutError:
+        await asyncio.wait([looking], timeout=LOOK_UP_SECONDS)
+        if not looking.done():
             await self._acknowledge()
         return await looking
 
@@ -201,7 +199,7 @@ class InteractionHandler:
         custom_id, is_dialog = self._data["custom_id"], self._interaction.type is InteractionType.modal_submit
         self._prose = dialogs.written(self._data) if is_dialog else []
         account = self._who.account
-        table = buttons.table_of(custom_id, (each.table for each in self._chat.access.members(account=account)))
+        table = buttons.table_of(custom_id, self._chat.access.tables_of(account))
         if table is None or (view := self._chat.seat_at(account, table)) is None:
             raise self._chat.no_seat()
         if line := buttons.answer_in(custom_id):

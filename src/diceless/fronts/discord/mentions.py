@@ -15,8 +15,8 @@ from diceless.fronts.chat.transport import Speaker
 from diceless.kit.commands import Command, Field, Text, fields_of
 from diceless.kit.errors import Refused
 from diceless.kit.people import Seat
-from diceless.kit.text.folding import QUOTES
 from diceless.kit.text.names import fold
+from diceless.language.spelling import in_quotes
 from diceless.language.tokens import is_open, split
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields
@@ -26,7 +26,6 @@ _CODE = re.compile(
     r"|t:(?P<time>-?\d{1,11})(?::[A-Za-z])?|(?P<command>/[-\w ]{1,98}):\d{1,20})>",
 )
 _BETWEEN_PEOPLE = re.compile(r"(<@!?\d+>)\s*(?=<@)")
-_NO_QUOTES = str.maketrans("", "", QUOTES)
 _MOST_LOOKED_UP = 10  # people in one command who have no seat, and whom Discord did not name with it
 
 
@@ -100,7 +99,7 @@ class Mentions:
     def _field(self, command: type[Command[Any]], field: Field, value: str) -> str:
         choices = self._view.choices(command, field) if self._view else []
         if field.kind == "list":
-            return _CODE.sub(lambda code: _quoted(self._as_name(code, choices)), _BETWEEN_PEOPLE.sub(r"\1, ", value))
+            return _CODE.sub(lambda code: in_quotes(self._as_name(code, choices)), _BETWEEN_PEOPLE.sub(r"\1, ", value))
         return _CODE.sub(lambda code: self._as_name(code, choices), value)
 
     def _line(self, line: str) -> str:
@@ -110,8 +109,8 @@ class Mentions:
 
         def in_head(code: re.Match[str]) -> str:
             if is_open(_CODE.sub("x", head[: code.start()])):
-                return self._in_prose(code).translate(_NO_QUOTES)
-            return code["emoji"] or _quoted(self._as_name(code, []))
+                return in_quotes(self._in_prose(code))[1:-1]  # The quotes are typed already.
+            return code["emoji"] or in_quotes(self._as_name(code, []))
 
         return _CODE.sub(in_head, head) + _CODE.sub(self._in_prose, line[end:])
 
@@ -151,7 +150,3 @@ class Mentions:
             return "unknown-channel"
         assert isinstance(self._writer, discord.Member)
         return channel.name if channel.permissions_for(self._writer).view_channel else "unknown-channel"
-
-
-def _quoted(name: str) -> str:
-    return f'"{name.translate(_NO_QUOTES)}"'

@@ -13,8 +13,7 @@ from rich.text import Text
 from diceless.kit.display import Grid, Panel, Part, Row, Section, Track
 from diceless.kit.text.plain import SHADES
 from diceless.kit.text.sanitising import harmless, with_plain_breaks
-from diceless.service.read.plain_text import message_text
-from diceless.service.results import Entry
+from diceless.service.results import Entry, message_text
 
 _KINDS = {
     "story": "",
@@ -33,8 +32,8 @@ def text(words: str, style: str = "") -> Text:
     return Text(harmless(with_plain_breaks(words)), style, overflow="fold")
 
 
-def columns(rows: Iterable[Iterable[RenderableType]], gap: int = 2) -> Table:
-    grid = Table.grid(padding=(0, gap))
+def columns(rows: Iterable[Iterable[RenderableType]]) -> Table:
+    grid = Table.grid(padding=(0, 2))
     for row in rows:
         grid.add_row(*row)
     return grid

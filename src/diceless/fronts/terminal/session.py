@@ -105,10 +105,9 @@ class Session:
     def catch_up(self) -> None:
         seat = self.view.me.id
         self.view = self._service.view(self.view.name, seat)
-        while entries := self.view.feed.after(self._seen[seat]):
-            for entry in entries:
-                self._tell(entry)
-            self._seen[seat], self._offered = entries[-1].seq, ()
+        for entry in self.view.feed.all_after(self._seen[seat]):
+            self._tell(entry)
+            self._seen[seat], self._offered = entry.seq, ()
         self.choices = hints.choices(self.view, self._offered)
 
     def enter(self, typed: str) -> None:

@@ -98,15 +98,9 @@ def match(typed: str, names: Iterable[str], what: str) -> str | None:
     Several matches, or a near miss, are refused with the candidates.
     """
     spelled = {spelling(name): name for name in names}
-    if exact := spelled.get(spelling(typed)):
-        return exact
-    wanted, known = fold(typed), spelled.values()
-    starting = called(typed, known) or [name for name in known if wanted and fold(name).startswith(wanted)]
-    if len(starting) == 1:
-        return starting[0]
-    if starting:
-        raise Refused(f"“{clipped(typed)}” could be {_some(starting)}. Type more of the {what}.")
-    if near := [name for name in known if _is_near(wanted, fold(name))]:
+    if found := _only(typed, spelled, what, str.startswith):
+        return found
+    if near := [name for name in spelled.values() if _is_near(fold(typed), fold(name))]:
         raise Refused(f"There is no {what} “{clipped(typed)}”. Did you mean {_some(near)}?")
     return None
 
@@ -125,18 +119,23 @@ def find(typed: str, names: Iterable[str], what: str) -> str:
 def find_whole(typed: str, names: Iterable[str], what: str) -> str:
     """Find a name that decides who gets a secret. It must be whole, or a whole word of just one name."""
     spelled = {spelling(name): name for name in names}
-    if exact := spelled.get(spelling(typed)):
-        return exact
-    wanted, known = fold(typed), spelled.values()
-    within = called(typed, known) or [name for name in known if wanted and f" {wanted} " in f" {fold(name)} "]
-    if len(within) == 1:
-        return within[0]
-    if within:
-        raise Refused(f"“{clipped(typed)}” could be {_some(within)}. Type more of the {what}.")
-    guess = find(typed, known, what)
+    if found := _only(typed, spelled, what, lambda name, word: f" {word} " in f" {name} "):
+        return found
+    guess = find(typed, spelled.values(), what)
     raise Refused(
         f"There is no {what} “{clipped(typed)}”. If you mean {guess}, type it in full: a secret may go there."
     )
+
+
+def _only(typed: str, by_spelling: dict[str, str], what: str, holds: Callable[[str, str], bool]) -> str | None:
+    """Give the name that is typed whole, or else the one that `holds` what is typed, folded. Several are refused."""
+    if exact := by_spelling.get(spelling(typed)):
+        return exact
+    wanted, names = fold(typed), by_spelling.values()
+    found = called(typed, names) or [name for name in names if wanted and holds(fold(name), wanted)]
+    if len(found) > 1:
+        raise Refused(f"“{clipped(typed)}” could be {_some(found)}. Type more of the {what}.")
+    return found[0] if found else None
 
 
 def _some(names: Sequence[str]) -> str:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 
-from diceless.kit.errors import NotFound
+from diceless.kit.errors import NotFound, Unreadable
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import fold
 from diceless.service.service import Service
@@ -46,7 +46,8 @@ def digest_of(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def _bare(code: str) -> str:
+def bare_code(code: str) -> str:
+    """Give a code without its dashes, spaces and capitals."""
     return "".join(filter(str.isalnum, code.lower()))
 
 
@@ -54,16 +55,13 @@ class Access:
     def __init__(self, service: Service) -> None:
         self._service, self._db = service, service.db
 
-    def _id(self, table: str) -> int:
-        return self._service.cached(table, fresh=False).listing.id
-
-    def _ctx(self, table: str | None) -> dict[str, int]:
-        return {"table_id": self._id(table)} if table else {}
+    def _at_table(self, table: str | None) -> dict[str, int]:
+        return {"table_id": self._service.table_id(table)} if table else {}
 
     def issue(self, key: Key, secret: str | None = None) -> str:
         """Store a key, and give the secret that matches it. Only a digest is stored, so it cannot be read back."""
         secret = secret or secrets.token_hex(20)
-        table = self._id(key.table) if key.table else None
+        table = self._service.table_id(key.table) if key.table else None
         accounts.add_key(self._db, digest_of(secret), key, table, self._service.clock())
         return secret
 
@@ -81,7 +79,7 @@ class Access:
 
     def revoke(self, purpose: str, table: str | None = None, **columns: str | int) -> None:
         """Drop every key of this purpose, narrowed by table and by `account`, `seat` or `detail`."""
-        accounts.drop_keys(self._db, purpose=purpose, **columns, **self._ctx(table))
+        accounts.drop_keys(self._db, purpose=purpose, **columns, **self._at_table(table))
 
     def revoke_for_seat(self, table: str, seat: int) -> None:
         for purpose in ("token", "code"):
@@ -94,7 +92,7 @@ class Access:
 
     def keys(self, purpose: str, table: str | None = None, **columns: str | int) -> dict[str, Key]:
         """Give the keys of this purpose by their digests, filtered as in `revoke`."""
-        return accounts.find_keys(self._db, purpose=purpose, **columns, **self._ctx(table))
+        return accounts.find_keys(self._db, purpose=purpose, **columns, **self._at_table(table))
 
     def host_link(self, at_once: bool = False) -> str:
         """Make the path of a one-time link that makes a browser the host's."""
@@ -147,7 +145,7 @@ class Access:
 
     def check_code(self, code: str) -> Key | None:
         """Look at a one-time code without using it up."""
-        key = self.check(_bare(code), "code")
+        key = self.check(bare_code(code), "code")
         if key is None or key.table is None:
             return None
         view = self._service.view(key.table, PUBLIC)
@@ -159,7 +157,7 @@ class Access:
 
     def cancel_code(self, code: str) -> bool:
         """Cancel a code that others have seen, and say whether it was one."""
-        return self.redeem(_bare(code), "code") is not None
+        return self.redeem(bare_code(code), "code") is not None
 
     def claim(self, account: str, code: str) -> Member:
         """Seat an account by a one-time code."""
@@ -186,21 +184,33 @@ class Access:
     def leave(self, member: Member) -> None:
         """Give a seat up by choice."""
         accounts.drop_members(
-            self._db, "left", BROWSER, account=member.account, seat=member.seat, **self._ctx(member.table)
+            self._db, "left", BROWSER, account=member.account, seat=member.seat, **self._at_table(member.table)
         )
 
     def sign_out(self, table: str, seat: int) -> None:
         """Sign every browser, chat identity, token and code out of a seat, until the GM gives it back."""
         self.revoke_for_seat(table, seat)
-        accounts.drop_members(self._db, "to be given back", BROWSER, seat=seat, **self._ctx(table))
+        accounts.drop_members(self._db, "to be given back", BROWSER, seat=seat, **self._at_table(table))
 
-    def dismiss(self, table: str | None = None, **columns: str | int) -> None:
-        """Sign accounts out of seats, filtered by table and by `account` or `seat`."""
-        accounts.drop_members(self._db, "signed out", BROWSER, **columns, **self._ctx(table))
+    def dismiss(self, table: str, **columns: str | int) -> None:
+        """Sign accounts out of a table's seats, filtered by `account` or `seat`."""
+        accounts.drop_members(self._db, "signed out", BROWSER, **columns, **self._at_table(table))
 
     def members(self, table: str | None = None, **columns: str | int) -> list[Member]:
-        """Give who holds which seat, filtered as in `dismiss`. Removed seats are listed too."""
-        return accounts.find_members(self._db, **columns, **self._ctx(table))
+        """Give who holds which seat, filtered by table and by `account` or `seat`. Removed seats are listed too."""
+        return accounts.find_members(self._db, **columns, **self._at_table(table))
+
+    def tables_of(self, account: str) -> list[str]:
+        """Give the tables at which an account holds a seat, in the order of their names."""
+        return list(dict.fromkeys(member.table for member in self.members(account=account)))
+
+    def every_seat(self, account: str) -> list[Member]:
+        """Give the seats that an account can use at all tables. A damaged table must not hide the others."""
+        seats = []
+        for table in self.tables_of(account):
+            with suppress(Unreadable):
+                seats += self.seats_of(account, table)
+        return seats
 
     def seats_of(self, account: str, table: str, fresh: bool = True) -> list[Member]:
         """Give the seats that an account can use. Without `fresh`, they may come from memory, with old read marks."""
@@ -233,4 +243,4 @@ class Access:
         ]
 
     def mark_seen(self, member: Member, seq: int) -> None:
-        accounts.mark_seen(self._db, {Place(self._id(member.table), member.seat, member.account): seq})
+        accounts.mark_seen(self._db, {Place(self._service.table_id(member.table), member.seat, member.account): seq})

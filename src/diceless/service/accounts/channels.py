@@ -64,12 +64,9 @@ class Channels:
         return channels.seated(self._db, self._network)
 
     def memory(self, table: str, seat: int) -> Memory | None:
-        stored = channels.memory(self._db, self._id(table), seat, self._network)
+        stored = channels.memory(self._db, self._service.table_id(table), seat, self._network)
         return msgspec.json.decode(stored, type=Memory) if stored else None
 
     def remember(self, table: str, seat: int, memory: Memory | None) -> None:
         stored = msgspec.json.encode(memory).decode() if memory else None
-        channels.remember(self._db, self._id(table), seat, self._network, stored)
-
-    def _id(self, table: str) -> int:
-        return self._service.cached(table, fresh=False).listing.id
+        channels.remember(self._db, self._service.table_id(table), seat, self._network, stored)

@@ -40,16 +40,13 @@ class ChatCursors(SavedShortly):
 
     def restart_channel(self, place: str, table: str) -> None:
         """Go by the stored cursor again, since the channel has been linked anew."""
-        self._channels.pop((place, self._id(table)), None)
+        self._channels.pop((place, self._service.table_id(table)), None)
 
     def place_of(self, member: Member) -> Place:
-        return Place(self._id(member.table), member.seat, member.account)
+        return Place(self._service.table_id(member.table), member.seat, member.account)
 
     def seen(self, member: Member) -> int:
         return max(member.seen, self._seats.get(self.place_of(member), 0))
-
-    def _id(self, table: str) -> int:
-        return self._service.cached(table, fresh=False).listing.id
 
     def _newest(self, channel: Channel) -> Channel:
         known = self._channels.get((channel.place, channel.table_id))

@@ -1,12 +1,11 @@
 """What is signed in to a person's seats, signing it out, and handing a seat on to a new browser."""
 
 import secrets
-from hashlib import sha256
 from typing import Literal
 
 from msgspec import Struct
 
-from diceless.kit.errors import NotFound, Unreadable
+from diceless.kit.errors import NotFound
 from diceless.service.accounts.access import BROWSER, FEED, HOST, Access, Key, Member, digest_of
 from diceless.service.service import Service
 from diceless.store.people import accounts, mailboxes
@@ -42,7 +41,7 @@ class Devices:
         That is their own browsers; the other browsers, chat identities and tokens in their seats; and, if they run the
         server, the other browsers that are signed in as its host.
         """
-        seats = self._seats()
+        seats = self._access.every_seat(self._account)
         found = [
             Device(
                 digest, "here" if digest == self._here else "own", self._account, key.device, key.made,
@@ -50,7 +49,7 @@ class Devices:
             )
             for digest, key in self._sessions(self._account).items()
         ]  # fmt: skip
-        hosts = accounts.find_keys(self._db, purpose="session", detail=HOST).values() if self._host else ()
+        hosts = self._access.keys("session", detail=HOST).values() if self._host else ()
         others: dict[str, list[str]] = {key.account or "": [] for key in hosts}
         for seat in seats:
             for holder in self._access.holders(seat.table, seat.seat):
@@ -62,22 +61,13 @@ class Devices:
                 found.append(Device(digest, "token", since=key.made, tables=(seat.table,)))
         return found
 
-    def _seats(self) -> list[Member]:
-        seats = []
-        for table in dict.fromkeys(member.table for member in self._access.members(account=self._account)):
-            try:
-                seats += self._access.seats_of(self._account, table)
-            except Unreadable:  # A damaged table must not stop anyone from signing a device out.
-                continue
-        return seats
-
     def _sessions(self, account: str) -> dict[str, Key]:
         return self._access.keys("session", account=account)
 
     def _other(self, account: str, tables: list[str]) -> Device:
         sessions = list(self._sessions(account).values())
         return Device(
-            sha256(account.encode()).hexdigest(),
+            digest_of(account),
             "browser" if account.startswith(BROWSER) else "chat",
             account,
             ", ".join(dict.fromkeys(key.device for key in sessions if key.device)),
@@ -89,7 +79,7 @@ class Devices:
     def sign_out(self, device: Device) -> None:
         """Sign a device out of the seats that it shares with this person. Another account keeps its other seats."""
         if device.kind in ("browser", "chat"):
-            for seat in self._seats():
+            for seat in self._access.every_seat(self._account):
                 self._access.dismiss(seat.table, seat=seat.seat, account=device.account)
             if self._host and device.host:
                 accounts.change_keys(self._db, {"detail": ""}, account=device.account, detail=HOST)

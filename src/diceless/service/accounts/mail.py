@@ -3,14 +3,13 @@
 import re
 import secrets
 from contextlib import suppress
-from hashlib import sha256
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.kit.errors import NotFound, Refused, Unreadable
 from diceless.kit.text.names import clipped
-from diceless.service.accounts.access import Access, Key, visitor_digest
+from diceless.service.accounts.access import Access, Key, digest_of, visitor_digest
 from diceless.service.accounts.notices import Notice, Notices
 from diceless.service.accounts.retries import retry_seconds
 from diceless.service.service import Service
@@ -80,7 +79,7 @@ class Mail:
             return
         box = Mailbox(account, address, False, secrets.token_hex(20), now)
         # Aliases of one address count as that address.
-        digest = sha256(re.sub(r"\+[^@]*|\.(?=.*@)", "", address.lower()).encode()).hexdigest()
+        digest = digest_of(re.sub(r"\+[^@]*|\.(?=.*@)", "", address.lower()))
         most = mailboxes.Allowance(ASKS_A_DAY, ASKS_A_DAY_OF_A_VISITOR, ASKS_A_DAY_IN_ALL)
         if not mailboxes.ask(self._db, box, digest, visitor_digest(visitor or account), now, now - DAY, most):
             raise Refused(
@@ -118,13 +117,13 @@ class Mail:
             return ClaimedMail(box, self._access.issue(key))
         mail = ClaimedMail(box)
         for table, seen, mark in mailboxes.changed(self._db, box.account):
-            self._look(mail, table, seen, mark, now)
+            self._add_news(mail, table, seen, mark, now)
         if mail.notices:
             return mail
         mailboxes.change(self._db, box, mail.marks, due=now, failures=0)
         return None
 
-    def _look(self, mail: ClaimedMail, table: str, seen: int, mark: MailCursor, now: float) -> None:
+    def _add_news(self, mail: ClaimedMail, table: str, seen: int, mark: MailCursor, now: float) -> None:
         view = None
         with suppress(NotFound, Unreadable):
             if any(each.seat == mark.seat for each in self._access.seats_of(mail.box.account, table)):

@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.blocking import KeyedLocks
+from diceless.kit import limits
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import called, fold
@@ -24,7 +25,6 @@ PURPOSE = "seat request"
 SECONDS = 86400
 MOST_FOR_A_VISITOR, MOST_AT_A_TABLE = 5, 50
 """Requests at one table that are open, or were turned down, and are under a day old."""
-_LONGEST_NAME = 80
 
 _FIRST_WORDS = """amber bold brave calm clever copper crimson dusty eager frosty gentle golden green happy hollow
 humble ivory jolly little lucky misty noble purple quiet rapid rusty silver sleepy stormy sunny velvet wild"""
@@ -93,8 +93,8 @@ class SeatRequests:
     def ask(self, table: str, name: str, secret: str, visitor: str, device: str) -> None:
         """Make a request under this `asker_secret`, unless one is open or granted already."""
         name, visitor = " ".join(printable(name).split()), visitor_digest(visitor)
-        if not name or len(name) > _LONGEST_NAME:
-            raise Refused(f"Give the name that you have at this table, in up to {_LONGEST_NAME} characters.")
+        if not name or len(name) > limits.NAME:
+            raise Refused(f"Give the name that you have at this table, in up to {limits.NAME} characters.")
         view = self._service.view(table, PUBLIC)
         with _asking.hold(fold(table)):
             if self._access.check_code(secret) or ((earlier := self.find(secret)) and not earlier.refused):

@@ -24,7 +24,7 @@ class Trials:
 
     def may_start(self, account: str) -> bool:
         """A seat at a sample or a trial does not count, or each could bring about more."""
-        tables = {each.table for each in self._access.members(account=account)} - trials.every(self._service.db).keys()
+        tables = self._access.tables_of(account) - trials.every(self._service.db).keys()
         for table in tables:
             with suppress(DicelessError):
                 views = (self._service.view(table, each.seat) for each in self._access.seats_of(account, table))

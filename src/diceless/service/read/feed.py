@@ -12,6 +12,7 @@ from diceless.kit.people import ONLOOKER, PUBLIC
 from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import as_plain_text
 from diceless.kit.text.names import clipped, fold
+from diceless.kit.words import ERASED
 from diceless.service.cache.cached_table import CachedTable
 from diceless.service.read import faces
 from diceless.service.results import WHISPERS, Entry, Face, Passage, Quote
@@ -180,7 +181,7 @@ class Feed:
         quotes: dict[int | None, Quote] = {}
         if quoted := {row.quote for row in rows if row.quote}:
             for row in self._numbered(PUBLIC, quoted).values():
-                start = clipped(as_plain_text(row.body), _QUOTED_LENGTH) or "[erased]"
+                start = clipped(as_plain_text(row.body), _QUOTED_LENGTH) or ERASED
                 quotes[row.number] = Quote(label_of(row), row.byline, start)
         return [
             Entry(

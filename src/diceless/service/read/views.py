@@ -31,17 +31,13 @@ from diceless.service.read.prompts import offered
 from diceless.service.read.readers import of_command
 from diceless.service.read.threads import Thread, threads_of
 from diceless.service.read.unread import Unread
-from diceless.service.results import CommandFields, Entry, Face, Readers
+from diceless.service.results import CommandFields, Face, Readers, read_command
 from diceless.service.write import audiences
 from diceless.table import clocks
 from diceless.table.commands.undo import Undo, may_undo, needs_older_history
 from diceless.table.counters import Reading, readings
 from diceless.table.deciding import may_give
-from diceless.table.prompts import prompts_for
 from diceless.table.undoable import UndoableState
-
-_STAND_IN = -1
-"""A seat id that nobody has, so that no private message or sealed choice belongs to it."""
 
 
 class View:
@@ -77,14 +73,23 @@ class View:
     def _undoable_state(self) -> UndoableState[Any]:
         return self._table.seen(self._ctx)
 
-    @property
-    def notebook(self) -> Notebook:
-        return self._service_state.notebook
+    # Seats and scenes
 
     @property
     def seats(self) -> list[Seat]:
         """Give the seats that are taken. Who is in a private scene is known only to those who see it."""
         return [seat if self._ctx.sees(seat.scene) else replace(seat, scene=0) for seat in self._ctx.present()]
+
+    @property
+    def seat_names(self) -> dict[int, str]:
+        """Give the name of every seat that there has been."""
+        return {seat.id: seat.name for seat in self._ctx.seats.values()}
+
+    def seat_name(self, seat: int) -> str:
+        return self._table.setup.seats[seat].name
+
+    def seat_face(self, seat: int) -> Face:
+        return faces.of_seat(self._ctx, seat)
 
     @property
     def every_post_since(self) -> float | None:
@@ -97,18 +102,6 @@ class View:
         return self._table.setup.pauses
 
     @property
-    def seat_names(self) -> dict[int, str]:
-        """Give the name of every seat that there has been."""
-        return {seat.id: seat.name for seat in self._ctx.seats.values()}
-
-    def image(self, name: str, width: int | None = None) -> bytes | None:
-        """Give an uploaded picture, if the seat may see it. It queries the database."""
-        return visibility.read(self._cached, self.me.id, name, width)
-
-    def seat_name(self, seat: int) -> str:
-        return self._table.setup.seats[seat].name
-
-    @property
     def scene(self) -> str:
         """Give the name of the scene that the seat posts to. It is private if `me.scene` is not 0."""
         return self._ctx.scenes[self.me.scene].name if self.me.scene else self._table.setup.scene_title.text
@@ -118,16 +111,26 @@ class View:
         """Give the open table and the seat's running private scenes, by scene id. Show their keys, never those ids."""
         return threads_of(self._table, self._ctx)
 
+    @property
+    def counters(self) -> list[Reading]:
+        return readings(self._table.setup.counters, self._ctx)
+
+    # What the seat can read, and who would read it
+
+    @property
+    def notebook(self) -> Notebook:
+        return self._service_state.notebook
+
+    def image(self, name: str, width: int | None = None) -> bytes | None:
+        """Give an uploaded picture, if the seat may see it. It queries the database."""
+        return visibility.read(self._cached, self.me.id, name, width)
+
     def unread(self, seen: int) -> Unread:
         """Give what is unread for an account with this read mark."""
         return Unread(self.feed, seen, self.threads)
 
     def overview(self, since: float) -> Overview:
         return overview(self._table, self._ctx, self.feed, self.notebook, since)
-
-    @property
-    def counters(self) -> list[Reading]:
-        return readings(self._table.setup.counters, self._ctx)
 
     @property
     def readers(self) -> Readers:
@@ -144,6 +147,8 @@ class View:
         """Give who would read a command, even a half-written one. `started` names the fields that its form edits."""
         return of_command(self._service_state, self.me, lambda: self.prompts, typed, started)
 
+    # Characters and the game
+
     @property
     def characters(self) -> list[Character]:
         """Give the characters that the seat knows of. Show their names, never their ids."""
@@ -151,9 +156,6 @@ class View:
 
     def face(self, character: Character) -> Face:
         return faces.of_character(self._ctx, character)
-
-    def seat_face(self, seat: int) -> Face:
-        return faces.of_seat(self._ctx, seat)
 
     @property
     def portraits(self) -> list[str]:
@@ -179,10 +181,15 @@ class View:
     def character_file(self, name: str) -> CharacterFile:
         return self.game.save_character(self._undoable_state.state, self._ctx, self._ctx.actor(name))
 
-    @cached_property
-    def prompts(self) -> list[Prompt]:
-        """Give who is awaited, then what this seat might do unasked."""
-        return offered(self._table, self._ctx)
+    @property
+    def board(self) -> Sequence[Panel]:
+        return self.game.board(self._undoable_state.state, self._ctx)
+
+    @property
+    def picture(self) -> Any:
+        return self.game.picture(self._undoable_state.state, self._ctx)
+
+    # What the GM has prepared
 
     @property
     def adventure_goes_on(self) -> bool:
@@ -198,18 +205,12 @@ class View:
         """Give the names of the table's own."""
         return ready_names(self._service_state, self._ctx)
 
-    @property
-    def orders(self) -> list[str]:
-        """Give the seat's standing orders, as they would be typed."""
-        return own_orders(self._service_state, self._ctx)
+    # Turns
 
-    @property
-    def order_offers(self) -> list[Offer]:
-        return order_offers(self._service_state, self._ctx)
-
-    @property
-    def may_undo(self) -> bool:
-        return not self.archived and may_give(self.me, Undo) and may_undo(self._table, self._ctx)
+    @cached_property
+    def prompts(self) -> list[Prompt]:
+        """Give who is awaited, then what this seat might do unasked."""
+        return offered(self._table, self._ctx)
 
     @property
     def own_prompts(self) -> list[Prompt]:
@@ -229,21 +230,19 @@ class View:
         return clocks.due_text(self._table, self._ctx, prompt)
 
     @property
-    def board(self) -> Sequence[Panel]:
-        return self.game.board(self._undoable_state.state, self._ctx)
+    def orders(self) -> list[str]:
+        """Give the seat's standing orders, as they would be typed."""
+        return own_orders(self._service_state, self._ctx)
 
     @property
-    def picture(self) -> Any:
-        return self.game.picture(self._undoable_state.state, self._ctx)
+    def order_offers(self) -> list[Offer]:
+        return order_offers(self._service_state, self._ctx)
 
-    def form_picture(self, verb: str, given: Mapping[str, Any]) -> object:
-        """Give the game's data for drawing a command's form, or None if it has none."""
-        build = self.game.form_pictures.get(verb)
-        return build(self._undoable_state.state, self._ctx, given) if build else None
+    @property
+    def may_undo(self) -> bool:
+        return not self.archived and may_give(self.me, Undo) and may_undo(self._table, self._ctx)
 
-    def editables(self, verb: str) -> Iterable[Editable]:
-        """Give the things of the game that the seat could correct with a command."""
-        return self.game.editables(self._undoable_state.state, self._ctx, verb)
+    # Writing a command
 
     @property
     def commands(self) -> Groups:
@@ -269,14 +268,22 @@ class View:
 
     def preview(self, typed: CommandFields | str) -> str:
         """Say what a line or a half-filled form would do, or raise `Refused`. It may have nothing to say."""
-        grammar = self.grammar
-        command = grammar.parse(typed) if isinstance(typed, str) else grammar.build(typed.verb, typed.values, True)
+        command = read_command(self.grammar, typed, partly=True)
         if not may_give(self.me, type(command)):
             return ""
         if needs_older_history(self._table, self._ctx, command):
             return self._further().preview(typed) if self._further else ""
         state = state_for(type(command), self._service_state, self._ctx)
         return command.preview(state, replace(self._ctx, now=self._clock()))
+
+    def form_picture(self, verb: str, given: Mapping[str, Any]) -> object:
+        """Give the game's data for drawing a command's form, or None if it has none."""
+        build = self.game.form_pictures.get(verb)
+        return build(self._undoable_state.state, self._ctx, given) if build else None
+
+    def editables(self, verb: str) -> Iterable[Editable]:
+        """Give the things of the game that the seat could correct with a command."""
+        return self.game.editables(self._undoable_state.state, self._ctx, verb)
 
     def spell(self, offer: Offer) -> str:
         """Write an offer as it would be typed, with placeholders for what is left to fill in."""
@@ -298,35 +305,3 @@ class View:
         keywords = {field.name: field.keyword for field in fields_of(self.grammar.command(offer.verb))}
         needed = {name: value for name, value in offer.values.items() if value not in implied.get(keywords[name], ())}
         return replace(offer, values=needed)
-
-
-class ViewAs(View):
-    """A player's page as the GM may see it. It holds only what both may know: no whisper, note or sealed choice."""
-
-    def __init__(self, cached: CachedTable, gm: int, seat: int, clock: Callable[[], float]) -> None:
-        super().__init__(cached, gm, clock)
-        if not self._ctx.is_gm:
-            raise Refused("Only the GM can view the table as someone else.")
-        self._their_feed = service_state(cached, seat).feed
-        self._notebook = Notebook(cached, seat, watcher=gm)
-        self.player = seat_at(cached.table, seat)
-        self.me = replace(self.player, id=_STAND_IN, role="spectator" if seat == gm else self.player.role)
-        scenes = {
-            number: replace(scene, members=(_STAND_IN,)) if seat in scene.members else scene
-            for number, scene in self._ctx.scenes.items()
-        }
-        self._ctx = self.feed.known = self._table.as_known(replace(self._ctx, me=self.me, scenes=scenes))
-
-    @cached_property
-    def prompts(self) -> list[Prompt]:
-        return [prompt for prompt in prompts_for(self._table, self._ctx) if not prompt.optional]
-
-    @property
-    def notebook(self) -> Notebook:
-        return self._notebook
-
-    def entries(self, most: int) -> list[Entry]:
-        """Give the newest entries that are in both feeds."""
-        theirs = {(each.at, each.text) for each in self._their_feed.before(self._their_feed.last + 1, most)}
-        mine = self.feed.before(self.feed.last + 1, most)
-        return [each for each in mine if not each.private or (each.at, each.text) in theirs]

@@ -11,11 +11,9 @@ def resume_or_create(
     service: Service, name: str, game: str | None = None, pack: str | None = None, sample: bool = False
 ) -> TableInfo:
     """Give the table, made first if it is new. Whatever is asked for must agree with one that exists."""
-    try:
-        service.listing(name)
-    except NotFound:
+    if not exists(service, name):
         if game is None:
-            raise NotFound(_missing(service, name)) from None
+            raise NotFound(_missing(service, name))
         try:
             return service.create(name, game, pack=pack, sample=sample)
         except Refused:

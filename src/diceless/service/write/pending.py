@@ -10,16 +10,15 @@ from msgspec.structs import replace
 from diceless.kit.commands import verb_of
 from diceless.kit.decisions import SlowReply
 from diceless.kit.errors import Refused
-from diceless.kit.events import Event, PostStruck
+from diceless.kit.events import OPEN_TABLE, Event, PostStruck
 from diceless.kit.people import PUBLIC
 from diceless.service.cache.cached_table import CachedTable, seat_at, without_history
 from diceless.service.cache.serialization import dump, dump_snapshot, words_in
 from diceless.service.commands.base import ServiceCommand, decide
 from diceless.service.commands.catalogue import grammar_of, service_state
 from diceless.service.images.uses import Uses
-from diceless.service.read.plain_text import message_text
 from diceless.service.read.prompts import offered
-from diceless.service.results import Request, Result, refusal
+from diceless.service.results import Request, Result, message_text, read_command, refusal
 from diceless.service.write import audiences, idempotency, scheduler
 from diceless.service.write.scheduler import SystemAction
 from diceless.store.games import answers, feeds
@@ -133,8 +132,7 @@ class PendingWrite:
         )
 
     def _decide(self, request: Request) -> _Decided | Deferral:
-        grammar, given, seat = grammar_of(self.table.game), request.command, request.seat
-        command = grammar.parse(given) if isinstance(given, str) else grammar.build(given.verb, given.values)
+        command, seat = read_command(grammar_of(self.table.game), request.command), request.seat
         decider, reads_feed = self.decider(), isinstance(command, ServiceCommand)
         ctx = decider.context(seat)
         if request.prompt and all(each.version != request.prompt for each in offered(self.table, ctx)):
@@ -217,11 +215,8 @@ class PendingWrite:
 
     def _add_message(self, told: AddressedMessage, part: int) -> str:
         message = told.message
-        author, scene, cited = (
-            told.author if message.by else PUBLIC,
-            message.to.scene or 0,
-            feeds.stored(told.citations),
-        )
+        author = told.author if message.by else PUBLIC
+        scene, cited = message.to.scene or OPEN_TABLE, feeds.stored(told.citations)
         for place in self._numbering.add(told.readers):
             self.changes.rows.append(
                 FeedRow(
@@ -229,9 +224,8 @@ class PendingWrite:
                     author, message.kind, message.by, message.text, scene, message.quote, citations=cited,
                 )
             )  # fmt: skip
-        return message_text(
-            message.kind, message.by, message.text, self.table.setup.scenes[scene].name if scene else ""
-        )
+        where = self.table.setup.scenes[scene].name if scene else ""
+        return message_text(message.kind, message.by, message.text, where)
 
     def finish(self) -> Changes:
         """Give the changes to save, adding a snapshot if one is due, and the time of the next automatic action."""

@@ -72,39 +72,35 @@ def _actions(table: Table, prompt: Prompt, wait: TurnClock, now: float) -> Itera
     name, late = table.setup.seats[prompt.seat].name, wait.due is not None and wait.due <= now
     if not late and (wait.orders_tried or not clocks.has_orders(table, wait.seat)):
         reminder = f"Reminder: time is running out. {prompt.text}"
-        yield partial(_mark, table, prompt, replace(wait, reminded=True), Audience((prompt.seat,)), reminder), False
+        yield partial(_whisper, table, prompt, replace(wait, reminded=True), Audience((prompt.seat,)), reminder), False
         return
     tried = replace(wait, orders_tried=True, expired=late)
-    verbs = {offer.verb for offer in prompt.offers}
     for order in table.setup.orders.get(prompt.seat, ()):
         try:
             command = grammar_of(table.game).parse(order.text)
         except Refused:
             continue
-        if verb_of(type(command)) in verbs:
+        if verb_of(type(command)) in prompt.verbs:
             numbers = [field.name for field in fields_of(type(command)) if field.keyword == "#"]
             command = replace(command, **{name: getattr(command, name) or prompt.conflict for name in numbers})
             news = Message(Audience(scene=prompt.scene), f"{name}'s standing orders are followed.")
-            yield (
-                partial(
-                    _with, table, prompt, tried, iter([OrderFollowed(order), news, FollowUp(command, prompt.seat)])
-                ),
-                not late,
-            )
+            following: Decision = iter([OrderFollowed(order), news, FollowUp(command, prompt.seat)])
+            yield partial(_set_clock, table, prompt, tried, following), not late
     if not late:
         news_of_none = f"None of your standing orders fits this: {prompt.text}"
-        yield partial(_mark, table, prompt, tried, Audience((prompt.seat,)), news_of_none), False
+        yield partial(_whisper, table, prompt, tried, Audience((prompt.seat,)), news_of_none), False
         return
     if prompt.skip and prompt.seat != table.gm.id:
-        yield partial(_with, table, prompt, tried, skip(table, prompt, prompt.skip, "Time is up")), False
+        yield partial(_set_clock, table, prompt, tried, skip(table, prompt, prompt.skip, "Time is up")), False
     overdue = f"Time is up for {name}. {prompt.text}"
-    yield partial(_mark, table, prompt, tried, Audience((prompt.seat,), gm=True), overdue), False
+    yield partial(_whisper, table, prompt, tried, Audience((prompt.seat,), gm=True), overdue), False
 
 
-def _with(table: Table, prompt: Prompt, wait: TurnClock, decision: Decision, _: Context) -> Decision:
+def _set_clock(table: Table, prompt: Prompt, wait: TurnClock, decision: Decision, _: Context) -> Decision:
+    """Change a prompt's clock, so that it does not act again, and then do something."""
     yield from clocks.changed_to(table, {**clocks.running(table), prompt.key: wait})
     yield from decision
 
 
-def _mark(table: Table, prompt: Prompt, wait: TurnClock, to: Audience, text: str, ctx: Context) -> Decision:
-    return _with(table, prompt, wait, iter([Message(to, text, "whisper")]), ctx)
+def _whisper(table: Table, prompt: Prompt, wait: TurnClock, to: Audience, text: str, ctx: Context) -> Decision:
+    return _set_clock(table, prompt, wait, iter([Message(to, text, "whisper")]), ctx)

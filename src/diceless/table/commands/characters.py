@@ -59,7 +59,9 @@ class Sheet(TableCommand, frozen=True, kw_only=True, tag="sheet"):
     reads = True
     examples = ("sheet", "sheet Sam")
     name: Annotated[str, Subject(help="The character", choices=characters)] = ""
-    actor: Annotated[str, Keyword(word="as", help="The same, by another road", shown="NAME", choices=characters)] = ""
+    actor: Annotated[
+        str, Keyword(word="as", help="Another way to name the character", shown="NAME", choices=characters)
+    ] = ""
 
     def decide(self, state: Table, ctx: Context) -> Decision:
         named = self.name or self.actor

@@ -39,6 +39,11 @@ def _free_name(ctx: Context, typed: str, renamed: Seat | None = None) -> str:
     return name
 
 
+def _needs_its_gm() -> Refused:
+    advice = "Hand that seat to someone else first."
+    return Refused("A table needs its GM.", clicked=advice, typed="Use “handover NAME” first.")
+
+
 def join(ctx: Context, typed: str, role: Role) -> Generator[Event[Any] | Message, None, None]:
     if len(ctx.present()) >= limits.SEATS:
         raise Refused(
@@ -96,11 +101,7 @@ class SeatSomeone(TableCommand, frozen=True, kw_only=True, tag="seat"):
             yield from join(ctx, self.name, self.kind or "player")
             return
         if self.kind and seat.role == "gm":
-            raise Refused(
-                "A table needs its GM.",
-                clicked="Hand that seat to someone else first.",
-                typed="Use “handover NAME” first.",
-            )
+            raise _needs_its_gm()
         if not self.called and self.kind in (None, seat.role):
             raise Refused(
                 f"{seat.name} is already {_ROLES[seat.role]}.",
@@ -150,9 +151,7 @@ class LeaveTable(TableCommand, frozen=True, kw_only=True, tag="leave-table"):
 
 def _unseat(seat: Seat, news: str) -> Decision:
     if seat.role == "gm":
-        raise Refused(
-            "A table needs its GM.", clicked="Hand that seat to someone else first.", typed="Use “handover NAME” first."
-        )
+        raise _needs_its_gm()
     yield Removed(seat.id)
     yield Message(EVERYONE, news)
 

@@ -21,14 +21,12 @@ MOST = 100  # whispers and mentions, and as many story posts
 def feed_of(service: Service, account: str, url: str) -> bytes:
     awaited: list[Notice] = []
     told: list[Notice] = []
-    access = Access(service)
-    for table in dict.fromkeys(member.table for member in access.members(account=account)):
+    for member in Access(service).every_seat(account):
         with suppress(NotFound, Unreadable):
-            for member in access.seats_of(account, table):
-                view = service.view(table, member.seat)
-                notices = Notices(view)
-                awaited += notices.awaited()
-                told += notices.after(view.feed.last - LOOKS_BACK)
+            view = service.view(member.table, member.seat)
+            notices = Notices(view)
+            awaited += notices.awaited()
+            told += notices.after(view.feed.last - LOOKS_BACK)
     told.sort(key=attrgetter("at"), reverse=True)
     shown = awaited + [each for each in told if each.reason != "post"][:MOST]
     shown += [each for each in told if each.reason == "post"][:MOST]

@@ -14,7 +14,7 @@ from diceless.fronts.web.notifications.mailer import Mailer
 from diceless.fronts.web.notifications.push_services import PushServices
 from diceless.fronts.web.notifications.pusher import Pusher
 from diceless.fronts.web.notifications.smtp import Smtp
-from diceless.fronts.web.server.addresses import Addresses, client_of
+from diceless.fronts.web.server.addresses import Addresses
 from diceless.kit import limits
 from diceless.kit.caching import cached_property
 from diceless.kit.errors import Refused
@@ -76,8 +76,6 @@ class Site:
     @cached_property
     def pusher(self) -> Pusher | None:
         return Pusher(self.service, self.settings.push, self.live.presence.looking) if self.settings.push else None
-
-    client = staticmethod(client_of)
 
     def open_house(self) -> bool:
         """May every visitor create tables?"""

@@ -22,6 +22,7 @@ from diceless.fronts.web.pages.visitors import (
     table_url,
     visitor_of,
 )
+from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import PUBLIC
@@ -104,7 +105,7 @@ def join(request: WebRequest, form: Form, secret: str) -> Response[str]:
     table, watching = invitation(site, secret)
     if not seated_already(request, table):
         try:
-            site.throttle(("joining", site.client(request)))
+            site.throttle(("joining", client_of(request)))
             seat = site.service.join(table, name, "spectator" if watching else "player")
         except Refused as why:
             return _join_page(site, secret, name, why.for_buttons)
@@ -195,7 +196,7 @@ def sign_in_device(request: WebRequest, secret: str) -> Redirect:
     first = _device(site.access.redeem(secret, "device"))
     if here is None or not ((here.host and not first.host) or site.access.members(account=here.account)):
         return redirect(request, "/", first)
-    for table in {member.table for member in site.access.members(account=first.account)}:
+    for table in site.access.tables_of(first.account):
         if not site.access.seats_of(here.account, table):
             for member in site.access.seats_of(first.account, table)[:1]:
                 site.access.admit(here.account, table, member.seat)

@@ -15,6 +15,7 @@ from diceless.fronts.web.pages.account.push import subscription_of
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.viewer_info import ViewerInfo, viewer_info
 from diceless.fronts.web.pages.visitors import Form, WebRequest, redirect, seat_of, signed_in, table_url, viewer_of
+from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.errors import NotFound, Refused, Unreadable
 from diceless.service.accounts.access import FEED, Key
@@ -35,7 +36,7 @@ class Choice(NamedTuple):
 
 
 def _choices(site: Site, account: str) -> Iterator[Choice]:
-    for table in dict.fromkeys(member.table for member in site.access.members(account=account)):
+    for table in site.access.tables_of(account):
         with suppress(NotFound, Unreadable):
             for member in site.access.seats_of(account, table)[:1]:
                 if not (view := site.service.view(table, member.seat, fresh=False)).archived:
@@ -88,7 +89,7 @@ def ask_for_mail(request: WebRequest, form: Form) -> Response[str]:
             raise Refused("This server sends no mail. Its host can set that up; the feed works without.")
         if not site.access.members(account=account):
             raise Refused("Join a table first: there is nothing to tell you of yet.")
-        _mail(request).ask(account, typed, site.client(request))
+        _mail(request).ask(account, typed, client_of(request))
     except Refused as why:
         return _page(request, why=why.for_buttons, typed=typed)
     return redirect(request, "/notices")

@@ -26,6 +26,7 @@ from diceless.fronts.web.pages.visitors import (
     visitor_of,
     with_cookie,
 )
+from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.browsers import browser_name
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.errors import NotFound, Refused
@@ -51,7 +52,7 @@ def ask(request: WebRequest, form: Form, secret: str) -> Response[str]:
     table, _ = invitation(site, secret)
     if seated_already(request, table):
         return redirect(request, table_url(table))
-    cookie, client = request.cookies.get(ASKER_COOKIE) or secrets.token_hex(20), site.client(request)
+    cookie, client = request.cookies.get(ASKER_COOKIE) or secrets.token_hex(20), client_of(request)
     device = browser_name(request.headers.get("user-agent", ""))
     try:
         site.throttle(("joining", client))

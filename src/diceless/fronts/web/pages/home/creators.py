@@ -7,6 +7,7 @@ from diceless.fronts.web.pages.visitors import (
     new_visitor,
     visitor_of,
 )
+from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import BURST_SECONDS, TooFast, site_of
 
 _AT_ONCE = 20
@@ -25,8 +26,6 @@ def count_new_table(request: WebRequest, creator: Visitor) -> None:
     """Count a table against the host's allowance, or that of the visitor's address, since anyone can drop a cookie."""
     site = site_of(request)
     try:
-        site.throttle(
-            ("new tables", creator.host or site.client(request)), site.settings.rate * BURST_SECONDS / _AT_ONCE
-        )
+        site.throttle(("new tables", creator.host or client_of(request)), site.settings.rate * BURST_SECONDS / _AT_ONCE)
     except TooFast:
         raise TooFast("Too many tables have just been created here. Try again in a few seconds.") from None

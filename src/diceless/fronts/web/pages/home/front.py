@@ -49,7 +49,7 @@ class OwnTable:
 def _own_tables(site: Site, account: str) -> tuple[list[OwnTable], list[str]]:
     """Give the visitor's tables, those that wait for them first, and what is wrong with any that cannot be read."""
     mine, faults = [], []
-    for table in dict.fromkeys(member.table for member in site.access.members(account=account)):
+    for table in site.access.tables_of(account):
         try:
             seats = site.access.seats_of(account, table)
             rows = [

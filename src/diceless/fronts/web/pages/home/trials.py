@@ -17,6 +17,7 @@ from diceless.fronts.web.pages.visitors import (
     table_url,
     visitor_of,
 )
+from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.errors import DicelessError, Refused
 from diceless.kit.text.names import fold
@@ -38,7 +39,7 @@ def _ready_table(request: WebRequest, creator: Visitor, game: str, kind: str, gm
     create = partial(_create_named, site, game, kind, gm)
     if creator.host or site.open_house():
         return create()
-    return Trials(site.service).start(creator.account, create, site.client(request))
+    return Trials(site.service).start(creator.account, create, client_of(request))
 
 
 def _create_named(site: Site, game: str, kind: str, gm: str) -> str:

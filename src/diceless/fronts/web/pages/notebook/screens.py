@@ -22,7 +22,8 @@ from diceless.kit.text.links import links_in
 from diceless.kit.text.names import fold
 from diceless.service.notebook.access import Page
 from diceless.service.notebook.notebook import Text
-from diceless.service.read.views import View, ViewAs
+from diceless.service.read.view_as import ViewAs
+from diceless.service.read.views import View
 from diceless.service.results import CommandFields
 
 _PICTURE = re.compile(r'<a class="picture"[^>]*>(<img [^>]*>)</a>')

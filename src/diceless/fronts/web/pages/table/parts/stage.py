@@ -3,7 +3,8 @@
 from diceless.fronts.web.pages.notebook.links import with_links
 from diceless.fronts.web.pages.rendering import macros
 from diceless.fronts.web.pages.viewer_info import ViewerInfo
-from diceless.service.read.views import View, ViewAs
+from diceless.service.read.view_as import ViewAs
+from diceless.service.read.views import View
 
 
 def scene_regions(view: View, info: ViewerInfo) -> dict[str, str]:
