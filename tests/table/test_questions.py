@@ -129,6 +129,13 @@ def test_an_outsider_learns_nothing_of_a_private_question():
     assert seen("") == seen("gm> scene The Cellar with ann\ngm> ask ann: Psst?\ngm> nudge\ngm> ask all: Again? @all")
 
 
+def test_the_gm_is_called_and_named_by_the_games_own_title():
+    t = Sitting("balance")
+    t.play("gm> seat ann\nann> ooc: @Referee, is it raining?\ngm> say: It pours, @ann.")
+    titles = [[each.title for each in Notices(t.view(seat)).after(0)] for seat in ("gm", "ann")]
+    assert titles == [["ann (ooc) mentions you"], ["Referee mentions you"]]
+
+
 def test_at_all_calls_whoever_reads_the_post_but_not_its_writer(t):
     def called():
         return [seat for seat in ("gm", "ann", "bo", "di") if Notices(t.view(seat)).of(t.entries(seat)[-1])]

@@ -25,7 +25,7 @@ class RefusedWords:
     def restore(self, account: str, table: str, line: str) -> str:
         """Give a line with the kept words in place of “ditto”."""
         words = self._words.get((account, table))
-        return f"{line.rpartition(':')[0]}: {words}" if words and _words_of(line).lower() == AGAIN else line
+        return line.rstrip()[: -len(AGAIN)] + words if words and _words_of(line).lower() == AGAIN else line
 
     def accepted(self, account: str, table: str, line: str) -> None:
         """Forget the kept words once their writer has posted those or others."""

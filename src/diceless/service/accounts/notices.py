@@ -52,7 +52,7 @@ class Notices:
     def after(self, seq: int, unread: Container[int] | None = None) -> Iterator[Notice]:
         """Give the notices of the entries after this one in the seat's feed, oldest first."""
         entries = (each for each in self._view.feed.all_after(seq) if unread is None or each.seq in unread)
-        return filter(None, map(self.of_any_kind, entries))
+        return filter(None, (self._of_any_kind(each.titled(self._view.game.gm_title)) for each in entries))
 
     def newest_after(self, seq: int, most: int, unread: Container[int] | None = None) -> list[Notice]:
         """Like `after`, with at most this many whispers and mentions, and as many posts, which crowd out neither."""
@@ -61,7 +61,7 @@ class Notices:
             (posts if notice.reason == "post" else others).append(notice)
         return sorted((*others, *posts), key=attrgetter("at"))
 
-    def of_any_kind(self, entry: Entry) -> Notice | None:
+    def _of_any_kind(self, entry: Entry) -> Notice | None:
         if (notice := self.of(entry)) or not self.is_wanted_post(entry):
             return notice
         return Notice(self._view.name, "post", entry.label, f"{entry.by} posts", _excerpt(entry), entry.at)
@@ -95,12 +95,13 @@ class Notices:
         """Map every name that can follow "@" to the seats that it means. A whole name overrides a first word."""
         view = self._view
         players = {seat.id for seat in view.seats if seat.role == "player"}
-        callable_ = [("gm", view.gm.id), *((fold(seat.name), seat.id) for seat in view.seats)]
-        callable_ += [(fold(each.name), each.seat if each.seat in players else view.gm.id) for each in view.characters]
-        callable_ += [("all", seat.id) for seat in view.seats]  # A post's readers are its scene.
+        names = [("gm", view.gm.id), (fold(view.game.gm_title), view.gm.id)]
+        names += [(fold(seat.name), seat.id) for seat in view.seats]
+        names += [(fold(each.name), each.seat if each.seat in players else view.gm.id) for each in view.characters]
+        names += [("all", seat.id) for seat in view.seats]  # A post's readers are its scene.
         whole: dict[str, set[int]] = {}
         first: dict[str, set[int]] = {}
-        for name, seat in callable_:
+        for name, seat in names:
             whole.setdefault(name, set()).add(seat)
             first.setdefault(name.split()[0], set()).add(seat)
         return first | whole
