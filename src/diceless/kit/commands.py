@@ -41,7 +41,9 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
     reads: ClassVar[bool] = False
     """The command changes nothing."""
     secret: ClassVar[bool] = False
-    """Even giving the command is a secret, so in a chat it belongs in a private message."""
+    """Even giving it is a secret, as with a sealed bid, so in a chat it belongs in a private message."""
+    may_be_secret: ClassVar[bool] = False
+    """Like `secret`, for a command that is just as often public, such as moving a counter."""
     makes_character: ClassVar[bool] = False
     """The command gives a player a character, so an offer of it stays in view even while others play."""
     previews_readers: ClassVar[bool] = False

@@ -186,7 +186,7 @@ class CommandRunner:
         if again := _way_to_choose_again(view, command, secrets):
             warning = "everyone could read that, so it is no secret. To choose again, in private:"
             await chat.answer(who, ChatMessage(text=f"{who.name}: {warning} {self._as_typed(again, True)}"))
-        elif (secrets or command.secret or view.me.scene) and result.ok and _stayed_private(result):
+        elif (secrets or command.secret or command.may_be_secret or view.me.scene) and _stayed_private(result):
             text += f"\nThe channel could read what you typed. To keep it secret: {self._as_typed('COMMAND', True)}"
         return ChatMessage(text=text.strip(), panels=result.panels, offers=result.offers)
 
@@ -213,7 +213,7 @@ def _is_short(result: Result) -> bool:
 
 
 def _stayed_private(result: Result) -> bool:
-    return all(readers is not None for readers, _ in result.news)
+    return result.ok and all(readers is not None for readers, _ in result.news)
 
 
 def _way_to_choose_again(view: View, command: Command[Any], secrets: list[str]) -> str:

@@ -120,7 +120,7 @@ Existing = Annotated[str, Subject(help="The prepared scene", shown="TITLE", choi
 
 class SceneFields(ServiceCommand, frozen=True, kw_only=True):
     role = "gm"
-    secret = True
+    may_be_secret = True
     text: Annotated[str, Text(help="What the players read", pictures=True, early=True)] = ""
     cast: Annotated[tuple[str, ...], Keyword(help="The NPCs who appear", shown="NAME", choices=npc_names)] = ()
     handouts: Annotated[tuple[str, ...], Keyword(help="Pages to hand out", shown="TITLE", choices=_pages)] = ()
@@ -209,7 +209,7 @@ class Unprepare(ServiceCommand, frozen=True, kw_only=True, tag="unprepare"):
     """Delete a prepared scene, and erase its words for good. What it has already put in the story stays."""
 
     role = "gm"
-    secret = True
+    may_be_secret = True
     label = "Delete a prepared scene"
     examples = ("unprepare The Ferry",)
     title: Existing
@@ -226,7 +226,7 @@ class ListPrepared(ServiceCommand, frozen=True, kw_only=True, tag="prepared"):
 
     role = "gm"
     reads = True
-    secret = True
+    may_be_secret = True
     label = "List the prepared scenes"
     examples = ("prepared", "prepared The Ferry")
     title: Existing = ""

@@ -98,7 +98,7 @@ class Begin(ServiceCommand, frozen=True, kw_only=True, tag="begin"):
     """
 
     role = "gm"
-    secret = True
+    may_be_secret = True
     label = "Start a prepared scene"
     examples = ("begin The Ferry", "begin The Crypt with ann, bo")
     title: Existing

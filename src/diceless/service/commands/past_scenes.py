@@ -49,7 +49,7 @@ class Summarise(ServiceCommand, frozen=True, kw_only=True, tag="summary"):
 
     label = "Sum up a scene"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("summary: They crossed, and owe the ferryman.", "summary The Cellar: Empty.", "summary entry 12: Rain.")
     title: Annotated[str, Subject(help="The scene", shown="SCENE", choices=_titles, open=True)] = ""
     entry: Annotated[str, Keyword(help="Or the number of its first entry", shown="ENTRY")] = ""

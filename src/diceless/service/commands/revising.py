@@ -29,7 +29,7 @@ class Edit(ServiceCommand, frozen=True, kw_only=True, tag="edit"):
 
     label = "Edit your words"
     role = "anyone"
-    secret = True
+    may_be_secret = True
     examples = ("edit: I knock three times.", "edit 12: I knock three times.", "edit 14.2: the rope parts")
     entry: Annotated[
         str, Subject(help="Its number, such as 12, p3 or 14.2; by default your newest post", shown="ENTRY")

@@ -93,8 +93,7 @@ class _Trials:
         me, kind = self._me.id, self._command.kind
         only_me = self._described(Audience((me,)))
         texts = [each for each in fields_of(kind) if each.place.long]
-        # A secret choice, such as a sealed bid: what it sets off does not count, unless that shows someone's words.
-        if kind.secret and not texts and not any(each.citations for each in decider.told[:1]):
+        if kind.secret and not texts:  # Prose has its own readers. Of a sealed bid, what it sets off does not count.
             own = (each.message.to for each in decider.told[:1] if each.readers and me in each.readers)
             return next((audiences.described(decider.table, me, each) for each in own), only_me)
         widest = audiences.of_decision(decider, me, words_only=False) or only_me

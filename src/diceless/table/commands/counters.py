@@ -65,7 +65,7 @@ class NewCounter(TableCommand, frozen=True, kw_only=True, tag="counter"):
 
     label = "New counter"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("counter Torches value 5", "counter The alarm segments 6", "counter The ritual segments 8 hidden")
     name: Annotated[str, Subject(help="Its name")]
     segments: Annotated[int | None, Keyword(help="Segments, to make it a clock", shown="N")] = None
@@ -93,7 +93,7 @@ class Tick(TableCommand, frozen=True, kw_only=True, tag="tick"):
 
     label = "Move a counter"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("tick The alarm", "tick Torches by -1", "tick Torches value 12")
     name: Named
     by: Annotated[int | None, Keyword(help="How much to add; 1 by default", shown="N")] = None
@@ -121,7 +121,7 @@ class EditCounter(TableCommand, frozen=True, kw_only=True, tag="edit-counter"):
 
     label = "Edit a counter"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("edit-counter Torches called Lamps", "edit-counter The ritual reveal", "edit-counter Lamps remove")
     name: Named
     called: Annotated[str, Keyword(help="Its new name", shown="NAME")] = ""

@@ -34,7 +34,7 @@ class SetPortrait(TableCommand, frozen=True, kw_only=True, tag="portrait"):
     """
 
     label = "Set a portrait"
-    secret = True
+    may_be_secret = True
     examples = ("portrait Sam: ![A tired man](/images/0123456789abcdef0123-600x600.jpg)", "portrait Sam clear")
     name: Annotated[str, Subject(help="The character", choices=_portrayable)] = ""
     clear: Annotated[bool, Flag(help="Remove the portrait")] = False
@@ -102,7 +102,7 @@ class Bring(TableCommand, frozen=True, kw_only=True, tag="bring"):
 
     label = "Bring NPCs in"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("bring Ferryman, Clerk", "bring Clerk offstage")
     names: Annotated[tuple[str, ...], Subject(help="The NPCs", shown="NAME", choices=npc_names)]
     offstage: Annotated[bool, Flag(help="Take them out of the scene")] = False

@@ -46,7 +46,7 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
 
     label = "Start a scene"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("scene The Ferry: Mist lies on the river.", "scene The Cellar with ann, bo", "scene The Cellar close")
     name: Annotated[str, Subject(help="The scene's name", choices=private_scenes, open=True, quotes=True)] = ""
     members: Annotated[
@@ -149,7 +149,7 @@ class Setting(TableCommand, frozen=True, kw_only=True, tag="setting"):
 
     label = "Describe the scene"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("setting: The mist lifts, and the far bank is empty.",)
     text: Annotated[str, Text(help="Set the scene", pictures=True)]
 
@@ -162,7 +162,7 @@ class Enter(TableCommand, frozen=True, kw_only=True, tag="enter"):
 
     label = "Go to a scene"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("enter The Cellar", "enter")
     name: Annotated[str, Subject(help="The private scene", choices=private_scenes)] = ""
 

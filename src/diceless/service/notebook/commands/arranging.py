@@ -25,7 +25,7 @@ class MovePage(ServiceCommand, frozen=True, kw_only=True, tag="move-page"):
 
     label = "Move a page"
     role = "anyone"
-    secret = True
+    may_be_secret = True
     examples = (
         "move-page Clues to-title What we know",
         "move-page Clues in-folder Party",
@@ -117,7 +117,7 @@ class PinOnMap(ServiceCommand, frozen=True, kw_only=True, tag="map-pin"):
 
     label = "Put a pin on a map"
     role = "anyone"
-    secret = True
+    may_be_secret = True
     examples = ("map-pin The Ferry on-map The River at-place 40, 62.5", "map-pin The Ferry on-map The River")
     title: Annotated[str, Subject(help="The page that the pin leads to", shown="TITLE", choices=names())]
     map: Annotated[

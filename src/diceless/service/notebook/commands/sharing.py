@@ -33,7 +33,7 @@ class Share(ServiceCommand, frozen=True, kw_only=True, tag="share"):
 
     label = "Share a page"
     role = "anyone"
-    secret = True
+    may_be_secret = True
     examples = ("share The Ferry", "share Clues with ann, bo for-editing", "share Clues with ann only-them")
     title: OwnPage
     seats: Annotated[tuple[str, ...], Keyword(word="with", help="Just these", shown="SEAT", choices=other_seats)] = ()

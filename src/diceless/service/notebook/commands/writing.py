@@ -92,7 +92,7 @@ class Write(ServiceCommand, frozen=True, kw_only=True, tag="write"):
 
     label = "Write a page"
     role = "anyone"
-    secret = True
+    may_be_secret = True
     examples = ("write Clues: The abbot has two keys.", "write The Ferry in-folder Places: It leaves at dusk.")
     title: Annotated[
         str, Subject(help="The page's title", shown="TITLE", choices=names(lambda page: page.may_edit), open=True)
@@ -122,7 +122,7 @@ class Secret(ServiceCommand, frozen=True, kw_only=True, tag="secret"):
 
     label = "Write a page's secret"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("secret The Ferry: The ferryman is the abbot's brother.",)
     title: Annotated[str, Subject(help="The page's title", shown="TITLE", choices=names(lambda p: p.mine), open=True)]
     version: FromVersion = None
@@ -144,7 +144,7 @@ class Bio(ServiceCommand, frozen=True, kw_only=True, tag="bio"):
 
     label = "Write an NPC's page"
     role = "gm"
-    secret = True
+    may_be_secret = True
     examples = ("bio Ferryman: Tall, silent, and always damp.",)
     name: Annotated[str, Subject(help="The NPC", choices=npc_names)]
     version: FromVersion = None
