@@ -47,7 +47,7 @@ from diceless.store.games import pruning, tables
 from diceless.store.games.tables import TableInfo
 from diceless.table.commands.characters import create_from
 from diceless.table.commands.seats import seat_named
-from diceless.table.setup import Archived
+from diceless.table.setup_events import Archived
 from diceless.table.table import Table
 
 _BATCH = 200  # The most commands of `submit_all` that share one transaction.

@@ -7,7 +7,8 @@ from diceless.kit.context import Context
 from diceless.kit.display import Prompt
 from diceless.kit.text.zones import shown, tzinfo_of
 from diceless.table.prompts import awaited
-from diceless.table.setup import ClocksRestarted, ClocksSet, ClocksStopped, SetupEvent, TurnClock
+from diceless.table.setup import TurnClock
+from diceless.table.setup_events import ClocksRestarted, ClocksSet, ClocksStopped, SetupEvent
 from diceless.table.table import Table
 
 

@@ -20,7 +20,7 @@ from diceless.kit.text.names import clipped
 from diceless.kit.words import PER_RECORD, Citation, Words, citations, without_words
 from diceless.table import privacy
 from diceless.table.history import SCENE_START, Action, Record, Undone
-from diceless.table.setup import OrderFollowed, PageChanged, ReadyCharactersSet, Reworded, answered
+from diceless.table.setup_events import OrderFollowed, PageChanged, ReadyCharactersSet, Reworded, answered
 from diceless.table.table import Table
 
 

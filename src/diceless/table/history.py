@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from diceless.kit.events import Event
 from diceless.kit.game import Game
-from diceless.table.setup import SetupEvent
+from diceless.table.setup_events import SetupEvent
 from diceless.table.undoable import UndoableState
 
 E = TypeVar("E")

@@ -13,13 +13,14 @@ from diceless.kit.events import OPEN_TABLE, Audience, Event
 from diceless.kit.game import Game
 from diceless.kit.people import Cast, Seat
 from diceless.kit.words import Words
-from diceless.table import history, setup, undoable
+from diceless.table import history, setup_events, undoable
 from diceless.table.history import Record, Undone, UndoStep, changes_undoable_state, take_back
-from diceless.table.setup import Setup, SetupEvent
+from diceless.table.setup import Setup
+from diceless.table.setup_events import SetupEvent
 from diceless.table.speakers import Speakers
 from diceless.table.undoable import UndoableState
 
-EVENTS: tuple[type[Event[Any]], ...] = declared(Event, people, setup, undoable, history)
+EVENTS: tuple[type[Event[Any]], ...] = declared(Event, people, setup_events, undoable, history)
 
 
 def _no_coin() -> bool:

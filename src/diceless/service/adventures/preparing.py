@@ -20,7 +20,7 @@ from diceless.service.adventures.steps import check_steps, lines_of
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.service.notebook.access import Page
 from diceless.table.prepared import CastMember, PreparedScene
-from diceless.table.setup import ReadyCharactersSet, ScenePrepared, SceneUnprepared
+from diceless.table.setup_events import ReadyCharactersSet, ScenePrepared, SceneUnprepared
 from diceless.table.table import Table
 
 CLEAR_FLAGS = {part: f"no_{part}" for part in ("text", "cast", "handouts", "notes", "steps")}

@@ -33,7 +33,7 @@ from diceless.table.commands.counters import NewCounter
 from diceless.table.commands.people import SetPortrait
 from diceless.table.deciding import Decider
 from diceless.table.prepared import PreparedScene, ReadyCharacter
-from diceless.table.setup import AdventureOpened, ReadyCharactersSet, ScenePrepared, Seated
+from diceless.table.setup_events import AdventureOpened, ReadyCharactersSet, ScenePrepared, Seated
 from diceless.table.table import Table
 
 Decode = Callable[[bytes], Prepared]

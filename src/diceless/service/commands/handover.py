@@ -13,7 +13,7 @@ from diceless.kit.pages import THE_GM, PageChange, StoredPage
 from diceless.kit.text.names import counted
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.commands.seats import other_seats
-from diceless.table.setup import Moved, Seated
+from diceless.table.setup_events import Moved, Seated
 
 
 class Handover(ServiceCommand, frozen=True, kw_only=True, tag="handover"):

@@ -18,7 +18,7 @@ from diceless.service.read.feed import Feed, label_of, passages_of
 from diceless.store.games.feeds import FeedRow
 from diceless.store.games.words import WordsRow
 from diceless.table.commands import counters
-from diceless.table.setup import OrdersLeft
+from diceless.table.setup_events import OrdersLeft
 
 
 class Edit(ServiceCommand, frozen=True, kw_only=True, tag="edit"):

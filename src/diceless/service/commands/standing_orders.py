@@ -12,7 +12,7 @@ from diceless.kit.words import Words
 from diceless.language.spelling import spell
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.deciding import may_give
-from diceless.table.setup import OrdersLeft
+from diceless.table.setup_events import OrdersLeft
 
 MOST_ORDERS = 10
 

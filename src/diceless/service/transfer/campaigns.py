@@ -36,7 +36,7 @@ from diceless.store.games.words import WordsRow
 from diceless.store.migrations.extract_words import OldEntry, WordExtractor
 from diceless.table.history import Undone
 from diceless.table.prompts import prompts_for
-from diceless.table.setup import Opened
+from diceless.table.setup_events import Opened
 from diceless.table.table import Table
 
 _SNAPSHOT_EVERY = 1000  # records

@@ -35,7 +35,7 @@ from diceless.store.images.changes import ImageChanges
 from diceless.table.commands.house_rules import Rule
 from diceless.table.commands.seats import join, seat_named
 from diceless.table.prepared import PreparedScene
-from diceless.table.setup import Opened
+from diceless.table.setup_events import Opened
 from diceless.table.undoable import ScenePlayed
 
 GM_SEAT = 1

@@ -33,7 +33,7 @@ from diceless.table.commands.seats import Pause
 from diceless.table.commands.undo import needs_older_history
 from diceless.table.deciding import AddressedMessage, Decider
 from diceless.table.history import Undone, steps
-from diceless.table.setup import Removed
+from diceless.table.setup_events import Removed
 from diceless.table.table import Table
 
 SNAPSHOT_EVERY = 200

@@ -16,7 +16,8 @@ from diceless.service.commands.catalogue import grammar_of
 from diceless.table import clocks
 from diceless.table.commands.waiting import skip
 from diceless.table.prompts import awaited
-from diceless.table.setup import OrderFollowed, TurnClock
+from diceless.table.setup import TurnClock
+from diceless.table.setup_events import OrderFollowed
 from diceless.table.table import Table
 
 MOST_IN_A_ROW = 500

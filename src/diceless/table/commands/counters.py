@@ -14,7 +14,7 @@ from diceless.kit.events import EVERYONE, OPEN_TABLE, Audience, Message
 from diceless.kit.text.names import find, find_whole, fold, new_name
 from diceless.table.counters import Counter, known_counters, readings
 from diceless.table.deciding import TableCommand
-from diceless.table.setup import CounterRemoved, CounterSet
+from diceless.table.setup_events import CounterRemoved, CounterSet
 from diceless.table.table import Table
 
 

@@ -13,7 +13,8 @@ from diceless.kit.text.names import clipped, fold
 from diceless.table.clocks import changed_to, running
 from diceless.table.deciding import TableCommand
 from diceless.table.prompts import awaited
-from diceless.table.setup import TimeLimitSet, TurnClock, ZoneSet
+from diceless.table.setup import TurnClock
+from diceless.table.setup_events import TimeLimitSet, ZoneSet
 from diceless.table.table import Table
 
 _YEAR = 366 * 86400

@@ -6,7 +6,7 @@ from diceless.kit.commands import Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.table.deciding import TableCommand
-from diceless.table.setup import NoticesChosen
+from diceless.table.setup_events import NoticesChosen
 from diceless.table.table import Table
 
 

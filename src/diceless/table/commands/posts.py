@@ -13,7 +13,7 @@ from diceless.kit.text.names import called, find_whole, fold, listed
 from diceless.table.commands.people import bring, passer_by
 from diceless.table.commands.scenes import private_scenes
 from diceless.table.deciding import TableCommand
-from diceless.table.setup import answered
+from diceless.table.setup_events import answered
 from diceless.table.table import Table
 
 Quote = Annotated[int | None, Keyword(help="The number of a public entry to quote", shown="N")]

@@ -11,7 +11,7 @@ from diceless.kit.people import Seat
 from diceless.kit.text.names import fold, listed
 from diceless.table.commands.posts import InPublic, InScene, Quote, Say, Voicing, scene_of_post
 from diceless.table.deciding import TableCommand
-from diceless.table.setup import Asked, QuestionsClosed
+from diceless.table.setup_events import Asked, QuestionsClosed
 from diceless.table.table import Table
 
 _ALL = "all"

@@ -18,7 +18,7 @@ from diceless.kit.words import Words
 from diceless.table.commands.counters import disclose_counters
 from diceless.table.commands.people import end_of_scene
 from diceless.table.deciding import TableCommand
-from diceless.table.setup import Moved, SceneDescribed, SceneNamed, SceneSet
+from diceless.table.setup_events import Moved, SceneDescribed, SceneNamed, SceneSet
 from diceless.table.table import Table
 from diceless.table.undoable import SceneDisclosed
 

@@ -13,7 +13,7 @@ from diceless.kit.events import EVERYONE, Event, Message
 from diceless.kit.people import Role, Seat
 from diceless.kit.text.names import called, fold, is_quoted, listed, match, new_name
 from diceless.table.deciding import TableCommand
-from diceless.table.setup import Paused, Removed, Seated, WentAway
+from diceless.table.setup_events import Paused, Removed, Seated, WentAway
 from diceless.table.table import Table
 
 _ROLES = {"gm": "the GM", "player": "a player", "spectator": "a spectator"}

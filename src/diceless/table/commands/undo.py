@@ -11,7 +11,7 @@ from diceless.table.commands.people import erase_lost_portraits
 from diceless.table.deciding import TableCommand
 from diceless.table.history import SCENE_START, Action, Undone, UndoStep, steps
 from diceless.table.privacy import rename_namesakes
-from diceless.table.setup import PageChanged
+from diceless.table.setup_events import PageChanged
 from diceless.table.table import Table
 
 
