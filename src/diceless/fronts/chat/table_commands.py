@@ -223,4 +223,4 @@ def _way_to_choose_again(view: View, command: Command[Any], secrets: list[str]) 
     """
     kinds = [type(command)] if secrets else []
     kinds += [view.grammar.commands[name] for name in secrets if name in view.grammar.commands]
-    return next((spell(kind, {}) for kind in kinds if kind.secret), "")
+    return next((spell(kind, {}) for kind in kinds if kind.secret or kind.may_be_secret), "")

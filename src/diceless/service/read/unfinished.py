@@ -60,12 +60,12 @@ class Unfinished:
             yield {name: value for name, value in self.values.items() if name not in doubtful}
 
     def endings(self, start: Values) -> Iterator[Iterator[Values]]:
-        """For each choice of the people who are still to be named, give some ways to fill in the rest."""
+        """For each way to make the open choices that could change its readers, give some ways to fill in the rest."""
         fields = dict.fromkeys((*self._wanted, *(each for each in fields_of(self.kind) if each.name in self.values)))
         blank = [each for each in fields if each.name not in start]
-        people = {each.name: self._choices(each) for each in blank if self._names_people(each)}
-        rest = {each.name: self._stand_ins(each) for each in blank if each.name not in people}
-        for named in _combinations(people):
+        deciding = [each for each in blank if self._names_people(each) or (each.place.secret and each.words)]
+        rest = {each.name: self._stand_ins(each) for each in blank if each not in deciding}
+        for named in _combinations({each.name: self._choices(each) for each in deciding}):
             yield (start | named | others for others in islice(_combinations(rest), _MOST_WAYS))
 
     def _choices(self, field: Field) -> list[str]:

@@ -150,3 +150,12 @@ def test_a_trait_that_is_called_uncommon_in_a_private_scene():
             assert t.play("gm> resolve difficulty average").data["winners"] == []
         seen.append(outside(t, "bo", ("conflict with Surgery/Reason: mend her",)))
     assert seen[0] == seen[1]
+
+
+@pytest.mark.parametrize(("rule", "readers"), [("", "only you"), ("gm> rule spend open\n", "everyone")])
+def test_a_spend_says_who_will_learn_of_it(rule, readers):
+    t = karma_table()
+    t.play(rule + OPENING + "ann> answer with Archery/Might spend: flee")
+    view = t.view("ann")
+    assert view.readers_of("spend no").text == readers
+    assert view.readers_of("spend").text == ("readers not yet known" if rule else readers)

@@ -246,7 +246,7 @@ class Spend(Command[State], frozen=True, kw_only=True, tag="spend"):
     """Spend a point of Karma, or take it back. Nobody else is told, unless spends are open at this table."""
 
     label = "Spend a point"
-    secret = True
+    may_be_secret = True
     examples = ("spend yes", "spend no #2")
     choice: Annotated[Literal["yes", "no"], Subject(help="Whether to spend a point", secret=True)]
     actor: As = ""
