@@ -18,8 +18,8 @@ class Format(Struct, frozen=True):
 
 
 STORY_FORMATS = {
-    "epub": Format("EPUB", "A book, for a phone or an e-reader", ".epub", "application/epub+zip", epub.write),
-    "html": Format("HTML", "One page, to read offline or print", ".html", "text/html", page.write),
-    "markdown": Format("Markdown", "For notes, wikis and editing", ".md", "text/markdown", markup.MARKDOWN.write),
-    "bbcode": Format("BBCode", "To paste into a forum", ".txt", "text/plain", markup.BBCODE.write),
+    "epub": Format("EPUB", "an e-book", ".epub", "application/epub+zip", epub.write),
+    "html": Format("HTML", "to read offline or print", ".html", "text/html", page.write),
+    "markdown": Format("Markdown", "for notes and wikis", ".md", "text/markdown", markup.MARKDOWN.write),
+    "bbcode": Format("BBCode", "to paste into a forum", ".txt", "text/plain", markup.BBCODE.write),
 }

@@ -1,6 +1,5 @@
 """Downloads, the host's page and notices, on a real server that sends real mail."""
 
-import html
 import os
 import re
 from urllib.parse import unquote
@@ -62,9 +61,8 @@ def visit(server, sitting):
 
 def test_a_seat_downloads_its_own_story_or_the_public_one(visit, sitting):
     bo = visit("bo")
-    links = [
-        html.unescape(link) for link in re.findall(r'href="([^"]*/story\?[^"]*)"', bo.get(f"{TABLE}/downloads").text)
-    ]
+    formats = re.findall(r'<option value="(\w+)"', bo.get(f"{TABLE}/downloads").text)
+    links = [f"{TABLE}/downloads/story?format={each}{public}" for each in formats for public in ("", "&public=true")]
     assert len(links) == 8
     for link in links:
         got = bo.get(link)

@@ -56,7 +56,7 @@ def test_every_order_on_offer_has_a_form_and_reads_back(game, table, visitor):
     t = table(game, CAST[game])
     for seat in ("ann", "gm"):
         client, view = visitor(t, seat), t.view(seat)
-        assert view.order_offers
+        assert view.order_offers and "Away and standing orders" in client.get(f"/t/{t.name}").text
         for offer in view.order_offers:
             asked = to_builtins(offer) | {"order": ""}
             assert "Save the order" in client.post(f"/t/{t.name}/form", json=asked).json()["form"]

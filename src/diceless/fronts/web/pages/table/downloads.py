@@ -19,15 +19,8 @@ from diceless.kit.text.names import find
 
 def _page(viewer: Viewer, why: str = "") -> Response[str]:
     own = [each.name for each in viewer.view.characters if viewer.is_gm or each.seat == viewer.view.me.id]
-    formats = [(name, each.title, each.about) for name, each in STORY_FORMATS.items()]
-    return page(
-        "table/downloads.html",
-        422 if why else 200,
-        viewer=viewer_info(viewer),
-        formats=formats,
-        characters=own,
-        why=why,
-    )
+    info, status = viewer_info(viewer), 422 if why else 200
+    return page("table/downloads.html", status, viewer=info, formats=STORY_FORMATS, characters=own, why=why)
 
 
 @get("/downloads", sync_to_thread=True)
