@@ -72,6 +72,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
+def test_the_guides_name_only_controls_that_exist():
+    """In these pages, bold type is for the words on a control."""
+    source = "".join(read(file) for file in (ROOT / "src").rglob("*") if file.suffix in {".py", ".html", ".js"})
+    for page in ("web", "gm", "hosting", "access", "secrets", "notebook", "adventures", "by-post"):
+        names = {" ".join(name.split()) for name in re.findall(r"\*\*(\w[^*]*)\*\*", read(f"docs/{page}.md"))}
+        assert [name for name in names if name not in source] == [], page
+
+
 @every_page
 def test_command_lines_are_understood(page):
     """Those that would reach another host are only read, not run."""
