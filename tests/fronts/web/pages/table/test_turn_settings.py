@@ -44,7 +44,10 @@ def test_standing_orders_are_made_changed_and_dropped_by_clicking(table, sit):
     ann.click("I am away", dialog)
     expect(dialog).to_contain_text("You are away")
     assert ann.faults() == []
-    t.play("gm> conflict: cross")
+    t.play("bo> create Odo: A cook\ngm> conflict: cross")
+    expect(ann.card).to_contain_text("Wren is away, but may still burn")
+    assert ann.card.locator(".prices").first.evaluate("(row) => row.offsetWidth") > 300
+    t.play("bo> pass")
     ann.reads("Wren burns 3 Dharma")
 
 
