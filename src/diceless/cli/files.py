@@ -3,28 +3,22 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO
 
 from diceless.kit.errors import Refused, Unreadable
-from diceless.service.notebook.files.archive import Archive
 from diceless.service.service import Service
 from diceless.store import files
 
 
-def expanded(path: Path) -> Path:
-    """Read a leading ~ as a shell does: one that names nobody stays as it is."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
-
-
 @contextmanager
-def opened(path: str | Path, doing: str) -> Iterator[IO[bytes]]:
+def opened(path: Path, doing: str) -> Iterator[IO[bytes]]:
     """Give a file to read, or standard input for "-"."""
     try:
-        with sys.stdin.buffer if str(path) == "-" else expanded(Path(path)).open("rb") as stream:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as stream:
             yield stream
     except OSError as error:
         raise Unreadable(f"Cannot {doing}: {error.strerror}.") from None
@@ -36,14 +30,10 @@ def refuse_terminal(path: Path | None, what: str) -> None:
         raise Refused(f"{what} cannot be shown in a terminal. Name a file with -o.")
 
 
-def archive(path: Path) -> AbstractContextManager[Archive]:
-    return Archive.at(expanded(path))
-
-
 @contextmanager
 def whole_file(path: Path, service: Service) -> Iterator[Path]:
     """Give an empty file that only its owner can read. It replaces `path` if the block ends without error."""
-    target, database = Path(os.path.realpath(expanded(path))), service.db.file
+    target, database = Path(os.path.realpath(path)), service.db.file
     if database and target in (database.resolve(), *files.companions(database)):
         raise Refused(f"{path} is the database itself. Choose another file.")
     try:

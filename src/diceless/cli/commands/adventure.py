@@ -1,21 +1,21 @@
 """`diceless adventure start` and `diceless adventure save`."""
 
 from contextlib import closing
-from pathlib import Path
 
 from cyclopts import App
 
 from diceless.api import open_service
-from diceless.cli.files import archive, output, refuse_terminal
-from diceless.cli.options import Db, Output
+from diceless.cli.files import output, refuse_terminal
+from diceless.cli.options import Db, File, Output
 from diceless.kit.text.sanitising import harmless
 from diceless.service.adventures.saving import save_adventure
+from diceless.service.notebook.files.archive import Archive
 
 adventure = App(name="adventure", help="Start a table from an adventure, or save a table as one.")
 
 
 @adventure.command
-def start(table: str, file: Path, /, *, db: Db = None) -> None:
+def start(table: str, file: File, /, *, db: Db = None) -> None:
     """Make a new table from an adventure.
 
     Parameters
@@ -25,7 +25,7 @@ def start(table: str, file: Path, /, *, db: Db = None) -> None:
     file
         The adventure: a zip, or a folder that is laid out like one.
     """
-    with closing(open_service(db)) as service, archive(file) as files:
+    with closing(open_service(db)) as service, Archive.at(file) as files:
         name = service.start_adventure(table, files).name
     print(harmless(f"Started {name}. Open it with “diceless play”, or as the host on the web."))
 

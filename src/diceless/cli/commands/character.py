@@ -7,7 +7,7 @@ from cyclopts import App, Parameter
 
 from diceless.api import open_service
 from diceless.cli.files import opened, output
-from diceless.cli.options import Db, Input, Output
+from diceless.cli.options import Db, File, Output
 from diceless.export import characters
 from diceless.kit.text.sanitising import harmless
 
@@ -30,7 +30,7 @@ def export(table: str, name: str, /, *, file: Output = None, db: Db = None) -> N
 
 
 @character.command(name="import")
-def import_(table: str, file: Input, /, *, seat: Annotated[str, Parameter(name="--as")], db: Db = None) -> None:
+def import_(table: str, file: File, /, *, seat: Annotated[str, Parameter(name="--as")], db: Db = None) -> None:
     """Create a character from a TOML file, by the game's creation rules.
 
     Parameters

@@ -1,11 +1,10 @@
 """`diceless backup` and `diceless move`."""
 
 from contextlib import closing
-from pathlib import Path
 
 from diceless.api import open_service
 from diceless.cli.files import whole_file
-from diceless.cli.options import Db
+from diceless.cli.options import Db, File
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import counted
 from diceless.kit.text.sanitising import harmless
@@ -21,7 +20,7 @@ def _tables(service: Service) -> str:
     return counted(count, "table")
 
 
-def backup(file: Path, /, *, db: Db = None) -> None:
+def backup(file: File, /, *, db: Db = None) -> None:
     """Copy an SQLite database safely, also while it is in use.
 
     Parameters

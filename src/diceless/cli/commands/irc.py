@@ -1,13 +1,12 @@
 """`diceless irc`."""
 
 import os
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
 from diceless.cli.bots import run_bot
-from diceless.cli.options import Db
+from diceless.cli.options import Db, OptionalFile
 from diceless.fronts.irc.address import Login, read_address
 from diceless.fronts.irc.bot import PACE, IrcBot
 
@@ -18,7 +17,7 @@ def irc(
     *,
     nick: str = "Diceless",
     account: str = "",
-    ca_file: Path | None = None,
+    ca_file: OptionalFile = None,
     pace: Annotated[float, Parameter(validator=validators.Number(gt=0))] = PACE,
     db: Db = None,
 ) -> None:

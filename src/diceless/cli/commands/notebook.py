@@ -6,9 +6,10 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from diceless.api import open_service
-from diceless.cli.files import archive, output, refuse_terminal
-from diceless.cli.options import Db, Input, Output
+from diceless.cli.files import output, refuse_terminal
+from diceless.cli.options import Db, File, Output
 from diceless.kit.text.sanitising import harmless
+from diceless.service.notebook.files.archive import Archive
 from diceless.service.notebook.files.exporting import export_pages
 from diceless.service.notebook.files.importing import import_pages
 
@@ -18,7 +19,7 @@ Seat = Annotated[str, Parameter(name="--as")]
 
 
 @notebook.command(name="import")
-def import_(table: str, files: Input, /, *, seat: Seat = "gm", db: Db = None) -> None:
+def import_(table: str, files: File, /, *, seat: Seat = "gm", db: Db = None) -> None:
     """Import Markdown files with their links and pictures, as Obsidian keeps them. The pages are unshared.
 
     Parameters
@@ -30,7 +31,7 @@ def import_(table: str, files: Input, /, *, seat: Seat = "gm", db: Db = None) ->
     seat
         The seat whose pages they become.
     """
-    with archive(files) as source, closing(open_service(db)) as service:
+    with Archive.at(files) as source, closing(open_service(db)) as service:
         print(harmless(import_pages(service, table, service.seat(table, seat).id, source).text))
 
 

@@ -1,14 +1,13 @@
 """`diceless pack check` and `diceless pack save`."""
 
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import App, Parameter, validators
 
 from diceless.api import open_service
 from diceless.cli.files import output
-from diceless.cli.options import Db, Output
+from diceless.cli.options import Db, OptionalFile, Output
 from diceless.kit import limits
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
@@ -33,7 +32,7 @@ def save(table: str, /, *, file: Output = None, db: Db = None) -> None:
 
 @pack.command
 def check(
-    file: Path | None = None,
+    file: OptionalFile = None,
     /,
     *,
     duels: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=10_000))] = 200,

@@ -12,7 +12,7 @@ from cyclopts import Parameter
 
 from diceless.api import open_service
 from diceless.cli.files import opened
-from diceless.cli.options import Db, Switch
+from diceless.cli.options import Db, OptionalFile, Switch
 from diceless.fronts.terminal.script import run_script
 from diceless.game_checks import working_games
 from diceless.kit import limits
@@ -29,8 +29,8 @@ def play(
     /,
     *,
     game: str | None = None,
-    pack: Path | None = None,
-    script: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    pack: OptionalFile = None,
+    script: OptionalFile = None,
     json: Switch = False,
     sample: Switch = False,
     seat: Annotated[str | None, Parameter(name="--as")] = None,
@@ -68,7 +68,7 @@ def play(
         return 0
     if seat is not None:
         raise Refused("--as is for the prompt. In a script, each line names its seat, as in “ann> say: Hello.”")
-    lines = _script("-" if script is None else script)
+    lines = _script(script or Path("-"))
     first = next(lines, []) if table is not None else []  # A script that cannot be read creates no table.
     with closing(open_service(db)) as service:
         if table is None:
@@ -102,7 +102,7 @@ def _which_table(service: Service) -> str:
     return f"{advice} You have {listed(names)}." if names else advice
 
 
-def _script(file: str) -> Iterator[list[Line]]:
-    what = "Standard input" if file == "-" else file
+def _script(file: Path) -> Iterator[list[Line]]:
+    what = "Standard input" if str(file) == "-" else str(file)
     with opened(file, f"read {what}") as stream:
         yield from read_script(cast(BufferedIOBase, stream), what)

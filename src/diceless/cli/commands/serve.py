@@ -6,16 +6,14 @@ import signal
 import threading
 import webbrowser
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
 from diceless import games
 from diceless.api import open_service
-from diceless.cli.files import expanded
 from diceless.cli.logs import start_logging
-from diceless.cli.options import Db, Switch
+from diceless.cli.options import Db, OptionalFile, Switch
 from diceless.fronts.web.hosting.sharing import Sharing, Status, Way
 from diceless.fronts.web.hosting.tunnels import TUNNELS
 from diceless.fronts.web.notifications.push_services import push_services_from
@@ -41,7 +39,7 @@ def serve(
     behind_proxy: Switch = False,
     browser: Annotated[bool, Parameter(name="--open", negative="")] = False,
     anyone_creates: Switch = False,
-    backups: Path | None = None,
+    backups: OptionalFile = None,
     rate: Annotated[float, Parameter(validator=validators.Number(gte=0))] = Settings.rate,
     db: Db = None,
 ) -> None:
@@ -74,7 +72,7 @@ def serve(
     with closing(open_service(db, check_games=True)) as service, listening.listen(host, port) as listener:
         start = listening.link_start(listener, url)
         smtp, push = smtp_from(os.environ), push_services_from(os.environ)
-        settings = Settings(start, anyone_creates, rate, smtp, push, backups and expanded(backups))
+        settings = Settings(start, anyone_creates, rate, smtp, push, backups)
         service.games = [name for name in service.games if _templates_load(service, name)]
         sharing = Sharing(service, start, share)
         app = create_app(service, settings, sharing)

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from diceless.api import open_service
 from diceless.cli.files import opened, output, refuse_terminal
-from diceless.cli.options import Db, Input, Output
+from diceless.cli.options import Db, File, Output
 from diceless.export import campaign
 from diceless.export.disk_space import DiskSpace
 from diceless.kit.errors import Refused
@@ -52,7 +52,7 @@ def export(
             STORY_FORMATS[format].write(Story(view), out)
 
 
-def import_(file: Input, /, *, table: str | None = None, db: Db = None) -> None:
+def import_(file: File, /, *, table: str | None = None, db: Db = None) -> None:
     """Restore a json export as a new table.
 
     Parameters
