@@ -24,7 +24,7 @@ def test_a_rest_and_then_a_reopened_technique_can_be_queued(t):
 def test_a_queued_move_leaves_its_choices_for_its_turn(t):
     t.play(f"{PAIR}gm> number 0\nbo> rest")
     form = t.view("bo").form_picture("queue", cards(t, "bo")["Rally"].offer.values)
-    assert [(each.name, each.ticked) for each in form.choices] == [("opening", ("",))] and not form.forecast
+    assert [(each.name, each.ticked) for each in form.choices] == [("opening", ("",))] and not form.now
 
 
 def test_a_form_starts_from_closing_the_quality_that_the_opponent_needs():

@@ -30,7 +30,7 @@ def press(t, seat, offer, chance):
 def test_the_picture_has_the_track_the_orders_and_cards_that_do_what_they_show(t):
     t.play(f"{PAIR}gm> number 0\nbo> use Speak Up: me first")
     (combat,) = t.view("ann").picture.combats
-    assert [point.number for point in combat.history] == [0, 1, 3]
+    assert combat.history == (0, 1, 3)
     assert (combat.order, combat.turn, combat.next_order) == (("Mira", "Odo", "Ogre"), 2, ("Odo", "Mira", "Ogre"))
     assert [each.name for each in combat.sides[0].fighters[0].qualities if not each.open] == ["Patience"]
     assert [(each.quality, each.cards[0].offer) for each in combat.hand.qualities if not each.open] == [

@@ -41,15 +41,6 @@ class Side(Struct, frozen=True):
     fighters: tuple[Fighter, ...]
 
 
-class Point(Struct, frozen=True):
-    """A point of the number's history. `by` is "" for the start and for a correction."""
-
-    round: int
-    number: int
-    by: str
-    move: str
-
-
 class CombatCard(Struct, frozen=True):
     conflict: int
     where: str
@@ -76,7 +67,8 @@ class CombatCard(Struct, frozen=True):
     sides: tuple[Side, ...]
 
     # The rest is slow to work out, and is filled in for the web page only.
-    history: tuple[Point, ...] = ()
+    history: tuple[int, ...] = ()
+    """The number at the start, and after each move or correction."""
     hand: Hand | None = None
     """The techniques of the viewer's own character or NPC, if they have one in the combat."""
     goal: int = 0

@@ -89,7 +89,7 @@ def _with_openings(
         return form
     picked = one_of("technique", list(dict.fromkeys((*best, *choices.usable(pack, position)))), given)
     (technique,) = picked.ticked
-    form = replace(form, choices=questions(pack, ctx, position, technique, given)[0])
+    form = replace(form, choices=questions(pack, ctx, position, technique, given))
     if len(picked.answers) > len(best):
         return replace(form, by_name=picked, rule=describe(pack.techniques[technique]))
     openings = (

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import Pack, Technique, Which
 from diceless.games.dharma.rules import choices, lookup, moves
-from diceless.games.dharma.rules.moves import Effect, Move, Position
+from diceless.games.dharma.rules.moves import Move, Position
 from diceless.games.dharma.rules.queues import foreseen
 from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import State
-from diceless.games.dharma.views.descriptions import describe, forecast
+from diceless.games.dharma.views.descriptions import describe
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 
@@ -33,8 +33,8 @@ class MoveForm(Struct, frozen=True):
     sources: str
     rule: str
     choices: tuple[Question, ...]
-    forecast: str
-    """What the ticked answers would do now. A queued move has none."""
+    now: bool
+    """It is the fighter's turn, so the move is not for the queue."""
 
 
 def one_of(name: str, answers: list[str], given: Mapping[str, Any], usual: str = "") -> Question:
@@ -64,12 +64,11 @@ def move_form(state: State, ctx: Context, given: Mapping[str, Any]) -> MoveForm 
     picked = one_of("technique", names, given)
     technique = pack.techniques[picked.ticked[0]]
     sources = lookup.some(moves.sources(technique, position.fighters[who]), "or")
-    if who == combat.mover:
-        asked, effect = questions(pack, ctx, position, technique.name, given)
-        outcome = forecast(state, ctx, combat, position, effect)
-    else:
-        asked, outcome = _for_later(ctx, position, technique, given), ""
-    return MoveForm(picked, technique.text, sources, describe(technique), asked, outcome)
+    now = who == combat.mover
+    asked = (
+        questions(pack, ctx, position, technique.name, given) if now else _for_later(ctx, position, technique, given)
+    )
+    return MoveForm(picked, technique.text, sources, describe(technique), asked, now)
 
 
 def _for_later(
@@ -100,11 +99,8 @@ def _for_later(
 
 def questions(
     pack: Pack, ctx: Context, position: Position, technique: str, given: Mapping[str, Any]
-) -> tuple[tuple[Question, ...], Effect]:
-    """Ask each choice that a usable technique leaves, and give the move that the ticked answers make.
-
-    An answer that is not `given` goes to the likeliest.
-    """
+) -> tuple[Question, ...]:
+    """Ask each choice that a usable technique leaves. An answer that is not `given` goes to the likeliest."""
     move, asked = Move(technique), []
     for choice in choices.CHOICES:
         answers = {lookup.shown(ctx, value): value for value, _ in choices.answers(pack, position, move, choice)}
@@ -112,4 +108,4 @@ def questions(
             question = one_of(choice, list(answers), given, lookup.shown(ctx, getattr(best.move, choice)))
             move = replace(move, **{choice: answers[question.ticked[0]]})
             asked += [question] if len(answers) > 1 else []
-    return tuple(asked), moves.effect_of(pack, position, move)
+    return tuple(asked)

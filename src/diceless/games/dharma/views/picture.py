@@ -1,12 +1,13 @@
 """All that the web page draws for Dharma."""
 
+from itertools import pairwise
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.games.dharma.rules.moves import END
-from diceless.games.dharma.rules.news import spoken
 from diceless.games.dharma.state import Combat, State
-from diceless.games.dharma.views.cards import CombatCard, Point, card
+from diceless.games.dharma.views.cards import CombatCard, card
 from diceless.games.dharma.views.techniques import hand_of, holder_in
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
@@ -25,17 +26,10 @@ def picture(state: State, ctx: Context) -> Picture:
 
 def _full_card(state: State, ctx: Context, combat: Combat) -> CombatCard:
     """Give a combat's card, with the number's history and the viewer's techniques."""
-    shown = replace(card(state, ctx, combat), history=_history(ctx, combat))
+    later = (step.number for before, step in pairwise(combat.course) if step.who or step.number != before.number)
+    shown = replace(card(state, ctx, combat), history=(*(step.number for step in combat.course[:1]), *later))
     holder = holder_in(state, ctx, combat)
     if holder is None:
         return shown
     hand, goal = hand_of(state, ctx, combat, holder), combat.position.direction(holder) * END
     return replace(shown, hand=hand, goal=goal, my_turn=holder == combat.mover)
-
-
-def _history(ctx: Context, combat: Combat) -> tuple[Point, ...]:
-    return tuple(
-        Point(step.round, step.number, *((ctx.name(step.who), spoken(step.move, ctx.name)) if step.who else ("", "")))
-        for index, step in enumerate(combat.course)
-        if step.who or not index or step.number != combat.course[index - 1].number
-    )

@@ -1,5 +1,6 @@
 // Who will see what is being written. A draft keeps the readers that it was begun for, until its writer chooses others.
 
+import { make } from "../patch.js";
 import { $, address, request } from "../server.js";
 
 export const preview = (command) => request(address("/preview"), command);
@@ -35,7 +36,7 @@ export function showReaders(line, { readers, held }, { note = "", reveals = "", 
   const row = $(".row", line);
   const labels = choices.map(([label]) => label);
   if (labels.join("\n") !== [...row.children].map((button) => button.textContent).join("\n")) {
-    row.replaceChildren(...labels.map((textContent) => Object.assign(document.createElement("button"), { type: "button", textContent })));
+    row.replaceChildren(...labels.map((textContent) => make("button", { type: "button", textContent })));
   }
   choices.forEach(([, choose], at) => (row.children[at].onclick = choose));
 }
