@@ -46,7 +46,6 @@ class CharacterInfo(Struct, frozen=True):
 
 
 class ViewerInfo(Struct, frozen=True):
-    database: str
     table: str
     game: GameInfo
     archived: bool
@@ -102,7 +101,6 @@ def viewer_info(viewer: Viewer, offers: Iterable[Offer] = ()) -> ViewerInfo:
     """`offers` are those that will be drawn as buttons."""
     view, me = viewer.view, viewer.view.me
     return ViewerInfo(
-        database=viewer.site.database,
         table=view.name,
         game=game_info(view.game),
         archived=view.archived,

@@ -50,6 +50,7 @@ def _table_page(request: WebRequest, viewer: Viewer, table: str, at: str, thread
     unread = view.unread(seen)
     drawn = page(
         "table/table.html",
+        database=viewer.site.database,
         viewer=info,
         last=feed.last,
         zone=viewer.view.zone or "",
@@ -122,6 +123,7 @@ def view_as(request: WebRequest, table: str, number: int) -> Response[str]:
     drawn = story(view, viewer_info(theirs), view.entries(SHOWN))
     return page(
         "table/view_as.html",
+        database=viewer.site.database,
         viewer=viewer_info(viewer),
         player=view.player.name,
         number=number,
