@@ -94,3 +94,10 @@ def test_a_combat_in_a_private_scene_is_unseen_outside_it():
     """
     before = f"{DUEL}gm> number 0\ngm> scene Cellar with bo"
     assert_alike(before, secret, ["gm> use Strike #1: a club", "ann> veto"], ["ann", "cy"], "bo")
+
+
+def test_a_private_combat_is_numbered_in_the_story_only_beside_another(t):
+    t.play("gm> scene Cave with ann\nann> challenge raise against Ogre with Strike: now")
+    assert t.feed("ann")[-1].count("#") == 0
+    t.play("bo> challenge lower against Door with Strike: now\nann> cancel")
+    assert "#" in t.feed("ann")[-1]
