@@ -26,10 +26,10 @@ def heard(t, text="SECRET"):
     [
         ("ann", "scene close", "everyone"),
         ("gm", "scene", "everyone"),
-        ("ann", "scene Cellar with bo", "bo, the GM and you, in Cellar"),
-        ("ann", "scene Attic with ann", "the GM and you, in Attic"),
-        ("ann", "handover cy", "the GM and you, in Cellar"),
-        ("bo", "scene Attic with bo", "the GM and you, in Attic"),
+        ("ann", "scene Cellar with bo", "bo, the Referee and you, in Cellar"),
+        ("ann", "scene Attic with ann", "the Referee and you, in Attic"),
+        ("ann", "handover cy", "the Referee and you, in Cellar"),
+        ("bo", "scene Attic with bo", "the Referee and you, in Attic"),
     ],
 )
 def test_a_post_is_held_when_its_readers_have_changed(t, writer, change, now):
@@ -110,7 +110,7 @@ def test_a_queued_move_names_those_who_will_read_its_prose():
     t.play("ann> take Sumana\nbo> ooc: hi\ngm> scene Den with ann\ngm> npc Foe ignorant: Hatred")
     t.play("gm> challenge lower against Sumana with Violence as Foe: bash\ngm> number 5\nann> rest")
     shown = t.view("ann").readers_of("queue rest: SECRET")
-    assert shown.text == "the GM and you, in Den"
+    assert shown.text == "the GM and you, in Den, once it is played"
     t.play("gm> scene Den with bo")
     assert t.submit("ann", "queue rest: SECRET", readers=shown.key).held
 

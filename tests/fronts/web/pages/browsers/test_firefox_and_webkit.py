@@ -28,7 +28,6 @@ def test_a_player_joins_and_plays_each_game(engine, table, server, tmp_path):
         me.send("Navigate", url=f"{network.url}/join/{Access(t.service).invite(t.name, 'player')}")
         me.type("Your name", f"Di{ENTER}")
         me.seated()
-        me.click("Got it")
         return t
 
     with Proxy(server.url) as network, engine(tmp_path) as send:
@@ -42,6 +41,7 @@ def test_a_player_joins_and_plays_each_game(engine, table, server, tmp_path):
         me.sees("Wren is ready to play", "#form output")
         check("builder")
         me.send_form()
+        me.click("Got it")
         t.play("gm> conflict as Grell against Wren with Cudgel/Might: take the map")
         me.click("Answer with")
         me.type("What you get", "keep it")
