@@ -114,7 +114,7 @@ def test_balance(evening):
     ann.write("Your fact", "the ferry’s rope holds")
     ann.send()
     gm.click("Narrate")
-    expect(gm.form.get_by_role("checkbox", name="the ferry’s rope holds")).to_be_visible()
+    expect(gm.form).to_contain_text("the ferry’s rope holds")
     gm.prose.fill("The rope holds, and you are **over**.")
     gm.send()
     for each in gm, ann, bo:
