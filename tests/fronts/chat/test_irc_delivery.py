@@ -178,6 +178,20 @@ async def test_a_refused_moves_prose_is_kept(irc):
     await ann.tells("ooc: ditto", hears="(ooc): ditto")
 
 
+async def test_ditto_never_publishes_a_refused_secret(irc):
+    _, ann, onlooker = await irc.seated("balance", "ann")
+    secret = "The abbot has the key, and nobody must learn of it."
+    await ann.tells(f"whisper nobody: {secret}", is_told="Your words are kept")
+    await ann.tells("ooc: ditto")
+    assert (await onlooker.hears("nn (ooc): ")).endswith("ditto")
+    await ann.tells(f"wisper gm: {secret}", is_told="Your words are kept")
+    await ann.says("!say: ditto")
+    await until(lambda: irc.table.feed(None)[-1].startswith("ann: "))
+    assert irc.table.feed(None)[-1] == "ann: ditto"
+    await ann.tells(f"whisper nobody: {secret}", is_told="Your words are kept")
+    await ann.tells("whisper gm: ditto", is_told=secret)
+
+
 @pytest.mark.parametrize(
     ("line", "passes"),
     [

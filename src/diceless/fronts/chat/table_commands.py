@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from diceless.fronts.chat.audience_guard import UNKNOWN
 from diceless.fronts.chat.context import ChatContext
+from diceless.fronts.chat.refused_words import Typed
 from diceless.fronts.chat.transport import ChatMessage, Speaker
 from diceless.kit.commands import Command, Text, fields_of
 from diceless.kit.errors import NotFound, Refused, Unavailable
@@ -50,7 +51,7 @@ class CommandRunner:
         chat, who, view = self._chat, self._who, self._view
         typed = str(given)
         if isinstance(given, str):
-            given = chat.refused_words.restore(who.account, view.name, given)
+            given = chat.refused_words.restore(who.account, view.name, self._typed(given))
         try:
             command = read_command(view.grammar, given)
         except Refused as why:  # A parsing error holds no secret, so the channel may see it.
@@ -75,7 +76,7 @@ class CommandRunner:
         elif not result.ok:
             answer = replace(answer, text=f"{answer.text} {self._keep_words(given)}".strip())
         elif isinstance(given, str):
-            chat.refused_words.accepted(who.account, view.name, given)
+            chat.refused_words.accepted(who.account, view.name, self._typed(given))
         if result.ok and not who.place:
             self._guard.set_topic(who.account, view.name)
         await self._answer(result, answer, knows_readers=shown == view.readers.key)
@@ -84,7 +85,10 @@ class CommandRunner:
     def _keep_words(self, given: str | CommandFields) -> str:
         if not isinstance(given, str) or self._view.me.id == PUBLIC:
             return ""
-        return self._chat.refused_words.keep(self._who.account, self._view.name, given)
+        return self._chat.refused_words.keep(self._who.account, self._view.name, self._typed(given))
+
+    def _typed(self, line: str) -> Typed:
+        return Typed(line, self._view.grammar, self._who.in_channel, self._view.me.scene)
 
     async def send(self, held: Held) -> None:
         """Submit a held command, for the readers that its writer agreed to. If it is refused, it stays held."""
