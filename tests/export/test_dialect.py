@@ -2,6 +2,7 @@
 
 import random
 import re
+import time
 from html import unescape
 from io import StringIO
 
@@ -107,6 +108,12 @@ def test_a_table_keeps_every_cell():
     ]
 
 
+@pytest.mark.parametrize("typed", ["a | b | c\n-|-|-\nx | [[Traitor|a monk]]", "[[Traitor|a monk]]\n-|-"])
+def test_a_short_row_does_not_show_the_title_behind_a_label(typed):
+    for shown in (to_html(typed), page_prose.render(typed).html, BBCODE.post(typed), posts.DISCORD.post(typed)):
+        assert "a monk" in shown and "Traitor" not in shown
+
+
 def test_a_page_keeps_its_lists_and_their_numbers():
     def numbers(typed):
         return re.findall(r'<li(?: value="(\d+)")?>', page_prose.render(typed).html)
@@ -142,6 +149,12 @@ def test_discord_neither_renumbers_a_post_nor_cuts_a_spoiler_open():
     assert [*posts.parts("a ||one two three four|| b", 14)] == ["a ||one ||", "||two three ||", "||four|| b"]
 
 
+def test_fixed_width_text_stays_so_in_each_of_its_discord_messages():
+    parts = [*posts.parts("```\n" + "# a || *b*\n" * 9 + "```", 60)]
+    assert all(re.fullmatch(r"```\n(# a \|\| \*b\*\n)+```", each) and len(each) <= 60 for each in parts)
+    assert "".join(parts).count("*b*") == 9
+
+
 def test_a_word_processors_line_break_is_one_in_any_text_and_in_old_posts():
     t = Sitting("balance")
     assert t.submit("ann", "create Mira: A cook\vof eels").ok
@@ -158,6 +171,13 @@ def test_a_name_moves_nothing_beside_it():
     for format in STORY_FORMATS:
         assert not re.search("(?<!\u2068)שרה", story_text(t, "ann", format))
     assert "\n\n> מי שם!\n" in story_text(t, "ann", "markdown")
+
+
+def test_many_right_to_left_lines_are_set_apart_in_linear_time():
+    typed = "\n".join(f"ש {n}!" for n in range(10_000))
+    began = time.thread_time()
+    assert isolated(f"At stake: “{typed}”", [typed]).count("!\u2069") == 10_000
+    assert time.thread_time() - began < 0.3
 
 
 BETWEEN = [

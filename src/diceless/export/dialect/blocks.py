@@ -51,7 +51,7 @@ def _cells(row: str, count: int) -> list[str]:
 
 
 def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """The library drops a row's extra cells. Such a row is split again here."""
+    """The library drops a row's extra cells, and cuts a [[link|label]] open. Such a row is split again here."""
     known = len(state.tokens)
     if not table(state, line, end, silent):
         return False
@@ -61,7 +61,7 @@ def _table(state: StateBlock, line: int, end: int, silent: bool) -> bool:
             rows.setdefault(token.map[0], []).append(at)
     for number, cells in rows.items():
         row = line_at(state, number)
-        if len(_INNER_BAR.findall(row)) >= len(cells):
+        if len(_INNER_BAR.findall(row)) >= len(cells) or LINK.search(row):
             for at, text in zip(cells, _cells(row, len(cells)), strict=True):
                 state.tokens[at].content = text
     for token in state.tokens[known:]:

@@ -8,6 +8,7 @@ from diceless.export.markup import MARKDOWN, Dialect
 from diceless.kit.text.sanitising import printable
 
 GOES_ON = "> "
+_FENCE = "```"
 _QUICK = 500  # characters
 _MARKUP = re.compile(r"[\\*_~`|<\[]|^[^\S\n]*(?:[#>-]|\d+\.(?= ))", re.MULTILINE)
 _KEPT_OR_MARKUP = re.compile(rf"\|\|(?P<spoiler>[^|\n]+)\|\||(?P<address>https?://[^\s<]+)|{_MARKUP.pattern}", re.M)
@@ -62,11 +63,12 @@ DISCORD = Dialect(
 
 
 def parts(post: str, most: int) -> Iterator[str]:
-    """Write a post in parts of at most this length. A spoiler that is cut stays hidden in each part. It may block."""
+    """Write a post in parts of at most this length. A spoiler or code that is cut goes on in the next. It may block."""
     if len(post) > _QUICK:
         may_block()
-    bars = ""
-    for part in cut(DISCORD.post(post), most - 4, goes_on=""):
-        text = bars + part
-        bars = "||" * (_ESCAPE_OR_SPOILER.findall(text).count("||") % 2)
-        yield text + bars
+    written, opened = DISCORD.post(post), ""
+    for part in cut(written, most - (8 if _FENCE in written else 4), goes_on=""):
+        text = opened + part
+        in_code, in_spoiler = text.count(_FENCE) % 2, _ESCAPE_OR_SPOILER.findall(text).count("||") % 2
+        opened = f"{_FENCE}\n" if in_code else "||" * in_spoiler
+        yield text + opened.strip()

@@ -29,6 +29,15 @@ def isolated(sentence: str, quoted: Iterable[str] = ()) -> str:
         return sentence
     if not _LEFT_TO_RIGHT.search(sentence):  # It is all somebody's own words.
         quoted = [sentence]
-    lines = {line.strip(_FRAME) for text in quoted for line in text.splitlines() if has_right_to_left(line)}
-    pieces = [rf"{re.escape(line)}(?!\w)" for line in sorted(lines, key=len, reverse=True)]
-    return re.sub("|".join([*pieces, _IN_QUOTES, _PHRASE]), "\u2068\\g<0>\u2069", sentence)
+    texts = [[line.strip(_FRAME) for line in text.splitlines() if has_right_to_left(line)] for text in quoted]
+    whole = {line for lines in texts for line in lines}
+    ends = {line for lines in texts for line in lines[:1] + lines[-1:]}  # Only these share a line with other words.
+    pieces = [rf"{re.escape(line)}(?!\w)" for line in sorted(ends, key=len, reverse=True)]
+    pattern = re.compile("|".join([*pieces, _IN_QUOTES, _PHRASE]))
+
+    def set_apart(line: str) -> str:
+        if (bare := line.strip(_FRAME)) in whole:
+            return line.replace(bare, f"\u2068{bare}\u2069", 1)
+        return pattern.sub("\u2068\\g<0>\u2069", line)
+
+    return "\n".join(map(set_apart, sentence.split("\n")))
