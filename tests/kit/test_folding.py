@@ -12,6 +12,7 @@ from sqlalchemy import text
 
 from diceless.kit.text import folding, names
 from diceless.kit.text.folding import fold_text, spelling_of
+from diceless.service.accounts.notices import Notices
 from tests.support import Sitting
 
 ALIKE = [
@@ -72,6 +73,7 @@ def upgraded(db, monkeypatch):
         t.service.create("Tromsø", "karma")
         t.service.create("Tromso", "balance")
         t.play("gm> npc Bjørn\ngm> npc Bjorn\nSøren> say: Off to Łódź.\nSoren> ooc: Me too.")
+        t.play("gm> npc \N{ARABIC TATWEEL}")
         t.play("gm> write Sø: The lake, [[Ærø]] or [[Aero]].\ngm> write So: A word.\ngm> write Ærø: Smørrebrød.")
         t.play("\n".join(f"gm> say: Økse {n}" for n in range(3)))
     with t.service.db.writing() as connection, Operations.context(MigrationContext.configure(connection)):
@@ -103,5 +105,7 @@ def test_what_was_stored_is_folded_again_and_namesakes_stay_apart(upgraded):
     assert "already" in t.refused("gm> rename Bjørn to Bjorn")
     for name in ("Søren", "Soren"):
         assert set(t.play(f"gm> whisper @{name}: psst").told) == {"gm", name}
+    t.play("gm> say: @Soren, meet me @ noon.")  # One NPC's name now folds to nothing.
+    assert t.seat("gm") not in Notices(t.view(None)).mentioned(t.entries(None)[-1])
     t.play("gm> remove Søren")
     assert "no longer at the table" in t.refused("gm> whisper Søren: psst")

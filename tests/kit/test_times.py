@@ -37,6 +37,7 @@ def read(typed, own="Europe/Lisbon", now=NOW):
         ("2027-07-07 23:00", "8 July 8am Tokyo|tomorrow 12am"),
         ("2027-07-09 12:30", "in 2 days|in 48h"),
         ("2027-07-01 22:59", "1 July"),
+        ("2027-07-07 07:00", "today 8am|this morning at 8"),
         ("2028-02-29 23:59", "29 Feb"),
         ("2027-11-07 06:30", "7 November 1:30am EST"),
         ("2027-11-07 05:30", "7 November 1:30am EDT"),

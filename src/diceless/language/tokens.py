@@ -11,11 +11,11 @@ from diceless.kit.errors import Refused
 from diceless.kit.text.folding import QUOTES
 from diceless.kit.text.names import clipped, fold, match
 
-_QUOTED = f"[{QUOTES}][^{QUOTES}]*[{QUOTES}]"
-_HEAD = re.compile(f"(?:[^:：{QUOTES}]++|{_QUOTED})*+")
+QUOTED = f"[{QUOTES}][^{QUOTES}]*[{QUOTES}]"
+_HEAD = re.compile(f"(?:[^:：{QUOTES}]++|{QUOTED})*+")
 _VERB = re.compile(r"[\s\ufeff\u200b]*[!/]?([^\s#]*)")
-_WORD = re.compile(f"{_QUOTED}|[/#]|[^\\s/#{QUOTES}]+")
-_ITEM = re.compile(f"(?:{_QUOTED}|[^,，\\n])+")
+_WORD = re.compile(f"{QUOTED}|[/#]|[^\\s/#{QUOTES}]+")
+_ITEM = re.compile(f"(?:{QUOTED}|[^,，\\n])+")
 
 Spans = dict[str, tuple[int, int]]
 """Where each field's value starts and ends, by the field's name."""
@@ -73,7 +73,7 @@ def items(value: str, separator: str) -> list[str]:
 
 def last_item(line: str, start: int, separator: str) -> int:
     """Give where the last item starts, in a half-typed list that runs from `start` to the end of the line."""
-    marks = re.compile(f"{_QUOTED}?|{re.escape(separator)}").finditer(line, start)
+    marks = re.compile(f"{QUOTED}?|{re.escape(separator)}").finditer(line, start)
     return max((mark.end() for mark in marks if mark[0] == separator), default=start)
 
 

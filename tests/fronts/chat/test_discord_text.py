@@ -1,5 +1,7 @@
 """What Discord does to text on its way in and out: mentions, pastes, addresses and Markdown."""
 
+import time
+
 from discord import PermissionOverwrite
 
 from diceless.fronts.discord.mentions import names_in
@@ -52,6 +54,16 @@ async def test_a_mention_never_reaches_a_namesake_or_betrays_a_hidden_npc(guild)
     await guild.slash(guild.ann, "ooc", text=f"{namesake.mention} @Abbot @ann")
     assert not pinged(guild)
     assert "key" not in str(guild.table.feed("bo"))
+
+
+async def test_a_line_full_of_codes_does_not_hold_up_the_event_loop(guild):
+    await guild.seated("balance", guild.ann)
+    await guild.ann.send_dm(f'create "Friend of {guild.gm.mention}": A pilot')
+    assert [each.name for each in guild.table.view(None).characters] == ["Friend of @gm"]
+    paste = ("message.txt", b"ooc " + b"<#1>" * 4900)
+    files, began = guild.env.backend.store_attachments(guild.ann.user.dm_channel.id, [paste]), time.thread_time()
+    await guild.ann.send_dm("", attachments=files)
+    assert time.thread_time() - began < 0.3
 
 
 def test_the_names_that_come_with_a_command_are_used():

@@ -17,7 +17,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.people import Seat
 from diceless.kit.text.names import fold
 from diceless.language.spelling import in_quotes
-from diceless.language.tokens import is_open, split
+from diceless.language.tokens import QUOTED, split
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields
 
@@ -26,6 +26,7 @@ _CODE = re.compile(
     r"|t:(?P<time>-?\d{1,11})(?::[A-Za-z])?|(?P<command>/[-\w ]{1,98}):\d{1,20})>",
 )
 _BETWEEN_PEOPLE = re.compile(r"(<@!?\d+>)\s*(?=<@)")
+_QUOTED = re.compile(f"({QUOTED})")
 _MOST_LOOKED_UP = 10  # people in one command who have no seat, and whom Discord did not name with it
 
 
@@ -105,14 +106,16 @@ class Mentions:
     def _line(self, line: str) -> str:
         masked = _CODE.sub(lambda code: "x" * len(code[0]), line)  # Some codes hold a colon.
         end = len(line) - len(split(masked)[2] or "")
-        head = _BETWEEN_PEOPLE.sub(r"\1, ", line[:end])
+        head = _QUOTED.split(_BETWEEN_PEOPLE.sub(r"\1, ", line[:end]))
+        for at, piece in enumerate(head):
+            head[at] = _CODE.sub(self._in_typed_quotes if at % 2 else self._as_word, piece)
+        return "".join(head) + _CODE.sub(self._in_prose, line[end:])
 
-        def in_head(code: re.Match[str]) -> str:
-            if is_open(_CODE.sub("x", head[: code.start()])):
-                return in_quotes(self._in_prose(code))[1:-1]  # The quotes are typed already.
-            return code["emoji"] or in_quotes(self._as_name(code, []))
+    def _in_typed_quotes(self, code: re.Match[str]) -> str:
+        return in_quotes(self._in_prose(code))[1:-1]
 
-        return _CODE.sub(in_head, head) + _CODE.sub(self._in_prose, line[end:])
+    def _as_word(self, code: re.Match[str]) -> str:
+        return code["emoji"] or in_quotes(self._as_name(code, []))
 
     def _as_name(self, code: re.Match[str], choices: list[str]) -> str:
         """Give a code as the value of a field. Where that takes a character, a player stands for their only one."""

@@ -32,6 +32,7 @@ _REWRITES = (
     (r"(?<=\d)t(?=\d)|,", " "),
     (r"(?<![a-z])([ap])\.m\b\.?", r"\1m"),
     (r"(?<=[a-z])\.|\.$|[()]", " "),
+    (r"\bthis (?=morning|afternoon|evening)", "today "),
     (r"\b(12 )?(noon|midday)\b", "12:00pm"),
     (r"\b(12 )?midnight\b|\b24:00\b", "23:59"),
     # Part an offset from the time. Without a date in ISO's form, "8:00-9:00" is more likely a range.

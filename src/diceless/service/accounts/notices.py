@@ -102,8 +102,9 @@ class Notices:
         whole: dict[str, set[int]] = {}
         first: dict[str, set[int]] = {}
         for name, seat in names:
-            whole.setdefault(name, set()).add(seat)
-            first.setdefault(name.split()[0], set()).add(seat)
+            if name:  # One from release 0.1.0 may fold to nothing.
+                whole.setdefault(name, set()).add(seat)
+                first.setdefault(name.split()[0], set()).add(seat)
         return first | whole
 
     @cached_property
