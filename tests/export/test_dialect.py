@@ -48,7 +48,7 @@ def in_terminal(text):
         *("[link]()", "[](x)", "[sighs](quietly)", r"¯\_(ツ)_/¯", r"\\server\share /!\ \o/ C:\.", "a\\\nb"),
         *("2*3*4 and (1+2)*3*(4)", "d*mn this sh*t", "snake_case_name", "^_^ hi ^_^", "-_- no -_-", "*_*", "(*) a (*)"),
         *(">_< ow", ">5 guards", "don`t, can`t", "Mr ____ of ____", "|||| ||||", "a | b", "~~~\nDawn", "10\xa0km"),
-        *("awww.so.cute", "http://bad_host_/x"),
+        *("awww.so.cute", "http://bad_host_/x", "Dusk\n###\nDawn", "#", "# # #"),
     ],
 )
 def test_ordinary_writing_is_not_markup(typed):

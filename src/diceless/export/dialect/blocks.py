@@ -1,11 +1,11 @@
-"""Quotations, code and tables, where CommonMark would take ordinary writing for one, or lose words in it."""
+"""Quotations, headings, code and tables, where CommonMark would take ordinary writing for one, or lose words in it."""
 
 import re
 from functools import partial
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, blockquote, fence, table
+from markdown_it.rules_block import StateBlock, blockquote, fence, heading, table
 
 from diceless.kit.text.links import LINK
 from diceless.kit.text.spoilers import SPOILER
@@ -35,6 +35,11 @@ def _fence(state: StateBlock, line: int, end: int, silent: bool, post: bool) -> 
 def _quote(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A quotation needs its space, which ">_<" and ">5 guards" lack."""
     return bool(_QUOTE.match(line_at(state, line))) and blockquote(state, line, end, silent)
+
+
+def _heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A heading needs words. Writers part two scenes with "#" or "###"."""
+    return bool(line_at(state, line).strip("# \t")) and heading(state, line, end, silent)
 
 
 def _ends_quote(state: StateBlock, _line: int, _end: int, silent: bool) -> bool:
@@ -78,4 +83,5 @@ def plugin(reader: MarkdownIt, post: bool) -> None:
     rules.at("fence", partial(_fence, post=post), {"alt": ["paragraph", "blockquote", "list"]})
     if post:
         rules.at("blockquote", _quote, {"alt": ["paragraph", "blockquote"]})
+        rules.at("heading", _heading, {"alt": ["paragraph", "blockquote"]})
         rules.before("paragraph", "ends_quote", _ends_quote, {"alt": ["blockquote"]})
