@@ -12,7 +12,10 @@ from sqlalchemy import text
 
 from diceless.kit.text import folding, names
 from diceless.kit.text.folding import fold_text, spelling_of
+from diceless.service.accounts.access import Access
+from diceless.service.accounts.channels import Channels
 from diceless.service.accounts.notices import Notices
+from diceless.store.people.accounts import Key
 from tests.support import Sitting
 
 ALIKE = [
@@ -72,6 +75,8 @@ def upgraded(db, monkeypatch):
         t = Sitting("karma", db=db, name="Łódź")
         t.service.create("Tromsø", "karma")
         t.service.create("Tromso", "balance")
+        Access(t.service).issue(Key("token", table="Tromsø", seat=1), "old token")
+        Channels(t.service, "irc:").link("irc:#north", "Tromsø", is_open=True)
         t.play("gm> npc Bjørn\ngm> npc Bjorn\nSøren> say: Off to Łódź.\nSoren> ooc: Me too.")
         t.play("gm> npc \N{ARABIC TATWEEL}")
         t.play("gm> write Sø: The lake, [[Ærø]] or [[Aero]].\ngm> write So: A word.\ngm> write Ærø: Smørrebrød.")
@@ -91,6 +96,8 @@ def test_what_was_stored_is_folded_again_and_namesakes_stay_apart(upgraded):
         "Tromso": "balance",
         "Tromsø 2": "karma",
     }
+    assert Access(t.service).check("old token", "token").table == "Tromsø 2"
+    assert Channels(t.service, "irc:").at("irc:#north").table == "Tromsø 2"
     assert "Off to Łódź." in t.play("gm> search: lodz").reply
     assert t.play("gm> search: okse").reply.count("Økse") == 3
 

@@ -25,6 +25,15 @@ async def test_discord_gets_attachments_for_its_readers_alone(guild, monkeypatch
     assert attached(answers(await guild.slash(guild.ann, "do", command="read Letter"))) == ["a letter"]
 
 
+async def test_a_picture_in_a_spoiler_is_covered_on_discord(guild):
+    await guild.seated("balance")
+    plain, hidden = (upload(guild.table, "gm", colour=colour)[1] for colour in ("red", "blue"))
+    guild.table.play(f"gm> say: {plain} ||{hidden}||")
+    await guild.settled()
+    files = [file for each in guild.seen_by(guild.onlooker) for file in each.attachments]
+    assert [file.filename.startswith("SPOILER_") for file in files] == [False, True]
+
+
 async def test_the_story_goes_on_where_the_bot_may_not_attach_files(guild):
     await guild.seated("balance")
     guild.forbid("attach_files")

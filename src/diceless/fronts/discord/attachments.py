@@ -14,7 +14,6 @@ import discord
 from diceless.fronts.discord import limits
 from diceless.fronts.discord.rendering import Drawn
 from diceless.kit.errors import Refused
-from diceless.kit.images import Shown
 from diceless.kit.limits import COMMAND
 from diceless.kit.text.files import decode
 from diceless.service.read.views import View
@@ -34,8 +33,8 @@ async def send_drawn(send: Send, drawn: Drawn, reader: Callable[[], View | None]
 
     `reader` is called in a thread, and gives the view of everyone who will get it.
     """
-    message = {key: value for key, value in drawn.items() if key != "pictures"}
-    groups = await asyncio.to_thread(_files, reader, drawn["pictures"]) if "pictures" in drawn else []
+    message = {key: value for key, value in drawn.items() if key not in ("pictures", "covered")}
+    groups = await asyncio.to_thread(_files, reader, drawn) if "pictures" in drawn else []
     if not groups:
         return [await send(**message)]
     bare = {"allowed_mentions": message["allowed_mentions"]}
@@ -51,18 +50,18 @@ async def send_drawn(send: Send, drawn: Drawn, reader: Callable[[], View | None]
     return sent
 
 
-def _files(reader: Callable[[], View | None], pictures: Sequence[Shown]) -> list[list[discord.File]]:
+def _files(reader: Callable[[], View | None], drawn: Drawn) -> list[list[discord.File]]:
     """Give the files, in as many groups as Discord's limit of bytes needs."""
     groups: list[list[discord.File]] = []
     view, room = reader(), 0
-    for number, shown in enumerate(pictures, 1):
+    for number, shown in enumerate(drawn["pictures"], 1):
         if content := view and view.image(shown.name, _WIDTH):
             if len(content) > room:
                 groups.append([])
                 room = limits.UPLOAD
             room -= len(content)
-            name = f"picture-{number}.{shown.suffix}"
-            groups[-1].append(discord.File(BytesIO(content), name, description=shown.alt or None))
+            name, covered = f"picture-{number}.{shown.suffix}", shown.name in drawn["covered"]
+            groups[-1].append(discord.File(BytesIO(content), name, spoiler=covered, description=shown.alt or None))
     return groups
 
 

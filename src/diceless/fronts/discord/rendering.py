@@ -1,7 +1,7 @@
 """Drawing a message as Discord messages, each within the limits. Only awaited or mentioned players are pinged."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from discord import AllowedMentions, ButtonStyle, Embed, Object, ui
@@ -11,15 +11,19 @@ from diceless.fronts.discord import limits, posts
 from diceless.fronts.discord.buttons import Buttons, answer_id, move_id
 from diceless.fronts.discord.posts import GOES_ON, cut, literal
 from diceless.kit.display import Grid, Offer, Panel, Prompt, Row, Section, Track
-from diceless.kit.images import Shown, described, shown_in
+from diceless.kit.images import Shown, described, names_in, shown_in
 from diceless.kit.text.links import labelled
 from diceless.kit.text.names import clipped
 from diceless.kit.text.plain import INDENT, plain, plain_track
+from diceless.kit.text.spoilers import covered
 from diceless.service.read.views import View
 from diceless.service.results import Entry, Readers
 
 Drawn = dict[str, Any]
-"""The keyword arguments of one call of discord.py's `send`, and under "pictures" any that are to be attached."""
+"""The keyword arguments of one call of discord.py's `send`, and under "pictures" any that are to be attached.
+
+Under "covered" are the names of those that are in spoilers.
+"""
 
 NO_PINGS = AllowedMentions.none()
 
@@ -93,7 +97,8 @@ def post(entry: Entry, named: bool = True, messages: int | None = None) -> list[
     parts = list(posts.parts(entry.body, limits.CONTENT - len(head) - len(_CUT_SHORT)))
     if messages and len(parts) > messages:
         parts[messages - 1 :] = [parts[messages - 1] + _CUT_SHORT]
-    return _quiet(_with_pictures([{"content": head + part} for part in parts], shown_in(entry.body)))
+    hidden = names_in(entry.body) - names_in(covered(entry.body))
+    return _quiet(_with_pictures([{"content": head + part} for part in parts], shown_in(entry.body), hidden))
 
 
 def mention(entry: Entry, accounts: Sequence[str]) -> list[Drawn]:
@@ -120,8 +125,9 @@ def _panel(panel: Panel) -> list[Drawn]:
     return _with_pictures([{"embed": embed} for embed in embeds], shown_in(plain(panel)))
 
 
-def _with_pictures(drawn: list[Drawn], pictures: Sequence[Shown]) -> list[Drawn]:
+def _with_pictures(drawn: list[Drawn], pictures: Sequence[Shown], hidden: Collection[str] = ()) -> list[Drawn]:
     if drawn and pictures:
+        drawn[-1]["covered"] = hidden
         drawn[-1]["pictures"] = list({each.name: each for each in pictures}.values())[: limits.ATTACHMENTS]
     return drawn
 
