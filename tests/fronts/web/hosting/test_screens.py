@@ -20,6 +20,8 @@ def test_letting_friends_in(look, check, person, tunnels, tmp_path):  # noqa: F8
         gm.seated().click("Invite players")
         expect(gm.control("Anywhere, for good")).to_be_visible()
         check(gm, "friends")
+        gm.page.get_by_text("They are at this computer").click()
+        expect(gm.page.get_by_label("The link")).to_be_in_viewport(ratio=0.9)
         gm.click("Anywhere, for good")
         expect(gm.page.get_by_role("alert")).to_contain_text("needs the program tailscale")
         check(gm, "install")

@@ -61,7 +61,7 @@ def test_a_long_absence_keeps_my_place_until_i_have_caught_up(t, ann):
     expect(ann.story.get_by_text("Line 99.")).to_be_in_viewport()
     assert settled_unread(t, ann) == 100
     ann.page.reload()
-    ann.seated().click("Catch up (100)")
+    ann.seated().click("Catch up")
     expect(ann.story.locator(".divider + li")).to_contain_text("Line 0.")
     expect(ann.story.get_by_text("Line 0.")).to_be_in_viewport()
     assert wait_for_unread(t, ann, lambda count: count < 100) > 85
@@ -76,6 +76,11 @@ def test_what_i_jump_over_is_unread_until_i_say_otherwise(t, ann):
     expect(ann.story.get_by_text("Line 0.")).to_be_in_viewport()
     ann.click("Go to the newest")
     assert settled_unread(t, ann) > 25
+    behind = ann.control("Catch up").text_content()
+    assert behind != f"Catch up ({unread(t)})", "The newest have been seen"
+    t.play("bo> say: Watched.")
+    expect(ann.story.get_by_text("Watched.")).to_be_in_viewport()
+    expect(ann.control("Catch up")).to_have_text(behind)
     assert ann.control("Catch up").bounding_box()["y"] == ann.control("Mark as read").bounding_box()["y"]
     ann.click("Mark as read")
     wait_for_unread(t, ann, lambda count: count == 0)

@@ -121,7 +121,8 @@ def test_reading_is_by_thread_on_every_device_however_long_another_grows(t, sit)
     ann.page.reload()
     shows(ann.seated(), "The Inn")
     expect(tab(ann, "Cellar")).to_have_accessible_name("Cellar, private, 1 unread")
-    expect(ann.control(f"Catch up ({public + 1})")).to_be_visible()
+    behind = re.search(r"\d+", ann.control("Catch up").text_content())[0]
+    assert public - 15 < int(behind) <= public, "Those in view are not counted"
     ann.click("Mark as read")
     wait_for_unread(t, ann, "ann", 1)
 
@@ -135,6 +136,30 @@ def test_reading_is_by_thread_on_every_device_however_long_another_grows(t, sit)
     other.click("Later")
     other.reads(f"Line 69 of {seats[0]}.")
     expect(other.story).not_to_contain_text("of 1.")
+
+
+def test_what_i_did_or_have_seen_is_not_new_and_the_card_names_the_other_scene(t, sit):
+    ann = sit(t, "ann", viewport={"width": 1280, "height": 1600})
+    t.play("gm> conflict as Mira: find the hatch\ngm> scene Cellar with ann: Casks.\ngm> ask ann: Well?")
+    shows(ann, "Cellar")
+    expect(ann.card.get_by_text("At the open table:").first).to_be_visible()
+    expect(ann.card.get_by_text("In Cellar:").first).to_be_hidden()
+    go(ann, "The Inn")
+    expect(ann.card.get_by_text("At the open table:").first).to_be_hidden()
+    expect(ann.card.get_by_text("In Cellar:").first).to_be_visible()
+    wait_for_unread(t, ann, "ann", 0)
+
+    go(ann, "Cellar")
+    ann.click("Pass keep your points")
+    expect(ann.control("Pass keep your points")).to_be_hidden()
+    t.play("gm> say: Drip.")  # Read marks are sent some seconds apart, so this reload comes before the next.
+    ann.reads("Drip.")
+    expect(tab(ann, "The Inn")).to_have_accessible_name("The Inn")
+    ann.page.reload()
+    shows(ann.seated(), "Cellar")
+    expect(ann.story.locator(".divider")).to_have_count(0)
+    expect(tab(ann, "The Inn")).to_have_accessible_name("The Inn")
+    wait_for_unread(t, ann, "ann", 0)
 
 
 def test_a_device_that_is_being_written_on_shows_its_own_scene_throughout(t, sit):
@@ -184,7 +209,7 @@ def test_the_board_names_the_scene_of_a_conflict(game, script, table, visitor):
 
 def test_a_question_says_you_on_its_own_players_card(t, visitor):
     t.play("gm> ask ann: Well?\ngm> scene Cellar with ann")
-    assert "At the open table: The Referee asks you" in visitor(t, "ann").get(table_url(t.name)).text
+    assert "At the open table: </span>The Referee asks you" in visitor(t, "ann").get(table_url(t.name)).text
     t.play("gm> scene Cellar close")
     own, other = (visitor(t, seat).get(table_url(t.name)).text for seat in ("ann", "bo"))
     assert "The Referee asks you" in own and "The Referee asks you" not in other

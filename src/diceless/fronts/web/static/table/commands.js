@@ -6,6 +6,7 @@ import { parse } from "./patch.js";
 import { $, address, request, newKey, outsideStory } from "./server.js";
 import { expect } from "./socket.js";
 import { standHere } from "./story/threads.js";
+import { markRead } from "./story/unread.js";
 
 const reply = $("#reply");
 // The turns that were awaited when the reply came, and that its buttons would answer, as a hint's do.
@@ -37,6 +38,7 @@ export async function send(command, { quiet = false } = {}) {
     await standHere();
     const answer = await request(address("/do"), command);
     expect(answer.last);
+    markRead(answer.own);
     if (!quiet) show(answer.reply && parse(answer.reply), false);
     return answer;
   } catch (error) {

@@ -69,6 +69,8 @@ document.addEventListener("click", async (event) => {
   const { target } = event;
   const [button, link] = [target.closest("[data-offer]"), target.closest("[data-dialog]")];
   if (target === dialog) dialog.close();
+  const fold = target.closest("dialog summary")?.parentNode;
+  if (fold && !fold.open) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     showDialog(link).catch(unreachable);

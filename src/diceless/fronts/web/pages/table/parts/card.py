@@ -14,6 +14,15 @@ FEW = 4
 """Of a longer list of prompts, the rest are folded away, and drawn only when they are opened."""
 
 
+class Place(Struct, frozen=True):
+    """The scene that a prompt belongs to. The page names it unless it shows that scene's thread."""
+
+    thread: int
+    text: str
+    here: bool
+    """The seat is there."""
+
+
 class Card(Struct, frozen=True):
     mine: list[tuple[Prompt, str]]
     """What play waits for from this seat, and then what is suggested to it, each with any deadline in words."""
@@ -34,6 +43,11 @@ class Card(Struct, frozen=True):
     adventure_goes_on: bool
     go_on_as: int | None
     """The GM's seat, if the visitor should switch to it to start a sample's next scene."""
+    places: dict[int, Place]
+    """By `Prompt.scene`, those that the page may have to name."""
+
+    def place_of(self, prompt: Prompt) -> Place | None:
+        return self.places.get(prompt.scene) if _has_place(prompt) else None
 
 
 def card_for(view: View, viewer: ViewerInfo) -> Card:
@@ -68,6 +82,7 @@ def card_for(view: View, viewer: ViewerInfo) -> Card:
         needs_character=needs_character,
         adventure_goes_on=goes_on,
         go_on_as=view.gm.id if go_on else None,
+        places=_places(view),
     )
 
 
@@ -79,15 +94,27 @@ def askable(view: View) -> dict[int, list[str]]:
 
 
 def _as_seen_from_here(view: View) -> Iterator[Prompt]:
-    """Name the scene of whatever is awaited in another. What the GM merely might do there waits in its own thread."""
+    """Tell in full what is awaited in another scene. What the GM merely might do there waits in its own thread."""
     for prompt in view.prompts:
-        elsewhere = prompt.scene != view.me.scene and (prompt.scene or prompt.conflict or prompt.is_question)
-        if not (thread := view.threads.get(prompt.scene) if elsewhere else None):
-            yield replace(prompt, text=prompt.brief) if prompt.brief else prompt
-        elif not (prompt.optional and view.me.role == "gm"):
-            where = f"In {thread.title}" if thread.key else "At the open table"
-            text = prompt.brief if prompt.is_question and prompt.brief else prompt.text
-            yield replace(prompt, text=f"{where}: {text}")
+        elsewhere = prompt.scene != view.me.scene and _has_place(prompt) and prompt.scene in view.threads
+        if not (elsewhere and prompt.optional and view.me.role == "gm"):
+            yield (
+                replace(prompt, text=prompt.brief) if prompt.brief and (prompt.is_question or not elsewhere) else prompt
+            )
+
+
+def _has_place(prompt: Prompt) -> bool:
+    return bool(prompt.scene or prompt.conflict or prompt.is_question)
+
+
+def _places(view: View) -> dict[int, Place]:
+    """Only a player in a private scene can look at another thread than the one that they are in."""
+    here, looks_away = view.me.scene, view.me.scene and view.me.role != "gm"
+    return {
+        scene: Place(thread.key, f"In {thread.title}: " if thread.key else "At the open table: ", scene == here)
+        for scene, thread in view.threads.items()
+        if scene != here or looks_away
+    }
 
 
 def _makes_character(view: View, prompts: list[Prompt]) -> bool:

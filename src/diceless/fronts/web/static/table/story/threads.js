@@ -56,6 +56,7 @@ function showThread() {
   if (heading && tab) set(heading, { textContent: tab.textContent });
   $("#scroll").classList.toggle("private", shown !== OPEN_TABLE);
   for (const each of document.querySelectorAll("#stage > .setting")) set(each, { hidden: Number(each.dataset.key) !== shown });
+  for (const each of document.querySelectorAll("#card [data-in-thread]")) set(each, { hidden: Number(each.dataset.inThread) === shown });
 }
 
 /** A reload opens the thread that is shown, at its newest entry and not at a linked one. */

@@ -1,7 +1,7 @@
 // What is unread, by the thread that each entry belongs to. A thread's read mark is one place in the seat's feed, so
 // it moves only over entries that have all been seen. service/read/unread.py describes the marks.
 
-import { table } from "../server.js";
+import { storageKey, table } from "../server.js";
 
 export const [OPEN_TABLE, WHISPERS] = [0, -1];
 
@@ -12,16 +12,28 @@ let known = Number(table.last);
 const placesIn = (thread) => unread.get(thread) ?? unread.set(thread, new Set()).get(thread);
 const firstOf = (places) => places?.values().next().value ?? Infinity;
 
+// A reloaded page is drawn before the old one has sent its last marks, so the old one leaves them here too.
+const LEFT = storageKey("read");
+const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+const left = (reloaded && JSON.parse(sessionStorage.getItem(LEFT))) || {};
+addEventListener("pagehide", () => {
+  const marks = unreadThreads().map((each) => [each, markOf([each])]);
+  sessionStorage.setItem(LEFT, JSON.stringify({ ...Object.fromEntries(marks), all: markOf(unreadThreads()) }));
+});
+
 for (const [thread, runs] of Object.entries(JSON.parse(table.unread))) {
-  const places = placesIn(Number(thread));
-  for (const [first, last] of runs) for (let place = first; place <= last; place++) places.add(place);
+  const [places, read] = [placesIn(Number(thread)), left[thread] ?? left.all ?? 0];
+  for (const [first, last] of runs) for (let place = Math.max(first, read + 1); place <= last; place++) places.add(place);
 }
 
 export const unreadThreads = () => [...unread.keys()];
 
 /** Gives Infinity if these threads have all been read. */
 export const firstUnread = (threads) => Math.min(...threads.map((each) => firstOf(unread.get(each))));
-export const countUnread = (threads) => threads.reduce((sum, each) => sum + (unread.get(each)?.size ?? 0), 0);
+const markOf = (threads) => Math.min(firstUnread(threads) - 1, known);
+
+const countUnseen = (places) => (places?.size ? places.size - [...ahead].filter((place) => places.has(place)).length : 0);
+export const countUnread = (threads) => threads.reduce((sum, each) => sum + countUnseen(unread.get(each)), 0);
 
 /** Takes in a new entry. That of a scene which has ended counts as the open table's, unless the scene has a mark. */
 export function arrived(place, thread, running) {
@@ -47,9 +59,8 @@ export function markAllRead(threads) {
 
 /** Gives how far the whole feed has been read. If some thread has been read further, every thread's mark goes with it. */
 export function readMarks() {
-  const mark = (threads) => Math.min(firstUnread(threads) - 1, known);
   const counted = unreadThreads();
-  const seen = mark(counted);
-  if (counted.every((each) => mark([each]) === seen)) return `${seen}`;
-  return [seen, ...counted.slice(-200).map((each) => `${each}:${mark([each])}`)].join(" ");
+  const seen = markOf(counted);
+  if (counted.every((each) => markOf([each]) === seen)) return `${seen}`;
+  return [seen, ...counted.slice(-200).map((each) => `${each}:${markOf([each])}`)].join(" ");
 }
