@@ -52,6 +52,17 @@ def test_whoever_would_push_against_their_nature_is_told_of_the_drift_first(t):
     assert any("Mira is Awake, so this counts as drift" in each.text for each in t.view("ann").prompts)
 
 
+def test_turning_round_and_joining_warn_of_drift(t):
+    t.play("gm> challenge lower against Mira with Strike as Ogre: now")
+    assert t.offers("ann")["Lower instead"].detail == "Mira is Awake, so this counts as drift."
+    t.play("ann> direction lower")
+    assert any("counts as drift" in each.text for each in t.view("ann").prompts)
+    assert not t.offers("ann")["Raise instead"].detail
+    t.play("ann> direction raise\ngm> number 0")
+    joins = t.offers("bo")
+    assert (joins["Join Mira"].detail, joins["Join Ogre"].detail) == ("Odo is Ignorant, so this counts as drift.", "")
+
+
 def test_the_next_rung_is_the_first_offer_after_a_practice_duel():
     t = DharmaTable(with_cast=False)
     t.play(f"ann> {MIRA}\nann> ladder\ngm> yield as Imp")

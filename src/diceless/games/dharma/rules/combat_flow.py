@@ -137,9 +137,9 @@ def _finish(state: State, ctx: Context, combat: Combat, killer: int | None) -> D
         yield news.message(state, combat, sentence)
 
 
-def drift_warning(state: State, ctx: Context, position: Position, who: int) -> str:
+def drift_warning(state: State, ctx: Context, who: int, way: int) -> str:
     sheet = state.sheets[who]
-    if _AGAINST_NATURE.get(sheet.nature) != position.direction(who):
+    if _AGAINST_NATURE.get(sheet.nature) != way:
         return ""
     return f"{ctx.name(who)} is {sheet.nature.title()}, so this counts as drift."
 

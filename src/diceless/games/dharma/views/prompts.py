@@ -63,13 +63,13 @@ def _before_number(state: State, ctx: Context, combat: Combat) -> Iterator[Promp
     for who in position.fighters:
         seat, values = ctx.owner(who), offers.addressed(ctx, combat, who)
         way, other = DIRECTION[position.direction(who)], DIRECTION[-position.direction(who)]
-        turn_round = [Offer(f"{other.title()} instead", "direction", values | {"direction": other})]
+        drift, drift_instead = (drift_warning(state, ctx, who, position.direction(who) * sign) for sign in (1, -1))
+        turn_round = [Offer(f"{other.title()} instead", "direction", values | {"direction": other}, (), drift_instead)]
         others = turn_round if position.fighters[who].side else []
         if who in combat.awaiting:
             agree = Offer(f"Agree to {way}", "agree", values)
             opponents = news.names(ctx, position.opponents(who))
-            text = f"{ctx.name(who)} is asked to help {way} the number, against {opponents}."
-            text = joined(text, drift_warning(state, ctx, position, who))
+            text = joined(f"{ctx.name(who)} is asked to help {way} the number, against {opponents}.", drift)
             yield _combat_prompt(
                 combat,
                 seat.id,
@@ -83,7 +83,7 @@ def _before_number(state: State, ctx: Context, combat: Combat) -> Iterator[Promp
                 combat,
                 seat.id,
                 f"direction {ctx.ordinal(who)}",
-                f"{ctx.name(who)} is challenged, and is set to {way} the number.",
+                joined(f"{ctx.name(who)} is challenged, and is set to {way} the number.", drift),
                 others,
             )
         elif seat.role == "player" and who == combat.starter:
@@ -200,6 +200,7 @@ def _joins(state: State, ctx: Context, combat: Combat, latecomers: list[int]) ->
             f"{f'{ctx.name(who)} joins' if ctx.is_gm else 'Join'} {news.names(ctx, side)}",
             "join",
             offers.addressed(ctx, combat, who) | {"beside": ctx.name(side[0])},
+            detail=drift_warning(state, ctx, who, position.direction(side[0])),
         )
         for who in latecomers
         if state.sheets[who].alive and who not in position.fighters and who not in combat.gone

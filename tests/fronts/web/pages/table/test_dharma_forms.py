@@ -120,15 +120,33 @@ def test_a_move_is_queued_and_an_opening_vetoed_on_a_phone(table, sit):
     expect(bo.form.locator(".readers")).to_have_text("Seen by everyone, once it is played.")
     bo.send()
     bo.reads("Tissa queues Bail the Ocean")
-    ann.click("Veto", ann.card.locator(".yours"))
-    ann.send()
     ann.click("Other things")
+    expect(ann.card.get_by_role("button", name="Veto")).to_have_text(["Veto it"])
+    ann.click("Veto it")
     ann.click("Yield")
     expect(ann.form.locator("output")).to_have_text("Sumana and Tissa lose outright, if bo will yield too.")
     expect(bo.card).to_contain_text("a veto ends the challenge")
     bo.click("Veto it")
     ann.reads("withdrawn")
     expect(ann.form.locator("output")).to_contain_text("is over")
+
+
+def test_on_a_small_phone_each_new_turn_is_in_full_view(table, sit):
+    fight = "gm> challenge lower against Sumana with Violence as Naga Queen: it hails\ngm> number 0\n"
+    t = table("dharma", f"{PARTY}gm> scene Den with ann\n{fight}ann> yield")
+    ann = sit(t, "ann", **PHONE | {"viewport": {"width": 360, "height": 640}})
+    ann.click("Review it")
+    expect(ann.reply).to_contain_text("Review of")
+    t.play(fight)
+    expect(ann.reply).to_be_hidden()
+    expect(ann.control("Rest", ann.card)).to_be_in_viewport(ratio=1)
+    ann.card.evaluate("card => card.scrollTop = 100")
+    assert ann.card.evaluate("card => card.scrollTop") > 0
+    ann.click("Honest Measure", ann.card)
+    t.play("ann> rest\ngm> use Dead Weight as Naga Queen: she sinks")
+    expect(ann.card).to_contain_text("Round 2")
+    ann.click("Close the form")
+    expect(ann.card.locator(".glance")).to_be_in_viewport(ratio=1)
 
 
 def test_two_combats_are_told_apart(table, sit):

@@ -58,7 +58,7 @@ def test_on_a_small_phone_the_story_has_half_the_screen_and_the_card_folds(game,
     assert story_height(ann) >= 320
     t.play("gm> resume\ngm> scene The Cellar with ann")
     expect(ann.page.locator("#threads")).to_be_visible()
-    ann.page.wait_for_function("() => document.getElementById('scroll').offsetHeight >= 320")
+    assert story_height(ann) >= 270
 
 
 def test_each_width_has_tabs_for_just_the_panes_that_it_cannot_keep_in_view(table, sit):

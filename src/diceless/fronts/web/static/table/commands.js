@@ -11,9 +11,11 @@ import { markRead } from "./story/unread.js";
 const reply = $("#reply");
 // The turns that were awaited when the reply came, and that its buttons would answer, as a hint's do.
 let answering = [];
+let known = []; // All that was awaited when it came.
 
 const verbsIn = (place) => [...place.querySelectorAll("[data-offer]")].map((each) => JSON.parse(each.dataset.offer).verb);
 const awaited = () => [...document.querySelectorAll("#card .yours[data-key]")];
+const moves = () => [...document.querySelectorAll("#card :is(.yours[data-key], .paused)")].map((each) => each.dataset.key);
 
 function show(content, bad) {
   if (!content && reply.hidden) return;
@@ -21,6 +23,7 @@ function show(content, bad) {
   reply.classList.toggle("bad", bad);
   $("div", reply).replaceChildren(content || "");
   reply.scrollTop = 0;
+  known = moves();
   const offered = verbsIn(reply);
   answering = awaited().filter((each) => verbsIn(each).some((verb) => offered.includes(verb))).map((each) => each.dataset.key);
   if (!content) return;
@@ -76,6 +79,8 @@ export async function fillIn() {
 document.addEventListener("redrawn", fillIn);
 document.addEventListener("redrawn", () => {
   if (answering.length && !awaited().some((each) => answering.includes(each.dataset.key))) clearReply();
+  // Something long to read takes the card's room, so it makes way for a new move, or for the pause card.
+  if ($(".overview, .panel", reply) && moves().some((key) => !known.includes(key))) clearReply();
 });
 $("#dock").addEventListener("keydown", ({ key }) => key === "Escape" && clearReply());
 $(".dismiss", reply).addEventListener("click", () => {

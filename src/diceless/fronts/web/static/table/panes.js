@@ -33,7 +33,8 @@ fitTabs();
 
 // At first the card has the room that leaves half the screen to the story. Its button opens it in full, or folds it to a line.
 const awaited = () => [...card.querySelectorAll("[data-alert], .primary")].map((each) => each.dataset.alert ?? each.textContent).join("\n");
-let sizedFor = awaited();
+const asked = () => [...card.querySelectorAll(":scope > .prompt > p:first-of-type")].map((each) => each.textContent).join("\n") + awaited();
+let [sizedFor, scrolledFor] = [awaited(), asked()];
 let backButton;
 
 function labelFold() {
@@ -53,6 +54,14 @@ function labelFold() {
 function showWayForward() {
   const button = [...card.querySelectorAll(".primary")].find((each) => each.offsetParent);
   if (phone.matches && button && !dock.dataset.card) button.scrollIntoView({ block: "nearest" });
+}
+
+/** Goes back to the top of a card that says something new. Behind a form or another pane it cannot scroll, so that waits. */
+function scrollToNew() {
+  if (scrolledFor === asked() || !card.offsetParent) return;
+  scrolledFor = asked();
+  card.scrollTop = 0;
+  showWayForward();
 }
 
 /** `size` is "open", "folded", or nothing for the first size. Android's Back button closes an open card, as it does a form. */
@@ -76,22 +85,19 @@ document.addEventListener("redrawn", () => {
   if (sizedFor !== awaited()) {
     sizedFor = awaited();
     resizeCard();
-    card.scrollTop = 0;
-    showWayForward();
   }
   labelFold();
+  scrollToNew();
 });
 card.addEventListener("toggle", labelFold, { capture: true });
 new ResizeObserver(() => {
   labelFold();
+  scrollToNew();
   showWayForward();
 }).observe(card);
 
-const measuring = new ResizeObserver((changes) => {
-  if (!dock.offsetParent) return; // Behind another pane all sizes are 0, and the card would jump on coming back.
-  for (const { target } of changes) {
-    const height = target.offsetHeight;
-    if (height || target.id === "threads") requestAnimationFrame(() => dock.style.setProperty(`--${target.id}`, `${height}px`));
-  }
+const measuring = new ResizeObserver(([{ target }]) => {
+  const height = target.offsetHeight; // Behind a form or another pane it is 0, and the card would jump on coming back.
+  if (height) requestAnimationFrame(() => dock.style.setProperty("--composer", `${height}px`));
 });
-for (const each of document.querySelectorAll("#threads, #composer")) measuring.observe(each);
+for (const each of document.querySelectorAll("#composer")) measuring.observe(each);

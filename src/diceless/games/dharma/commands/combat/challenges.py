@@ -104,7 +104,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
     def preview(self, state: State, ctx: Context) -> str:
         _, position, effect = self._declared(state, ctx)
         opening = f"{effect.move.technique} moves the number by {effect.push:+}, and closes {effect.move.source}."
-        drift = combat_flow.drift_warning(state, ctx, position, position.order[0])
+        drift = combat_flow.drift_warning(state, ctx, position.order[0], position.directions[0])
         return joined(drift, f"{news.aims(ctx, position)}.", opening, news.in_order(ctx, position))
 
 
