@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from diceless.fronts.irc.connection import Connection
 from tests.fronts.chat.people import CODE, IrcHarness, until
 from tests.support import Sitting
 
@@ -51,6 +52,28 @@ async def test_a_rename_out_of_the_bots_sight_hands_nothing_over(irc):
     await gets_nothing(irc, impostor)
     await ann.tells("sheet")
     await ann.sees("NOTICE", "Join the table's channel first")
+
+
+async def test_the_servers_news_is_read_before_every_private_line_however_soon_after_the_last():
+    heard = []
+
+    async def serve(reader, writer):
+        writer.write(b"PONG server hello\r\nNOTICE bot :Ready.\r\n")
+        async for line in reader:
+            heard.append(line.split()[0].decode())
+            if line.startswith(b"PING"):
+                writer.write(b"PONG server " + line.split()[1] + b"\r\n")
+        writer.close()
+
+    async with await asyncio.start_server(serve, "127.0.0.1") as server:
+        connection = Connection(*await asyncio.open_connection(*server.sockets[0].getsockname()), 100)
+        await connection.read()
+        reading = asyncio.create_task(connection.read())
+        for text in ("One.", "Two."):
+            await connection.say(lambda: "ann", text, True, None)
+        reading.cancel()
+        connection.close()
+    assert heard == ["PING", "PRIVMSG", "PING"] * 2
 
 
 async def test_queued_private_lines_follow_the_person(new_network, tmp_path):

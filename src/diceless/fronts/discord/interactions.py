@@ -116,8 +116,10 @@ class InteractionHandler:
         """Find out what is asked. A dialog can only be the first response, so it acknowledges only if this is slow."""
         is_slash = self._interaction.type is InteractionType.application_command
         looking = asyncio.create_task(asyncio.to_thread(self._slash if is_slash else self._press))
-        await asyncio.wait([looking], timeout=LOOK_UP_SECONDS)
-        if not looking.done():
+        try:
+            async with asyncio.timeout(LOOK_UP_SECONDS):
+                await asyncio.wait([looking])
+        except TimeoutError:
             await self._acknowledge()
         return await looking
 

@@ -4,7 +4,6 @@ Only one paced line is on its way at a time. So a refusal belongs to that line, 
 """
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,7 +16,6 @@ from diceless.fronts.irc.refusals import UNCONFIRMED, Refusal, refusal_in
 BURST = 10
 QUIET_SECONDS = 60
 ECHO_SECONDS = 4.0
-_FRESH_SECONDS = 0.05  # An answer this recent shows that the bot has the server's news, as a new PING would.
 
 
 @dataclass
@@ -37,7 +35,6 @@ class Connection:
         self._sent: _Sent | None = None
         self._pings, self._pong = 0, asyncio.Event()
         self._answers_pings = False
-        self._answered_at = 0.0
 
     def close(self) -> None:
         self._writer.close()
@@ -62,7 +59,6 @@ class Connection:
                 elif line.command == "PONG":
                     self._answers_pings = True
                     if line.params[-1] == str(self._pings):
-                        self._answered_at = time.monotonic()
                         self._pong.set()
                 elif self._sent and (refusal := refusal_in(line, self._sent.target)):
                     self._answer(self._sent, refusal)
@@ -84,7 +80,7 @@ class Connection:
 
     def _answer(self, sent: _Sent, refusal: Refusal | None) -> None:
         if not sent.answered.is_set():
-            sent.refusal, self._answered_at = refusal, time.monotonic()
+            sent.refusal = refusal
             sent.answered.set()
 
     def write(self, command: str, *params: str) -> None:
@@ -111,7 +107,7 @@ class Connection:
         if check:
             await check()
         async with self._writing:
-            if private and time.monotonic() - self._answered_at > _FRESH_SECONDS:
+            if private:
                 await self._ping()
             self._need_open()
             self._sent = sent = _Sent(target(), text)

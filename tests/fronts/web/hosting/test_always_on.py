@@ -123,6 +123,6 @@ def test_plain_diceless_starts_the_table_and_opens_a_browser(tmp_path, at):
     with subprocess.Popen([DICELESS], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             link = eventually(lambda: opened.exists() and opened.read_text())
-            assert "You are the host" in at(link.partition("/host")[0]).get(link).text
+            assert 'href="/hosting"' in at(link.partition("/host")[0]).get(link).text
         finally:
             process.terminate()

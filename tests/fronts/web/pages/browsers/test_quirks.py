@@ -61,7 +61,7 @@ def test_a_redraw_is_finished_whatever_fails_in_it(table, sit, person):
     ann.reads("The fog lifts.")
     expect(ann.side).to_contain_text("Grell")
     expect(ann.page.locator("body")).to_have_attribute("data-finished", "yes")
-    assert "A listener fails" in ann.errors
+    assert "A listener fails" in str(ann.errors)
     ann.errors.clear()
 
 
