@@ -50,7 +50,7 @@ class Card(Struct, frozen=True):
         return self.places.get(prompt.scene) if _has_place(prompt) else None
 
 
-def card_for(view: View, viewer: ViewerInfo) -> Card:
+def card_for(view: View, viewer: ViewerInfo, places: dict[int, Place]) -> Card:
     mine: list[Prompt] = []
     theirs: list[Prompt] = []
     optional: list[Prompt] = []
@@ -82,7 +82,7 @@ def card_for(view: View, viewer: ViewerInfo) -> Card:
         needs_character=needs_character,
         adventure_goes_on=goes_on,
         go_on_as=view.gm.id if go_on else None,
-        places=_places(view),
+        places=places,
     )
 
 
@@ -107,7 +107,7 @@ def _has_place(prompt: Prompt) -> bool:
     return bool(prompt.scene or prompt.conflict or prompt.is_question)
 
 
-def _places(view: View) -> dict[int, Place]:
+def places_to_name(view: View) -> dict[int, Place]:
     """Only a player in a private scene can look at another thread than the one that they are in."""
     here, looks_away = view.me.scene, view.me.scene and view.me.role != "gm"
     return {

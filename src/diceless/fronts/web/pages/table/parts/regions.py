@@ -8,7 +8,7 @@ from zlib import crc32
 from markupsafe import Markup
 
 from diceless.fronts.web.pages.rendering import macros, plain_json
-from diceless.fronts.web.pages.table.parts.card import askable, card_for
+from diceless.fronts.web.pages.table.parts.card import askable, card_for, places_to_name
 from diceless.fronts.web.pages.table.parts.hidden_npcs import hidden_names
 from diceless.fronts.web.pages.table.parts.side import Side
 from diceless.fronts.web.pages.table.parts.stage import scene_regions
@@ -29,6 +29,7 @@ class Regions:
         self._people = _people(viewer)
         self._scene = draw.scene(info, view.scene)
         self._scene_tools = draw.scene_tools(info)
+        self._places = places_to_name(view)
         self._scenes = scene_regions(view, info)
 
         whisper = view.grammar.command("whisper")
@@ -59,7 +60,7 @@ class Regions:
         board = own_board(info) if own_board else draw.panels(view.board)
         return {
             "scene": self._scene,
-            "card": macros("table/parts/card.html").card(info, card_for(view, info), self._reply_inputs),
+            "card": macros("table/parts/card.html").card(info, card_for(view, info, self._places), self._reply_inputs),
             "board": board if board and not board.isspace() else draw.empty_board(info.game),
             **self._scenes,
             "scene-tools": self._scene_tools,
