@@ -15,6 +15,7 @@ import uvloop
 from benchmarks import ours
 from benchmarks.load import measure
 from benchmarks.peers import boardgame, evennia_mud
+from benchmarks.rounds import CAMPAIGN
 
 TABLES = 50
 OURS = "Diceless, Balance's pages"
@@ -68,6 +69,7 @@ def main():
         evennia_mud.install(options.peers, options.python)
         products |= {
             f"{OURS}, after 2,000 commands at each table": partial(ours.serving, commands=2000),
+            f"{OURS}, with a scene, 10 NPCs, 3 counters and 20 pages": partial(ours.serving, prepared=CAMPAIGN),
             f"boardgame.io {boardgame.VERSION}, FlatFile": partial(boardgame.serving, peers=options.peers, saving=True),
             "boardgame.io, saving nothing": partial(boardgame.serving, peers=options.peers, saving=False),
             f"Evennia {evennia_mud.VERSION}": partial(evennia_mud.serving, peers=options.peers),

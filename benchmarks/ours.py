@@ -171,11 +171,14 @@ def _form(command):
     return verb_of(type(command)), values, [field.name for field in prose]
 
 
-def make_tables(db, count, kind=PageTable, game="balance", commands=0):
-    """Make tables in a database, and give a client for each. Then await each one's `connect(session, urls)`."""
+def make_tables(db, count, kind=PageTable, game="balance", **options):
+    """Make tables in a database, and give a client for each. Then await each one's `connect(session, urls)`.
+
+    The options are those of `prepare`.
+    """
     tables = []
     for number in range(count):
-        sitting = prepare(db, f"{game}-{kind.__name__}-{number}", game, number, commands)
+        sitting = prepare(db, f"{game}-{kind.__name__}-{number}", game, number, **options)
         with closing(sitting.service):
             tables.append(kind(number, sitting))
     return tables

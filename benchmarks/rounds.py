@@ -27,6 +27,13 @@ _SETTINGS = {
         (0, "npc Toll Keeper {n} ignorant: Hatred, Scorn, Greed, Right View"),
     ],
 }
+CAMPAIGN = [
+    "scene The quay {n}: Fog lies on the water.",
+    *(f"npc Sailor {each} {{n}}" for each in "ABCDEFGHIJ"),
+    *(f"counter Tide {each} {{n}}" for each in "ABC"),
+    *(line for each in range(20) for line in (f"write Page {each}: See [[Page 0]].", f"share Page {each}")),
+]
+"""What the GM of a Balance campaign has set up."""
 _ROUNDS = {
     "balance": [(seat, f"{verb} 2 {pool}: {text}" if pool else f"{verb}: {text}") for seat, verb, pool, text in ROUND],
     "karma": [
@@ -54,12 +61,12 @@ def lines(game, number=0):
     return [(seat, line.format(n=number)) for seat, line in _ROUNDS[game]]
 
 
-def prepare(db, name, game="balance", number=0, commands=0):
+def prepare(db, name, game="balance", number=0, commands=0, prepared=()):
     """Make a table that has had about this many commands, in whole rounds. Close the `Sitting` that this gives."""
     sitting = Sitting(game, db=db, name=name)
     seats = [sitting.seat(f"{seat.title()}{number}" if place else seat) for place, seat in enumerate(SEATS)]
     one_round = lines(game, number)
-    script = [(seat, line.format(n=number)) for seat, line in _SETTINGS[game]]
+    script = [(seat, line.format(n=number)) for seat, line in (*_SETTINGS[game], *((0, each) for each in prepared))]
     script += islice(cycle(one_round), -(-commands // len(one_round)) * len(one_round))
     for result in sitting.service.submit_all(Request(name, seats[seat], line) for seat, line in script):
         assert result.ok, result.reply

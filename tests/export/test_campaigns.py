@@ -58,6 +58,18 @@ def sample():
     return exported(mid_conflict())
 
 
+def test_a_deadline_that_passed_before_an_import_starts_again():
+    first, second = Sitting("balance"), Sitting(None)
+    first.play("ann> create Mira: A pilot\ngm> deadline: 2 days\ngm> conflict: the storm")
+    second.now += 30 * 86400
+    campaign.read(second.service, BytesIO(exported(first)))
+    second.wait(86400)
+    assert feeds(second) == feeds(first)
+    assert imported(exported(second)).table.setup == second.table.setup
+    second.wait(86400)
+    assert "Time is up" in str(second.feed("ann"))
+
+
 @pytest.mark.parametrize("game", games.NAMES)
 def test_a_random_campaign_goes_on_the_same_after_an_import(game, monkeypatch):
     monkeypatch.setattr(campaigns, "_SNAPSHOT_EVERY", 7)  # So that undos reach back over snapshots.

@@ -34,6 +34,18 @@ def changed_to(table: Table, waits: Mapping[str, TurnClock]) -> Iterator[ClocksS
         yield ClocksSet(changes)
 
 
+def renewed(table: Table, now: float) -> Iterator[ClocksSet]:
+    """Give its whole time again to each turn whose deadline has passed without being served."""
+    waits, limit = dict(running(table)), table.setup.time_limit or 0
+    late = {
+        key: TurnClock(wait.seat, now, now + limit, orders_tried=wait.orders_tried)
+        for key, wait in waits.items()
+        if wait.due and wait.due <= now and not wait.expired and wait.stopped is None
+    }
+    if late:
+        yield from changed_to(table, waits | late)
+
+
 def has_orders(table: Table, seat: int) -> bool:
     return table.setup.seats[seat].away and bool(table.setup.orders.get(seat))
 

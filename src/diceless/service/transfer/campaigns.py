@@ -34,7 +34,8 @@ from diceless.store.games.log import Changes
 from diceless.store.games.tables import TableInfo
 from diceless.store.games.words import WordsRow
 from diceless.store.migrations.extract_words import OldEntry, WordExtractor
-from diceless.table.history import Undone
+from diceless.table import clocks
+from diceless.table.history import Record, Undone
 from diceless.table.prompts import prompts_for
 from diceless.table.setup_events import Opened
 from diceless.table.table import Table
@@ -158,7 +159,7 @@ def restore(
     name = free_name(service, name)
     rules = service.load_game(game)
     with campaigns.Import(service.db, game) as arrival:
-        table = _Replay(rules, reaches).run(log, arrival.add)
+        table = _Replay(rules, reaches).run(log, arrival.add, service.clock())
         for section in SECTIONS:
             section.restore(arrival, table, items_of(section))
         listing = TableInfo(arrival.id, name, game, table.setup.archived)
@@ -191,7 +192,7 @@ class _Replay:
                 raise damaged(f"some words of record {exported.seq} do not belong there")
             self._authors[each.id] = each.author
 
-    def run(self, log: Iterable[ExportedRecord], keep: Callable[[Changes], None]) -> Table:
+    def run(self, log: Iterable[ExportedRecord], keep: Callable[[Changes], None], now: float) -> Table:
         changes, weight = Changes(0), 0
         for exported in log:
             if changes.snapshot or weight > BATCH_SIZE:
@@ -211,6 +212,9 @@ class _Replay:
                 if all(oldest > exported.seq for oldest in self._reach.values()):  # No undo needs these steps.
                     self._table = replace(self._table, past=None)
         _check_playable(self._table)
+        if events := tuple(clocks.renewed(self._table, now)):  # Nobody has their seat back yet, so none is skipped.
+            self._apply(seq := self._table.seq + 1, text := dump(Record(self._table.gm.id, "clock", events)))
+            changes.records.append((seq, now, text))
         changes.snapshot = (self._table.seq, dump_snapshot(self._table))
         keep(changes)
         return self._table
