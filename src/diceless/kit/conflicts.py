@@ -81,6 +81,12 @@ def where(conflict: Numbered, ctx: Context) -> str:
     return "At the open table" if ctx.scenes and ctx.running_scenes() else ""
 
 
+def among_others(conflicts: Mapping[int, C], conflict: C) -> bool:
+    """Does another conflict run that all who see this one can see too? Then news of it needs its number."""
+    others = (each for each in conflicts.values() if not each.over and each.number != conflict.number)
+    return any(each.scene in (OPEN_TABLE, conflict.scene) for each in others)
+
+
 def first_number(title: str, earlier: Collection[int]) -> int:
     """Choose a new private scene's first number, given those of the earlier ones.
 

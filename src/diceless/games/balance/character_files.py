@@ -9,7 +9,6 @@ from diceless.kit.errors import Unreadable
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character
 from diceless.kit.text.files import convert
-from diceless.kit.words import NO_WORDS
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -19,10 +18,7 @@ class _File(Struct, forbid_unknown_fields=True):
 
 
 def save_character(state: State, ctx: Context, character: Character) -> CharacterFile:
-    return {
-        "name": character.name,
-        "description": state.descriptions.get(character.id, NO_WORDS).text or character.name,
-    }
+    return {"name": character.name, "description": state.description(character.id) or character.name}
 
 
 def load_character(document: CharacterFile) -> list[Create]:
@@ -33,4 +29,4 @@ def load_character(document: CharacterFile) -> list[Create]:
 
 
 def save_npc(state: State, npc: Character) -> CharacterFile:
-    return {"description": state.descriptions.get(npc.id, NO_WORDS).text}
+    return {"description": state.description(npc.id)}

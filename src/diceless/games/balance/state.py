@@ -116,6 +116,9 @@ class State(Struct, frozen=True):
     def pools_of(self, seat: int, ctx: Context) -> Pools:
         return self.pools.get(seat) or Pools(int(ctx.rules["start"]), 0)
 
+    def description(self, character: int) -> str:
+        return self.descriptions.get(character, NO_WORDS).text
+
     def dealt(self, ctx: Context) -> list[Seat]:
         """Give the players who have pools, in seating order."""
         return [seat for seat in ctx.players() if seat.id in self.pools]

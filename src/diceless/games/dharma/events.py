@@ -132,7 +132,7 @@ class Moved(CombatEvent, frozen=True, tag="moved.1"):
 
     def change(self, combat: Combat) -> Combat:
         before = combat.position
-        who = before.order[before.turn]
+        who = before.on_turn
         opening = combat.opening is not None and len(combat.course) == 1
         plans = combat.plans.get(who, ()) if self.queued else ()
         recent = Recent(who, self.move, before, opening, self.itself, next(iter(plans), None), combat.barred)

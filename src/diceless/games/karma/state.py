@@ -69,6 +69,10 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return ("attributes",) * (len(self.attributes) < len(ATTRIBUTES)) + ("traits",) * (not self.traits)
 
     @property
+    def can_act(self) -> bool:
+        return self.alive and not self.lacks
+
+    @property
     def unapproved(self) -> list[str]:
         return [name for name, trait in self.traits.items() if not trait.approved]
 
@@ -80,6 +84,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         if name in self.traits:
             return name
         return next(iter(called(name, self.traits)), name)
+
+    def lists(self, name: str) -> bool:
+        return self.spelling(name) in self.traits
 
     def trait(self, name: str) -> Trait:
         return self.traits.get(self.spelling(name)) or Trait(self.unlisted)
@@ -242,10 +249,13 @@ class State(Struct, frozen=True):
     to_narrate: dict[int, int] = {}
     """For a scene, the number of its newest result, until the GM has told what happens."""
 
+    def rank_using(self, character: int, trait: str) -> int:
+        return self.sheet_using(character, trait).trait(trait).rank
+
     def sheet_using(self, character: int, trait: str) -> Sheet:
         """Give a sheet for using or training this Trait: with it at Poor, if it is unlisted and not common."""
         sheet = self.sheets[character]
-        if sheet.base is None and self.culture.is_uncommon(trait) and sheet.spelling(trait) not in sheet.traits:
+        if sheet.base is None and self.culture.is_uncommon(trait) and not sheet.lists(trait):
             return replace(sheet, traits=sheet.traits | {trait: Trait(POOR)})
         return sheet
 

@@ -228,18 +228,11 @@ class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
     narration: Annotated[str, Text(help="What happens", pictures=True)] = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        none = "No conflict is waiting for an outcome."
-        conflict = pick(
-            state.conflicts,
-            self.conflict,
-            ctx,
-            lambda each: not each.outcome,
-            none,
-            typed="“waiting” shows what is open.",
-        )
+        none, typed = "No conflict is waiting for an outcome.", "“waiting” shows what is open."
+        conflict = pick(state.conflicts, self.conflict, ctx, lambda each: not each.outcome, none, typed)
         if conflict.outcome:
             raise Refused(
-                f"{already_decided(conflict, ctx)}",
+                already_decided(conflict, ctx),
                 clicked="Narrate it, or undo that.",
                 typed="Finish it with “narrate”, or take that back with “undo”.",
             )

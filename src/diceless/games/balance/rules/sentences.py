@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from diceless.games.balance.events import Opened
 from diceless.games.balance.rules.pools import Pools, facts_in_words
 from diceless.games.balance.state import Conflict, State, characters_of
+from diceless.kit.conflicts import among_others
 from diceless.kit.context import Context
-from diceless.kit.events import OPEN_TABLE, Audience, Message
+from diceless.kit.events import Audience, Message
 from diceless.kit.people import Character, Seat
 from diceless.kit.text.names import counted, joined, listed
 from diceless.kit.words import Words
@@ -18,19 +19,13 @@ def news(conflict: Conflict, *sentences: str) -> Message:
     return Message(Audience(scene=conflict.scene), joined(*sentences))
 
 
-def _among_others(conflict: Conflict, state: State) -> bool:
-    """Does another conflict run that all who see this one can see too?"""
-    others = (each for each in state.conflicts.values() if not each.over and each.number != conflict.number)
-    return any(each.scene in (OPEN_TABLE, conflict.scene) for each in others)
-
-
 def called(conflict: Conflict, state: State) -> str:
     """Give a conflict its number only when there could be a doubt."""
-    return f"conflict #{conflict.number}" if _among_others(conflict, state) else "the conflict"
+    return f"conflict #{conflict.number}" if among_others(state.conflicts, conflict) else "the conflict"
 
 
 def where(conflict: Conflict, state: State) -> str:
-    return f" in conflict #{conflict.number}" if _among_others(conflict, state) else ""
+    return f" in conflict #{conflict.number}" if among_others(state.conflicts, conflict) else ""
 
 
 def reason(why: str, ctx: Context) -> str:
@@ -59,8 +54,8 @@ def standing(name: str, before: Pools, after: Pools) -> str:
     return f"{now}, so Dharma is free again." if before.locked else f"{now}."
 
 
-def numbered_facts(facts: Iterable[Words], first: int = 1) -> str:
-    return " ".join(f"Fact {number}: {fact:quoted}" for number, fact in enumerate(facts, first))
+def numbered_facts(facts: Iterable[Words]) -> str:
+    return " ".join(f"Fact {number}: {fact:quoted}" for number, fact in enumerate(facts, 1))
 
 
 def quoted_facts(facts: Sequence[Words]) -> str:

@@ -8,13 +8,12 @@ from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.editables import Editable
 from diceless.kit.text.names import clipped
-from diceless.kit.words import NO_WORDS
 
 
 def editables(state: State, ctx: Context, verb: str) -> Iterator[Editable]:
     if verb == "describe":
         for each in filter(ctx.controls, ctx.known()):
-            description = state.descriptions.get(each.id, NO_WORDS).text
+            description = state.description(each.id)
             yield Editable(each.name, {"name": each.name}, {"description": description}, ("description",))
     elif verb == "set":
         for seat in state.dealt(ctx):

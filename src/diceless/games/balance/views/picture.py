@@ -13,7 +13,6 @@ from diceless.games.balance.views.prompts import IN_A_GLANCE, burn_offer, burn_v
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.people import Character, Seat
-from diceless.kit.words import NO_WORDS
 
 
 class Scales(Struct, frozen=True):
@@ -71,7 +70,7 @@ def sheet_picture(state: State, ctx: Context, character: Character) -> SheetPict
     seat = ctx.owner(character.id)
     scales = _scales(seat, state, ctx) if seat.role == "player" and seat.id in state.pools else None
     engaged = any(character.id in each.characters for each in running(state.conflicts, ctx))
-    return SheetPicture(state.descriptions.get(character.id, NO_WORDS).text, scales, engaged)
+    return SheetPicture(state.description(character.id), scales, engaged)
 
 
 def _scales(seat: Seat, state: State, ctx: Context) -> Scales:

@@ -7,7 +7,6 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Panel, Row
 from diceless.kit.people import Character
-from diceless.kit.words import NO_WORDS
 
 
 def _lock(pools: Pools) -> str:
@@ -15,7 +14,7 @@ def _lock(pools: Pools) -> str:
 
 
 def sheet(state: State, ctx: Context, character: Character) -> Reply:
-    description = state.descriptions.get(character.id, NO_WORDS).text
+    description = state.description(character.id)
     rows = [Row("", description)] if description else []
     data: dict[str, object] = {"name": character.name, "description": description}
     data |= {"dharma": None, "karma": None, "locked": False}

@@ -10,6 +10,7 @@ from diceless.games.dharma.pack.model import OWN_KIND
 from diceless.games.dharma.rules import combat_flow, news
 from diceless.games.dharma.rules.characters import enter, summary
 from diceless.games.dharma.rules.deaths import between_lives, days_to_rebirth, victims
+from diceless.games.dharma.rules.lookup import acting_as
 from diceless.games.dharma.state import BARDO, Combat, Sheet, State
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text, own_characters
 from diceless.kit.conflicts import visible
@@ -25,12 +26,11 @@ _DAYS = {"days": 1, "weeks": 7, "months": 30}
 
 def _at_mercy(state: State, ctx: Context, typed: str, number: int | None) -> list[tuple[Combat, int]]:
     """Give the combats after which this seat may still kill, each with the killer, the newest first."""
-    chosen = ctx.actor(typed).id if typed else None
+    is_mine = acting_as(ctx, typed)
     return [
         (each, each.killer)
         for each in reversed(visible(state.combats, ctx))
-        if each.killer and victims(state, ctx, each) and number in (None, each.number)
-        if (each.killer == chosen if chosen else ctx.owner(each.killer).id == ctx.me.id)
+        if each.killer and victims(state, ctx, each) and number in (None, each.number) and is_mine(each.killer)
     ]
 
 

@@ -29,10 +29,6 @@ def opponents(state: State, _: Context) -> list[str]:
     return list(state.pack.opponents)
 
 
-def living(state: State, ctx: Context) -> list[str]:
-    return [each.name for each in ctx.known() if state.sheets[each.id].alive]
-
-
 def others(state: State, ctx: Context) -> list[str]:
     """Give the living characters, without the character that this seat plays."""
     played = ctx.cast.playing.get(ctx.me.id)

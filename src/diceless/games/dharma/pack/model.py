@@ -29,6 +29,11 @@ def qualities_to_choose(nature: Nature, bonus: Kind | None = None) -> dict[Kind,
     return {kind: n + (kind == bonus) for kind, n in ((OWN_KIND[nature], 3), (OTHER_KIND[nature], 1))}
 
 
+def check_distinct(qualities: Sequence[str]) -> None:
+    if twice := next((name for name in qualities if qualities.count(name) > 1), None):
+        raise Refused(f"{twice} is listed twice. Nobody holds a quality twice: choose another.")
+
+
 class Quality(Struct, frozen=True, omit_defaults=True):
     name: str
     kind: Kind
@@ -160,8 +165,7 @@ class Pack(Struct, frozen=True, dict=True, omit_defaults=True):
         given = self.backgrounds[background].gives(nature)
         if given in chosen:
             raise Refused(f"The background {background} already gives {given}. Choose another quality in its place.")
-        if twice := next((name for name in chosen if chosen.count(name) > 1), None):
-            raise Refused(f"{twice} is listed twice. Nobody holds a quality twice: choose another.")
+        check_distinct(chosen)
         wanted = qualities_to_choose(nature, bonus)
         listed = {kind: len(self.of_kind(kind, chosen)) for kind in wanted}
         if listed != wanted:

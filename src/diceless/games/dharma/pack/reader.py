@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, TypeVar, cast, get_args
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import fields, replace
@@ -16,6 +16,7 @@ from diceless.games.dharma.pack.model import (
     Background,
     Kind,
     Monk,
+    Nature,
     Opponent,
     Pack,
     Quality,
@@ -280,8 +281,7 @@ class _Reader:
         return Background(entry.name, *given, tidy(entry.gear), entry.text)
 
     def opponent(self, entry: _Opponent) -> Opponent:
-        natures: tuple[Literal["awake", "ignorant", "object"], ...] = ("awake", "ignorant", "object")
-        nature, strength = _word("nature", entry.nature, natures), _word("strength", entry.strength, STRENGTHS)
+        nature, strength = _word("nature", entry.nature, get_args(Nature)), _word("strength", entry.strength, STRENGTHS)
         qualities = self.qualities("qualities", entry.qualities)
         if len(qualities) > limits.LIST:
             raise Refused(f"key `qualities`: A character holds at most {limits.LIST}. List fewer.")

@@ -30,7 +30,7 @@ def first(pack: Pack, position: Position, wanted: Move) -> Effect | None:
 
 def answers(pack: Pack, position: Position, wanted: Move, choice: str) -> Iterator[tuple[Any, Effect]]:
     """Give each value that a choice can take besides the `wanted` ones, with the first way that has it."""
-    technique, user = pack.techniques[wanted.technique], position.fighters[position.order[position.turn]]
+    technique, user = pack.techniques[wanted.technique], position.fighters[position.on_turn]
     step = technique.closes if choice == "closing" else technique.opens
     candidates: Sequence[Any] = ()
     if given := getattr(wanted, choice):
@@ -53,7 +53,7 @@ def strongest(pack: Pack, position: Position, wanted: Move) -> Effect | None:
     per = pack.techniques[wanted.technique].per if wanted.technique else None
     if per is None:
         return first(pack, position, wanted)
-    direction = position.direction(position.order[position.turn])
+    direction = position.direction(position.on_turn)
     found = (way for _, way in answers(pack, position, wanted, "target" if per.whose == "target" else "source"))
     return max(found, key=lambda each: each.push * direction, default=None)
 
@@ -66,15 +66,11 @@ def likeliest(pack: Pack, position: Position, wanted: Move) -> Effect | None:
     best = strongest(pack, position, wanted)
     if best is None or not wanted.technique:
         return best
-    technique, move = (
-        pack.techniques[wanted.technique],
-        replace(wanted, source=best.move.source, target=best.move.target),
-    )
+    technique = pack.techniques[wanted.technique]
+    move = replace(wanted, source=best.move.source, target=best.move.target)
     for choice, step in (("closing", technique.closes), ("opening", technique.opens)):
         if step and (ways := dict(answers(pack, position, move, choice))):
-            holder = (
-                move.target if step.whose == "target" and move.target is not None else position.order[position.turn]
-            )
+            holder = move.target if step.whose == "target" and move.target is not None else position.on_turn
             pick = max if (step.whose == "target") == (choice == "closing") else min
             name = pick(ways, key=partial(_usefulness, pack, position.direction(holder)))
             move, best = replace(move, **{choice: name}), ways[name]
@@ -103,7 +99,7 @@ def has_several(pack: Pack, position: Position, wanted: Move, choice: str) -> bo
 
 def hand(pack: Pack, position: Position) -> list[Technique]:
     """Give the mover's techniques, or `HAND` of them if there are more."""
-    who = position.order[position.turn]
+    who = position.on_turn
     return first_of_each([pack.granted[each] for each in position.fighters[who].qualities], position.closed[who])
 
 
@@ -143,6 +139,6 @@ def first_of_each(granted: list[list[Technique]], closed: int) -> list[Technique
 
 def usable(pack: Pack, position: Position) -> Iterator[str]:
     """Give the names of the techniques that the mover's open qualities grant. One may come twice."""
-    who = position.order[position.turn]
+    who = position.on_turn
     opened = position.fighters[who].names(~position.closed[who])
     return (each.name for quality in opened for each in pack.granted[quality])

@@ -25,7 +25,7 @@ def post(ctx: Context, combat: Combat, who: int, how: str | Words) -> list[Messa
 
 def stock_line(state: State, ctx: Context, combat: Combat, move: Move) -> Message:
     """Describe a move in the pack's words, when nobody wrote their own."""
-    mover = ctx.name(combat.position.order[combat.position.turn])
+    mover = ctx.name(combat.position.on_turn)
     return Message(Audience(scene=combat.scene), state.pack.line(move.technique, mover), "story")
 
 
@@ -169,13 +169,8 @@ def _climb(state: State, ctx: Context, combat: Combat) -> list[tuple[int, Sheet,
     if end is None or end.value <= 0 or combat.rung != sheet.rung + 1:
         return []
     ahead = "That is the top." if combat.rung == len(ladder) else f"Next comes {ladder[combat.rung].name}."
-    return [
-        (
-            who,
-            replace(sheet, rung=combat.rung),
-            f"{ctx.name(who)} clears rung {combat.rung} of {len(ladder)}. {ahead}",
-        )
-    ]
+    sentence = f"{ctx.name(who)} clears rung {combat.rung} of {len(ladder)}. {ahead}"
+    return [(who, replace(sheet, rung=combat.rung), sentence)]
 
 
 def take_back_ending(state: State, ctx: Context, combat: Combat) -> Decision:

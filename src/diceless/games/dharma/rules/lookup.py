@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from diceless.games.dharma.pack.model import Pack
+from diceless.games.dharma.pack.model import Pack, check_distinct
 from diceless.games.dharma.rules import moves
 from diceless.games.dharma.rules.choices import CHOICES
 from diceless.games.dharma.rules.moves import Effect, Move, Position
@@ -39,8 +39,7 @@ def some(names: Sequence[str], last: str = "and", most: int = 12) -> str:
 
 def qualities(pack: Pack, typed: Iterable[str]) -> tuple[str, ...]:
     found = [named(each, (), pack.qualities, "quality") for each in typed]
-    if twice := next((name for name in found if found.count(name) > 1), None):
-        raise Refused(f"{twice} is listed twice. Nobody holds a quality twice: choose another.")
+    check_distinct(found)
     return tuple(found)
 
 
@@ -84,21 +83,23 @@ def begun(combat: Combat) -> Combat:
     return combat
 
 
+def acting_as(ctx: Context, typed: str) -> Callable[[int], bool]:
+    """Give a test for the character that `as NAME` names, or without a name for any that this seat is awaited for."""
+    chosen = ctx.actor(typed).id if typed else None
+    return lambda who: who == chosen if chosen else ctx.owner(who).id == ctx.me.id
+
+
 def member(
     state: State, ctx: Context, number: int | None, typed: str, among: Callable[[Combat], Iterable[int]], none: str
 ) -> tuple[Combat, int]:
     """Find the combat and the actor from `#N` and `as NAME`. `among` gives the fighters who may use the command."""
-    chosen = ctx.actor(typed).id if typed else None
-
-    def mine(combat: Combat) -> list[int]:
-        return [who for who in among(combat) if (who == chosen if chosen else ctx.owner(who).id == ctx.me.id)]
-
-    combat = pick(state.combats, number, ctx, lambda each: bool(mine(each)), none)
-    if not (own := mine(combat)):
+    is_mine = acting_as(ctx, typed)
+    combat = pick(state.combats, number, ctx, lambda each: any(map(is_mine, among(each))), none)
+    if not (own := list(filter(is_mine, among(combat)))):
         if ctx.is_gm and not typed and (others := list(map(ctx.name, among(combat)))):
             raise Refused("Say who acts.", typed=f"Add {listed((f'“as {name}”' for name in others), 'or')}.")
         raise Refused(none)
-    return combat, chosen or ctx.actor("", own).id
+    return combat, ctx.actor(typed, own).id
 
 
 def fighting(state: State, ctx: Context, number: int | None, typed: str) -> tuple[Combat, int]:
@@ -108,16 +109,11 @@ def fighting(state: State, ctx: Context, number: int | None, typed: str) -> tupl
 
 def turn(state: State, ctx: Context, number: int | None, typed: str) -> tuple[Combat, int]:
     """Give the combat in which it is this seat's turn, and who moves."""
-    chosen = ctx.actor(typed).id if typed else None
-
-    def mine(combat: Combat) -> bool:
-        mover = combat.mover
-        return mover is not None and (mover == chosen if chosen else ctx.owner(mover).id == ctx.me.id)
-
+    is_mine = acting_as(ctx, typed)
     none = "It is not your turn in any combat. Wait for it, or start a challenge."
-    combat = begun(pick(state.combats, number, ctx, mine, none))
-    mover = combat.position.order[combat.position.turn]
-    if not mine(combat):
+    combat = begun(pick(state.combats, number, ctx, lambda each: each.mover is not None and is_mine(each.mover), none))
+    mover = combat.position.on_turn
+    if not is_mine(mover):
         whose = f"It is {ctx.name(mover)}'s turn."
         if ctx.is_gm:
             raise Refused(whose, typed=f"To move for them, add “as {ctx.name(mover)}”.")
@@ -132,7 +128,7 @@ def as_mover(position: Position, who: int) -> Position:
 
 def read_move(pack: Pack, ctx: Context, position: Position, technique: str, on: str, *choices: str) -> Move:
     """Look up the mover's technique, its target, and the qualities after `from`, `closing` and `opening`."""
-    user = position.fighters[position.order[position.turn]]
+    user = position.fighters[position.on_turn]
     held = (each.name for quality in user.qualities for each in pack.granted[quality])
     found = pack.techniques[named(technique, held, pack.techniques, "technique")]
     if not (sources := moves.sources(found, user)):
@@ -161,7 +157,7 @@ def matches(pack: Pack, ctx: Context, position: Position, partial_move: Move) ->
         return found
     so_far = Move(partial_move.technique)
     if not (found := list(islice(moves.ways(pack, position, so_far), _LISTED))):
-        user = position.fighters[position.order[position.turn]]
+        user = position.fighters[position.on_turn]
         sources = moves.sources(pack.techniques[partial_move.technique], user)
         closed = f"{ctx.name(user.id)}'s {listed(sources)} {'is' if len(sources) == 1 else 'are'} closed"
         raise Refused(f"{closed}, so {partial_move.technique} cannot be used. Use another technique, or rest.")

@@ -104,6 +104,11 @@ class Position(Struct, frozen=True):
         return None if self.end else self.order[self.turn]
 
     @property
+    def on_turn(self) -> int:
+        """Like `mover`, for a combat that is known to be running."""
+        return self.order[self.turn]
+
+    @property
     def sign(self) -> int:
         """1 or -1: multiply a value for side 0 by this to get the value for the mover's side."""
         return -1 if self.fighters[self.order[self.turn]].side else 1
@@ -114,6 +119,10 @@ class Position(Struct, frozen=True):
 
     def side(self, side: int) -> list[int]:
         return [each.id for each in self.fighters.values() if each.side == side]
+
+    def allies(self, who: int) -> list[int]:
+        """Give a fighter's whole side, themselves included."""
+        return self.side(self.fighters[who].side)
 
     def opponents(self, who: int) -> list[int]:
         return self.side(1 - self.fighters[who].side)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from diceless.games.dharma.pack.model import Pack, Which
 from diceless.games.dharma.rules.moves import END, RAISE, Effect, Move, Position
 from diceless.games.dharma.state import Combat, State
+from diceless.kit.conflicts import among_others
 from diceless.kit.context import Context
-from diceless.kit.events import OPEN_TABLE, Audience, Message
+from diceless.kit.events import Audience, Message
 from diceless.kit.text.names import counted, joined, listed
 
 
@@ -22,9 +23,7 @@ def side_does(ctx: Context, position: Position, side: int, verb: str) -> str:
 
 def message(state: State, combat: Combat, *sentences: str) -> Message:
     """Make a message for a combat's scene, prefixed with its #N if it could be mistaken for another combat's."""
-    others = (each for each in state.combats.values() if each.number != combat.number and not each.over)
-    crowded = any(each.scene in (OPEN_TABLE, combat.scene) for each in others)
-    text = joined(*sentences)
+    text, crowded = joined(*sentences), among_others(state.combats, combat)
     return Message(Audience(scene=combat.scene), f"#{combat.number}: {text}" if crowded else text)
 
 
@@ -58,7 +57,7 @@ def told(ctx: Context, pack: Pack, before: Position, effect: Effect, now: Positi
     """Announce a move, with `name` as the mover."""
     move = effect.move
     if not move.technique:
-        opened = before.closed_names(before.order[before.turn])
+        opened = before.closed_names(before.on_turn)
         return f"{name} rests, and reopens {listed(opened)}." if opened else f"{name} rests."
     on = f" on {ctx.name(move.target)}" if move.target is not None and len(before.fighters) > 2 else ""
     return f"{name} uses {move.technique}{on}. {outcome(ctx, pack, before, effect, now)}"
@@ -66,7 +65,7 @@ def told(ctx: Context, pack: Pack, before: Position, effect: Effect, now: Positi
 
 def outcome(ctx: Context, pack: Pack, before: Position, effect: Effect, now: Position) -> str:
     """Say what a move does."""
-    who, move = before.order[before.turn], effect.move
+    who, move = before.on_turn, effect.move
     if not move.technique:
         opened = before.closed_names(who)
         return f"{listed(opened)} {'opens' if len(opened) == 1 else 'open'} again." if opened else "Nothing is closed."

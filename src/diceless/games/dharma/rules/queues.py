@@ -16,7 +16,7 @@ from diceless.kit.events import Audience, Message
 
 
 def side_seats(ctx: Context, combat: Combat, who: int) -> set[int]:
-    return {ctx.owner(each).id for each in combat.position.side(combat.position.fighters[who].side)}
+    return {ctx.owner(each).id for each in combat.position.allies(who)}
 
 
 def spoken_plan(ctx: Context, plan: Plan) -> str:
@@ -47,7 +47,6 @@ def foreseen(pack: Pack, combat: Combat, who: int) -> Position:
 
 def playable(state: State, ctx: Context, combat: Combat, plan: Plan) -> tuple[Effect, list[Message]]:
     """Give a queued move, or else its fallback, with the prose to post. Refuse if neither is legal now."""
-    who = combat.position.order[combat.position.turn]
     try:
         effect, how = _filled_in(state, ctx, combat, plan.move), plan.how
     except Refused as refusal:
@@ -58,10 +57,9 @@ def playable(state: State, ctx: Context, combat: Combat, plan: Plan) -> tuple[Ef
         except Refused:
             raise refusal from None
         how = plan.fallback_how
-    unexplained = not how and (effect.move.technique or plan.move.technique)
-    return effect, [combat_flow.stock_line(state, ctx, combat, effect.move)] if unexplained else combat_flow.post(
-        ctx, combat, who, how
-    )
+    if not how and (effect.move.technique or plan.move.technique):
+        return effect, [combat_flow.stock_line(state, ctx, combat, effect.move)]
+    return effect, combat_flow.post(ctx, combat, combat.position.on_turn, how)
 
 
 def run_next(state: State, ctx: Context, combat: Combat, who: int) -> Decision:

@@ -36,16 +36,12 @@ def current_combats(state: State, ctx: Context) -> list[Combat]:
 
 def moved_on(state: State, ctx: Context, combat: Combat) -> str:
     """Name the fighters who have since retired or died, so that a veto cannot reopen this finished combat."""
-    return news.names(
-        ctx,
-        (
-            who
-            for who in combat.position.fighters
-            if combat.over
-            if ctx.cast.characters[who].retired
-            or (not state.sheets[who].alive and (who != combat.killed or state.sheets[who].reborn))
-        ),
-    )
+
+    def gone(who: int) -> bool:
+        sheet = state.sheets[who]
+        return ctx.cast.characters[who].retired or (not sheet.alive and (who != combat.killed or sheet.reborn))
+
+    return news.names(ctx, filter(gone, combat.position.fighters)) if combat.over else ""
 
 
 def take_back(state: State, ctx: Context, combat: Combat, index: int, sentence: str) -> Decision:

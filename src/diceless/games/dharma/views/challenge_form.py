@@ -10,7 +10,7 @@ from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules import choices, lookup
 from diceless.games.dharma.rules.challenges import line_up, usual_direction
 from diceless.games.dharma.rules.moves import LOWER, RAISE, Move, Position
-from diceless.games.dharma.state import SIGN, State
+from diceless.games.dharma.state import DIRECTION, SIGN, State
 from diceless.games.dharma.views.descriptions import describe, gist
 from diceless.games.dharma.views.move_form import Question, one_of, questions
 from diceless.kit.context import Context
@@ -68,7 +68,7 @@ def challenge_form(state: State, ctx: Context, given: Mapping[str, Any]) -> Chal
     free = [each for each in friends + foes if each != starter and each.name not in against.ticked]
     beside = _several("beside", free, given, [])
     natural = usual_direction(state.sheets[starter.id].nature, RAISE if starter.seat is None else LOWER)
-    direction = one_of("direction", list(SIGN), given, "raise" if natural == RAISE else "lower")
+    direction = one_of("direction", list(SIGN), given, DIRECTION[natural])
     sides = (*(replace(each, hidden=hidden) for each in (actor, against, beside)), direction)
     way = RAISE if direction.ticked == ("raise",) else LOWER
     if not against.ticked:

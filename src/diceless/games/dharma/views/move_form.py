@@ -75,10 +75,7 @@ def _for_later(
     ctx: Context, position: Position, technique: Technique, given: Mapping[str, Any]
 ) -> tuple[Question, ...]:
     """Ask a queued move's choices. Each may be left for its turn, with "", since anything may open or close by then."""
-    user, opponents = (
-        position.fighters[position.order[position.turn]],
-        position.opponents(position.order[position.turn]),
-    )
+    user, opponents = position.fighters[position.on_turn], position.opponents(position.on_turn)
     sources, targets = moves.sources(technique, user), {ctx.name(each): each for each in opponents}
     aimed = [targets[given["target"]]] if given.get("target") in targets else opponents
 

@@ -90,7 +90,7 @@ def starting_reply(
 
 def running_reply(pack: Pack, ctx: Context, combat: Combat, side: int, expired: Expired) -> Reply:
     """Give the value of a running combat, worded for this side, and the mover's best moves."""
-    position, mover = combat.position, combat.position.order[combat.position.turn]
+    position, mover = combat.position, combat.position.on_turn
     found = ask.analyse(pack, position, expired)
     best = {briefly(position, move, ctx.name): move for move in found.best[:_BEST]}
     result = _worded(position, -found.value if side else found.value)

@@ -42,7 +42,7 @@ def for_move(pack: Pack, ctx: Context, combat: Combat, who: int, move: Move, lab
 def for_technique(state: State, ctx: Context, combat: Combat, position: Position, option: Option, label: str) -> Offer:
     """Offer the position's mover a technique, or resting, and ask for the choices that it leaves."""
     best, ask = option
-    pack, who, name = state.pack, position.order[position.turn], best.move.technique
+    pack, who, name = state.pack, position.on_turn, best.move.technique
     detail = describe(pack.techniques[name]) if ask else forecast(state, ctx, combat, position, best)
     if not name:
         return for_move(pack, ctx, combat, who, best.move, label, detail)
@@ -52,7 +52,7 @@ def for_technique(state: State, ctx: Context, combat: Combat, position: Position
 
 def for_the_rest(pack: Pack, ctx: Context, combat: Combat, position: Position, shown: Collection[str]) -> list[Offer]:
     """Offer to pick from all of the position's mover's usable techniques, if some are not `shown`."""
-    who = position.order[position.turn]
+    who = position.on_turn
     if all(name in shown for name in choices.usable(pack, position)):
         return []
     label = f"{'Use' if combat.mover == who else 'Queue'} another technique"

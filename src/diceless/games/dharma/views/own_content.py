@@ -68,10 +68,8 @@ def strength_reply(pack: Pack, old: Entry | None, new: Entry, expired: Expired) 
         verdict, said = _worth(ask.technique_worth(replace(pack, techniques=others), tried, expired))
         biggest = max((abs(each.push) for each in others.values()), default=0)
         if verdict == "fair" and abs(new.push) > biggest + 1:  # Allies add such pushes up, which no duel shows.
-            verdict, said = (
-                "strong",
-                f"No other technique has a fixed push of over {biggest}, and allies add theirs up.",
-            )
+            verdict = "strong"
+            said = f"No other technique has a fixed push of over {biggest}, and allies add theirs up."
     return Reply(data={"verdict": verdict}, panels=(Panel(f"This looks {verdict}", (Row("", said),)),))
 
 

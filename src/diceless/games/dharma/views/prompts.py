@@ -108,11 +108,11 @@ def _before_number(state: State, ctx: Context, combat: Combat) -> Iterator[Promp
 
 def _turn(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     position = combat.position
-    who = position.order[position.turn]
+    who = position.on_turn
     if strength_of(state, ctx, who):
         return
     seat, values = ctx.owner(who), offers.addressed(ctx, combat, who)
-    buttons = _moves(state, ctx, combat, who) if ctx.is_gm or seat.id == ctx.me.id else []
+    buttons = _moves(state, ctx, combat, who) if ctx.acts_for(seat.id) else []
     if buttons and (combat.hints or ctx.is_gm):
         buttons.append(Offer("Hint", "hint", values))
     goal = position.direction(who) * moves.END
@@ -127,7 +127,7 @@ def _turn(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
 
 def _yield_offer(ctx: Context, combat: Combat, who: int) -> str:
     """Say who on a fighter's side has offered to yield, unless their own player has."""
-    allies = combat.position.side(combat.position.fighters[who].side)
+    allies = combat.position.allies(who)
     offering = [each for each in allies if ctx.owner(each).id in combat.yielding]
     if not offering or who in offering or ctx.is_npc(who):
         return ""

@@ -61,7 +61,7 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         """Give the characters to look at, and the pairs of them to set against each other."""
         if conflict:
             return list(conflict.sides), list(product(conflict.side(0), conflict.side(1)))
-        able = [each.id for each in ctx.known() if state.sheets[each.id].alive and not state.sheets[each.id].lacks]
+        able = [each.id for each in ctx.known() if state.sheets[each.id].can_act]
         if not able:
             raise Refused("There is nobody to compare yet. Make an NPC, or wait for a player's character.")
         players = [each for each in able if not ctx.is_npc(each)]
@@ -88,7 +88,7 @@ def _methods(state: State, conflict: Conflict | None, character: int, side: int)
     attribute = said.attribute if said else max(ATTRIBUTES, key=sheet.attribute)
     ranks = {f"{traits} ({RANKS[rank]})": rank for rank, traits in _traits_by_rank(sheet).items()}
     if said:
-        rank = state.sheet_using(character, said.trait).trait(said.trait).rank
+        rank = state.rank_using(character, said.trait)
         ranks = {f"Declared: {said.trait} ({RANKS[rank]})": rank} | {k: v for k, v in ranks.items() if v != rank}
     rank = sheet.attribute(attribute)
     standings = {label: Standing(character, side, trait, rank, sheet.karma, False) for label, trait in ranks.items()}
@@ -123,7 +123,7 @@ def _reach(state: State, ctx: Context, conflict: Conflict | None, cast: list[int
         sheet, said = state.sheets[each], conflict.declared.get(each) if conflict else None
         ranks = list(_traits_by_rank(sheet).items())
         if not every_trait:
-            ranks = [(state.sheet_using(each, said.trait).trait(said.trait).rank, said.trait)] if said else ranks[:1]
+            ranks = [(state.rank_using(each, said.trait), said.trait)] if said else ranks[:1]
         rows += [
             (ctx.name(each), traits, RANKS[rank], rank_name(rank + 1) if sheet.karma else "no point")
             for rank, traits in ranks

@@ -9,8 +9,12 @@ from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
 
+_NOTHING_YET = Offer("", "")
 
-def _sheets(state: State, ctx: Context, actor: object = None) -> list[Sheet]:
+
+def _sheets(state: State, ctx: Context, so_far: Offer) -> list[Sheet]:
+    """Give the sheet of the actor that is named `so_far`, or else all that the seat controls."""
+    actor = so_far.values.get("actor")
     actors = [ctx.actor(str(actor))] if actor else filter(ctx.controls, ctx.known())
     return [state.sheets[each.id] for each in actors]
 
@@ -21,29 +25,16 @@ def _rising(sheets: list[Sheet], kind: Kind, ctx: Context) -> list[str]:
     return list(dict.fromkeys(name for name, trait in traits if trait.kind == kind and not barred(name, trait, ctx)))
 
 
-def own_traits(state: State, ctx: Context) -> list[str]:
-    return list(dict.fromkeys(name for sheet in _sheets(state, ctx) for name in sheet.traits))
+def _traits(state: State, ctx: Context, so_far: Offer = _NOTHING_YET) -> list[str]:
+    return list(dict.fromkeys(name for sheet in _sheets(state, ctx, so_far) for name in sheet.traits))
 
 
-def own_skills(state: State, ctx: Context) -> list[str]:
-    return _rising(_sheets(state, ctx), "skill", ctx)
+def skills(state: State, ctx: Context, so_far: Offer = _NOTHING_YET) -> list[str]:
+    return _rising(_sheets(state, ctx, so_far), "skill", ctx)
 
 
-def actors_skills(state: State, ctx: Context, so_far: Offer) -> list[str]:
-    return _rising(_sheets(state, ctx, so_far.values.get("actor")), "skill", ctx)
-
-
-def own_knowledges(state: State, ctx: Context) -> list[str]:
-    return _rising(_sheets(state, ctx), "knowledge", ctx)
-
-
-def actors_knowledges(state: State, ctx: Context, so_far: Offer) -> list[str]:
-    return _rising(_sheets(state, ctx, so_far.values.get("actor")), "knowledge", ctx)
-
-
-def _actors_traits(state: State, ctx: Context, so_far: Offer) -> list[str]:
-    actor = so_far.values.get("actor")
-    return list(state.sheets[ctx.actor(str(actor)).id].traits) if actor else own_traits(state, ctx)
+def knowledges(state: State, ctx: Context, so_far: Offer = _NOTHING_YET) -> list[str]:
+    return _rising(_sheets(state, ctx, so_far), "knowledge", ctx)
 
 
 def _opponents(state: State, ctx: Context, so_far: Offer) -> list[str]:
@@ -63,10 +54,7 @@ Against = Annotated[
     tuple[str, ...], Keyword(help="Who opposes it", shown="NAME", choices=characters, narrowed=_opponents, early=True)
 ]
 With = Annotated[
-    str,
-    Keyword(
-        word="with", help="The Trait that you use", choices=own_traits, narrowed=_actors_traits, open=True, quotes=True
-    ),
+    str, Keyword(word="with", help="The Trait that you use", choices=_traits, narrowed=_traits, open=True, quotes=True)
 ]
 
 

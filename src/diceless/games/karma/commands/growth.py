@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from diceless.games.karma.commands.fields import Whom, actors_knowledges, actors_skills, own_knowledges, own_skills
+from diceless.games.karma.commands.fields import Whom, knowledges, skills
 from diceless.games.karma.events import TimePassed, Written
 from diceless.games.karma.rules.lookup import able_sheet, trait_name
 from diceless.games.karma.rules.progress import Progress, barred, newly_earned, progress
@@ -43,7 +43,7 @@ class Improve(Command[State], frozen=True, kw_only=True, tag="improve"):
 
     label = "Improve a Skill"
     examples = ("improve Archery",)
-    skill: Annotated[str, Subject(help="The Skill to raise", choices=own_skills, narrowed=actors_skills, quotes=True)]
+    skill: Annotated[str, Subject(help="The Skill to raise", choices=skills, narrowed=skills, quotes=True)]
     actor: As = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
@@ -64,9 +64,7 @@ class Train(Command[State], frozen=True, kw_only=True, tag="train"):
 
     label = "Train a Skill"
     examples = ("train Archery",)
-    skill: Annotated[
-        str, Subject(help="The Skill to train", choices=own_skills, narrowed=actors_skills, open=True, quotes=True)
-    ]
+    skill: Annotated[str, Subject(help="The Skill to train", choices=skills, narrowed=skills, open=True, quotes=True)]
     actor: As = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
@@ -102,10 +100,7 @@ class Study(Command[State], frozen=True, kw_only=True, tag="study"):
     label = "Study a Knowledge"
     examples = ("study Herbs", "study Herbs as Wren months 36")
     knowledge: Annotated[
-        str,
-        Subject(
-            help="The Knowledge to study", choices=own_knowledges, narrowed=actors_knowledges, open=True, quotes=True
-        ),
+        str, Subject(help="The Knowledge to study", choices=knowledges, narrowed=knowledges, open=True, quotes=True)
     ]
     actor: As = ""
     months: Annotated[
@@ -116,7 +111,7 @@ class Study(Command[State], frozen=True, kw_only=True, tag="study"):
         character = ctx.actor(self.actor)
         sheet = able_sheet(state, character)
         name = _trait_to_raise(sheet, self.knowledge)
-        trait = sheet.traits.get(name) or Trait(state.sheet_using(character.id, name).trait(name).rank, "knowledge")
+        trait = sheet.traits.get(name) or Trait(state.rank_using(character.id, name), "knowledge")
         if reason := barred(name, trait, ctx):
             raise Refused(reason)
         if trait.kind == "skill":

@@ -39,9 +39,9 @@ def able_sheet(state: State, character: Character) -> Sheet:
 def unlisted_note(state: State, ctx: Context, character: int, said: Declaration) -> str:
     """Say what a method's Trait counts as, if it is not on the sheet."""
     sheet = state.sheets[character]
-    if sheet.spelling(said.trait) in sheet.traits:
+    if sheet.lists(said.trait):
         return ""
-    rank = state.sheet_using(character, said.trait).trait(said.trait).rank
+    rank = state.rank_using(character, said.trait)
     missing = f"{said.trait_title} is unlisted for {ctx.name(character)}"
     if rank != sheet.unlisted:
         return f"{missing} and is not common here, so it counts as {RANKS[rank]}."

@@ -9,7 +9,7 @@ from diceless.games.karma.rules.lookup import may_cancel, unlisted_note
 from diceless.games.karma.rules.progress import progress
 from diceless.games.karma.rules.ranks import AVERAGE, OUTSTANDING, POOR, RANKS, STUDY_MONTHS
 from diceless.games.karma.rules.secrecy import LAST_POINT, free_points, own_seal
-from diceless.games.karma.state import Conflict, Sheet, State
+from diceless.games.karma.state import Conflict, State
 from diceless.games.karma.views.sheets import best_method, usable
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
@@ -24,7 +24,7 @@ _EXTRAS = ("spend", "lethal", "saying")
 def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     known = ctx.known()
     offers: tuple[Offer, ...]
-    able = [each for each in known if each.seat == ctx.me.id and _can_act(state.sheets[each.id])]
+    able = [each for each in known if each.seat == ctx.me.id and state.sheets[each.id].can_act]
     if ctx.is_gm and state.to_narrate:
         yield from _narrations(state, ctx)
     for conflict in (conflicts := running(state.conflicts, ctx)):
@@ -54,10 +54,6 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
         yield Prompt(ctx.me.id, text, offers, optional=True, about="create")
     for character in able:
         yield _free_move(state, ctx, character)
-
-
-def _can_act(sheet: Sheet) -> bool:
-    return sheet.alive and not sheet.lacks
 
 
 def _free_move(state: State, ctx: Context, character: Character) -> Prompt:
@@ -141,7 +137,7 @@ def _answer(state: State, ctx: Context, conflict: Conflict, character: int) -> P
     brief = joined(f"{name} {does} conflict #{conflict.number}.", *(_using(conflict, ctx, each) for each in others))
     who = {"actor": name, "number": conflict.number}
     offers = []
-    if ctx.is_gm or seat.id == ctx.me.id:
+    if ctx.acts_for(seat.id):
         offers.append(Offer("Answer", "answer", who, _EXTRAS, f"Most other Traits are {RANKS[sheet.unlisted]}"))
         offers += [
             Offer(f"Answer with {each}", "answer", who | {"trait": each}, _EXTRAS, RANKS[sheet.traits[each].rank])
@@ -200,7 +196,7 @@ def _rulings(state: State, ctx: Context, conflict: Conflict) -> tuple[Offer, ...
         offers.append(Offer("Resolve as practice", "resolve", which | {"practice": True}))
     else:
         known = conflict.seals if conflict.open_spends else ()
-        ranks = {each: state.sheet_using(each, it.trait).trait(it.trait).rank for each, it in conflict.declared.items()}
+        ranks = {each: state.rank_using(each, it.trait) for each, it in conflict.declared.items()}
         top, lifted = max(rank + (each in known) for each, rank in ranks.items()), max(ranks.values()) + 1
         offers = [
             Offer(
@@ -226,7 +222,7 @@ def _not_common(state: State, ctx: Context, conflict: Conflict) -> list[Offer]:
     offers = []
     for each, said in conflict.declared.items():
         sheet = state.sheet_using(each, said.trait)
-        if sheet.base is None and sheet.spelling(said.trait) not in sheet.traits:
+        if sheet.base is None and not sheet.lists(said.trait):
             edit = {"name": ctx.name(each), "changes": (f"{quoted_name(said.trait)} {RANKS[POOR]}",)}
             verb, values = ("set", edit) if conflict.scene else ("uncommon", {"trait": said.trait_title})
             offer = Offer(f"{said.trait_title} is not common here", verb, values)

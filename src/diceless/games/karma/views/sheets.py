@@ -69,9 +69,7 @@ def sheet_view(sheet: Sheet, culture: Culture, ctx: Context, character: Characte
         },
         traits=tuple(_trait_view(sheet, name, ctx) for name in strongest_first(sheet)),
         unlisted=RANKS[sheet.unlisted],
-        uncommon=tuple(
-            each for each in culture.uncommon if sheet.base is None and sheet.spelling(each) not in sheet.traits
-        ),
+        uncommon=tuple(each for each in culture.uncommon if sheet.base is None and not sheet.lists(each)),
         equipment=sheet.equipment,
         wealth=RANKS[wealth],
         affords=affords(wealth, culture, ctx),

@@ -24,7 +24,7 @@ from diceless.kit.text.names import joined, listed
 
 def _must_agree(ctx: Context, position: Position, chooser: int) -> tuple[int, ...]:
     """Give the allies whose players have a say in the direction that this character chose."""
-    allies = position.side(position.fighters[chooser].side)
+    allies = position.allies(chooser)
     return tuple(who for who in allies if ctx.owner(who).id not in (ctx.owner(chooser).id, ctx.gm.id))
 
 

@@ -83,7 +83,7 @@ class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
         """Give the combat, who yields, and the players who have yet to agree."""
         combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
         position, agreed = lookup.begun(combat).position, (ctx.owner(who).id, *combat.yielding)
-        allies = players_among(ctx, position.side(position.fighters[who].side))
+        allies = players_among(ctx, position.allies(who))
         return combat, who, [each.name for each in allies if not each.away and each.id not in agreed]
 
     def preview(self, state: State, ctx: Context) -> str:

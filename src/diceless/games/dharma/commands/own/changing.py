@@ -55,8 +55,8 @@ def change(state: State, ctx: Context, what: What, old: Entry | None, new: Entry
     return Change(
         (PackChanged(changes, outdated), *(SheetWritten(who, sheet) for who, sheet in sheets.items())),
         joined(
-            f"With it {'go' if dropped[1:] else 'goes'} {some(dropped, 'and')}." if dropped else "",
-            f"{some(lost, 'and')} can no longer be taken as a ready character." if lost else "",
+            f"With it {'go' if dropped[1:] else 'goes'} {some(dropped)}." if dropped else "",
+            f"{some(lost)} can no longer be taken as a ready character." if lost else "",
         ),
     )
 
@@ -81,7 +81,7 @@ def _with_users(pack: Pack, changes: Changes, old: Quality, new: Quality | None)
     """Add the changes to the entries that name a quality."""
     giving = [each for each in pack.backgrounds.values() if getattr(each, old.kind) == old.name]
     if giving and (not new or new.kind != old.kind):
-        names = some([each.name for each in giving], "and")
+        names = some([each.name for each in giving])
         raise Refused(f"{old.name} is given by the background{'s' * bool(giving[1:])} {names}. Change that first.")
     if (name := new.name if new else "") == old.name:
         return changes
@@ -133,7 +133,7 @@ def _sheets(state: State, ctx: Context, old: Quality | Background, name: str) ->
 
     sheets = {who: now for who, sheet in state.sheets.items() if (now := changed(sheet)) != sheet}
     if not name and (holders := [each.name for each in ctx.known() if each.id in sheets]):
-        raise Refused(f"{old.name} is on the sheet of {some(holders, 'and')}. Take it off first.")
+        raise Refused(f"{old.name} is on the sheet of {some(holders)}. Take it off first.")
     if ctx.concealed or (sheets and ctx.running_scenes()):  # Outsiders go on seeing sheets as they were.
         raise Refused(f"{old.name} cannot be {'renamed' if name else 'removed'} until the private scenes have ended.")
     return sheets

@@ -13,6 +13,7 @@ from diceless.games.dharma.pack.changes import SECTIONS, Changes, Entry, What, e
 from diceless.games.dharma.pack.model import OWN_KIND, Kind, Which
 from diceless.games.dharma.pack.writer import write_which
 from diceless.games.dharma.state import State
+from diceless.games.dharma.views.descriptions import in_words
 from diceless.games.dharma.views.own_content import EntryCard, card
 from diceless.kit import limits
 from diceless.kit.commands import fields_of, verb_of
@@ -56,7 +57,7 @@ class EntryForm(Struct, frozen=True):
 
 
 def _entry_form(writer: type[Writing], state: State, ctx: Context, given: Mapping[str, Any]) -> EntryForm:
-    pack, phrases = state.pack, {words: _phrase(each) for words, each in COUNTED.items()}
+    pack, phrases = state.pack, {words: in_words(each, each.state) for words, each in COUNTED.items()}
     form = EntryForm({kind: pack.of_kind(kind) for kind in OWN_KIND.values()}, phrases)
     filled = {name: value for name, value in given.items() if value != ""}
     try:
@@ -69,11 +70,6 @@ def _entry_form(writer: type[Writing], state: State, ctx: Context, given: Mappin
     rules = {name: value for name, value in filled.items() if name not in _WORDING}
     trial = Offer("", verb_of(writer), rules | {"name": "It", "trial": True}) if hasattr(command, "trial") else None
     return msgspec.structs.replace(form, card=card(pack, old, new), trial=trial)
-
-
-def _phrase(which: Which) -> str:
-    whose = "your" if which.whose == "own" else "the target's"
-    return " ".join(filter(None, (whose, which.state, f"{which.kind}s" if which.kind else "qualities")))
 
 
 class Listed(Struct, frozen=True):
