@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from litestar import Response, Router, get, post
 
-from diceless.fronts.web.pages.visitors import WebRequest, seat_of, visitor_of
+from diceless.fronts.web.pages.visitors import WebRequest, seat_of, seats_held
 from diceless.fronts.web.server.site import site_of
 from diceless.fronts.web.server.sockets import bearer_token
 from diceless.fronts.web.server.uploads import Uploaded, receive_image
@@ -29,12 +29,10 @@ async def upload(request: WebRequest, table: str) -> Uploaded:
 
 def _seats(request: WebRequest, table: str) -> list[int]:
     """Give the asker's seats at a table: a token's, or else a browser's."""
-    access = site_of(request).access
     if token := bearer_token(request):
-        key = access.check(token, "token")
+        key = site_of(request).access.check(token, "token")
         return [key.seat] if key and key.seat and key.table == table else []
-    visitor = visitor_of(request)
-    return [each.seat for each in access.seats_of(visitor.account, table)] if visitor else []
+    return seats_held(request, table)
 
 
 @get(PREFIX + "{name:str}", sync_to_thread=True)

@@ -59,6 +59,11 @@ def signed_in(connection: Connection) -> Visitor:
     return visitor
 
 
+def seats_held(connection: Connection, table: str) -> list[int]:
+    visitor = visitor_of(connection)
+    return [each.seat for each in site_of(connection).access.seats_of(visitor.account, table)] if visitor else []
+
+
 def devices_of(connection: Connection) -> Devices:
     return Devices(site_of(connection).service, session_secret(connection))
 
@@ -128,9 +133,9 @@ class Viewer:
     def is_gm(self) -> bool:
         return self.view.me.role == "gm"
 
-    def must_be_gm(self) -> None:
+    def must_be_gm(self, otherwise: str = "Only the GM can do that. Ask them.") -> None:
         if not self.is_gm:
-            raise NotAllowed("Only the GM can do that. Ask them.")
+            raise NotAllowed(otherwise)
 
 
 def seat_of(
@@ -154,8 +159,8 @@ def seat_of(
     raise NotAllowed(NO_SEAT)
 
 
-def viewer_of(connection: Connection, table: str, seat: int | None = None, fresh: bool = True) -> Viewer:
+def viewer_of(connection: Connection, table: str, fresh: bool = True) -> Viewer:
     """Give the visitor in the seat that `seat_of` finds. With `fresh`, finding it has brought the table up to date."""
-    site, (visitor, member, own) = site_of(connection), seat_of(connection, table, seat, fresh)
+    site, (visitor, member, own) = site_of(connection), seat_of(connection, table, fresh=fresh)
     view = site.service.view(table, member.seat, fresh=False)
     return Viewer(site, visitor, member, view, tuple(each.seat for each in own))

@@ -18,6 +18,7 @@ from diceless.fronts.web.pages.visitors import (
     WebRequest,
     new_visitor,
     redirect,
+    seats_held,
     session_secret,
     table_url,
     visitor_of,
@@ -80,16 +81,11 @@ def _join_page(site: Site, secret: str, name: str = "", why: str = "") -> Respon
     )
 
 
-def seated_already(request: WebRequest, table: str) -> list[int]:
-    visitor = visitor_of(request)
-    return [each.seat for each in site_of(request).access.seats_of(visitor.account, table)] if visitor else []
-
-
 @get("/join/{secret:str}", sync_to_thread=True)
 def invited(request: WebRequest, secret: str) -> Response[str]:
     site = site_of(request)
     table, _ = invitation(site, secret)
-    if seated_already(request, table):
+    if seats_held(request, table):
         return redirect(request, table_url(table))
     asking = asker_secret(request.cookies.get(ASKER_COOKIE, ""), table)
     asked = SeatRequests(site.service).find(asking)
@@ -103,7 +99,7 @@ def join(request: WebRequest, form: Form, secret: str) -> Response[str]:
     site, visitor = site_of(request), visitor_of(request) or new_visitor()
     name = form.get("name", "")
     table, watching = invitation(site, secret)
-    if not seated_already(request, table):
+    if not seats_held(request, table):
         try:
             site.throttle(("joining", client_of(request)))
             seat = site.service.join(table, name, "spectator" if watching else "player")
@@ -140,7 +136,7 @@ def take_seat(request: WebRequest, visitor: Visitor, code: str, same_person: boo
     """Use a code, and say whether mail or a feed came along. Then sign the visitor in with `redirect`."""
     site = site_of(request)
     key = site.access.check_code(code)
-    held = seated_already(request, key.table) if key and key.table else []
+    held = seats_held(request, key.table) if key and key.table else []
     if key and held and (key.seat not in held or key.account == visitor.account):
         raise Refused(f"You already sit at {key.table} in this browser. The code still works for someone else.")
     if key and key.table and key.seat and key.seat in held and key.detail == GIVEN_BACK:
@@ -156,7 +152,7 @@ def claim(request: WebRequest, form: Form) -> Response[str]:
     key = site.access.check_code(code)
     if key and key.detail == GIVEN_BACK and person not in ("same", "other"):
         return _seat_page(site, code)
-    several = bool(key and key.table and len(seated_already(request, key.table)) > 1)
+    several = bool(key and key.table and len(seats_held(request, key.table)) > 1)
     try:
         member, brought = take_seat(request, visitor, code, person == "same")
     except Refused as why:

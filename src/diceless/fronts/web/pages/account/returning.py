@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from litestar import Response, Router, get, post
 from litestar.response import Redirect
 
-from diceless.fronts.web.pages.account.joining import ASKER_COOKIE, invitation, seated_already, take_seat
+from diceless.fronts.web.pages.account.joining import ASKER_COOKIE, invitation, take_seat
 from diceless.fronts.web.pages.account.links import reach_of
 from diceless.fronts.web.pages.games import game_info
 from diceless.fronts.web.pages.rendering import page
@@ -20,6 +20,7 @@ from diceless.fronts.web.pages.visitors import (
     WebRequest,
     new_visitor,
     redirect,
+    seats_held,
     signed_in,
     table_url,
     viewer_of,
@@ -50,7 +51,7 @@ def ask_page(request: WebRequest, secret: str, name: str = "") -> Response[str]:
 def ask(request: WebRequest, form: Form, secret: str) -> Response[str]:
     site, name = site_of(request), form.get("name", "")
     table, _ = invitation(site, secret)
-    if seated_already(request, table):
+    if seats_held(request, table):
         return redirect(request, table_url(table))
     cookie, client = request.cookies.get(ASKER_COOKIE) or secrets.token_hex(20), client_of(request)
     device = browser_name(request.headers.get("user-agent", ""))
@@ -75,7 +76,7 @@ def waiting(request: WebRequest, table: str, peek: bool = False) -> Response[str
         visitor = visitor_of(request) or new_visitor()
         member, _ = take_seat(request, visitor, secret, same_person=True)
         return redirect(request, table_url(member.table), visitor)
-    if seated_already(request, table):
+    if seats_held(request, table):
         return redirect(request, table_url(table))
     raise NotFound("That request has ended. Open the invitation to ask again.")
 
@@ -115,7 +116,7 @@ def attention(request: WebRequest, table: str) -> Response[str]:
 
 @post("/t/{table:str}/requests/{request_id:str}", sync_to_thread=True)
 def answer(request: WebRequest, form: Form, table: str, request_id: str) -> Redirect:
-    site, visitor, held = site_of(request), signed_in(request), seated_already(request, table)
+    site, visitor, held = site_of(request), signed_in(request), seats_held(request, table)
     gm = site.service.view(table, PUBLIC).gm.id if held or visitor.host else None
     only_the_gm = NotAllowed("Only the GM can let someone back.")
     if gm not in held and not visitor.host:

@@ -1,12 +1,6 @@
 """Who may create tables, and how fast."""
 
-from diceless.fronts.web.pages.visitors import (
-    NotAllowed,
-    Visitor,
-    WebRequest,
-    new_visitor,
-    visitor_of,
-)
+from diceless.fronts.web.pages.visitors import NotAllowed, Visitor, WebRequest, new_visitor, visitor_of
 from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import BURST_SECONDS, TooFast, site_of
 

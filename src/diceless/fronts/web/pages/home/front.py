@@ -8,11 +8,7 @@ from litestar import Response, Router, get
 from diceless.fronts.web.pages.admin.hosting import worries
 from diceless.fronts.web.pages.games import GameInfo, game_info, games_of
 from diceless.fronts.web.pages.rendering import page
-from diceless.fronts.web.pages.visitors import (
-    WebRequest,
-    table_url,
-    visitor_of,
-)
+from diceless.fronts.web.pages.visitors import WebRequest, table_url, visitor_of
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit import limits
 from diceless.kit.errors import DicelessError

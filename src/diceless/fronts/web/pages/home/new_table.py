@@ -12,13 +12,7 @@ from diceless.fronts.web.pages.file_transfer import in_worker_thread
 from diceless.fronts.web.pages.games import games_of
 from diceless.fronts.web.pages.home.creators import count_new_table, creator_of
 from diceless.fronts.web.pages.rendering import page
-from diceless.fronts.web.pages.visitors import (
-    Visitor,
-    WebRequest,
-    form_of,
-    redirect,
-    table_url,
-)
+from diceless.fronts.web.pages.visitors import Visitor, WebRequest, form_of, redirect, table_url
 from diceless.fronts.web.server.guards import MOST_BODY
 from diceless.fronts.web.server.site import Site, TooFast, site_of
 from diceless.kit import limits

@@ -9,14 +9,7 @@ from litestar.response import Redirect
 
 from diceless.fronts.web.pages.home.creators import count_new_table, creator_of
 from diceless.fronts.web.pages.viewer_info import LEARNER, is_practice
-from diceless.fronts.web.pages.visitors import (
-    Visitor,
-    WebRequest,
-    redirect,
-    signed_in,
-    table_url,
-    visitor_of,
-)
+from diceless.fronts.web.pages.visitors import Visitor, WebRequest, redirect, signed_in, table_url, visitor_of
 from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.errors import DicelessError, Refused

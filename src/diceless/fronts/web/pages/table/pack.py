@@ -8,7 +8,7 @@ from litestar.response import Stream
 from diceless.fronts.web.pages.file_transfer import count_transfer, download
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.viewer_info import viewer_info
-from diceless.fronts.web.pages.visitors import NotAllowed, Viewer, WebRequest, viewer_of
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest, viewer_of
 from diceless.kit.errors import NotFound
 from diceless.service.transfer.packs import pack_file
 
@@ -17,8 +17,7 @@ def _gm_of(request: WebRequest, table: str) -> Viewer:
     viewer = viewer_of(request, table)
     if not viewer.view.game.write_pack:
         raise NotFound(f"{viewer.view.game.title} has no packs.")
-    if viewer.view.me.role != "gm":
-        raise NotAllowed("Only the GM can see the whole pack, which may hold their secrets.")
+    viewer.must_be_gm("Only the GM can see the whole pack, which may hold their secrets.")
     return viewer
 
 

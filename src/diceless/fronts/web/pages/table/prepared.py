@@ -11,7 +11,7 @@ from diceless.fronts.web.pages.file_transfer import count_transfer, download
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.table.parts.orders import field_row
 from diceless.fronts.web.pages.viewer_info import viewer_info
-from diceless.fronts.web.pages.visitors import NotAllowed, Viewer, WebRequest, viewer_of
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest, viewer_of
 from diceless.kit import images
 from diceless.kit.commands import fields_of, label_of
 from diceless.kit.display import Row
@@ -26,8 +26,7 @@ _FORM_FIELDS = ("text", "cast", "handouts", "notes")
 
 def _gm_of(request: WebRequest, table: str) -> Viewer:
     viewer = viewer_of(request, table)
-    if viewer.view.me.role != "gm":
-        raise NotAllowed("Only the GM can see what is prepared.")
+    viewer.must_be_gm("Only the GM can see what is prepared.")
     return viewer
 
 

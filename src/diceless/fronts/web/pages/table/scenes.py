@@ -19,11 +19,7 @@ def past_scenes(request: WebRequest, table: str, number: int = 1) -> Response[st
     viewer = viewer_of(request, table)
     view, info, number = viewer.view, viewer_info(viewer), max(number, 1)
     found, more = page_of(view.feed, number)
-    scenes = [
-        {"title": each.title, "entry": each.entry, "at": each.at, "private": bool(each.scene), "running": each.running}
-        | {"summary": summary, "html": with_links(view, info, summary.text) if summary else ""}
-        for each, summary in found
-    ]
+    scenes = [(each, summary, with_links(view, info, summary.text) if summary else "") for each, summary in found]
     return page("table/scenes.html", viewer=info, scenes=scenes, number=number, more=more)
 
 

@@ -2,7 +2,7 @@
 // By default it shows a numbered mark in the place of each, and `attach(box).value` is the Markdown.
 // With `data-pictures="last"` they follow the text, in the box's own `value`. With "one" the box is hidden, and holds one.
 
-import { make } from "../table/patch.js";
+import { make, set } from "../table/patch.js";
 
 const SHOWN = /!\[((?:[^[\]\\\n]|\\.)*)\]\((\/images\/[\w.-]+)\)/g;
 const ALONE = new RegExp(`^${SHOWN.source}$`);
@@ -133,7 +133,7 @@ class PictureBox {
   }
 
   say(text) {
-    if (this.alert.textContent !== text) this.alert.textContent = text;
+    set(this.alert, { textContent: text });
   }
 
   row(path, at) {

@@ -2,13 +2,13 @@
 
 import { showError } from "./commands.js";
 import { showPage, unreachable } from "./dialog.js";
-import { parse, patch } from "./patch.js";
+import { make, parse, patch } from "./patch.js";
 import { $, address } from "./server.js";
 
 const LOOK_EVERY = 4000; // Milliseconds.
 const attention = $("#attention");
 // Friends often ask while the invitation is still open, and that covers the table.
-const besideInvitation = Object.assign(document.createElement("div"), { className: "requests stack tight" });
+const besideInvitation = make("div", { className: "requests stack tight" });
 let looks = 0;
 
 async function look() {

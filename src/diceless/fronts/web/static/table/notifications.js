@@ -1,6 +1,6 @@
 // Telling the player: in the tab's title, and to a screen reader.
 
-import { set } from "./patch.js";
+import { make, set } from "./patch.js";
 import { $ } from "./server.js";
 
 const title = document.title;
@@ -18,7 +18,7 @@ function showTitle() {
 
 export function speak(text) {
   const log = $("#spoken");
-  log.append(Object.assign(document.createElement("p"), { textContent: text }));
+  log.append(make("p", { textContent: text }));
   while (log.children.length > 10) log.firstChild.remove();
 }
 

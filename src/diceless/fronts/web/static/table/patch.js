@@ -26,6 +26,14 @@ export function set(element, properties) {
   for (const [name, value] of Object.entries(properties)) if (element[name] !== value) element[name] = value;
 }
 
+/** Gives a row's buttons, one for each label. They stay while the labels do, to keep the focus and a press that has begun. */
+export function buttonsIn(row, labels) {
+  if (labels.join("\n") !== [...row.children].map((button) => button.textContent).join("\n")) {
+    row.replaceChildren(...labels.map((textContent) => make("button", { type: "button", textContent })));
+  }
+  return [...row.children];
+}
+
 // A button that would now do something else is never the same button, so a press that has begun cannot land on it.
 const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.dataset?.fold ?? node.dataset?.offer ?? node.getAttribute?.("value")}`;
 

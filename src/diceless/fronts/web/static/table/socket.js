@@ -35,7 +35,7 @@ function applyUpdate({ story, last, regions }) {
   received = Math.max(received, ...entries.map((entry) => Number(entry.dataset.seq)));
   attempt(() => announce(entries));
   sendFolds();
-  document.dispatchEvent(new CustomEvent("redrawn", { detail: story }));
+  raise("redrawn", story);
 }
 
 function reconnectSoon() {

@@ -1,8 +1,7 @@
 """The regions around the story, which are drawn again whenever the state of play changes."""
 
 from collections.abc import Callable, Collection
-from functools import cache
-from typing import Any
+from functools import cache, partial
 from zlib import crc32
 
 from markupsafe import Markup
@@ -34,14 +33,10 @@ class Regions:
 
         whisper = view.grammar.command("whisper")
         places = [(each.key, each.title if each.key else "", each.here, each.readers) for each in view.threads.values()]
-        self._composer: Callable[[bool], Markup] = _once_each(
-            draw.composer_options,
-            info,
-            [each.name for each in view.characters if info.is_gm or each.seat == info.seat],
-            hidden_names(view),
-            view.choices(whisper, fields_of(whisper)[0]),
-            places,
-            askable(view),
+        speakers = [each.name for each in view.characters if info.is_gm or each.seat == info.seat]
+        listeners = view.choices(whisper, fields_of(whisper)[0])
+        self._composer: Callable[[bool], Markup] = cache(
+            partial(draw.composer_options, info, speakers, hidden_names(view), listeners, places, askable(view))
         )
         reply_inputs = [info.role, info.archived, [seat.id for seat in info.seats], [each[:2] for each in places]]
         portraits = crc32("".join(view.portraits).encode())
@@ -75,8 +70,3 @@ def regions(viewer: Viewer, unfolded: Collection[str] | None = ()) -> dict[str, 
 
 def _people(viewer: Viewer) -> object:
     return viewer.view.people_stamp, viewer.held, viewer.visitor.host
-
-
-def _once_each(macro: Callable[..., Markup], *first: Any) -> Callable[[Any], Markup]:
-    """Give a function of a macro's last argument, which draws once for each value of it."""
-    return cache(lambda last: macro(*first, last))

@@ -1,7 +1,7 @@
 // The GM's Ask switch, and the choice of whom. A draft's `asks` is absent while the switch is off, and lists the
 // chosen players while it is on. With none chosen, everyone is asked.
 
-import { set } from "../patch.js";
+import { buttonsIn, set } from "../patch.js";
 import { $ } from "../server.js";
 
 const row = $("#asking");
@@ -24,11 +24,7 @@ export function showAsking(draft, isStory, change) {
   if (row.hidden) return;
 
   const labels = players.length > 1 ? ["Everyone", ...players] : players;
-  const buttons = $(".chips", row);
-  if (labels.join("\n") !== [...buttons.children].map((button) => button.textContent).join("\n")) {
-    buttons.replaceChildren(...labels.map((textContent) => Object.assign(document.createElement("button"), { type: "button", textContent })));
-  }
-  [...buttons.children].forEach((button, at) => {
+  buttonsIn($(".chips", row), labels).forEach((button, at) => {
     const name = labels[at];
     const chosen = at ? asks.includes(name) : !asks.length || players.length === 1;
     button.ariaPressed = chosen;

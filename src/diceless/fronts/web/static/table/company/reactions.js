@@ -36,7 +36,7 @@ function draw(post) {
   const above = post.getBoundingClientRect().bottom < scroll.getBoundingClientRect().top;
   const top = scroll.scrollTop;
   old?.remove();
-  if (names.length) post.appendChild(make("div", { className: "reactions" })).append(...names.map((name) => button(post, name, true)));
+  if (names.length) post.append(make("div", { className: "reactions" }, ...names.map((name) => button(post, name, true))));
   scroll.scrollTop = top + (atEnd || above ? scroll.scrollHeight - height : 0);
   if (focused) ($(`:scope > .reactions [data-reaction="${focused}"]`, post) ?? $("summary", post))?.focus({ preventScroll: true });
 }
@@ -84,9 +84,8 @@ story.addEventListener("click", async ({ target }) => {
   const [post, name] = [target.closest(".post"), target.dataset.reaction];
   if (post && target.closest(".entry-menu > summary")) {
     $(".reactions", menuOf(post))?.remove();
-    const choice = make("div", { className: "reactions", role: "group", ariaLabel: "React" });
-    choice.append(...Object.keys(emoji).map((each) => button(post, each, false)));
-    menuOf(post).prepend(choice);
+    const choices = Object.keys(emoji).map((each) => button(post, each, false));
+    menuOf(post).prepend(make("div", { className: "reactions", role: "group", ariaLabel: "React" }, ...choices));
   }
   if (!name) return;
   const menu = target.closest(".entry-menu");

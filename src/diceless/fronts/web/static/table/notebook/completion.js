@@ -62,9 +62,8 @@ function position() {
 }
 
 function option({ name, about }, at) {
-  const row = make("div", { id: `page-name-${at}`, role: "option" });
+  const row = make("div", { id: `page-name-${at}`, role: "option" }, make("span", { textContent: name }), make("small", { textContent: about }));
   row.dataset.name = name;
-  row.append(make("span", { textContent: name }), make("small", { textContent: about }));
   return row;
 }
 

@@ -172,12 +172,8 @@ async function openDraft(name, step) {
 }
 
 function listDrafts(holder) {
-  const rows = draftNames(DRAFTS).map((name) => {
-    const button = make("button", { textContent: `Unsaved: ${stored(name).naming.title || "a new page"}` });
-    button.addEventListener("click", () => openDraft(name, go));
-    return button;
-  });
-  holder.replaceChildren(...rows);
+  const button = (name) => make("button", { textContent: `Unsaved: ${stored(name).naming.title || "a new page"}`, onclick: () => openDraft(name, go) });
+  holder.replaceChildren(...draftNames(DRAFTS).map(button));
 }
 
 let editor;

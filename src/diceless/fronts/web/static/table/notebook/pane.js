@@ -121,7 +121,7 @@ export async function refresh() {
   }
   const notice = $("[data-notice]:not([hidden])", pane)?.cloneNode(true);
   remember({ notebook: screen.place });
-  draw(screen, same && REDRAWN.includes(was.screen));
+  draw(screen, same && redraw);
   if (screen.gone) say(GONE);
   else if (notice) $("[data-notice]", pane).replaceWith(notice);
 }

@@ -24,10 +24,9 @@ function watch() {
 /** Makes a link lead to a page, or with none makes it plain text. */
 function relink(old, page) {
   if ((old.dataset.page ?? "") === page) return;
-  const link = make(page ? "a" : "span", { className: old.className });
+  const link = make(page ? "a" : "span", { className: old.className }, ...old.childNodes);
   if (old.dataset.under) link.dataset.under = old.dataset.under;
   if (page) [link.href, link.dataset.page] = [address("", { page }), page];
-  link.append(...old.childNodes);
   old.replaceWith(link);
 }
 

@@ -198,14 +198,8 @@ function hideCompletions() {
 }
 
 function completion({ text, help, line }) {
-  const [item, button] = [make("li"), make("button", { type: "button", textContent: text })];
-  button.append(make("small", { textContent: help }));
-  button.addEventListener("click", () => {
-    change({ text: `${draft.verb === "command" ? "" : "/"}${line} ` });
-    box.focus();
-  });
-  item.append(button);
-  return item;
+  const onclick = () => choose({ text: `${draft.verb === "command" ? "" : "/"}${line} ` });
+  return make("li", {}, make("button", { type: "button", textContent: text, onclick }, make("small", { textContent: help })));
 }
 
 form.addEventListener("input", ({ target }) => {
@@ -248,16 +242,14 @@ $("#card").addEventListener("click", (event) => {
   choose({ verb });
 });
 
-document.addEventListener("thread", takeThreadsDraft);
-document.addEventListener("redrawn", () => {
+function refresh() {
   takeThreadsDraft();
   show();
   showDrafts(waiting.map(threadOf));
   checkSoon();
-});
+}
 
-takeThreadsDraft();
-show();
-showDrafts(waiting.map(threadOf));
+document.addEventListener("thread", takeThreadsDraft);
+document.addEventListener("redrawn", refresh);
+refresh();
 if (!draft.text && asHidden()) change({ actor: "" });
-checkSoon();

@@ -1,7 +1,7 @@
 // Reading a form's controls, and putting a draft back into them.
 
 export const controls = (within) => [...within.querySelectorAll("[name]")];
-const ticks = (control) => control.type === "radio" || control.type === "checkbox";
+export const ticks = (control) => control.type === "radio" || control.type === "checkbox";
 const isFlag = (control) => "flag" in control.dataset;
 
 /** Gives the values by name. Checkboxes and hidden fields make lists. */

@@ -3,6 +3,7 @@
 
 import { store, stored } from "../server.js";
 import { draftNames, storeDraft } from "./drafts.js";
+import { ticks } from "./fields.js";
 
 /** They did not say what they were about, so their words are only offered, in the next empty form of that verb. */
 function keepWords(name) {
@@ -16,8 +17,7 @@ function keepWords(name) {
 }
 
 function fill(control, draft) {
-  const ticks = control.type === "radio" || control.type === "checkbox";
-  const [property, value] = ticks ? ["checked", draft[`${control.name}=${control.value}`]] : ["value", draft[control.name]];
+  const [property, value] = ticks(control) ? ["checked", draft[`${control.name}=${control.value}`]] : ["value", draft[control.name]];
   if (value === undefined || value === control[property] || control.type === "hidden") return;
   if (control.type === "radio" && !value) return;
   control[property] = value;

@@ -1,5 +1,6 @@
 // The browser's own date and time pickers, beside a field that may hold a moment. The server reads only the field.
 
+import { set } from "../patch.js";
 import { $ } from "../server.js";
 
 const MOMENT = /^(\d{4}-\d\d-\d\d)? ?(\d\d:\d\d)?(?: (.+))?$/;
@@ -20,9 +21,7 @@ export function showPicked(within) {
     const [field, ...inputs] = partsOf(pickers);
     const [, day, time, zone] = MOMENT.exec(field.value) ?? [];
     const values = !zone || zone === pickers.dataset.zone ? [day, time] : [];
-    inputs.forEach((input, index) => {
-      // Setting even the same value would wipe a half-typed one.
-      if (input.value !== (values[index] ?? "")) input.value = values[index] ?? "";
-    });
+    // Setting even the same value would wipe a half-typed one.
+    inputs.forEach((input, index) => set(input, { value: values[index] ?? "" }));
   }
 }
