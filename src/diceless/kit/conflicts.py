@@ -71,7 +71,7 @@ def running(conflicts: Mapping[int, C], ctx: Context) -> list[C]:
 
 @cached_by_identity
 def _unfinished(conflicts: Mapping[int, C]) -> tuple[C, ...]:
-    return tuple(conflict for conflict in conflicts.values() if not conflict.over)
+    return tuple([conflict for conflict in conflicts.values() if not conflict.over])
 
 
 def where(conflict: Numbered, ctx: Context) -> str:
