@@ -1,6 +1,7 @@
 """A quiet table's slowest read and post, while another does its worst: `python -m benchmarks.stalls`."""
 
 import argparse
+import gc
 import json
 import sqlite3
 import tempfile
@@ -94,6 +95,7 @@ def through_proxy(delay):
     cluster = Postgres()
     try:
         url = cluster.new_database()
+        gc.freeze()  # The proxy runs in this process, so a long collection here would look like a stall.
         with Proxy(url, delay) as proxy, Bench(url, through=proxy.url) as bench:
             yield bench, proxy
     finally:
