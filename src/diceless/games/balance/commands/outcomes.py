@@ -228,7 +228,8 @@ class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
     narration: Annotated[str, Text(help="What happens", pictures=True)] = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        none, typed = "No conflict is waiting for an outcome.", "“waiting” shows what is open."
+        none = "No conflict is waiting for an outcome."
+        typed = "“waiting” shows what is open."
         conflict = pick(state.conflicts, self.conflict, ctx, lambda each: not each.outcome, none, typed)
         if conflict.outcome:
             raise Refused(
