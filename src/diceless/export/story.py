@@ -57,11 +57,13 @@ class Story:
 
 
 def _opens(entry: Entry) -> bool:
-    return entry.kind == "scene" and not entry.scene
+    return entry.kind == "scene" and not (entry.scene or entry.struck)
 
 
 def readable(view: View, entry: Entry) -> Entry:
     """Give an entry with the game's word for its GM, and with no markup in what it quotes."""
+    if entry.struck and entry.kind == "scene":  # It heads nothing any more.
+        entry = replace(entry, kind="rules")
     quote = None if entry.erased else entry.quote
     if quote and quote.by:  # Its start may end inside markup, so read the whole post.
         quote = replace(quote, start=excerpt(view.feed.quoted_in_full(quote), 160) or quote.start)

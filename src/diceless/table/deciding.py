@@ -187,7 +187,7 @@ class Decider:
     def close(self, seat: int, verb: str, automatic: bool = False) -> Record[Event[Any]]:
         """Give the record for the log, and advance `self.table` to its sequence number."""
         record = Record(seat, verb, tuple(self.events), self._action(verb) if self._undoable else None, automatic)
-        self.table = self.table.with_record(record, self._before.undoable)
+        self.table = self.table.with_record(record, self._before)
         return record
 
     def _action(self, verb: str) -> Action:

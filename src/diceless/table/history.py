@@ -19,6 +19,7 @@ from msgspec.structs import replace
 
 from diceless.kit.events import Event
 from diceless.kit.game import Game
+from diceless.table.setup import Setup
 from diceless.table.setup_events import SetupEvent
 from diceless.table.undoable import UndoableState
 
@@ -59,6 +60,8 @@ class UndoStep(Struct, frozen=True):
     seq: int
     record: Record[Event[Any]]
     before: UndoableState[Any]
+    setup: Setup
+    """As it was before, too. Undo does not go back to it."""
     earlier: "UndoStep | None"
 
 
@@ -96,7 +99,7 @@ def take_back(
         if step.seq in seqs:
             record = replace(record, events=tuple(event for event in record.events if event.lasting), action=None)
         if events := [event for event in record.events if changes_undoable_state(event)]:
-            past = UndoStep(step.seq, record, undoable, past)
+            past = UndoStep(step.seq, record, undoable, step.setup, past)
         for event in events:
             undoable = undoable.after(event, game)
     return undoable, past

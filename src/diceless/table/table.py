@@ -58,19 +58,19 @@ class Table(Struct, frozen=True):
             return replace(self, undoable=restored, past=past)
         return replace(self, undoable=self.undoable.after(event, self.game))
 
-    def with_record(self, record: Record[Event[Any]], before: UndoableState[Any]) -> "Table":
+    def with_record(self, record: Record[Event[Any]], before: "Table") -> "Table":
         """Give the table with one more record counted, whose events have already been applied.
 
-        `before` is the undoable state before those events.
+        `before` is the table before those events.
         """
         past = (
-            UndoStep(self.seq + 1, record, before, self.past)
+            UndoStep(self.seq + 1, record, before.undoable, before.setup, self.past)
             if any(map(changes_undoable_state, record.events))
             else self.past
         )
         streak = self.streak + 1 if record.automatic else 0
         speakers, cast = self.speakers, self.undoable.cast
-        if cast.characters is not before.cast.characters or self.setup.gm not in speakers.gms:
+        if cast.characters is not before.undoable.cast.characters or self.setup.gm not in speakers.gms:
             speakers = speakers.after(self.seq + 1, cast, self.setup.gm)
         return Table(self.game, self.setup, self.undoable, self.seq + 1, streak, past, self.history_after, speakers)
 
@@ -78,7 +78,7 @@ class Table(Struct, frozen=True):
         table = self
         for event in record.events:
             table = table.after(event)
-        return table.with_record(record, self.undoable)
+        return table.with_record(record, self)
 
     @property
     def gm(self) -> Seat:

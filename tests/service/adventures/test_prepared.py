@@ -100,7 +100,20 @@ def test_a_private_start_is_for_those_players_alone():
     assert t.play("ann> read Crypt Key").ok and t.play("ann> sheet Veiled").ok
     assert "is running" in t.refused("gm> begin Crypt")
     t.play("gm> undo")
-    assert coming(t) == []
+    assert coming(t) == ["Next: Crypt"] and not t.view("ann").notebook.page("Crypt Key")
+    assert "GM: It drips." in t.play("gm> next").told["bo"]
+
+
+def test_an_undone_start_leaves_people_and_pages_where_they_were_before_it():
+    t = inn(CRYPT + "gm> share Crypt Key with bo\ngm> scene Cellar with ann\ngm> begin Crypt with ann, bo\ngm> undo")
+    assert [t.view(seat).me.scene for seat in ("gm", "ann", "bo")] == [1, 1, 0]
+    assert [bool(t.view(seat).notebook.page("Crypt Key")) for seat in ("ann", "bo")] == [False, True]
+
+
+def test_an_undone_start_leaves_a_later_scene_alone():
+    t = inn("gm> prepare Tower: It leans.\ngm> next\ngm> scene Quay: Gulls.")
+    assert "back where" not in t.play("gm> undo").reply
+    assert t.view("ann").threads[0].text == "Gulls."
 
 
 def test_a_title_like_a_private_scenes_still_starts_for_everyone():
@@ -124,11 +137,16 @@ def test_editing_changes_only_what_is_given_and_the_order_decides_what_is_next()
 
 
 def test_undo_leaves_what_is_prepared_and_takes_a_start_back():
-    t = inn(CRYPT + "gm> next")
-    told = "takes back: the start of a scene. The scene stays set, with its text, and its handouts stay shared."
+    t = inn(CRYPT + "gm> scene Quay: Gulls.\ngm> next")
+    told = (
+        "takes back: the start of a scene. The table is back where it was. Its handouts are taken back. "
+        "What it posted stays in the story, struck out."
+    )
     assert t.view("gm").preview("undo") == f"This {told}"
     assert t.play("gm> undo").told["ann"] == [f"The Referee {told}"]
-    assert t.view("ann").threads[0].text and t.view("ann").notebook.page("Crypt Key")
+    assert t.view("ann").threads[0].text == "Gulls." and not t.view("ann").notebook.page("Crypt Key")
+    assert [each["title"] for each in t.play("ann> past-scenes").data["scenes"]] == ["Quay"]
+    assert "Crypt Key" not in str(t.feed("ann"))
     assert coming(t) == ["Next: Crypt"]
     t.play("gm> edit-prepared Crypt no-steps\ngm> undo\ngm> npc Traitor hidden")  # It gets the abbot's id.
     assert "Traitor" not in str(t.play("gm> next").told)

@@ -8,7 +8,7 @@ from diceless.kit.game import Game
 from diceless.language.grammar import Grammar
 from diceless.service.adventures import preparing, starting
 from diceless.service.cache.cached_table import CachedTable
-from diceless.service.commands import handover, help_command, past_scenes, revising, standing_orders, story
+from diceless.service.commands import handover, help_command, past_scenes, revising, standing_orders, story, undo
 from diceless.service.commands.base import Groups, ServiceState
 from diceless.service.notebook.commands import arranging, reading, sharing, writing
 from diceless.service.notebook.notebook import Notebook
@@ -24,7 +24,6 @@ from diceless.table.commands import (
     questions,
     scenes,
     seats,
-    undo,
     waiting,
 )
 

@@ -27,7 +27,7 @@ class Summary(Struct, frozen=True):
 
 def scenes_in(feed: Feed) -> list[IndexedScene]:
     """Give them all, the newest first."""
-    starts = feed.by_scene.starts()[::-1]
+    starts = [row for row in reversed(feed.by_scene.starts()) if row.scene or not row.struck]
     present = next((row for row in starts if not row.scene), None)
     return [
         IndexedScene(scene.name, label_of(row), row.at, row.scene, not scene.ended)

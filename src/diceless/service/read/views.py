@@ -23,6 +23,7 @@ from diceless.service.cache.cached_table import CachedTable, seat_at
 from diceless.service.commands.base import Groups, state_for
 from diceless.service.commands.catalogue import service_state
 from diceless.service.commands.standing_orders import order_offers, own_orders
+from diceless.service.commands.undo import Undo, may_undo, needs_older_history
 from diceless.service.images import visibility
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.read import faces
@@ -34,7 +35,6 @@ from diceless.service.read.unread import Unread
 from diceless.service.results import CommandFields, Face, Readers, read_command
 from diceless.service.write import audiences
 from diceless.table import clocks
-from diceless.table.commands.undo import Undo, may_undo, needs_older_history
 from diceless.table.counters import Reading, readings
 from diceless.table.deciding import may_give
 from diceless.table.undoable import UndoableState

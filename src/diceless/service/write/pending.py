@@ -16,6 +16,7 @@ from diceless.service.cache.cached_table import CachedTable, seat_at, without_hi
 from diceless.service.cache.serialization import dump, dump_snapshot, words_in
 from diceless.service.commands.base import ServiceCommand, decide
 from diceless.service.commands.catalogue import grammar_of, service_state
+from diceless.service.commands.undo import needs_older_history
 from diceless.service.images.uses import Uses
 from diceless.service.read.prompts import offered
 from diceless.service.results import Request, Result, message_text, read_command, refusal
@@ -30,7 +31,6 @@ from diceless.store.images.changes import ImageChanges
 from diceless.store.images.files import StoredImage
 from diceless.table import clocks
 from diceless.table.commands.seats import Pause
-from diceless.table.commands.undo import needs_older_history
 from diceless.table.deciding import AddressedMessage, Decider
 from diceless.table.history import Undone, steps
 from diceless.table.setup_events import Removed

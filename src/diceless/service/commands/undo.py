@@ -7,15 +7,15 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Message
+from diceless.service.commands import scene_starts
+from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.commands.people import erase_lost_portraits
-from diceless.table.deciding import TableCommand
 from diceless.table.history import SCENE_START, Action, Undone, UndoStep, steps
 from diceless.table.privacy import rename_namesakes
-from diceless.table.setup_events import PageChanged
 from diceless.table.table import Table
 
 
-class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
+class Undo(ServiceCommand, frozen=True, kw_only=True, tag="undo"):
     """Take back the newest rules action; repeat to go further. Posts stay.
 
     The GM may undo any action. A player may undo only their own, and not one that revealed a secret or a coin.
@@ -24,31 +24,33 @@ class Undo(TableCommand, frozen=True, kw_only=True, tag="undo"):
 
     examples = ("undo",)
 
-    def preview(self, state: Table, ctx: Context) -> str:
-        return "\n".join(f"This takes back: {_told(step, action)}" for step, action in _undoable(state, ctx))
+    def preview(self, state: ServiceState, ctx: Context) -> str:
+        return "\n".join(
+            f"This takes back: {_told(state, ctx, step, action)}" for step, action in _undoable(state.table, ctx)
+        )
 
-    def decide(self, state: Table, ctx: Context) -> Decision:
-        taken = _undoable(state, ctx)
+    def decide(self, state: ServiceState, ctx: Context) -> Decision:
+        taken = _undoable(state.table, ctx)
         undone = Undone(tuple(step.seq for step, _ in taken))
         try:
-            after = state.after(undone)
+            after = state.table.after(undone)
         except LookupError:  # A later action, which this player cannot see, depends on the one being undone.
             raise Refused("That action can no longer be undone by a player. Ask the GM.") from None
         yield undone
         for step, action in taken:
             audience = EVERYONE if action.readers is None else Audience((ctx.me.id, *action.readers))
-            who = f"The {state.game.gm_title}" if ctx.is_gm else ctx.me.name
-            yield Message(audience, f"{who} takes back: {_told(step, action)}", "revision")
-        yield from erase_lost_portraits(state, after)
+            who = f"The {ctx.gm_title}" if ctx.is_gm else ctx.me.name
+            yield Message(audience, f"{who} takes back: {_told(state, ctx, step, action)}", "revision")
+            if action.gist == SCENE_START:
+                yield from scene_starts.take_back(state, ctx, step)
+        yield from erase_lost_portraits(state.table, after)
         yield from rename_namesakes(after)
 
 
-def _told(step: UndoStep, action: Action) -> str:
-    """Say what is taken back. Much of a scene's start is `lasting`, so for that, say what stays."""
-    if action.gist != SCENE_START:
-        return action.gist
-    handed_out = any(isinstance(event, PageChanged) for event in step.record.events)
-    return f"{action.gist}. The scene stays set, with its text{', and its handouts stay shared' * handed_out}."
+def _told(state: ServiceState, ctx: Context, step: UndoStep, action: Action) -> str:
+    return (
+        f"{SCENE_START}. {scene_starts.consequences(state, ctx, step)}" if action.gist == SCENE_START else action.gist
+    )
 
 
 def needs_older_history(table: Table, ctx: Context, command: Command[Any]) -> bool:

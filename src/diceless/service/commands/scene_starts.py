@@ -1,0 +1,61 @@
+"""Undoing the start of a scene. Scenes and pages are outside the undoable state, so new changes put them back."""
+
+from msgspec.structs import replace
+
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, FollowUp
+from diceless.kit.events import OPEN_TABLE
+from diceless.kit.pages import PageChange, StoredPage
+from diceless.kit.text.names import joined
+from diceless.kit.words import PER_RECORD
+from diceless.service.commands.base import ServiceState
+from diceless.service.notebook.erasing import without_stale_cards
+from diceless.table.commands.scenes import SetScene
+from diceless.table.history import UndoStep
+from diceless.table.setup_events import CounterSet, Moved, PageChanged, SceneDescribed, SceneNamed
+
+
+def _is_present(state: ServiceState, step: UndoStep) -> bool:
+    return state.table.setup.scene_title.id // PER_RECORD == step.seq
+
+
+def _private(ctx: Context, step: UndoStep) -> list[str]:
+    return [name for name, scene in ctx.running_scenes().items() if scene.title.id // PER_RECORD == step.seq]
+
+
+def _handouts(step: UndoStep) -> list[int]:
+    return [event.page for event in step.record.events if isinstance(event, PageChanged)]
+
+
+def consequences(state: ServiceState, ctx: Context, step: UndoStep) -> str:
+    return joined(
+        "The table is back where it was." * _is_present(state, step),
+        "That private scene ends." * bool(_private(ctx, step)),
+        "Its handouts are taken back." * bool(_handouts(step)),
+        "What it posted stays in the story, struck out.",
+        "Counters stay as they are." * any(isinstance(event, CounterSet) for event in step.record.events),
+    )
+
+
+def take_back(state: ServiceState, ctx: Context, step: UndoStep) -> Decision:
+    was = step.setup
+    if _is_present(state, step):
+        yield SceneNamed(was.scene_title)
+        if text := was.scene_texts.get(OPEN_TABLE):
+            yield SceneDescribed(OPEN_TABLE, text)
+    for name in _private(ctx, step):
+        yield FollowUp(SetScene(name=name, close=True))
+        for seat in (each for each in ctx.present() if each.scene == ctx.running_scenes()[name].id):
+            if (came_from := was.seats.get(seat.id, seat).scene) in was.scenes and not ctx.scenes[came_from].ended:
+                yield Moved((seat.id,), came_from)
+    for _, page in state.notebook.by_id(_handouts(step)):
+        yield from _unshare(state, page, step.seq)
+
+
+def _unshare(state: ServiceState, page: StoredPage, record: int) -> Decision:
+    """Take a page from those who were given it by this record alone. Each sharing has a card that names its readers."""
+    given, otherwise = set[int](), set[int]()
+    for card in page.cards:
+        (given if card // PER_RECORD == record else otherwise).update(row.reader for row in state.feed.showing(card))
+    readers = {seat: each for seat, each in page.readers.items() if seat not in given - otherwise}
+    yield PageChange((yield from without_stale_cards(state, replace(page, readers=readers))))
