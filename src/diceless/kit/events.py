@@ -86,5 +86,5 @@ class Revision(Struct, frozen=True):
     """None erases it."""
     byline: str = ""
     """The post's speaker, by which a search must still find it."""
-    had_images: bool = True
-    """False if its old text is known to show no picture, which spares a query."""
+    pictures: frozenset[str] = frozenset()
+    """Those that its old text names."""

@@ -85,7 +85,7 @@ class Decider:
             return True
         if self.pages and any(c.erase or any(PREFIX in each.text for each in c.versions) for c in self.pages):
             return True
-        if self.revisions and any(each.had_images or PREFIX in (each.text or "") for each in self.revisions):
+        if self.revisions and any(each.pictures or PREFIX in (each.text or "") for each in self.revisions):
             return True
         return bool(self.rewordings)
 

@@ -70,7 +70,7 @@ class Setup(Struct, frozen=True):
     unkeyed_waits: tuple[TurnClock, ...] = ()
     """Clocks saved by release 0.1.0, in the order of their prompts. The next change gives them keys."""
     rewordings: int = 0
-    """How many times stored `Words` have been edited or erased. When it rises, the cache reloads the table."""
+    """How many times stored `Words` have been edited or erased. Other processes then read the table again."""
     page_changes: int = 0
     last_page: int = 0
     """The highest id that a page of the notebook has had."""

@@ -11,6 +11,7 @@ from diceless.kit.context import Context
 from diceless.language.grammar import Grammar
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.read.feed import Feed
+from diceless.store.games.words import Finder
 from diceless.table.deciding import Decider, TableCommand
 from diceless.table.table import Table
 
@@ -27,6 +28,8 @@ class ServiceState(Struct, frozen=True, dict=True):
     feed_of: Callable[[int], Feed]
     """Gives another seat's feed. Nothing that is read from it may be shown."""
     open_notebook: Callable[[], Notebook]
+    places_of: Finder
+    """Gives stored words by id, with every seat's rows that show them."""
 
     @cached_property
     def notebook(self) -> Notebook:

@@ -13,6 +13,7 @@ from diceless.service.commands.base import Groups, ServiceState
 from diceless.service.notebook.commands import arranging, reading, sharing, writing
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.read.feed import Feed
+from diceless.store.games.words import Finder
 from diceless.table.commands import (
     characters,
     counters,
@@ -51,7 +52,10 @@ def grammar_of(game: Game[Any]) -> Grammar:
     return _grammars[game.name]
 
 
-def service_state(cached: CachedTable, seat: int) -> ServiceState:
+def service_state(cached: CachedTable, seat: int, places_of: Finder | None = None) -> ServiceState:
     game = cached.table.game
     feed_of, notebook = partial(Feed, cached), partial(Notebook, cached, seat)
-    return ServiceState(cached.table, Feed(cached, seat), grammar_of(game), groups_of(game), feed_of, notebook)
+    places_of = places_of or Finder(cached.db, cached.listing.id)
+    return ServiceState(
+        cached.table, Feed(cached, seat), grammar_of(game), groups_of(game), feed_of, notebook, places_of
+    )

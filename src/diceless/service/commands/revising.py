@@ -14,9 +14,9 @@ from diceless.kit.text.names import called, clipped, fold, listed, new_name
 from diceless.kit.words import Words
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.service.notebook.erasing import erase_unseen_pages
-from diceless.service.read.feed import Feed, label_of, passages_of
+from diceless.service.read.feed import label_of, passages_of
 from diceless.store.games.feeds import FeedRow
-from diceless.store.games.words import WordsRow
+from diceless.store.games.words import Places, WordsRow
 from diceless.table.commands import counters
 from diceless.table.setup_events import OrdersLeft
 
@@ -40,19 +40,19 @@ class Edit(ServiceCommand, frozen=True, kw_only=True, tag="edit"):
         row, kept = _typed(state, self.entry or label_of(state.feed.newest_post()))
         if row.kind == "page":
             raise Refused("That is a page's card, which cannot be edited. Rename the page, and share it again.")
-        own = [each for each in kept if each.author == ctx.me.id]
+        own = [each for each in kept if each.words.author == ctx.me.id]
         if not own and (kept or row.author != ctx.me.id):
             raise Refused("Only their author can edit words. The GM can erase them.")
         if len(own) > 1:
             mine = (each for each in passages_of(row) if each.author == ctx.me.id)
             raise Refused(f"Say which: {listed((f'{each.label} ({clipped(each.text, 30)})' for each in mine), 'or')}.")
         if own:
-            shown = state.feed.showing(own[0].id)
-            text = self._title(ctx, own[0]) if any(each.kind == "scene" for each in shown) else self.text
+            old, shown = own[0].words, own[0].rows
+            text = self._title(ctx, old) if any(each.kind == "scene" for each in shown) else self.text
             for counter in state.table.setup.counters.values():
-                if counter.name.id == own[0].id:
+                if counter.name.id == old.id:
                     text = counters.free_name(state.table, ctx, text, counter)
-            yield Rewording(Words(own[0].id, text))
+            yield Rewording(Words(old.id, text))
             yield _announce(f"{ctx.me.name} edits", row, shown)
         else:
             yield _revision(row, self.text)
@@ -79,15 +79,15 @@ class Erase(ServiceCommand, frozen=True, kw_only=True, tag="erase"):
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         row, kept = _typed(state, self.entry)
-        allowed = [each for each in kept if ctx.is_gm or each.author == ctx.me.id]
+        allowed = [each for each in kept if ctx.is_gm or each.words.author == ctx.me.id]
         if not (allowed or ctx.is_gm or row.author == ctx.me.id):
             raise Refused("Only their author or the GM can erase words.")
         if not kept:
             yield _revision(row, None)
-        ids = [id for each in allowed for id in (state.feed.copies(each) if each.copied_from else [each.id])]
-        orders = {each.copied_from for each in allowed if each.copied_from}
-        yield from (Rewording(Words(id, "")) for id in dict.fromkeys((*ids, *orders)))
-        shown = [each for id in ids for each in state.feed.showing(id)]
+        erased = [copy for each in allowed for copy in state.places_of.with_copies(each)]
+        orders = {each.words.copied_from for each in allowed if each.words.copied_from}
+        yield from (Rewording(Words(id, "")) for id in dict.fromkeys((*(each.words.id for each in erased), *orders)))
+        shown = [row for each in erased for row in each.rows]
         yield _announce(f"{ctx.me.name} erases", row, shown or state.feed.copies_of(row))
         for seat, left in state.table.setup.orders.items():
             if any(order.id in orders for order in left):
@@ -119,7 +119,7 @@ class EraseUnseen(ServiceCommand, frozen=True, kw_only=True, tag="erase-unseen")
             raise Refused(f"Nobody called “{clipped(self.name)}” has left this table. Give the seat's whole name.")
         readers: set[int] = set()
         for seat in seats:
-            for erasure, shown in _unseen(state.feed_of(seat.id), seat.id, ctx.me.id):
+            for erasure, shown in _unseen(state, seat.id, ctx.me.id):
                 readers.update(each.reader for each in shown)
                 yield erasure
             yield from (Rewording(Words(order.id, "")) for order in state.table.setup.orders.get(seat.id, ()))
@@ -131,21 +131,24 @@ class EraseUnseen(ServiceCommand, frozen=True, kw_only=True, tag="erase-unseen")
             yield Message(Audience(told), f"The GM erases private words of {name}, further up.", "revision")
 
 
-def _unseen(feed: Feed, author: int, gm: int) -> Iterator[tuple[Revision | Rewording, list[FeedRow]]]:
+def _unseen(state: ServiceState, author: int, gm: int) -> Iterator[tuple[Revision | Rewording, list[FeedRow]]]:
     """Give an erasure of each of an author's texts that no entry shows to the GM, with the rows that do show it."""
     found: dict[Revision | Rewording, list[FeedRow]] = {}
+    feed = state.feed_of(author)
     for entry in feed.private_after(0):
         if author not in (entry.author, *(each.author for each in entry.words)) or entry.erased:
             continue
-        row, kept = feed.passages(entry.label)
-        found |= {Rewording(Words(each.id, "")): feed.showing(each.id) for each in kept if each.author == author}
+        row, ids = feed.passages(entry.label)
+        own = (each for each in state.places_of(ids) if each.words.author == author)
+        found |= {Rewording(Words(each.words.id, "")): each.rows for each in own}
         if not row.cited:
             found[_revision(row, None)] = feed.copies_of(row)
     return ((each, shown) for each, shown in found.items() if all(row.reader not in (PUBLIC, gm) for row in shown))
 
 
-def _typed(service: ServiceState, label: str) -> tuple[FeedRow, list[WordsRow]]:
-    row, kept = service.feed.passages(label)
+def _typed(service: ServiceState, label: str) -> tuple[FeedRow, list[Places]]:
+    row, ids = service.feed.passages(label)
+    kept = service.places_of(ids)
     if not kept and (row.cited or not row.body):
         raise Refused(f"The words of entry {label_of(row)} have been erased.")
     if not kept and not row.byline:
@@ -156,7 +159,7 @@ def _typed(service: ServiceState, label: str) -> tuple[FeedRow, list[WordsRow]]:
 
 
 def _revision(row: FeedRow, text: str | None) -> Revision:
-    return Revision(row.origin, row.part, text, row.byline if text else "", images.PREFIX in row.body)
+    return Revision(row.origin, row.part, text, row.byline if text else "", frozenset(images.names_in(row.body)))
 
 
 def _announce(doing: str, named: FeedRow, shown: Sequence[FeedRow]) -> Message:

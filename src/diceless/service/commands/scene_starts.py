@@ -55,7 +55,7 @@ def take_back(state: ServiceState, ctx: Context, step: UndoStep) -> Decision:
 def _unshare(state: ServiceState, page: StoredPage, record: int) -> Decision:
     """Take a page from those who were given it by this record alone. Each sharing has a card that names its readers."""
     given, otherwise = set[int](), set[int]()
-    for card in page.cards:
-        (given if card // PER_RECORD == record else otherwise).update(row.reader for row in state.feed.showing(card))
+    for card in state.places_of(page.cards):
+        (given if card.words.id // PER_RECORD == record else otherwise).update(row.reader for row in card.rows)
     readers = {seat: each for seat, each in page.readers.items() if seat not in given - otherwise}
     yield PageChange((yield from without_stale_cards(state, replace(page, readers=readers))))

@@ -5,10 +5,9 @@ A text shows a picture only if its writer could see that picture then. So a path
 
 from diceless.kit.images import names_in
 from diceless.kit.pages import PageChange, Part, Version
-from diceless.kit.words import Words
-from diceless.service.images.visibility import may_see
+from diceless.kit.words import PER_RECORD, Words
+from diceless.service.images.visibility import seen_among
 from diceless.store.database import Database
-from diceless.store.games import feeds
 from diceless.store.games.log import Changes
 from diceless.store.images import uses
 from diceless.store.images.changes import ImageChanges
@@ -23,15 +22,17 @@ class Uses:
     def __init__(self, db: Database, table: Table, changes: Changes) -> None:
         self._db, self._table, self._id, self._changes = db, table, changes.table, changes
         self._images = changes.images = changes.images or ImageChanges()
+        self._seen: dict[tuple[int, str], bool] = {}
 
     def record(self, decider: Decider, seat: int) -> None:
         """Record all the texts of a command, once its words are among the changes."""
-        seq = decider.table.seq
-        for row in self._changes.words:
-            if row.id in decider.kept:
-                self.add(Holder("words", row.id), row.author, row.text)
+        seq, new_words = decider.table.seq, [row for row in self._changes.words if row.id in decider.kept]
+        self.seen(seat, names_in("\n".join(row.text for row in new_words)))  # One query for them all.
+        for row in new_words:
+            self.add(Holder("words", row.id), row.author, row.text)
         for revision in decider.revisions:
-            self.replace(Holder("post", revision.origin, revision.part), seat, revision.text or "")
+            shown = self.seen(seat, names_in(revision.text or ""))
+            self._replace(Holder("post", revision.origin, revision.part), revision.pictures, shown)
         for changed in decider.rewordings:
             self._reword(changed, seat)
         for part, told in enumerate(decider.told):
@@ -44,17 +45,14 @@ class Uses:
 
     def add(self, holder: Holder, writer: int, text: str) -> set[str]:
         """Record a new text, and give the pictures that it shows."""
-        return self.show(holder, {name for name in names_in(text) if self.may_see(writer, name)})
+        return self.show(holder, self.seen(writer, names_in(text)))
 
-    def replace(self, holder: Holder, writer: int, text: str) -> set[str]:
-        """Like `add`, for a text that is changed, or erased by an empty one."""
-        before = self.shown_by(holder)
-        shown = {name for name in names_in(text) if name in before or self.may_see(writer, name)}
+    def _replace(self, holder: Holder, before: frozenset[str], shown: set[str]) -> None:
         if before:
             self._images.uses = {use for use in self._images.uses if use.by != holder}
             self._images.dropped.add(holder)
             self._images.released |= before - shown
-        return self.show(holder, shown)
+        self.show(holder, shown)
 
     def show(self, holder: Holder, names: set[str], cited_in: int = 0) -> set[str]:
         self._images.uses |= {Use(holder, name, cited_in) for name in names}
@@ -62,16 +60,22 @@ class Uses:
 
     def shown_by(self, holder: Holder) -> set[str]:
         unsaved = {use.name for use in self._images.uses if use.by == holder}
-        return unsaved if holder in self._images.dropped else unsaved | uses.names(self._db, self._id, holder)
+        is_new = holder.kind == "words" and holder.holder // PER_RECORD > self._changes.after
+        return unsaved if is_new or holder in self._images.dropped else unsaved | uses.names(self._db, self._id, holder)
 
-    def may_see(self, seat: int, name: str) -> bool:
-        is_new = any(each.name == name for each in self._images.added)
-        return is_new or may_see(self._db, self._id, self._table, seat, name)
+    def seen(self, seat: int, names: set[str]) -> set[str]:
+        """Give those of these pictures that the seat may see."""
+        new = names & {each.name for each in self._images.added}
+        if asked := {name for name in names - new if (seat, name) not in self._seen}:
+            found = seen_among(self._db, self._id, self._table, seat, asked)
+            self._seen |= {(seat, name): name in found for name in asked}
+        return {name for name in names if name in new or self._seen[seat, name]}
 
     def _reword(self, changed: Words, seat: int) -> None:
-        holder = Holder("words", changed.id)
-        if shown := self.replace(holder, seat, changed.text):
-            for row in feeds.citing(self._db, self._id, changed.id):
+        if was := self._changes.places.get(changed.id):
+            holder, named = Holder("words", changed.id), names_in(changed.text)
+            self._replace(holder, was.pictures, shown := named & was.pictures | self.seen(seat, named - was.pictures))
+            for row in was.rows:
                 self.show(holder, shown, row.origin)
 
     def _write_page(self, page: int, version: Version) -> None:
@@ -81,7 +85,7 @@ class Uses:
             self.add(holder, version.author, version.text)
             return
         kept = named & self.shown_by(holder._replace(part=version.number - 1))
-        seen = (name for name in named - kept if self.may_see(version.author, name))
+        seen = self.seen(version.author, named - kept)
         self.show(holder, kept | {name for name in seen if not uses.named_in_vain(self._db, self._id, holder, name)})
 
     def _erase_page(self, change: PageChange) -> None:

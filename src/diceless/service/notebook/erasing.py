@@ -19,11 +19,11 @@ def erased(page: StoredPage) -> Iterator[PageChange | Rewording]:
 def without_stale_cards(state: ServiceState, page: StoredPage) -> Generator[Rewording, None, StoredPage]:
     """Erase the cards that would show a page's title to someone who has just lost it. Give the page without them."""
     kept, writer = [], state.table.gm.id if page.writer == THE_GM else page.writer
-    for card in page.cards:
-        if all(row.reader == writer or page.sharing(row.reader) for row in state.feed.showing(card)):
-            kept.append(card)
+    for card in state.places_of(page.cards):
+        if all(row.reader == writer or page.sharing(row.reader) for row in card.rows):
+            kept.append(card.words.id)
         else:
-            yield Rewording(Words(card, ""))
+            yield Rewording(Words(card.words.id, ""))
     return replace(page, cards=tuple(kept))
 
 

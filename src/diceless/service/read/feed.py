@@ -19,7 +19,6 @@ from diceless.service.results import WHISPERS, Entry, Face, Passage, Quote
 from diceless.store.games import feeds, words
 from diceless.store.games.feeds import FeedRow
 from diceless.store.games.scenes import SceneQueries
-from diceless.store.games.words import WordsRow
 from diceless.store.people import thread_marks
 
 PAGE = 200
@@ -106,27 +105,19 @@ class Feed:
     def entry(self, label: str) -> Entry:
         return self.placed([self.row(label)])[0]
 
-    def passages(self, label: str) -> tuple[FeedRow, list[WordsRow]]:
-        """Find an entry and the kept words that it shows: all of them, or for a label such as "12.2", that one."""
+    def passages(self, label: str) -> tuple[FeedRow, list[int]]:
+        """Find an entry and the ids of the words that it shows: all, or for a label such as "12.2", that one."""
         entry, dot, place = fold(label).partition(".")
         row = self.row(entry)
         ids = [each.words for n, each in enumerate(row.cited, 1) if each.words and (not place or str(n) == place)]
         if dot and place and not ids:
             raise Refused(f"Entry {label_of(row)} holds no words numbered {clipped(place)}, or they have been erased.")
-        found = words.find(self._db, self._table, ids)
-        return row, [found[id] for id in dict.fromkeys(ids)]
+        return row, ids
 
     def source(self, label: str) -> str:
         """Give a post, or some words in one of the table's own lines, as typed."""
-        row, kept = self.passages(label)
-        return kept[0].text if kept else row.body
-
-    def showing(self, id: int) -> list[FeedRow]:
-        """Give every reader's rows that show these words."""
-        return feeds.citing(self._db, self._table, id)
-
-    def copies(self, kept: WordsRow) -> list[int]:
-        return words.copies(self._db, self._table, kept)
+        row, ids = self.passages(label)
+        return words.find(self._db, self._table, ids[:1])[ids[0]].text if ids else row.body
 
     def newest_post(self) -> FeedRow:
         """Give the seat's own newest post."""

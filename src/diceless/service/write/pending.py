@@ -13,6 +13,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Event, PostStruck
 from diceless.kit.people import PUBLIC
 from diceless.service.cache.cached_table import CachedTable, seat_at, without_history
+from diceless.service.cache.rewording import reworded
 from diceless.service.cache.serialization import dump, dump_snapshot, words_in
 from diceless.service.commands.base import ServiceCommand, decide
 from diceless.service.commands.catalogue import grammar_of, service_state
@@ -26,7 +27,7 @@ from diceless.store.games import answers, feeds
 from diceless.store.games.answers import Answer
 from diceless.store.games.feeds import FeedRow, Numbering
 from diceless.store.games.log import Changes
-from diceless.store.games.words import WordsRow
+from diceless.store.games.words import Finder, WordsRow
 from diceless.store.images.changes import ImageChanges
 from diceless.store.images.files import StoredImage
 from diceless.table import clocks
@@ -67,6 +68,7 @@ class PendingWrite:
         self.results: list[Result] = []
         """One for each request that has been submitted."""
         self._now, self._coin = now, coin
+        self._places_of = Finder(cached.db, cached.listing.id)
         self._numbering = Numbering(cached.count)
         self._due: tuple[int, float | None] | None = None
 
@@ -142,7 +144,7 @@ class PendingWrite:
             return Deferral.SAVE_FIRST
         if short_of_history:
             return Deferral.LOAD_HISTORY
-        decide(decider, seat, command, partial(service_state, self.cached, seat))
+        decide(decider, seat, command, partial(service_state, self.cached, seat, self._places_of))
         if self.changes.records and decider.touches_images:  # Who may see a picture is read from the database.
             return Deferral.SAVE_FIRST
         now = audiences.of_decision(decider, seat, words_only=True) if request.readers else None
@@ -180,6 +182,7 @@ class PendingWrite:
             before, self.table = self.table, decider.table
             self.changes.records.append((self.table.seq, self._now, stored := dump(record)))
             self._keep_words(decider, stored)
+            self.changes.places |= {c.words.id: c for c in self._places_of([each.id for each in decider.rewordings])}
             if decider.touches_images:
                 Uses(self.cached.db, before, self.changes).record(decider, seat)
             self.changes.rewordings += decider.rewordings
@@ -243,6 +246,8 @@ class PendingWrite:
         if changes.snapshot:  # Older steps can be read back if an undo ever needs them.
             cached = replace(cached, snapshot_seq=table.seq, snapshot_size=len(changes.snapshot[1]))
             table = without_history(table)
-        if changes.struck or changes.struck_posts or changes.revisions:
+        if changes.rewordings:
+            table = reworded(table, changes.rewordings)
+        if changes.struck or changes.struck_posts or changes.revisions or changes.rewordings:
             return cached.followed_by(table, changes.rows, (row for row in changes.rows if row.origin == table.seq))
         return cached.followed_by(table, changes.rows, (*cached.tail, *changes.rows))

@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from diceless.blocking import KeyedLocks, WouldBlock
-from diceless.kit.errors import DicelessError, Unavailable
+from diceless.kit.errors import Unavailable
 from diceless.kit.text.names import fold
 from diceless.service.cache.cached_table import CachedTable
 from diceless.service.cache.sign_ins import SignIns
@@ -73,11 +73,7 @@ class Writer:
         if written := [pending for pending in batch if not pending.is_empty]:
             log.append(self._db, [each.finish() for each in written], {each.sign_out_mark for each in written})
         recorded = [pending for pending in written if pending.changes.records]
-        self._cache.keep(pending.saved() for pending in recorded if not pending.changes.rewordings)
-        for pending in recorded:
-            if pending.changes.rewordings:  # Its state holds those words as they were, so it is read again.
-                with suppress(DicelessError):
-                    self._cache.fresh(pending.cached.listing.name)
+        self._cache.keep(pending.saved() for pending in recorded)
         if due := [pending.cached.listing.name for pending in recorded if pending.is_due]:
             self.on_due(due)
 

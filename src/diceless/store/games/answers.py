@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct, json
 from msgspec.structs import astuple
-from sqlalchemy import ColumnElement, Connection, false, select
+from sqlalchemy import ColumnElement, Connection, Select, false, select
 
 from diceless.store.database import Database, chunks, insert
 from diceless.store.schema.games import answers
 
 ERASED = '{"ok": true, "reply": "Those words have been erased or edited since."}'
 _START = 40  # Characters of a text by which an answer that shows it is found.
+
+Keys = Sequence[str] | Select[Any]
 
 
 class Answer(Struct, frozen=True):
@@ -44,21 +47,24 @@ def erase(connection: Connection, table: int, origins: Iterable[int]) -> None:
     connection.execute(its.values(answer=ERASED))
 
 
-def showing(db: Database, table: int, text: str, readers: Collection[int] | None) -> Sequence[str]:
-    """Give the keys of these seats' answers that came with a record, and that contain the start of this text."""
-    query = select(answers.c.key).where(answers.c.table_id == table, answers.c.origin.is_not(None), _shows(text))
-    return db.rows_as(str, query if readers is None else query.where(answers.c.seat.in_(readers)))
+def showing(db: Database, table: int, last: int, text: str, readers: Collection[int] | None) -> Keys:
+    """Give the keys of these seats' answers that came with a record up to `last`, and contain the start of this text.
+
+    SQLite is asked now, since other tables wait for its writes. PostgreSQL is asked within the write, to save a trip.
+    """
+    query = select(answers.c.key).where(answers.c.table_id == table, answers.c.origin <= last, _shows(text))
+    query = query if readers is None else query.where(answers.c.seat.in_(readers))
+    return db.rows_as(str, query) if db.is_sqlite else query.correlate(None)
 
 
-def forget(connection: Connection, table: int, texts: Iterable[str], keys: Sequence[str]) -> None:
-    """Blank the answers that show texts which have been edited or erased. `keys` are those that `showing` found.
+def forget(connection: Connection, table: int, text: str, keys: Keys = ()) -> None:
+    """Blank the answers that show a text which has been edited or erased. `keys` are what `showing` gave.
 
     Any others came with no record, so they may be newer than that. Their commands are answered afresh from now on.
     """
     its = answers.update().where(answers.c.table_id == table)
-    for text in texts:
-        connection.execute(its.where(answers.c.origin.is_(None), _shows(text)).values(answer=""))
-    for some in chunks(keys):
+    connection.execute(its.where(answers.c.origin.is_(None), _shows(text)).values(answer=""))
+    for some in chunks(keys) if isinstance(keys, Sequence) else [keys]:
         connection.execute(its.where(answers.c.key.in_(some)).values(answer=ERASED))
 
 

@@ -15,7 +15,7 @@ from diceless.kit.images import PREFIX, described
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import without_hidden_titles
-from diceless.kit.words import PER_RECORD, Citation, Words, with_changed_words
+from diceless.kit.words import Citation, Words, with_changed_words
 from diceless.store.database import Database, insert
 from diceless.store.games import reactions
 from diceless.store.schema.games import feed
@@ -102,14 +102,6 @@ def strike(connection: Connection, table: int, origins: Sequence[int]) -> None:
 def strike_posts(connection: Connection, table: int, origin: int, struck: bool) -> None:
     posts = feed.update().where(feed.c.table_id == table, feed.c.origin == origin, feed.c.byline != "")
     connection.execute(posts.values(struck=struck))
-
-
-def citing(db: Database, table: int, words: int) -> list[FeedRow]:
-    """Give every reader's rows that show these words, oldest first."""
-    query = EVERY_ROW.where(
-        feed.c.table_id == table, feed.c.origin >= words // PER_RECORD, feed.c.citations.contains(f',{words},"')
-    )
-    return db.rows_as(FeedRow, query.order_by(feed.c.origin, feed.c.part))
 
 
 def reworded(row: FeedRow, words: Words) -> FeedRow:

@@ -15,7 +15,7 @@ from diceless.store.database import Database, execute_with_values, insert
 from diceless.store.games import answers, feeds, snapshots, words
 from diceless.store.games.answers import Answer
 from diceless.store.games.feeds import FeedRow
-from diceless.store.games.words import WordsRow
+from diceless.store.games.words import Places, WordsRow
 from diceless.store.images.changes import ImageChanges
 from diceless.store.notebook import writing as notebook
 from diceless.store.schema.games import log, tables
@@ -38,6 +38,8 @@ class Changes(Struct):
     revisions: list[Revision] = []
     words: list[WordsRow] = []
     rewordings: list[Words] = []
+    places: dict[int, Places] = {}
+    """Where the words of `rewordings` are held, by id."""
     pages: list[PageChange] = []
     images: ImageChanges | None = None
     removes: bool = False
@@ -76,7 +78,7 @@ def append(db: Database, changes: Sequence[Changes], sign_outs: Iterable[str]) -
     They collide if a table has been deleted or has a newer record than they were decided on, or if anyone has been
     signed out since the installation's "sign-outs" had these values.
     """
-    rewordings = [words.Rewordings(db, each.table, each.rewordings) for each in changes if each.rewordings]
+    rewordings = [words.Rewordings(db, c.table, c.after, c.rewordings, c.places) for c in changes if c.rewordings]
     with db.writing(at_once=True) as connection:
         for known in sign_outs:
             installation.collide_after_sign_out(connection, known)

@@ -16,7 +16,7 @@ class ImageChanges(Struct):
     """The texts whose stored uses go."""
     uses: set[Use] = set()
     released: set[str] = set()
-    """The pictures that lose a use. Each is erased if that was its last."""
+    """The pictures that may lose a use. Each is erased if it has been shown, and no longer is."""
 
     def write(self, connection: Connection, table: int) -> None:
         files.add(connection, table, self.added)

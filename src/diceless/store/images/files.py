@@ -33,10 +33,11 @@ def add(connection: Connection, table: int, added: Iterable[StoredImage]) -> Non
         insert(connection, image_files, ((table, each.name, *file) for file in each.files.items()))
 
 
-def erase_if_unused(connection: Connection, table: int, name: str) -> None:
-    used = exists().where(image_uses.c.table_id == table, image_uses.c.name == name)
-    for each in (images, image_files):
-        connection.execute(each.delete().filter_by(table_id=table, name=name).where(~used))
+def erase_if_unused(connection: Connection, table: int, name: str, unposted_too: bool = False) -> None:
+    kept = exists().where(image_uses.c.table_id == table, image_uses.c.name == name)
+    its = images.c.table_id == table, images.c.name == name
+    connection.execute(images.delete().where(*its, ~kept, *[images.c.unused_since.is_(None)] * (not unposted_too)))
+    connection.execute(image_files.delete().filter_by(table_id=table, name=name).where(~exists().where(*its)))
 
 
 def drop_unused(db: Database, before: float) -> Iterator[None]:
@@ -44,7 +45,7 @@ def drop_unused(db: Database, before: float) -> Iterator[None]:
     writes = ShortWrites(db)
     for table, name in db.rows(select(images.c.table_id, images.c.name).where(images.c.unused_since < before)):
         with suppress(Collision), writes.next() as connection:
-            erase_if_unused(connection, table, name)
+            erase_if_unused(connection, table, name, unposted_too=True)
         yield
 
 
@@ -52,10 +53,6 @@ def sizes(db: Database, table: int) -> dict[int, int]:
     """Give how many bytes each seat's pictures take."""
     query = select(images.c.uploader, func.sum(images.c.size)).filter_by(table_id=table).group_by(images.c.uploader)
     return dict(db.rows(query))
-
-
-def uploader(db: Database, table: int, name: str) -> int | None:
-    return db.row_as(int, select(images.c.uploader).filter_by(table_id=table, name=name))
 
 
 def tables_with(db: Database, name: str) -> list[str]:

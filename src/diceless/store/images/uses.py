@@ -1,16 +1,16 @@
 """Which texts show which pictures."""
 
-from collections.abc import Collection
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Text, cast, exists, func, select
+from sqlalchemy import Integer, Select, Text, bindparam, cast, exists, func, select
 
 from diceless.kit.images import PREFIX
 from diceless.kit.people import PUBLIC
-from diceless.store.database import Database
+from diceless.store.database import Database, chunks
 from diceless.store.schema.games import feed
-from diceless.store.schema.images import image_uses
-from diceless.store.schema.notebook import page_versions
+from diceless.store.schema.images import image_uses, images
+from diceless.store.schema.notebook import page_versions, pages
 
 _uses = image_uses.c
 _PARTS = ("text", "secret")
@@ -34,31 +34,50 @@ def names(db: Database, table: int, holder: Holder) -> set[str]:
     return set(db.rows_as(str, select(_uses.name).filter_by(table_id=table, **holder._asdict())))
 
 
-def in_feed(db: Database, table: int, name: str, seat: int) -> bool:
-    """Does an entry of this seat's feed show a picture?"""
-    its = _uses.table_id == table, _uses.name == name, feed.c.table_id == table, feed.c.reader.in_({PUBLIC, seat})
-    posted = _uses.kind == "post", feed.c.origin == _uses.holder, feed.c.part == _uses.part
-    cited = _uses.kind == "words", feed.c.origin == _uses.cited_in, feed.c.body.contains(name)
-    cites_them = feed.c.citations.contains("," + cast(_uses.holder, Text) + ',"')
-    return bool(db.row_as(bool, select(exists().where(*its, *posted) | exists().where(*its, *cited, cites_them))))
+class Sighting(NamedTuple):
+    """A picture, and one text outside the feed that shows it, if any: `Words`, or a page's newest version to do so."""
+
+    name: str
+    is_known: bool
+    """The seat uploaded it, or an entry of its feed shows it."""
+    kind: str | None
+    holder: int
+    version: int
+    page: str | None
+    """The page, as it is stored."""
 
 
-def in_words(db: Database, table: int, name: str, ids: Collection[int]) -> bool:
-    """Do any of these `Words` show a picture?"""
-    query = exists().where(_uses.table_id == table, _uses.name == name, _uses.kind == "words", _uses.holder.in_(ids))
-    return bool(db.row_as(bool, select(query)))
+def _sightings_query() -> Select[Any]:
+    table, seat, other = bindparam("table", type_=Integer), bindparam("seat", type_=Integer), image_uses.alias().c
+    its = other.table_id == table, other.name == images.c.name, feed.c.table_id == table
+    read = feed.c.reader.in_([PUBLIC, seat])
+    posted = other.kind == "post", feed.c.origin == other.holder, feed.c.part == other.part
+    cited = other.kind == "words", feed.c.origin == other.cited_in, feed.c.body.contains(other.name)
+    cites_them = feed.c.citations.contains("," + cast(other.holder, Text) + ',"')
+    uploaded = (images.c.uploader == seat) & (seat != PUBLIC)
+    known = uploaded | exists().where(*its, read, *posted) | exists().where(*its, read, *cited, cites_them)
+    named = images.c.table_id == table, images.c.name.in_(bindparam("names", expanding=True))
+    found = select(images.c.name, known.label("known")).where(*named).subquery()
+    shows = (_uses.table_id == table) & (_uses.name == found.c.name) & (_uses.kind != "post") & ~found.c.known
+    page = select(pages.c.page).where(pages.c.table_id == table, pages.c.id == _uses.holder, _uses.kind != "words")
+    text = found.c.name, found.c.known, _uses.kind, _uses.holder
+    query = select(*text, func.max(_uses.part), page.scalar_subquery()).select_from(found)
+    return query.outerjoin(image_uses, shows).group_by(*text)
+
+
+_SIGHTINGS = _sightings_query()
+
+
+def sightings(db: Database, table: int, seat: int, names: Iterable[str]) -> Iterator[Sighting]:
+    """Give all that decides whether a seat may see these pictures, in one query."""
+    for some in chunks(names):
+        yield from db.rows_as(Sighting, _SIGHTINGS, {"table": table, "seat": seat, "names": some})
 
 
 def of_page(db: Database, table: int, page: int) -> list[Use]:
     query = select(_uses.kind, _uses.part, _uses.name).where(_uses.kind.in_(_PARTS))
     rows = db.rows(query.filter_by(table_id=table, holder=page))
     return [Use(Holder(kind, page, version), name) for kind, version, name in rows]
-
-
-def newest_versions(db: Database, table: int, name: str) -> list[Holder]:
-    """Give the newest version that shows a picture, of each part of each page that ever has."""
-    query = select(_uses.kind, _uses.holder, func.max(_uses.part)).where(_uses.kind.in_(_PARTS))
-    return db.rows_as(Holder, query.filter_by(table_id=table, name=name).group_by(_uses.kind, _uses.holder))
 
 
 def named_in_vain(db: Database, table: int, version: Holder, name: str) -> bool:

@@ -91,7 +91,7 @@ def _erase(connection: Connection, table: int, change: PageChange) -> None:
         connection.execute(pages.delete().filter_by(table_id=table, id=page.id))
         for rows in (page_versions, page_keys, page_words):
             connection.execute(rows.delete().filter_by(table_id=table, page=page.id))
-        answers.forget(connection, table, [page.title], [])
+        answers.forget(connection, table, page.title)
         return
     for part in _PARTS:
         its = page_versions.delete().filter_by(table_id=table, page=page.id, part=part)
