@@ -55,7 +55,7 @@ async def test_a_rename_out_of_the_bots_sight_hands_nothing_over(irc):
 
 
 async def test_the_servers_news_is_read_before_every_private_line_however_soon_after_the_last():
-    heard = []
+    heard, hung_up = [], asyncio.Event()
 
     async def serve(reader, writer):
         writer.write(b"PONG server hello\r\nNOTICE bot :Ready.\r\n")
@@ -64,6 +64,8 @@ async def test_the_servers_news_is_read_before_every_private_line_however_soon_a
             if line.startswith(b"PING"):
                 writer.write(b"PONG server " + line.split()[1] + b"\r\n")
         writer.close()
+        await writer.wait_closed()
+        hung_up.set()
 
     async with await asyncio.start_server(serve, "127.0.0.1") as server:
         connection = Connection(*await asyncio.open_connection(*server.sockets[0].getsockname()), 100)
@@ -73,6 +75,7 @@ async def test_the_servers_news_is_read_before_every_private_line_however_soon_a
             await connection.say(lambda: "ann", text, True, None)
         reading.cancel()
         connection.close()
+        await hung_up.wait()
     assert heard == ["PING", "PRIVMSG", "PING"] * 2
 
 
