@@ -1,7 +1,7 @@
 """What goes in and out of the service."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -67,6 +67,8 @@ class Result(Struct):
     offers: tuple[Offer, ...] = ()
     news: list[tuple[tuple[int, ...] | None, str]] = []
     """Each message that the command produced, with its readers (None for all). It holds every seat's secrets."""
+    places: Sequence[int] = ()
+    """The `seq` of each entry that the command added to its own seat's feed."""
     seats: Mapping[int, Seat] = {}
     later: SlowReply | None = None
     """The part of the reply that has yet to be computed."""

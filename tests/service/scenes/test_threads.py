@@ -63,7 +63,8 @@ def test_each_thread_is_read_as_far_as_its_own_mark(db):
     asyncio.run(marks.save())
     marks.add(member, 1, WHISPERS)  # No mark goes back.
     asyncio.run(marks.save())
-    unread, wanted = view.unread(10), [each for each in t.entries("ann") if each.seq > further[each.thread]]
+    others = [each for each in t.entries("ann") if each.author != t.seat("ann")]
+    unread, wanted = view.unread(10), [each for each in others if each.seq > further[each.thread]]
     assert [each for each in t.entries("ann") if each.seq in unread] == wanted and len(unread) == len(wanted) > 0
     assert all(any(a <= each.seq <= b for a, b in unread.runs[each.thread]) for each in wanted)
 

@@ -14,9 +14,10 @@ from diceless.kit.text.links import as_plain_text
 from diceless.kit.text.names import clipped, fold
 from diceless.kit.words import ERASED
 from diceless.service.cache.cached_table import CachedTable
+from diceless.service.cache.serialization import mover_of
 from diceless.service.read import faces
 from diceless.service.results import WHISPERS, Entry, Face, Passage, Quote
-from diceless.store.games import feeds, words
+from diceless.store.games import feeds, log, words
 from diceless.store.games.feeds import FeedRow
 from diceless.store.games.scenes import SceneQueries
 from diceless.store.people import thread_marks
@@ -64,6 +65,17 @@ class Feed:
     def after(self, seq: int, most: int = PAGE) -> list[Entry]:
         """Give the next entries, oldest first."""
         seq = max(seq, 0)
+        return self._entries(self._rows_after(seq, most), range(seq + 1, self.last + 1))
+
+    def own_after(self, seq: int) -> set[int]:
+        """Give the `seq` of each later entry that the seat's own commands made, among the newest `PAGE`."""
+        seq = max(seq, self.last - PAGE, 0)
+        rows = self._rows_after(seq, PAGE)
+        records = log.numbered(self._db, self._table, {row.origin for row in rows})
+        own = {origin for origin, record in records if mover_of(record) == self._seat}
+        return {place for place, row in enumerate(rows, seq + 1) if row.origin in own}
+
+    def _rows_after(self, seq: int, most: int) -> Sequence[FeedRow]:
         missing = self.last - seq
         if missing <= 0:
             return []
@@ -72,9 +84,8 @@ class Feed:
             if row.reader in (PUBLIC, self._seat):
                 rows.append(row)
                 if len(rows) == missing:
-                    return self._entries(rows[::-1][:most], range(seq + 1, self.last + 1))
-        rows = feeds.page(self._db, self._table, self._seat, seq, min(most, missing), self._own)
-        return self._entries(rows, range(seq + 1, self.last + 1))
+                    return rows[::-1][:most]
+        return feeds.page(self._db, self._table, self._seat, seq, min(most, missing), self._own)
 
     def all_after(self, seq: int) -> Iterator[Entry]:
         """Give all the later entries, reading them a page at a time."""

@@ -1,4 +1,4 @@
-"""Which of a seat's entries are unread.
+"""Which of a seat's entries are unread. Those that its own commands made never are.
 
 An account's read mark says that everything up to it has been read. Threads are read out of order, so beyond that mark
 the seat has one more for each private scene, one for `WHISPERS`, and one for the open table, which covers the rest.
@@ -36,10 +36,11 @@ class Unread:
             places = {scene: queries.places_in(scene, seen) for scene in sorted(scenes)}
             places[WHISPERS] = queries.places_of_whispers(seen, _RECENT)
         self.furthest = max([seen, *marks.values()])
-        apart = sorted(seq for each in places.values() for seq in each)
+        own = feed.own_after(seen)
+        apart = sorted(own.union(*places.values()))
         found = {OPEN_TABLE: list(_between(marks.get(OPEN_TABLE, seen), apart, feed.last))}
         for scene, each in places.items():
-            found[feed.key_of(scene)] = _runs(seq for seq in each if seq > marks.get(scene, seen))
+            found[feed.key_of(scene)] = _runs(seq for seq in each if seq > marks.get(scene, seen) and seq not in own)
         marked = set(map(feed.key_of, marks))
         self.runs = {thread: runs for thread, runs in found.items() if runs or thread in marked}
 

@@ -152,7 +152,9 @@ class PendingWrite:
             why = f"This would now be read by {now.text}, so it was not sent. Your words are kept."
             return _Decided(replace(refusal(why), held=now), seat)
         recorded = PUBLIC if isinstance(command, Pause) else seat
+        first = self._numbering.next_seq(seat)
         result = self.stage(decider, recorded, verb_of(type(command)))
+        result.places = range(first, self._numbering.next_seq(seat))
         return _Decided(result, recorded, command.reads and (reads_feed or bool(result.later)))
 
     def act(self, seat: int, verb: str, action: SystemAction, automatic: bool = False) -> Result:

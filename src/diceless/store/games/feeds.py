@@ -64,6 +64,9 @@ class Numbering:
     def count(self, reader: int) -> int:
         return self.counts[reader] if reader in self.counts else self._stored(reader)
 
+    def next_seq(self, seat: int) -> int:
+        return self.count(PUBLIC) + self.count(seat) + 1
+
     def add(self, readers: Sequence[int] | None) -> Iterator[tuple[int, int, int]]:
         """Count one entry, which is public without `readers`, and give each row's reader, `seq` and `number`."""
         for reader in (PUBLIC,) if readers is None else readers:

@@ -129,6 +129,10 @@ def since(db: Database, table: int, first: int) -> Sequence[tuple[int, str]]:
     return db.rows(SINCE, {"table": table, "first": first})
 
 
+def numbered(db: Database, table: int, seqs: Iterable[int]) -> Sequence[tuple[int, str]]:
+    return db.rows(select(log.c.seq, log.c.record).where(log.c.table_id == table, log.c.seq.in_(seqs)))
+
+
 def heads(db: Database, ids: Iterable[int]) -> dict[int, int]:
     """Give the newest sequence number of each of these tables that still exists."""
     return dict(db.rows(_HEADS, {"ids": list(ids)}))

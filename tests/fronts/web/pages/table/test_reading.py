@@ -134,3 +134,32 @@ def test_what_a_filter_hides_is_not_read_and_an_empty_one_says_so(t, ann):
     ann.click("Catch up (1)")
     expect(ann.story.get_by_text("The cook is a spy.")).to_be_in_viewport()
     wait_for_unread(t, ann, lambda count: count == 0)
+
+
+def test_my_own_lines_are_never_unread_however_much_before_them_is(t, ann, server):
+    come_back_to(t, ann, 100)
+    catch_up = ann.control("Catch up")
+    ann.click("Menu")
+    ann.click("Show the filters")
+    ann.click("Whispers")  # Nothing is in view now.
+    before = catch_up.text_content()
+    t.play("ann> say: From my other phone.")
+    ann.reads("From my other phone.")
+    expect(catch_up).to_have_text(before)
+    t.play("ann> conflict: cross the river\nann> note: Mind the ford.\nbo> say: Wait.")
+    expect(ann.open(server.url).page.locator(".tables li", has_text=t.name)).to_contain_text("101 unread")
+
+
+def test_an_answer_names_its_own_entries_among_those_of_other_commands(t):
+    last = t.view("ann").feed.last
+    moves = ("bo", "whisper gm: Psst."), ("bo", "say: One."), ("ann", "note: Two."), ("ann", "pause"), ("ann", "sheet")
+    results = t.service.submit_all(Request(t.name, t.seat(seat), line) for seat, line in moves)
+    assert [list(each.places) for each in results][2:] == [[last + 2], [last + 3], []]
+
+
+def test_what_the_clock_does_is_not_the_gms_own(t):
+    t.play("gm> deadline: 1 hour\ngm> conflict as Mira: cross the river")
+    seen = t.view("gm").feed.last
+    assert len(t.view("gm").unread(seen - 1)) == 0
+    t.wait(7200)
+    assert len(t.view("gm").unread(seen)) == t.view("gm").feed.last - seen > 0

@@ -117,7 +117,7 @@ def test_reading_is_by_thread_on_every_device_however_long_another_grows(t, sit)
     assert who_read(t, "the stairs") == ["gm", "ann", "bo", "cy"]
     t.play("gm> say: Unheard.")
     expect(tab(ann, "Cellar")).to_have_accessible_name("Cellar, private, 1 unread")
-    wait_for_unread(t, ann, "ann", public + 2)
+    wait_for_unread(t, ann, "ann", public + 1)
     ann.page.reload()
     shows(ann.seated(), "The Inn")
     expect(tab(ann, "Cellar")).to_have_accessible_name("Cellar, private, 1 unread")

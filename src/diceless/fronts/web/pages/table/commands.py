@@ -81,8 +81,6 @@ def _answer(viewer: Viewer, result: Result) -> dict[str, Any]:
         view = viewer.site.service.view(viewer.member.table, viewer.member.seat, fresh=False)
     except Refused:  # The seat has just left the table.
         view = viewer.view
-    added = range(viewer.view.feed.last + 1, view.feed.last + 1)
-    told = sum(readers is None or viewer.member.seat in readers for readers, _ in result.news)
     return {
         "ok": result.ok,
         "said": result.said,
@@ -92,8 +90,7 @@ def _answer(viewer: Viewer, result: Result) -> dict[str, Any]:
         "reused": result.reused,
         "arrived": result.arrived,
         "last": view.feed.last,
-        # The places of this command's entries. If another command came between, they cannot be told apart.
-        "own": list(added) if len(added) == told else [],
+        "own": list(result.places),
     }
 
 

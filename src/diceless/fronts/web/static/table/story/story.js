@@ -178,7 +178,7 @@ export function receive(html, upTo) {
     if (isShown(threadOf(entry))) list.append(entry);
     end += 1;
   }
-  markRead([]);
+  markRead(entries.filter((entry) => entry.matches(".mine")).map(seq));
   if (!watched() || seq(entries[0]) <= backlog) missed ||= seq(entries[0]);
   else if (following) markRead(entries.filter(isVisible).map(seq));
   if (following && !missed) keepNewest();
