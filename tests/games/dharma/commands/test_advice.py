@@ -72,11 +72,14 @@ def test_the_odds_have_short_labels(t):
 
 
 def test_the_odds_say_when_no_number_is_fair(t):
-    assert "No number" not in t.play(f"{DUEL}gm> analyse").reply
+    assert "found no" not in t.play(f"{DUEL}gm> analyse").reply
     table = Sitting("dharma")
     table.play("ann> take Nanda\ngm> summon Naga Queen")
     table.play("gm> challenge lower against Nanda with Dead Weight as Naga Queen: she sinks")
-    assert "No number makes this easy" in table.play("gm> analyse").reply
+    odds = table.play("gm> analyse")
+    assert "found no easy, fair or hard number for Nanda" in odds.reply
+    assert [each.label.partition(":")[0] for each in odds.offers] == ["Hopeless"] * 3
+    assert "found no easy one: this one is hopeless." in table.play("gm> number easy").reply
 
 
 def test_the_odds_of_two_raising_sides_speak_of_no_loss(t):

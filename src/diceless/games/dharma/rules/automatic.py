@@ -35,9 +35,12 @@ def automatic(state: State, ctx: Context) -> Automatic | None:
 
 
 def _work_out_number(state: State, combat: Combat, side: int) -> Decide:
-    number = difficulty.work_out(state.pack, combat, side)
+    number, share = difficulty.work_out(state.pack, combat, side)
     position = replace(combat.position, number=number)
-    return lambda ctx: combat_flow.start(state, ctx, combat, position, f"The number is {number}.")
+    said = f"The number is {number}."
+    if combat.level not in (None, rated := difficulty.rating(share)):
+        said += f" The table found no {combat.level} one: this one is {rated}."
+    return lambda ctx: combat_flow.start(state, ctx, combat, position, said)
 
 
 def _run_queue(state: State, combat: Combat, who: int) -> Decide:

@@ -16,6 +16,7 @@ from diceless.games.dharma.views.descriptions import briefly
 from diceless.kit.context import Context
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Part, Row, Track
+from diceless.kit.text.names import listed
 
 Values = dict[str, object]
 _RESULTS = {
@@ -31,7 +32,6 @@ _SHARED = {
     -2: "the lesser part of a shared win",
 }
 _BEST = 4  # best moves that are shown
-_HOPELESS = 0.2  # ordinary play wins less than this share even from the easy number
 
 
 def _worded(position: Position, value: int) -> str:
@@ -60,7 +60,7 @@ def starting_reply(
     """Give the odds from each number, for this side. If `fixed` holds fields for `number`, add buttons."""
     odds = ask.starting_odds(pack, position, opening, expired, side)
     values = {each: -odds.values[each] if side else odds.values[each] for each in NUMBERS}
-    shares = {each: 1 - odds.ordinary[each] if side else odds.ordinary[each] for each in NUMBERS}
+    shares = {each: difficulty.share(odds, each, side) for each in NUMBERS}
     wins = "wins or draws" if side else "wins"
     parts: list[Part] = [Track(NUMBERS[0], NUMBERS[-1], None, tuple(values.values()))]
     play = "Best play" if odds.exact else "Careful play"
@@ -69,7 +69,8 @@ def starting_reply(
     bands = "; ".join(f"{share}% from {runs}" for share, runs in _bands(rounded))
     parts.append(Row("Ordinary play", f"{wins} about {bands}"))
     levels, buttons = difficulty.levels(odds), []
-    for level, each in levels.items():
+    ratings = {each: difficulty.rating(shares[each]) for each in levels.values()}
+    for each, level in ratings.items():
         gives = "best play gives" if odds.exact else "careful play is likely to give"
         note = f"Ordinary play {wins} {shares[each]:.0%}; {gives} {_worded(position, values[each])}"
         parts.append(Row(level.title(), str(each), note.lower()))
@@ -83,8 +84,8 @@ def starting_reply(
         "ordinary": {str(each): odds.ordinary[each] for each in NUMBERS},
         "levels": levels,
     }
-    hopeless = shares[levels["easy"]] < _HOPELESS
-    warning = f"No number makes this easy, or even fair, for {sides[side]}." if hopeless else ""
+    missing = listed((level for level in levels if level not in ratings.values()), "or")
+    warning = f"The table found no {missing} number for {sides[side]}." if missing else ""
     return Reply(warning, data, panels=(panel,), offers=tuple(buttons))
 
 

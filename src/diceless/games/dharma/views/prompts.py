@@ -92,7 +92,7 @@ def _before_number(state: State, ctx: Context, combat: Combat) -> Iterator[Promp
     if not combat.awaiting:
         side = news.names(ctx, position.side(players_side(ctx, position)))
         buttons = [
-            Offer(each.title(), "number", here | {"level": each}, detail=f"A number that is {each} for {side}")
+            Offer(each.title(), "number", here | {"level": each}, detail=f"As near to {each} for {side} as can be")
             for each in get_args(Level)
         ]
         buttons += [
