@@ -141,8 +141,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
 
     read_pack: Callable[[str | None], Event[S]] | None = None
     """For a game with packs: the event that copies this TOML text, or the shipped pack, into a new table's log."""
-    write_pack: Callable[[S], dict[str, Any]] | None = None
-    """The table's pack as a TOML document that `read_pack` takes, so that it travels with an adventure."""
+    write_pack: Callable[[S], str] | None = None
+    """The table's pack as TOML text that `read_pack` takes, so that it travels with an adventure."""
     fixed_fields: tuple[str, ...] = ()
     """The fields of the state that only a table's first record sets, such as its pack. Snapshots leave them out."""
     pack_name: Callable[[S], str] = lambda state: ""

@@ -7,6 +7,7 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from diceless.games.dharma.events import PackChanged, SheetWritten
+from diceless.games.dharma.pack import writer
 from diceless.games.dharma.pack.changes import SECTIONS, Changes, Entry, What, entries_of
 from diceless.games.dharma.pack.model import Background, Opponent, Pack, Quality, Technique
 from diceless.games.dharma.pack.playable import why_unplayable
@@ -47,10 +48,10 @@ def change(state: State, ctx: Context, what: What, old: Entry | None, new: Entry
         raise Refused(f"That would leave a pack that {why}. Add another {what} first.")
     lost = [each.name for each in after.monks.values() if not after.allows(each)] if what != "opponent" else []
     changes = replace(changes, monks=changes.monks | dict.fromkeys(lost))
-    if _size(before.then(changes, state.copied)) > max(limits.PACK_CHANGES, _size(before)):
-        raise Refused(
-            f"A table's changes to its pack may take up {limits.PACK_CHANGES:,} bytes. Remove or shorten some of yours."
-        )
+    room = max(0, min(limits.PACK_CHANGES, limits.PACK - writer.size(state.copied)))  # So that it still fits in a file.
+    if _size(before.then(changes, state.copied)) > max(room, _size(before)):
+        advice = "Remove or shorten some of yours." if state.changes else "Start a table from a smaller pack."
+        raise Refused(f"This table's changes to its pack may take up {room:,} bytes. {advice}")
     dropped = [each for each, kept in changes.techniques.items() if not kept] if what == "quality" else []
     return Change(
         (PackChanged(changes, outdated), *(SheetWritten(who, sheet) for who, sheet in sheets.items())),
