@@ -203,8 +203,6 @@ def players(_: object, ctx: Context) -> list[str]:
 
 
 As = Annotated[str, Keyword(word="as", help="The character to act as", shown="NAME", choices=own_characters)]
-For = Annotated[
-    str, Keyword(word="for", help="GM: the player to do it for", shown="SEAT", choices=players, gm_only=True)
-]
+For = Annotated[str, Keyword(word="for", help="The player to do it for", shown="SEAT", choices=players, gm_only=True)]
 Hidden = Annotated[bool, Flag(help="Nobody learns of it until it enters play", secret=True)]
 Number = Annotated[int | None, Keyword(word="#", help="The conflict's number, if several are open", shown="N")]

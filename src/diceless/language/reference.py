@@ -5,6 +5,7 @@ from typing import Any
 
 from diceless.kit.commands import Command, fields_of, help_of, verb_of
 from diceless.kit.display import Panel, Row, Section
+from diceless.kit.text.names import titled
 from diceless.language.spelling import placeholder, usage
 
 _WHO = {"gm": "GM", "player": "Players", "anyone": "Anyone"}
@@ -21,13 +22,17 @@ def overview(groups: Groups) -> Panel:
     return Panel("Commands", (*rows, Row("", "“help VERB” explains one. “waiting” shows what to do next.")))
 
 
-def details(command: type[Command[Any]]) -> Panel:
-    fields = [Row(field.keyword or placeholder(field), field.place.help) for field in fields_of(command)]
-    parts: list[Row | Section] = [Row("", " ".join(help_of(command).split()))]
+def details(command: type[Command[Any]], gm_title: str = "GM") -> Panel:
+    gms = f"for the {gm_title}"
+    fields = [
+        Row(field.keyword or placeholder(field), titled(field.place.help, gm_title), gms * field.place.gm_only)
+        for field in fields_of(command)
+    ]
+    parts: list[Row | Section] = [Row("", titled(" ".join(help_of(command).split()), gm_title))]
     if fields:
         parts.append(Section("Parts", tuple(fields)))
     parts.append(Section("Examples", tuple(Row("", example) for example in command.examples)))
-    return Panel(usage(command), tuple(parts), "for the GM" if command.role == "gm" else "")
+    return Panel(usage(command), tuple(parts), gms * (command.role == "gm"))
 
 
 def markdown(groups: Groups) -> str:

@@ -14,7 +14,7 @@ from diceless.kit.errors import DicelessError
 from diceless.kit.events import OPEN_TABLE, Kind
 from diceless.kit.people import Seat
 from diceless.kit.text.links import without_hidden_titles
-from diceless.kit.text.names import joined
+from diceless.kit.text.names import joined, titled
 from diceless.kit.text.plain import hanging, plain
 from diceless.kit.words import ERASED
 from diceless.language.grammar import Grammar
@@ -107,9 +107,10 @@ class Result(Struct):
         self.data, self.panels, self.offers = reply.data, reply.panels, reply.offers
 
 
-def refusal(why: DicelessError | str) -> Result:
-    for_buttons = None if isinstance(why, str) or why.for_buttons == str(why) else why.for_buttons
-    return Result(False, str(why), said=str(why), for_buttons=for_buttons)
+def refusal(why: DicelessError | str, gm_title: str = "GM") -> Result:
+    said = titled(str(why), gm_title)
+    clicked = said if isinstance(why, str) else titled(why.for_buttons, gm_title)
+    return Result(False, said, said=said, for_buttons=None if clicked == said else clicked)
 
 
 class Quote(Struct, frozen=True):

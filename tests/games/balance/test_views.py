@@ -135,3 +135,12 @@ def test_the_adventure_plays_to_its_end_by_buttons(seed, order):
     assert len(t.state.conflicts) == 4
     assert t.state.evenings == 1
     assert [each.dharma + each.karma for each in t.state.pools.values()] == [11, 11, 11]
+
+
+def test_help_and_refusals_call_the_gm_the_referee():
+    t = Sitting("balance")
+    t.play("gm> say: Rain.")
+    said = [t.play(f"ann> help {verb}").reply for verb in t.view("gm").grammar.commands]
+    said += [t.refused(f"ann> {line}") for line in ("scene Quay", "erase 1", "say voicing Jo: Hm.", "away for gm")]
+    assert [each for each in said if "GM" in each] == []
+    assert "“the GM”" in t.refused("ann> read the GM")

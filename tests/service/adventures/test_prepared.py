@@ -216,6 +216,32 @@ def test_a_samples_steps_lose_their_trust_when_they_are_edited():
     assert "would act for Nell" in t.refused("gm> next")
 
 
+def test_one_step_is_changed_or_removed_and_the_others_stay():
+    t = inn(CRYPT + "gm> npc Monk")
+    t.submit(
+        "gm",
+        CommandFields(
+            "edit-prepared", {"title": "Crypt", "steps": "say: Drip.\nsay as Veiled Abbot: Kneel.\nooc: Hm."}
+        ),
+    )
+    t.play("gm> edit-step Crypt step 2 as Monk\ngm> edit-step Crypt step 3: Ready?\ngm> edit-step Crypt step 1 remove")
+    assert t.play("gm> prepared Crypt").data["steps"] == ["say as Monk: Kneel.", "ooc: Ready?"]
+    assert "no step 3" in t.refused("gm> edit-step Crypt step 3 remove")
+    assert "no such part" in t.refused("gm> edit-step Crypt step 1 value 3")
+
+
+@pytest.mark.parametrize("game", ["karma", "balance", "dharma"])
+def test_each_step_of_a_sample_keeps_all_but_what_is_changed(game):
+    t = Sitting(game, sample=True)
+    view, parse = t.view("gm"), t.view("gm").grammar.parse
+    for scene in view.prepared_scenes():
+        for step in view.editable_steps(scene.title):
+            assert t.submit("gm", CommandFields("edit-step", step.picks | step.values)).ok
+            now, place = t.play(f"gm> prepared {scene.title}").data["steps"], step.picks["step"] - 1
+            assert (parse(now[place]), len(now)) == (parse(scene.steps[place]), len(scene.steps))
+    assert any(view.editable_steps(each.title) for each in view.prepared_scenes())
+
+
 def test_the_limits_are_stated(monkeypatch):
     monkeypatch.setattr(limits, "PREPARED_SCENES", 2)
     t = inn("gm> prepare A")

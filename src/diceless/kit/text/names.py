@@ -1,5 +1,6 @@
 """Names as people type them: folding, matching, and naming the candidates when a match fails."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Sequence
 from functools import lru_cache
@@ -14,6 +15,7 @@ T = TypeVar("T")
 
 _SHOWN = 12  # candidates in a refusal
 _LONG = 4 * limits.NAME  # characters that no name reaches, however its accents are written
+_THE_GM = re.compile(r"“[^“”]*”|(?:(?<=\b[Tt]he )|(?<=\bits )|(?<=\bone )|(?<=\bnew )|(?<=\bformer ))(GM)\b")
 
 
 _fold_name, _fold_long = lru_cache(maxsize=4096)(fold_text), lru_cache(maxsize=4)(fold_text)
@@ -69,6 +71,11 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     """Give "A", "A and B" or "A, B and C"."""
     words = list(items)
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def titled(text: str, gm_title: str) -> str:
+    """Give one of the table's own sentences with the game's word for its GM. Whatever it quotes is left alone."""
+    return _THE_GM.sub(lambda found: gm_title if found[1] else found[0], text) if gm_title != "GM" else text
 
 
 def joined(*sentences: str) -> str:

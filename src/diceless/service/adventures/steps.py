@@ -55,7 +55,7 @@ def _actor(command: Command[Any]) -> str:
     return next((getattr(command, field.name) for field in fields_of(type(command)) if field.keyword == "as"), "")
 
 
-def _with_present_names(command: Command[Any], characters: Iterable[Character]) -> Command[Any]:
+def with_present_names(command: Command[Any], characters: Iterable[Character]) -> Command[Any]:
     """Replace the names in a step by those characters' present names, in case they were renamed."""
     now = {each.first_name: each.name for each in reversed(list(characters))}
     names = {field.name: getattr(command, field.name) for field in fields_of(type(command)) if field.place.choices}
@@ -73,7 +73,7 @@ def portable_steps(steps: str, grammar: Grammar, game: Game[Any], characters: li
             _check(command := grammar.parse(line), game)
         except Refused:  # A sample's step for a player.
             continue
-        renamed = _with_present_names(command, characters)
+        renamed = with_present_names(command, characters)
         values = {field.name: getattr(renamed, field.name) for field in fields_of(type(command))}
         yield line if renamed == command else spell(type(command), values)
 
@@ -87,7 +87,7 @@ class Step(TableCommand, frozen=True):
 
     def decide(self, state: Table, ctx: Context) -> Decision:
         name, line = seat_and_command(self.line) if self.trusted else ("gm", self.line)
-        command = _with_present_names(self.grammar.parse(line), ctx.known())
+        command = with_present_names(self.grammar.parse(line), ctx.known())
         if not self.trusted:
             _check(command, state.game)
             if (actor := _actor(command)) and (character := ctx.character(actor)).seat is not None:

@@ -6,7 +6,7 @@ from typing import Any
 from diceless.kit.commands import Command, declared
 from diceless.kit.game import Game
 from diceless.language.grammar import Grammar
-from diceless.service.adventures import preparing, starting
+from diceless.service.adventures import editing_steps, preparing, starting
 from diceless.service.cache.cached_table import CachedTable
 from diceless.service.commands import handover, help_command, past_scenes, revising, standing_orders, story, undo
 from diceless.service.commands.base import Groups, ServiceState
@@ -30,7 +30,7 @@ from diceless.table.commands import (
 
 COMMON: Groups = {
     "The story": declared(Command, posts, scenes, past_scenes, story, revising),
-    "Prepared scenes": declared(Command, preparing, starting),
+    "Prepared scenes": declared(Command, preparing, editing_steps, starting),
     "Counters": declared(Command, counters),
     "The notebook": declared(Command, reading, writing, sharing, arranging),
     "Characters": declared(Command, characters, people),

@@ -26,13 +26,13 @@ class Handover(ServiceCommand, frozen=True, kw_only=True, tag="handover"):
     role = "gm"
     previews_readers = True
     examples = ("handover ann", "handover ann and-notebook")
-    to: Annotated[str, Subject(help="The new GM", shown="SEAT", choices=other_seats)]
+    to: Annotated[str, Subject(help="Who takes over", shown="SEAT", choices=other_seats)]
     and_notebook: Annotated[bool, Flag(help="Pass on my whole notebook too")] = False
 
     def preview(self, state: ServiceState, ctx: Context) -> str:
         which = "Every page of yours passes" if self.and_notebook else "Handouts, NPCs' and adventure pages pass"
         kept = "You then see only what is shared." if self.and_notebook else "Your other pages stay yours."
-        return f"{which} to the new GM, with secret parts and earlier versions. {kept}"
+        return f"{which} to the new {ctx.gm_title}, with secret parts and earlier versions. {kept}"
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         _, seat = ctx.recipient(self.to)

@@ -28,7 +28,9 @@ class Help(ServiceCommand, frozen=True, kw_only=True, tag="help"):
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         if self.command:
             command = state.grammar.command(self.command)
-            yield Reply(data={"verb": verb_of(command), "usage": usage(command)}, panels=(details(command),))
+            yield Reply(
+                data={"verb": verb_of(command), "usage": usage(command)}, panels=(details(command, ctx.gm_title),)
+            )
             return
         groups = {
             title: [each for each in commands if ctx.me.id == PUBLIC or may_give(ctx.me, each)]

@@ -109,7 +109,7 @@ class PendingWrite:
         try:
             seat_at(self.table, request.seat)
         except Refused as why:
-            return refusal(why)
+            return refusal(why, self.table.game.gm_title)
         key = None if request.key is None else idempotency.stored_key(request)
         first = self._first_answer(key, look_up_keys) if key else None
         if first and (answer := idempotency.again(request, first)):
@@ -118,7 +118,7 @@ class PendingWrite:
         try:
             decided = self._decide(request)
         except Refused as why:
-            decided = _Decided(refusal(why), request.seat)
+            decided = _Decided(refusal(why, self.table.game.gm_title), request.seat)
         if isinstance(decided, Deferral):
             return decided
         if key and not first:

@@ -24,7 +24,7 @@ InScene = Annotated[
     Keyword(word="in-scene", help="The private scene to post to", shown="NAME", choices=private_scenes, unasked=True),
 ]
 InPublic = Annotated[bool, Flag(help="Post to the whole table", unasked=True)]
-Voicing = Annotated[str, Keyword(help="GM: a passer-by who speaks", shown="NAME", gm_only=True)]
+Voicing = Annotated[str, Keyword(help="A passer-by who speaks", shown="NAME", gm_only=True)]
 
 
 def scene_of_post(ctx: Context, named: str, public: bool) -> int:

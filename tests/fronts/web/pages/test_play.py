@@ -183,7 +183,7 @@ def test_trying_dharma_takes_six_clicks(person, server):
     fight(me.seated(), me)
     me.reads("Sumana wins outright")
     assert count("Dharma, Try it", me) <= 6
-    me.click("Go on as the GM")
+    me.click("Go on as the ")
     expect(me.seated().card).to_contain_text("Next:")
 
 

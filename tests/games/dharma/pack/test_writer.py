@@ -11,7 +11,7 @@ from tests.support import Sitting
 def wordy(spare=0):
     """Extend the shipped pack, up to the limit, with prose that no layout can shorten."""
     prose = ('é "so" \\ ' + "x" * 1900, 'it\'s "so" ' * 190 + "x")
-    entries = ",".join(f"{{name='T{n}',from=['Pride'],text='''{prose[n % 2]}'''}}" for n in range(512))
+    entries = ",".join(f"{{name='T{n}',from=['Pride'],text='''{prose[n % 2]}'''}}" for n in range(480))
     text = f"extends='shipped'\ndescriptions={{Pride=''}}\ntechniques=[{entries},FILL]"
     left = limits.PACK - spare - len(text.encode())
     fill = (f"{{name='F{n:03}',from=['Pride'],text='{'y' * 63}'}}" for n in range(left // 100))

@@ -16,9 +16,10 @@ from diceless.fronts.web.pages.compiler import Compiler
 from diceless.fronts.web.pages.fragments import kept
 from diceless.fronts.web.pages.static import PAGE_VERSION, STATIC_URL
 from diceless.kit import limits
+from diceless.kit.conflicts import lettered
 from diceless.kit.display import Offer
 from diceless.kit.text.direction import isolated
-from diceless.kit.text.names import clipped, counted, listed
+from diceless.kit.text.names import clipped, counted, listed, titled
 
 _WEB = Path(__file__).parent.parent
 _encode = msgspec.json.Encoder().encode
@@ -79,6 +80,8 @@ TEMPLATES.filters |= {
     "listed": listed,
     "clipped": clipped,
     "isolated": isolated,
+    "titled": titled,
+    "lettered": lettered,
     "sentences": sentences,
 }
 

@@ -14,6 +14,7 @@ from litestar.response import Redirect
 from diceless.fronts.web.server.browsers import browser_name
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.errors import NotFound, Refused
+from diceless.kit.text.names import titled
 from diceless.service.accounts.access import BROWSER, HOST, Key, Member
 from diceless.service.accounts.devices import Devices
 from diceless.service.read.views import View
@@ -135,7 +136,7 @@ class Viewer:
 
     def must_be_gm(self, otherwise: str = "Only the GM can do that. Ask them.") -> None:
         if not self.is_gm:
-            raise NotAllowed(otherwise)
+            raise NotAllowed(titled(otherwise, self.view.game.gm_title))
 
 
 def seat_of(

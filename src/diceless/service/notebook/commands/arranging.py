@@ -82,7 +82,7 @@ class Pin(ServiceCommand, frozen=True, kw_only=True, tag="pin"):
     role = "anyone"
     examples = ("pin Clues", "pin Lines and veils for-everyone")
     title: AnyPage
-    for_everyone: Annotated[bool, Flag(help="GM: for all who can see it", gm_only=True)] = False
+    for_everyone: Annotated[bool, Flag(help="For all who can see it", gm_only=True)] = False
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         if self.for_everyone and not ctx.is_gm:

@@ -27,7 +27,7 @@ FromVersion = Annotated[
     int | None,
     Keyword(word="from-version", help="The version that you edited; later edits are kept", shown="N", unasked=True),
 ]
-SecretPart = Annotated[bool, Flag(help="GM: the secret part")]
+SecretPart = Annotated[bool, Flag(help="The secret part")]
 
 
 def _blank(state: ServiceState, writer: int, title: str, folder: str = "") -> StoredPage:

@@ -1,6 +1,7 @@
 """A GM prepares scenes, plays them and passes them on, by clicking. DICELESS_SHOTS keeps pictures."""
 
 import os
+import re
 
 from playwright.sync_api import expect
 
@@ -73,8 +74,17 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
     expect(scene("The Quay").get_by_text("Kneel.")).to_be_visible()
     expect(scene("The Quay")).not_to_contain_text("say as")
     look(gm, "list")
-    gm.click("Remove the steps", scene("The Quay"))
-    expect(scene("The Quay")).not_to_contain_text("Kneel.")
+    gm.click("Change", scene("The Quay"))
+    expect(gm.prose).to_have_value("Kneel.")
+    expect(gm.form.locator(".readers")).to_contain_text("only you", ignore_case=True)
+    gm.write("Its words", "Rise,\npilgrim.")
+    look(gm, "step")
+    gm.send()
+    gm.click("1 further step", scene("The Quay"))
+    expect(scene("The Quay")).to_contain_text("Rise, pilgrim.")
+    gm.click("Remove", scene("The Quay"))
+    gm.click("Remove it for good", scene("The Quay"))
+    expect(scene("The Quay")).not_to_contain_text("further step")
     scene("The Quay").get_by_label("More for").click()
     gm.click("Delete for good", scene("The Quay"))
     expect(titles).to_have_count(2)
@@ -129,11 +139,28 @@ def test_a_form_does_not_ask_for_a_choice_among_nothing(table, visitor):
 def test_the_handover_form_offers_the_notebook_and_says_who_gets_what(table, sit):
     t = table("balance", "ann> ooc: Hello.\ngm> write Diary: Mine.")
     gm = sit(t, "gm")
-    gm.act("Hand over the GM's seat")
+    gm.act("Hand over the Referee's seat")
     gm.click("ann", gm.form)
     expect(gm.form).to_contain_text("Your other pages stay yours.")
     gm.click("Pass on my whole notebook", gm.form)
-    expect(gm.form).to_contain_text("Every page of yours passes to the new GM")
+    expect(gm.form).to_contain_text("Every page of yours passes to the new Referee")
     expect(gm.form).not_to_contain_text("Seen by everyone")
     gm.send()
     assert t.play("ann> pages").data["titles"] == ["Diary"]
+
+
+def test_a_private_scenes_conflict_has_a_letter_and_undo_takes_a_start_back(table, sit):
+    crypt = 'gm> next\ngm> prepare Crypt handouts Crypt Key steps "conflict: conflict #48201": It drips.'
+    t = table("balance", f"{INN}{crypt}\ngm> begin Crypt with ann")
+    gm, ann = sit(t, "gm", **PHONE), sit(t, "ann", **PHONE)
+    ann.reads("opens conflict A")
+    ann.reads("“conflict #48201”")
+    assert set(re.findall(r"#\d+", ann.page.locator("body").text_content())) == {"#48201"}
+    look(ann, "lettered")
+    for start in ("That private scene ends.", "The table is back where it was."):
+        gm.act("Undo")
+        expect(gm.form).to_contain_text(start)
+        look(gm, "undo")
+        gm.send()
+    ann.reads("The table is back where it was.")
+    look(ann, "undone")

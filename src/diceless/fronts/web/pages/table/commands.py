@@ -22,6 +22,7 @@ from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, seat_of, viewer_of
 from diceless.kit.commands import help_of, label_of, verb_of
 from diceless.kit.errors import Refused
+from diceless.kit.text.names import titled
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields, Request, Result, refusal
 
@@ -125,7 +126,7 @@ def preview(request: WebRequest, table: str, data: CommandRequest) -> dict[str, 
         typed = data.typed(view)
         outcome = {"ok": True, "said": view.preview(typed)}
     except Refused as why:
-        outcome = {"ok": False, "said": why.for_buttons}
+        outcome = {"ok": False, "said": titled(why.for_buttons, view.game.gm_title)}
     return outcome | {
         "readers": view.readers_of(typed, data.started),
         "reveals": reveals(view, typed),
@@ -141,8 +142,9 @@ def complete(request: WebRequest, table: str, data: CommandRequest) -> list[dict
 @get("/commands", sync_to_thread=True)
 def commands(request: WebRequest, table: str) -> Response[str]:
     viewer = viewer_of(request, table)
+    said = partial(titled, gm_title=viewer.view.game.gm_title)
     groups = {
-        title: [(verb_of(command), label_of(command), help_of(command).partition("\n")[0]) for command in commands]
+        title: [(verb_of(each), said(label_of(each)), said(help_of(each).partition("\n")[0])) for each in commands]
         for title, commands in viewer.view.commands.items()
     }
     return page("table/commands.html", viewer=viewer_info(viewer), groups=groups)
