@@ -33,12 +33,12 @@ async def compare(products, runs, seconds):
         await stack.enter_async_context(session)
         for _ in range(runs):
             for name in products:
-                pid = getattr(tables[name], "pid", None)
-                before = pid and ours.cpu_seconds(pid)
+                pids = getattr(tables[name], "pids", ())
+                before = sum(map(ours.cpu_seconds, pids))
                 loaded[name].append(await measure(tables[name], seconds))
                 await asyncio.sleep(0.5)
-                if pid:
-                    cpu[name].append((ours.cpu_seconds(pid) - before) / loaded[name][-1].commands)
+                if pids:
+                    cpu[name].append((sum(map(ours.cpu_seconds, pids)) - before) / loaded[name][-1].commands)
                 alone[name].append(await measure(tables[name][:1], 0.3))
     print("| | Commands a second | Balance's pages are | p99, loaded | Median, alone | Server CPU a command |")
     print("|---|--:|--:|--:|--:|--:|")
@@ -63,6 +63,7 @@ def main():
         "Diceless, Karma's pages": partial(ours.serving, game="karma"),
         "Diceless, Dharma's pages": partial(ours.serving, game="dharma"),
         "Diceless, Balance by the API": partial(ours.serving, kind=ours.ApiTable),
+        f"{OURS}, on two servers that each have half the tables": partial(ours.serving, servers=2),
     }
     if not options.alone:
         boardgame.install(options.peers)

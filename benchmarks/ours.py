@@ -7,7 +7,7 @@ import re
 import secrets
 import subprocess
 import time
-from contextlib import asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing
 from pathlib import Path
 
 import msgspec
@@ -193,17 +193,18 @@ def cpu_seconds(pid):
 
 
 class Served(list):
-    """The tables of one server, whose process is `pid`."""
+    """The tables of some servers, whose processes are `pids`."""
 
-    pid = None
+    pids = ()
 
 
 @asynccontextmanager
-async def serving(session, folder, count, **options):
-    """One server process on SQLite. The options are those of `make_tables`."""
+async def serving(session, folder, count, servers=1, **options):
+    """Server processes on one SQLite file, each with its own tables. The other options are those of `make_tables`."""
     db = folder / "diceless.db"
     tables = await asyncio.to_thread(make_tables, db, count, **options)  # Meanwhile, open sockets must answer pings.
-    with Server(db, "--rate", "0") as server:
-        served = Served([await table.connect(session, [server.url]) for table in tables])
-        served.pid = server.process.pid
+    with ExitStack() as stack:
+        started = [stack.enter_context(Server(db, "--rate", "0")) for _ in range(servers)]
+        served = Served([await each.connect(session, [started[each.number % servers].url]) for each in tables])
+        served.pids = [each.process.pid for each in started]
         yield served

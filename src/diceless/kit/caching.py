@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-_MOST_KEPT = 128
+_MOST_KEPT = 512  # Several for each busy table.
 
 
 class cached_property(Generic[T]):

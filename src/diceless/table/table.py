@@ -7,8 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.kit import people
+from diceless.kit.caching import cached_property
 from diceless.kit.commands import declared
 from diceless.kit.context import Context
+from diceless.kit.display import Prompt
 from diceless.kit.events import OPEN_TABLE, Audience, Event
 from diceless.kit.game import Game
 from diceless.kit.people import Cast, Seat
@@ -31,7 +33,7 @@ def _unsaved(author: int, text: str) -> Words:
     return Words(0, text)
 
 
-class Table(Struct, frozen=True):
+class Table(Struct, frozen=True, dict=True):
     game: Game[Any]
     setup: Setup
     undoable: UndoableState[Any]
@@ -79,6 +81,11 @@ class Table(Struct, frozen=True):
         for event in record.events:
             table = table.after(event)
         return table.with_record(record, self)
+
+    @cached_property
+    def offered(self) -> dict[int, list[Prompt]]:
+        """Each seat's prompts, once they have been worked out."""
+        return {}
 
     @property
     def gm(self) -> Seat:

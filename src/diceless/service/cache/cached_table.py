@@ -71,6 +71,10 @@ class CachedTable(Struct, frozen=True):
     def count(self, reader: int) -> int:
         return self.counts.get(reader, 0)
 
+    def last(self, seat: int) -> int:
+        """Give the number of entries in a seat's feed."""
+        return self.count(PUBLIC) + (self.count(seat) if seat != PUBLIC else 0)
+
     def followed_by(self, table: Table, rows: Sequence[FeedRow], unrevised: Iterable[FeedRow]) -> Self:
         """Give it as it is after records that told these rows. `unrevised` are the newest rows that are still right."""
         counts = {**self.counts, **{row.reader: row.number for row in rows}}

@@ -33,14 +33,14 @@ class Feed:
 
     def __init__(self, cached: CachedTable, seat: int) -> None:
         self._db, self._table, self._seat = cached.db, cached.listing.id, seat
-        self._own = cached.count(seat) if seat != PUBLIC else 0
         self._now = cached.table
         self.known: Context | None = None
         """What the seat knows, which decides the faces beside posts. It is worked out if nobody sets it."""
         self._tail, self.scenes = cached.tail, cached.table.setup.scenes
         self._found: dict[int, dict[int, FeedRow]] = {}
-        self.last = cached.count(PUBLIC) + self._own
+        self.last = cached.last(seat)
         """The newest entry's `seq`."""
+        self._own = self.last - cached.count(PUBLIC)
 
     @property
     def last_at(self) -> float:

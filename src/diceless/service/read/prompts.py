@@ -9,7 +9,9 @@ from diceless.table.table import Table
 
 def offered(table: Table, ctx: Context) -> list[Prompt]:
     """Give the table's prompts, led by the GM's for the next prepared scene when nobody is awaited."""
-    prompts = prompts_for(table, ctx)
-    if ctx.is_gm and all(each.optional for each in prompts) and (next_scene := next_scene_prompt(table)):
-        return [next_scene, *prompts]
+    if (prompts := table.offered.get(ctx.me.id)) is None:
+        prompts = prompts_for(table, ctx)
+        if ctx.is_gm and all(each.optional for each in prompts) and (next_scene := next_scene_prompt(table)):
+            prompts = [next_scene, *prompts]
+        table.offered[ctx.me.id] = prompts
     return prompts

@@ -19,6 +19,7 @@ from diceless.fronts.web.pages.table.socket import OpenPage
 from diceless.fronts.web.pages.viewer_info import viewer_info
 from diceless.fronts.web.pages.visitors import Viewer, Visitor
 from diceless.games.karma.views import picture
+from diceless.service.results import Request
 from tests.properties.checks import seats_of
 from tests.properties.player import Player, copy_of
 from tests.support import Sitting
@@ -78,6 +79,31 @@ def test_open_pages_end_each_move_with_what_plain_jinja_draws_afresh(game, plain
 @pytest.mark.parametrize("value", ["", "plain é", *"&<>\"'", "<a b='c'>&amp;\"", Markup("<b>"), -7, 0.5, None, ["<"]])
 def test_values_are_escaped_as_markupsafe_does(value):
     assert escaped(value) == escape(value)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{% macro m(a, b='<', class='c') %}{{ a }}{{ b }}{{ class }}{% endmacro %}{{ m(x) }}{{ m(x, class=x) }}",
+        "{% macro m(a, b) %}{{ a }}{{ b is defined }}{% endmacro %}{{ m(x) }}{{ m(*[x, x]) }}{{ m(**{'a': x}) }}",
+        "{% macro m(a) %}{{ varargs }}{{ kwargs }}{% endmacro %}{{ m(1, x, y=x) }}{{ m(1) }}",
+        "{% macro m() %}<i>{{ caller(x) }}{% endmacro %}{% call(y) m() %}{{ y }}{% endcall %}",
+        "{% macro m(caller=None) %}{{ caller() if caller }}{% endmacro %}{% call m() %}<{{ x }}{% endcall %}{{ m() }}",
+        "{% for each in [[x], x] recursive %}<{{ each if each is string else loop(each) }}{% endfor %}",
+        "{{ '<' if x }}{{ 'a' if x else '&' }}{{ 'a' if not x else x }}{{ 1 if x else none }}{{ dict(a=x).a.upper() }}",
+    ],
+)
+def test_what_a_games_template_may_use_is_drawn_as_jinja_draws_it(source):
+    quick, plain = rendering.TEMPLATES.overlay(), rendering.TEMPLATES.overlay()
+    plain.code_generator_class = CodeGenerator
+    assert quick.from_string(source).render(x="<x>") == plain.from_string(source).render(x="<x>")
+
+
+def test_a_press_is_checked_against_the_prompts_that_were_drawn_without_working_them_out_again(monkeypatch):
+    t = crowded_balance(1)
+    prompt = viewer_at(t, 2).view.awaited[0]
+    monkeypatch.setattr("diceless.service.read.prompts.prompts_for", None)
+    assert t.service.writer.save([Request(t.name, 2, "pass", prompt=prompt.version)])[0].ok
 
 
 def test_kept_fragments_are_drawn_once_and_do_not_pile_up():

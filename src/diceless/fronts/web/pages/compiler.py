@@ -6,13 +6,13 @@ output equal to that of Jinja's own compiler.
 
 from typing import Any
 
-from jinja2 import Undefined, nodes
+from jinja2 import Environment, Undefined, nodes
 from jinja2.compiler import CodeGenerator, Frame, MacroRef
 from jinja2.runtime import Macro
 from jinja2.utils import missing
 from markupsafe import Markup, escape
 
-_new = str.__new__  # It makes a `Markup` without the checks of its constructor.
+new_string = str.__new__  # It makes a `Markup` without the checks of its constructor.
 _NO_CALLER = Undefined("No caller defined", name="caller")
 
 
@@ -28,32 +28,45 @@ def escaped(value: object) -> str:
     return str(value) if type(value) is int else escape(value)
 
 
-class QuickMacro(Macro):
-    """A macro with a fixed list of arguments. Python itself fills in those that a call leaves out."""
+def as_function(environment: Environment, function: Any, *details: Any) -> Any:
+    """Give a macro with a fixed list of arguments as its bare function. Python fills in any that are left out."""
+    function.for_jinja, function.arguments = (environment, details), details[1]
+    function.__defaults__ = (missing,) * len(function.arguments)
+    if function.__code__.co_argcount > len(function.arguments):
+        function.__defaults__ += (_NO_CALLER,)
+    return function
 
-    def __init__(self, *declared: Any) -> None:
-        super().__init__(*declared)
-        caller = (_NO_CALLER,) if self.caller and not self.explicit_caller else ()
-        self._func.__defaults__ = (missing,) * len(self.arguments) + caller
 
-    def __call__(self, *args: Any, **named: Any) -> Markup:
-        if not named:
-            return _new(Markup, self._func(*args))
-        if len(named) == 1 and "caller" in named and self.caller and not self.explicit_caller:
-            return _new(Markup, self._func(*args, *[missing] * (len(self.arguments) - len(args)), named["caller"]))
-        return _new(Markup, super().__call__(*args, **named))
+def call_with_names(function: Any, /, *args: Any, **named: Any) -> Any:
+    """A macro's function does not go by the names of its arguments, so Jinja matches them."""
+    if "for_jinja" in getattr(function, "__dict__", ()):
+        environment, details = function.for_jinja
+        function = Macro(environment, function, *details)
+    return function(*args, **named)
+
+
+def _needs_no_escaping(node: nodes.Node | None) -> bool:
+    if isinstance(node, nodes.CondExpr):
+        return _needs_no_escaping(node.expr1) and _needs_no_escaping(node.expr2)
+    return isinstance(node, nodes.Const) and escaped(node.value) is node.value
 
 
 class Compiler(CodeGenerator):
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
-        self.writeline(f"from {__name__} import QuickMacro, escaped as escape")
-        self.writeline("import operator")
+        self.writeline(f"from {__name__} import as_function, call_with_names, escaped as escape, new_string")
 
     def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
-        self.write("operator.call(")
-        self.visit(node.node, frame)
-        self.signature(node, frame, {"caller": "caller"} if forward_caller else None)
+        if forward_caller or node.kwargs or node.dyn_args or node.dyn_kwargs:
+            self.write("call_with_names(")
+            self.visit(node.node, frame)
+            self.signature(node, frame, {"caller": "caller"} if forward_caller else None)
+        else:
+            self.visit(node.node, frame)
+            self.write("(")
+            for each in node.args:
+                self.visit(each, frame)
+                self.write(", ")
         self.write(")")
 
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
@@ -68,7 +81,19 @@ class Compiler(CodeGenerator):
                 each.expr2 = nodes.Const("", lineno=each.lineno, environment=self.environment)
         super().visit_Output(node, frame)
 
+    def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: Any) -> None:
+        if _needs_no_escaping(node):
+            self.write("(")
+        else:
+            super()._output_child_pre(node, frame, finalize)
+
+    def return_buffer_contents(self, frame: Frame, force_unescaped: bool = False) -> None:
+        self.writeline(f"return new_string(Markup, concat({frame.buffer}))")
+
     def macro_def(self, macro_ref: MacroRef, frame: Frame) -> None:
-        if not (macro_ref.accesses_kwargs or macro_ref.accesses_varargs):
-            self.write("Quick")
-        super().macro_def(macro_ref, frame)
+        if macro_ref.accesses_kwargs or macro_ref.accesses_varargs:
+            return super().macro_def(macro_ref, frame)
+        name, arguments = getattr(macro_ref.node, "name", None), tuple(each.name for each in macro_ref.node.args)
+        details = name, arguments, False, False, macro_ref.accesses_caller
+        self.write(f"as_function(environment, macro, *{details!r})")
+        return None

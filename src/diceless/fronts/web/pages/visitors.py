@@ -1,7 +1,6 @@
 """Who is asking, and where they sit. A browser holds one cookie, which stands for an account."""
 
 import secrets
-from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -10,6 +9,7 @@ from litestar.connection import ASGIConnection
 from litestar.di import NamedDependency
 from litestar.params import SkipValidation
 from litestar.response import Redirect
+from msgspec import Struct
 
 from diceless.fronts.web.server.browsers import browser_name
 from diceless.fronts.web.server.site import Site, site_of
@@ -38,14 +38,14 @@ class NotAllowed(Refused):
     """The visitor lacks the seat, or the right, that a page needs."""
 
 
-@dataclass(frozen=True)
-class Visitor:
+class Visitor(Struct, frozen=True):
     account: str
     host: bool = False
 
 
 def session_secret(connection: Connection) -> str:
-    return connection.cookies.get(site_of(connection).cookie) or connection.cookies.get(COOKIE, "")
+    cookies = connection.cookies
+    return cookies.get(site_of(connection).cookie) or cookies.get(COOKIE, "")
 
 
 def visitor_of(connection: Connection, fresh: bool = True) -> Visitor | None:
@@ -110,8 +110,7 @@ def table_url(table: str, path: str = "", **query: object) -> str:
     return f"/t/{quote(table, safe='')}{path}{'?' * bool(given)}{urlencode(given)}"
 
 
-@dataclass(frozen=True)
-class Viewer:
+class Viewer(Struct, frozen=True):
     """A visitor in one seat of one table, at one moment. Templates get a `ViewerInfo` in its place."""
 
     site: Site
@@ -146,12 +145,12 @@ def seat_of(
 
     Without `fresh` it usually needs no query. That is only for commands and sockets: see `SignIns`.
     """
-    site = site_of(connection)
-    if connection.query_params.get("database", site.database) != site.database:
+    site, query = site_of(connection), connection.query_params
+    if query.get("database", site.database) != site.database:
         raise NotFound("Other tables are at this address now. Your words are kept until this one is back.")
     visitor = visitor_of(connection, fresh)
     own = site.access.seats_of(visitor.account, table, fresh) if visitor else []
-    wanted = str(seat) if seat else connection.query_params.get("seat")
+    wanted = str(seat) if seat else query.get("seat")
     member = next((each for each in own if wanted in (None, str(each.seat))), None)
     if visitor and member:
         return visitor, member, own

@@ -107,5 +107,5 @@ class Site:
 
 
 def site_of(connection: ASGIConnection[Any, Any, Any, Any]) -> Site:
-    site: Site = connection.app.state.site
+    site: Site = connection.scope["litestar_app"].state["site"]
     return site

@@ -1,6 +1,7 @@
 """Techniques and moves in a player's words."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ NAMED = 8
 """The most techniques that are described where a quality is chosen."""
 
 
+@lru_cache(maxsize=1024)
 def describe(technique: Technique) -> str:
     """Say what a technique does, such as "+2; move up 1 place." """
     pushes = [f"{technique.push:+}"] if technique.push else []
@@ -49,6 +51,7 @@ def granted(pack: Pack, qualities: Sequence[str], rows: int = HAND) -> list[Sect
     return sections
 
 
+@lru_cache(maxsize=1024)
 def gist(technique: Technique, terse: bool = False) -> str:
     """Say in a few words what a technique counts, and what it does besides its push, for a small card.
 

@@ -22,7 +22,9 @@ def _sheets(state: State, ctx: Context, so_far: Offer) -> list[Sheet]:
 def _rising(sheets: list[Sheet], kind: Kind, ctx: Context) -> list[str]:
     """Give the Traits of one kind that can still rise, and so no Tank."""
     traits = (each for sheet in sheets for each in sheet.traits.items())
-    return list(dict.fromkeys(name for name, trait in traits if trait.kind == kind and not barred(name, trait, ctx)))
+    return list(
+        dict.fromkeys(name for name, trait in traits if trait.kind == kind and not barred(name, trait, ctx.rules))
+    )
 
 
 def _traits(state: State, ctx: Context, so_far: Offer = _NOTHING_YET) -> list[str]:

@@ -28,9 +28,9 @@ def _trait_to_raise(sheet: Sheet, typed: str) -> str:
 
 def _skill(sheet: Sheet, typed: str, ctx: Context) -> tuple[str, Progress]:
     name = _trait_to_raise(sheet, typed)
-    if found := progress(sheet, name, ctx):
+    if found := progress(sheet, name, ctx.rules):
         return name, found
-    if reason := barred(name, sheet.trait(name), ctx):
+    if reason := barred(name, sheet.trait(name), ctx.rules):
         raise Refused(reason)
     raise Refused(f"{name} is a Knowledge, which rises only by study.", typed=f"Use “study {name}”.")
 
@@ -112,7 +112,7 @@ class Study(Command[State], frozen=True, kw_only=True, tag="study"):
         sheet = able_sheet(state, character)
         name = _trait_to_raise(sheet, self.knowledge)
         trait = sheet.traits.get(name) or Trait(state.rank_using(character.id, name), "knowledge")
-        if reason := barred(name, trait, ctx):
+        if reason := barred(name, trait, ctx.rules):
             raise Refused(reason)
         if trait.kind == "skill":
             raise Refused(f"{name} is a Skill, which rises by use or training.", typed=f"Use “train {name}”.")
@@ -139,7 +139,7 @@ def _graduate(sheet: Sheet, ctx: Context) -> tuple[Sheet, str]:
     if not course or not course.months or course.weeks < course.months * WEEKS_IN["months"]:
         return sheet, ""
     trait = sheet.trait(course.trait)
-    if barred(course.trait, trait, ctx):
+    if barred(course.trait, trait, ctx.rules):
         return sheet, ""
     news = f"The study is done: {course.trait} rises to {RANKS[trait.rank + 1]}."
     return sheet.raised(course.trait, trait.rank + 1), news
@@ -173,7 +173,7 @@ def _after_weeks(sheet: Sheet, weeks: int, ctx: Context) -> tuple[Sheet, str]:
     later, risen = _graduate(replace(sheet, training=training, study=study), ctx)
     news = []
     if training:
-        growth = progress(later, training.trait, ctx)
+        growth = progress(later, training.trait, ctx.rules)
         done = f"{training.weeks} of {growth.weeks.need} weeks" if growth else counted(training.weeks, "week")
         news += [f"{done} of training in {training.trait}.", newly_earned(sheet, later, training.trait, ctx)]
     if study:

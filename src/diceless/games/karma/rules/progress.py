@@ -1,5 +1,7 @@
 """How far a Skill or Knowledge has come toward its next rank."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from diceless.games.karma.rules.ranks import EXCELLENT, GOOD, INCREDIBLE, PHENOMENAL, RANKS, WEEKS_IN
@@ -38,7 +40,7 @@ class Progress(Struct, frozen=True):
         return f"{by_use}, or {counted(self.weeks.short, 'more week' if self.training else 'week')} of training"
 
 
-def barred(name: str, trait: Trait, ctx: Context) -> str:
+def barred(name: str, trait: Trait, rules: Mapping[str, str]) -> str:
     """Say why no use, training or study can raise this Trait, if that is so."""
     if trait.kind == "merit":
         return f"{name} is a Merit, which changes only through the story. Ask the GM."
@@ -46,15 +48,15 @@ def barred(name: str, trait: Trait, ctx: Context) -> str:
         return f"{name} is a Tank, which rises only by the GM's edit."
     if trait.rank == PHENOMENAL:
         return f"{name} is Phenomenal, and there is no higher rank."
-    if trait.rank >= INCREDIBLE and ctx.rules["supernatural"] == "no":
+    if trait.rank >= INCREDIBLE and rules["supernatural"] == "no":
         return f"{name} is at the human peak. It can pass Incredible only if the house rules allow the supernatural."
     return ""
 
 
-def progress(sheet: Sheet, name: str, ctx: Context) -> Progress | None:
+def progress(sheet: Sheet, name: str, rules: Mapping[str, str]) -> Progress | None:
     """Give a Skill's progress, or None for a Trait that cannot rise by use or training."""
     trait = sheet.trait(name)
-    if trait.kind != "skill" or barred(name, trait, ctx):
+    if trait.kind != "skill" or barred(name, trait, rules):
         return None
     rank = trait.rank + 1
     uses, each = (5, 0) if rank <= GOOD else (5 << (rank - GOOD), 1 << (rank - EXCELLENT))
@@ -66,7 +68,7 @@ def progress(sheet: Sheet, name: str, ctx: Context) -> Progress | None:
 
 def newly_earned(before: Sheet, after: Sheet, name: str, ctx: Context) -> str:
     """Give a sentence for the moment at which a Skill becomes ready to rise."""
-    now = progress(after, name, ctx)
-    if not now or not now.earned or ((was := progress(before, name, ctx)) and was.earned):
+    now = progress(after, name, ctx.rules)
+    if not now or not now.earned or ((was := progress(before, name, ctx.rules)) and was.earned):
         return ""
     return f"{name} can now rise to {now.next_rank}, for a point of Karma."

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from diceless.games.karma.rules.ranks import EXCELLENT, OUTSTANDING, POOR
 from diceless.games.karma.state import Culture
-from diceless.kit.context import Context
 from diceless.kit.game import CharacterFile
 
 DEFAULT_SETTING = "modern"
@@ -89,13 +88,13 @@ SETTINGS = {
 }
 
 
-def affords(rank: int, culture: Culture, ctx: Context) -> str:
+def affords(rank: int, culture: Culture, rules: Mapping[str, str]) -> str:
     rank = min(rank, EXCELLENT)
-    return own.text if (own := culture.wealth.get(rank)) else SETTINGS[ctx.rules["setting"]].wealth[rank]
+    return own.text if (own := culture.wealth.get(rank)) else SETTINGS[rules["setting"]].wealth[rank]
 
 
-def schooling(rank: int, ctx: Context) -> str:
-    return SETTINGS[ctx.rules["setting"]].schooling[rank - POOR] if POOR <= rank <= OUTSTANDING else ""
+def schooling(rank: int, rules: Mapping[str, str]) -> str:
+    return SETTINGS[rules["setting"]].schooling[rank - POOR] if POOR <= rank <= OUTSTANDING else ""
 
 
 def suits(file: CharacterFile, rules: Mapping[str, str]) -> bool:

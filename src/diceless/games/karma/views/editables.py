@@ -28,7 +28,7 @@ def editables(state: State, ctx: Context, verb: str) -> Iterator[Editable]:
     elif verb == "outcomes" and ctx.is_gm:
         yield from (_outcomes(each, ctx) for each in running(state.conflicts, ctx))
     elif verb == "wealth":
-        yield Editable("", {}, {RANKS[rank].lower(): affords(rank, state.culture, ctx) for rank in WEALTH_RANKS})
+        yield Editable("", {}, {RANKS[rank].lower(): affords(rank, state.culture, ctx.rules) for rank in WEALTH_RANKS})
     elif verb in ("concept", "attributes", "traits"):
         for each in own.values():
             if each.seat is not None or verb == "concept":

@@ -63,7 +63,7 @@ def _free_move(state: State, ctx: Context, character: Character) -> Prompt:
         Offer("Suggest a detail", "suggest", who, ("spend",)),
     ]
     for name in sheet.traits:
-        if (growth := progress(sheet, name, ctx)) and growth.earned and free_points(state, ctx, character.id) > 0:
+        if (growth := progress(sheet, name, ctx.rules)) and growth.earned and free_points(state, ctx, character.id) > 0:
             detail = f"To {growth.next_rank}, for a point of Karma"
             offers.append(Offer(f"Improve {name}", "improve", who | {"skill": name}, detail=detail))
     return Prompt(

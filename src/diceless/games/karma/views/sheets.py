@@ -1,5 +1,7 @@
 """A character's sheet, as a seat may see it."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from diceless.games.karma.rules.progress import Progress, progress
@@ -7,6 +9,7 @@ from diceless.games.karma.rules.ranks import ATTRIBUTES, FULL_POOL, GROUPS, POOR
 from diceless.games.karma.rules.secrecy import may_read
 from diceless.games.karma.rules.settings import affords, schooling
 from diceless.games.karma.state import Culture, Kind, Mark, Sheet, State
+from diceless.kit.caching import cached_by_identity
 from diceless.kit.context import Context
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Panel, Part, Row, Section
@@ -53,26 +56,34 @@ class SheetView(Struct, frozen=True):
 
 def sheet_view(sheet: Sheet, culture: Culture, ctx: Context, character: Character) -> SheetView:
     """Lay a whole sheet out, for a seat that may read it."""
+    player = "" if character.seat is None else ctx.seats[character.seat].name
+    return _laid_out(sheet, culture, ctx.rules, character.name, player, ctx.owner(character.id).id == ctx.me.id)
+
+
+@cached_by_identity
+def _laid_out(
+    sheet: Sheet, culture: Culture, rules: Mapping[str, str], name: str, player: str, mine: bool
+) -> SheetView:
     ranked = "attributes" not in sheet.lacks
     wealth = sheet.trait("Wealth").rank
     return SheetView(
-        name=character.name,
+        name=name,
         concept=sheet.concept.text,
-        player="" if character.seat is None else ctx.seats[character.seat].name,
-        mine=ctx.owner(character.id).id == ctx.me.id,
+        player=player,
+        mine=mine,
         alive=sheet.alive,
         karma=sheet.karma,
         lacks=sheet.lacks,
         attributes={
-            group: {name: RANKS[sheet.attribute(name)] for name in names if ranked or name in sheet.attributes}
+            group: {each: RANKS[sheet.attribute(each)] for each in names if ranked or each in sheet.attributes}
             for group, names in GROUPS.items()
         },
-        traits=tuple(_trait_view(sheet, name, ctx) for name in strongest_first(sheet)),
+        traits=tuple(_trait_view(sheet, each, rules) for each in strongest_first(sheet)),
         unlisted=RANKS[sheet.unlisted],
         uncommon=tuple(each for each in culture.uncommon if sheet.base is None and not sheet.lists(each)),
         equipment=sheet.equipment,
         wealth=RANKS[wealth],
-        affords=affords(wealth, culture, ctx),
+        affords=affords(wealth, culture, rules),
         costs=tuple(cost.shown for cost in sheet.costs),
         best=best_method(sheet),
         in_play=sheet.settled,
@@ -94,11 +105,11 @@ def best_method(sheet: Sheet) -> tuple[str, str]:
     return next(iter(usable(sheet)), ""), max(ATTRIBUTES, key=sheet.attribute)
 
 
-def _trait_view(sheet: Sheet, name: str, ctx: Context) -> TraitView:
-    trait, growth = sheet.traits[name], progress(sheet, name, ctx)
+def _trait_view(sheet: Sheet, name: str, rules: Mapping[str, str]) -> TraitView:
+    trait, growth = sheet.traits[name], progress(sheet, name, rules)
     notes = [trait.mark.title(), "" if trait.approved else "waits for the GM's approval"]
     if trait.kind == "knowledge":
-        notes.append(schooling(trait.rank, ctx))
+        notes.append(schooling(trait.rank, rules))
     if (study := sheet.study) and study.trait == name:
         length = f" of {study.months * WEEKS_IN['months']}" if study.months else ""
         notes.append(f"studying, week {study.weeks}{length}")

@@ -1,7 +1,6 @@
 """What the notebook's pane asks of the server. Its simpler changes are ordinary commands, sent to `/do`."""
 
 import asyncio
-from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -9,6 +8,7 @@ import msgspec
 from litestar import Router, get, post
 from litestar.exceptions import ValidationException
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from diceless.export import page_prose
 from diceless.fronts.web.pages.notebook.places import Number, Place, Typed

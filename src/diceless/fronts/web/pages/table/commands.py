@@ -78,10 +78,6 @@ async def do(request: WebRequest) -> ASGIResponse:
 
 
 def _answer(viewer: Viewer, result: Result) -> dict[str, Any]:
-    try:
-        view = viewer.site.service.view(viewer.member.table, viewer.member.seat, fresh=False)
-    except Refused:  # The seat has just left the table.
-        view = viewer.view
     return {
         "ok": result.ok,
         "said": result.said,
@@ -90,7 +86,7 @@ def _answer(viewer: Viewer, result: Result) -> dict[str, Any]:
         "held": result.held,
         "reused": result.reused,
         "arrived": result.arrived,
-        "last": view.feed.last,
+        "last": viewer.site.service.cached(viewer.member.table, fresh=False).last(viewer.member.seat),
         "own": list(result.places),
     }
 

@@ -3,10 +3,10 @@
 A page of long posts takes a while to draw, so each of these is drawn, encoded and compressed in a thread.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from litestar import Response, Router, get
+from msgspec.structs import replace
 
 from diceless import blocking
 from diceless.fronts.web.pages.notebook.listing import matches
