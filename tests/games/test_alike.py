@@ -19,7 +19,7 @@ def test_a_player_needs_no_quotes_for_a_name_that_holds_for(game):
     t = Sitting(game)
     t.play(f"ann> {CREATE[game].format('Gun for Hire')}")
     assert t.play("ann> sheet").data["name"] == "Gun for Hire"
-    assert "Only the GM" in t.refused(f"bo> {CREATE[game].format('Pike for ann')}")
+    assert f"Only the {t.table.game.gm_title}" in t.refused(f"bo> {CREATE[game].format('Pike for ann')}")
 
 
 @pytest.mark.parametrize("game", games.NAMES)

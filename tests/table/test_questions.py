@@ -53,7 +53,11 @@ def test_an_npc_may_ask_and_a_character_may_be_named():
 
 @pytest.mark.parametrize(
     ("line", "why"),
-    [("gm> ask di: Well?", "spectator"), ("gm> ask ann, zed: Well?", "zed"), ("ann> ask bo: Well?", "Only the GM")],
+    [
+        ("gm> ask di: Well?", "spectator"),
+        ("gm> ask ann, zed: Well?", "zed"),
+        ("ann> ask bo: Well?", "Only the Referee"),
+    ],
 )
 def test_a_question_that_cannot_be_put_posts_nothing(t, line, why):
     assert why in t.refused(line)

@@ -33,7 +33,7 @@ def test_a_late_seat_reads_the_public_story_alone(t):
 def test_each_role_has_its_commands(t):
     t.play("gm> seat bo spectator\nbo> ooc: I watch.\nbo> sheet Wren")
     assert "Spectators" in t.refused("bo> say: I act.")
-    assert "Only the GM" in t.refused("ann> award Wren")
+    assert "Only the Referee" in t.refused("ann> award Wren")
     assert "no seat" in t.submit(None, "ooc: hello").reply
     assert t.submit(None, "cast").ok
     assert "award" not in t.play("ann> help").data["verbs"]
@@ -50,7 +50,7 @@ def test_a_renamed_seat_keeps_its_character_and_feed(t):
 def test_handover_moves_the_powers_and_not_the_notes(t):
     t.play("gm> note: my plot\ngm> npc Abbot hidden\ngm> handover ann")
     assert roles(t) == {"gm": "player", "ann": "gm", "bo": "player", "cy": "player"}
-    assert "Only the GM" in t.refused("gm> award Sabe")
+    assert "Only the Referee" in t.refused("gm> award Sabe")
     assert "Abbot" in t.play("ann> cast").data["characters"]
     assert "Abbot" not in t.play("gm> cast").data["characters"]
     assert not any("my plot" in text for text in t.feed("ann"))
@@ -65,7 +65,7 @@ def test_a_whisper_to_the_gm_never_goes_to_the_former_gm_by_mistake(t):
 
 def test_a_table_keeps_its_gm(t):
     for line in ("remove gm", "leave-table forever", "seat gm player"):
-        assert "needs its GM" in t.refused(f"gm> {line}")
+        assert "needs its Referee" in t.refused(f"gm> {line}")
 
 
 def test_a_removed_seat_is_shut_out_and_a_namesake_inherits_nothing(t):
@@ -96,7 +96,7 @@ def test_a_seat_plays_several_characters(t):
 def test_only_the_gm_acts_for_others_and_it_shows(t):
     for line in ("say as Sabe: Hi.", "rename Sabe to Fool", "retire Sabe"):
         assert "not yours" in t.refused(f"ann> {line}")
-    assert "Only the GM" in t.refused("ann> away for bo")
+    assert "Only the Referee" in t.refused("ann> away for bo")
     assert t.play("gm> say as Sabe: Hi.").reply == "Sabe (by the GM): Hi."
 
 

@@ -35,7 +35,7 @@ def test_a_number_and_a_clock_are_made_moved_renamed_and_removed(t):
         ("gm> edit-counter Doom", "Either"),
         ("gm> edit-counter Doom reveal", "already see"),
         ("gm> edit 3: " + "x" * 81, "Shorten"),
-        ("ann> tick Doom", "Only the GM"),
+        ("ann> tick Doom", "Only the Referee"),
     ],
 )
 def test_what_makes_no_sense_is_refused(t, line, cause):

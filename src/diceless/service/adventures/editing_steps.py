@@ -60,10 +60,10 @@ class EditStep(ServiceCommand, frozen=True, kw_only=True, tag="edit-step"):
     role = "gm"
     may_be_secret = True
     label = "Edit a further step"
-    examples = ("edit-step The Crypt step 1 as Veiled Abbot: Rise.", "edit-step The Crypt step 2 remove")
+    examples = ("edit-step The Crypt step 1 by Veiled Abbot: Rise.", "edit-step The Crypt step 2 remove")
     title: Existing
     step: Annotated[int, Keyword(help="Which step, from 1", shown="N")]
-    actor: Annotated[str, Keyword(word="as", help="Who speaks or acts", shown="NAME", choices=npc_names)] = ""
+    actor: Annotated[str, Keyword(word="by", help="Who speaks or acts", shown="NAME", choices=npc_names)] = ""
     value: Annotated[int | None, Keyword(help="Its number", shown="N")] = None
     remove: Annotated[bool, Flag(help="Remove it", unasked=True)] = False
     text: Annotated[str, Text(help="Its words, as one paragraph")] = ""

@@ -1,6 +1,5 @@
 import pytest
 
-from diceless.games.dharma.pack import writer
 from diceless.games.dharma.pack.reader import read_pack
 from diceless.kit import limits
 from diceless.service.transfer.packs import pack_file
@@ -20,8 +19,8 @@ def wordy(spare=0):
 
 @pytest.mark.parametrize("make", [many_techniques, many_monks, wordy])
 def test_a_pack_near_the_limit_can_be_written_and_read_again(make):
-    pack = read_pack(make())
-    assert read_pack(writer.text(pack)) == pack
+    t = Sitting("dharma", pack=make())
+    assert read_pack(pack_file(t.table)) == t.state.pack
 
 
 def test_a_gms_own_content_cannot_take_the_pack_past_the_limit():

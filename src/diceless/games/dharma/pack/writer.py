@@ -7,7 +7,7 @@ from typing import Any
 import tomli_w
 from msgspec import to_builtins
 
-from diceless.games.dharma.pack.model import Pack, Technique, Which
+from diceless.games.dharma.pack.model import Opponent, Pack, Technique, Which
 from diceless.games.dharma.pack.reader import shipped_pack
 from diceless.kit import limits
 
@@ -64,9 +64,14 @@ def document(pack: Pack) -> dict[str, Any]:
         "descriptions": {each.name: each.text for each in pack.qualities.values() if each.text},
         "techniques": list(map(_technique, pack.techniques.values())),
         "backgrounds": to_builtins([*pack.backgrounds.values()]),
-        "opponents": to_builtins([*pack.opponents.values()]),
+        "opponents": list(map(_opponent, pack.opponents.values())),
         "monks": to_builtins([*pack.monks.values()]),
     }
+
+
+def _opponent(opponent: Opponent) -> dict[str, Any]:
+    """msgspec leaves out a default only if it is the very same object, which a stored text is not."""
+    return {key: value for key, value in to_builtins(opponent).items() if (key, value) != ("strength", "adept")}
 
 
 def _technique(technique: Technique) -> dict[str, Any]:
