@@ -1,4 +1,4 @@
-"""Diceless under the load, through the table page's own request and socket, or through the API."""
+"""Diceless under the load, through the table page's own socket, or through the API."""
 
 import asyncio
 import html
@@ -31,14 +31,32 @@ class _OurTable(Table):
         self.name, self.script = sitting.name, lines(sitting.table.game.name, number)
         self.seats = list(sitting.table.setup.seats)
         self.last = [sitting.service.view(self.name, seat).feed.last for seat in self.seats]
-        self.connections, self.tasks = {}, []
+        self.sockets, self.tasks = [], []
 
     async def connect(self, session, urls):
         self.hosts = [urls[(self.number + seat) % len(urls)].removeprefix("http://") for seat in range(len(SEATS))]
         for seat, host in enumerate(self.hosts):
             socket = await self.open_socket(session, f"http://{host}", seat)
+            self.sockets.append(socket)
             self.tasks.append(asyncio.create_task(self.listen(seat, socket)))
         return self
+
+
+class ApiTable(_OurTable):
+    """Four programs, each with a token. It plays only Balance, whose every round tells the same number of entries."""
+
+    def __init__(self, number, sitting):
+        super().__init__(number, sitting)
+        self.tokens = [f"Bearer {Access(sitting.service).token(self.name, seat)}" for seat in self.seats]
+        self.told, self.connections = _entries_told(sitting.table.game.name), {}
+
+    async def open_socket(self, session, url, seat):
+        live = f"{url}/api/tables/{self.name}/live?after={self.last[seat]}"
+        return await session.ws_connect(live, headers={"Authorization": self.tokens[seat]})
+
+    async def listen(self, seat, socket):
+        async for _ in socket:
+            self.watchers.saw(seat)
 
     async def post(self, seat, path, headers, value):
         """Send JSON without an HTTP library, which would cost the load as much as the command costs the server."""
@@ -51,23 +69,6 @@ class _OurTable(Table):
         head = await reader.readuntil(b"\r\n\r\n")
         answer = await reader.readexactly(int(head.split(b"content-length: ")[1].split(b"\r")[0]))
         assert head.startswith(b"HTTP/1.1 200") and b'"ok":true' in answer, answer
-
-
-class ApiTable(_OurTable):
-    """Four programs, each with a token. It plays only Balance, whose every round tells the same number of entries."""
-
-    def __init__(self, number, sitting):
-        super().__init__(number, sitting)
-        self.tokens = [f"Bearer {Access(sitting.service).token(self.name, seat)}" for seat in self.seats]
-        self.told = _entries_told(sitting.table.game.name)
-
-    async def open_socket(self, session, url, seat):
-        live = f"{url}/api/tables/{self.name}/live?after={self.last[seat]}"
-        return await session.ws_connect(live, headers={"Authorization": self.tokens[seat]})
-
-    async def listen(self, seat, socket):
-        async for _ in socket:
-            self.watchers.saw(seat)
 
     async def send(self, step):
         seat, line = self.script[step]
@@ -91,9 +92,9 @@ def _entries_told(game):
 class _Update(msgspec.Struct):
     """A message to a page. What the load does not read is left as it came."""
 
-    story: msgspec.Raw
-    last: int
-    regions: dict[str, msgspec.Raw]
+    last: int = 0
+    regions: dict[str, msgspec.Raw] = {}
+    answer: dict | None = None
 
 
 class PageTable(_OurTable):
@@ -121,6 +122,8 @@ class PageTable(_OurTable):
     async def listen(self, seat, socket):
         async for message in socket:
             update = self._decode(message.data)
+            if message.data.startswith('{"answer"'):
+                self.answer.set_result(update.answer)
             self.cards[seat] = update.regions.get("card", self.cards[seat])
             if update.last > self.last[seat]:  # A command's entries and its redraw come in one message.
                 self.last[seat] = update.last
@@ -157,8 +160,10 @@ class PageTable(_OurTable):
             "key": secrets.token_hex(16),
         }
         seen = self.watchers.expect([1] * len(SEATS))
-        headers = f"Cookie: {self.cookies[seat]}\r\nOrigin: http://{self.hosts[seat]}\r\nContent-Type: application/json"
-        await self.post(seat, f"/t/{self.name}/do?seat={self.seats[seat]}", headers, command)
+        self.answer = asyncio.get_running_loop().create_future()
+        await self.sockets[seat].send_str(f"!{msgspec.json.encode(command).decode()}")
+        answer = await self.answer
+        assert answer and answer["ok"], answer
         return await seen
 
 

@@ -1,13 +1,11 @@
 """What the table page asks of the server: a form, a preview, a completion, and carrying a command out."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
-import msgspec
 from litestar import Response, Router, get, post
-from litestar.exceptions import ValidationException
-from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -48,33 +46,29 @@ class CommandRequest(Struct, frozen=True):
         return fields if self.order is None else orders.as_order(view, fields, self.order)
 
 
-_read_command = msgspec.json.Decoder(CommandRequest).decode
-
-
 @post("/do", status_code=200)
-async def do(request: WebRequest) -> ASGIResponse:
-    """Every command takes this path, so it reads its arguments and writes its answer itself, for speed."""
-    table, body = request.path_params["table"], await request.body()
-    try:
-        data = _read_command(body)
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
-        raise ValidationException from None
+async def do(request: WebRequest, table: str, data: CommandRequest) -> dict[str, Any]:
+    """A page sends a command here if its socket cannot take it, or has given no answer."""
     viewer = await blocking.run(viewer_of, request, table, fresh=False)
-    seat = viewer.member.seat
+    return await carry_out(viewer, data, partial(seat_of, request, table, viewer.member.seat, fresh=False))
+
+
+async def carry_out(viewer: Viewer, data: CommandRequest, check: Callable[[], object]) -> dict[str, Any]:
+    """Give the answer to a command. `check` raises if the visitor has lost the seat, as in `Request`."""
+    site, table, seat = viewer.site, viewer.member.table, viewer.member.seat
     try:
         command = await blocking.run(data.typed, viewer.view) if data.verb else data.line
     except Refused as why:
-        await asyncio.to_thread(seat_of, request, table, seat)  # Not even a refusal is for someone signed out.
+        await asyncio.to_thread(site.service.sign_ins.check)
+        await blocking.run(check)  # Not even a refusal is for someone signed out.
         result = refusal(why)
     else:
-        check = partial(seat_of, request, table, seat, fresh=False)
-        result = await viewer.site.submit(Request(table, seat, command, data.key, data.prompt, data.readers, check))
+        result = await site.submit(Request(table, seat, command, data.key, data.prompt, data.readers, check))
     if data.verb and result.for_buttons is not None:
         result = replace(result, said=result.for_buttons)
     if result.ok and (data.order is not None or data.verb == orders.VERB):
         result = orders.without_syntax(result, saved=data.order is not None)
-    answer = await blocking.run(_answer, viewer, result)
-    return ASGIResponse(body=msgspec.json.encode(answer), media_type="application/json")
+    return await blocking.run(_answer, viewer, result)
 
 
 def _answer(viewer: Viewer, result: Result) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """The table page's socket. It sends nothing unless what the seat sees has changed, so its traffic betrays no secret.
 
 The page sends a number to say how far it has read, followed by THREAD:NUMBER for any marks of single threads. It
-sends a JSON list to say which folds it has open. A JSON object is for `company.py`.
+sends a JSON list to say which folds it has open. A JSON object is for `company.py`. After "!" comes a command, of
+which it sends one at a time: that spares the server an HTTP request, which costs a sixth of all that a command does.
 """
 
 import asyncio
+import logging
 import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
@@ -16,6 +18,7 @@ from litestar import Router, WebSocket, websocket
 from diceless import blocking
 from diceless.fronts.web.pages.notebook.watching import NotebookWatch
 from diceless.fronts.web.pages.static import PAGE_VERSION
+from diceless.fronts.web.pages.table.commands import CommandRequest, carry_out
 from diceless.fronts.web.pages.table.company import Company
 from diceless.fronts.web.pages.table.parts.regions import Regions
 from diceless.fronts.web.pages.table.parts.story import story
@@ -29,12 +32,15 @@ from diceless.service.accounts.access import Member
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 
+logger = logging.getLogger(__name__)
+
 # A message with more entries, or for a page that last had more prompts or characters of HTML, is drawn in a thread.
 _QUICK_ENTRIES, _QUICK_PROMPTS, _QUICK_HTML = 20, 20, 60_000
 _UNFOLD_SECONDS = 0.05
 _NUMBER = f"[0-9]{{1,{limits.DIGITS}}}"
 _READ_MARKS = re.compile(f"{_NUMBER}(?: -?{_NUMBER}:{_NUMBER}){{0,200}}")
 _read_folds = msgspec.json.Decoder(Annotated[frozenset[str], msgspec.Meta(max_length=100)]).decode
+_read_command = msgspec.json.Decoder(CommandRequest).decode
 _encode = msgspec.json.Encoder(enc_hook=str.__str__).encode
 
 
@@ -75,7 +81,8 @@ class _Seat(NamedTuple):
     visitor: Visitor
     member: Member
     held: tuple[int, ...]
-    as_of: object
+    mark: str
+    people: object
 
 
 class _Connection:
@@ -87,6 +94,7 @@ class _Connection:
         with suppress(msgspec.DecodeError):
             self._unfolded = _read_folds(unfolded)
         self._unfolding: asyncio.Task[None] | None = None
+        self._answering: asyncio.Task[None] | None = None
         self._sending = asyncio.Lock()
         """Held from drawing a message until it is sent, so that none overtakes another."""
 
@@ -94,15 +102,22 @@ class _Connection:
         """Look the seat up again whenever anyone has been signed out, or the table's people have changed."""
         site, known = self._site, self._seat
         mark = site.service.sign_ins.mark
-        if not (view and known and known.as_of == (mark, view.people_stamp)):
+        if not (view and known and (known.mark, known.people) == (mark, view.people_stamp)):
             try:
                 visitor, member, own = seat_of(self._socket, self._table, known.member.seat if known else None, False)
             except NotAllowed as why:
                 raise NotFound(str(why)) from None
             view = view or site.service.view(self._table, member.seat, fresh=False)
-            known = self._seat = _Seat(visitor, member, tuple(each.seat for each in own), (mark, view.people_stamp))
+            known = self._seat = _Seat(visitor, member, tuple(each.seat for each in own), mark, view.people_stamp)
             self._company.note(Viewer(site, visitor, member, view, known.held))
         return Viewer(site, known.visitor, known.member, view, known.held)
+
+    def _viewer_now(self) -> Viewer:
+        return self._viewer(self._seat and self._site.service.view(self._table, self._seat.member.seat, fresh=False))
+
+    def _check(self) -> None:
+        if not self._seat or self._seat.mark != self._site.service.sign_ins.mark:
+            self._viewer()
 
     def allowed(self) -> bool:
         try:
@@ -132,13 +147,27 @@ class _Connection:
 
     def receive(self, text: str) -> None:
         with suppress(DicelessError, msgspec.DecodeError):
-            if _READ_MARKS.fullmatch(text):
+            if text.startswith("!"):
+                self._answering = self._answering or asyncio.create_task(self._answer(text[1:]))
+            elif _READ_MARKS.fullmatch(text):
                 self._mark_read(*text.split())
             elif text.startswith("{"):
                 self._company.receive(text)
             else:
                 self._unfolded = _read_folds(text)
                 self._unfolding = self._unfolding or asyncio.create_task(self._unfold())
+
+    async def _answer(self, command: str) -> None:
+        """After any error the answer is null. The page then sends the command to `/do`, which reports the error."""
+        answer = None
+        try:
+            with suppress(DicelessError, msgspec.DecodeError, UnicodeError, RecursionError):
+                answer = await carry_out(await blocking.run(self._viewer_now), _read_command(command), self._check)
+        except Exception:
+            logger.exception("command failed")
+        self._answering = None
+        with suppress(OSError):  # The other end has gone.
+            await self._send(_encode({"answer": answer}).decode())
 
     def _mark_read(self, seen: str, *in_threads: str) -> None:
         if seat := self._seat:
@@ -163,8 +192,8 @@ class _Connection:
 
     def close(self) -> None:
         self._company.close()
-        if self._unfolding:
-            self._unfolding.cancel()
+        for task in filter(None, (self._unfolding, self._answering)):
+            task.cancel()
 
 
 def _is_outdated(socket: WebSocket[Any, Any, Any]) -> bool:

@@ -4,7 +4,7 @@ import { speak } from "./notifications.js";
 import { showPane } from "./panes.js";
 import { parse } from "./patch.js";
 import { $, address, request, newKey, outsideStory } from "./server.js";
-import { expect } from "./socket.js";
+import { ask, expect } from "./socket.js";
 import { standHere } from "./story/threads.js";
 import { markRead } from "./story/unread.js";
 
@@ -39,7 +39,8 @@ export const clearReply = () => show(null, false);
 export async function send(command, { quiet = false } = {}) {
   try {
     await standHere();
-    const answer = await request(address("/do"), command);
+    // Its key makes a command safe to send a second time.
+    const answer = (command.key && (await ask(command))) || (await request(address("/do"), command));
     expect(answer.last);
     markRead(answer.own);
     if (!quiet) show(answer.reply && parse(answer.reply), false);

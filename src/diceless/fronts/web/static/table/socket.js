@@ -1,5 +1,5 @@
-// The WebSocket. It receives new entries and redrawn regions, and sends how far the player has read and
-// which folds are open. The modules in company/ share it, through `tell` and the events that it raises.
+// The WebSocket. It receives new entries and redrawn regions, and sends commands, how far the player has read
+// and which folds are open. The modules in company/ share it, through `tell` and the events that it raises.
 
 import { announce } from "./notifications.js";
 import { attempt, set } from "./patch.js";
@@ -10,7 +10,9 @@ import { readMarks } from "./story/unread.js";
 
 const RELOAD = 4403; // The seat is lost, or the server has been upgraded.
 const [MARK_AFTER, MARKS_APART] = [300, 3000]; // Milliseconds.
+const PATIENCE = 3000; // A socket that stays silent for so long may have died.
 let socket, retry, marking;
+let answered; // Takes the answer to the one command that is under way.
 let received = Number(table.last);
 let seen = "0"; // The read marks that were last sent.
 let markedAt = -Infinity;
@@ -26,6 +28,17 @@ function sendFolds() {
 
 export const tell = (message) => socket?.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
 const raise = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
+
+/** Gives a command's answer, or null if the socket cannot take it or fails. It may have been carried out even so. */
+export function ask(command) {
+  if (answered || !table.live || socket.readyState !== WebSocket.OPEN) return null;
+  socket.send(`!${JSON.stringify(command)}`);
+  const late = setTimeout(connect, PATIENCE);
+  return new Promise((resolve) => (answered = resolve)).finally(() => {
+    clearTimeout(late);
+    answered = null;
+  });
+}
 
 function applyUpdate({ story, last, regions }) {
   const focused = document.activeElement;
@@ -45,6 +58,7 @@ function reconnectSoon() {
 
 export function connect() {
   clearTimeout(retry);
+  answered?.(null);
   if (socket) {
     socket.onclose = socket.onmessage = null;
     socket.close();
@@ -54,6 +68,7 @@ export function connect() {
   let first = true;
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
+    if ("answer" in message) return answered?.(message.answer);
     if (message.company) return raise("company", message.company);
     failures = 0;
     set($("#offline"), { hidden: true });
@@ -64,6 +79,7 @@ export function connect() {
   };
   socket.onclose = ({ code }) => {
     delete table.live;
+    answered?.(null);
     raise("disconnected");
     if (code === RELOAD) location.reload();
     else reconnectSoon();
@@ -72,7 +88,7 @@ export function connect() {
 
 /** Reconnects unless the socket soon delivers the feed up to `last`, since it may have died silently. */
 export function expect(last) {
-  setTimeout(() => received < last && connect(), 3000);
+  setTimeout(() => received < last && connect(), PATIENCE);
 }
 
 function sendReadMark() {
