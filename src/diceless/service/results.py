@@ -93,6 +93,10 @@ class Result(Struct):
                     told.setdefault(seat.name, []).append(text)
         return told
 
+    @property
+    def beside_feed(self) -> str:
+        return "\n".join(filter(None, (self.said, *map(plain, self.panels))))
+
     def add_automatic(self, unasked: "Result", seat: int) -> None:
         """Add the messages of an automatic move that the command set off, such as an opponent's."""
         self.news, self.seats = self.news + unasked.news, unasked.seats
@@ -103,8 +107,8 @@ class Result(Struct):
     def add(self, reply: Reply) -> None:
         self.said = joined(reply.text, reply.typed)
         self.for_buttons = reply.text if reply.typed else None
-        self.reply = "\n".join(filter(None, (self.reply, self.said, *map(plain, reply.panels))))
         self.data, self.panels, self.offers = reply.data, reply.panels, reply.offers
+        self.reply = "\n".join(filter(None, (self.reply, self.beside_feed)))
 
 
 def refusal(why: DicelessError | str, gm_title: str = "GM") -> Result:

@@ -16,7 +16,6 @@ from jinja2.runtime import Macro
 from litestar.testing import TestClient
 
 from diceless import fronts, games
-from diceless.fronts.web.pages.compiler import QuickMacro
 from diceless.fronts.web.pages.notebook.places import Place
 from diceless.fronts.web.server.app import create_app
 from diceless.fronts.web.server.site import Settings, Site
@@ -103,8 +102,8 @@ def reachable(*roots):
 
 
 @pytest.fixture
-def handed(monkeypatch):
-    """Record all that Python in_page to a page or a macro, with the page's or the macro's name."""
+def handed(monkeypatch, plain_jinja):
+    """Record all that Python hands to a page or a macro, with the page's or the macro's name."""
     calls = []
 
     def record(kind, method):
@@ -117,9 +116,9 @@ def handed(monkeypatch):
         recording.__dict__.update(original.__dict__)  # Jinja marks the method with what it must pass.
         monkeypatch.setattr(kind, method, recording)
 
+    plain_jinja()  # Our own compiler makes macros bare functions.
     record(Template, "render")
     record(Macro, "__call__")
-    record(QuickMacro, "__call__")
     return calls
 
 

@@ -31,10 +31,17 @@ def _command(request: Request) -> str:
 
 def to_store(request: Request, seat: int, origin: int | None, result: Result | None, now: float) -> Answer:
     """Give the row to store for a request's first answer. With no `result`, a repeat is decided again."""
-    answer = {"ok": result.ok, "reply": result.reply, "data": result.data} if result else None
-    if answer and result and result.for_buttons is not None:
+    return Answer(seat, origin, _command(request), _stored(result) if result else "", day_of(now))
+
+
+def _stored(result: Result) -> str:
+    """`told` is how much of the reply is in the feed. A repeat says only the rest."""
+    answer = {"ok": result.ok, "reply": result.reply, "data": result.data}
+    if result.news:
+        answer["told"] = len(result.reply) - len(result.beside_feed)
+    if result.for_buttons is not None:
         answer["for_buttons"] = result.for_buttons
-    return Answer(seat, origin, _command(request), msgspec.json.encode(answer).decode() if answer else "", day_of(now))
+    return msgspec.json.encode(answer).decode()
 
 
 def again(request: Request, first: Answer) -> Result | None:
@@ -44,4 +51,5 @@ def again(request: Request, first: Answer) -> Result | None:
     if not first.answer:
         return None
     answered = msgspec.json.decode(first.answer)
-    return Result(**answered, said=answered["reply"])
+    told = answered.pop("told", 0)
+    return Result(**answered, said=answered["reply"][told:])

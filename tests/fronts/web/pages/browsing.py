@@ -14,6 +14,13 @@ _NEVER_SUBSCRIBE = """if (window.PushManager) PushManager.prototype.subscribe = 
 }"""
 _HAS_PLAYED = f"""if (location.protocol.startsWith("http"))
     for (const game of {list(games.NAMES)}) localStorage.setItem(`how to play ${{game}}`, "shown")"""
+_SOCKET_TAKES_NO_COMMANDS = """() => {
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) {
+        if (text.startsWith("!")) setTimeout(() => this.onmessage({ data: '{"answer":null}' }));
+        else send.call(this, text);
+    };
+}"""
 DESK = {"viewport": {"width": 1360, "height": 850}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
@@ -53,6 +60,11 @@ class Person:
         """Wait until the table page is live."""
         self.page.wait_for_selector("#middle[data-live]", state="attached")
         return self
+
+    def route_commands(self, handler, **options):
+        """Make the page fall back on requests for its commands, and intercept those."""
+        self.page.evaluate(_SOCKET_TAKES_NO_COMMANDS)
+        self.page.route("**/do?*", handler, **options)
 
     def control(self, name, within=None):
         """Find the first button, link or choice whose name starts so."""

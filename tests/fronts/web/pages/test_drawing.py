@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from diceless import blocking, games
 from diceless.fronts.web.pages import fragments, rendering
-from diceless.fronts.web.pages import games as game_folders
 from diceless.fronts.web.pages.compiler import escaped
 from diceless.fronts.web.pages.table.parts.regions import regions
 from diceless.fronts.web.pages.table.parts.story import story
@@ -31,24 +30,6 @@ def viewer_at(t, seat):
 
 def newest_entries(viewer):
     return story(viewer.view, viewer_info(viewer), viewer.view.feed.before(10**6, 5))
-
-
-@pytest.fixture
-def plain_jinja(monkeypatch):
-    """Give a function that switches to Jinja's own compiler, with no fragment kept."""
-
-    def forget_templates():
-        rendering.TEMPLATES.cache.clear()
-        rendering.macros.cache_clear()
-        game_folders._folders.clear()
-
-    def switch():
-        monkeypatch.setattr(rendering.TEMPLATES, "code_generator_class", CodeGenerator)
-        monkeypatch.setitem(rendering.TEMPLATES.globals, "kept", lambda macro: macro)
-        forget_templates()
-
-    yield switch
-    forget_templates()
 
 
 @pytest.mark.parametrize("game", games.NAMES)

@@ -56,7 +56,7 @@ def test_one_pool_while_the_other_moves(table, sit):
     gm.form.locator(".finish button").click()
     expect(gm.form.get_by_role("alert")).to_contain_text("Nothing has been changed")
     gm.write("Their Karma", "2")
-    gm.page.route("**/do?*", lambda route: (t.play("gm> award Mira"), route.continue_()), times=1)
+    gm.route_commands(lambda route: (t.play("gm> award Mira"), route.continue_()), times=1)
     gm.send()
     sheet = t.submit("ann", "sheet").data
     assert (sheet["dharma"], sheet["karma"]) == (8, 2)

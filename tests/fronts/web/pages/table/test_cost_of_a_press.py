@@ -27,7 +27,7 @@ def little_work(browser, page):
 def test_only_a_slow_answer_fades_the_buttons(table, sit):
     ann = sit(table("balance"), "ann", **PHONE)
     send, held = ann.page.locator('#composer [aria-label="Send"]'), []
-    ann.page.route("**/do?*", lambda route: held.append(route))
+    ann.route_commands(lambda route: held.append(route))
     ann.box.fill("The fog came in.")
     assert send.evaluate("async (it) => (it.click(), await 0, getComputedStyle(it).cursor)") == "pointer"
     expect(send).to_have_css("opacity", "0.45")

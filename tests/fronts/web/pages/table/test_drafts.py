@@ -15,7 +15,7 @@ def t(table):
 
 
 def lose_an_answer(someone):
-    someone.page.route("**/do?*", lambda route: (route.fetch(), route.abort()), times=1)
+    someone.route_commands(lambda route: (route.fetch(), route.abort()), times=1)
 
 
 @pytest.mark.parametrize("reloads", [False, True])
@@ -36,7 +36,7 @@ def test_the_page_sees_that_a_post_arrived_though_more_was_typed(t, sit, reloads
 
 def test_a_post_that_never_arrived_is_sent_as_it_now_reads(t, sit):
     ann = sit(t, "ann")
-    ann.page.route("**/do?*", lambda route: route.abort(), times=1)
+    ann.route_commands(lambda route: route.abort(), times=1)
     ann.box.fill("Only once")
     ann.box.press("Enter")
     expect(ann.reply).to_contain_text("could not be reached")

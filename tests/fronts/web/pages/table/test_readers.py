@@ -44,7 +44,7 @@ def test_a_post_whose_scene_has_ended_is_held_until_its_writer_chooses(t, sit, r
 
 def test_a_post_is_held_if_its_scene_ends_while_it_is_on_its_way(t, sit):
     ann = sit(t, "ann")
-    ann.page.route("**/do?*", lambda route: (t.play("gm> scene Cellar close"), route.continue_()), times=1)
+    ann.route_commands(lambda route: (t.play("gm> scene Cellar close"), route.continue_()), times=1)
     ann.box.fill("I hide the key")
     submit(ann)
     expect(ann.readers).to_contain_text("Choose who will see it")

@@ -86,7 +86,7 @@ def test_it_catches_up_after_the_server_was_down(tmp_path, person):
 
 def test_a_post_whose_answer_was_lost_is_not_sent_twice(t, sit):
     ann = sit(t, "ann")
-    ann.page.route("**/do?*", lambda route: (route.fetch(), route.abort()), times=1)
+    ann.route_commands(lambda route: (route.fetch(), route.abort()), times=1)
     ann.box.fill("Only once")
     ann.box.press("Enter")
     expect(ann.reply).to_contain_text("could not be reached")
@@ -125,7 +125,7 @@ def test_two_allies_who_agree_at_once_both_count(table, sit):
     allies = sit(t, "bo"), sit(t, "cy")
     held = []
     for ally in allies:  # Both are pressed before either arrives.
-        ally.page.route("**/do?*", lambda route: held.append(route))
+        ally.route_commands(lambda route: held.append(route))
         with ally.page.expect_request("**/do?*"):
             ally.click("Agree")
     while len(held) < 2:
