@@ -1,12 +1,13 @@
 // What every page needs: local times, copying, printing, forms that are sent once, and dropping the drafts of lost seats.
 
+/** The clock has 24 hours in every locale, as in the deadlines that the table writes. */
 export function showTimes(within) {
   const today = new Date();
   for (const time of within.querySelectorAll("time")) {
     const at = new Date(time.dateTime);
     const day = at.toDateString() === today.toDateString() ? {} : { day: "numeric", month: "short" };
     const year = at.getFullYear() === today.getFullYear() ? {} : { year: "numeric" };
-    time.textContent = at.toLocaleString([], { hour: "numeric", minute: "2-digit", ...day, ...year });
+    time.textContent = at.toLocaleString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23", ...day, ...year });
   }
 }
 
@@ -30,11 +31,15 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
 });
 
+// `storageKey` starts each of a seat's keys with a table's path and SEAT@DATABASE.
+const seatOf = (key) => key.match(/^\/t\/\S+ \S+ /)?.[0];
+const forget = (chosen) => Object.keys(localStorage).filter(chosen).forEach((key) => localStorage.removeItem(key));
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.getAttribute("method") !== "post") return;
   if (form.ariaBusy) return event.preventDefault();
-  if ("forget" in form.dataset) localStorage.clear();
+  if (form.dataset.signsOutOf) forget((key) => key === "notices" || seatOf(key)?.endsWith(`@${form.dataset.signsOutOf} `));
   form.ariaBusy = "true";
   if (!("slow" in form.dataset)) setTimeout(() => (form.ariaBusy = null), 3000); // A download leaves the page where it is.
 });
@@ -58,16 +63,14 @@ addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
 
-/** Drops what is kept for seats that this browser no longer has. `storageKey` starts each key with a table's path and SEAT@DATABASE. */
+/** Drops what is kept for seats that this browser no longer has. */
 function forgetLostSeats() {
-  const seatOf = (key) => key.match(/^\/t\/\S+ \S+ /)?.[0];
   const here = `${location.pathname} ${document.getElementById("middle")?.dataset.seat}@${document.body.dataset.database} `;
   for (const prefix of new Set(Object.keys(localStorage).map(seatOf))) {
     if (!prefix || prefix === here) continue;
     const [path, seat] = prefix.split(" ");
-    const forget = () => Object.keys(localStorage).forEach((key) => seatOf(key) === prefix && localStorage.removeItem(key));
     const nothing = `${path}/story?seat=${seat.replace("@", "&database=")}&after=999999999`; // The cheapest request that needs the seat.
-    fetch(nothing, { headers: { accept: "application/json" } }).then(({ status }) => status === 403 && forget(), () => {});
+    fetch(nothing, { headers: { accept: "application/json" } }).then(({ status }) => status === 403 && forget((key) => seatOf(key) === prefix), () => {});
   }
 }
 

@@ -35,6 +35,16 @@ def test_drafts_go_with_the_seat_and_other_tables_keep_theirs(table, server, sit
     assert "PEAR" in kept(ann)
 
 
+def test_signing_out_drops_this_databases_drafts_and_no_others(table, server, sit):
+    ann = sit(table("balance"), "ann")
+    ann.box.fill("PLUM")
+    ann.page.evaluate("localStorage['/t/Inn 2@other composer 1'] = 'PEAR', localStorage.notices = 'enabled'")
+    ann.page.route("**/story?*", lambda route: route.abort())  # The browser may be closed before it can ask.
+    ann.open(f"{server.url}/sign-out").click("Sign out")
+    ann.page.wait_for_url(f"{server.url}/")
+    assert [word in kept(ann) for word in ("PEAR", "PLUM", "notices")] == [True, False, False]
+
+
 def test_drafts_stay_while_the_server_cannot_say(table, server, sit):
     ann = sit(table("balance"), "ann")
     ann.box.fill("PLUM")

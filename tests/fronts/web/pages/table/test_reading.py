@@ -1,5 +1,7 @@
 """Reading the story: only what was seen is read, and the reader's place is kept."""
 
+from datetime import UTC, datetime
+
 import pytest
 from playwright.sync_api import expect
 
@@ -134,6 +136,14 @@ def test_what_a_filter_hides_is_not_read_and_an_empty_one_says_so(t, ann):
     ann.click("Catch up (1)")
     expect(ann.story.get_by_text("The cook is a spy.")).to_be_in_viewport()
     wait_for_unread(t, ann, lambda count: count == 0)
+
+
+def test_entries_and_deadlines_use_one_clock(t, sit):
+    t.now = datetime(2100, 1, 1, 15, 5, tzinfo=UTC).timestamp()
+    t.play("gm> deadline: 1 hour\ngm> say: Noon is past.\ngm> conflict as Mira: cross the river")
+    ann = sit(t, "ann", locale="en-US")
+    expect(ann.card.locator(".due")).to_contain_text("16:05")
+    expect(ann.story.locator("time").last).to_contain_text("15:05")
 
 
 def test_my_own_lines_are_never_unread_however_much_before_them_is(t, ann, server):

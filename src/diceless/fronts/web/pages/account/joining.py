@@ -200,8 +200,8 @@ def sign_in_device(request: WebRequest, secret: str) -> Redirect:
 
 
 @get("/sign-out", sync_to_thread=True)
-def ask_sign_out() -> Response[str]:
-    return page("account/sign_out.html")
+def ask_sign_out(request: WebRequest) -> Response[str]:
+    return page("account/sign_out.html", database=site_of(request).database)
 
 
 @post("/sign-out", sync_to_thread=True)
