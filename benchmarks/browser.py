@@ -20,7 +20,7 @@ from tests.fronts.web.pages.browsing import PHONE, Person
 from tests.servers import Server
 
 SLOWDOWN = 4
-ENTRIES = 2000
+ENTRIES = 800  # The most that a page holds.
 PLAYER = 1  # The place in `SEATS` of the seat whose page is timed.
 SENTENCE = "The fog came in over the quay, and nobody spoke."
 

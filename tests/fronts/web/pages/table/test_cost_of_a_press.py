@@ -6,22 +6,26 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from tests.fronts.web.pages.browsing import PHONE
+from tests.fronts.web.pages.table.test_reading import narrate
+from tests.servers import eventually
 
-POSTS = 300
-TOPS = "() => [...document.getElementById('story').children].map((entry) => entry.offsetTop)"
+HELD = 800  # The most entries that a page holds.
 
 
 @contextmanager
 def little_work(browser, page):
-    """Fail if the browser restyles or lays out anything like the whole story, which has thousands of elements."""
+    """Fail if the browser restyles or lays out anything like the whole story, which has thousands of elements.
+
+    Use no `expect` within: when it has to wait, it describes the whole page, and that restyles every entry's menu.
+    """
     browser.start_tracing(page=page, categories=["devtools.timeline"])
     yield
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
     events = json.loads(browser.stop_tracing())["traceEvents"]
     restyled = sum(each["args"].get("elementCount", 0) for each in events if each["name"] == "UpdateLayoutTree")
-    boxes = max(each["args"]["beginData"]["totalObjects"] for each in events if each["name"] == "Layout")
-    assert 0 < restyled < POSTS
-    assert boxes < POSTS * 12
+    boxes = max(each["args"]["beginData"]["dirtyObjects"] for each in events if each["name"] == "Layout")
+    assert 0 < restyled < HELD / 2
+    assert boxes < HELD / 2
 
 
 def test_only_a_slow_answer_fades_the_buttons(table, sit):
@@ -31,34 +35,33 @@ def test_only_a_slow_answer_fades_the_buttons(table, sit):
     ann.box.fill("The fog came in.")
     assert send.evaluate("async (it) => (it.click(), await 0, getComputedStyle(it).cursor)") == "pointer"
     expect(send).to_have_css("opacity", "0.45")
-    held[0].continue_()
+    eventually(lambda: ann.page.evaluate("0") or held)[0].continue_()  # Routes are heard of only during a call.
     expect(send).to_have_css("opacity", "1")
 
 
 def test_a_press_leaves_a_long_story_alone_and_every_entry_can_be_reached(browser, table, sit):
     t = table("balance", "ann> take Wren\n" + "bo> say: An old post.\n" * 20)
     ann = sit(t, "ann", **PHONE)
-    page, scroll = ann.page, ann.page.locator("#scroll")
-    scroll.evaluate("(it) => (it.scrollTop = 0)")
+    page, entries = ann.page, ann.page.locator("#story > [data-seq]")
+    page.locator("#scroll").evaluate("(it) => (it.scrollTop = 0)")
     expect(page.locator("#newest")).to_be_visible()
-    t.play("".join(f"bo> say: Post *{n}* of many.\n" for n in range(POSTS)))
-    last = ann.story.get_by_text(f"Post {POSTS - 1} of")
-    expect(last).to_be_attached()
+    narrate(t, HELD)  # In one go: sent one by one, they can keep a busy machine's browser drawing past any timeout.
+    expect(entries).to_have_count(HELD)
+    expect(page.locator("#later")).to_be_visible()
 
     opener = ann.card.locator("button", has_text="Open a conflict")
     with little_work(browser, page):
         opener.click()
-        expect(ann.form).not_to_be_empty()
+        page.wait_for_selector("#form form")
     with little_work(browser, page):
         ann.form.locator(".dismiss").click()
-        t.play("bo> say: One more.")
-        ann.reads("One more.")
+        t.play("gm> pause")
+        page.wait_for_selector("#card .paused")
 
-    tops = page.evaluate(TOPS)
-    scroll.evaluate("(it, top) => (it.scrollTop = top)", tops[-150])
-    expect(ann.story.locator("> li").nth(-149).locator(".said")).to_be_in_viewport()
-    assert page.evaluate(TOPS) == tops
+    devtools = page.context.new_cdp_session(page)
+    root = devtools.send("DOM.getDocument", {"depth": 0})["root"]["nodeId"]
+    spoken = devtools.send("Accessibility.queryAXTree", {"nodeId": root, "accessibleName": "Line 700."})["nodes"]
+    assert any(not each["ignored"] for each in spoken), "A screen reader reaches entries far from the view."
+    assert page.evaluate("find('Line 700.', false, false, true)")
     page.locator("#newest").click()
-    expect(last).to_be_in_viewport()
-    page.evaluate("location.hash = ':~:text=Post 7 of many'")  # This finds words as the browser's own search does.
-    expect(ann.story.get_by_text("Post 7 of")).to_be_in_viewport()
+    expect(ann.story.get_by_text(f"Line {HELD - 1}.")).to_be_in_viewport()

@@ -5,13 +5,12 @@ import { showTimes } from "../../page.js";
 import { showPane } from "../panes.js";
 import { parse, set } from "../patch.js";
 import { $, address, request, table } from "../server.js";
-import { drawLike, drawNearby } from "./distant.js";
 import { countedIn, isRunning, isShown, shownThread } from "./threads.js";
 import { WHISPERS, arrived, countUnread, firstUnread, markAllRead, markRead } from "./unread.js";
 
 const PAGE = 60;
 const MOST = 400;
-const MOST_UNSEEN = 2000; // While the reader is elsewhere, the story grows to this many, and the rest wait behind Later.
+const MOST_UNSEEN = 800; // While the reader is elsewhere, the story grows to this many, and the rest wait behind Later.
 const ABOVE = 60; // Pixels left above an entry that the story is scrolled to.
 const ROOM_TO_CATCH_UP = 96; // Pixels. A shorter story has room only for "Go to the newest".
 const NUMBERS = new Intl.NumberFormat("en");
@@ -130,7 +129,6 @@ function refresh() {
   } else if (following) jump(scroll.scrollHeight);
   if (watched()) missed = 0;
   trackReading();
-  drawNearReader();
 }
 
 /** Makes a change above the reader's place without moving it. */
@@ -140,12 +138,9 @@ function keepingInPlace(entry, change) {
   if (entry?.isConnected) jump(entry.offsetTop - top);
 }
 
-const drawNearReader = () => drawNearby(newest, $(":checked", filters).value, keepingInPlace);
-
 function put(entry) {
   const next = entryFrom(seq(entry));
   if (seq(next) !== seq(entry)) return list.insertBefore(entry, next ?? null);
-  drawLike(next, entry);
   if (next.outerHTML !== entry.outerHTML) next.replaceWith(entry);
 }
 
@@ -300,7 +295,6 @@ scroll.addEventListener("scroll", () => {
   if (atEnd() || scroll.scrollTop < lastTop) following = atEnd() && end >= newest;
   lastTop = scroll.scrollTop;
   trackReading(from);
-  drawNearReader();
 });
 new ResizeObserver(refresh).observe(scroll);
 
