@@ -39,7 +39,10 @@ def prepared(request: WebRequest, table: str) -> Response[str]:
         viewer=viewer_info(viewer),
         scenes=[(each, next(iter(images.shown_in(each.text)), None), _excerpt(each.text)) for each in scenes],
         in_words=partial(_in_words, viewer.view.grammar),
-        editable=lambda title: {each.picks["step"]: each for each in viewer.view.editable_steps(title)},
+        step_forms={
+            scene.title: {each.picks["step"]: each for each in viewer.view.editable_steps(scene.title)}
+            for scene in scenes
+        },
         ready=viewer.view.ready_characters,
         parts=_FORM_FIELDS,
     )
