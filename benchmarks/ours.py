@@ -94,7 +94,7 @@ class _Update(msgspec.Struct):
 
     last: int = 0
     regions: dict[str, msgspec.Raw] = {}
-    answer: dict | None = None
+    answered: dict | None = None
 
 
 class PageTable(_OurTable):
@@ -122,8 +122,8 @@ class PageTable(_OurTable):
     async def listen(self, seat, socket):
         async for message in socket:
             update = self._decode(message.data)
-            if message.data.startswith('{"answer"'):
-                self.answer.set_result(update.answer)
+            if message.data.startswith('{"answered"'):
+                self.answer.set_result(update.answered)
             self.cards[seat] = update.regions.get("card", self.cards[seat])
             if update.last > self.last[seat]:  # A command's entries and its redraw come in one message.
                 self.last[seat] = update.last

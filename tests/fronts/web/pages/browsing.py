@@ -17,7 +17,7 @@ _HAS_PLAYED = f"""if (location.protocol.startsWith("http"))
 _SOCKET_TAKES_NO_COMMANDS = """() => {
     const send = WebSocket.prototype.send;
     WebSocket.prototype.send = function (text) {
-        if (text.startsWith("!")) setTimeout(() => this.onmessage({ data: '{"answer":null}' }));
+        if (text.startsWith("!")) setTimeout(() => this.onmessage({ data: '{"answered":null}' }));
         else send.call(this, text);
     };
 }"""

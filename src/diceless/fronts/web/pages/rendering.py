@@ -100,5 +100,5 @@ def compressed(request: Request[Any, Any, Any], drawn: Response[str]) -> Respons
 
 @cache
 def macros(template: str) -> Any:
-    """Give a template's macros, to call as functions."""
+    """Give a template's macros, to call as functions. They take no arguments by name."""
     return TEMPLATES.get_template(template).module

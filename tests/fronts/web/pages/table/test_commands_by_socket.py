@@ -59,9 +59,9 @@ def socket(t, server):
 
 def answer(socket, command):
     socket.send(f"!{command}")
-    while "answer" not in (message := json.loads(socket.recv(30))):
+    while "answered" not in (message := json.loads(socket.recv(30))):
         pass
-    return message["answer"]
+    return message["answered"]
 
 
 def test_a_socket_outlasts_commands_that_make_no_sense(t, socket):

@@ -167,7 +167,7 @@ class _Connection:
             logger.exception("command failed")
         self._answering = None
         with suppress(OSError):  # The other end has gone.
-            await self._send(_encode({"answer": answer}).decode())
+            await self._send(_encode({"answered": answer}).decode())
 
     def _mark_read(self, seen: str, *in_threads: str) -> None:
         if seat := self._seat:

@@ -68,7 +68,7 @@ export function connect() {
   let first = true;
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
-    if ("answer" in message) return answered?.(message.answer);
+    if ("answered" in message) return answered?.(message.answered);
     if (message.company) return raise("company", message.company);
     failures = 0;
     set($("#offline"), { hidden: true });
