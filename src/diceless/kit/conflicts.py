@@ -1,6 +1,5 @@
 """Numbering, picking and changing conflicts. What a conflict is, each game says for itself."""
 
-import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import count
@@ -33,7 +32,6 @@ S = TypeVar("S")
 _BLOCK = 100
 """A private scene's conflicts are numbered within a block of its own, which holds more than are ever kept."""
 _FIRST_BLOCK = 100
-_PRIVATE_NUMBER = re.compile(r"“[^“”]*”|(?:^|(?<=[Cc]onflict )|(?<=[Cc]ombat )|(?<=Review of ))#[0-9]{3,}([0-9]{2})\b")
 
 
 class ConflictEvent(Event[S], Generic[S, C], frozen=True):
@@ -98,18 +96,6 @@ def first_number(title: str, earlier: Collection[int]) -> int:
     start = zlib.crc32(title.encode())
     firsts = ((_FIRST_BLOCK + (start + step) % blocks) * _BLOCK + 1 for step in count())
     return next(each for each in firsts if each not in earlier)
-
-
-def lettered(text: str) -> str:
-    """For those who press buttons, call a private scene's conflicts A, B and so on. Only typing needs #48201."""
-
-    def letter(found: re.Match[str]) -> str:
-        if not found[1]:
-            return found[0]
-        times, place = divmod(int(found[1]) - 1, 26)
-        return chr(ord("A") + place) * (times + 1)
-
-    return _PRIVATE_NUMBER.sub(letter, text) if "#" in text else text
 
 
 def check_room(conflicts: Mapping[int, C], ctx: Context) -> None:

@@ -16,7 +16,6 @@ from diceless.fronts.web.pages.compiler import Compiler
 from diceless.fronts.web.pages.fragments import kept
 from diceless.fronts.web.pages.static import PAGE_VERSION, STATIC_URL
 from diceless.kit import limits
-from diceless.kit.conflicts import lettered
 from diceless.kit.display import Offer
 from diceless.kit.text.direction import isolated
 from diceless.kit.text.names import clipped, counted, listed, titled
@@ -81,7 +80,6 @@ TEMPLATES.filters |= {
     "clipped": clipped,
     "isolated": isolated,
     "titled": titled,
-    "lettered": lettered,
     "sentences": sentences,
 }
 

@@ -1,7 +1,6 @@
 """A GM prepares scenes, plays them and passes them on, by clicking. DICELESS_SHOTS keeps pictures."""
 
 import os
-import re
 
 from playwright.sync_api import expect
 
@@ -149,14 +148,11 @@ def test_the_handover_form_offers_the_notebook_and_says_who_gets_what(table, sit
     assert t.play("ann> pages").data["titles"] == ["Diary"]
 
 
-def test_a_private_scenes_conflict_has_a_letter_and_undo_takes_a_start_back(table, sit):
-    crypt = 'gm> next\ngm> prepare Crypt handouts Crypt Key steps "conflict: conflict #48201": It drips.'
+def test_undo_takes_a_scenes_start_back(table, sit):
+    crypt = 'gm> next\ngm> prepare Crypt handouts Crypt Key steps "conflict: find the stairs": It drips.'
     t = table("balance", f"{INN}{crypt}\ngm> begin Crypt with ann")
     gm, ann = sit(t, "gm", **PHONE), sit(t, "ann", **PHONE)
-    ann.reads("opens conflict A")
-    ann.reads("“conflict #48201”")
-    assert set(re.findall(r"#\d+", ann.page.locator("body").text_content())) == {"#48201"}
-    look(ann, "lettered")
+    ann.reads("find the stairs")
     for start in ("That private scene ends.", "The table is back where it was."):
         gm.act("Undo")
         expect(gm.form).to_contain_text(start)
