@@ -83,9 +83,12 @@ class Person:
         self.click("Actions", self.page.locator("#composer"))
         self.click(f"{verb} ", self.page.locator("#dialog"))
 
+    def entry(self, text):
+        return self.story.locator("li").filter(has=self.page.locator(".said", has_text=text)).first
+
     def act_on(self, text, action):
         """Press one of a post's own buttons."""
-        entry = self.story.locator("li", has_text=text).first
+        entry = self.entry(text)
         entry.hover()
         if not self.control(action, entry).is_visible():
             entry.locator("summary").click()
@@ -110,6 +113,7 @@ class Person:
         expect(self.form).to_be_empty()
 
     def post(self, text, kind="Story"):
+        self.box.focus()
         self.page.get_by_label("Kind of post").select_option(label=kind)
         self.box.fill(text)
         self.control("Send", self.page.locator("#composer")).click()

@@ -232,6 +232,7 @@ class Turn:
         """Write in the composer, with any of the choices beside it."""
         if not self.in_page("reach", "#composer textarea"):
             return
+        self.person.box.focus()
         kind = self.select("Kind of post", but="command")
         button = {"label": "Send", "place": "composer", "offer": {"verb": kind}}
         self.select("Speak as")

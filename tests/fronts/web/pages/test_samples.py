@@ -54,8 +54,9 @@ def test_the_highlighted_buttons_lead_to_the_last_line(name, person, server):
     starts = [at for at, label in enumerate(pressed) if label.startswith("Next: ")]
     assert [pressed[at] for at in starts] == [f"Next: {each.title}" for each in sample_contents(game).scenes[2:]]
     assert [pressed[at] for at in starts if at + 1 in starts] == [], "Nothing was played in these scenes."
+    me.page.locator("#scene button").click()
     with me.page.expect_navigation():
-        me.click("ann", me.page.locator("#scene"))
+        me.click("ann", me.page.locator("#seats"))
     expect(me.seated().card).not_to_contain_text("next scene")
     expect(highlighted).to_have_count(0)
 

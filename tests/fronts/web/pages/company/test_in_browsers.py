@@ -25,12 +25,14 @@ def test_an_evening_in_company(table, sit):
 
     # The GM asks one player, whose card leads to the composer.
     for each in (small, gm):
+        each.box.focus()
         each.click("Ask", each.page.locator("#composer"))
         each.click("ann", each.page.locator("#asking"))
     check(small, "asking-phone")
     gm.post("The ferry is leaving. What do you do?")
     expect(gm.card).to_contain_text("Waiting for ann.")
     expect(gm.control("Ask", composer)).not_to_be_checked()
+    ann.box.tap()
     ann.page.get_by_label("Kind of post").select_option(label="Whisper")
     ann.box.press_sequentially("Psst")
     ann.box.fill("")

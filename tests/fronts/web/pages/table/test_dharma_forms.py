@@ -120,6 +120,7 @@ def test_a_move_is_queued_and_an_opening_vetoed_on_a_phone(table, sit):
     expect(bo.form.locator(".readers")).to_have_text("Seen by everyone, once it is played.")
     bo.send()
     bo.reads("Tissa queues Bail the Ocean")
+    ann.click("Show the whole card")
     ann.click("Other things")
     expect(ann.card.get_by_role("button", name="Veto")).to_have_text(["Veto it"])
     ann.click("Veto it")
@@ -140,6 +141,7 @@ def test_on_a_small_phone_each_new_turn_is_in_full_view(table, sit):
     t.play(fight)
     expect(ann.reply).to_be_hidden()
     expect(ann.control("Rest", ann.card)).to_be_in_viewport(ratio=1)
+    ann.box.focus()  # The card now has too little room.
     ann.card.evaluate("card => card.scrollTop = 100")
     assert ann.card.evaluate("card => card.scrollTop") > 0
     ann.click("Honest Measure", ann.card)

@@ -58,7 +58,53 @@ def test_on_a_small_phone_the_story_has_half_the_screen_and_the_card_folds(game,
     assert story_height(ann) >= 320
     t.play("gm> resume\ngm> scene The Cellar with ann")
     expect(ann.page.locator("#threads")).to_be_visible()
-    assert story_height(ann) >= 270
+    assert story_height(ann) >= 320
+
+
+def clear_of_the_fade(someone, button):
+    card, box = someone.card.bounding_box(), button.bounding_box()
+    return card["y"] <= box["y"] and box["y"] + box["height"] <= card["y"] + card["height"] - 6
+
+
+def test_in_a_private_scene_every_burn_is_in_view_though_i_have_been_writing(table, sit):
+    t = table("balance", "ann> take Odile Marsh\ngm> set Odile Marsh dharma 6 karma 4\ngm> scene The Cellar with ann")
+    ann = sit(t, "ann", **SMALL)
+    ann.post("I lift the lantern.")
+    expect(ann.readers).to_contain_text("in The Cellar")
+    t.play("gm> deadline: 1 day\ngm> conflict: pass the launch unseen, before the moon is up")
+    expect(ann.readers).to_be_hidden()
+    assert story_height(ann) >= 320
+    assert all(
+        clear_of_the_fade(ann, ann.control(each, ann.card)) for each in ("Pass", "Burn 1 Dharma", "Burn 1 Karma")
+    )
+    ann.box.tap()
+    expect(ann.readers).to_be_visible()
+    t.play("gm> pause")
+    expect(ann.card.locator(".paused")).to_be_visible()
+    expect(ann.readers).to_be_visible()
+
+
+def test_a_posts_menu_opens_in_view_at_the_storys_edge(table, sit):
+    ann = sit(table("balance", "".join(f"bo> say: Post {n}.\n" for n in range(30))), "ann", **SMALL)
+    post = ann.entry("Post 20.")
+    post.locator(".by").evaluate("by => by.scrollIntoView({block: 'end'})")
+    post.locator("summary").tap()
+    expect(ann.control("Reply", post)).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("title", ["Karma", "Balance", "Dharma"])
+def test_a_samples_first_screen_has_few_controls_besides_the_move(title, person, server):
+    me = person(newcomer=True, **SMALL).open(server.host_link)
+    me.click(f"Try it: {title}")
+    controls = me.seated().page.locator(
+        ":is(a, button, select, textarea, summary):not(#story *, .yours *, .skip):visible"
+    )
+    names = controls.evaluate_all("all => all.map((each) => each.ariaLabel ?? each.textContent)")
+    assert names == ["ann: switch seats", "Pause", "Menu", "Show the whole card", "Actions", "Your post"]
+    assert story_height(me) >= 320
+    me.click("ann: switch seats")
+    me.click("bo", me.page.locator("#seats"))
+    expect(me.control("bo: switch seats")).to_be_visible()
 
 
 def test_each_width_has_tabs_for_just_the_panes_that_it_cannot_keep_in_view(table, sit):
@@ -115,5 +161,5 @@ def test_after_the_storys_tab_no_press_of_back_is_lost(table, sit):
         leave()
         expect(gm.box).to_be_hidden()
         gm.click("Story", tabs)
-        gm.page.evaluate("history.back()")
+        gm.page.evaluate("setTimeout(() => history.back())")
         gm.page.wait_for_url("about:blank")

@@ -14,12 +14,8 @@ def t(table):
     return table("balance", CREW)
 
 
-def entry(someone, text):
-    return someone.story.locator("li").filter(has=someone.page.locator(".said", has_text=text)).first
-
-
 def reply(someone, to, text):
-    someone.click("Reply", entry(someone, to))
+    someone.act_on(to, "Reply")
     someone.prose.fill(text)
     someone.send()
 
@@ -47,6 +43,7 @@ def test_a_reply_goes_where_the_post_was(t, sit):
 def test_a_reply_to_a_whisper_goes_to_all_who_were_in_it(t, sit):
     t.play("ann> whisper Oskar, cy: The key is mine.\nbo> whisper gm: I doubt her.\nbo> note: Buy rope.")
     bo = sit(t, "bo", **PHONE)
+    expect(bo.control("Reply", bo.entry("The key"))).to_be_visible()
     for to, seats in {"The key": ["ann", "bo", "cy"], "I doubt": ["gm", "bo"], "Buy rope": ["bo"]}.items():
         reply(bo, to, f"For {seats[0]}")
         assert readers(t, f"For {seats[0]}") == seats
@@ -55,17 +52,17 @@ def test_a_reply_to_a_whisper_goes_to_all_who_were_in_it(t, sit):
 def test_a_scene_that_has_ended_takes_no_reply(t, sit):
     t.play("gm> say: Welcome.\ngm> scene Cellar with ann: It drips.")
     ann = sit(t, "ann")
-    expect(ann.control("Reply", entry(ann, "It drips."))).to_be_visible()
+    expect(ann.entry("It drips.").get_by_text("Reply")).to_have_count(1)
     t.play("gm> scene Cellar close")
-    expect(ann.control("Reply", entry(ann, "It drips."))).to_be_hidden()
-    expect(ann.control("Reply", entry(ann, "Welcome."))).to_be_visible()
+    expect(ann.entry("It drips.").get_by_text("Reply")).to_have_count(0)
+    expect(ann.entry("Welcome.").get_by_text("Reply")).to_have_count(1)
 
 
 @pytest.mark.parametrize("post", ["I *never* said **that** <b>", "*" + "Never again. " * 20 + "No.*"])
 def test_a_quote_shows_words_without_their_markup(t, sit, post):
     t.play(f"bo> say: {post}")
     ann = sit(t, "ann")
-    ann.click("Reply", entry(ann, "never"))
+    ann.act_on("never", "Reply")
     ann.prose.fill("You did.")
     assert "*" not in ann.form.inner_text()
     ann.send()
@@ -86,11 +83,11 @@ def test_word_of_an_edit_leads_to_the_post_which_shows_its_number(t, sit):
 def test_words_in_the_tables_own_lines_are_edited_by_their_author_and_erased_by_the_gm(t, sit):
     t.play("gm> conflict: cross before dawn\nann> burn 3 dharma: the tide turns; the guard sleeps")
     ann, gm = sit(t, "ann", **PHONE), sit(t, "gm")
-    expect(entry(ann, "At stake").locator("summary")).to_have_count(0)
+    expect(ann.entry("At stake").locator("summary")).to_have_count(0)
 
     def menu(someone, words):
-        entry(someone, words).locator("summary").click()
-        return entry(someone, words).get_by_role("group", name=words)
+        someone.entry(words).locator("summary").click()
+        return someone.entry(words).get_by_role("group", name=words)
 
     ann.click("Edit", menu(ann, "the guard sleeps"))
     expect(ann.prose).to_have_value("the guard sleeps")

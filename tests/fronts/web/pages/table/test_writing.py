@@ -41,7 +41,7 @@ def test_each_paragraph_runs_its_own_way_and_a_spoiler_opens_by_touch_or_keyboar
     t.play("gm> say: And ||the cook||.")
     expect(ann.page.locator("#spoken")).to_contain_text("Referee: And [spoiler].")
 
-    ann.click("Reply", ann.story.locator("li", has_text="Nobody?"))
+    ann.act_on("Nobody?", "Reply")
     assert ann.form.evaluate(_LEFT_OF, "שרה") < ann.form.evaluate(_LEFT_OF, "שלום")
 
 

@@ -40,12 +40,11 @@ let backButton;
 function labelFold() {
   if (!phone.matches) return;
   const folded = dock.dataset.card === "folded";
-  const cut = !dock.dataset.card && (card.querySelector("[data-opens-card]") || card.scrollHeight > card.clientHeight + 4);
+  const cut = !dock.dataset.card && (card.querySelector(".yours > .spread, [data-opens-card]") || card.scrollHeight > card.clientHeight + 4);
   const why = card.querySelector(".paused") ? "Paused" : card.querySelector(".yours") ? "Your move" : "";
   const after = (words) => [why, words].filter(Boolean).join(": ");
   const ariaLabel = folded ? after("Open the card") : cut ? "Show the whole card" : "Fold the card";
   set(fold, { hidden: false, ariaExpanded: String(!folded && !cut), ariaLabel });
-  // A card that is cut short may have scrolled past its own heading.
   set(fold.firstChild, { textContent: folded ? after(card.querySelector(".prompt > p")?.textContent ?? "Open the card") : cut ? why || "More" : "" });
   fold.classList.toggle("awaited", Boolean(why));
 }
@@ -84,6 +83,7 @@ card.addEventListener("click", ({ target }) => {
 document.addEventListener("redrawn", () => {
   if (sizedFor !== awaited()) {
     sizedFor = awaited();
+    if (sizedFor) document.dispatchEvent(new Event("awaited"));
     resizeCard();
   }
   labelFold();

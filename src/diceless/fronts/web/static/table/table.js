@@ -94,7 +94,7 @@ dialog.addEventListener("input", ({ target }) => {
 });
 
 // Before iOS 18.3, a tap outside a popover does not close it.
-document.addEventListener("pointerdown", ({ target }) => target.closest("#menu, [popovertarget]") || $("#menu").hidePopover());
+document.addEventListener("pointerdown", ({ target }) => target.closest("[popover], [popovertarget]") || $(".bar :popover-open")?.hidePopover());
 
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof UserError)) return;

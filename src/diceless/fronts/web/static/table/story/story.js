@@ -265,7 +265,12 @@ document.addEventListener("click", ({ target }) => {
   if (menu && menu !== pressed) menu.open = false;
   menu = pressed;
 });
-list.addEventListener("toggle", () => trackReading(), { capture: true });
+
+function showMenu() {
+  if (menu?.open) menu.lastElementChild.scrollIntoView({ block: "nearest" });
+  trackReading();
+}
+list.addEventListener("toggle", showMenu, { capture: true });
 
 document.addEventListener("thread", openThread);
 $("#newest").addEventListener("click", goToNewest);

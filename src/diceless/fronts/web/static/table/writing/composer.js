@@ -99,6 +99,7 @@ function show() {
     draft[select.name] = select.value;
   }
   set(box, { value: draft.text, placeholder: hint(), spellcheck: !isCommand() });
+  if (draft.text) form.classList.remove("idle");
   set(form.dataset, { verb: isCommand() ? "command" : draft.verb });
   const voices = form.dataset.verb === "say" && asPasserBy();
   set(form.elements.voicing, { required: voices, hidden: !voices, value: draft.voicing });
@@ -201,6 +202,11 @@ function completion({ text, help, line }) {
   const onclick = () => choose({ text: `${draft.verb === "command" ? "" : "/"}${line} ` });
   return make("li", {}, make("button", { type: "button", textContent: text, onclick }, make("small", { textContent: help })));
 }
+
+// On a phone an idle composer is one line. It gives the room back to a new move, but never on losing the focus, since
+// the card would then shift under a press.
+box.addEventListener("focus", () => form.classList.remove("idle"));
+document.addEventListener("awaited", () => draft.text || $(":focus-visible", form) || form.classList.add("idle"));
 
 form.addEventListener("input", ({ target }) => {
   change({ [target.name]: target.value });
