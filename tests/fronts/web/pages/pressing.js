@@ -27,7 +27,22 @@ window.pressing = (() => {
   window.WebSocket = class extends WebSocket {
     constructor(url) {
       super(url);
-      this.addEventListener("message", ({ data }) => (heard = JSON.parse(data).last ?? heard));
+      this.addEventListener("message", ({ data }) => {
+        const { last, answered } = JSON.parse(data);
+        heard = last ?? heard;
+        if (answered) answers.push({ ...answered, sent: this.sent });
+        if (answered !== undefined) this.settle();
+      });
+      this.addEventListener("close", () => this.settle());
+    }
+
+    send(text) {
+      if (text[0] === "!") [this.sent, requests] = [JSON.parse(text.slice(1)), requests + 1];
+      super.send(text);
+    }
+
+    settle() {
+      if (this.sent) [this.sent, requests] = [null, requests - 1];
     }
   };
 
