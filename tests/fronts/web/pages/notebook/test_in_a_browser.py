@@ -10,6 +10,7 @@ from diceless.service.results import CommandFields
 from tests.fronts.web.pages.browsing import PHONE
 from tests.fronts.web.pages.test_screens import check, look  # noqa: F401
 from tests.pictures import picture, upload
+from tests.servers import eventually
 
 
 def pane_of(someone):
@@ -133,8 +134,14 @@ def test_no_words_are_lost_whatever_happens_during_an_edit(table, sit):
     text_box(ann).fill("one, Ann's\n\ntwo")
     write(t, "gm", "Clues", "one\n\ntwo, the GM's")
     expect(pane_of(ann)).to_contain_text("Someone has changed this page meanwhile")
+    late = []
+    ann.page.route("**/notebook?*", lambda route: late.append(route), times=1)
     t.play("gm> share Clues with bo")
+    eventually(lambda: ann.page.evaluate("0") or late)
     press(ann, "Save")
+    expect(pane_of(ann)).to_contain_text("Not saved yet")
+    late[0].continue_()  # The news of the sharing comes after the warning, and must not replace it.
+    expect(pane_of(ann).locator("[data-readers]")).to_contain_text("bo")
     expect(pane_of(ann)).to_contain_text("Not saved yet: this page is now seen by bo, the Referee and you")
     press(ann, "Save")
     shows(ann, "Clues")

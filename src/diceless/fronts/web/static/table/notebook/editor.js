@@ -154,7 +154,7 @@ class Editor {
     $("[data-readers]", this.form).replaceWith($("[data-readers]", fresh));
     if (!Object.keys(this.edited()).length) this.readers = this.shownReaders();
     const behind = [...fresh.querySelectorAll("textarea")].some(({ name, dataset }) => dataset.digest !== this.bases[name]?.digest);
-    if (behind) say("Someone has changed this page meanwhile. Saving keeps their changes as well as yours.");
+    if (behind && !$("[data-notice].bad", pane)) say("Someone has changed this page meanwhile. Saving keeps their changes as well as yours.");
   }
 
   gone(screen) {
