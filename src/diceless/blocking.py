@@ -76,17 +76,3 @@ class KeyedLocks:
 turns = KeyedLocks()
 """By table, for long drawing. Each busy thread takes an equal share of the interpreter from the event loop, so a
 table's viewers take turns."""
-
-
-async def run_in_turn(table: str, work: Callable[..., T], *args: object) -> T:
-    """Like `run`, but in a thread it waits for the table's turn."""
-    try:
-        return at_once(work, *args)
-    except WouldBlock:
-        pass
-    return await asyncio.to_thread(_in_turn, table, work, *args)
-
-
-def _in_turn(table: str, work: Callable[..., T], *args: object) -> T:
-    with turns.hold(table):
-        return work(*args)

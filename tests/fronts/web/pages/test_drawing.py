@@ -17,6 +17,7 @@ from diceless.fronts.web.pages.table.parts.story import story
 from diceless.fronts.web.pages.table.socket import OpenPage
 from diceless.fronts.web.pages.viewer_info import viewer_info
 from diceless.fronts.web.pages.visitors import Viewer, Visitor
+from diceless.fronts.web.server.batches import finished
 from diceless.games.karma.views import picture
 from diceless.service.results import Request
 from tests.properties.checks import seats_of
@@ -43,7 +44,7 @@ def test_open_pages_end_each_move_with_what_plain_jinja_draws_afresh(game, plain
         seats = seats_of(t)[1:]
         for seat in seats:
             (page, shown), viewer = pages.setdefault(seat, (OpenPage(), {})), viewer_at(t, seat)
-            for text in page.message(viewer, []):
+            for text in finished(page.message(viewer, [])):
                 shown |= json.loads(text)["regions"]
             seen.append((viewer, dict(shown), regions(viewer, None)))
             if seat == seats[number % len(seats)]:
@@ -132,7 +133,7 @@ def test_only_a_small_table_is_drawn_on_the_event_loop(conflicts, on_the_loop):
     t, page = crowded_balance(conflicts), OpenPage()
 
     def thread_that_draws(viewer):
-        assert page.message(viewer, [])
+        assert finished(page.message(viewer, []))
         return threading.current_thread()
 
     assert asyncio.run(blocking.run(thread_that_draws, viewer_at(t, 1))) is not threading.current_thread()
@@ -152,6 +153,6 @@ def test_a_games_template_may_use_named_arguments_callers_and_a_sheets_data(tmp_
     monkeypatch.setattr(games, "load", lambda _: game)
     t, page = Sitting("balance"), OpenPage()
     t.play("ann> create Mira: <3")
-    assert "<b class=plain>&lt;3&lt;3 10</b>" in page.message(viewer_at(t, 2), [])[0]
+    assert "<b class=plain>&lt;3&lt;3 10</b>" in finished(page.message(viewer_at(t, 2), []))[0]
     t.play("ann> conflict: cross\nann> burn 1 dharma")
-    assert "&lt;3 9</b>" in page.message(viewer_at(t, 2), [])[0]
+    assert "&lt;3 9</b>" in finished(page.message(viewer_at(t, 2), []))[0]

@@ -124,10 +124,10 @@ def with_picture(viewer: Viewer) -> ViewerInfo:
     return replace(viewer_info(viewer), picture=viewer.view.picture)
 
 
-def with_play(info: ViewerInfo, view: View, unfolded: Collection[str] | None) -> ViewerInfo:
+def with_play(info: ViewerInfo, view: View, prompts: Sequence[Prompt], unfolded: Collection[str] | None) -> ViewerInfo:
     """Add what the table page is drawn from: the game's picture, the prompts, and the open folds."""
-    keys = _readers_keys(view, [offer for prompt in view.prompts for offer in prompt.offers])
-    return replace(info, readers_keys=keys, picture=view.picture, prompts=view.prompts, unfolded=unfolded)
+    keys = _readers_keys(view, [offer for prompt in prompts for offer in prompt.offers])
+    return replace(info, readers_keys=keys, picture=view.picture, prompts=prompts, unfolded=unfolded)
 
 
 def character_info(viewer: ViewerInfo, character: Character) -> CharacterInfo:

@@ -10,7 +10,7 @@ STALLED_SECONDS = 10
 
 
 class _BufferedTransport:
-    """Joins the writes of one event loop iteration into one send. Sending is a third of what a command costs."""
+    """Joins the writes of one event loop iteration into one send."""
 
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport, self._loop = transport, asyncio.get_running_loop()

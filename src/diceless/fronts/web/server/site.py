@@ -15,6 +15,7 @@ from diceless.fronts.web.notifications.push_services import PushServices
 from diceless.fronts.web.notifications.pusher import Pusher
 from diceless.fronts.web.notifications.smtp import Smtp
 from diceless.fronts.web.server.addresses import Addresses
+from diceless.fronts.web.server.batches import Batches
 from diceless.kit import limits
 from diceless.kit.caching import cached_property
 from diceless.kit.errors import Refused
@@ -61,6 +62,7 @@ class Site:
     """The database's id, by which a browser keeps its cookie and drafts apart from another's on the same computer."""
     mailer: Mailer | None = None
     backups: Backups | None = None
+    drawing: Batches = field(default_factory=Batches)
     _clear_at: OrderedDict[object, float] = field(default_factory=OrderedDict)
     """For each client: when its recent requests will have been paid off at the allowed rate."""
     _counting: Lock = field(default_factory=Lock)

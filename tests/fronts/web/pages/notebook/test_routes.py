@@ -16,6 +16,7 @@ from diceless.fronts.web.pages.notebook.places import Place
 from diceless.fronts.web.pages.notebook.screens import digest
 from diceless.fronts.web.pages.table.socket import OpenPage
 from diceless.fronts.web.pages.visitors import Viewer, Visitor, table_url
+from diceless.fronts.web.server.batches import finished
 from diceless.kit import limits
 from diceless.service.results import CommandFields
 from tests.fronts.web.pages.test_pages import nameless
@@ -156,7 +157,7 @@ def test_a_command_that_leaves_the_notebook_alone_reads_nothing_of_it(monkeypatc
     page, unfolded = OpenPage(), frozenset(['notebook {"place": {}}'])
 
     def redraw(entries):
-        return page.message(Viewer(None, Visitor("a"), None, t.view("ann")), entries, unfolded)
+        return finished(page.message(Viewer(None, Visitor("a"), None, t.view("ann")), entries, unfolded))
 
     assert "notebook-news" in redraw([])[0]
     t.play("gm> conflict: cross\nann> say: I *cast* off.")

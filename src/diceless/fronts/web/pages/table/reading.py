@@ -17,6 +17,7 @@ from diceless.fronts.web.pages.table.parts.story import story
 from diceless.fronts.web.pages.table.scenes import after_a_break
 from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, session_secret, viewer_of, with_cookie
+from diceless.fronts.web.server.batches import finished
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import find, fold
 from diceless.service.read.feed import PAGE
@@ -61,7 +62,7 @@ def _table_page(request: WebRequest, viewer: Viewer, table: str, at: str, thread
         end=shown.end,
         unread=unread.runs,
         overview="" if linked else after_a_break(viewer, info, seen, unread.furthest),
-        regions=around.draw(viewer.view),
+        regions=finished(around.draw(viewer.view)),
         at=linked.label if linked else "",
         pushes=bool(viewer.site.pusher),
         alone=alone,

@@ -2,13 +2,13 @@
 
 The page sends a number to say how far it has read, followed by THREAD:NUMBER for any marks of single threads. It
 sends a JSON list to say which folds it has open. A JSON object is for `company.py`. After "!" comes a command, of
-which it sends one at a time: that spares the server an HTTP request, which costs a sixth of all that a command does.
+which it sends one at a time: that spares the server an HTTP request, and the player often a new connection.
 """
 
 import asyncio
 import logging
 import re
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable
 from contextlib import aclosing, suppress
 from typing import Annotated, Any, NamedTuple
 
@@ -23,6 +23,7 @@ from diceless.fronts.web.pages.table.company import Company
 from diceless.fronts.web.pages.table.parts.regions import Regions
 from diceless.fronts.web.pages.table.parts.story import story
 from diceless.fronts.web.pages.visitors import NotAllowed, Viewer, Visitor, seat_of
+from diceless.fronts.web.server.batches import Steps
 from diceless.fronts.web.server.site import site_of
 from diceless.fronts.web.server.sockets import GONE, stream
 from diceless.kit import limits
@@ -55,7 +56,7 @@ class OpenPage:
         self._large = True
         """Until the regions have been drawn, nothing says that they are not."""
 
-    def message(self, viewer: Viewer, entries: list[Entry], unfolded: frozenset[str] = frozenset()) -> list[str]:
+    def message(self, viewer: Viewer, entries: list[Entry], unfolded: frozenset[str] = frozenset()) -> Steps[list[str]]:
         """Give new entries, and the regions that have changed with them. With no news, give no message."""
         view, stamp = viewer.view, (viewer.view.stamp, viewer.held, unfolded)
         outdated = stamp != self._stamp
@@ -65,9 +66,11 @@ class OpenPage:
             self._regions = Regions(viewer)
         told, changed = story(view, self._regions.info, entries), {}
         self._notebook.note(entries)
+        yield
         if outdated:
             notebook = self._notebook.region(view, self._regions.info, unfolded)
-            drawn = self._regions.draw(view, unfolded) | notebook
+            drawn = (yield from self._regions.draw(view, unfolded)) | notebook
+            yield
             self._large = len(view.prompts) > _QUICK_PROMPTS or sum(map(len, drawn.values())) > _QUICK_HTML
             self._stamp = stamp
             changed = {name: html for name, html in drawn.items() if self._sent.get(name) != html}
@@ -126,19 +129,22 @@ class _Connection:
             return False
         return True
 
-    def _message(self, entries: list[Entry], view: View | None = None) -> list[str]:
-        return self._page.message(self._viewer(view), entries, self._unfolded)
+    def _message(self, entries: list[Entry], view: View | None = None) -> Awaitable[list[str]]:
+        def steps() -> Steps[list[str]]:
+            return (yield from self._page.message(self._viewer(view), entries, self._unfolded))
+
+        return self._site.drawing.run(fold(self._table), steps)
 
     async def messages(self, after: int) -> AsyncGenerator[list[str], None]:
         """Commands that come while one message is drawn and sent share the next."""
         async with self._sending:
-            yield await blocking.run_in_turn(fold(self._table), self._message, [])
+            yield await self._message([])
         assert self._seat
         self._company.refresh()
         async with aclosing(self._site.live.followers.follow(self._table, self._seat.member.seat, after)) as pages:
             async for page in pages:
                 async with self._sending:
-                    yield await blocking.run_in_turn(fold(self._table), self._message, *page)
+                    yield await self._message(*page)
                 del page
                 self._company.refresh()
 
@@ -184,7 +190,7 @@ class _Connection:
                 while drawn_for != self._unfolded:
                     async with self._sending:
                         drawn_for = self._unfolded
-                        for text in await blocking.run_in_turn(fold(self._table), self._message, []):
+                        for text in await self._message([]):
                             await self._send(text)
                     await asyncio.sleep(_UNFOLD_SECONDS)
         finally:

@@ -13,6 +13,7 @@ from diceless.fronts.web.pages.table.parts.side import Side
 from diceless.fronts.web.pages.table.parts.stage import scene_regions
 from diceless.fronts.web.pages.viewer_info import viewer_info, with_play
 from diceless.fronts.web.pages.visitors import Viewer
+from diceless.fronts.web.server.batches import Steps, finished
 from diceless.kit.commands import fields_of
 from diceless.service.read.views import View
 
@@ -48,14 +49,22 @@ class Regions:
         """Are the people at the table still those whom this was made for?"""
         return self._people == _people(viewer)
 
-    def draw(self, view: View, unfolded: Collection[str] | None = ()) -> dict[str, str]:
+    def draw(self, view: View, unfolded: Collection[str] | None = ()) -> Steps[dict[str, str]]:
         """Draw each region, by the id of the element that holds it."""
-        info, draw = with_play(self.info, view, unfolded), macros(_REGIONS)
+        prompts = view.prompts
+        yield
+        info, draw = with_play(self.info, view, prompts, unfolded), macros(_REGIONS)
+        yield
+        shown = card_for(view, info, self._places)
+        yield
+        card = macros("table/parts/card.html").card(info, shown, self._reply_inputs)
+        yield
         own_board = getattr(info.game.macros, "board", None)
         board = own_board(info) if own_board else draw.panels(view.board)
+        yield
         return {
             "scene": self._scene,
-            "card": macros("table/parts/card.html").card(info, card_for(view, info, self._places), self._reply_inputs),
+            "card": card,
             "board": board if board and not board.isspace() else draw.empty_board(info.game),
             **self._scenes,
             "scene-tools": self._scene_tools,
@@ -65,7 +74,7 @@ class Regions:
 
 
 def regions(viewer: Viewer, unfolded: Collection[str] | None = ()) -> dict[str, str]:
-    return Regions(viewer).draw(viewer.view, unfolded)
+    return finished(Regions(viewer).draw(viewer.view, unfolded))
 
 
 def _people(viewer: Viewer) -> object:
