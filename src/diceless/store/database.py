@@ -49,6 +49,8 @@ class Database:
         """Makes threads take turns on an in-memory database, where they all share one connection."""
         self._write_lock = RLock()
         """SQLite has one writer at a time. Threads that queue here hold no connection, and need not poll."""
+        self._writer: Connection | None = None
+        """Makes all writes to an SQLite file, so that it can tell when another process has written."""
         self.unscrubbed = False
         self.write_failed = False
         """Whether this process's last write failed."""
@@ -97,11 +99,14 @@ class Database:
                     raise
                 time.sleep(0.02)
 
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self._using(self.engine.connect)
+
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def _using(self, connect: Callable[[], AbstractContextManager[Connection]]) -> Iterator[Connection]:
         may_block()
         try:
-            with self._lock, self.engine.connect() as connection:
+            with self._lock, connect() as connection:
                 yield connection
         except exc.IntegrityError as error:
             raise Collision from error
@@ -117,7 +122,7 @@ class Database:
         With `at_once`, it takes one round trip to PostgreSQL, but no statement's result can be read.
         """
         try:
-            with self._turn_to_write() as connection, self._transaction(connection, at_once):
+            with self.turn_to_write() as connection, self._transaction(connection, at_once):
                 yield connection
         except (Unavailable, Unreadable) as error:
             self.write_failed |= isinstance(error.__cause__, exc.SQLAlchemyError)
@@ -142,7 +147,7 @@ class Database:
             return connection.execute(statement, values).rowcount
 
     @contextmanager
-    def _turn_to_write(self) -> Iterator[Connection]:
+    def turn_to_write(self) -> Iterator[Connection]:
         """On SQLite, the wait behind this process's writes and the wait for another's share one time limit."""
         may_block()
         start = time.monotonic()
@@ -152,13 +157,22 @@ class Database:
             queued = time.monotonic() - start
             left_ms = max(0, int((TIME_LIMIT_SECONDS - queued) * 1000))
             with (
-                self.reading() as connection,
+                self._using(self._own_writer if self.file else self.engine.connect) as connection,
                 sqlite.waiting_at_most(connection, left_ms) if self.file and queued > _BRIEF_SECONDS else nullcontext(),
             ):
                 yield connection
         finally:
             if self.is_sqlite:
                 self._write_lock.release()
+
+    @contextmanager
+    def _own_writer(self) -> Iterator[Connection]:
+        writer = self._writer = self._writer or self.engine.connect()
+        sqlite.restart_time_limit(writer)
+        try:
+            yield writer
+        finally:
+            writer.rollback()
 
     @contextmanager
     def _transaction(self, connection: Connection, at_once: bool) -> Iterator[None]:
@@ -196,6 +210,10 @@ class Database:
     def close(self) -> None:
         if self.unscrubbed:
             self.scrub(wait_ms=250)
+        with self._write_lock:
+            writer, self._writer = self._writer, None
+            if writer:
+                writer.close()
         self.engine.dispose()
 
 

@@ -47,6 +47,10 @@ class _TimeLimit:
         return time.monotonic() - self._since > self.seconds
 
 
+def restart_time_limit(connection: Connection) -> None:
+    connection.info["limit"].restart()
+
+
 @contextmanager
 def no_time_limit(connection: Connection) -> Iterator[None]:
     limit = connection.info["limit"]

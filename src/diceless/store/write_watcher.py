@@ -21,6 +21,8 @@ def notify(connection: Connection, known_to: Database | None = None) -> None:
     """Wake the watchers once this transaction is saved. For a command, give the database that saves it."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql(f"NOTIFY {_CHANNEL}, '{known_to.id if known_to else ''}'")
+    elif not known_to:
+        connection.info[_CHANNEL] = True
 
 
 def watch(db: Database, wake: Callable[[bool], None], stop: Event) -> None:
@@ -35,13 +37,15 @@ def watch(db: Database, wake: Callable[[bool], None], stop: Event) -> None:
 
 
 def _poll(db: Database, wake: Callable[[bool], None], stop: Event) -> None:
+    """A connection's `data_version` changes only with the writes of others, so our own commands wake nobody."""
     seen = None
-    with db.reading() as connection:
-        while not stop.wait(SQLITE_POLL):
+    while not stop.wait(SQLITE_POLL):
+        with db.turn_to_write() as connection:
             version = connection.exec_driver_sql("PRAGMA data_version").scalar()
-            if version != seen:
-                seen = version
-                wake(True)
+            notified = connection.info.pop(_CHANNEL, False)
+        if notified or version != seen:
+            seen = version
+            wake(True)
 
 
 def _listen(db: Database, wake: Callable[[bool], None], stop: Event) -> None:
