@@ -35,9 +35,16 @@ ALWAYS_HEADS = (
 """The same program with a coin that always falls one way, so that a seeded test can be played again."""
 
 
+_given_ports = set()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Give each only once, since the system may offer a port again before whoever got it has begun to listen."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            if (port := listener.getsockname()[1]) not in _given_ports:
+                _given_ports.add(port)
+                return port
 
 
 def eventually(check, seconds=30):

@@ -110,6 +110,7 @@ async def test_a_filtered_line_repeats_none_before_it(irc, monkeypatch, code):
 
 async def test_whoever_blocks_private_lines_is_told_in_the_channel_but_never_because_of_a_secret(irc):
     gm, ann, cy = await irc.seated("balance", "ann")
+    await ann.tells("note: Seated.", is_told="Seated.")  # By then, her whole welcome has arrived.
     irc.network.refuses |= {"ann": "486", cy.nick: "716"}
     irc.table.play("gm> whisper ann: Psst.")
     await until(lambda: irc.network.refused.count("486") > 1)

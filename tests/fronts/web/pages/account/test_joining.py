@@ -158,4 +158,5 @@ def test_home_lists_what_waits_on_me(t, visitor):
     assert "Your move" not in ann.get("/").text
     t.play("gm> conflict for Mira: cross before dawn")
     home = ann.get("/").text
-    assert "Your move" in home and "cross before dawn" in home and f"{t.view('ann').feed.last} unread" in home
+    unread = t.view("ann").feed.last - 1  # Making her character told one line, which is her own.
+    assert "Your move" in home and "cross before dawn" in home and f"{unread} unread" in home
