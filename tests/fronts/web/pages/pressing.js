@@ -114,6 +114,7 @@ window.pressing = (() => {
     for (const block of ["nearest", "center", "center", "end", "start"]) {
       element.scrollIntoView({ block });
       await still(element);
+      await until(() => !element.getAnimations().length); // A button that has just moved ignores the pointer.
       const box = element.getBoundingClientRect();
       const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
       top = document.elementFromPoint(x, y);

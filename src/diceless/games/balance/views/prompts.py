@@ -79,8 +79,8 @@ def _corrections(conflict: Conflict) -> list[Offer]:
 
 
 def _deciding(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt]:
-    awaited = conflict.awaited(ctx)
-    for seat, character in conflict.may_burn(ctx).items():
+    awaited, burners = conflict.awaited(ctx), conflict.may_burn(ctx)
+    for seat, character in burners.items():
         pools = state.pools_of(seat, ctx)
         values = burn_values(conflict, character, ctx)
         possible = purchases(pools, conflict.narrate_at) if ctx.acts_for(seat) else ()
@@ -97,9 +97,8 @@ def _deciding(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt
         offers.append(Offer("Pass", "pass", values, detail="keep your points"))
         skip = Offer("Pass", "pass", {"conflict": conflict.number, "actor": character.name})
         told = _prompt(conflict, seat, "burn", f"{character.name} may {choice}", offers, False, skip)
-        yield _to_me(
-            told, ctx, "Dharma is locked, so fail or pass." if pools.locked else f"How does it go for {character.name}?"
-        )
+        brief = "Dharma is locked, so fail or pass." if pools.locked else f"How does it go for {character.name}?"
+        yield _to_me(told, ctx, f"{brief} The first burn decides for all." if len(burners) > 1 else brief)
     if awaited and not ctx.is_gm:
         return
     offers = [

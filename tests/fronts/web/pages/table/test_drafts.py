@@ -133,6 +133,41 @@ def test_words_that_were_left_in_another_form_are_quoted_and_offered_until_they_
     expect(ann.form.locator(".drafted")).to_be_hidden()
 
 
+def test_every_text_of_a_form_whose_conflict_has_ended_comes_back(table, sit):
+    t = table("karma", "ann> take Nell Okafor\nbo> take Tomas Reyk\nann> conflict with Investigation/Intuition: climb")
+    bo = sit(t, "bo", **PHONE)
+    bo.click("Join beside")
+    bo.write("What you get", "help her")
+    bo.click("Add a post in character")
+    bo.write("A post in character", "I hold the ladder")
+    bo.click("Close the form")
+    t.play("gm> cancel\nann> conflict with Investigation/Intuition: get down")
+    expect(bo.page.locator("#story")).to_contain_text("get down")
+    bo.click("Join beside")
+    bo.click("Use them here")
+    expect(bo.prose.last).to_have_value("I hold the ladder")
+    bo.send()
+    assert "help her" in str(t.feed("ann")) and "I hold the ladder" in str(t.feed("ann"))
+
+
+def test_words_come_back_to_their_own_field_and_outlast_starting_again(t, sit):
+    t.play("gm> conflict: cross")
+    ann = sit(t, "ann", **PHONE)
+    ann.click("Burn 5 Dharma")
+    ann.prose.fill("I dance across")
+    ann.click("Close the form")
+    t.play("gm> cancel")
+    for _ in range(2):
+        ann.click("Open one and burn")
+        ann.click("Use them here")
+        expect(ann.prose.last).to_have_value("I dance across")
+        expect(ann.prose.first).to_have_value("")
+        ann.page.reload()
+        ann.click("Start again")
+        expect(ann.prose.last).to_have_value("")
+        ann.click("Close the form")
+
+
 def test_another_database_at_the_same_address_neither_shows_nor_drops_nor_takes_these_words(t, server, sit):
     ann = sit(t, "ann")
     database = ann.page.locator("body").get_attribute("data-database")

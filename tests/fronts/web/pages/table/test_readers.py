@@ -42,6 +42,30 @@ def test_a_post_whose_scene_has_ended_is_held_until_its_writer_chooses(t, sit, r
     assert who_read(t, "the key") == ["gm", "ann", "bo", "cy"]
 
 
+@pytest.mark.parametrize("reloads", [False, True])
+def test_words_from_a_private_scenes_form_are_held_in_another_form(t, sit, reloads):
+    t.play("gm> conflict: search")
+    ann = sit(t, "ann", **PHONE)
+    ann.click("Burn 2 Dharma")
+    expect(ann.form).to_contain_text("in Cellar")
+    ann.prose.fill("I hide the key")
+    ann.click("Close the form")
+    t.play("gm> cancel\ngm> scene Cellar close")
+    ann.click("Open one and burn")
+    ann.click("Use them here")
+    expect(ann.prose.last).to_have_value("I hide the key")
+    if reloads:
+        ann.page.reload()
+    ann.write("What is at stake", "get out")
+    ann.write("How many points", "2")
+    submit(ann, "#form")
+    expect(ann.form).to_contain_text("You began this for the Referee and you, in Cellar")
+    assert who_read(t, "the key") == []
+    ann.click("To everyone")
+    ann.send()
+    assert who_read(t, "the key") == ["gm", "ann", "bo", "cy"]
+
+
 def test_a_post_is_held_if_its_scene_ends_while_it_is_on_its_way(t, sit):
     ann = sit(t, "ann")
     ann.route_commands(lambda route: (t.play("gm> scene Cellar close"), route.continue_()), times=1)

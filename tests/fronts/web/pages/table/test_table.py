@@ -103,14 +103,43 @@ def test_a_double_click_acts_once(t, sit):
     assert sum("as played" in each.body for each in t.entries("ann")) == 1
 
 
+def test_a_tap_for_a_character_who_has_just_been_taken_does_not_take_the_next(table, sit):
+    t = table("karma")
+    bo = sit(t, "bo", **PHONE)
+    takes = bo.card.locator("""[data-offer*='"take"']""")
+    wanted = takes.filter(has_text="Nell Okafor")
+    box = wanted.bounding_box()
+    animations = bo.context.new_cdp_session(bo.page)
+    animations.send("Animation.setPlaybackRate", {"playbackRate": 0})
+    t.play("ann> take Nell Okafor")
+    expect(wanted).to_have_count(0)
+    bo.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    bo.post("/ooc: Too slow")
+    assert "bo plays" not in str(t.feed("ann"))
+    animations.send("Animation.setPlaybackRate", {"playbackRate": 1})
+    takes.first.click()
+    bo.reads("bo plays")
+
+
+def test_a_card_says_when_anothers_burn_may_decide_first(t, sit):
+    t.play("gm> conflict: cross")
+    ann = sit(t, "ann", **PHONE)
+    expect(ann.card).to_contain_text("How does it go for Mira? The first burn decides for all.")
+    t.play("gm> cancel\ngm> conflict for Mira: land")
+    expect(ann.card).to_contain_text("land")
+    expect(ann.card).not_to_contain_text("first burn")
+
+
 def test_a_stale_move_is_refused_kindly_and_keeps_its_prose(t, sit):
     t.play("gm> conflict: cross before dawn")
     ann = sit(t, "ann")
     ann.click("Burn 2 Dharma")
     ann.write("Your fact", "the moon is out")
     t.play("bo> burn 1 dharma\ngm> narrate: You cross.\ngm> conflict: land unseen")
+    ann.page.reload()
+    expect(ann.form.get_by_role("alert")).to_contain_text("The table has moved on since you opened this")
     ann.form.locator(".finish button").click()
-    expect(ann.form.get_by_role("alert")).to_contain_text("The table has moved on")
+    expect(ann.form.get_by_role("alert")).to_contain_text("nothing was done")
     assert t.view("ann").picture.scales[0].dharma == 10
     ann.click("Close the form")
     expect(ann.card).to_contain_text("land unseen")

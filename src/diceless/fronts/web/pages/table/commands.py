@@ -120,6 +120,7 @@ def preview(request: WebRequest, table: str, data: CommandRequest) -> dict[str, 
     return outcome | {
         "readers": view.readers_of(typed, data.started),
         "reveals": reveals(view, typed),
+        "stale": bool(data.prompt) and all(each.version != data.prompt for each in view.prompts),
     }
 
 

@@ -1,6 +1,7 @@
 // The WebSocket. It receives new entries and redrawn regions, and sends commands, how far the player has read
 // and which folds are open. The modules in company/ share it, through `tell` and the events that it raises.
 
+import { holdMoved, placeButtons } from "./moved_buttons.js";
 import { announce } from "./notifications.js";
 import { attempt, set } from "./patch.js";
 import { $, address, outsideStory, table } from "./server.js";
@@ -41,7 +42,7 @@ export function ask(command) {
 }
 
 function applyUpdate({ story, last, regions }) {
-  const focused = document.activeElement;
+  const [focused, buttons] = [document.activeElement, placeButtons()];
   attempt(() => redraw(regions));
   if (!focused.isConnected) $("#dock").focus();
   const entries = attempt(() => receive(story, last)) ?? [];
@@ -49,6 +50,7 @@ function applyUpdate({ story, last, regions }) {
   attempt(() => announce(entries));
   sendFolds();
   raise("redrawn", story);
+  holdMoved(buttons);
 }
 
 function reconnectSoon() {

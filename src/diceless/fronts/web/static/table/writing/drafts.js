@@ -10,6 +10,18 @@ export function draftNames(start) {
   return keys.map((key) => key.slice(storageKey("").length)).sort((a, b) => (stored(b).at ?? 0) - (stored(a).at ?? 0));
 }
 
+export const formDrafts = (verb) => draftNames(`unsent [${JSON.stringify(verb)},`);
+
+/** Stops offering the words that a form took from other drafts, once it has been sent. */
+export function withdraw(verb, taken = {}) {
+  for (const name of formDrafts(verb)) {
+    const draft = stored(name);
+    const left = Object.entries(draft.prose ?? {}).filter(([field, words]) => words !== taken[field]);
+    const prose = left.length ? Object.fromEntries(left) : null;
+    store(name, (prose || draft.fields) && { ...draft, prose }); // Without fields, it has no form to go back to.
+  }
+}
+
 /**
  * Gives what this tab was writing, and a function that keeps it. Each tab keeps its own, so none overwrites another's.
  * A tab with none takes over the newest of another tab, which writes it back if it is still open.

@@ -5,15 +5,16 @@ import { phone, showPane } from "../panes.js";
 import { parse, patch } from "../patch.js";
 import { $, address, request, stored } from "../server.js";
 import { standHere } from "../story/threads.js";
-import { storeDraft, draftNames, tabDraft } from "./drafts.js";
+import { storeDraft, draftNames, formDrafts, tabDraft, withdraw } from "./drafts.js";
 import { changed, controls, read, write } from "./fields.js";
 import { copyPicked, showPicked } from "./pickers.js";
 import { named, preview, review, settled, showReaders } from "./readers.js";
 
 const WRITTEN = "textarea, input:not([type])";
+const KEPT = " Close this to see; your words are kept.";
 const holder = $("#form");
 const [leftOpen, storeOpen] = tabDraft("open form");
-// The offer, what the server drew for it, and the draft: `fields` holds what was changed, by name.
+// The offer, what the server drew for it, and the draft: `fields` holds what was changed, by name, and `prose` its texts.
 let open;
 let opener, pause, drawing, backButton;
 let work = Promise.resolve();
@@ -54,8 +55,8 @@ function record(target) {
     if (differs || (deciding.length && name === target?.name)) draft.fields[name] = given[name];
     else if (!deciding.length) delete draft.fields[name];
   }
-  const prose = $("textarea", holder)?.name;
-  Object.assign(draft, { deciding: read(deciding), started: drawn.started, prose: draft.fields[prose] });
+  const texts = all.filter((each) => each.matches("textarea") && draft.fields[each.name]);
+  Object.assign(draft, { deciding: read(deciding), started: drawn.started, prose: texts.length ? read(texts) : null });
   if (target) draft.unchecked = command();
   if (was && !isDrafted(draft)) storeDraft(draftName(open), null);
   save();
@@ -97,7 +98,7 @@ async function follow(form, values) {
 async function check(form, byWriter) {
   const [output, line, asked] = [$(".finish output", holder), $(".readers", holder), command()];
   if (!output && !line) return;
-  const [answer] = await Promise.all([preview(asked), $("[data-follows]", holder) && follow(form, asked.values)]);
+  const [answer] = await Promise.all([preview({ ...asked, prompt: form.offer.prompt }), $("[data-follows]", holder) && follow(form, asked.values)]);
   // Prose that was written for a few never passes to everyone unasked. It keeps those readers while others are unsettled.
   const widens = form.draft.prose && form.draft.readers && answer.readers.key === "all";
   form.unsettled = !settled(answer.readers) && answer.readers;
@@ -111,17 +112,32 @@ async function check(form, byWriter) {
   }
   if (form !== open) return;
   showAudience();
+  const warning = answer.stale && !form.draft.unanswered ? `The table has moved on since you opened this.${KEPT}` : "";
+  if (warning !== form.warning) alertWith((form.warning = warning));
   if (!output || $(':is(select, [type="radio"], [type="number"], [data-first] *):invalid', holder)) return;
   output.textContent = answer.said;
   output.classList.toggle("ok", answer.ok);
 }
 
+/** Gives the empty fields for which another draft has words. */
+const boxesFor = ({ prose }) => fields().filter((each) => each.matches(WRITTEN) && !each.value && prose?.[each.name]);
+
+/** Copies another draft's words, each to the field of the same name. They keep the readers that they were written for. */
+function takeWords({ draft }, other) {
+  const boxes = boxesFor(other);
+  for (const box of boxes) {
+    box.value = other.prose[box.name];
+    box.closest("details")?.setAttribute("open", "");
+  }
+  Object.assign(draft, { taken: read(boxes) }, other.readers && { readers: { ...other.readers, command: null } });
+  for (const box of boxes) box.dispatchEvent(new Event("input", { bubbles: true }));
+  boxes[0]?.focus();
+}
+
 /** Says that a draft is back, or else offers the words that were left in a form like this one. */
 function showDrafted(form) {
   const line = $(".drafted", holder);
-  const box = $("textarea", holder);
-  const source = draftNames(`unsent [${JSON.stringify(form.offer.verb)},`).find((name) => stored(name).prose && stored(name).prose !== stored(name).copied);
-  const other = source && stored(source);
+  const other = formDrafts(form.offer.verb).map(stored).find((each) => boxesFor(each).length);
   const offer = (text, label, onclick) => {
     line.hidden = false;
     $("span", line).textContent = text;
@@ -132,13 +148,9 @@ function showDrafted(form) {
       storeDraft(draftName(form), null);
       draw(form.offer).then(focusFirst);
     });
-  } else if (other && box && !box.value) {
-    offer(`Unsent: “${other.prose.replace(/^(.{60}).+/su, "$1…")}”`, "Use them here", () => {
-      box.value = other.prose;
-      storeDraft(source, other.fields && { ...other, copied: other.prose }); // Without fields, it has no form to go back to.
-      box.dispatchEvent(new Event("input", { bubbles: true }));
-      box.focus();
-    });
+  } else if (other) {
+    const words = boxesFor(other).map(({ name }) => other.prose[name]).join(" / ");
+    offer(`Unsent: “${words.replace(/^(.{60}).+/su, "$1…")}”`, "Use them here", () => queue(() => takeWords(form, other)));
   }
 }
 
@@ -156,7 +168,7 @@ async function draw(offer, resumed) {
   const script = helper && (await import(helper.dataset.script));
   if (mine !== drawing) return;
   holder.replaceChildren(html);
-  open = { offer, drawn, draft };
+  open = { offer, drawn, draft, warning: "" };
   write(fields(), draft.fields, draft.started);
   script?.default(helper);
   markFills();
@@ -233,15 +245,18 @@ async function submit(form) {
   if (draft.held && !draft.unanswered) return $(".readers button", holder).focus();
   const sent = { ...command(), prompt: offer.prompt, readers: draft.readers?.key };
   const answer = await sendDraft(sent, "", draft, () => save(form));
-  if (answer.ok) storeDraft(draftName(form), null);
+  if (answer.ok) {
+    storeDraft(draftName(form), null);
+    withdraw(offer.verb, draft.taken);
+  }
   if (form !== open) return;
   if (answer.ok) return close();
-  if (answer.stale) delete offer.prompt; // The player now knows that the table has moved on, so allow a second try.
+  if (answer.stale) [offer.prompt, form.warning] = [null, ""]; // The player now knows, so allow a second try.
   if (answer.held) draft.held = answer.held;
   save();
   showAudience();
   if (answer.earlier) alertWith("This had already arrived, before your last change. That change was not sent, and is kept here.");
-  else alertWith(answer.held ? "" : answer.said + (answer.stale ? " Close this to see; your words are kept." : ""));
+  else alertWith(answer.held ? "" : answer.said + (answer.stale ? KEPT : ""));
   if (answer.held) $(".readers button", holder)?.focus();
 }
 
@@ -250,7 +265,7 @@ holder.addEventListener("input", async ({ target }) => {
     await draw({ ...open.offer, picks: JSON.parse(target.value || "{}") });
     return $('input[name="~which"]:checked, select[name="~which"]', holder)?.focus();
   }
-  alertWith("");
+  alertWith(open.warning);
   copyPicked(target);
   record(target);
   markFills();

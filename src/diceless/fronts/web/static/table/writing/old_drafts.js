@@ -2,18 +2,15 @@
 // Each was stored as "draft VERB ENTRY", with a text by its control's name and a tick by "name=value".
 
 import { store, stored } from "../server.js";
-import { draftNames, storeDraft } from "./drafts.js";
-import { ticks } from "./fields.js";
+import { draftNames, storeDraft, withdraw } from "./drafts.js";
+import { read, ticks } from "./fields.js";
 
 /** They did not say what they were about, so their words are only offered, in the next empty form of that verb. */
 function keepWords(name) {
   const verb = name.split(" ")[1];
-  const texts = Object.entries(stored(name)).flatMap(([slot, value]) => (typeof value === "string" && slot[0] !== "~" ? [value] : []));
-  const [prose] = texts.sort((a, b) => b.length - a.length);
-  const oneOff = `unsent ${JSON.stringify([verb, name])}`;
-  if (prose) storeDraft(oneOff, { prose });
+  const texts = Object.entries(stored(name)).filter(([slot, value]) => value && typeof value === "string" && slot[0] !== "~");
+  if (texts.length) storeDraft(`unsent ${JSON.stringify([verb, name])}`, { prose: Object.fromEntries(texts) });
   store(name, null);
-  return oneOff;
 }
 
 function fill(control, draft) {
@@ -30,12 +27,12 @@ export async function takeOver(draw, fields) {
   const offer = stored("form");
   const name = offer && `draft ${offer.verb} ${offer.values?.entry ?? ""}`;
   const draft = (offer && stored(name)) ?? {};
-  const kept = Object.fromEntries(draftNames("draft ").map((each) => [each, keepWords(each)]));
+  draftNames("draft ").forEach(keepWords);
   store("form", null);
   if (!offer) return;
   const { label, verb, values, ask, bare, ways } = offer;
   const way = ways?.find((_, at) => draft[`~way=${at}`]) ?? ways?.[0];
   await draw({ label, verb, values: { ...values, ...way?.values }, ask, bare });
   for (const control of fields()) fill(control, draft);
-  if (kept[name] && fields().some(({ value }) => value === stored(kept[name])?.prose)) store(kept[name], null);
+  withdraw(verb, read(fields()));
 }

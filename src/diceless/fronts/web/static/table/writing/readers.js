@@ -7,13 +7,14 @@ export const preview = (command) => request(address("/preview"), command);
 
 /**
  * Gives a draft's `readers` and `held`, now that `command` would reach `now`. The readers follow what the writer
- * changes. If the table has changed them instead, they stay, and `held` is whom the words would reach.
+ * changes. If the table has changed them instead, they stay, and `held` is whom the words would reach. So do readers with no
+ * `command`, which came with words from another draft.
  */
 export async function review({ readers, held }, command, now, byWriter) {
   const follows =
     !readers ||
     readers.key === now.key ||
-    (byWriter && !held && (await preview(readers.command)).readers.key === readers.key);
+    (byWriter && !held && readers.command && (await preview(readers.command)).readers.key === readers.key);
   return follows ? { readers: { ...now, command }, held: null } : { readers, held: now };
 }
 
