@@ -34,6 +34,8 @@ class Context(Struct, frozen=True):
     """From a character's id to the running private scene that last changed it, for the scenes that this seat sees."""
     gm_title: str = "GM"
     """What the game calls its GM, whose posts are shown under it."""
+    for_order: bool = False
+    """The command is a standing order, being written or followed: it is for any turn, and nobody is there to ask."""
 
     def keep(self, text: str) -> Words:
         """Store text that this seat has typed, and give the `Words` for an event or a message to hold."""

@@ -94,7 +94,8 @@ class Decider:
         return not self.for_good and not all(event.lasting for event in self.events)
 
     def context(self, seat: int) -> Context:
-        return self.table.context(self.table.setup.seats.get(seat, ONLOOKER), self.now, self._coin, self._keep)
+        ctx = self.table.context(self.table.setup.seats.get(seat, ONLOOKER), self.now, self._coin, self._keep)
+        return replace(ctx, for_order=True) if self._order else ctx
 
     def _keep(self, author: int, text: str) -> Words:
         if len(self.kept) >= PER_RECORD:

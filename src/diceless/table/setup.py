@@ -40,6 +40,16 @@ class Question(Struct, frozen=True):
     """Each scene's are counted apart, so that no gap shows."""
 
 
+class Order(Struct, frozen=True):
+    """A standing order, with the readers that its words were written for."""
+
+    words: Words
+    """The command, as it would be typed."""
+    scene: int
+    members: tuple[int, ...]
+    """Those of its private scene, when it was left."""
+
+
 class Setup(Struct, frozen=True):
     seats: dict[int, Seat] = {}
     gm: int = 1
@@ -62,7 +72,7 @@ class Setup(Struct, frozen=True):
     zones: dict[int, str] = {}
     every_post: dict[int, float] = {}
     """The seats that want a notice of every story post, and since when."""
-    orders: dict[int, tuple[Words, ...]] = {}
+    orders: dict[int, tuple[Order, ...]] = {}
     time_limit: int | None = None
     """How many seconds each awaited seat has, if there are deadlines."""
     waits: dict[str, TurnClock] = {}

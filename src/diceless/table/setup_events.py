@@ -10,7 +10,7 @@ from diceless.kit.people import Role, Scene, Seat
 from diceless.kit.words import Words
 from diceless.table.counters import Counter
 from diceless.table.prepared import PreparedScene, ReadyCharacter
-from diceless.table.setup import Question, Setup, TurnClock
+from diceless.table.setup import Order, Question, Setup, TurnClock
 
 T = TypeVar("T")
 
@@ -187,9 +187,15 @@ class NoticesChosen(SetupEvent, frozen=True, tag="table.notices-chosen.1"):
 class OrdersLeft(SetupEvent, frozen=True, tag="table.orders-left.2"):
     seat: int
     orders: tuple[Words, ...]
+    scene: int | None = None
+    """The scene that a new one is written for, if not the one that the seat is in."""
 
     def apply(self, state: Setup) -> Setup:
-        return replace(state, orders=state.orders | {self.seat: self.orders})
+        scene = state.seats[self.seat].scene if self.scene is None else self.scene
+        members = state.scenes[scene].members if scene else ()
+        left = {each.words.id: each for each in state.orders.get(self.seat, ())}
+        orders = tuple(left.get(each.id) or Order(each, scene, members) for each in self.orders)
+        return replace(state, orders=state.orders | {self.seat: orders})
 
 
 class OrderFollowed(SetupEvent, frozen=True, tag="table.order-followed.1"):

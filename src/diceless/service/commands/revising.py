@@ -90,8 +90,8 @@ class Erase(ServiceCommand, frozen=True, kw_only=True, tag="erase"):
         shown = [row for each in erased for row in each.rows]
         yield _announce(f"{ctx.me.name} erases", row, shown or state.feed.copies_of(row))
         for seat, left in state.table.setup.orders.items():
-            if any(order.id in orders for order in left):
-                yield OrdersLeft(seat, tuple(order for order in left if order.id not in orders))
+            if any(order.words.id in orders for order in left):
+                yield OrdersLeft(seat, tuple(order.words for order in left if order.words.id not in orders))
                 yield Message(
                     Audience((seat,)), "A standing order of yours is dropped, since its words were erased.", "whisper"
                 )
@@ -122,7 +122,7 @@ class EraseUnseen(ServiceCommand, frozen=True, kw_only=True, tag="erase-unseen")
             for erasure, shown in _unseen(state, seat.id, ctx.me.id):
                 readers.update(each.reader for each in shown)
                 yield erasure
-            yield from (Rewording(Words(order.id, "")) for order in state.table.setup.orders.get(seat.id, ()))
+            yield from (Rewording(Words(order.words.id, "")) for order in state.table.setup.orders.get(seat.id, ()))
             yield OrdersLeft(seat.id, ())
             readers |= yield from erase_unseen_pages(state, seat.id)
         name = seats[0].name

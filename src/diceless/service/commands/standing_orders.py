@@ -1,24 +1,64 @@
 """Standing orders: what a player wants done while they are away or out of time."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from diceless.kit.commands import Flag, Keyword, Text, label_of, verb_of
+from diceless.kit.commands import Command, Flag, Keyword, Text, fields_of, label_of, verb_of
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision, Reply, Rewording
+from diceless.kit.decisions import Decision, PostedLater, Reply, Rewording
 from diceless.kit.display import Offer, Panel, Row
 from diceless.kit.errors import Refused
+from diceless.kit.events import OPEN_TABLE, Audience
 from diceless.kit.text.names import listed
 from diceless.kit.words import Words
 from diceless.language.spelling import spell
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.deciding import may_give
+from diceless.table.setup import Order
 from diceless.table.setup_events import OrdersLeft
 
 MOST_ORDERS = 10
+WHEN_READ = "once it is followed"
 
 
 def own_orders(state: ServiceState, ctx: Context) -> list[str]:
-    return [order.text for order in state.table.setup.orders.get(ctx.me.id, ())]
+    return [order.words.text for order in state.table.setup.orders.get(ctx.me.id, ())]
+
+
+def worded_fields(kind: type[Command[Any]]) -> list[str]:
+    """Name the fields that take the writer's own words, as against a choice among the table's."""
+    texts = (each for each in fields_of(kind) if each.kind in ("text", "list"))
+    return [each.name for each in texts if each.keyword != "as" and (each.place.open or not each.place.choices)]
+
+
+def _is_worded(move: Command[Any]) -> bool:
+    return any(getattr(move, name) for name in worded_fields(type(move)))
+
+
+def limit(order: Order, move: Command[Any], ctx: Context) -> tuple[int | None, str]:
+    """Give the one scene in which an order's words may be posted, or None, and a sentence that says so.
+
+    An order that may be followed anywhere has no such sentence.
+    """
+    if order.scene == OPEN_TABLE or not _is_worded(move):
+        return None, ""
+    scene = ctx.scenes[order.scene]
+    if scene.ended:
+        return None, f"It is no longer followed, since its words were for {scene.name}, which has ended."
+    if scene.members != order.members:
+        return None, f"It is not followed until you save it again, since someone has joined {scene.name}."
+    return scene.id, f"It is followed only in {scene.name}, for which its words were written."
+
+
+def limits(state: ServiceState, ctx: Context) -> list[str]:
+    """Give the sentence of `limit` for each of the seat's orders."""
+
+    def said(order: Order) -> str:
+        try:
+            return limit(order, state.grammar.parse(order.words.text), ctx)[1]
+        except Refused:
+            return ""
+
+    return [said(order) for order in state.table.setup.orders.get(ctx.me.id, ())]
 
 
 def order_offers(state: ServiceState, ctx: Context) -> list[Offer]:
@@ -38,7 +78,7 @@ class Orders(ServiceCommand, frozen=True, kw_only=True, tag="orders"):
     """Leave a move to be made for you while you are away, or when your time is up.
 
     Until then only you see it. Each use adds one order. When you are awaited, the first that fits is followed.
-    Alone, it lists them.
+    One with words of yours, left in a private scene, is followed only there. Alone, it lists them.
     """
 
     label = "Standing orders"
@@ -48,6 +88,7 @@ class Orders(ServiceCommand, frozen=True, kw_only=True, tag="orders"):
         str, Keyword(help="The order to change, by its number or its text", shown="N", choices=own_orders)
     ] = ""
     clear: Annotated[bool, Flag(help="Drop the chosen order, or else all of them")] = False
+    anywhere: Annotated[bool, Flag(help="Follow it in any scene, though everyone may then read its words")] = False
     command: Annotated[str, Text(help="A command, as you would type it", long=False)] = ""
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
@@ -58,31 +99,49 @@ class Orders(ServiceCommand, frozen=True, kw_only=True, tag="orders"):
                 clicked="Choose the new order.",
                 typed="Give the new order after a colon, or add “clear” to drop the old one.",
             )
-        new = (ctx.keep(self._checked(state, ctx)),) if self.command else ()
-        orders = left[: gone.start] + new + left[gone.stop :]
+        orders, said, scene = [each.words for each in left], limits(state, ctx), self.scene(state, ctx)
+        orders[gone], said[gone] = [], []
+        if self.command:
+            move = self._checked(state, ctx)
+            if scene and ctx.scenes[scene].ended and _is_worded(move):
+                raise Refused(
+                    f"Those words were for {ctx.scenes[scene].name}, which has ended.",
+                    clicked="Let it be followed in any scene, or drop it.",
+                    typed="Add “anywhere”, or drop it.",
+                )
+            new = Order(ctx.keep(self.command), scene, ctx.scenes[scene].members if scene else ())
+            orders.insert(gone.start, new.words)
+            said.insert(gone.start, limit(new, move, ctx)[1])
+            yield PostedLater(Audience(scene=scene), WHEN_READ)
         if len(orders) > MOST_ORDERS:
             raise Refused(
                 f"You have {MOST_ORDERS} orders, which is the most.",
                 clicked="Drop one first.",
                 typed="Start again with “orders clear”.",
             )
-        yield from (Rewording(Words(order.id, "")) for order in left[gone])
+        yield from (Rewording(Words(order.words.id, "")) for order in left[gone])
         if self.clear or self.command:
-            yield OrdersLeft(ctx.me.id, orders)
-        rows = tuple(Row(str(place), order.text) for place, order in enumerate(orders, 1)) or (Row("", "None."),)
+            yield OrdersLeft(ctx.me.id, tuple(orders), scene)
+        rows = tuple(Row(str(at + 1), order.text, said[at]) for at, order in enumerate(orders)) or (Row("", "None."),)
         data, typed = {"orders": [order.text for order in orders]}, "" if orders else _examples(state, ctx)
         yield Reply(data=data, panels=(Panel("Your standing orders", rows),), typed=typed)
 
-    def _replaced(self, orders: tuple[Words, ...]) -> slice:
+    def scene(self, state: ServiceState, ctx: Context) -> int:
+        """Give the scene that the new order is written for. One that is changed keeps its private scene."""
+        left = state.table.setup.orders.get(ctx.me.id, ())
+        kept = (each.scene for place, each in enumerate(left, 1) if self.replacing in (str(place), each.words.text))
+        return OPEN_TABLE if self.anywhere else next(kept, OPEN_TABLE) or ctx.me.scene
+
+    def _replaced(self, orders: tuple[Order, ...]) -> slice:
         """Give the orders that go, which is also where a new one comes."""
         if not self.replacing:
             return slice(0 if self.clear else len(orders), len(orders))
         for place, order in enumerate(orders):
-            if self.replacing in (str(place + 1), order.text):
+            if self.replacing in (str(place + 1), order.words.text):
                 return slice(place, place + 1)
         raise Refused("You have no such order.", typed="“orders” lists yours.")
 
-    def _checked(self, state: ServiceState, ctx: Context) -> str:
+    def _checked(self, state: ServiceState, ctx: Context) -> Command[Any]:
         try:
             move = state.grammar.parse(self.command)
         except Refused as why:
@@ -92,4 +151,4 @@ class Orders(ServiceCommand, frozen=True, kw_only=True, tag="orders"):
             why_not = "is not a move of yours in the game, so it cannot be an order."
             raise Refused(clicked=f"That {why_not}", typed=f"“{verb_of(kind)}” {why_not} {_examples(state, ctx)}")
         move.check_order(ctx)
-        return self.command
+        return move

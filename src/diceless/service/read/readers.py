@@ -93,7 +93,8 @@ class _Trials:
         me, kind = self._me.id, self._command.kind
         only_me = self._described(Audience((me,)))
         texts = [each for each in fields_of(kind) if each.place.long]
-        if kind.secret and not texts:  # Prose has its own readers. Of a sealed bid, what it sets off does not count.
+        # Prose has its own readers. Of a sealed bid, what it sets off does not count.
+        if kind.secret and not texts and not decider.posted_later:
             own = (each.message.to for each in decider.told[:1] if each.readers and me in each.readers)
             return next((audiences.described(decider.table, me, each) for each in own), only_me)
         widest = audiences.of_decision(decider, me, words_only=False) or only_me

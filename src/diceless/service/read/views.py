@@ -23,7 +23,7 @@ from diceless.service.adventures.starting import sample_goes_on
 from diceless.service.cache.cached_table import CachedTable, seat_at
 from diceless.service.commands.base import Groups, state_for
 from diceless.service.commands.catalogue import service_state
-from diceless.service.commands.standing_orders import order_offers, own_orders
+from diceless.service.commands.standing_orders import WHEN_READ, Orders, limits, order_offers, own_orders
 from diceless.service.commands.undo import Undo, may_undo, needs_older_history
 from diceless.service.images import visibility
 from diceless.service.notebook.notebook import Notebook
@@ -234,9 +234,16 @@ class View:
         return clocks.due_text(self._table, self._ctx, prompt)
 
     @property
-    def orders(self) -> list[str]:
-        """Give the seat's standing orders, as they would be typed."""
-        return own_orders(self._service_state, self._ctx)
+    def orders(self) -> list[tuple[str, str]]:
+        """Give the seat's standing orders, as they would be typed, each with any limit on where it is followed."""
+        state = self._service_state
+        return list(zip(own_orders(state, self._ctx), limits(state, self._ctx), strict=True))
+
+    def order_readers(self, replacing: str, anywhere: bool = False) -> Readers:
+        """Give who would read the words of an order that is still being written."""
+        scene = Orders(replacing=replacing, anywhere=anywhere).scene(self._service_state, self._ctx)
+        readers = audiences.of_scene(self._table, self.me.id, scene)
+        return Readers(readers.key, f"{readers.text}, {WHEN_READ}")
 
     @property
     def order_offers(self) -> list[Offer]:
@@ -254,14 +261,17 @@ class View:
         groups = self._service_state.groups.items()
         return {title: tuple(each for each in commands if may_give(self.me, each)) for title, commands in groups}
 
-    def choices(self, command: type[Command[Any]], field: Field, given: Mapping[str, Any] = {}) -> list[str]:
+    def choices(
+        self, command: type[Command[Any]], field: Field, given: Mapping[str, Any] = {}, for_order: bool = False
+    ) -> list[str]:
         """Give the values of a field that the seat may know of, and that go with those `given` for other fields."""
         if field.place.choices is None or not may_give(self.me, command):
             return list(field.words)
         try:
             state, narrowed = state_for(command, self._service_state, self._ctx), field.place.narrowed
             so_far = Offer("", verb_of(command), dict(given))
-            found = narrowed(state, self._ctx, so_far) if narrowed else field.place.choices(state, self._ctx)
+            ctx = replace(self._ctx, for_order=True) if for_order else self._ctx
+            found = narrowed(state, ctx, so_far) if narrowed else field.place.choices(state, ctx)
             return list(dict.fromkeys(found))
         except Refused:
             return []

@@ -1,7 +1,5 @@
 """Adding the scheduler's actions to a pending write."""
 
-from contextlib import suppress
-
 from diceless.kit.errors import Refused
 from diceless.service.results import Result
 from diceless.service.write import scheduler
@@ -28,7 +26,10 @@ def stage_due(pending: PendingWrite, seen: Table, action: SystemAction | None, n
 
 
 def _stage_clock(pending: PendingWrite, now: float) -> Result | None:
-    for timed, automatic in scheduler.clock_actions(pending.table, now):
-        with suppress(Refused):
+    refusals: list[Refused] = []
+    for timed, automatic in scheduler.clock_actions(pending.table, now, refusals):
+        try:
             return pending.act(pending.table.gm.id, "clock", timed, automatic)
+        except Refused as why:
+            refusals.append(why)
     return None

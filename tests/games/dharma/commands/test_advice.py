@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from diceless.games.dharma.solver import ask
+from diceless.games.dharma.solver.answers import Review
 from diceless.service.results import CommandFields
 from tests.games.dharma.helpers import DUEL
 from tests.support import Sitting
@@ -78,7 +80,11 @@ def test_the_odds_say_when_no_number_is_fair(t):
     table.play("gm> challenge lower against Nanda with Dead Weight as Naga Queen: she sinks")
     odds = table.play("gm> analyse")
     assert "found no easy, fair or hard number for Nanda" in odds.reply
-    assert [each.label.partition(":")[0] for each in odds.offers] == ["Hopeless"] * 3
+    assert [each.label.partition(":")[0] for each in odds.offers] == [
+        "Hopeless, easier",
+        "Hopeless",
+        "Hopeless, harder",
+    ]
     assert "found no easy one: this one is hopeless." in table.play("gm> number easy").reply
 
 
@@ -97,3 +103,14 @@ def test_a_hint_names_a_target_only_where_there_are_several(t):
     assert "See Through" in t.play("ann> hint").data["best"]
     t.play("gm> join against Mira as Door")
     assert "See Through on Ogre" in t.play("ann> hint").data["best"]
+
+
+def test_an_estimated_review_that_finds_nothing_says_that_it_is_unsure(t, monkeypatch):
+    monkeypatch.setattr(ask, "review", lambda *_: Review(None, complete=True, exact=False))
+    t.play(f"gm> rule rounds 1\n{DUEL}gm> number 0\ngm> rest")
+    assert "there may be one" in t.play("ann> review").reply
+
+
+def test_a_review_says_when_the_combat_was_cut_short(t):
+    t.play(f"{DUEL}gm> number -10\ngm> call")
+    assert "ended before it was played out" in t.play("ann> review").reply

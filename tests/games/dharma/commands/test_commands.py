@@ -4,6 +4,7 @@ import pytest
 
 from diceless.service.results import CommandFields
 from tests.games.dharma.helpers import ATTACK, DUEL
+from tests.support import Sitting
 
 
 def test_the_gm_acts_for_a_player_visibly_and_a_player_for_nobody_else(t):
@@ -92,3 +93,10 @@ def test_a_wrong_number_that_ended_the_combat_points_to_undo(t):
     assert "undo" in t.refused("gm> correct number 4")
     t.play("gm> undo\ngm> number 4")
     assert t.status("number") == 5
+
+
+def test_a_count_of_ones_own_closed_qualities_names_the_one_being_used():
+    t = Sitting("dharma")
+    t.play("ann> take Sumana\ngm> npc Ghost ignorant: Fear")
+    result = t.play("gm> challenge lower against Sumana with Cornered Beast as Ghost: boo\ngm> number 2")
+    assert "has 1 closed attachment, counting Fear." in result.reply

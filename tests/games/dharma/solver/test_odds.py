@@ -74,7 +74,7 @@ def test_the_turning_point_is_the_move_that_gave_the_combat_away():
     first = combat([["Calm"]], [["Rage"]], last_round=1, number=2)
     step, strike = Move("Step", "Calm"), Move("Strike", "Rage")
     turn = review(SMALL, first, [REST, strike], never).turn
-    assert (turn.index, turn.mover, turn.before, turn.after, turn.better, turn.exact) == (0, 0, 1, -1, step, True)
+    assert (turn.index, turn.mover, turn.before, turn.after, turn.better) == (0, 0, 1, -1, step)
     assert review(SMALL, first, [step, strike], never).turn is None
 
 
@@ -84,9 +84,18 @@ def test_a_large_fight_has_an_estimated_turning_point():
     while not position.end:
         made.append(REST if position.sign > 0 else choose(PACK, position, "adept"))
         position = play(PACK, position, made[-1])
-    turn = review(PACK, first, made, never).turn
-    assert (made[turn.index], turn.exact) == (REST, False)
-    assert turn.before > turn.after
+    found = review(PACK, first, made, never)
+    assert (made[found.turn.index], found.exact) == (REST, False)
+    assert found.turn.before > found.turn.after
+
+
+def test_a_fight_whose_odds_were_exact_has_an_exact_review():
+    chance = Random(1)
+    first = combat(
+        *([starting_character(PACK, "ignorant", chance) for _ in range(count)] for count in (2, 1)), pack=PACK
+    )
+    assert starting_odds(PACK, first, None, never).exact
+    assert review(PACK, first, [REST], never).exact
 
 
 def test_a_novice_takes_the_biggest_push_and_otherwise_rests():

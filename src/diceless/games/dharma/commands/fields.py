@@ -53,6 +53,8 @@ def own_techniques(state: State, ctx: Context) -> list[str]:
 
 def _turns(state: State, ctx: Context, conflict: str = "") -> list[Position]:
     """Give the positions in which this seat may move, or the one of the combat of that number."""
+    if ctx.for_order:
+        return []
     turns = (
         each for each in running(state.combats, ctx) if each.mover and ctx.controls(ctx.cast.characters[each.mover])
     )
@@ -74,7 +76,7 @@ def _remaining(choice: str, state: State, ctx: Context, so_far: Offer) -> list[s
     now = ((each, name) for each in turns for name in choices.usable(state.pack, each) if name in wanted)
     ways = (way.move for position, name in now for way in moves.ways(state.pack, position, Move(name)))
     legal = list(islice(ways, _MOST_WAYS))
-    if so_far.verb != "use" or len(legal) == _MOST_WAYS:
+    if so_far.verb != "use" or ctx.for_order or len(legal) == _MOST_WAYS:
         return _possible(choice, state, ctx, [state.pack.techniques[name] for name in named], so_far.verb, given)
     if choice == "target":
         return [ctx.name(move.target) for move in legal if move.target]

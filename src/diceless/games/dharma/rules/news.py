@@ -84,6 +84,9 @@ def outcome(ctx: Context, pack: Pack, before: Position, effect: Effect, now: Pos
         state = f"{per.state} " if per.state else ""
         things = counted(count, state + (per.kind or "quality"), "" if per.kind else f"{state}qualities")
         push += f", since {holder(per)} has {things if count else 'no' + things.removeprefix('0')}"
+        used = pack.qualities[move.source].kind
+        if per.whose == "own" and per.state == "closed" and per.kind in (None, used):
+            push += f", counting {move.source}"
     if now.end and abs(now.number) == END:
         return f"{push}."
     closing, opening = (

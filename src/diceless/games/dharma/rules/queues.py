@@ -23,8 +23,8 @@ def spoken_plan(ctx: Context, plan: Plan) -> str:
     return spoken(plan.move, ctx.name) + ("" if plan.fallback is None else f", or else {plan.fallback or 'rest'}")
 
 
-def _filled_in(state: State, ctx: Context, combat: Combat, partial_move: Move) -> Effect:
-    """Fill in the choices that a queued move left open."""
+def filled_in(state: State, ctx: Context, combat: Combat, partial_move: Move) -> Effect:
+    """Fill in the choices that a queued move or a standing order left open."""
     position = combat.position
     if not may_use(ctx, combat, partial_move.technique):
         raise Refused(f"{partial_move.technique} was vetoed this turn.")
@@ -48,12 +48,12 @@ def foreseen(pack: Pack, combat: Combat, who: int) -> Position:
 def playable(state: State, ctx: Context, combat: Combat, plan: Plan) -> tuple[Effect, list[Message]]:
     """Give a queued move, or else its fallback, with the prose to post. Refuse if neither is legal now."""
     try:
-        effect, how = _filled_in(state, ctx, combat, plan.move), plan.how
+        effect, how = filled_in(state, ctx, combat, plan.move), plan.how
     except Refused as refusal:
         if plan.fallback is None:
             raise
         try:
-            effect = _filled_in(state, ctx, combat, Move(plan.fallback))
+            effect = filled_in(state, ctx, combat, Move(plan.fallback))
         except Refused:
             raise refusal from None
         how = plan.fallback_how

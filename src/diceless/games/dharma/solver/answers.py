@@ -34,13 +34,13 @@ class Turn(Struct, frozen=True):
     before: int
     after: int
     better: Move
-    exact: bool
 
 
 class Review(Struct, frozen=True):
     turn: Turn | None
     complete: bool
     """No move that could be the turning point was left out for lack of time."""
+    exact: bool
 
 
 class Threat(Struct, frozen=True):

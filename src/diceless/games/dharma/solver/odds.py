@@ -29,7 +29,7 @@ _NEAR = 12  # within so many turns of the last, a proof may take all the time th
 _PROVING = 100_000  # moves that a proof may try further from the end
 _SMALL_DUEL = 1_000_000_000  # work for a small duel: about two seconds
 _STARTING = 5  # qualities of a starting character
-_SOLVING = 100_000_000  # work for any other fight, without a clock or in a review, which anyone may ask for
+_SOLVING = 100_000_000  # work for any other fight, without a clock
 _CHECKS = 6_000  # without a clock, the time is up once it has been asked for so often
 
 
@@ -106,7 +106,7 @@ def review(pack: Pack, first: Position, moves: Sequence[Move], expired: Expired)
 
     small = is_small_duel(first)
     guess = None if small else _likely_turning_point(pack, course, moves, expired)
-    found = _solved(pack, first, exactly, _duel_budget(pack, first, expired) if small else at_most(_SOLVING, expired))
+    found = _solved(pack, first, exactly, _duel_budget(pack, first, expired) if small else until(expired))
     return found or guess or _likely_turning_point(pack, course, moves, expired)
 
 
@@ -191,10 +191,10 @@ def _turning_point(
         position = course[index]
         best, value, better = judge(position, effect_of(pack, position, moves[index]))
         if expired():
-            return Review(lesser, False)
+            return Review(lesser, False, exact)
         if position.sign * (best - value) > 0:
-            turn = Turn(index, position.round, position.order[position.turn], best, value, better, exact)
+            turn = Turn(index, position.round, position.order[position.turn], best, value, better)
             if best * value <= 0:
-                return Review(turn, True)
+                return Review(turn, True, exact)
             lesser = lesser or turn
-    return Review(lesser, True)
+    return Review(lesser, True, exact)

@@ -1,12 +1,13 @@
 """The solver's findings as replies: the odds from each number, the best moves now, and a review."""
 
+from functools import partial, reduce
 from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules import difficulty, news
-from diceless.games.dharma.rules.moves import NUMBERS, RAISE, Move, Position
+from diceless.games.dharma.rules.moves import NUMBERS, RAISE, Move, Position, play
 from diceless.games.dharma.solver import ask
 from diceless.games.dharma.solver.answers import Analysis, Review, StartingOdds
 from diceless.games.dharma.solver.budget import Expired
@@ -71,10 +72,13 @@ def starting_reply(
     levels, buttons = difficulty.levels(odds), []
     ratings = {each: difficulty.rating(shares[each]) for each in levels.values()}
     for each, level in ratings.items():
+        name = level.title()
+        if each != odds.fair and level == ratings[odds.fair]:
+            name += ", easier" if each == odds.easy else ", harder"
         gives = "best play gives" if odds.exact else "careful play is likely to give"
         note = f"Ordinary play {wins} {shares[each]:.0%}; {gives} {_worded(position, values[each])}"
-        parts.append(Row(level.title(), str(each), note.lower()))
-        buttons += [Offer(f"{level.title()}: {each}", "number", fixed | {"number": each}, (), note)] if fixed else []
+        parts.append(Row(name, str(each), note.lower()))
+        buttons += [Offer(f"{name}: {each}", "number", fixed | {"number": each}, (), note)] if fixed else []
     pushing = [f"{name} ({PUSHING[way]})" for name, way in zip(sides, position.directions, strict=True)]
     about = f"The strip is for {play.lower()}, {_certainty(odds)}"
     panel = Panel(f"The odds for {pushing[side]} against {pushing[1 - side]}", tuple(parts), about)
@@ -112,7 +116,7 @@ def review_reply(pack: Pack, ctx: Context, combat: Combat, first: Position, expi
     course = combat.course
     since = max(index for index, step in enumerate(course) if step.who is None)
     played = [step.move for step in course[since + 1 :]]
-    found = ask.review(pack, first, played, expired) if played else Review(None, True)
+    found = ask.review(pack, first, played, expired) if played else Review(None, True, True)
     turn = found.turn
     rounds: dict[int, list[str]] = {}
     for before, step in pairwise(course):
@@ -125,21 +129,27 @@ def review_reply(pack: Pack, ctx: Context, combat: Combat, first: Position, expi
     parts = [Row("", news.result(ctx, combat))]
     if turn is None and not found.complete:
         parts.append(Row("Turning point", "None was found, but there was not time to weigh every move."))
+    elif turn is None and not found.exact:
+        unsure = "None was found, but there may be one: the fight is too large to solve in the time."
+        parts.append(Row("Turning point", unsure, "an estimate"))
     elif turn is None:
         scope = " after the last correction or change of fighters" if since else ""
-        parts.append(Row("Turning point", f"No move was found{scope} that gave away a better result."))
+        early = (
+            "" if reduce(partial(play, pack), played, first).end else " The combat was ended before it was played out."
+        )
+        parts.append(Row("Turning point", f"No move{scope} gave away a better result.{early}"))
     else:
         sign = -1 if first.fighters[turn.mover].side else 1
         at = replace(first, order=(turn.mover,), turn=0)
         verdict = (
             f"In round {turn.round}, {ctx.name(turn.mover)} chose {briefly(at, played[turn.index], ctx.name)}. Against "
-            f"{'best' if turn.exact else 'careful'} play that meant {_worded(first, sign * turn.after)}. A better move "
-            f"was {briefly(at, turn.better, ctx.name)}, for {_worded(first, sign * turn.before)}."
+            f"{'best' if found.exact else 'careful'} play that meant {_worded(first, sign * turn.after)}. A better "
+            f"move was {briefly(at, turn.better, ctx.name)}, for {_worded(first, sign * turn.before)}."
         )
-        parts.append(Row("Turning point", verdict, "" if turn.exact else "an estimate"))
+        parts.append(Row("Turning point", verdict, "" if found.exact else "an estimate"))
     parts += [Row("Start", str(course[0].number)), *(Row(f"Round {n}", "; ".join(each)) for n, each in rounds.items())]
     data = {
         "course": [step.number for step in course],
-        "turning_point": turn and {"round": turn.round, "by": ctx.name(turn.mover), "exact": turn.exact},
+        "turning_point": turn and {"round": turn.round, "by": ctx.name(turn.mover), "exact": found.exact},
     }
     return Reply(data=data, panels=(Panel(f"Review of #{combat.number}", tuple(parts), combat.title(ctx)),))

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.fronts.web.pages.browsing import PHONE
+from tests.table.test_clocks import AWAITING_ANN
 
 PARTY = "ann> take Sumana\nbo> take Tissa\ngm> summon Naga Queen\n"
 FIGHT = PARTY + "gm> challenge lower against party with Violence as Naga Queen: it hails\ngm> number 0\n"
@@ -158,3 +159,13 @@ def test_two_combats_are_told_apart(table, sit):
     bo = sit(table("dharma", FIGHT + second), "bo", **PHONE)
     expect(bo.card.locator(".yours")).to_contain_text("#2: Clerk against Tissa")
     expect(bo.card.locator(".glance small")).to_have_text(["#1", "#2"])
+
+
+def test_two_combats_leave_a_phone_its_moves(table, sit):
+    t = table("dharma", AWAITING_ANN["dharma"])
+    t.play("gm> scene Cellar with ann\ngm> npc Ghost ignorant: Fear")
+    t.play("gm> challenge lower against Sumana with Cornered Beast as Ghost: boo\ngm> number 2")
+    ann = sit(t, "ann", **PHONE)
+    expect(ann.card.locator(".glance")).to_have_count(2)
+    expect(ann.card.locator(".hand button:visible").first).to_be_in_viewport(ratio=1)
+    assert ann.card.locator(".glance small").last.bounding_box()["height"] < 30

@@ -10,8 +10,11 @@ from playwright.sync_api import expect
 
 from diceless.fronts.web.pages.table.parts.editing import editables
 from diceless.fronts.web.pages.table.parts.orders import shown_orders
+from diceless.games.dharma.commands.combat.turns import Use
+from diceless.kit.commands import fields_of
 from tests.fronts.web.pages.browsing import PHONE
 from tests.support import Sitting
+from tests.table.test_clocks import AWAITING_ANN
 from tests.table.test_words import stored
 
 
@@ -137,3 +140,31 @@ def test_a_deadline_is_picked_in_the_browsers_zone(table, sit):
     expect(gm.form.get_by_label("Day", exact=True)).to_have_value(str(day))
     gm.click("2 days", gm.form)
     expect(gm.form.get_by_label("Time", exact=True)).to_have_value("")
+
+
+def test_an_order_written_in_a_private_scene_says_who_will_read_it(table, sit):
+    t = table("dharma", f"{AWAITING_ANN['dharma'].replace('number 9', 'number 4')}\nbo> ooc: hello")
+    used = t.view("ann").choices(Use, fields_of(Use)[0])
+    t.play(f"ann> use {used[0]}: first\ngm> rest\ngm> scene Cellar with ann")
+    assert t.view("ann").awaited
+    ann = sit(t, "ann", **PHONE)
+    dialog, readers = ann.page.locator("#dialog"), ann.form.locator(".readers")
+    ann.act("Standing orders")
+    ann.click("Use a technique", dialog)
+    expect(ann.form.locator("[name=technique]")).to_contain_text(used[0])  # Though it is closed now.
+    ann.form.locator("[name=technique]").select_option(used[-1])
+    ann.write("What your character does", "PLUM")
+    expect(readers).to_contain_text("Seen by the GM and you, in Cellar")
+    ann.send()
+    ann.act("Standing orders")
+    expect(dialog).to_contain_text("followed only in Cellar")
+    t.play("ann> away\nann> back")
+    assert "PLUM" not in "".join(t.feed("bo"))
+    ann.click("Change", dialog)
+    expect(readers).to_contain_text("in Cellar")
+    ann.form.get_by_label("Follow it in any scene").check()
+    expect(readers).to_contain_text("everyone")
+    ann.send()
+    t.play("ann> away")
+    assert "PLUM" in "".join(t.feed("bo"))
+    assert ann.faults() == []

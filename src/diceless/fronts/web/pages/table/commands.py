@@ -118,7 +118,9 @@ def preview(request: WebRequest, table: str, data: CommandRequest) -> dict[str, 
     except Refused as why:
         outcome = {"ok": False, "said": titled(why.for_buttons, view.game.gm_title)}
     return outcome | {
-        "readers": view.readers_of(typed, data.started),
+        "readers": view.readers_of(typed, data.started)
+        if data.order is None
+        else view.order_readers(data.order, bool(data.values.get(orders.ANYWHERE))),
         "reveals": reveals(view, typed),
         "stale": bool(data.prompt) and all(each.version != data.prompt for each in view.prompts),
     }

@@ -8,6 +8,7 @@ from diceless.games.dharma.rules import combat_flow, lookup, moves, news
 from diceless.games.dharma.rules.combat_flow import require_account
 from diceless.games.dharma.rules.lookup import players_among
 from diceless.games.dharma.rules.moves import Effect
+from diceless.games.dharma.rules.queues import filled_in
 from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import DIRECTION, Combat, State
 from diceless.games.dharma.views.descriptions import forecast
@@ -42,6 +43,8 @@ class Use(Command[State], frozen=True, kw_only=True, tag="use"):
         partial_move = lookup.read_move(
             state.pack, ctx, position, self.technique, self.target, self.source, self.closing, self.opening
         )
+        if ctx.for_order:
+            return combat, who, filled_in(state, ctx, combat, partial_move)
         if not may_use(ctx, combat, partial_move.technique):
             raise Refused(f"{partial_move.technique} was vetoed this turn. Use another technique, or rest.")
         return combat, who, lookup.only_match(state.pack, ctx, position, partial_move)

@@ -8,9 +8,11 @@ from msgspec import Struct
 
 from diceless.fronts.web.pages.table.parts.editing import editables, is_plain
 from diceless.fronts.web.pages.table.parts.hidden_npcs import hidden_names
+from diceless.fronts.web.pages.table.parts.orders import ANYWHERE
 from diceless.kit.commands import Command, Field, Subject, fields_of, help_of, verb_of
 from diceless.kit.editables import Editable
 from diceless.kit.text.names import fold
+from diceless.service.commands.standing_orders import Orders, worded_fields
 from diceless.service.read.views import View
 
 _SELDOM_NEEDED = ("as", "for", "#")
@@ -67,6 +69,8 @@ class Form:
     picture: object = None
     """What the game's `form_pictures` gave for this command."""
     several_conflicts: bool = False
+    anywhere: Control | None = None
+    """For a standing order whose words would be private, the switch that lifts that."""
 
     @property
     def help(self) -> str:
@@ -87,6 +91,8 @@ class Form:
 
     @property
     def has_readers(self) -> bool:
+        if self.asked.order is not None:
+            return bool(worded_fields(self.command))
         worded = any(each.kind == "text" or each.place.long for each in fields_of(self.command))
         return worded and not (self.command.reads or self.command.previews_readers) and self._acts_now
 
@@ -138,7 +144,7 @@ def form_for(view: View, asked: FormRequest) -> Form:
             continue
         if asked.order is not None and field.keyword == "#" and field.name not in asked.ask:
             continue
-        choices = view.choices(command, field, given)
+        choices = view.choices(command, field, given, for_order=asked.order is not None)
         if field.kind == "list" and field.place.choices and not (choices or field.place.open or field.required):
             continue
         secret = [each for each in hidden if each in choices]
@@ -155,7 +161,26 @@ def form_for(view: View, asked: FormRequest) -> Form:
     main.sort(key=_order)
     picture = view.form_picture(verb_of(command), given)
     conflicts = {each.conflict for each in view.prompts if each.conflict}
-    return Form(asked, command, candidates, target, fixed, given, main, more, picture, len(conflicts) > 1)
+    return Form(
+        asked,
+        command,
+        candidates,
+        target,
+        fixed,
+        given,
+        main,
+        more,
+        picture,
+        len(conflicts) > 1,
+        _anywhere(view, asked),
+    )
+
+
+def _anywhere(view: View, asked: FormRequest) -> Control | None:
+    if asked.order is None or view.order_readers(asked.order) == view.order_readers(asked.order, anywhere=True):
+        return None
+    field = next(each for each in fields_of(Orders) if each.name == ANYWHERE)
+    return Control(field, [], False, [], False) if worded_fields(view.grammar.command(asked.verb)) else None
 
 
 def _order(control: Control) -> float:

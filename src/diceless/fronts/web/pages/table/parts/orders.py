@@ -14,6 +14,8 @@ from diceless.service.read.views import View
 from diceless.service.results import CommandFields, Result
 
 VERB = "orders"
+ANYWHERE = "anywhere"
+"""The field of that command which a move's form asks for besides its own."""
 
 
 class ShownOrder(Struct, frozen=True):
@@ -22,13 +24,15 @@ class ShownOrder(Struct, frozen=True):
     form: Offer | None
     """The form that would make it again. None if the game no longer has such a move."""
     rows: tuple[Row, ...] = ()
+    limit: str = ""
+    """Where it is followed, if not everywhere."""
 
 
 def as_order(view: View, move: CommandFields, replacing: str) -> CommandFields:
     """Give the command that leaves a filled-in move as an order."""
-    command = view.grammar.build(move.verb, move.values)
+    command = view.grammar.build(move.verb, {name: value for name, value in move.values.items() if name != ANYWHERE})
     line = spell(type(command), asdict(command))
-    return CommandFields(VERB, {"command": line, "replacing": replacing})
+    return CommandFields(VERB, {"command": line, "replacing": replacing, ANYWHERE: bool(move.values.get(ANYWHERE))})
 
 
 def without_syntax(result: Result, saved: bool) -> Result:
@@ -38,7 +42,7 @@ def without_syntax(result: Result, saved: bool) -> Result:
 
 
 def shown_orders(view: View) -> list[ShownOrder]:
-    return [_shown(view, text) for text in view.orders]
+    return [replace(_shown(view, text), limit=limit) for text, limit in view.orders]
 
 
 def _shown(view: View, text: str) -> ShownOrder:
