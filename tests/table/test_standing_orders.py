@@ -3,7 +3,7 @@
 import pytest
 
 from diceless import games
-from diceless.table.setup_events import OrdersLeft
+from diceless.table.setup_events import OrdersLeftWithoutScene
 from tests.support import Sitting
 from tests.table.test_clocks import AWAITING_ANN, HOUR
 
@@ -74,7 +74,7 @@ def test_an_order_stored_without_its_scene_is_for_the_one_that_its_seat_was_in()
     before, ann = t.table.setup, t.seat("ann")
     t.play("ann> orders: burn 2 dharma: PLUM")
     [order] = t.table.setup.orders[ann]
-    assert OrdersLeft(ann, (order.words,)).apply(before).orders == {ann: (order,)}
+    assert OrdersLeftWithoutScene(ann, (order.words,)).apply(before).orders == {ann: (order,)}
 
 
 def test_a_missed_deadline_says_why_no_order_was_played():

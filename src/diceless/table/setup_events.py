@@ -184,18 +184,27 @@ class NoticesChosen(SetupEvent, frozen=True, tag="table.notices-chosen.1"):
         return replace(state, every_post={seat: since for seat, since in chosen.items() if since is not None})
 
 
-class OrdersLeft(SetupEvent, frozen=True, tag="table.orders-left.2"):
+class OrdersLeft(SetupEvent, frozen=True, tag="table.orders-left.3"):
     seat: int
     orders: tuple[Words, ...]
-    scene: int | None = None
-    """The scene that a new one is written for, if not the one that the seat is in."""
+    scene: int = 0
+    """The scene that a new one is written for."""
 
     def apply(self, state: Setup) -> Setup:
-        scene = state.seats[self.seat].scene if self.scene is None else self.scene
-        members = state.scenes[scene].members if scene else ()
+        members = state.scenes[self.scene].members if self.scene else ()
         left = {each.words.id: each for each in state.orders.get(self.seat, ())}
-        orders = tuple(left.get(each.id) or Order(each, scene, members) for each in self.orders)
+        orders = tuple(left.get(each.id) or Order(each, self.scene, members) for each in self.orders)
         return replace(state, orders=state.orders | {self.seat: orders})
+
+
+class OrdersLeftWithoutScene(SetupEvent, frozen=True, tag="table.orders-left.2"):
+    """Only read from older logs. A new order counts as written for the scene that its seat was in."""
+
+    seat: int
+    orders: tuple[Words, ...]
+
+    def apply(self, state: Setup) -> Setup:
+        return OrdersLeft(self.seat, self.orders, state.seats[self.seat].scene).apply(state)
 
 
 class OrderFollowed(SetupEvent, frozen=True, tag="table.order-followed.1"):

@@ -63,7 +63,7 @@ class Unfinished:
         """For each way to make the open choices that could change its readers, give some ways to fill in the rest."""
         fields = dict.fromkeys((*self._wanted, *(each for each in fields_of(self.kind) if each.name in self.values)))
         blank = [each for each in fields if each.name not in start]
-        deciding = [each for each in blank if self._names_people(each) or (each.place.secret and each.words)]
+        deciding = [each for each in blank if self._names_people(each) or self._picks_readers(each)]
         rest = {each.name: self._stand_ins(each) for each in blank if each not in deciding}
         for named in _combinations({each.name: self._choices(each) for each in deciding}):
             yield (start | named | others for others in islice(_combinations(rest), _MOST_WAYS))
@@ -76,6 +76,12 @@ class Unfinished:
     def _names_people(self, field: Field) -> bool:
         names = {name for name, _ in self._ctx.addresses()}
         return any(each.removeprefix("@") in names for each in self._choices(field))
+
+    def _picks_readers(self, field: Field) -> bool:
+        """Might the field pick between things that have different readers, such as two counters?"""
+        if field.words:
+            return field.place.secret or field.required
+        return self.kind.may_be_secret and field.required and bool(field.place.choices) and not field.place.open
 
     def _is_detail(self, field: Field) -> bool:
         """Does the field say what is done, as against who does it, to whom or where?"""
