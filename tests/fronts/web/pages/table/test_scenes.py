@@ -66,6 +66,8 @@ def test_the_gm_sets_scenes_keeps_counters_and_sums_up_by_pressing(table, sit):
     gm.send()
     expect(stage).to_contain_text("Only ann, bo and you")
     gm.click("End the scene")
+    expect(gm.form).to_contain_text("stays private")
+    expect(gm.form.locator(".readers")).to_have_count(0)  # It holds no words, though it may set off public news.
     gm.send()
     expect(ann.page.locator("#threads")).to_be_hidden()
 
