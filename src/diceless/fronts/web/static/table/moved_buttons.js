@@ -1,25 +1,23 @@
-// A button that acts at one press ignores the pointer for a moment after a redraw has moved it to another's place.
+// A button that acts at one press ignores the pointer for a moment after it has taken the place of another of its kind,
+// as when someone else takes the ready character before it. Places are counted, since measuring them would slow each redraw.
 
 import { outsideStory } from "./server.js";
 
 const TO_NOTICE = 700; // Milliseconds.
 
-const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 4 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 4;
-
-/** Gives the buttons that are shown, with what each does and where it is. */
+/** Gives the buttons that act at one press, each with what it does, by its verb and its place among that verb's. */
 export function placeButtons() {
-  return outsideStory("[data-offer]").filter((each) => each.checkVisibility()).map((button) => {
+  const [placed, counts] = [new Map(), {}];
+  for (const button of outsideStory("[data-offer]:not([data-form])")) {
     const { verb, values } = JSON.parse(button.dataset.offer);
-    return { button, verb, does: JSON.stringify([verb, values]), box: button.getBoundingClientRect() };
-  });
+    counts[verb] = (counts[verb] ?? 0) + 1;
+    placed.set(`${verb} ${counts[verb]}`, { button, does: JSON.stringify(values) });
+  }
+  return placed;
 }
 
 export function holdMoved(before) {
-  const verbs = new Set(before.map(({ verb }) => verb));
-  for (const { button, verb, does, box } of placeButtons()) {
-    if ("form" in button.dataset || !verbs.has(verb)) continue;
-    const there = before.filter((was) => overlap(was.box, box));
-    const stayed = there.some((was) => was.does === does && was.box.x === box.x && was.box.y === box.y);
-    if (!stayed && there.some((was) => was.does !== does)) button.animate({ pointerEvents: ["none", "none"] }, TO_NOTICE);
+  for (const [place, { button, does }] of placeButtons()) {
+    if (before.has(place) && before.get(place).does !== does) button.animate({ pointerEvents: ["none", "none"] }, TO_NOTICE);
   }
 }

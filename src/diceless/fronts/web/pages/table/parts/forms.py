@@ -93,11 +93,10 @@ class Form:
     def has_readers(self) -> bool:
         if self.asked.order is not None:
             return bool(worded_fields(self.command))
-        if not self.main and any(
-            each.place.long and self.fixed.get(each.name) == "" for each in fields_of(self.command)
-        ):
+        fields = fields_of(self.command)
+        if not self.main and any(each.place.long and self.fixed.get(each.name) == "" for each in fields):
             return False  # It only confirms something, and its button has left the prose out.
-        worded = any(each.kind == "text" or each.place.long for each in fields_of(self.command))
+        worded = any(each.kind == "text" or each.place.long for each in fields)
         return worded and not (self.command.reads or self.command.previews_readers) and self._acts_now
 
     @property
