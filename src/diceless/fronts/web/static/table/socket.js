@@ -68,16 +68,22 @@ export function connect() {
   unfolded = openFolds();
   socket = new WebSocket(address("/live", { after: received, unfolded, version: table.version }).href.replace("http", "ws"));
   let first = true;
+  let answer; // It waits for the command's entries, so that the page changes once.
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
-    if ("answered" in message) return answered?.(message.answered);
     if (message.company) return raise("company", message.company);
-    failures = 0;
-    set($("#offline"), { hidden: true });
-    applyUpdate(message);
-    if (first) raise("connected", message.last);
-    first = false;
-    set(table, { live: "yes" });
+    if ("answered" in message) answer = message.answered;
+    else {
+      failures = 0;
+      set($("#offline"), { hidden: true });
+      applyUpdate(message);
+      if (first) raise("connected", message.last);
+      first = false;
+      set(table, { live: "yes" });
+    }
+    if (answer === undefined || answer?.last > received) return;
+    answered?.(answer);
+    answer = undefined;
   };
   socket.onclose = ({ code }) => {
     delete table.live;
