@@ -44,7 +44,7 @@ window.timeNextPress = (shows) => {
   window.press = new Promise((done, fail) => addEventListener("click", ({ timeStamp }) => {
     setTimeout(fail, 10000, new Error(`Nothing shows ${shows}`));
     const watcher = new MutationObserver(async () => {
-      if (!document.querySelector(shows)) return;
+      if (!shows.every((each) => document.querySelector(each))) return;
       watcher.disconnect();
       done((await painted()) - timeStamp);
     });
@@ -83,17 +83,17 @@ class Phone:
             assert result.ok, result.reply
         self.page.wait_for_selector(f'#story > [data-seq="{self.last}"]', state="attached", timeout=60_000)
 
-    def press(self, what, button, shows):
+    def press(self, what, button, *shows):
         button.scroll_into_view_if_needed()
         box = button.bounding_box()
-        self.page.evaluate("timeNextPress", shows)
+        self.page.evaluate("timeNextPress", list(shows))
         time.sleep(0.35)  # Sooner, it would be a double tap.
         with self.slowed():
             self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
             self.times[what].append(self.page.evaluate("press"))
 
     def press_for_entry(self, what, button):
-        self.press(what, button, f'#story > [data-seq="{self.last + 1}"]')
+        self.press(what, button, "#form:empty", f'#story > [data-seq="{self.last + 1}"]')
 
     def type(self, what):
         self.person.box.focus()
