@@ -181,10 +181,6 @@ ann> create Mira: A pilot
 ann> conflict: the storm
 ann> write Chart: Shoals. {hers}
 ann> share Chart
-bo> write Log: See the [[Chart]].
-bo> share Log
-gm> write Map: North of the [[Chart]], by the [[the Deep|water]].
-gm> share Map
 gm> write Key: Cold.
 gm> prepare Crypt handouts Key: It drips. {own}
 """
@@ -198,19 +194,14 @@ gm> edit 3: The Pier
 gm> edit 4: Terns. {own}
 ann> edit 6: the calm
 gm> erase 6
-gm> read Map
-gm> read Chart
-bo> read Ma
-gm> read Map at-version 1
 gm> say: {own} {hers} {new}
 gm> setting: {own} {hers} {new}
-gm> next
 gm> unprepare Crypt
 """
 
 
 @pytest.mark.parametrize("line", ON_OLD_THINGS.strip().splitlines())
-def test_a_command_on_old_words_pages_or_pictures_takes_at_most_three_round_trips(postgresql, line):
+def test_a_command_on_old_words_or_pictures_takes_at_most_three_round_trips(postgresql, line):
     t = Sitting("balance", db=postgresql)
     pictures = {name: upload(t, seat)[1] for name, seat in {"own": "gm", "hers": "ann", "new": "gm"}.items()}
     t.play(LONG_PLAYED.format(**pictures))

@@ -84,8 +84,6 @@ def _start(
     seats = tuple(f"@{ctx.recipient(name)[1].name}" for name in members)
 
     def hand_out() -> Decision:
-        if scene.handouts:
-            state.notebook.hold_all()
         pages = handouts_of(state, [scene])
         for name in (pages[id] for id in scene.handouts if id in pages):
             yield from Share(title=name, seats=seats).decide(state, ctx)

@@ -1,8 +1,8 @@
 """Where [[links]] lead for one seat, and which pages link to a page."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
-from diceless.kit.pages import THE_GM, Part, StoredPage
+from diceless.kit.pages import THE_GM, StoredPage
 from diceless.kit.text.links import Link, links_in, titles_meant
 from diceless.kit.text.names import fold
 from diceless.service.notebook.access import Found, Page
@@ -11,27 +11,6 @@ from diceless.store.notebook import reading
 
 
 class Links(Lookup):
-    _sources: tuple[list[str], dict[Part, set[int]]] | None = None
-    """Some titles, with the pages that link to them in each part, if that has been read ahead."""
-
-    def read_ahead(self, page: Page, version: int | None = None) -> None:
-        """After `hold_all`, read the rest of what showing a page takes in one query: its parts, and its backlinks."""
-        stored = self._stored(page)
-        number = stored.version if version is None else (self.access.first_version(stored, "text") or 1) + version - 1
-        wanted: list[tuple[Part, int]] = [("text", number), ("secret", stored.secret_version)]
-        self._sources = self._titles(page), {"text": set(), "secret": set()}
-        for id, found in reading.around(*self._at, stored.id, wanted, self._sources[0]):
-            self._versions[id, found.part, found.number] = found
-            self._sources[1][found.part].add(id)
-
-    def _titles(self, page: Page) -> list[str]:
-        return [fold(page.title), *self.access.former_titles(self._stored(page))]
-
-    def _linking(self, part: Part, titles: list[str]) -> Iterable[StoredPage]:
-        if self._sources and self._sources[0] == titles:
-            return self._by_id(self._sources[1][part])
-        return self._by_key(part, titles)
-
     def linked(self, links: Collection[Link], writer: int, sees_source: bool = False) -> dict[Link, Page]:
         """Give the page that each of a writer's links leads to, if any. Among namesakes, it is the writer's."""
         meant = {link: titles_meant(link.target) for link in links}
@@ -56,11 +35,11 @@ class Links(Lookup):
     def backlinks(self, page: Page) -> list[Page]:
         """Give the pages that link to this one, in a part that the seat may read."""
         target, access = Found(page, self._stored(page)), self.access
-        titles = self._titles(page)
-        secret = (each for each in self._linking("secret", titles) if access.first_version(each, "secret"))
+        titles = [fold(page.title), *access.former_titles(target.stored)]
+        secret = (each for each in self._by_key("secret", titles) if access.first_version(each, "secret"))
         found = (
             source
-            for source, stored in self._named((*self._linking("text", titles), *secret))
+            for source, stored in self._named((*self._by_key("text", titles), *secret))
             if stored.id != target.stored.id
             and (source.may_edit or self._label_may_lead_to(target, stored.writer) or self._names(stored, titles))
         )
@@ -77,6 +56,6 @@ class Links(Lookup):
 
     def _names(self, page: StoredPage, titles: Collection[str]) -> bool:
         """Does a page's text link to one of these titles with no label?"""
-        newest = self._version(page, "text", page.version)
+        newest = reading.version(*self._at, page.id, "text", page.version)
         shown = (link.target for link in links_in(newest.text if newest else "") if not link.labelled)
         return any(title in titles for target in shown for title in titles_meant(target))

@@ -7,7 +7,7 @@ from itertools import chain
 from diceless.kit.caching import cached_property
 from diceless.kit.context import Context
 from diceless.kit.errors import Refused
-from diceless.kit.pages import Part, StoredPage, Version
+from diceless.kit.pages import StoredPage
 from diceless.kit.people import ONLOOKER
 from diceless.kit.text.names import clipped, fold
 from diceless.service.cache.cached_table import CachedTable
@@ -26,15 +26,6 @@ class Lookup:
         self.next_id = cached.table.setup.last_page + 1
         self._known: dict[str, StoredPage] = {}
         """The pages that have been found so far, by name."""
-        self._held: list[StoredPage] | None = None
-        self._versions: dict[tuple[int, Part, int], Version] = {}
-        """Those that have been read ahead, by page, part and number."""
-
-    def hold_all(self) -> list[StoredPage]:
-        """Read every visible page, without its text. Then finding one by id or title needs no query."""
-        if self._held is None:
-            self._held = reading.within(*self._at, self.access.reach) if self.stamp else []
-        return self._held
 
     @cached_property
     def access(self) -> Access:
@@ -53,7 +44,7 @@ class Lookup:
         return next((each for t in titles for each in groups.get(t, ()) if fold(each.page.name) == fold(name)), None)
 
     def by_id(self, ids: Collection[int]) -> list[Found]:
-        return self._named(self._by_id(ids))
+        return self._named(reading.by_id(*self._at, ids))
 
     def own(self, titles: Collection[str]) -> dict[str, Found]:
         """Give the pages of these titles that the seat has written, by folded title."""
@@ -74,37 +65,26 @@ class Lookup:
 
     @cached_property
     def _all(self) -> dict[str, Found]:
-        groups = self._grouped(self.hold_all())
+        groups = self._grouped(reading.within(*self._at, self.access.reach) if self.stamp else ())
         # A page whose own title is "Map (Ann)" wins that name.
         found = sorted(chain.from_iterable(groups.values()), key=lambda each: each.page.name == each.page.title)
         return {fold(each.page.name): each for each in found}
 
-    def _by_id(self, ids: Collection[int]) -> Iterable[StoredPage]:
-        return reading.by_id(*self._at, ids) if self._held is None else [each for each in self._held if each.id in ids]
-
     def _by_key(self, kind: Key, values: Iterable[str | int]) -> Iterable[StoredPage]:
-        if self._held is None or kind not in ("title", "former title"):
-            return reading.by_key(*self._at, kind, values) if self.stamp else ()
-        wanted = set(values)
-        if kind == "title":
-            return [page for page in self._held if fold(page.title) in wanted] if wanted else ()
-        return [page for page in self._held if any(fold(each.title) in wanted for each in page.former_titles)]
-
-    def _version(self, page: StoredPage, part: Part, number: int) -> Version | None:
-        return self._versions.get((page.id, part, number)) or reading.version(*self._at, page.id, part, number)
+        return reading.by_key(*self._at, kind, values) if self.stamp else ()
 
     def _with_titles(self, words: Sequence[str], most: int) -> list[StoredPage]:
         """Give some visible pages whose titles hold all these folded words."""
         access = self.access
         npcs = [page for page, npc in access.npcs.items() if all(word in fold(npc.name) for word in words)]
         others = reading.titled(*self._at, access.reach, words, most + len(access.npcs)) if self.stamp else []
-        return [*self._by_id(npcs), *[each for each in others if each.id not in access.npcs][:most]]
+        return [*reading.by_id(*self._at, npcs), *[each for each in others if each.id not in access.npcs][:most]]
 
     def _titled(self, titles: Collection[str]) -> dict[str, list[Found]]:
         """Give the visible pages that have each of these folded titles."""
         npcs = [page for page, npc in self.access.npcs.items() if fold(npc.name) in titles]
         others = (each for each in self._by_key("title", titles) if each.id not in self.access.npcs)
-        return self._grouped((*others, *self._by_id(npcs)))
+        return self._grouped((*others, *reading.by_id(*self._at, npcs)))
 
     def _formerly(self, titles: Collection[str]) -> dict[str, list[Found]]:
         found = defaultdict(list)

@@ -125,7 +125,7 @@ class Notebook(Links):
         first = self.access.first_version(page, part)
         if first is None or not 0 < number <= page.newest(part) + 1 - first:
             return None
-        return self._version(page, part, first + number - 1)
+        return reading.version(*self._at, page.id, part, first + number - 1)
 
     def history(self, page: Page, part: Part = "text") -> list[Change]:
         """Give the versions that the seat may read, newest first. Only those who may edit a page see earlier ones."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple
 
 from msgspec import json
-from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, or_, select
 
 from diceless.kit.pages import Part, StoredPage, Version
 from diceless.store import bulk
@@ -96,20 +96,6 @@ def _holds(text: ColumnElement[str], words: Sequence[str]) -> ColumnElement[bool
 
 def version(db: Database, table: int, page: int, part: Part, number: int) -> Version | None:
     return db.row_as(Version, _VERSIONS.filter_by(table_id=table, page=page, part=part, number=number))
-
-
-def around(
-    db: Database, table: int, page: int, wanted: Iterable[tuple[Part, int]], titles: Collection[str]
-) -> list[tuple[int, Version]]:
-    """Give these versions of a page, and the newest of each part of any page that links to one of these titles."""
-    each, other, keys = page_versions.c, page_versions.alias().c, page_keys.c
-    newest = select(func.max(other.number)).filter_by(table_id=table, page=keys.page, part=keys.kind)
-    linking = select(keys.page, keys.kind, newest.scalar_subquery())
-    linking = linking.where(keys.table_id == table, keys.kind.in_(get_args(Part)), keys.value.in_(titles))
-    query = _VERSIONS.add_columns(each.page).where(each.table_id == table)
-    own = query.where(each.page == page, or_(*((each.part == part) & (each.number == n) for part, n in wanted)))
-    sources = query.where(tuple_(each.page, each.part, each.number).in_(linking))
-    return [(row[-1], Version(*row[:-1])) for row in db.rows(own.union_all(sources))]
 
 
 def history(db: Database, table: int, page: int, part: Part, first: int, most: int) -> list[tuple[int, int, float]]:

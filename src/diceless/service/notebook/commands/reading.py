@@ -37,8 +37,7 @@ class Read(ServiceCommand, frozen=True, kw_only=True, tag="read"):
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         notebook = state.notebook
-        notebook.hold_all()
-        notebook.read_ahead(page := notebook.find(self.title).page, self.version)
+        page = notebook.find(self.title).page
         text, version = notebook.copy_of(page, self.version)
         data: dict[str, Any] = {"title": page.name, "text": text}
         parts: list[Part] = [*_lines(text or "This page is empty.")]
