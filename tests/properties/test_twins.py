@@ -113,6 +113,9 @@ def is_inside(player, seat, typed, insiders):
         return False
     result, _ = dry_run(player.sitting, seat, typed)
     public = any(readers is None or set(readers) - insiders for readers, _ in result.news)
+    elsewhere = any(readers and set(readers) - insiders for readers, _ in result.news)
+    if elsewhere and typed.verb in ("tick", "edit-counter"):  # The counter belongs to another private scene.
+        return False
     unnamed = seat == view.me.id and typed.verb in (
         "allow",
         "deny",

@@ -176,3 +176,9 @@ def test_a_result_names_its_conflict_only_when_its_readers_could_be_in_doubt():
     t.play("ann> take Wren\nbo> take Odile\ngm> scene Cellar with bo\nbo> conflict: hide\nann> conflict: cross")
     assert t.play("ann> burn 1 dharma").reply.startswith("Wren burns 1 Dharma for a success.\n")
     assert t.play("ann> conflict: climb\nann> pass").reply.startswith("Wren passes in conflict #2.")
+
+
+def test_a_refusal_counts_facts_on_lines_of_their_own():
+    t = Sitting("balance")
+    t.play("ann> create Mira: A pilot\nann> conflict: cross")
+    assert "you stated 2" in t.submit("ann", "burn 1 dharma: the fog thickens\ntheir lamp is out").reply

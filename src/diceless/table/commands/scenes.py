@@ -50,7 +50,8 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
     examples = ("scene The Ferry: Mist lies on the river.", "scene The Cellar with ann, bo", "scene The Cellar close")
     name: Annotated[str, Subject(help="The scene's name", choices=private_scenes, open=True, quotes=True)] = ""
     members: Annotated[
-        tuple[str, ...], Keyword(word="with", help="Keep it private to these", shown="SEAT", choices=players)
+        tuple[str, ...],
+        Keyword(word="with", help="Keep it private to these, and any who are in it", shown="SEAT", choices=players),
     ] = ()
     close: Annotated[bool, Flag(help="End this private scene")] = False
     text: Annotated[str, Text(help="Set the scene", pictures=True)] = ""

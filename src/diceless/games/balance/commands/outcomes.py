@@ -122,7 +122,8 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
         self._check_facts(int(ctx.rules["narrate-at"]))
 
     def _check_facts(self, narrate_at: int) -> None:
-        if self.points < narrate_at and (stated := len(split_facts(self.text))) >= self.points:
+        if self.points < narrate_at and len(split_facts(self.text)) >= self.points:
+            stated = len(split_facts(self.text, bought=len(self.text)))
             raise Refused(
                 f"Burning {self.points} buys {facts_in_words(self.points - 1)}, and you stated {stated}. "
                 f"Each point after the first buys one, and {narrate_at} points buy the whole narration. "

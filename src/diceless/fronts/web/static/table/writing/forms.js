@@ -11,7 +11,7 @@ import { copyPicked, showPicked } from "./pickers.js";
 import { named, preview, review, settled, showReaders } from "./readers.js";
 
 const WRITTEN = "textarea, input:not([type])";
-const KEPT = " Close this to see; your words are kept.";
+const KEPT = " Close this to see; your words are kept for the next form of this kind.";
 const holder = $("#form");
 const [leftOpen, storeOpen] = tabDraft("open form");
 // The offer, what the server drew for it, and the draft: `fields` holds what was changed, by name, and `prose` its texts.
