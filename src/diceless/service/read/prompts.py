@@ -15,3 +15,8 @@ def offered(table: Table, ctx: Context) -> list[Prompt]:
             prompts = [next_scene, *prompts]
         table.offered[ctx.me.id] = prompts
     return prompts
+
+
+def is_stale(version: str | None, table: Table, ctx: Context) -> bool:
+    """Does a button carry the version of a prompt that the seat no longer has?"""
+    return bool(version) and all(each.version != version for each in offered(table, ctx))

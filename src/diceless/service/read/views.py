@@ -29,7 +29,7 @@ from diceless.service.images import visibility
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.read import faces
 from diceless.service.read.overview import Overview, overview
-from diceless.service.read.prompts import offered
+from diceless.service.read.prompts import is_stale, offered
 from diceless.service.read.readers import of_command
 from diceless.service.read.threads import Thread, threads_of
 from diceless.service.read.unread import Unread
@@ -215,6 +215,9 @@ class View:
     def prompts(self) -> list[Prompt]:
         """Give who is awaited, then what this seat might do unasked."""
         return offered(self._table, self._ctx)
+
+    def is_stale(self, version: str | None) -> bool:
+        return is_stale(version, self._table, self._ctx)
 
     @property
     def own_prompts(self) -> list[Prompt]:

@@ -19,7 +19,7 @@ from diceless.service.commands.base import ServiceCommand, decide
 from diceless.service.commands.catalogue import grammar_of, service_state
 from diceless.service.commands.undo import needs_older_history
 from diceless.service.images.uses import Uses
-from diceless.service.read.prompts import offered
+from diceless.service.read.prompts import is_stale
 from diceless.service.results import Request, Result, message_text, read_command, refusal
 from diceless.service.write import audiences, idempotency, scheduler
 from diceless.service.write.scheduler import SystemAction
@@ -137,7 +137,7 @@ class PendingWrite:
         command, seat = read_command(grammar_of(self.table.game), request.command), request.seat
         decider, reads_feed = self.decider(), isinstance(command, ServiceCommand)
         ctx = decider.context(seat)
-        if request.prompt and all(each.version != request.prompt for each in offered(self.table, ctx)):
+        if is_stale(request.prompt, self.table, ctx):
             return _Decided(replace(refusal(_STALE), stale=True), seat)
         short_of_history = needs_older_history(self.table, ctx, command)
         if self.changes.records and (reads_feed or short_of_history):

@@ -1,7 +1,7 @@
 """Draws all the pages that have news together, a step at a time: every story, then every card, and so on.
 
 The code for one step fits in the processor's caches, and that for a whole page does not. So on a busy server this
-takes about a fifth less time than drawing the pages one after another.
+is quicker than drawing the pages one after another.
 """
 
 import asyncio

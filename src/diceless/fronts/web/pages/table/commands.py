@@ -122,7 +122,7 @@ def preview(request: WebRequest, table: str, data: CommandRequest) -> dict[str, 
         if data.order is None
         else view.order_readers(data.order, bool(data.values.get(orders.ANYWHERE))),
         "reveals": reveals(view, typed),
-        "stale": bool(data.prompt) and all(each.version != data.prompt for each in view.prompts),
+        "stale": view.is_stale(data.prompt),
     }
 
 
