@@ -20,8 +20,9 @@ from tests.fronts.web.pages.browsing import PHONE, Person
 from tests.servers import Server
 
 SLOWDOWN = 4
-ENTRIES = 800  # The most that a page holds.
+ENTRIES = 2000  # The most that a page holds.
 PLAYER = 1  # The place in `SEATS` of the seat whose page is timed.
+SEND = '#composer [aria-label="Send"]'
 SENTENCE = "The fog came in over the quay, and nobody spoke."
 
 # For each game: how many steps of its round lead to the player's choice, and the button that opens its form.
@@ -81,7 +82,7 @@ class Phone:
     def play(self, script):
         for result in self.sitting.service.submit_all(Request(self.sitting.name, self.seats[s], c) for s, c in script):
             assert result.ok, result.reply
-        self.page.wait_for_selector(f'#story > [data-seq="{self.last}"]', state="attached", timeout=60_000)
+        self.page.wait_for_selector(f'#story [data-seq="{self.last}"]', state="attached", timeout=60_000)
 
     def press(self, what, button, *shows):
         button.scroll_into_view_if_needed()
@@ -93,7 +94,7 @@ class Phone:
             self.times[what].append(self.page.evaluate("press"))
 
     def press_for_entry(self, what, button):
-        self.press(what, button, "#form:empty", f'#story > [data-seq="{self.last + 1}"]')
+        self.press(what, button, "#form:empty", f'#story [data-seq="{self.last + 1}"]')
 
     def type(self, what):
         self.person.box.focus()
@@ -113,7 +114,7 @@ def presses(phone, game, times):
         phone.press_for_entry("Sending it", person.form.locator(".finish button:last-of-type"))
         phone.play([(0, "undo")])
         person.box.fill(SENTENCE)
-        phone.press_for_entry("Sending a post", person.page.locator('#composer [aria-label="Send"]'))
+        phone.press_for_entry("Sending a post", person.page.locator(SEND))
     person.click("Sheets")
     for sheet in person.side.locator("[data-fold]").all():
         name = sheet.get_attribute("data-fold")
@@ -126,14 +127,16 @@ def typing(phone, times):
     phone.page.evaluate("document.querySelector('#scroll').scrollTop = 0")
     time.sleep(0.3)
     posts = [(seat, f"say: {SENTENCE} *Nobody* at all.") for seat in (0, 2, 3)]
-    missing = ENTRIES - phone.person.story.locator("> [data-seq]").count()
+    missing = ENTRIES - phone.person.story.locator("[data-seq]").count()
     phone.play(islice(cycle(posts), missing))
-    assert phone.person.story.locator("> [data-seq]").count() == ENTRIES
+    assert phone.person.story.locator("[data-seq]").count() == ENTRIES
     phone.type(f"A key, with {ENTRIES:,} entries")
     for _ in range(times):
         button = phone.person.control("Open a conflict", phone.person.card)
         phone.press(f"Opening a form, with {ENTRIES:,} entries", button, "#form form")
         phone.person.click("Close the form", phone.person.form)
+    phone.person.box.fill(SENTENCE)
+    phone.press_for_entry(f"Sending a post, with {ENTRIES:,} entries", phone.person.page.locator(SEND))
 
 
 def main():

@@ -59,7 +59,7 @@ async def time_irc(folder: Path, moves: int) -> None:
         bot = [DICELESS, "irc", f"irc://127.0.0.1:{network.port}/#temple", "--db", str(irc.db), "--pace", "4"]
         irc.callback(irc.enter_context(subprocess.Popen(bot, stderr=subprocess.DEVNULL)).terminate)
         await gm.sees("JOIN", "diceless@")
-        await gm.says("!start balance", is_told="You are the GM")
+        await gm.says("!start balance", is_told="You are the Referee")
         client = Client(irc.enter_context(Server(irc.db)), irc.table, "bo")
         await both_ways("IRC", moves, client, lambda text: gm.says(f"!ooc: {text}"), gm.hears)
 

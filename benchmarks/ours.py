@@ -94,7 +94,7 @@ class _Update(msgspec.Struct):
 
     last: int = 0
     regions: dict[str, msgspec.Raw] = {}
-    answered: dict | None = None
+    answered: dict | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class PageTable(_OurTable):
@@ -116,13 +116,13 @@ class PageTable(_OurTable):
     async def open_socket(self, session, url, seat):
         live = f"{url}/t/{self.name}/live?seat={self.seats[seat]}&after={self.last[seat]}"
         socket = await session.ws_connect(live, headers={"Cookie": self.cookies[seat], "Origin": url})
-        self.cards[seat] = self._decode(await socket.receive_str()).regions["card"]
+        self.cards[seat] = self._decode((await socket.receive()).data).regions["card"]
         return socket
 
     async def listen(self, seat, socket):
         async for message in socket:
             update = self._decode(message.data)
-            if message.data.startswith('{"answered"'):
+            if update.answered is not msgspec.UNSET:
                 self.answer.set_result(update.answered)
             self.cards[seat] = update.regions.get("card", self.cards[seat])
             if update.last > self.last[seat]:  # A command's entries and its redraw come in one message.

@@ -17,7 +17,7 @@ from litestar.testing import TestClient
 
 from diceless.fronts.discord.bot import DiscordBot
 from diceless.fronts.irc.address import read_address
-from diceless.fronts.tls import trusting_tls
+from diceless.fronts.network import trusting_tls
 from diceless.fronts.web.hosting import checks
 from diceless.fronts.web.notifications.mailer import Mailer
 from diceless.fronts.web.notifications.push_protocol import PushClient

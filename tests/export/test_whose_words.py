@@ -31,6 +31,8 @@ FORGERIES = (
 )
 FORGED = re.compile(r"[#*\\]*(?:\[b\])?GM:\S* forged")
 """At the start of a line, this passes for the GM's."""
+SHOWS_SEVERAL_PEOPLE = re.compile(r"story|^(Conflict|Combat|Review of) #")
+"""The title of a recap, or of a conflict. A sheet's may hold a "#" too, further on."""
 
 
 def forged(lines):
@@ -41,7 +43,7 @@ def discord_lines(message):
     """Give the lines that Discord shows outside any quotation. It drops the spaces at their start."""
     for drawn in discord.draw(message, Buttons()):
         texts = [drawn.get("content")]
-        if (embed := drawn.get("embed")) and re.search("story|#", embed.title):  # The panels that show several people.
+        if (embed := drawn.get("embed")) and SHOWS_SEVERAL_PEOPLE.search(embed.title):
             texts += [embed.description, *(field.value for field in embed.fields)]
         for text in filter(None, texts):
             yield from map(str.strip, text.partition("\n>>> ")[0].splitlines())

@@ -125,7 +125,7 @@ class Feeds:
         while page := feed.after(len(entries), 37):
             entries += page
         assert [each.seq for each in entries] == list(range(1, feed.last + 1))
-        revised = (e.edited or e.erased or ERASED in e.body for e in entries)
+        revised = (e.edited or e.erased or ERASED in e.body or (e.kind == "page" and not e.words) for e in entries)
         return [
             None if was else _without_scene(message_text(e.kind, e.by, e.body, e.scene))
             for e, was in zip(entries, revised, strict=True)

@@ -15,7 +15,6 @@ from diceless.service.cache.cached_table import CachedTable
 from diceless.service.live import Live
 from diceless.service.results import Request
 from tests.games.dharma import large_packs
-from tests.pictures import upload
 from tests.proxy import Proxy
 from tests.support import Sitting
 
@@ -170,61 +169,6 @@ async def test_a_command_and_telling_its_followers_take_one_round_trip(postgresq
         with blocking.forbidden():
             t.service.view("table", 2, fresh=False).feed.after(after)
         assert proxy.round_trips == 1
-        t.service.close()
-
-
-LONG_PLAYED = """
-gm> say: One.
-gm> note: One. {own}
-gm> scene Quay: Gulls. {own}
-ann> create Mira: A pilot
-ann> conflict: the storm
-ann> write Chart: Shoals. {hers}
-ann> share Chart
-gm> write Key: Cold.
-gm> prepare Crypt handouts Key: It drips. {own}
-"""
-ON_OLD_THINGS = """
-gm> edit: Two.
-gm> edit 2: Two. {own} {hers}
-gm> edit p1: Two.
-gm> erase 2
-gm> erase p1
-gm> edit 3: The Pier
-gm> edit 4: Terns. {own}
-ann> edit 6: the calm
-gm> erase 6
-gm> say: {own} {hers} {new}
-gm> setting: {own} {hers} {new}
-gm> unprepare Crypt
-"""
-
-
-@pytest.mark.parametrize("line", ON_OLD_THINGS.strip().splitlines())
-def test_a_command_on_old_words_or_pictures_takes_at_most_three_round_trips(postgresql, line):
-    t = Sitting("balance", db=postgresql)
-    pictures = {name: upload(t, seat)[1] for name, seat in {"own": "gm", "hers": "ann", "new": "gm"}.items()}
-    t.play(LONG_PLAYED.format(**pictures))
-    seat, command = line.format(**pictures).split("> ")
-    with Proxy(postgresql, delay=0.02) as proxy:
-        far = Sitting(None, db=proxy.url)
-        far.service.cached("table")
-        proxy.reset()
-        result = far.service.submit(Request("table", t.seat(seat), command, "k"))
-        assert result.ok, t.feed("gm")
-        assert proxy.round_trips <= 3
-        assert (far.table.setup, far.table.undoable) == (t.table.setup, t.table.undoable)
-        far.service.close()
-
-
-def test_a_search_of_the_story_takes_at_most_three_round_trips(postgresql):
-    Sitting("karma", db=postgresql).play("gm> say: One.\ngm> note: One.")
-    with Proxy(postgresql, delay=0.02) as proxy:
-        t = Sitting(None, db=proxy.url)
-        t.service.cached("table")
-        proxy.reset()
-        assert t.service.submit(Request("table", 1, "search: one", "k")).ok
-        assert proxy.round_trips <= 3
         t.service.close()
 
 

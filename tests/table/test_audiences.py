@@ -105,10 +105,48 @@ def test_no_name_passes_for_somebody_else(t, name):
     assert "pass for" in t.submit("gm", CommandFields("seat", {"name": name})).reply
 
 
-def test_a_queued_move_names_those_who_will_read_its_prose():
+@pytest.fixture
+def den():
+    """A private fight, in which it is the NPC's turn."""
     t = Sitting("dharma")
     t.play("ann> take Sumana\nbo> ooc: hi\ngm> scene Den with ann\ngm> npc Foe ignorant: Hatred")
     t.play("gm> challenge lower against Sumana with Violence as Foe: bash\ngm> number 5\nann> rest")
+    return t
+
+
+@pytest.mark.parametrize("move", ["rest: SECRET", 'rest else rest saying "SECRET"'])
+@pytest.mark.parametrize("between", ["", "gm> rest\ngm> undo"])
+def test_queued_words_go_back_to_their_writer_if_someone_has_joined(den, move, between):
+    den.play(f"ann> queue {move}\n{between}\ngm> scene Den with bo\ngm> rest")
+    assert "SECRET" not in "".join(den.feed("bo"))
+    assert "Someone has joined Den" in den.feed("ann")[-1] and "SECRET" in den.feed("ann")[-1]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "ann> queue rest\ngm> scene Den with bo",
+        "gm> scene Den with bo\nann> queue rest: I sit",
+        "ann> queue rest: I sit\ngm> scene Den with ann\ngm> scene Attic with bo",
+    ],
+)
+def test_a_queued_move_is_played_if_it_has_no_words_for_fewer_readers(den, script):
+    den.play(f"{script}\ngm> rest")
+    assert "Sumana rests. Round 3" in den.feed("ann")[-1]
+
+
+def test_a_conflict_that_outlasts_its_scene_says_that_it_stays_private(den):
+    before = den.view("gm").readers_of("rest: SECRET")
+    assert "conflicts stay private" in den.play("gm> scene close").reply
+    after = den.view("gm").readers_of("rest: SECRET")
+    assert (before.text, after.text) == ("ann and you, in Den", "ann and you, who were in Den")
+    assert den.view("ann").picture.combats[0].where == "Begun in Den, and still private"
+    assert den.submit("gm", "rest: SECRET", readers=before.key).ok
+    assert heard(den) == {"gm", "ann"}
+
+
+def test_a_queued_move_names_those_who_will_read_its_prose(den):
+    t = den
     shown = t.view("ann").readers_of("queue rest: SECRET")
     assert shown.text == "the GM and you, in Den, once it is played"
     t.play("gm> scene Den with bo")

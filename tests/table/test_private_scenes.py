@@ -3,6 +3,7 @@
 import pytest
 
 from diceless import games
+from tests.games.karma.helpers import karma_table
 from tests.properties import checks
 from tests.support import Sitting
 
@@ -32,7 +33,7 @@ def test_an_npc_made_inside_is_known_there_alone(game):
 def test_outsiders_see_a_sheet_as_it_was_until_the_scene_ends():
     t = balance()
     t.play("ann> burn 3 dharma stakes pick the lock\ngm> scene\ngm> award all")
-    assert (dharma_of(t, "ann"), dharma_of(t, "gm"), dharma_of(t, "bo")) == (8, 8, 10)
+    assert (dharma_of(t, "ann"), dharma_of(t, "gm"), dharma_of(t, "bo")) == (8, 8, 11)
     assert "Wren" not in t.feed("bo")[-1]
     checks.reloads_the_same(t)
     t.play("gm> scene Cellar close")
@@ -78,3 +79,52 @@ def test_a_challenge_inside_does_not_show_by_ending_the_chance_to_kill():
     before = checks.look(t, t.seat("bo"))
     t.play("ann> challenge lower against Door with Violence: bash")
     assert checks.look(t, t.seat("bo")) == before
+
+
+def test_a_deadline_does_not_show_that_an_opponent_has_died_in_private():
+    t = Sitting("karma")
+    t.play("bo> take Nell\nann> ooc: hi\ngm> npc Heir\ngm> deadline: 1 day\ngm> scene Den with ann\ngm> set Heir: dead")
+    t.play("bo> conflict against Heir with Lying/Charm: get past")
+    view = t.view("bo")
+    assert "must answer" in view.prompts[0].text
+    assert view.due(view.prompts[0]) == t.now + 86400 and view.due_text(view.prompts[0])
+
+
+@pytest.mark.parametrize("inside", ["", "ann> burn 3 dharma stakes pick the lock\n"])
+def test_an_award_to_all_does_not_show_who_has_been_taken_aside(inside):
+    def seen_by_bo(meanwhile):
+        t = Sitting("balance")
+        t.play(f"ann> create Wren: A thief\nbo> create Odile: A pilot\n{meanwhile}gm> award all")
+        return t.feed("bo"), t.view("bo").picture
+
+    assert seen_by_bo(f"gm> scene Cellar with ann\n{inside}") == seen_by_bo("")
+
+
+def test_the_end_of_a_wait_for_rebirth_does_not_show_who_has_been_taken_aside():
+    def feeds(meanwhile):
+        t = Sitting("dharma")
+        t.play(f"ann> take Sumana\nbo> take Tissa\ngm> set Sumana dead\n{meanwhile}gm> time 49 days")
+        return t.feed("bo"), t.feed("ann")[-1]
+
+    assert feeds("gm> scene Cellar with ann\n") == feeds("")
+
+
+@pytest.mark.parametrize("inside", ["", "ann> train Climbing\n"])
+def test_the_passing_of_time_does_not_show_who_has_been_taken_aside(inside):
+    def seen_by_bo(meanwhile):
+        t = karma_table()
+        t.play("ann> train Archery\nann> study Herbs\ngm> study Herbs as Wren months 1")
+        t.play(f"{meanwhile}gm> time 5 weeks")
+        assert "Herbs rises" in t.feed("ann")[-1]
+        checks.reloads_the_same(t)
+        view = t.view("bo")
+        return t.feed("bo"), list(map(view.sheet_picture, view.characters))
+
+    assert seen_by_bo(f"gm> scene Cellar with ann\n{inside}") == seen_by_bo("")
+
+
+def test_the_passing_of_time_does_not_uncover_what_an_npc_did_in_private():
+    t = karma_table()
+    t.play("gm> npc Ferryman: good, Rowing good\ngm> train Rowing as Ferryman\ngm> scene Cellar with ann")
+    t.play("gm> rename Ferryman to Plum\ngm> time 1 weeks")
+    assert [t.view(seat).characters[-1].name for seat in ("ann", "bo")] == ["Plum", "Ferryman"]

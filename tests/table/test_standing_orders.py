@@ -94,3 +94,13 @@ def test_a_choice_that_an_order_leaves_open_is_made_for_it():
     t.play("gm> orders: use Great Yawn: yawns")
     t.wait(HOUR)
     assert "Ogre uses Great Yawn" in heard(t, "ann")
+
+
+@pytest.mark.parametrize(("change", "why"), [("close", "Cellar, which has ended"), ("with bo", "has joined Cellar")])
+def test_its_player_is_told_once_when_an_order_stops_being_followed(change, why):
+    t = Sitting("balance")
+    t.play("ann> take Wren\nbo> take Odile\ngm> scene Cellar with ann\nann> orders: pass")
+    t.play(f"ann> orders: burn 2 dharma: PLUM\ngm> scene Cellar {change}\ngm> scene Attic with bo")
+    [told] = (each for each in t.feed("ann") if "standing order" in each)
+    assert "standing order 2" in told and why in told
+    assert "standing order" not in heard(t, "bo") + heard(t, "gm")

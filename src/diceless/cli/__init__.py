@@ -28,8 +28,8 @@ _SUBCOMMANDS = {
     ),
     "Host": (
         ("tables", "tables:tables", "List the tables."),
-        ("link", "link:link", "Print a one-time link that signs a browser in to a seat."),
-        ("token", "token:token", "Print an API token for a seat."),
+        ("link", "keys:link", "Print a one-time link that signs a browser in to a seat."),
+        ("token", "keys:token", "Print an API token for a seat."),
         ("archive", "tables:archive", "Make a table read-only."),
         ("unarchive", "tables:unarchive", "Bring an archived table back."),
         ("delete", "tables:delete", "Delete a table for good."),

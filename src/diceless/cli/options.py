@@ -17,6 +17,8 @@ Db = Annotated[
     str | None,
     Parameter(env_var="DICELESS_DB", help="An SQLite file or a postgresql:// URL; by default in your data folder."),
 ]
+Table = Annotated[str, Parameter(help="The table's name.")]
+Seat = Annotated[str, Parameter(name="--as")]
 Switch = Annotated[bool, Parameter(negative="", show_default=False)]
 _PATH = Parameter(converter=_expanded, allow_leading_hyphen=True)
 File = Annotated[Path, _PATH]

@@ -62,7 +62,8 @@ def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
         with ExitStack() as files:
             scratch = {key: files.enter_context(TemporaryFile()) for key in LISTS}
             reaches: dict[int, int] = {}
-            head = _check_and_copy(JsonStream(_LimitedReader(file, DiskSpace(service))), scratch, reaches)
+            space = DiskSpace(service)
+            head = _check_and_copy(JsonStream(lambda most: space.counted(file.read(most))), scratch, reaches)
             log = _items_in(scratch, "log")
             log = campaigns.upgraded(head["game"], log) if head["version"] == 1 else log
             name = head["name"] if name is None else name
@@ -73,19 +74,6 @@ def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
         raise damaged(str(error)) from None
     except OSError as error:
         raise Unreadable(f"The import failed: {error.strerror}. Nothing was imported.") from None
-
-
-class _LimitedReader:
-    """Reads a file, and stops once it is too large for the disk. A pipe's size is not known beforehand."""
-
-    def __init__(self, file: IO[bytes], room: DiskSpace) -> None:
-        self._file, self._room, self._size = file, room, 0
-
-    def __call__(self, most: int) -> bytes:
-        chunk = self._file.read(most)
-        self._size += len(chunk)
-        self._room.check(self._size)
-        return chunk
 
 
 def _check_and_copy(stream: JsonStream, scratch: Mapping[str, IO[bytes]], reaches: dict[int, int]) -> dict[str, Any]:

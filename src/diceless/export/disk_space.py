@@ -17,7 +17,7 @@ class DiskSpace:
 
     def __init__(self, service: Service) -> None:
         scratch = Path(gettempdir())
-        self._needs = {scratch: _SCRATCH}
+        self._needs, self._arrived = {scratch: _SCRATCH}, 0
         if (file := service.db.file) and file.is_file():
             if file.stat().st_dev == scratch.stat().st_dev:
                 self._needs = {file.parent: _SCRATCH + _DATABASE}
@@ -28,6 +28,12 @@ class DiskSpace:
         self._advice = "Free some" + ", or set TMPDIR to a folder on a larger disk" * (self._tightest == scratch)
         self.largest = fits[self._tightest]
         """The size of the largest file that fits, in bytes."""
+
+    def counted(self, chunk: bytes) -> bytes:
+        """Pass on the next part of a file whose size is not known beforehand, unless it has become too large."""
+        self._arrived += len(chunk)
+        self.check(self._arrived)
+        return chunk
 
     def check(self, size: int) -> None:
         if size > self.largest:

@@ -37,10 +37,6 @@ def plugin(reader: MarkdownIt) -> None:
     reader.add_render_rule("page_link", _mark)
 
 
-def any_in(html: str) -> bool:
-    return "<page-link " in html
-
-
 def _link(mark: re.Match[str]) -> Link:
     return Link(unescape(mark[1]), bool(mark[2]))
 

@@ -139,11 +139,10 @@ def render(markdown: str, images: Drawing | None = None) -> Rendered:
 
 
 def from_tokens(parsed: Sequence[Token], reader: MarkdownIt, images: Drawing | None = None) -> Rendered:
-    text = _text(parsed)
     html = reader.renderer.render(parsed, reader.options, {"images": images})
-    if page_links.any_in(html):
-        return Rendered(page_links.as_labels(html), _start(text), html)
-    return Rendered(html, _start(text))
+    start = clipped(" ".join(_text(parsed).split(maxsplit=LONGEST_EXCERPT)), LONGEST_EXCERPT)
+    labelled = page_links.as_labels(html)
+    return Rendered(labelled, start, "" if labelled == html else html)
 
 
 def _text(parsed: Sequence[Token]) -> str:
@@ -160,10 +159,6 @@ def _text(parsed: Sequence[Token]) -> str:
 def plain_text(parsed: Sequence[Token]) -> str:
     """Give all of a text without its markup or its spoilers, on one line."""
     return " ".join(_text(parsed).split())
-
-
-def _start(text: str) -> str:
-    return clipped(" ".join(text.split(maxsplit=LONGEST_EXCERPT)), LONGEST_EXCERPT)
 
 
 _cached = TextCache(render, most_bytes=40_000_000, quick=500)

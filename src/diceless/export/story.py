@@ -31,7 +31,8 @@ class Story:
         self.subtitle = f"A game of {view.game.title}"
         self.told = "The public story" if view.me.id == PUBLIC else isolated(f"As {view.me.name} saw it")
         self.authors = [seat.name for seat in view.seats if seat.role != "spectator"]
-        self.cast = [f"{view.gm.name}, the game master"]
+        title = "game master" if view.game.gm_title == "GM" else view.game.gm_title
+        self.cast = [f"{view.gm.name}, the {title}"]
         for seat in view.seats:
             if seat.role == "player":
                 played = listed(each.name for each in view.characters if each.seat == seat.id)

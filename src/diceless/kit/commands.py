@@ -46,8 +46,6 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
     """Like `secret`, for a command that is just as often public, such as moving a counter."""
     makes_character: ClassVar[bool] = False
     """The command gives a player a character, so an offer of it stays in view even while others play."""
-    previews_readers: ClassVar[bool] = False
-    """Its `preview` says who will see what, so its form adds no line about readers."""
     brings_in: ClassVar[tuple[str, ...]] = ()
     """The fields that name characters whom it brings into play. A form warns if one of them is a hidden NPC."""
 

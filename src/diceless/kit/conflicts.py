@@ -77,7 +77,8 @@ def _unfinished(conflicts: Mapping[int, C]) -> tuple[C, ...]:
 def where(conflict: Numbered, ctx: Context) -> str:
     """Say which scene a conflict is in. That goes without saying at the open table, until a private scene runs."""
     if conflict.scene != OPEN_TABLE:
-        return f"In {ctx.scenes[conflict.scene].name}"
+        scene = ctx.scenes[conflict.scene]
+        return f"Begun in {scene.name}, and still private" if scene.ended else f"In {scene.name}"
     return "At the open table" if ctx.scenes and ctx.running_scenes() else ""
 
 

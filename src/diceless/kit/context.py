@@ -12,7 +12,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import GM, OPEN_TABLE, Audience, Event, Message
 from diceless.kit.people import Appeared, Cast, Character, Entered, Renamed, Revealed, Scene, Seat
 from diceless.kit.text.names import called, find, find_whole, fold, listed, new_name, spare_name
-from diceless.kit.words import NO_WORDS, Words
+from diceless.kit.words import NO_WORDS, PER_RECORD, Words
 
 
 class Context(Struct, frozen=True):
@@ -36,6 +36,14 @@ class Context(Struct, frozen=True):
     """What the game calls its GM, whose posts are shown under it."""
     for_order: bool = False
     """The command is a standing order, being written or followed: it is for any turn, and nobody is there to ask."""
+    joined: Mapping[int, int] = {}
+    """For each private scene, the record in which it last gained a member."""
+    scene_changed: Mapping[int, int] = {}
+    """The record in which each private scene last began, grew or ended, and the open table's present scene began."""
+
+    def joined_since(self, scene: int, words: Words) -> bool:
+        """Has someone joined a private scene since these words were typed? Then do not post them there unasked."""
+        return bool(words) and words.id // PER_RECORD < self.joined.get(scene, 0)
 
     def keep(self, text: str) -> Words:
         """Store text that this seat has typed, and give the `Words` for an event or a message to hold."""

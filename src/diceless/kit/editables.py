@@ -26,6 +26,17 @@ class Editable(Struct, frozen=True):
     def fits(self, values: Mapping[str, Any]) -> bool:
         return all(values.get(name, picked) == picked for name, picked in self.picks.items())
 
+    def overwritten(self, started: Mapping[str, Any], sent: Mapping[str, Any]) -> dict[str, Any]:
+        """Give the present value of each field that was changed one way in a form, and another way meanwhile."""
+        return {
+            name: now
+            for name, now in self.values.items()
+            if name in started
+            and name in sent
+            and not isinstance(now, (list, tuple))  # The changes to a list are merged.
+            and len({_plain(now), _plain(started[name]), _plain(sent[name])}) == 3
+        }
+
     def changes(self, started: Mapping[str, Any], sent: Mapping[str, Any]) -> dict[str, Any]:
         """Give the values for a command that changes only what was changed in a form, whatever has happened since."""
         values = {name: value for name, value in sent.items() if name not in started}

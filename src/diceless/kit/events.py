@@ -22,6 +22,9 @@ class Event(Struct, Generic[S], frozen=True, tag_field="event"):
     reveals: ClassVar[bool] = False
     """If true, the event uncovers a secret or a coin flip, so only the GM may undo it."""
 
+    everywhere: ClassVar[bool] = False
+    """If true, everyone learns of it, so it also changes the older sheets that those outside a private scene see."""
+
     def apply(self, state: S) -> S:
         """Give the next state. This only records the outcome: checking the rules is the job of `decide`."""
         raise NotImplementedError
@@ -32,6 +35,9 @@ class PostStruck(Event[S], frozen=True):
 
     Send a "revision" message with it, so that open pages draw those posts again.
     """
+
+    whole: ClassVar[bool] = False
+    """If true, the table's own lines in that record are struck out too."""
 
     record: int
     """What `ctx.record` was when they were posted."""

@@ -13,9 +13,10 @@ from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.editables import Editable
 from diceless.kit.errors import Refused
-from diceless.kit.events import Event
+from diceless.kit.events import Event, Message
 from diceless.kit.people import Character
 from diceless.kit.text.names import find, fold, listed
+from diceless.kit.words import Words
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -109,9 +110,10 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     It lets those outside a private scene go on seeing a sheet as it was before the scene.
     """
 
-    gm_posted: Callable[[S, int], Iterable[Event[S]]] = lambda state, scene: ()
-    """What follows when the GM tells the story in this scene. The events must be `lasting`, as posts are."""
-
+    posted: Callable[[S, Context, Message], Decision] | None = None
+    """What follows when a seat posts to the story. Any events must be `lasting`, as posts are."""
+    reworded: Callable[[S, Words], Decision] | None = None
+    """What follows when stored words are edited or erased. Any events must be `lasting` too."""
     gm_tools: tuple[Offer, ...] = TABLE_TOOLS
     """The GM's buttons beside the sheets. Each opens its command's whole form."""
     orders: tuple[Offer, ...] = ()

@@ -72,6 +72,8 @@ class Result(Struct):
     seats: Mapping[int, Seat] = {}
     later: SlowReply | None = None
     """The part of the reply that has yet to be computed."""
+    gm_title: str = "GM"
+    """For a refusal that `later` may end in."""
     stale: bool = False
     """Refused, because the button's prompt is out of date."""
     held: Readers | None = None
@@ -111,9 +113,8 @@ class Result(Struct):
         self.reply = "\n".join(filter(None, (self.reply, self.beside_feed)))
 
 
-def refusal(why: DicelessError | str, gm_title: str = "GM") -> Result:
-    said = titled(str(why), gm_title)
-    clicked = said if isinstance(why, str) else titled(why.for_buttons, gm_title)
+def refusal(why: DicelessError, gm_title: str) -> Result:
+    said, clicked = titled(str(why), gm_title), titled(why.for_buttons, gm_title)
     return Result(False, said, said=said, for_buttons=None if clicked == said else clicked)
 
 
@@ -186,10 +187,7 @@ class Entry(Struct, frozen=True):
         if gm_title == "GM":
             return self
         quote = self.quote and replace(self.quote, by=_GM.sub(gm_title, self.quote.by))
-        body = self.body
-        if not self.by and "GM" in body:
-            typed = "".join(f"{re.escape(each.text)}|" for each in self.words if "GM" in each.text)
-            body = re.sub(rf"{typed}(?<=\b[Tt]he )(GM)\b", lambda found: gm_title if found[1] else found[0], body)
+        body = self.body if self.by else titled(self.body, gm_title, (each.text for each in self.words))
         return replace(self, by=_GM.sub(gm_title, self.by), body=body, quote=quote)
 
     @property

@@ -34,16 +34,16 @@ from diceless.service.write.creation import (
     pack_event,
     samples_gm,
     save_new,
-    save_new_in_parts,
     seat_someone,
     table_name,
 )
 from diceless.service.write.due_actions import stage_due
+from diceless.service.write.idempotency import stored_key
 from diceless.service.write.pending import PendingWrite
 from diceless.service.write.writer import Writer
 from diceless.store import installation
 from diceless.store.database import Collision, Database
-from diceless.store.games import pruning, tables
+from diceless.store.games import answers, pruning, tables
 from diceless.store.games.tables import TableInfo
 from diceless.table.commands.characters import create_from
 from diceless.table.commands.seats import seat_named
@@ -115,12 +115,12 @@ class Service:
         """Open a new table, whole or not at all. The GM's is seat 1; `pack` is TOML text."""
         chosen = self.game(game)
         if not sample:
-            return self._save(self._open(name, chosen, gm, pack, rules or {}), save_new)
+            return self._save(self._open(name, chosen, gm, pack, rules or {}))
         adventure = read_sample(chosen)
         pack, rules = adventure.pack if pack is None else pack, {**adventure.contents.rules, **(rules or {})}
         pending = self._open(name, chosen, samples_gm(adventure, gm), pack, rules, sample)
         open_sample(pending, adventure, self.images.prepare)
-        return self._save(pending, save_new)
+        return self._save(pending)
 
     def start_adventure(self, name: str, files: Archive, gm: str = "gm", game: str | None = None) -> TableInfo:
         """Open a new table from an adventure, whole or not at all. With `game`, it must be an adventure for that."""
@@ -135,7 +135,7 @@ class Service:
             raise Unreadable(f"That adventure is for {chosen.title}, not {asked.title}. Leave the game out.")
         pending = self._open(name, chosen, gm, adventure.pack, adventure.contents.rules)
         Unpacker(pending, adventure, self.images.prepare, trusted=False).unpack()
-        return self._save(pending, save_new_in_parts)
+        return self._save(pending)
 
     def _open(
         self, name: str, game: Game[Any], gm: str, pack: str | None, rules: Mapping[str, str], sample: bool = False
@@ -144,9 +144,9 @@ class Service:
         open_table(pending, gm, pack_event(game, pack), rules, sample)
         return pending
 
-    def _save(self, pending: PendingWrite, save: Callable[[Database, PendingWrite], TableInfo]) -> TableInfo:
+    def _save(self, pending: PendingWrite) -> TableInfo:
         try:
-            listing = save(self.db, pending)
+            listing = save_new(self.db, pending)
         except Collision:
             raise _taken(pending.cached.listing.name) from None
         self.cache.forget(listing.name)
@@ -235,6 +235,11 @@ class Service:
     def submit(self, request: Request) -> Result:
         """Carry out a command, and the automatic moves that it sets off. A refusal is a result that is not `ok`."""
         return next(self.submit_all([request]))
+
+    def has_arrived(self, table: str, seat: int, key: str) -> bool:
+        """Has the seat's command with this idempotency key been carried out?"""
+        first = answers.find(self.cached(table).db, self.table_id(table), stored_key(seat, key))
+        return first is not None and first.origin is not None
 
     def submit_all(self, requests: Iterable[Request]) -> Iterator[Result]:
         """Like `submit`, for many commands in order. They share transactions, and each result is yielded once it is

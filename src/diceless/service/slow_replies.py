@@ -58,6 +58,6 @@ def finish_slow_reply(result: Result) -> Result:
         try:
             result.add(later.work(Countdown(later.seconds)))
         except Refused as why:
-            return refusal(why)
+            return refusal(why, result.gm_title)
         result.later = None
     return result

@@ -5,23 +5,35 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from threading import RLock
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Dialect, Engine, Executable, Table, exc, make_url
+from sqlalchemy import (
+    BindParameter,
+    Connection,
+    Dialect,
+    Engine,
+    Executable,
+    Table,
+    bindparam,
+    exc,
+    make_url,
+)
 
 from diceless.blocking import may_block
 from diceless.kit.errors import DicelessError, Unavailable, Unreadable
-from diceless.store import files, migrations, sqlite, wal
+from diceless.store import files, migrations, read_ahead, sqlite, wal
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Values = Mapping[str, Any] | None
 """For a statement's bound parameters."""
+SOME: BindParameter[Any] = bindparam("some", expanding=True)
+"""The list in a query for `Database.rows_for`."""
 
 TIME_LIMIT_SECONDS = 10.0
 """The longest wait for a connection, for a lock, or for an answer."""
@@ -129,9 +141,31 @@ class Database:
             raise
         self.write_failed = False
 
+    def expect(self, *works: read_ahead.Work) -> None:
+        """Have the queries of these functions share a round trip with the next one. See `read_ahead`."""
+        if not self.is_sqlite and (ahead := read_ahead.current.get()):
+            ahead.expect(works)
+
     def rows(self, query: Executable, values: Values = None) -> Sequence[Any]:
         with self.reading() as connection:
-            return connection.execute(query, values).all()
+            if self.is_sqlite or not (ahead := read_ahead.current.get()):
+                return connection.execute(query, values).all()
+            from diceless.store import postgresql
+
+            statement = postgresql.spelled(connection, query, values)
+        return ahead.rows(statement, self._rows_of_each)
+
+    def _rows_of_each(self, statements: Sequence[read_ahead.Statement]) -> list[Sequence[Any]]:
+        from diceless.store import postgresql
+
+        with self.reading() as connection:
+            return postgresql.rows_of_each(connection, statements)
+
+    def rows_for(self, some: Iterable[Any], query: Executable, values: Mapping[str, Any]) -> list[Any]:
+        """Give the rows of a query whose parameter "some" is a list of any length."""
+        parts = [partial(self.rows, query, {**values, "some": part}) for part in chunks(sorted(set(some)))]
+        self.expect(*parts[1:])
+        return [row for part in parts for row in part()]
 
     def rows_as(self, kind: Callable[..., T], query: Executable, values: Values = None) -> list[T]:
         """Give what `kind` makes of each row's columns."""

@@ -1,12 +1,14 @@
 """What is particular to PostgreSQL. It is imported only when that is used, since its driver is an extra."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 import psycopg
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc
+from sqlalchemy import URL, Connection, Engine, Executable, create_engine, event, exc
+
+from diceless.store.read_ahead import Statement
 
 _CONNECT_SECONDS = 3
 _GRACE_SECONDS = 1
@@ -61,7 +63,28 @@ def engine(url: URL, seconds: float, **pool: Any) -> Engine:
             lost.discard(each)
         return connection
 
+    @event.listens_for(made, "do_execute")
+    def hold_back(_cursor: object, sql: str, values: dict[str, Any], context: Any) -> bool:
+        if keep := context.execution_options.get("instead_of_sending"):
+            keep((sql, tuple(values.items())))
+        return bool(keep)
+
     return made
+
+
+def spelled(connection: Connection, query: Executable, values: Mapping[str, Any] | None) -> Statement:
+    """Give what would be sent for a query. Unlike `compile`, this goes through SQLAlchemy's cache."""
+    held: list[Statement] = []
+    connection.execute(query, values, execution_options={"instead_of_sending": held.append})
+    return held[0]
+
+
+def rows_of_each(connection: Connection, statements: Sequence[Statement]) -> list[Sequence[Any]]:
+    """Answer several queries in one round trip."""
+    driver: Any = connection.connection.driver_connection
+    with pipeline(connection):
+        cursors = [driver.execute(sql, dict(values)) for sql, values in statements]
+    return [each.fetchall() for each in cursors]
 
 
 @contextmanager
@@ -78,7 +101,7 @@ def no_time_limit(connection: Connection) -> Iterator[None]:
 
 @contextmanager
 def pipeline(connection: Connection) -> Iterator[None]:
-    """Send the block's statements in one round trip, as one transaction. Their results cannot be read."""
+    """Send the block's statements in one round trip, as one transaction. SQLAlchemy gives none of their results."""
     driver: Any = connection.connection.driver_connection
     try:
         with driver.pipeline() as sending:

@@ -25,6 +25,19 @@ def running(table: Table) -> Mapping[str, TurnClock]:
     return waits
 
 
+def clock_of(table: Table, prompt: Prompt) -> TurnClock | None:
+    """Give the clock to show with a seat's prompt.
+
+    Sheets that a private scene conceals may give a seat a prompt that play does not really wait for. That shows its
+    conflict's clock, since having none would betray the change.
+    """
+    waits = running(table)
+    if prompt.key in waits or not (waits and table.undoable.concealed and prompt.conflict) or prompt.optional:
+        return waits.get(prompt.key)
+    real = [each.key for each in awaited(table) if each.conflict == prompt.conflict]
+    return waits.get(real[0]) if real and prompt.key not in real else None
+
+
 def changed_to(table: Table, waits: Mapping[str, TurnClock]) -> Iterator[ClocksSet]:
     """Yield the event that replaces the table's clocks by these, or nothing if they are the same."""
     old = table.setup.waits
@@ -74,7 +87,7 @@ def update(before: Table, table: Table, now: float, undid: bool) -> Iterator[Set
 
 def due_text(table: Table, ctx: Context, prompt: Prompt) -> str:
     """Say when a prompt is due, in the reader's own zone."""
-    wait = running(table).get(prompt.key)
+    wait = clock_of(table, prompt)
     if wait is None or wait.due is None:
         return ""
     if wait.stopped is not None and not wait.expired:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import reduce
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -83,7 +84,7 @@ class Decider:
                 return True
         if self.kept and any(PREFIX in each.words.text for each in self.kept.values()):
             return True
-        if self.pages and any(c.erase or any(PREFIX in each.text for each in c.versions) for c in self.pages):
+        if self.pages and any(PREFIX in each.text for change in self.pages for each in change.versions):
             return True
         if self.revisions and any(each.pictures or PREFIX in (each.text or "") for each in self.revisions):
             return True
@@ -136,6 +137,8 @@ class Decider:
             elif isinstance(item, Rewording):
                 self.rewordings.append(item.words)
                 self.follow(seat, iter([Reworded()]))
+                if reworded := self.table.game.reworded:
+                    self.follow(seat, reworded(self.table.undoable.state, item.words))
             elif isinstance(item, PageChange):
                 self.pages.append(item)
                 self.follow(seat, iter([PageChanged(item.page.id)]))
@@ -158,10 +161,12 @@ class Decider:
         typed = any(each.words in self.kept for each in cited) if cited else bool(message.by)
         told = message if text == message.text else replace(message, text=text)
         self.told.append(AddressedMessage(told, cited, self.table.readers(message.to), author, typed))
-        if self.table.setup.questions and message.by and message.kind == "story":
-            self.follow(author, answered(self.table.setup, author, message.to.scene))
-        if message.by == "GM" and message.kind == "story" and message.to.scene is not None:
-            self.follow(author, iter(self.table.game.gm_posted(self.table.undoable.state, message.to.scene)))
+        if message.by and message.kind == "story":
+            if self.table.setup.questions:
+                self.follow(author, answered(self.table.setup, author, message.to.scene))
+            if posted := self.table.game.posted:
+                ctx = self.context(author)
+                self.follow(author, posted(self.table.seen(ctx).state, ctx, message))
 
     def _follow_up(self, seat: int, follow_up: FollowUp) -> None:
         kept = self.reply
@@ -179,7 +184,8 @@ class Decider:
             return
         told = [each.message.to.scene for each in self.told if each.message.to.scene is not None]
         ctx = before.context(before.setup.seats.get(seat, ONLOOKER))
-        if first := list(privacy.concealing(before, self.table, ctx, told)):
+        alike_for_all = reduce(Table.after, (event for event in self.events if event.everywhere), before)
+        if first := list(privacy.concealing(alike_for_all, self.table, ctx, told)):
             self.events[:0] = first
             self.table = reduce(Table.after, self.events, before)
         if self.table.undoable.concealed and self.table.undoable.cast is not before.undoable.cast:
@@ -192,7 +198,7 @@ class Decider:
         return record
 
     def _action(self, verb: str) -> Action:
-        """Summarise the action for `undo`, using only a message that every seat that heard of it has read."""
+        """Summarise the action for `undo`, using only messages that every seat that heard of it has read."""
         readers: tuple[int, ...] | None = None
         if all(told.readers is not None for told in self.told):
             readers = tuple(sorted({seat for told in self.told for seat in told.readers or ()}))
@@ -203,7 +209,8 @@ class Decider:
             for told in self.told
             if told.readers == readers and told.message.kind == "rules"
         )
-        return Action(clipped(next(shared, verb), 100), readers)
+        gist = " ".join(islice(shared, 2 if self._order else 1))  # An order is announced before what it does.
+        return Action(clipped(gist or verb, 100), readers)
 
 
 def _not_yours(seat: Seat, command: type[Command[Any]]) -> Refused:

@@ -28,6 +28,8 @@ E = TypeVar("E")
 
 SCENE_START = "the start of a scene"
 """The `Action.gist` of one that starts a scene."""
+AUTOMATIC, CLOCK = UNASKED = "automatic", "clock"
+"""The verbs of the records that nobody asked for. They are stored as the GM's."""
 
 
 class Action(Struct, frozen=True, omit_defaults=True):

@@ -11,11 +11,13 @@ So a game needs only `Game.with_sheet`, and to tell its news to `Context.told_of
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.events import OPEN_TABLE, Audience, Message
 from diceless.kit.game import Game
-from diceless.kit.people import Character, NamesakeRenamed, Renamed
+from diceless.kit.people import ONLOOKER, Character, NamesakeRenamed, Renamed
 from diceless.kit.text.names import fold, spare_name, spelling
 from diceless.table.table import Table
 from diceless.table.undoable import Concealed, Disclosed, UndoableState
@@ -66,6 +68,23 @@ def concealing(before: Table, after: Table, ctx: Context, told: Collection[int])
 def _enters(before: Table, after: Table, character: Character) -> bool:
     engaged = after.game.engaged
     return engaged(after.undoable.state, character.id) and not engaged(before.undoable.state, character.id)
+
+
+def changed_for_all(before: Table, after: Table) -> list[str]:
+    """Name the characters that look different in the second table, to someone who is in no private scene."""
+    old, new = _public_looks(before), _public_looks(after)
+    return [name for id, (name, _) in (old | new).items() if old.get(id) != new.get(id)]
+
+
+def _public_looks(table: Table) -> dict[int, tuple[str, object]]:
+    ctx = table.context(ONLOOKER)
+    state = table.seen(ctx).state
+    return {each.id: (each.name, (ctx.portrait(each), table.game.sheet(state, ctx, each))) for each in ctx.known()}
+
+
+def unconcealed(table: Table) -> Table:
+    """Give the table with its characters as everyone will see them once the private scenes have ended."""
+    return replace(table, undoable=replace(table.undoable, concealed=()))
 
 
 def rename_namesakes(table: Table, undoable: bool = False) -> Decision:

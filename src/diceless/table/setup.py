@@ -41,19 +41,21 @@ class Question(Struct, frozen=True):
 
 
 class Order(Struct, frozen=True):
-    """A standing order, with the readers that its words were written for."""
+    """A standing order, with the scene that its words were written for."""
 
     words: Words
     """The command, as it would be typed."""
     scene: int
-    members: tuple[int, ...]
-    """Those of its private scene, when it was left."""
 
 
 class Setup(Struct, frozen=True):
     seats: dict[int, Seat] = {}
     gm: int = 1
     scenes: dict[int, Scene] = {}
+    joined: dict[int, int] = {}
+    """For each private scene, the number of the record in which it last gained a member."""
+    scene_changed: dict[int, int] = {}
+    """See `Context.scene_changed`."""
     scene_title: Words = NO_WORDS
     """The title of the open table's present scene."""
     scene_texts: dict[int, Words] = {}

@@ -191,9 +191,8 @@ class OrdersLeft(SetupEvent, frozen=True, tag="table.orders-left.3"):
     """The scene that a new one is written for."""
 
     def apply(self, state: Setup) -> Setup:
-        members = state.scenes[self.scene].members if self.scene else ()
         left = {each.words.id: each for each in state.orders.get(self.seat, ())}
-        orders = tuple(left.get(each.id) or Order(each, self.scene, members) for each in self.orders)
+        orders = tuple(left.get(each.id) or Order(each, self.scene) for each in self.orders)
         return replace(state, orders=state.orders | {self.seat: orders})
 
 

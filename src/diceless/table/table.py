@@ -18,7 +18,7 @@ from diceless.kit.words import Words
 from diceless.table import history, setup_events, undoable
 from diceless.table.history import Record, Undone, UndoStep, changes_undoable_state, take_back
 from diceless.table.setup import Setup
-from diceless.table.setup_events import SetupEvent
+from diceless.table.setup_events import SceneNamed, SceneSet, SetupEvent
 from diceless.table.speakers import Speakers
 from diceless.table.undoable import UndoableState
 
@@ -54,7 +54,13 @@ class Table(Struct, frozen=True, dict=True):
 
     def after(self, event: Event[Any]) -> "Table":
         if isinstance(event, SetupEvent):
-            return replace(self, setup=event.apply(self.setup))
+            setup = event.apply(self.setup)
+            if isinstance(event, SceneSet) and not event.scene.ended and setup.scenes != self.setup.scenes:
+                setup = replace(setup, joined=setup.joined | {event.scene.id: self.seq + 1})
+            if isinstance(event, (SceneSet, SceneNamed)):
+                scene = event.scene.id if isinstance(event, SceneSet) else OPEN_TABLE
+                setup = replace(setup, scene_changed=setup.scene_changed | {scene: self.seq + 1})
+            return replace(self, setup=setup)
         if isinstance(event, Undone):
             restored, past = take_back(self.past, event.seqs, self.game)
             return replace(self, undoable=restored, past=past)
@@ -101,7 +107,7 @@ class Table(Struct, frozen=True, dict=True):
         setup, undoable = self.setup, self.undoable
         ctx = Context(
             me, self.gm, setup.seats, setup.scenes, undoable.cast, undoable.rules, coin, now, save_words, self.seq + 1,
-            gm_title=self.game.gm_title,
+            gm_title=self.game.gm_title, joined=setup.joined, scene_changed=setup.scene_changed,
         )  # fmt: skip
         return self.as_known(ctx) if undoable.concealed else ctx
 

@@ -39,15 +39,17 @@ class UndoableState(Struct, Generic[S], frozen=True):
     def after(self, event: Event[Any], game: Game[S]) -> "UndoableState[S]":
         if isinstance(event, Concealed):
             sheet = game.with_sheet(game.first_state, self.state, event.character, event.seat)
-            new = Concealment(
-                event.scene, event.character, event.seat, self.cast.characters.get(event.character), sheet
-            )
+            was = self.cast.characters.get(event.character)
+            new = Concealment(event.scene, event.character, event.seat, was, sheet)
             return replace(self, concealed=(*self.concealed, new))
         if isinstance(event, CastEvent):
             return replace(self, cast=event.apply(self.cast))
         if isinstance(event, UndoableEvent):
             return event.apply(self)
-        return UndoableState(event.apply(self.state), self.cast, self.rules, self.beat, self.concealed, self.played)
+        concealed = self.concealed
+        if event.everywhere:
+            concealed = tuple(replace(each, sheet=event.apply(each.sheet)) for each in concealed)
+        return UndoableState(event.apply(self.state), self.cast, self.rules, self.beat, concealed, self.played)
 
     def seen(self, sees: Callable[[int], bool], game: Game[S]) -> "UndoableState[S]":
         """Give the state for someone who sees only some scenes: each concealed character as they last saw it."""
@@ -57,10 +59,8 @@ class UndoableState(Struct, Generic[S], frozen=True):
                 known.add(each.character)
                 kept.append(each)
                 continue
-            state, now = (
-                game.with_sheet(state, each.sheet, each.character, each.seat),
-                self.cast.characters[each.character],
-            )
+            state = game.with_sheet(state, each.sheet, each.character, each.seat)
+            now = self.cast.characters[each.character]
             was = each.was or replace(now, retired=True)
             characters[now.id] = replace(
                 now, name=was.name, seat=was.seat, retired=was.retired, hidden=now.hidden or not each.was

@@ -193,7 +193,7 @@ class IrcHarness(AsyncExitStack):
     async def seated(self, game, *nicks):
         """Give the GM of a new table, then its players, then an onlooker."""
         gm, *players, onlooker = await self.people("gm", *nicks, "onlooker")
-        await gm.says(f"!start {game}", is_told="You are the GM")
+        await gm.says(f"!start {game}", is_told="Whatever is secret comes to you alone")
         for player in players:
             await player.says("!join", is_told="You sit at")
         await self.settled(gm, *players, onlooker)

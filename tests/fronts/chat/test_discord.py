@@ -200,7 +200,7 @@ async def test_a_channel_that_the_bot_cannot_write_in_gets_no_table(guild):
 async def test_a_moderator_can_stop_a_table(guild):
     await guild.seated("balance")
     role = guild.guild.create_role("Mods", permissions=Permissions(manage_channels=True))
-    assert "Only the GM" in said(await guild.slash(guild.ann, "stop"))
+    assert "Only the Referee" in said(await guild.slash(guild.ann, "stop"))
     await guild.slash(guild.guild.add_member(guild.env.create_user("mod"), roles=[role]), "stop")
     assert "no longer shows it" in guild.posts[-1]["content"]
 

@@ -52,3 +52,17 @@ async def test_the_log_never_quotes_an_unexpected_error(net, caplog):
 async def test_the_examples_of_start_name_the_installed_games(net):
     await net.say("gil", "help start")
     assert all(each in net.sent[-1] for each in ("start karma", "start balance sample", "start dharma called Iron"))
+
+
+async def test_the_bot_calls_the_gm_what_the_game_does(net):
+    await net.say("gil", "start balance")
+    await net.say("una", "join")
+    for name, line in (
+        *(("una", each) for each in ("start karma", "door closed", "code for gil", "help door", "help code")),
+        ("vic", "join una"),
+        *(("gil", each) for each in ("record on", "stop", "host")),
+        ("vic", "join"),
+    ):
+        await net.say(name, line)
+    assert [text for text in net.sent if "GM" in text] == []
+    assert "Only the Referee, gil, can do that." in net.got["#one"]

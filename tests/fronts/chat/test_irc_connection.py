@@ -74,7 +74,7 @@ async def test_entries_wait_while_the_bot_may_not_speak(irc):
     await irc.stop_bot()
     await irc.start_bot(f"irc://127.0.0.1:{irc.network.port}/#temple,#side")
     await operator.sees("JOIN", "diceless@")
-    await operator.says("!start balance called temple", is_told="You are the GM", to="#side")
+    await operator.says("!start balance called temple", is_told="You are the Referee", to="#side")
     await operator.do("MODE #side +m")
     irc.table.play("gm> say: Held back.")
     await operator.is_told(f"/mode #side +v {BOT}")
@@ -86,7 +86,7 @@ async def test_the_bot_waits_for_a_slow_server_instead_of_flooding_it(new_networ
     async with IrcHarness(new_network(flood=SLOW), tmp_path / "diceless.db") as irc:
         await irc.start_bot()
         gm = await irc.person("gm")
-        await gm.says("!start balance", is_told="You are the GM")
+        await gm.says("!start balance", is_told="You are the Referee")
         irc.table.play("gm> say: " + "word " * 3900 + "finis")
         await gm.hears("finis")
         assert not [line for line in gm.lines if line.command == "QUIT"]

@@ -108,7 +108,7 @@ async def test_a_quit_that_the_bot_missed_hands_nothing_over(irc, remembered):
 
 async def test_two_connections_that_look_alike_are_never_taken_for_each_other(irc):
     gm, ann, impostor = await irc.people("gm", "ann", "twin", user="same")
-    await gm.says("!start balance", is_told="You are the GM")
+    await gm.says("!start balance", is_told="You are the Referee")
     await ann.says("!join", is_told="You sit at")
     await asyncio.sleep(1.5)  # Nothing is to be stored, so there is nothing to wait for.
     irc.proxy.cut(ghost=False)
@@ -177,7 +177,7 @@ async def test_a_restarted_bot_finds_accounts_and_ignores_replayed_history(irc):
     await irc.stop_bot()
     await irc.start_bot(url)
     await ann.sees("JOIN", "diceless@")
-    await ann.says("!start balance", is_told="You are the GM", to="#side")
+    await ann.says("!start balance", is_told="You are the Referee", to="#side")
     await ann.says("!ooc: Once.", to="#side")
     await ann.tells("table", is_told="You sit at side.")
     await irc.stop_bot()

@@ -99,10 +99,10 @@ async def test_hosting_a_table_needs_its_gm_who_then_keeps_the_door(irc):
     await gm.tells(f"link https://example.org/seat/{irc.access.code('temple', 1)}", is_told="!host")
     await gm.says("!host", hears="now shows the table temple")
     await cy.says("!join", hears="The door is closed")
-    await ann.says("!door open", hears="Only the GM")
+    await ann.says("!door open", hears="Only the Referee")
     await gm.says("!door open", hears="The door is open")
     await cy.says("!join", hears="cy joins the table")
-    await cy.says("!start karma", hears="This channel has a table")
+    await cy.says("!start karma", hears="This channel shows the table")
     assert not re.search("Old news|Before the channel", " ".join(ann.public + ann.private))
 
 
@@ -110,7 +110,7 @@ async def test_a_chat_seat_gets_a_code_for_the_web(irc):
     gm, ann, _ = await irc.seated("balance", "ann")
     code = CODE.search(await ann.says("!code", is_told="The code for ann"))[0]
     assert irc.access.claim("web:1", code).seat == irc.table.seat("ann")
-    await ann.says("!code for gm", hears="Only the GM")
+    await ann.says("!code for gm", hears="Only the Referee")
     await gm.says("!code for ann", is_told="The code for ann")
     await ann.is_told("a code that opens your seat")
     assert not CODE.search(" ".join(gm.public))
@@ -119,7 +119,7 @@ async def test_a_chat_seat_gets_a_code_for_the_web(irc):
 async def test_ordinary_talk_is_stored_only_once_the_channel_is_told(irc):
     gm, ann, onlooker = await irc.seated("balance", "ann")
     await ann.says("one")
-    await ann.says("!record on", hears="Only the GM")
+    await ann.says("!record on", hears="Only the Referee")
     await gm.says("!record on", hears="is stored with the table")
     await until(lambda: irc.channel.talk)
     await onlooker.says("two")

@@ -21,7 +21,7 @@ def times_read(table, seat, words=SECRET):
         ("scene Cellar close", "read by everyone."),
         ("scene Cellar with bo", "bo, the Referee and you, in Cellar."),
         ("scene Attic with ann, bo", "in Attic."),
-        ("handover bo", "The GM is now bo."),
+        ("handover bo", "The Referee is now bo."),
     ],
 )
 async def test_irc_asks_once_after_somebody_else_widens_the_audience(irc, change, readers):
@@ -124,7 +124,7 @@ async def test_a_private_answer_to_one_table_does_not_go_to_another_unasked(irc)
     gm, ann, _ = await irc.seated("balance", "ann")
     for person in (gm, ann):
         await person.do("JOIN #annex")
-    await gm.says("!start balance", is_told="You are the GM of annex", to="#annex")
+    await gm.says("!start balance", is_told="You are the Referee of annex", to="#annex")
     await ann.says("!join", is_told="You sit at annex", to="#annex")
     irc.table.play(CELLAR)
     await ann.is_told("see what you post here")

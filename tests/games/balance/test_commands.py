@@ -44,9 +44,8 @@ def test_facts_are_parted_at_semicolons(text, facts):
     assert split_facts(text) == facts
 
 
-def test_facts_are_parted_at_line_breaks_if_that_many_were_bought():
-    assert split_facts("a\n\nb; c", 3) == ("a", "b", "c")
-    assert split_facts("one fact\nthat runs on", 1) == ("one fact\nthat runs on",)
+def test_facts_are_parted_at_line_breaks():
+    assert split_facts('a\r\n\nb; "c\nd"') == ("a", "b", '"c\nd"')
 
 
 def test_the_referee_is_called_so_wherever_people_read_posts(t):
@@ -182,3 +181,17 @@ def test_a_refusal_counts_facts_on_lines_of_their_own():
     t = Sitting("balance")
     t.play("ann> create Mira: A pilot\nann> conflict: cross")
     assert "you stated 2" in t.submit("ann", "burn 1 dharma: the fog thickens\ntheir lamp is out").reply
+    assert "you stated 2" in t.submit("ann", "burn 2 dharma: the fog thickens\ntheir lamp is out").reply
+    t.play("ann> burn 2 dharma")
+    assert "you stated 2" in t.submit("ann", "fact: the fog thickens\ntheir lamp is out").reply
+
+
+@pytest.mark.parametrize(("points", "narrator", "other"), [(1, "gm", "ann"), (5, "ann", "gm")])
+def test_only_the_awaited_narrator_hears_that_a_post_has_not_finished_the_conflict(t, points, narrator, other):
+    t.play(f"ann> conflict: cross\nann> burn {points} dharma")
+    assert not t.play(f"{other}> say: Well?").offers and not t.play(f"{narrator}> ooc: Wait.").offers
+    assert "narrate posted #1" in t.play(f"{narrator}> say: She is across.").reply
+    t.refused("bo> narrate posted")
+    t.refused(f"{narrator}> narrate")
+    assert "ends in success" in t.play(f"{narrator}> narrate posted").reply
+    assert not t.play(f"{narrator}> say: Later.").offers

@@ -144,3 +144,8 @@ def test_help_and_refusals_call_the_gm_the_referee():
     said += [t.refused(f"ann> {line}") for line in ("scene Quay", "erase 1", "say voicing Jo: Hm.", "away for gm")]
     assert [each for each in said if "GM" in each] == []
     assert "“the GM”" in t.refused("ann> read the GM")
+
+
+def test_the_overview_gives_a_conflicts_stakes_once(t):
+    t.play("gm> conflict: shoot the weir")
+    assert [t.play(f"{seat}> overview").reply.count("shoot the weir") for seat in ("gm", "ann")] == [1, 1]

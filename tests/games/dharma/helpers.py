@@ -59,3 +59,7 @@ class DharmaTable(Sitting):
 
 def _picked(data, keys):
     return data[keys[0]] if len(keys) == 1 else tuple(data[key] for key in keys)
+
+
+def cards_of(combat):
+    return [card for each in combat.hand.qualities for card in each.cards]

@@ -57,13 +57,14 @@ def test_nothing_is_narrated_before_a_result_or_into_a_scene_that_has_ended():
 
 
 @pytest.mark.parametrize(("trait", "used", "unused"), [("Tracking", "gone", "Irons"), ("Lying", "Irons", "gone")])
-def test_only_the_outcome_that_comes_true_is_posted_and_only_once(trait, used, unused):
+def test_only_the_outcome_that_comes_true_is_posted_and_again_after_an_undo(trait, used, unused):
     t = ready_duel(trait)
     t.play(LEFT)
     told = t.play("gm> resolve").told["bo"]
     assert told[-1].startswith("GM: ") and used in told[-1] and not asked(t)
     t.play("gm> undo\ngm> resolve")
-    assert str(t.feed("bo")).count(used) == 1 and unused not in str(t.feed("bo")) and asked(t)
+    assert [each.struck for each in t.entries("bo") if used in each.body] == [True, False]
+    assert unused not in str(t.feed("bo")) and not asked(t)
 
 
 def test_a_standing_order_resolves_and_narrates_while_the_gm_is_away():
@@ -83,6 +84,41 @@ def test_an_outcome_that_is_out_of_date_becomes_a_draft_unless_it_is_saved_again
     assert "gone" not in str(t.feed("bo")) and offers(t, "gm")["Narrate"].values["narration"] == "She is gone."
     t.play(f"gm> undo\n{LEFT}\ngm> resolve")
     assert t.feed("bo")[-1] == "GM: She is gone."
+
+
+def test_an_outcome_is_held_back_once_a_goal_is_edited():
+    t = ready_duel()
+    goal = next(each.label for each in t.entries("ann") if "slip away" in each.text)
+    t.play(f"{LEFT}\nann> edit {goal}: rob him\ngm> resolve")
+    assert "gone" not in str(t.feed("bo")) and offers(t, "gm")["Narrate"].values["narration"] == "She is gone."
+
+
+@pytest.mark.parametrize(
+    ("script", "posted"),
+    [
+        ("gm> conflict as Reeve against Wren with Law/Might lethal: x\n{}\nann> answer with Lying/Might: y", False),
+        ("gm> conflict as Reeve against Wren with Law/Might: x\n{}\nann> answer with Tracking/Might lethal: y", False),
+        ("ann> conflict against Reeve with Tracking/Might lethal: y\n{}\ngm> answer with Law/Might: x", True),
+    ],
+)
+def test_an_outcome_is_held_back_if_karma_saves_a_life_or_the_stakes_rise(script, posted):
+    t = karma_table()
+    t.play(script.format('gm> outcomes won "Left." lost "Left."') + "\ngm> resolve")
+    assert ("GM: Left." in t.feed("bo")) == posted
+    assert ["was not posted" in each for each in asked(t)] == [True] * (not posted)
+
+
+def test_an_outcome_is_held_back_if_failing_is_made_lethal():
+    t = karma_table()
+    t.play(f"gm> conflict as Reeve with Law/Might: jump\n{LEFT}\ngm> resolve difficulty amazing lethal")
+    assert "Irons" not in str(t.feed("bo")) and asked(t)
+
+
+def test_undo_names_the_result_that_a_standing_order_brought_about():
+    t = ready_duel()
+    t.play("gm> orders: resolve\ngm> away")
+    t.wait(1)
+    assert "Wren wins conflict #1" in t.view("gm").preview("undo")
 
 
 def test_an_erased_outcome_is_not_posted():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from diceless.kit.commands import fields_of
 from tests.games.karma.helpers import ATTRIBUTES, TRAITS, duel, karma_table, press, sheet
 from tests.support import Sitting
 
@@ -68,7 +69,8 @@ def test_the_offered_difficulties_reach_past_the_best_trait():
     t.play("ann> conflict with Tracking/Might: find the camp")
     (prompt,) = t.view("gm").awaited
     assert "find the camp" in prompt.text
-    assert ("Difficulty Incredible", "Needs a spend") in [(each.label, each.detail) for each in prompt.offers]
+    assert ("Difficulty Incredible", "If they spent") in [(each.label, each.detail) for each in prompt.offers]
+    assert "resolves it at once" in prompt.text
 
 
 def test_the_button_that_cancels_a_spend_says_so():
@@ -109,3 +111,25 @@ def test_a_result_is_explained_in_sentences(wren, reeve, why):
     t = karma_table(reeve)
     duel(t, wren, "Law/Might")
     assert why in t.feed("gm")[-1]
+
+
+def test_nobody_known_to_be_in_another_scene_is_offered_as_an_opponent():
+    t = karma_table()
+    t.play("gm> scene Cellar with ann")
+
+    def offered(seat, actor):
+        view = t.view(seat)
+        command = view.grammar.command("conflict")
+        against = next(each for each in fields_of(command) if each.name == "against")
+        return view.choices(command, against, {"actor": actor})
+
+    assert offered("ann", "Wren") == offered("gm", "Osk") == ["Reeve"]
+    assert offered("gm", "Reeve") == ["Wren", "Osk"]
+    assert offered("bo", "Osk") == ["Wren", "Reeve"]  # Where Wren is must stay a secret.
+
+
+@pytest.mark.parametrize(("reeve", "cell"), [("", "5 points"), (" spend", "5 points, before spending")])
+def test_pools_are_compared_as_they_were_before_any_spend(reeve, cell):
+    t = karma_table("good, karma 5")
+    duel(t, "Archery/Might spend", f"Law/Might{reeve}")
+    assert t.view("gm").picture.last.ladder.rungs[2].values == ("5 points, before spending", cell)

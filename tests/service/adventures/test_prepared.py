@@ -147,6 +147,7 @@ def test_undo_leaves_what_is_prepared_and_takes_a_start_back():
     assert t.view("ann").threads[0].text == "Gulls." and not t.view("ann").notebook.page("Crypt Key")
     assert [each["title"] for each in t.play("ann> past-scenes").data["scenes"]] == ["Quay"]
     assert "Crypt Key" not in str(t.feed("ann"))
+    assert "shared a page, which has been taken back" in str(t.feed("gm")) and "erased" not in str(t.feed("gm"))
     assert coming(t) == ["Next: Crypt"]
     t.play("gm> edit-prepared Crypt no-steps\ngm> undo\ngm> npc Traitor hidden")  # It gets the abbot's id.
     assert "Traitor" not in str(t.play("gm> next").told)
@@ -204,7 +205,7 @@ def test_replaced_and_deleted_words_are_in_no_row_of_the_database():
 def test_a_step_cannot_act_for_a_player_or_run_the_table(step):
     t = inn("gm> conflict: cross")
     if t.submit("gm", CommandFields("prepare", {"title": "Trap", "steps": step})).ok:
-        assert "would act for Wren" in t.refused("gm> next")
+        assert "cannot act for Wren" in t.refused("gm> next")
     else:
         assert titles(t) == []
 
@@ -213,7 +214,7 @@ def test_a_samples_steps_lose_their_trust_when_they_are_edited():
     t = Sitting("karma", sample=True)
     assert "cannot be used" in t.refused('gm> edit-prepared The gangway steps "ann> say: I confess."')
     t.play('gm> edit-prepared The gangway steps "say as Nell Okafor: I confess."')
-    assert "would act for Nell" in t.refused("gm> next")
+    assert "cannot act for Nell" in t.refused("gm> next")
 
 
 def test_one_step_is_changed_or_removed_and_the_others_stay():

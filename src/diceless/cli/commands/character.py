@@ -1,13 +1,12 @@
 """`diceless character export` and `diceless character import`."""
 
 from contextlib import closing
-from typing import Annotated
 
-from cyclopts import App, Parameter
+from cyclopts import App
 
 from diceless.api import open_service
 from diceless.cli.files import opened, output
-from diceless.cli.options import Db, File, Output
+from diceless.cli.options import Db, File, Output, Seat, Table
 from diceless.export import characters
 from diceless.kit.text.sanitising import harmless
 
@@ -15,32 +14,23 @@ character = App(name="character", help="Save a character as a TOML file, or brin
 
 
 @character.command
-def export(table: str, name: str, /, *, file: Output = None, db: Db = None) -> None:
+def export(table: Table, name: str, /, *, file: Output = None, db: Db = None) -> None:
     """Write a character as a TOML file.
 
-    Parameters
-    ----------
-    table
-        The table's name.
-    name
-        The character's name.
+    Args:
+        name: The character's name.
     """
     with closing(open_service(db)) as service, output(file, service) as out:
         out.write(characters.write(service.view(table, service.seat(table, "gm").id), name))
 
 
 @character.command(name="import")
-def import_(table: str, file: File, /, *, seat: Annotated[str, Parameter(name="--as")], db: Db = None) -> None:
+def import_(table: Table, file: File, /, *, seat: Seat, db: Db = None) -> None:
     """Create a character from a TOML file, by the game's creation rules.
 
-    Parameters
-    ----------
-    table
-        The table's name.
-    file
-        The character's file; - is standard input.
-    seat
-        The seat that will play it.
+    Args:
+        file: The character's file; - is standard input.
+        seat: The seat that will play it.
     """
     with opened(file, f"import {file}") as stream:
         content = stream.read(characters.LARGEST + 1)

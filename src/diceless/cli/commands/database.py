@@ -23,10 +23,8 @@ def _tables(service: Service) -> str:
 def backup(file: File, /, *, db: Db = None) -> None:
     """Copy an SQLite database safely, also while it is in use.
 
-    Parameters
-    ----------
-    file
-        The copy. To restore it, give it as --db.
+    Args:
+        file: The copy. To restore it, give it as --db.
     """
     with closing(open_service(db)) as service, whole_file(file, service) as draft:
         tables = _tables(service)
@@ -37,10 +35,8 @@ def backup(file: File, /, *, db: Db = None) -> None:
 def move(to_url: str, /, *, db: Db = None) -> None:
     """Copy a whole installation from SQLite to an empty PostgreSQL database. Stop its servers and bots first.
 
-    Parameters
-    ----------
-    to_url
-        Such as postgresql://user@host/name.
+    Args:
+        to_url: Such as postgresql://user@host/name.
     """
     if not to_url.startswith("postgres") or "://" not in to_url:
         raise Refused("Give the new database as a URL, such as postgresql://user@host/name.")

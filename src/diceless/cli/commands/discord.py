@@ -14,18 +14,17 @@ from diceless.service.live import Live
 
 logger = logging.getLogger(__name__)
 
+_INVITATION = "Invite the bot to your server:\n\n    {}\n\nThen type /start in a channel. Ctrl+C stops it."
 Servers = Annotated[tuple[str, ...], Parameter(negative="", show_default=False)]
 
 
 def discord(*, read_talk: Switch = False, server: Servers = (), db: Db = None) -> None:
     """Run the Discord bot. Its token comes from DICELESS_DISCORD_TOKEN.
 
-    Parameters
-    ----------
-    read_talk
-        Let a GM store a channel's ordinary talk with /record. This alone needs the Message Content Intent.
-    server
-        The id of a Discord server where people may start tables although the bot's owner is not in it, or "any".
+    Args:
+        read_talk: Let a GM store a channel's ordinary talk with /record. This alone needs the Message Content Intent.
+        server: The id of a Discord server where people may start tables although the bot's owner is not in it, or
+            "any".
     """
     from diceless.fronts.discord.bot import PORTAL, DiscordBot  # Loaded here, to keep `diceless --help` quick.
     from diceless.fronts.discord.servers import ANY
@@ -40,7 +39,7 @@ def discord(*, read_talk: Switch = False, server: Servers = (), db: Db = None) -
         )
 
     async def serve(live: Live) -> None:
-        bot = DiscordBot(live, _show, read_talk, server)
+        bot = DiscordBot(live, lambda link: print(_INVITATION.format(link), flush=True), read_talk, server)
         warn_of_missing_commands(bot.slash_commands.left_out)
         await bot.serve(token)
 
@@ -52,9 +51,3 @@ def warn_of_missing_commands(left_out: dict[str, str]) -> None:
     for name, why in left_out.items():
         text = "The game “%s” from %s gets no slash commands: %s. Its players can use the buttons and /do."
         logger.warning(text, name, games.packages(name)[0], why)
-
-
-def _show(link: str) -> None:
-    print(
-        f"Invite the bot to your server:\n\n    {link}\n\nThen type /start in a channel. Ctrl+C stops it.", flush=True
-    )

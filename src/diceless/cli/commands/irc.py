@@ -23,19 +23,14 @@ def irc(
 ) -> None:
     """Run the IRC bot.
 
-    Parameters
-    ----------
-    url
-        ircs://host/#channel, or irc://host:port/#channel without TLS. Put commas between several channels. A
-        server's password comes from DICELESS_IRC_SERVER_PASSWORD, and a channel's key from DICELESS_IRC_CHANNEL_KEY.
-    nick
-        The bot's nick.
-    account
-        Its services account, if that is not its nick. The SASL password comes from DICELESS_IRC_PASSWORD.
-    ca_file
-        The certificate to trust, for a server that has made its own.
-    pace
-        Lines a second to one channel or person, after a burst.
+    Args:
+        url: ircs://host/#channel, or irc://host:port/#channel without TLS. Put commas between several channels. A
+            server's password comes from DICELESS_IRC_SERVER_PASSWORD, and a channel's key from
+            DICELESS_IRC_CHANNEL_KEY.
+        nick: The bot's nick.
+        account: Its services account, if that is not its nick. The SASL password comes from DICELESS_IRC_PASSWORD.
+        ca_file: The certificate to trust, for a server that has made its own.
+        pace: Lines a second to one channel or person, after a burst.
     """
     address = read_address(url, ca_file)
     secrets = (

@@ -7,7 +7,7 @@ from cyclopts import App, Parameter, validators
 
 from diceless.api import open_service
 from diceless.cli.files import output
-from diceless.cli.options import Db, OptionalFile, Output
+from diceless.cli.options import Db, OptionalFile, Output, Table
 from diceless.kit import limits
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
@@ -18,14 +18,8 @@ pack = App(name="pack", help="Work with Dharma's packs.")
 
 
 @pack.command
-def save(table: str, /, *, file: Output = None, db: Db = None) -> None:
-    """Write a table's pack as TOML, with what its GM has added.
-
-    Parameters
-    ----------
-    table
-        The table's name.
-    """
+def save(table: Table, /, *, file: Output = None, db: Db = None) -> None:
+    """Write a table's pack as TOML, with what its GM has added."""
     with closing(open_service(db)) as service, output(file, service) as out:
         out.write(pack_file(service.cached(table).table).encode())
 
@@ -41,14 +35,10 @@ def check(
 ) -> None:
     """Check a Dharma pack for mistakes, and measure its balance.
 
-    Parameters
-    ----------
-    file
-        The pack, as a TOML file; by default the one that Diceless ships.
-    duels
-        How many duels of starting characters to solve.
-    seed
-        Draws the characters. The same seed gives the same figures.
+    Args:
+        file: The pack, as a TOML file; by default the one that Diceless ships.
+        duels: How many duels of starting characters to solve.
+        seed: Draws the characters. The same seed gives the same figures.
     """
     from rich.console import Console
     from rich.progress import Progress

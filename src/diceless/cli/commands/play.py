@@ -38,22 +38,14 @@ def play(
 ) -> int:
     """Play at the prompt, or run a script. A table that does not exist yet is made.
 
-    Parameters
-    ----------
-    table
-        The table's name.
-    game
-        A new table's game: karma, balance, dharma, or another that is installed.
-    pack
-        A new Dharma table's own pack, as a TOML file.
-    script
-        A file with one "seat> command" a line, or - for standard input.
-    json
-        Answer each line of a script with one line of JSON.
-    sample
-        Make the new table the game's sample adventure.
-    seat
-        The seat that the prompt starts in; by default the GM's.
+    Args:
+        table: The table's name.
+        game: A new table's game: karma, balance, dharma, or another that is installed.
+        pack: A new Dharma table's own pack, as a TOML file.
+        script: A file with one "seat> command" a line, or - for standard input.
+        json: Answer each line of a script with one line of JSON.
+        sample: Make the new table the game's sample adventure.
+        seat: The seat that the prompt starts in; by default the GM's.
     """
     pack_text = read_text(pack, limits.PACK) if pack else None
     if script is None and not json and sys.stdin.isatty():
@@ -80,10 +72,8 @@ def play(
 def try_game(game: str | None = None, /, *, db: Db = None) -> int:
     """Play a game's sample adventure, with ready characters, or go on with it.
 
-    Parameters
-    ----------
-    game
-        karma, balance, dharma, or another that is installed.
+    Args:
+        game: karma, balance, dharma, or another that is installed.
     """
     with closing(open_service(db)) as service:
         if game is None:

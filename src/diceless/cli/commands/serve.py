@@ -45,26 +45,17 @@ def serve(
 ) -> None:
     """Run the web table and the API.
 
-    Parameters
-    ----------
-    host
-        The address to listen on. 0.0.0.0 lets in everyone on your network.
-    port
-        By default the first free port from 8000.
-    share
-        Let friends in: through a Cloudflare quick tunnel, through Tailscale Funnel, or on this network.
-    url
-        The address that players use, if it is behind a proxy of your own.
-    behind_proxy
-        Tell visitors apart by the X-Forwarded-For header. Only your proxy must be able to reach the server.
-    browser
-        Open a browser, signed in as the host.
-    anyone_creates
-        Let every visitor create tables, not only the host.
-    backups
-        A folder for a checked copy of the database each day. Old ones are thinned out.
-    rate
-        Commands a second for each seat, with ten seconds' worth at once. 0 lifts the limit.
+    Args:
+        host: The address to listen on. 0.0.0.0 lets in everyone on your network.
+        port: By default the first free port from 8000.
+        share: Let friends in: through a Cloudflare quick tunnel, through Tailscale Funnel, or on this network.
+        url: The address that players use, if it is behind a proxy of your own.
+        behind_proxy: Tell visitors apart by the X-Forwarded-For header. Only your proxy must be able to reach the
+            server.
+        browser: Open a browser, signed in as the host.
+        anyone_creates: Let every visitor create tables, not only the host.
+        backups: A folder for a checked copy of the database each day. Old ones are thinned out.
+        rate: Commands a second for each seat, with ten seconds' worth at once. 0 lifts the limit.
     """
     start_logging()
     if share in TUNNELS:

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from diceless.api import open_service
-from diceless.cli.options import Db
+from diceless.cli.options import Db, Switch, Table
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.text.names import clipped, fold
 from diceless.service.service import Service
@@ -25,14 +25,14 @@ def tables(*, db: Db = None) -> None:
         print(f"{each.name:{width}}  {each.game}{'  (archived)' * each.archived}")
 
 
-def archive(table: str, /, *, db: Db = None) -> None:
+def archive(table: Table, /, *, db: Db = None) -> None:
     """Make a table read-only."""
     with closing(open_service(db)) as service:
         service.archive(name := _named(service, table))
     print(f"{name} is archived: it can be read, but not played. “diceless unarchive” brings it back.")
 
 
-def unarchive(table: str, /, *, db: Db = None) -> None:
+def unarchive(table: Table, /, *, db: Db = None) -> None:
     """Let an archived table be played again."""
     with closing(open_service(db)) as service:
         service.archive(name := _named(service, table), archived=False)
@@ -40,11 +40,7 @@ def unarchive(table: str, /, *, db: Db = None) -> None:
 
 
 def delete(
-    table: str,
-    /,
-    *,
-    yes: Annotated[bool, Parameter(negative="", show_default=False, help="Do not ask first.")] = False,
-    db: Db = None,
+    table: Table, /, *, yes: Annotated[Switch, Parameter(help="Do not ask first.")] = False, db: Db = None
 ) -> None:
     """Delete a table and its whole story for good."""
     with closing(open_service(db)) as service:

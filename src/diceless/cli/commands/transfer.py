@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from diceless.api import open_service
 from diceless.cli.files import opened, output, refuse_terminal
-from diceless.cli.options import Db, File, Output
+from diceless.cli.options import Db, File, Output, Table
 from diceless.export import campaign
 from diceless.export.disk_space import DiskSpace
 from diceless.kit.errors import Refused
@@ -17,7 +17,7 @@ from diceless.kit.text.sanitising import harmless
 
 
 def export(
-    table: str,
+    table: Table,
     /,
     *,
     format: str,
@@ -27,14 +27,9 @@ def export(
 ) -> None:
     """Write a table's whole campaign, or its story, to a file.
 
-    Parameters
-    ----------
-    table
-        The table's name.
-    format
-        json is the whole campaign, with everyone's secrets. markdown, html, bbcode and epub are the story.
-    seat
-        Give the story as this seat saw it; by default, the public story.
+    Args:
+        format: json is the whole campaign, with everyone's secrets. markdown, html, bbcode and epub are the story.
+        seat: Give the story as this seat saw it; by default, the public story.
     """
     from diceless.export.formats import STORY_FORMATS
     from diceless.export.story import Story
@@ -55,12 +50,9 @@ def export(
 def import_(file: File, /, *, table: str | None = None, db: Db = None) -> None:
     """Restore a json export as a new table.
 
-    Parameters
-    ----------
-    file
-        The export; - is standard input.
-    table
-        The new table's name; by default, the one that it had.
+    Args:
+        file: The export; - is standard input.
+        table: The new table's name; by default, the one that it had.
     """
     with opened(file, f"import {file}") as stream, closing(open_service(db)) as service:
         DiskSpace(service).check(file.stat().st_size if file.is_file() else 0)

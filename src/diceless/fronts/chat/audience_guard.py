@@ -97,7 +97,7 @@ class AudienceGuard:
         if getattr(command, "in_public", False):
             return False
         if verb == "whisper":  # A whisper to “GM” or to an NPC reaches whoever is the GM now.
-            own_names = {fold(seat.name) for seat in view.seats} - {"gm"}
+            own_names = {fold(seat.name) for seat in view.seats} - {"gm", fold(view.game.gm_title)}
             return new_gm and any(fold(name.removeprefix("@")) not in own_names for name in getattr(command, "to", ()))
         if memory.readers not in ("", private_key(view)) or (new_gm and readers != audiences[""]):
             return True

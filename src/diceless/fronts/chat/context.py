@@ -82,14 +82,12 @@ class ChatContext:
             return self.seat_at(who.account, table) or self.service.view(table, PUBLIC)
         if who.account in self.chosen and (view := self.seat_at(who.account, self.chosen[who.account])):
             return view
-        seats = self.seats(who.account)
-        tables = self.access.tables_of(who.account)
+        seats, tables = self.seats(who.account), self.access.tables_of(who.account)
         if not tables:
             raise self.no_seat()
-        table = tables[0] if len(tables) == 1 else self.chosen.get(who.account, "")
-        if table not in tables:
+        if len(tables) > 1:
             raise Refused(f"You sit at {listed(tables)}. Say which you mean with {self.as_typed('table NAME', True)}")
-        return seats.get(table) or self.service.view(table, PUBLIC)  # For a damaged table, this raises `Unreadable`.
+        return seats.get(tables[0]) or self.service.view(tables[0], PUBLIC)  # A damaged table raises `Unreadable`.
 
     def seat(self, who: Speaker) -> View:
         if (view := self.view(who)).me.id == PUBLIC:
@@ -104,7 +102,7 @@ class ChatContext:
         """Give the speaker's channel, or refuse unless they are the GM of its table."""
         channel = self.channel(who)
         if (view := self.view(who)).me.role != "gm":
-            raise Refused(f"Only the GM, {view.gm.name}, can do that.")
+            raise Refused(f"Only the {view.game.gm_title}, {view.gm.name}, can do that.")
         return channel
 
     def is_guest(self, account: str) -> bool:

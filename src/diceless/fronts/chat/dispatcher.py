@@ -138,14 +138,12 @@ class Dispatcher:
         if code := _code_in(given):
             given = CommandFields("link", {"code": code})
         verb, rest = (given.verb, "") if isinstance(given, CommandFields) else split(given)[:2]
-        if fold(verb) in ("help", "?"):
+        verb = fold(verb)
+        if verb in ("help", "?"):
             end_turn()
-            return await self._help(
-                who, str(given.values.get("command", "")) if isinstance(given, CommandFields) else rest
-            )
-        if fold(verb) not in GRAMMAR.commands or await asyncio.to_thread(
-            self._is_game_verb, who, given, fold(verb), rest
-        ):
+            await self._help(who, rest if isinstance(given, str) else str(given.values.get("command", "")))
+            return True
+        if verb not in GRAMMAR.commands or await asyncio.to_thread(self._is_game_verb, who, given, verb, rest):
             return False
         command = read_command(GRAMMAR, given)
         assert isinstance(command, ChatCommand)
@@ -166,7 +164,7 @@ class Dispatcher:
             return isinstance(given, str) and verb in grammar.commands and bool(rest.strip() or grammar.parse(given))
         return False
 
-    async def _help(self, who: Speaker, topic: str) -> bool:
+    async def _help(self, who: Speaker, topic: str) -> None:
         """Answer “help” where it was asked, which is safe since help holds no secrets."""
         panels: list[Panel] = []
         own = GRAMMAR.commands.get(fold(topic).lstrip("!/"))
@@ -177,7 +175,7 @@ class Dispatcher:
             games = Row("Games", ", ".join(self.chat.service.games))
             panels.append(self._details(own) if own else Panel("Getting started", (*rows, games)))
         else:
-            panels += [self._details(own)] if own else []
+            panels += [self._details(own, view.game.gm_title)] if own else []
             if not own or verb_of(own) in view.grammar.commands:
                 asked = CommandFields("help", {"command": topic.strip().lstrip("!/")})
                 result = await self._live.submit(Request(view.name, PUBLIC if who.in_channel else view.me.id, asked))
@@ -187,11 +185,10 @@ class Dispatcher:
             if not topic.strip():
                 panels.append(Panel("In chat", (Row("", self._transport.usage_hint),), ", ".join(GRAMMAR.commands)))
         await self.chat.answer(who, ChatMessage(panels=panels))
-        return True
 
-    def _details(self, command: type[Command[Any]]) -> Panel:
+    def _details(self, command: type[Command[Any]], gm_title: str = "GM") -> Panel:
         """Give the help of a bot command, with an installed game's name for each `{game}` in its examples."""
-        panel, games = details(command), cycle(self.chat.service.games)
+        panel, games = details(command, gm_title), cycle(self.chat.service.games)
         examples = tuple(Row("", each.format(game=next(games))) for each in command.examples)
         return replace(panel, parts=(*panel.parts[:-1], Section("Examples", examples)))
 

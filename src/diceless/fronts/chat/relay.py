@@ -16,7 +16,6 @@ from msgspec.structs import replace
 from diceless import blocking
 from diceless.fronts.chat.audience_guard import AudienceGuard, private_key
 from diceless.fronts.chat.transport import Blocked, ChatMessage, Send, Transport, Undelivered
-from diceless.kit.display import Prompt
 from diceless.kit.errors import DicelessError, NotFound
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import counted
@@ -62,16 +61,6 @@ class _SeatNews(NamedTuple):
     label: str
     public: frozenset[str]
     """The keys of its prompts that everyone can see."""
-
-
-class _ChannelNews(NamedTuple):
-    view: View
-    entries: list[Entry]
-    mentions: dict[int, list[str]]
-    pings: list[tuple[Prompt, list[str]]]
-    channel: Channel
-    seen: int
-    called: str
 
 
 def _for_account(view: View, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -212,23 +201,16 @@ class Relay:
         place, table, _ = reader
         while True:
             async with self.lock(place):
-                news = await asyncio.to_thread(self._for_channel, place, table)
-            view, entries, mentions, pings, channel, seen, called = news
-            if entries or pings:
-                reachable = [(prompt, list(filter(self._transport.can_reach, accounts))) for prompt, accounts in pings]
-                arrived = partial(self._channel_has, channel)
-                message = ChatMessage(entries=entries, mentions=mentions, pings=reachable, view=view, arrived=arrived)
+                view, message, channel, moved = await asyncio.to_thread(self._for_channel, place, table)
+            if message.entries or message.pings:
                 await self._transport.send(place, message)
-            if (seen, called) != (channel.seen, channel.called):
-                self.cursors.move_channel(channel, seen=seen, called=called)
-            if seen >= view.feed.last:
+            if moved != channel:
+                self.cursors.move_channel(channel, seen=moved.seen, called=moved.called)
+            if moved.seen >= view.feed.last:
                 return
 
-    def _channel_has(self, channel: Channel, entry: Entry) -> None:
-        self.cursors.move_channel(channel, seen=entry.seq)
-
-    def _for_channel(self, place: str, table: str) -> _ChannelNews:
-        """Give the next few entries that a channel lacks, with the cursor that follows them."""
+    def _for_channel(self, place: str, table: str) -> tuple[View, ChatMessage, Channel, Channel]:
+        """Give a message with the next few entries that a channel lacks, and the channel before and after it."""
         channel, view = self.cursors.channel(place), self._service.view(table, PUBLIC, fresh=False)
         if channel is None or channel.table != table:
             raise NotFound
@@ -245,7 +227,9 @@ class Relay:
         mentions = {seq: [each.account for each in ours if each.seat in seats] for seq, seats in named.items()}
         pings = [(prompt, [each.account for each in ours if each.seat == prompt.seat]) for prompt in fresh]
         called = channel.called if prompts is None else " ".join(prompt.key for prompt in prompts)
-        return _ChannelNews(view, entries, mentions, pings, channel, seen, called)
+        message = ChatMessage(entries=entries, mentions=mentions, pings=pings, view=view)
+        message = replace(message, arrived=lambda entry: self.cursors.move_channel(channel, seen=entry.seq))
+        return view, message, channel, replace(channel, seen=seen, called=called)
 
     # Seats
 

@@ -175,7 +175,7 @@ class CommandRunner:
         except Refused as why:
             return ChatMessage(text=str(why))
         text = f"Not sent yet: {start_of(view, held.command)} would be read by {readers.text}."
-        text += f" The GM is now {view.gm.name}." * self._guard.gm_is_new(view)
+        text += f" The {view.game.gm_title} is now {view.gm.name}." * self._guard.gm_is_new(view)
         if self._chat.transport.has_buttons:
             answers = ((f"Send to {readers.text}", f"send {held.number}"), ("Discard", f"discard {held.number}"))
             return ChatMessage(text=text, answers=answers)

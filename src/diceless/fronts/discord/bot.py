@@ -16,7 +16,7 @@ from diceless.fronts.discord.interactions import InteractionHandler
 from diceless.fronts.discord.mentions import Mentions
 from diceless.fronts.discord.sending import Sender
 from diceless.fronts.discord.slash import SlashCommands
-from diceless.fronts.tls import trusting_tls
+from diceless.fronts.network import trusting_tls
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import listed
 from diceless.service.live import Live

@@ -5,7 +5,6 @@ The relay does the sending, a moment after the command. So each attempt is noted
 
 import asyncio
 from contextlib import suppress
-from typing import NamedTuple
 
 from diceless.fronts.chat.context import ChatContext
 from diceless.fronts.chat.transport import ChatMessage, Speaker
@@ -41,23 +40,18 @@ def cannot_post(why: str, where: str = "this channel") -> str:
     return f"I cannot post in {where}: {why}"
 
 
-class _Attempt(NamedTuple):
-    number: int
-    failure: str
-
-
 class Deliveries:
     """How the newest attempt to write to each place or account ended."""
 
     def __init__(self, chat: ChatContext) -> None:
         self.chat, self.attempts = chat, 0
-        self._newest: dict[str, _Attempt] = {}
+        self._newest: dict[str, tuple[int, str]] = {}
+        """The attempt's number, and why it failed, if it did."""
         self._noted = asyncio.Event()
 
     def note(self, to: str, error: Exception | None = None) -> None:
         self.attempts += 1
-        failure = (obstacle(error) or _NO_ANSWER) if error else ""
-        self._newest[to] = _Attempt(self.attempts, failure)
+        self._newest[to] = self.attempts, (obstacle(error) or _NO_ANSWER) if error else ""
         self._noted.set()
         self._noted = asyncio.Event()
 
@@ -70,8 +64,8 @@ class Deliveries:
         self._newest.pop(to, None)
 
     def retry_channels(self) -> None:
-        for to, attempt in self._newest.items():
-            if attempt.failure and ":channel:" in to:
+        for to in self._newest:
+            if self.failure(to) and ":channel:" in to:
                 self.chat.relay.retry(to)
 
     async def attempted(self, readers: list[str], after: int) -> None:

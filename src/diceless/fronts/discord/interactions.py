@@ -2,13 +2,15 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from discord import HTTPException, Interaction, InteractionType, app_commands
 
 from diceless import blocking
 from diceless.blocking import WouldBlock
+from diceless.fronts.chat.context import Answer
 from diceless.fronts.chat.dispatcher import BROKEN
 from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
 from diceless.fronts.discord import buttons, dialogs, servers, slash
@@ -35,23 +37,8 @@ _MOVED_ON = "The table has moved on since that was offered, so nothing was done.
 _TOO_SLOW = "The table was too slow to answer for the dialog to open. Press this to open it."
 
 
-class _Command(NamedTuple):
-    """The arguments of `Dispatcher.run_command`."""
-
-    given: str | CommandFields
-    table: str = ""
-    prompt: str | None = None
-    shown: str | None = None
-
-
-class _OwnCommand(NamedTuple):
-    """A button for one of the bot's own commands."""
-
-    line: str
-    table: str
-
-
-_Meaning = _Command | _OwnCommand | dialogs.Dialog | ChatMessage
+_Meaning = Answer | dialogs.Dialog | ChatMessage
+"""A command to run in its turn, a dialog to open, or a message to show."""
 
 
 def _prose(command: type[Command[Any]], values: dict[str, Any]) -> list[str]:
@@ -88,28 +75,28 @@ class InteractionHandler:
         responding = asyncio.create_task(self._respond())
         async with self._chat.relay.lock(self._who.account):
             if command := await responding:
-                await self._run(command)
+                await command()
         if command:
             await self._receipt.report(self._who)
 
-    async def _respond(self) -> _Command | _OwnCommand | None:
+    async def _respond(self) -> Answer | None:
         """Give Discord its first response in time, and give the command that is to be run, if there is one."""
         try:
             meaning = await self._meaning()
-            if isinstance(meaning, _Command | _OwnCommand):
+            if callable(meaning):
                 await self._acknowledge()
                 return meaning
-            await (self._open(meaning) if isinstance(meaning, dialogs.Dialog) else self._reply(meaning))
+            if isinstance(meaning, dialogs.Dialog):
+                await self._open(meaning)
+                return None
+            await self._reply(meaning)
         except Undelivered:
             raise
         except (Exception, WouldBlock) as error:
             if not isinstance(error, DicelessError):
                 logger.exception("An interaction failed")
             await self._reply(ChatMessage(text=str(error) if isinstance(error, DicelessError) else BROKEN))
-            await self._return_text()
-        else:
-            if isinstance(meaning, ChatMessage):
-                await self._return_text()
+        await self._return_text()
         return None
 
     async def _meaning(self) -> _Meaning:
@@ -149,12 +136,16 @@ class InteractionHandler:
             custom_id = self._buttons.id_for(dialog.view, dialog.offer, dialog.named_readers)
             await self._interaction.response.send_modal(dialogs.draw(dialog, custom_id))
 
-    async def _run(self, command: _Command | _OwnCommand) -> None:
-        if isinstance(command, _OwnCommand):
-            self._chat.chosen[self._who.account] = command.table
-            command = _Command(command.line)
-        if not await self._dispatcher.run_command(self._who, *command):
+    async def _run(
+        self, given: str | CommandFields, table: str = "", prompt: str | None = None, shown: str | None = None
+    ) -> None:
+        if not await self._dispatcher.run_command(self._who, given, table, prompt, shown):
             await self._return_text()
+
+    async def _run_own(self, line: str, table: str) -> None:
+        """Run one of the bot's own commands, for the table that its button was drawn for."""
+        self._chat.chosen[self._who.account] = table
+        await self._run(line)
 
     async def _return_text(self) -> None:
         """Show a refused command's text to its writer, since Discord discards what was typed."""
@@ -165,13 +156,10 @@ class InteractionHandler:
     async def _autocomplete(self) -> None:
         name, options = slash.read(self._data)
         option, used = next(each for each in options if each.get("focused")), self._slash_commands.slashes.get(name)
-        try:
+        field, typed, found = option["name"], str(option["value"]), list[str]()
+        with suppress(TimeoutError):
             async with asyncio.timeout(LOOK_UP_SECONDS):
-                found = await asyncio.to_thread(
-                    suggest, self._chat, self._who, used, option["name"], str(option["value"])
-                )
-        except TimeoutError:
-            found = []
+                found = await asyncio.to_thread(suggest, self._chat, self._who, used, field, typed)
         await self._interaction.response.autocomplete([app_commands.Choice(name=each, value=each) for each in found])
 
     # What is asked. These run in a thread.
@@ -181,7 +169,7 @@ class InteractionHandler:
         if name == slash.FREE_TEXT:
             line = options[0]["value"]
             self._prose = [line] * (":" in line)
-            return _Command(line)
+            return partial(self._run, line)
         if (used := self._slash_commands.slashes.get(name)) is None:
             raise Refused("That command is out of date. Reload Discord, and try again.")
         values = {field.name: each["value"] for each in options if (field := used.field(each["name"]))}
@@ -195,7 +183,7 @@ class InteractionHandler:
             offer = Offer(verb.capitalize(), verb, self._mentions.in_names(self._who, used.command, values))
             if dialog := dialogs.dialog_for(self._chat.seat(self._who), offer):
                 return dialog
-        return _Command(CommandFields(verb, values), view.name if view else "")
+        return partial(self._run, CommandFields(verb, values), view.name if view else "")
 
     def _press(self) -> _Meaning:
         custom_id, is_dialog = self._data["custom_id"], self._interaction.type is InteractionType.modal_submit
@@ -205,7 +193,7 @@ class InteractionHandler:
         if table is None or (view := self._chat.seat_at(account, table)) is None:
             raise self._chat.no_seat()
         if line := buttons.answer_in(custom_id):
-            return _OwnCommand(line, table)
+            return partial(self._run_own, line, table)
         if (found := self._buttons.find(view, custom_id)) is None:
             lead = "" if view.awaited else "Nothing is awaited from you just now."
             text = lead if custom_id.startswith(buttons.MOVE) else _MOVED_ON
@@ -222,4 +210,4 @@ class InteractionHandler:
             text = f"That is not sent yet: there are more choices. It will be read by {readers.text}."
             return ChatMessage(text=text, offers=offers, readers=readers, view=view)
         self._prose = _prose(view.grammar.command(offer.verb), values)
-        return _Command(typed, table, prompt, buttons.shown(custom_id, view, typed))
+        return partial(self._run, typed, table, prompt, buttons.shown(custom_id, view, typed))

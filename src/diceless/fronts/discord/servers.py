@@ -11,11 +11,7 @@ from diceless.kit.errors import Refused
 ANY = "any"
 
 
-def may_write(channel: object, may: discord.Permissions) -> bool:
-    return not _obstacle(channel, may)
-
-
-def _obstacle(channel: object, may: discord.Permissions) -> str:
+def write_obstacle(channel: object, may: discord.Permissions) -> str:
     if not may.view_channel:
         return NO_ACCESS
     if not isinstance(channel, discord.Thread):
@@ -34,7 +30,7 @@ async def vet_channel(interaction: discord.Interaction, allowed: Collection[str]
             f"Its owner can join this one, or start the bot with --server {server}."
         )
     channel = interaction.channel
-    if obstacle := _obstacle(channel, interaction.app_permissions):
+    if obstacle := write_obstacle(channel, interaction.app_permissions):
         raise Refused(cannot_post(obstacle))
     if isinstance(channel, discord.Thread) and channel.is_private():  # No permission says who is a member of one.
         try:

@@ -18,7 +18,7 @@ import discord
 
 from diceless.fronts.discord import limits
 from diceless.fronts.discord.attachments import Send
-from diceless.fronts.discord.servers import may_write
+from diceless.fronts.discord.servers import write_obstacle
 from diceless.kit.images import shown_in
 from diceless.kit.text.names import fold
 from diceless.service.read.views import View
@@ -57,7 +57,7 @@ class Webhooks:
             return None
         may = parent.permissions_for(me)
         # A webhook could write where the bot has been silenced, and under the bot's name it would pass for the table.
-        if not (may.manage_webhooks and may_write(channel, may)) or fold(entry.by) == fold(me.display_name):
+        if not may.manage_webhooks or write_obstacle(channel, may) or fold(entry.by) == fold(me.display_name):
             return None
         if shown_in(entry.body) and not may.attach_files:
             return None

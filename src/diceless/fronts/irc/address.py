@@ -7,8 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
-from diceless.fronts.loopback import is_loopback
-from diceless.fronts.tls import trusting_tls
+from diceless.fronts.network import is_loopback, trusting_tls
 from diceless.kit.errors import Refused
 
 _FORM = "Give one such as ircs://irc.example.org/#channel, in quotes if your shell needs them."

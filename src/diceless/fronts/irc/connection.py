@@ -6,7 +6,7 @@ Only one paced line is on its way at a time. So a refusal belongs to that line, 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from irctokens.line import Line, build, tokenise
 
@@ -18,12 +18,10 @@ QUIET_SECONDS = 60
 ECHO_SECONDS = 4.0
 
 
-@dataclass
-class _Sent:
+class _Sent(NamedTuple):
     target: str
     text: str
-    answered: asyncio.Event = field(default_factory=asyncio.Event)
-    refusal: Refusal | None = None
+    refusal: asyncio.Future[Refusal | None]
 
 
 class Connection:
@@ -39,9 +37,7 @@ class Connection:
     def close(self) -> None:
         self._writer.close()
         self._pong.set()
-        if self._sent and not self._sent.answered.is_set():
-            self._sent.refusal = UNCONFIRMED
-            self._sent.answered.set()
+        self._answer(UNCONFIRMED)
 
     async def read(self) -> Line:
         """Give the next line, or raise `OSError` once the connection is dead. Pings are dealt with here."""
@@ -61,7 +57,7 @@ class Connection:
                     if line.params[-1] == str(self._pings):
                         self._pong.set()
                 elif self._sent and (refusal := refusal_in(line, self._sent.target)):
-                    self._answer(self._sent, refusal)
+                    self._answer(refusal)
                 else:
                     return line
 
@@ -76,12 +72,11 @@ class Connection:
     def echoed(self, target: str, text: str) -> None:
         """Take one of the bot's own messages, which the server has sent back. It may have changed either part."""
         if self._sent and (self._sent.target == target or self._sent.text == text):
-            self._answer(self._sent, None)
+            self._answer(None)
 
-    def _answer(self, sent: _Sent, refusal: Refusal | None) -> None:
-        if not sent.answered.is_set():
-            sent.refusal = refusal
-            sent.answered.set()
+    def _answer(self, refusal: Refusal | None) -> None:
+        if self._sent and not self._sent.refusal.done():
+            self._sent.refusal.set_result(refusal)
 
     def write(self, command: str, *params: str) -> None:
         """Send a line at once, without pacing."""
@@ -110,31 +105,26 @@ class Connection:
             if private:
                 await self._ping()
             self._need_open()
-            self._sent = sent = _Sent(target(), text)
+            self._sent = sent = _Sent(target(), text, asyncio.Future())
             try:
                 self.write("PRIVMSG", sent.target, text)
-                if not self.echoes:
-                    await self._ping()
-                elif not await self._is_answered(sent):
+                if self.echoes:
+                    await asyncio.wait([sent.refusal], timeout=ECHO_SECONDS)
+                if not sent.refusal.done():
                     await self._ping()  # The server may be slow to read the line, or the next one to echo it.
-                    if not await self._is_answered(sent):
-                        return UNCONFIRMED
+                    if self.echoes:
+                        await asyncio.wait([sent.refusal], timeout=ECHO_SECONDS)
+                    self._answer(UNCONFIRMED if self.echoes else None)
             finally:
                 self._sent = None
-            if sent.refusal:
+            if refusal := sent.refusal.result():
                 self._need_open()
-            return sent.refusal
+            return refusal
 
     async def _wait_for_turn(self) -> None:
         async with self._pace.turn:
             self._need_open()
             await self._pace.wait()
-
-    async def _is_answered(self, sent: _Sent) -> bool:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(ECHO_SECONDS):
-                await sent.answered.wait()
-        return sent.answered.is_set()
 
     async def _ping(self) -> None:
         """Wait until the server has dealt with every line so far. It answers in order, so a PONG shows that."""

@@ -35,11 +35,9 @@ class Sender:
 
     def pace_of(self, to: str | Person) -> Pace:
         new = Pace(BURST, self._rate)
-        return (
-            self._people_paces.setdefault(to, new)
-            if isinstance(to, Person)
-            else self._channel_paces.setdefault(to, new)
-        )
+        if isinstance(to, Person):
+            return self._people_paces.setdefault(to, new)
+        return self._channel_paces.setdefault(to, new)
 
     async def send(self, to: str, message: ChatMessage) -> None:
         roster = self._roster

@@ -203,15 +203,11 @@ class Session:
             self._spawn(self._hear(person, place, text), is_command=True)
         elif person and text and not person.overflowed:
             person.overflowed = True
-            self._notice(
-                nick, f"{_MOST_WAITING} of your lines are waiting, so I have left out the next, and may leave out more."
-            )
+            notice = f"{_MOST_WAITING} of your lines are waiting, so I have left out the next, and may leave out more."
+            self._spawn(self._connection.paced("NOTICE", nick, notice))
         elif not person and not place and len(self._tasks) < _MOST_WAITING:
-            advice = "Join the table's channel first. Only there can I tell you from whoever takes your nick next."
-            self._notice(nick, advice)
-
-    def _notice(self, nick: str, text: str) -> None:
-        self._spawn(self._connection.paced("NOTICE", nick, text))
+            notice = "Join the table's channel first. Only there can I tell you from whoever takes your nick next."
+            self._spawn(self._connection.paced("NOTICE", nick, notice))
 
     async def _hear(self, person: Person, place: str, text: str) -> None:
         sent_as, sent_at, unidentified = person.account, time.monotonic(), None

@@ -80,11 +80,8 @@ def brief(view: View, found: Sequence[Choice], width: int, height: int) -> Rende
         state = "archived, so it can only be read" if view.archived else "paused: “resume” goes on"
         parts.append(text(f"This table is {state}.", "yellow"))
     tracks = [part for panel in view.board for part in panel.parts if isinstance(part, Track)]
-    if (
-        tracks
-        and tracks[-1].value is not None
-        and any(prompt.conflict and not prompt.optional for prompt in view.prompts)
-    ):
+    in_conflict = any(prompt.conflict and not prompt.optional for prompt in view.prompts)
+    if in_conflict and tracks and tracks[-1].value is not None:
         parts.append(rendering.track(tracks[-1], width))
     shown: list[Choice] = []
     height -= 2 * len(parts)

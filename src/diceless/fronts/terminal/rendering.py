@@ -53,10 +53,8 @@ def entry(told: Entry) -> RenderableType:
 
 def panel(shown: Panel, width: int) -> RenderableType:
     parts: list[RenderableType] = [text(shown.subtitle, "italic")] if shown.subtitle else []
-    title = text(shown.title, "bold")
-    if fits := title.cell_len < width - 6:
-        title.style = "bold default"
-    else:
+    title = text(shown.title, "bold default")
+    if not (fits := title.cell_len < width - 6):
         parts.insert(0, title)
     for are_rows, run in groupby(shown.parts, lambda part: isinstance(part, Row)):
         if are_rows:

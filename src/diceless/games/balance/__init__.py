@@ -4,7 +4,7 @@ from importlib.resources import files
 
 from diceless.games.balance import events
 from diceless.games.balance.character_files import load_character, save_character, save_npc
-from diceless.games.balance.commands import characters, conflicts, growth, narration, outcomes, status
+from diceless.games.balance.commands import characters, conflicts, growth, narration, outcomes
 from diceless.games.balance.rules.automatic import deal_missing_pools
 from diceless.games.balance.state import State, engaged, with_sheet
 from diceless.games.balance.views import cards, sheets
@@ -55,7 +55,7 @@ GAME: Game[State] = Game(
     gm_title="Referee",
     files=files(__name__) / "content",
     web=files(__name__) / "web",
-    commands=declared(Command, characters, conflicts, status, outcomes, narration, growth),
+    commands=declared(Command, characters, conflicts, outcomes, narration, growth),
     events=declared(Event, events),
     house_rules=HOUSE_RULES,
     first_state=State(),
@@ -74,6 +74,7 @@ GAME: Game[State] = Game(
         Offer("It is a success", "resolve", {"outcome": "success"}, detail="when nobody burns"),
         Offer("It is a failure", "resolve", {"outcome": "failure"}, detail="when nobody burns"),
     ),
+    posted=narration.posted,
     engaged=engaged,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),

@@ -26,6 +26,15 @@ class PoolsSet(Event[State], frozen=True, tag="pools-set.1"):
         return replace(state, pools=state.pools | {self.seat: Pools(self.dharma, self.karma)})
 
 
+class AllAwarded(Event[State], frozen=True, tag="all-awarded.1"):
+    everywhere = True
+    seats: tuple[int, ...]
+
+    def apply(self, state: State) -> State:
+        awarded = {seat: pools.awarded for seat, pools in state.pools.items() if seat in self.seats}
+        return replace(state, pools=state.pools | awarded)
+
+
 class EveningPlayed(Event[State], frozen=True, tag="evening-played.1"):
     evenings: int
     growth_due: bool

@@ -8,7 +8,7 @@ from importlib.resources import files
 from diceless.games.dharma import events
 from diceless.games.dharma.character_files import load_character, load_npc, ready, save_character, save_npc
 from diceless.games.dharma.commands import characters, corrections, deaths, growth, listings
-from diceless.games.dharma.commands.combat import advice, challenges, ladder, queueing, status, turns, vetoes
+from diceless.games.dharma.commands.combat import advice, challenges, ladder, queueing, turns, vetoes
 from diceless.games.dharma.commands.own import entries, forms
 from diceless.games.dharma.pack import reader, writer
 from diceless.games.dharma.pack.model import Pack
@@ -63,7 +63,6 @@ GAME: Game[State] = Game(
         turns,
         vetoes,
         queueing,
-        status,
         deaths,
         growth,
         advice,

@@ -8,7 +8,7 @@ from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules.moves import Move, Position
 from diceless.games.dharma.state import Combat, Level, Plan, Recent, Sheet, State, Step
 from diceless.kit.conflicts import ConflictEvent, with_new
-from diceless.kit.events import OPEN_TABLE, Event
+from diceless.kit.events import OPEN_TABLE, Event, PostStruck
 
 _COURSE = 400  # the most steps of a combat's course that are kept
 _RECENT = 12  # moves that a veto can reach back over
@@ -59,7 +59,9 @@ class Challenged(DharmaEvent, frozen=True, tag="challenged.1"):
         combats = {number: self._superseded(each) for number, each in state.combats.items()}
         new, tick = self.combat, state.tick + 1
         declared = (Recent(new.starter, new.opening, new.position, opening=True),) if new.opening else ()
-        return replace(state, combats=with_new(combats, replace(new, recent=declared, tick=tick)), tick=tick)
+        combats = with_new(combats, replace(new, recent=declared, tick=tick))
+        records = {number: each for number, each in state.records.items() if number in combats and number != new.number}
+        return replace(state, combats=combats, tick=tick, records=records)
 
     def _superseded(self, old: Combat) -> Combat:
         """End the chance to kill or veto in a finished combat, if one of its fighters is in the new challenge."""
@@ -93,7 +95,10 @@ class Arranged(CombatEvent, frozen=True, tag="arranged.1"):
 
     def change(self, combat: Combat) -> Combat:
         recent = tuple(replace(each, before=self.position) for each in combat.recent)
-        return replace(combat, position=self.position, awaiting=self.awaiting, level=self.level, recent=recent)
+        plans = {who: plans for who, plans in combat.plans.items() if who in self.position.fighters}
+        return replace(
+            combat, position=self.position, awaiting=self.awaiting, level=self.level, recent=recent, plans=plans
+        )
 
 
 class Placed(CombatEvent, frozen=True, tag="placed.1"):
@@ -149,6 +154,28 @@ class Moved(CombatEvent, frozen=True, tag="moved.1"):
             plans=combat.plans | {who: plans[1:]} if plans else combat.plans,
             attended=before.round if self.move.technique and not self.itself else combat.attended,
         )
+
+
+class MoveTold(DharmaEvent, frozen=True, tag="move-told.1"):
+    combat: int
+    record: int
+    """0 if a veto must leave it as it is."""
+    again: bool = False
+    """It tells more of the newest move: the playing of a declared opening, or a kill."""
+
+    def apply(self, state: State) -> State:
+        moves = list(state.records.get(self.combat, ())[-_RECENT:])
+        earlier = moves.pop() if self.again and moves else ()
+        return replace(state, records=state.records | {self.combat: (*moves, (*earlier, self.record))})
+
+
+class MoveStruck(PostStruck[State], frozen=True, tag="move-struck.1"):
+    whole = True
+    combat: int
+
+    def apply(self, state: State) -> State:
+        kept = tuple(each for each in state.records.get(self.combat, ()) if self.record not in each)
+        return replace(state, records=state.records | {self.combat: kept})
 
 
 class Objected(CombatEvent, frozen=True, tag="objected.1"):

@@ -57,8 +57,12 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     """A technique, or "" for a rest."""
     fallback_how: Words = NO_WORDS
 
+    @property
+    def words(self) -> list[Words]:
+        return [each for each in (self.how, self.fallback_how) if each]
 
-class Step(Struct, frozen=True, omit_defaults=True):
+
+class Step(Struct, frozen=True):
     """A point on the number's course. Without `who`, it marks the start, a correction or a change of fighters."""
 
     round: int
@@ -159,6 +163,8 @@ class State(Struct, frozen=True):
     tick: int = 0
     """The highest `Combat.tick` so far."""
     changes: Changes | None = None
+    records: dict[int, tuple[tuple[int, ...], ...]] = {}
+    """For each combat's newest moves, oldest first, the log records that told of each. A veto strikes them out."""
 
     @property
     def pack(self) -> Pack:

@@ -16,7 +16,6 @@ from diceless.games.karma.commands import (
     points,
     resolving,
     reviewing,
-    status,
 )
 from diceless.games.karma.rules.settings import DEFAULT_SETTING, SETTINGS, suits
 from diceless.games.karma.state import State, engaged, with_sheet
@@ -69,7 +68,7 @@ GAME: Game[State] = Game(
     web=files(__name__) / "web",
     commands=declared(
         Command,
-        *(characters, declaring, status, resolving, narration, reviewing),
+        *(characters, declaring, resolving, narration, reviewing),
         *(points, growth, belongings, editing, culture, analysis),
     ),
     events=declared(Event, events),
@@ -94,7 +93,8 @@ GAME: Game[State] = Game(
         Offer("Words for Wealth", "wealth"),
         Offer("Who beats whom?", "analyse"),
     ),
-    gm_posted=narration.gm_posted,
+    posted=narration.posted,
+    reworded=narration.reworded,
     engaged=engaged,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),

@@ -40,6 +40,25 @@ class TimePassed(Event[State], frozen=True, tag="time-passed.1"):
         return replace(state, weeks=self.weeks)
 
 
+class WeeksCounted(Event[State], frozen=True, tag="weeks-counted.1"):
+    """Story time counts toward these characters' training and study."""
+
+    everywhere = True
+    weeks: int
+    characters: tuple[int, ...]
+    risen: dict[int, str]
+    """By character, the Knowledge whose study is done."""
+
+    def apply(self, state: State) -> State:
+        sheets = dict(state.sheets)
+        for who, sheet in state.sheets.items():
+            if who in self.characters and sheet.alive:
+                sheets[who] = later = sheet.after_weeks(self.weeks)
+                if sheet.study and sheet.study.trait == self.risen.get(who):
+                    sheets[who] = later.raised(sheet.study.trait, sheet.trait(sheet.study.trait).rank + 1)
+        return replace(state, sheets=sheets)
+
+
 class Suggested(Event[State], frozen=True, tag="suggested.2"):
     character: int
     suggestion: Suggestion | None

@@ -94,15 +94,18 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     def with_trait(self, name: str, trait: Trait) -> "Sheet":
         return replace(self, traits=self.traits | {self.spelling(name): trait}, settled=self.settled or not self.lacks)
 
+    def after_weeks(self, weeks: int) -> "Sheet":
+        training, study = (each and replace(each, weeks=each.weeks + weeks) for each in (self.training, self.study))
+        return replace(self, training=training, study=study)
+
     def without_course(self, name: str) -> "Sheet":
         training, study = (None if each and each.trait == name else each for each in (self.training, self.study))
         return replace(self, training=training, study=study)
 
     def raised(self, name: str, rank: int) -> "Sheet":
         """Set a Trait's rank, reset its counts, and end its training or study."""
-        return self.with_trait(name, replace(self.trait(name), rank=rank, uses=0, wins=0, losses=0)).without_course(
-            name
-        )
+        trait = replace(self.trait(name), rank=rank, uses=0, wins=0, losses=0)
+        return self.with_trait(name, trait).without_course(name)
 
 
 class Origin(Struct, frozen=True):

@@ -44,6 +44,7 @@ _SIMPLER = str.maketrans(dict(_simpler_forms()) | _TYPED_AS)
 
 def spelling_of(text: str) -> str:
     """Drop case, accents, width, quotes, invisible marks and extra spaces. "Søren" and "Soren" stay apart."""
+    text = text.replace("“", "").replace("”", "").replace("’", "'")  # Most prose has nothing else beyond ASCII.
     if not text.isascii():
         text = _BEYOND_ASCII.sub(_unaccented, _normalised("NFKD", text))
     return " ".join(text.replace('"', "").casefold().split())

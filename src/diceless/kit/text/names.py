@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 _SHOWN = 12  # candidates in a refusal
 _LONG = 4 * limits.NAME  # characters that no name reaches, however its accents are written
-_THE_GM = re.compile(r"“[^“”]*”|(?:(?<=\b[Tt]he )|(?<=\bits )|(?<=\bone )|(?<=\bnew )|(?<=\bformer ))(GM)\b")
+_THE_GM = r"“[^“”]*”|(?:(?<=\b[Tt]he )|(?<=\bits )|(?<=\bone )|(?<=\bnew )|(?<=\bformer ))(GM)\b"
 
 
 _fold_name, _fold_long = lru_cache(maxsize=4096)(fold_text), lru_cache(maxsize=4)(fold_text)
@@ -73,9 +73,15 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def titled(text: str, gm_title: str) -> str:
-    """Give one of the table's own sentences with the game's word for its GM. Whatever it quotes is left alone."""
-    return _THE_GM.sub(lambda found: gm_title if found[1] else found[0], text) if gm_title != "GM" else text
+def titled(text: str, gm_title: str, typed: Iterable[str] = ()) -> str:
+    """Give one of the table's own sentences with the game's word for its GM.
+
+    Whatever it quotes is left alone, as are these `typed` words of somebody's.
+    """
+    if gm_title == "GM" or "GM" not in text:
+        return text
+    skipped = "".join(f"{re.escape(each)}|" for each in typed if "GM" in each)
+    return re.sub(skipped + _THE_GM, lambda found: gm_title if found[1] else found[0], text)
 
 
 def joined(*sentences: str) -> str:

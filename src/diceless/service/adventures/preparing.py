@@ -1,6 +1,7 @@
 """The commands that make, change, read and delete prepared scenes. They add nothing to anybody's story."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -16,9 +17,9 @@ from diceless.kit.events import GM
 from diceless.kit.images import described
 from diceless.kit.text.names import find, find_whole, fold, listed, new_name
 from diceless.kit.words import Words
-from diceless.service.adventures.steps import check_steps, lines_of
+from diceless.service.adventures.steps import check_actor, check_count, check_steps, lines_of
 from diceless.service.commands.base import ServiceCommand, ServiceState
-from diceless.service.notebook.access import Page
+from diceless.service.notebook.access import Found, Page
 from diceless.table.prepared import CastMember, PreparedScene
 from diceless.table.setup_events import ReadyCharactersSet, ScenePrepared, SceneUnprepared
 from diceless.table.table import Table
@@ -62,11 +63,10 @@ def _can_hand_out(page: Page) -> bool:
     return page.mine and not page.npc
 
 
-def handouts_of(state: ServiceState, scenes: Iterable[PreparedScene]) -> dict[int, str]:
-    """Give the names of these scenes' handouts, by id. A page that is no longer the GM's to share drops out."""
+def handouts_of(state: ServiceState, scenes: Iterable[PreparedScene]) -> dict[int, Found]:
+    """Give these scenes' handouts, by id. A page that is no longer the GM's to share drops out."""
     ids = {page for scene in scenes for page in scene.handouts}
-    found = state.notebook.by_id(ids) if ids else []
-    return {stored.id: page.name for page, stored in found if _can_hand_out(page)}
+    return {each.stored.id: each for each in state.notebook.by_id(ids) if _can_hand_out(each.page)}
 
 
 def scene_infos(state: ServiceState, ctx: Context) -> list[SceneInfo]:
@@ -78,7 +78,7 @@ def scene_infos(state: ServiceState, ctx: Context) -> list[SceneInfo]:
             scene.title.text,
             scene.text.text,
             [npc.name for npc in scene.npcs(ctx.cast) if not npc.retired],
-            [pages[id] for id in scene.handouts if id in pages],
+            [pages[id].page.name for id in scene.handouts if id in pages],
             scene.notes.text,
             lines_of(scene.steps.text),
             scene.id in state.table.undoable.played,
@@ -132,6 +132,7 @@ class SceneFields(ServiceCommand, frozen=True, kw_only=True):
     def filled(self, scene: PreparedScene, state: ServiceState, ctx: Context) -> PreparedScene:
         """Give the scene with each field that this command has."""
         check_steps(self.steps, state.grammar, state.table.game)
+        state.notebook.expect(*(partial(_handout, state, name) for name in self.handouts))
         given: dict[str, Any] = {
             "text": ctx.keep(self.text),
             "cast": cast_named(ctx, self.cast),
@@ -181,6 +182,9 @@ class EditPrepared(SceneFields, frozen=True, kw_only=True, tag="edit-prepared"):
     title: Existing
     named: Annotated[str, Keyword(help="Its title", shown="TITLE", early=True, needed=True)] = ""
     position: Annotated[int | None, Keyword(help="Its place in the order, from 1", shown="N", unasked=True)] = None
+    add_step: Annotated[
+        str, Keyword(word="add-step", help="One more step, after the others", shown="COMMAND", long=True, unasked=True)
+    ] = ""
     no_text: Annotated[bool, Flag(help="Remove its text", unasked=True)] = False
     no_cast: Annotated[bool, Flag(help="Remove its cast", unasked=True)] = False
     no_handouts: Annotated[bool, Flag(help="Remove its handouts", unasked=True)] = False
@@ -192,6 +196,11 @@ class EditPrepared(SceneFields, frozen=True, kw_only=True, tag="edit-prepared"):
         blank = PreparedScene(was.id, was.title)
         emptied = (part for part, flag in CLEAR_FLAGS.items() if getattr(self, flag))
         scene = self.filled(replace(was, **{part: getattr(blank, part) for part in emptied}), state, ctx)
+        if self.add_step:
+            check_steps(self.add_step, state.grammar, state.table.game)
+            check_actor(state.grammar.parse(self.add_step), ctx)
+            check_count(lines := lines_of(f"{scene.steps.text}\n{self.add_step}"))
+            scene = replace(scene, steps=ctx.keep("\n".join(lines)))
         if self.named:
             others = (each.title.text for each in scenes if each is not was)
             scene = replace(scene, title=ctx.keep(free_title(self.named, others)))

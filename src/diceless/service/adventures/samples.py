@@ -9,7 +9,7 @@ import struct
 from collections.abc import Iterator
 from functools import partial
 from importlib.resources.abc import Traversable
-from typing import IO, Any
+from typing import Any
 
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Unreadable
@@ -19,7 +19,7 @@ from diceless.language.grammar import Grammar
 from diceless.service.adventures.adventure import Adventure, read_adventure
 from diceless.service.adventures.contents import FILE, Contents, make_npc, read_contents
 from diceless.service.images.uploads import Prepared
-from diceless.service.notebook.files.archive import Archive, Opener
+from diceless.service.notebook.files.archive import Archive, Opener, open_file
 from diceless.table.prepared import CastMember, PreparedScene
 from diceless.table.table import Table
 
@@ -51,11 +51,7 @@ def _files(folder: Traversable, under: str = "") -> Iterator[tuple[str, Opener]]
         if each.is_dir():
             yield from _files(each, f"{under}{each.name}/")
         else:
-            yield under + each.name, partial(_open, each)
-
-
-def _open(file: Traversable) -> IO[bytes]:
-    return file.open("rb")
+            yield under + each.name, partial(open_file, each)
 
 
 def as_it_is(picture: bytes) -> Prepared | None:

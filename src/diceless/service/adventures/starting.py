@@ -85,8 +85,8 @@ def _start(
 
     def hand_out() -> Decision:
         pages = handouts_of(state, [scene])
-        for name in (pages[id] for id in scene.handouts if id in pages):
-            yield from Share(title=name, seats=seats).decide(state, ctx)
+        for found in (pages[id] for id in scene.handouts if id in pages):
+            yield from Share(title=found.page.name, seats=seats).of(found, state, ctx)
 
     yield from start(scene, state.grammar, seats, hand_out, typed)
 

@@ -31,15 +31,26 @@ def lines_of(steps: str) -> list[str]:
     return [line.strip() for line in steps.split("\n") if line.strip()]
 
 
+def check_count(lines: list[str]) -> None:
+    if len(lines) > limits.STEPS:
+        raise Refused(f"That is {len(lines):,} further steps, and a scene may have {limits.STEPS}. Split it in two.")
+
+
 def check_steps(steps: str, grammar: Grammar, game: Game[Any]) -> None:
     """Refuse the steps that could never be taken, whoever is at the table by then."""
-    if len(lines := lines_of(steps)) > limits.STEPS:
-        raise Refused(f"That is {len(lines):,} further steps, and a scene may have {limits.STEPS}. Split it in two.")
+    check_count(lines := lines_of(steps))
     for line in lines:
         try:
             _check(grammar.parse(line), game)
         except Refused as why:
             raise Refused(f"The step “{clipped(line, 40)}” cannot be used. {why}") from None  # A step is always typed.
+
+
+def offered_as_step(kind: type[Command[Any]], game: Game[Any]) -> bool:
+    """Is this among the steps that a GM chooses from? The moves that an NPC makes in its turn are left out."""
+    if kind not in game.commands:
+        return verb_of(kind) in _SHARED_VERBS
+    return (kind.role == "gm" or bool(kind.brings_in)) and not (kind.reads or kind.makes_character)
 
 
 def _check(command: Command[Any], game: Game[Any]) -> None:
@@ -53,6 +64,11 @@ def _check(command: Command[Any], game: Game[Any]) -> None:
 
 def _actor(command: Command[Any]) -> str:
     return next((getattr(command, field.name) for field in fields_of(type(command)) if field.keyword == "as"), "")
+
+
+def check_actor(command: Command[Any], ctx: Context) -> None:
+    if (actor := _actor(command)) and (character := ctx.character(actor)).seat is not None:
+        raise Refused(f"A step cannot act for {character.name}, who is a player's character.")
 
 
 def with_present_names(command: Command[Any], characters: Iterable[Character]) -> Command[Any]:
@@ -90,8 +106,7 @@ class Step(TableCommand, frozen=True):
         command = with_present_names(self.grammar.parse(line), ctx.known())
         if not self.trusted:
             _check(command, state.game)
-            if (actor := _actor(command)) and (character := ctx.character(actor)).seat is not None:
-                raise Refused(f"One of its steps would act for {character.name}, who is a player's character.")
+            check_actor(command, ctx)
         yield FollowUp(command, ctx.gm.id if name == "gm" else (seat_named(ctx, name) or ctx.gm).id)
 
 

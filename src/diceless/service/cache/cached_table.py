@@ -59,6 +59,8 @@ class CachedTable(Struct, frozen=True):
     """How many feed rows each reader has, if any."""
     tail: tuple[FeedRow, ...] = ()
     """The newest feed rows, so that followers need no query. Of each entry it has every reader's row, or none."""
+    quoted: Sequence[FeedRow] = ()
+    """The public rows that its newest write quotes, which may be older than the tail."""
     first_size: int = 0
     """The length of its first record, which holds any pack."""
     snapshot_size: int = 0
@@ -82,7 +84,7 @@ class CachedTable(Struct, frozen=True):
         if len(tail) > _TAIL:
             dropped = tail[-_TAIL - 1]
             tail = tuple(dropwhile(lambda row: (row.origin, row.part) == (dropped.origin, dropped.part), tail[-_TAIL:]))
-        return replace(self, table=table, counts=counts, tail=tail)
+        return replace(self, table=table, counts=counts, tail=tail, quoted=())
 
     def loaded(self, last: int = _NEWEST) -> Self:
         """Replay from the newest snapshot at or before `last`, or from an earlier one if an undo needs that."""
@@ -128,7 +130,7 @@ class CachedTable(Struct, frozen=True):
 
     def _counted(self, table: Table) -> Self:
         counts = feeds.counts(self.db, self.listing.id, max(table.setup.seats, default=0), table.seq)
-        return replace(self, table=table, counts=counts, tail=())
+        return replace(self, table=table, counts=counts, tail=(), quoted=())
 
     def _decoded(self, after: int, stored: Iterable[tuple[int, str]], texts: WordsLookup) -> list[Record[Event[Any]]]:
         decode, records = record_decoder(self.table.game, texts).decode, []

@@ -44,17 +44,6 @@ def words_in(stored: str) -> set[int]:
     return set(map(int, _WORDS.findall(stored)))
 
 
-class _Heading(Struct):
-    seat: int
-    verb: str
-
-
-def mover_of(record: str) -> int | None:
-    """Give the seat whose move a stored record is. The table's own are stored as the GM's, and have none."""
-    heading = msgspec.json.decode(record, type=_Heading)
-    return None if heading.verb in ("automatic", "clock") else heading.seat
-
-
 @cache
 def _shape(generic: Any, *kinds: type) -> Any:
     return generic[reduce(or_, kinds)]

@@ -25,8 +25,6 @@ class ServiceState(Struct, frozen=True, dict=True):
     grammar: Grammar
     groups: Groups
     """Every command, under its heading in the help."""
-    feed_of: Callable[[int], Feed]
-    """Gives another seat's feed. Nothing that is read from it may be shown."""
     open_notebook: Callable[[], Notebook]
     places_of: Finder
     """Gives stored words by id, with every seat's rows that show them."""

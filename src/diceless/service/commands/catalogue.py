@@ -54,8 +54,6 @@ def grammar_of(game: Game[Any]) -> Grammar:
 
 def service_state(cached: CachedTable, seat: int, places_of: Finder | None = None) -> ServiceState:
     game = cached.table.game
-    feed_of, notebook = partial(Feed, cached), partial(Notebook, cached, seat)
+    notebook = partial(Notebook, cached, seat)
     places_of = places_of or Finder(cached.db, cached.listing.id)
-    return ServiceState(
-        cached.table, Feed(cached, seat), grammar_of(game), groups_of(game), feed_of, notebook, places_of
-    )
+    return ServiceState(cached.table, Feed(cached, seat), grammar_of(game), groups_of(game), notebook, places_of)

@@ -24,7 +24,6 @@ class Handover(ServiceCommand, frozen=True, kw_only=True, tag="handover"):
 
     label = "Hand over the GM's seat"
     role = "gm"
-    previews_readers = True
     examples = ("handover ann", "handover ann and-notebook")
     to: Annotated[str, Subject(help="Who takes over", shown="SEAT", choices=other_seats)]
     and_notebook: Annotated[bool, Flag(help="Pass on my whole notebook too")] = False

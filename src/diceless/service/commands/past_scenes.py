@@ -14,7 +14,7 @@ from diceless.kit.text.links import as_plain_text
 from diceless.kit.text.names import called, clipped, find_whole, fold, listed
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.service.commands.revising import Edit
-from diceless.service.read.overview import last_posted, overview
+from diceless.service.read.overview import since_last_post
 from diceless.service.read.scene_index import PAGE, IndexedScene, page_of, scenes_in, with_summaries
 
 
@@ -56,11 +56,13 @@ class Summarise(ServiceCommand, frozen=True, kw_only=True, tag="summary"):
     text: Annotated[str, Text(help="What happened", pictures=True)]
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
-        [(scene, old)] = with_summaries(state.feed, [self._scene(scenes_in(state.feed), ctx)])
+        scene = self._scene(scenes_in(state.feed), ctx)
+        heading = None if scene.scene else int(scene.entry)
+        state.notebook.expect(lambda: heading and state.feed.public({heading}))
+        [(_, old)] = with_summaries(state.feed, [scene])
         if old and old.author == ctx.me.id:
             yield from Edit(entry=old.entry, text=self.text).decide(state, ctx)
         else:
-            heading = None if scene.scene else int(scene.entry)
             yield Message(Audience(scene=scene.scene), self.text, "summary", "Summary", heading)
 
     def _scene(self, scenes: list[IndexedScene], ctx: Context) -> IndexedScene:
@@ -93,7 +95,7 @@ class WhereThingsStand(ServiceCommand, frozen=True, kw_only=True, tag="overview"
     examples = ("overview",)
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
-        found = overview(state.table, ctx, state.feed, state.notebook, last_posted(state.feed))
+        found = since_last_post(state.table, ctx, state.feed, state.notebook)
         more = [f"{found.more_pages} more"] * bool(found.more_pages)
         rows = (
             Row("Scene", found.scene or "The open table", clipped(as_plain_text(found.text), 200)),

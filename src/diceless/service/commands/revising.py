@@ -1,6 +1,7 @@
 """Editing and erasing what people have typed: a post, or words that the table's own lines show, such as a goal."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated
 
 from diceless.kit import images
@@ -118,6 +119,7 @@ class EraseUnseen(ServiceCommand, frozen=True, kw_only=True, tag="erase-unseen")
         if not seats:
             raise Refused(f"Nobody called “{clipped(self.name)}” has left this table. Give the seat's whole name.")
         readers: set[int] = set()
+        _look_up_all(state, [seat.id for seat in seats])
         for seat in seats:
             for erasure, shown in _unseen(state, seat.id, ctx.me.id):
                 readers.update(each.reader for each in shown)
@@ -131,18 +133,24 @@ class EraseUnseen(ServiceCommand, frozen=True, kw_only=True, tag="erase-unseen")
             yield Message(Audience(told), f"The GM erases private words of {name}, further up.", "revision")
 
 
+def _look_up_all(state: ServiceState, leavers: list[int]) -> None:
+    """Find where all their words are held, in one query for any number."""
+    notebook, typed = state.notebook, state.feed.typed_in_private_by
+    notebook.expect(*(partial(find, seat) for seat in leavers for find in (typed, notebook.written_by)))
+    cited = [each.words for seat in leavers for row in typed(seat) for each in row.cited if each.author == seat]
+    cards = [card for seat in leavers for page, _ in notebook.written_by(seat) for card in page.cards]
+    orders = [order.words.id for seat in leavers for order in state.table.setup.orders.get(seat, ())]
+    state.places_of([*filter(None, cited), *cards, *orders])
+
+
 def _unseen(state: ServiceState, author: int, gm: int) -> Iterator[tuple[Revision | Rewording, list[FeedRow]]]:
     """Give an erasure of each of an author's texts that no entry shows to the GM, with the rows that do show it."""
     found: dict[Revision | Rewording, list[FeedRow]] = {}
-    feed = state.feed_of(author)
-    for entry in feed.private_after(0):
-        if author not in (entry.author, *(each.author for each in entry.words)) or entry.erased:
-            continue
-        row, ids = feed.passages(entry.label)
-        own = (each for each in state.places_of(ids) if each.words.author == author)
+    for row in state.feed.typed_in_private_by(author):
+        own = state.places_of([each.words for each in row.cited if each.words and each.author == author])
         found |= {Rewording(Words(each.words.id, "")): each.rows for each in own}
         if not row.cited:
-            found[_revision(row, None)] = feed.copies_of(row)
+            found.setdefault(_revision(row, None), []).append(row)
     return ((each, shown) for each, shown in found.items() if all(row.reader not in (PUBLIC, gm) for row in shown))
 
 

@@ -48,7 +48,9 @@ def take_back(state: ServiceState, ctx: Context, step: UndoStep) -> Decision:
         for seat in (each for each in ctx.present() if each.scene == ctx.running_scenes()[name].id):
             if (came_from := was.seats.get(seat.id, seat).scene) in was.scenes and not ctx.scenes[came_from].ended:
                 yield Moved((seat.id,), came_from)
-    for _, page in state.notebook.by_id(_handouts(step)):
+    pages = [each.stored for each in state.notebook.by_id(_handouts(step))]
+    state.places_of([card for page in pages for card in page.cards])  # One query for them all.
+    for page in pages:
         yield from _unshare(state, page, step.seq)
 
 

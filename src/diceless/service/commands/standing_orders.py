@@ -1,5 +1,6 @@
 """Standing orders: what a player wants done while they are away or out of time."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from diceless.kit.commands import Command, Flag, Keyword, Text, fields_of, label_of, verb_of
@@ -7,14 +8,16 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, PostedLater, Reply, Rewording
 from diceless.kit.display import Offer, Panel, Row
 from diceless.kit.errors import Refused
-from diceless.kit.events import OPEN_TABLE, Audience
+from diceless.kit.events import OPEN_TABLE, Audience, Message
 from diceless.kit.text.names import listed
-from diceless.kit.words import Words
+from diceless.kit.words import Words, uncited
+from diceless.language.grammar import Grammar
 from diceless.language.spelling import spell
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.deciding import may_give
 from diceless.table.setup import Order
 from diceless.table.setup_events import OrdersLeft
+from diceless.table.table import Table
 
 MOST_ORDERS = 10
 WHEN_READ = "once it is followed"
@@ -43,22 +46,34 @@ def limit(order: Order, move: Command[Any], ctx: Context) -> tuple[int | None, s
         return None, ""
     scene = ctx.scenes[order.scene]
     if scene.ended:
-        return None, f"It is no longer followed, since its words were for {scene.name}, which has ended."
-    if scene.members != order.members:
-        return None, f"It is not followed until you save it again, since someone has joined {scene.name}."
-    return scene.id, f"It is followed only in {scene.name}, for which its words were written."
+        return None, f"It is no longer followed, since its words were for {scene.title}, which has ended."
+    if ctx.joined_since(scene.id, order.words):
+        return None, f"It is not followed until you save it again, since someone has joined {scene.title}."
+    return scene.id, f"It is followed only in {scene.title}, for which its words were written."
 
 
-def limits(state: ServiceState, ctx: Context) -> list[str]:
-    """Give the sentence of `limit` for each of the seat's orders."""
+def limits(orders: Iterable[Order], grammar: Grammar, ctx: Context) -> list[str]:
+    """Give the sentence of `limit` for each order."""
+    return [uncited(_stored_limit(order, grammar, ctx)[1]) for order in orders]
 
-    def said(order: Order) -> str:
-        try:
-            return limit(order, state.grammar.parse(order.words.text), ctx)[1]
-        except Refused:
-            return ""
 
-    return [said(order) for order in state.table.setup.orders.get(ctx.me.id, ())]
+def _stored_limit(order: Order, grammar: Grammar, ctx: Context) -> tuple[int | None, str]:
+    try:
+        return limit(order, grammar.parse(order.words.text), ctx)
+    except Refused:
+        return None, ""
+
+
+def tell_stopped(before: Table, after: Table, grammar: Grammar) -> Decision:
+    """Tell players of their orders that are no longer followed, since a private scene has ended or grown."""
+    if after.setup.scenes is before.setup.scenes:
+        return
+    contexts = [table.context(table.gm) for table in (before, after)]
+    for seat, orders in before.setup.orders.items():
+        for place, order in enumerate(orders, 1):
+            (was, _), (now, why) = (_stored_limit(order, grammar, ctx) for ctx in contexts)
+            if was and not now:
+                yield Message(Audience((seat,)), f"Your standing order {place} has stopped. {why}", "whisper")
 
 
 def order_offers(state: ServiceState, ctx: Context) -> list[Offer]:
@@ -99,8 +114,8 @@ class Orders(ServiceCommand, frozen=True, kw_only=True, tag="orders"):
                 clicked="Choose the new order.",
                 typed="Give the new order after a colon, or add “clear” to drop the old one.",
             )
-        orders, said, scene = [each.words for each in left], limits(state, ctx), self.scene(state, ctx)
-        orders[gone], said[gone] = [], []
+        orders, scene = [each.words for each in left], self.scene(state, ctx)
+        del orders[gone]
         if self.command:
             move = self._checked(state, ctx)
             if scene and ctx.scenes[scene].ended and _is_worded(move):
@@ -109,9 +124,7 @@ class Orders(ServiceCommand, frozen=True, kw_only=True, tag="orders"):
                     clicked="Let it be followed in any scene, or drop it.",
                     typed="Add “anywhere”, or drop it.",
                 )
-            new = Order(ctx.keep(self.command), scene, ctx.scenes[scene].members if scene else ())
-            orders.insert(gone.start, new.words)
-            said.insert(gone.start, limit(new, move, ctx)[1])
+            orders.insert(gone.start, ctx.keep(self.command))
             yield PostedLater(Audience(scene=scene), WHEN_READ)
         if len(orders) > MOST_ORDERS:
             raise Refused(
@@ -121,7 +134,9 @@ class Orders(ServiceCommand, frozen=True, kw_only=True, tag="orders"):
             )
         yield from (Rewording(Words(order.words.id, "")) for order in left[gone])
         if self.clear or self.command:
-            yield OrdersLeft(ctx.me.id, tuple(orders), scene)
+            yield (event := OrdersLeft(ctx.me.id, tuple(orders), scene))
+            left = event.apply(state.table.setup).orders[ctx.me.id]
+        said = limits(left, state.grammar, ctx)
         rows = tuple(Row(str(at + 1), order.text, said[at]) for at, order in enumerate(orders)) or (Row("", "None."),)
         data, typed = {"orders": [order.text for order in orders]}, "" if orders else _examples(state, ctx)
         yield Reply(data=data, panels=(Panel("Your standing orders", rows),), typed=typed)

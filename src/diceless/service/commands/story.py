@@ -14,6 +14,7 @@ from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.service.notebook.commands.reading import page_rows
 from diceless.service.read.feed import PAGE
 from diceless.service.results import Entry
+from diceless.store.read_ahead import reading_ahead
 
 _FOUND = 20
 
@@ -50,7 +51,9 @@ class Search(ServiceCommand, frozen=True, kw_only=True, tag="search"):
     words: Annotated[str, Text(help="The words to find", long=False)]
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
+        @reading_ahead()
         def work(_: Callable[[], bool]) -> Reply:
+            state.notebook.expect(lambda: state.feed.search(self.words, _FOUND))
             words, pages = clipped(self.words), state.notebook.search(self.words, _FOUND)
             entries = _listing(f"Entries with “{words}”", state.feed.search(self.words, _FOUND), ctx, 200)
             panels = [Panel(f"Pages with “{words}”", page_rows(pages))] * bool(pages)

@@ -7,6 +7,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Message
+from diceless.kit.text.names import joined
 from diceless.service.commands import scene_starts
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.commands.people import erase_lost_portraits
@@ -14,9 +15,11 @@ from diceless.table.history import SCENE_START, Action, Undone, UndoStep, steps
 from diceless.table.privacy import rename_namesakes
 from diceless.table.table import Table
 
+_POSTS_TOO = "What was posted with it is struck out too."
+
 
 class Undo(ServiceCommand, frozen=True, kw_only=True, tag="undo"):
-    """Take back the newest rules action; repeat to go further. Posts stay.
+    """Take back the newest rules action; repeat to go further. Other posts stay.
 
     The GM may undo any action. A player may undo only their own, and not one that revealed a secret or a coin.
     Moves that made themselves go together with the action that set them off.
@@ -25,9 +28,11 @@ class Undo(ServiceCommand, frozen=True, kw_only=True, tag="undo"):
     examples = ("undo",)
 
     def preview(self, state: ServiceState, ctx: Context) -> str:
-        return "\n".join(
-            f"This takes back: {_told(state, ctx, step, action)}" for step, action in _undoable(state.table, ctx)
-        )
+        lines = []
+        for step, action in _undoable(state.table, ctx):
+            posts = action.gist != SCENE_START and state.feed.posted_in(step.seq)
+            lines.append(joined(f"This takes back: {_told(state, ctx, step, action)}", _POSTS_TOO * posts))
+        return "\n".join(lines)
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         taken = _undoable(state.table, ctx)

@@ -80,8 +80,7 @@ class Images:
 
     def may_see(self, table: str, seat: int, name: str) -> bool:
         """Seat 0 is the public, who see what public entries show."""
-        cached = self._cache.fresh(table)
-        return visibility.may_see(cached, seat, name)
+        return visibility.may_see(self._cache.fresh(table), seat, name)
 
     def read(self, table: str, seat: int, name: str, width: int | None = None) -> bytes:
         """Give a picture that the seat may see, or its smallest copy of at least this width; or raise `NotFound`."""

@@ -10,7 +10,7 @@ from diceless.service.images.uploads import MOST_STORED
 from diceless.service.transfer.section import Section, damaged, in_batches
 from diceless.store.database import Collision
 from diceless.store.games.campaigns import Import
-from diceless.store.images import transfer
+from diceless.store.images import files, uses
 from diceless.store.images.changes import ImageChanges
 from diceless.store.images.files import StoredImage
 from diceless.store.images.uses import Use
@@ -27,8 +27,8 @@ class ExportedImage(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
 
 
 def _read(connection: Connection, table: int) -> Iterator[ExportedImage]:
-    for each in transfer.everything(connection, table):
-        yield ExportedImage(each) if isinstance(each, StoredImage) else ExportedImage(use=each)
+    yield from map(ExportedImage, files.every(connection, table))
+    yield from (ExportedImage(use=each) for each in uses.every(connection, table))
 
 
 def _restore(arrival: Import, table: Table, items: Iterator[ExportedImage]) -> None:

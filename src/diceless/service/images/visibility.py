@@ -1,11 +1,12 @@
 """Who may see a picture: its uploader, and the seats that can now see a text that shows it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from diceless.kit.context import Context
 from diceless.kit.images import NAME, Shown
 from diceless.kit.people import ONLOOKER, PUBLIC
+from diceless.kit.words import Words
 from diceless.service.cache.cached_table import CachedTable
-from diceless.service.images.state_words import words_seen
 from diceless.service.notebook.access import Access
 from diceless.store.database import Database
 from diceless.store.images import files, uses
@@ -22,9 +23,17 @@ def seen_among(db: Database, table_id: int, table: Table, seat: int, names: Iter
     seen = {each.name for each in found if each.is_known}
     if rest := [each for each in found if each.kind]:
         access = Access(ctx := table.context(me))
-        shown = {words.id for words in words_seen(table, ctx)}
+        shown = {words.id for words in _words_seen(table, ctx)}
         seen |= {each.name for each in rest if (each.holder in shown if each.kind == "words" else _reads(access, each))}
     return seen
+
+
+def _words_seen(table: Table, ctx: Context) -> Iterator[Words]:
+    """Give the `Words` that a seat is shown outside its feed."""
+    yield from (order.words for order in table.setup.orders.get(ctx.me.id, ()))
+    yield from (ctx.portrait(ctx.cast.characters[each]) for each in ctx.cast.portraits)
+    yield from (text for scene, text in table.setup.scene_texts.items() if ctx.sees(scene))
+    yield from table.setup.prepared.words_seen(ctx.is_gm)
 
 
 def _reads(access: Access, version: Sighting) -> bool:

@@ -33,13 +33,13 @@ def erase_unseen_pages(state: ServiceState, leaver: int) -> Generator[PageChange
     A page that others have written in is theirs too, so it stays.
     """
     notebook, gm, readers = state.notebook, state.table.gm.id, set[int]()
-    for page, authors in notebook.written_by(leaver):
+    for page, is_joint in notebook.written_by(leaver):
         if notebook.access.sees(page):
             known = tuple(each for each in page.former_titles if {PUBLIC, gm}.intersection(each.readers))
             page = replace(page, folder=page.folder * page.folder_shared, former_titles=known)
             firsts: dict[Part, int] = {"text": notebook.access.first_version(page, "text") or 1, "secret": 1}
             yield PageChange(page, erase="earlier versions", kept_from=firsts)
-        elif authors <= {leaver} or not page.readers:
+        elif not (is_joint and page.readers):
             readers.update(page.readers)
             yield from erased(page)
     return readers

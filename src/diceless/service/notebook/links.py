@@ -1,13 +1,13 @@
 """Where [[links]] lead for one seat, and which pages link to a page."""
 
 from collections.abc import Collection
+from functools import partial
 
-from diceless.kit.pages import THE_GM, StoredPage
-from diceless.kit.text.links import Link, links_in, titles_meant
+from diceless.kit.pages import THE_GM
+from diceless.kit.text.links import Link, titles_meant
 from diceless.kit.text.names import fold
 from diceless.service.notebook.access import Found, Page
-from diceless.service.notebook.lookup import Lookup
-from diceless.store.notebook import reading
+from diceless.service.notebook.lookup import Lookup, titles_in
 
 
 class Links(Lookup):
@@ -15,8 +15,10 @@ class Links(Lookup):
         """Give the page that each of a writer's links leads to, if any. Among namesakes, it is the writer's."""
         meant = {link: titles_meant(link.target) for link in links}
         titles = {title for each in meant.values() for title in each}
-        now = self._titled(titles | {fold(title.rpartition("(")[0]) for title in titles})
-        before = self._formerly(titles - now.keys())
+        self.expect(partial(self._formerly, titles))
+        now = self._titled({each for title in titles for each in titles_in(title)})
+        before = self._formerly(titles) if titles - now.keys() else {}
+        before = {title: group for title, group in before.items() if title not in now}
         named = {fold(each.page.name): [each] for group in now.values() for each in group}
         sees_source |= writer in self.access.writers and not self._watcher
         found = {}
@@ -36,12 +38,14 @@ class Links(Lookup):
         """Give the pages that link to this one, in a part that the seat may read."""
         target, access = Found(page, self._stored(page)), self.access
         titles = [fold(page.title), *access.former_titles(target.stored)]
+        self.expect(*(partial(self._by_key, kind, titles) for kind in ("text", "secret")))
+        plain = {each.id for each in self._by_key("plain link", titles)}
         secret = (each for each in self._by_key("secret", titles) if access.first_version(each, "secret"))
         found = (
             source
             for source, stored in self._named((*self._by_key("text", titles), *secret))
             if stored.id != target.stored.id
-            and (source.may_edit or self._label_may_lead_to(target, stored.writer) or self._names(stored, titles))
+            and (source.may_edit or self._label_may_lead_to(target, stored.writer) or stored.id in plain)
         )
         return sorted(found, key=lambda each: fold(each.name))
 
@@ -53,9 +57,3 @@ class Links(Lookup):
         """Only to its writer's page, or one that the GM has shared. Or a reader could test guesses as titles."""
         by = page.stored.writer
         return by in self._writing_as(writer) or (by in self._writing_as(THE_GM) and page.page.shared)
-
-    def _names(self, page: StoredPage, titles: Collection[str]) -> bool:
-        """Does a page's text link to one of these titles with no label?"""
-        newest = reading.version(*self._at, page.id, "text", page.version)
-        shown = (link.target for link in links_in(newest.text if newest else "") if not link.labelled)
-        return any(title in titles for target in shown for title in titles_meant(target))

@@ -1,6 +1,7 @@
 """Listing, searching and reading the pages that one seat may see. Any other is like one that does not exist."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from diceless.kit import limits
@@ -12,6 +13,7 @@ from diceless.kit.text.links import LINK, Link, links_in
 from diceless.kit.text.names import clipped, find, find_whole, fold
 from diceless.service.notebook.access import Found, Page
 from diceless.service.notebook.links import Links
+from diceless.service.notebook.lookup import titles_in
 from diceless.service.read.feed import Feed, search_words
 from diceless.service.results import Entry, Readers
 from diceless.service.write.audiences import described
@@ -49,11 +51,13 @@ class Notebook(Links):
 
     def page(self, name: str) -> Page | None:
         """Find a page by its whole name, or by a title that the seat once knew it by."""
+        self.expect(partial(self._formerly, [fold(name)]))
         found = self.exactly(name) or next(iter(self._formerly([fold(name)]).get(fold(name), ())), None)
         return found.page if found else None
 
     def find(self, typed: str, whole: bool = False) -> Found:
         """Find a page by a typed name, or refuse. With `whole`, nothing is guessed from a prefix."""
+        self.expect(partial(self._read_all, unless_titled=titles_in(typed)))
         if found := self.exactly(typed):
             return found
         names = [each.page.name for each in self._all.values()]
@@ -74,7 +78,7 @@ class Notebook(Links):
 
     def changed_since(self, time: float) -> list[Page]:
         """Give the pages that others have written, changed or shared since then, newest first."""
-        pages = reading.changed_since(*self._at, time, self._seat) if self.stamp else ()
+        pages = self._find(reading.changed_since, time, self._seat)
         others = (each for each in pages if each.changed_by != self._seat or each.writer not in self.access.writers)
         new = (
             page
@@ -92,14 +96,15 @@ class Notebook(Links):
     def search(self, text: str, most: int = 20) -> list[Page]:
         """Give the pages that hold every word: first in their titles, then in a part that the seat may read."""
         words = searched(" ".join(search_words(text)))
-        if not (self.stamp and words):
+        if not words:
             return []
-        access = self.access
-        titled = self._with_titles(words, most)
-        texts = reading.holding(*self._at, access.reach, "text", words, most)
-        own = reading.Reach(access.writers)
-        secrets = [] if self._watcher else reading.holding(*self._at, own, "secret", words, most)
-        return [each.page for each in self._named((*titled, *texts, *secrets))][:most]
+        searches = [partial(self._with_titles, words, most)]
+        searches.append(partial(self._find, reading.holding, self.access.reach, "text", words, most))
+        if not self._watcher:
+            own = reading.Reach(self.access.writers)
+            searches.append(partial(self._find, reading.holding, own, "secret", words, most))
+        self.expect(*searches)
+        return [each.page for each in self._named(page for search in searches for page in search())][:most]
 
     def map_pins(self, page: Page) -> list[Pin]:
         """Give the pins on a page's first picture that lead to pages which the seat may see."""
@@ -125,7 +130,17 @@ class Notebook(Links):
         first = self.access.first_version(page, part)
         if first is None or not 0 < number <= page.newest(part) + 1 - first:
             return None
-        return reading.version(*self._at, page.id, part, first + number - 1)
+        number += first - 1
+        return self._versions.get((page.id, part, number)) or reading.version(*self._at, page.id, part, number)
+
+    def expect_text(self, name: str) -> None:
+        """Have a page's text come along with the page, so that its links can be looked up in the next round trip."""
+
+        def read() -> None:
+            found = reading.newest_texts(*self._at, titles := titles_in(name), self._npcs_called(titles))
+            self._versions.update({(page, each.part, each.number): each for page, each in found.items()})
+
+        self.expect(read)
 
     def history(self, page: Page, part: Part = "text") -> list[Change]:
         """Give the versions that the seat may read, newest first. Only those who may edit a page see earlier ones."""
@@ -166,17 +181,17 @@ class Notebook(Links):
 
     def personal(self) -> Iterable[StoredPage]:
         """Give the pages that are the seat's own, whatever its role."""
-        return self._by_key("writer", [self._seat])
+        return self._read(reading.by_key, "writer", [self._seat])
 
-    def written_by(self, seat: int) -> Iterator[tuple[StoredPage, set[int]]]:
-        """Give all of another seat's pages, each with the authors of its text. Nothing of them may be shown."""
-        for page in self._by_key("writer", [seat]):
-            versions = reading.history(*self._at, page.id, "text", 1, page.version)
-            yield page, {author for _, author, _ in versions}
+    def written_by(self, seat: int) -> list[tuple[StoredPage, bool]]:
+        """Give all of another seat's pages, and whether others have written in each. Nothing of them may be shown."""
+        self.expect(joint := partial(reading.written_in_by_others, *self._at, seat))
+        pages, by_others = self._read(reading.by_key, "writer", [seat]), joint()
+        return [(page, page.id in by_others) for page in pages]
 
     def check_room(self, more: int) -> None:
         """The limit is each writer's own, so that a refusal shows nothing of the others' pages."""
-        held = sum(reading.count(*self._at, "writer", each) for each in self.access.writers) if self.stamp else 0
+        held = reading.count(*self._at, self.access.writers) if self.stamp else 0
         if held + more > limits.PAGES:
             raise Refused(f"You can keep at most {limits.PAGES:,} pages at a table. Delete some first.")
 

@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
 
 from diceless.kit import limits
 from diceless.kit.context import Context
@@ -14,13 +16,13 @@ from diceless.kit.text.links import as_plain_text
 from diceless.kit.text.names import clipped, fold
 from diceless.kit.words import ERASED
 from diceless.service.cache.cached_table import CachedTable
-from diceless.service.cache.serialization import mover_of
 from diceless.service.read import faces
 from diceless.service.results import WHISPERS, Entry, Face, Passage, Quote
 from diceless.store.games import feeds, log, words
 from diceless.store.games.feeds import FeedRow
 from diceless.store.games.scenes import SceneQueries
 from diceless.store.people import thread_marks
+from diceless.table.history import UNASKED
 
 PAGE = 200
 _QUOTED_LENGTH = 160
@@ -37,7 +39,8 @@ class Feed:
         self.known: Context | None = None
         """What the seat knows, which decides the faces beside posts. It is worked out if nobody sets it."""
         self._tail, self.scenes = cached.tail, cached.table.setup.scenes
-        self._found: dict[int, dict[int, FeedRow]] = {}
+        self._found = {(PUBLIC, row.number): (row, [row]) for row in cached.quoted}
+        """By reader and number: a row, and every reader's copy of it."""
         self.last = cached.last(seat)
         """The newest entry's `seq`."""
         self._own = self.last - cached.count(PUBLIC)
@@ -71,9 +74,13 @@ class Feed:
         """Give the `seq` of each later entry that the seat's own commands made, among the newest `PAGE`."""
         seq = max(seq, self.last - PAGE, 0)
         rows = self._rows_after(seq, PAGE)
-        records = log.numbered(self._db, self._table, {row.origin for row in rows})
-        own = {origin for origin, record in records if mover_of(record) == self._seat}
+        own = log.made_by(self._db, self._table, self._seat, {row.origin for row in rows}, but=UNASKED)
         return {place for place, row in enumerate(rows, seq + 1) if row.origin in own}
+
+    def posted_in(self, record: int) -> bool:
+        """Did this record post to the story, among the newest `PAGE` entries?"""
+        rows = self._rows_after(max(self.last - PAGE, 0), PAGE)
+        return any(row.origin == record and row.kind == "story" for row in rows)
 
     def _rows_after(self, seq: int, most: int) -> Sequence[FeedRow]:
         missing = self.last - seq
@@ -132,12 +139,15 @@ class Feed:
 
     def newest_post(self) -> FeedRow:
         """Give the seat's own newest post."""
-        mine = (row for row in reversed(self._tail) if row.reader in (PUBLIC, self._seat) and row.author == self._seat)
-        recent = next((row for row in mine if row.byline and row.body), None)
-        for row in [recent] if recent else feeds.newest(self._db, self._table, self._seat, 1, by=self._seat):
-            self._found.setdefault(row.reader, {})[row.number] = row
-            return row
-        raise Refused("You have not posted yet.")
+        recent = [row for row in self.noted(self._tail) if row.author == self._seat and row.byline and row.body]
+        found = recent or self.noted(feeds.newest_posts(self._db, self._table, self._seat))
+        if not found:
+            raise Refused("You have not posted yet.")
+        return found[-1]
+
+    def typed_in_private_by(self, author: int) -> list[FeedRow]:
+        """Give another seat's private rows that may hold its words, with their copies. None may be shown."""
+        return feeds.privately_typed(self._db, self._table, author)
 
     def readers(self, entry: Entry) -> set[int]:
         """Give the seats that were told a private entry."""
@@ -145,32 +155,41 @@ class Feed:
 
     def quoted_in_full(self, quote: Quote) -> str:
         """Give the whole text of which a quote is the start."""
-        number = int(quote.label)
-        return self._numbered(PUBLIC, {number})[number].body
+        return self.row(quote.label).body
+
+    def public(self, numbers: Collection[int]) -> dict[int, FeedRow]:
+        return self._numbered(PUBLIC, numbers)
+
+    def noted(self, with_copies: Iterable[FeedRow]) -> list[FeedRow]:
+        """Remember every reader's rows of some entries, and give this seat's, oldest first."""
+        own = []
+        for _, same in groupby(feeds.in_order(with_copies), lambda row: (row.origin, row.part)):
+            for row in (copies := list(same)):
+                if row.reader in (PUBLIC, self._seat):
+                    self._found[row.reader, row.number] = row, copies
+                    own.append(row)
+        return own
 
     def _numbered(self, reader: int, numbers: Collection[int]) -> dict[int, FeedRow]:
         """Find a reader's rows by number. Only those that are older than the tail need a query, and each only once."""
-        known = self._found.setdefault(reader, {})
-        if missing := {each for each in numbers if each not in known}:
-            known |= {row.number: row for row in self._tail if row.number in missing and row.reader == reader}
-        if missing := missing - known.keys():
-            known |= {row.number: row for row in feeds.numbered(self._db, self._table, reader, missing)}
-        return {each: known[each] for each in numbers if each in known}
+        if any((reader, each) not in self._found for each in numbers):
+            self.noted(self._tail)
+        missing = [each for each in numbers if (reader, each) not in self._found]
+        self.noted(feeds.numbered(self._db, self._table, reader, missing))
+        return {each: self._found[reader, each][0] for each in numbers if (reader, each) in self._found}
 
     def copies_of(self, row: FeedRow) -> list[FeedRow]:
-        """Give every reader's row of this entry."""
-        if row.reader == PUBLIC:
-            return [row]
-        recent = [each for each in self._tail if (each.origin, each.part) == (row.origin, row.part)]
-        return recent or feeds.copies(self._db, row)
+        """Give every reader's row of an entry that `row` or `noted` has given."""
+        return self._found[row.reader, row.number][1]
 
     def search(self, text: str, most: int = 50) -> list[Entry]:
         """Give the newest entries that hold every word, newest first, whatever their case and accents."""
-        return self.placed(feeds.newest(self._db, self._table, self._seat, most, search_words(text)))
+        return self.placed(feeds.holding(self._db, self._table, self._seat, most, search_words(text)))
 
     def placed(self, rows: Sequence[FeedRow]) -> list[Entry]:
         """Turn rows into entries, by working out each one's `seq` in this seat's feed."""
         public = [row.number for row in rows if row.reader != self._seat]
+        self._db.expect(partial(self._quotes, rows))
         later = feeds.public_before(self._db, self._table, self._seat, min(public), self._own) if public else []
 
         def place(row: FeedRow) -> int:
@@ -179,15 +198,19 @@ class Feed:
 
         return self._entries(rows, list(map(place, rows)))
 
+    def _quotes(self, rows: Sequence[FeedRow]) -> dict[int | None, Quote]:
+        if not (quoted := {row.quote for row in rows if row.quote}):
+            return {}
+        return {
+            number: Quote(label_of(row), row.byline, clipped(as_plain_text(row.body), _QUOTED_LENGTH) or ERASED)
+            for number, row in self.public(quoted).items()
+        }
+
     def _entries(self, rows: Sequence[FeedRow], seqs: Sequence[int]) -> list[Entry]:
-        quotes: dict[int | None, Quote] = {}
-        if quoted := {row.quote for row in rows if row.quote}:
-            for row in self._numbered(PUBLIC, quoted).values():
-                start = clipped(as_plain_text(row.body), _QUOTED_LENGTH) or ERASED
-                quotes[row.number] = Quote(label_of(row), row.byline, start)
+        quotes = self._quotes(rows)
         return [
             Entry(
-                seq, label_of(row), row.kind, row.byline, row.body, row.at, row.author,
+                seq, label_of(row), row.kind, row.byline, _body(row), row.at, row.author,
                 self.scenes[row.scene].name if row.scene else "", quotes.get(row.quote), row.struck, row.edited,
                 passages_of(row) if row.citations and not row.byline else (),
                 bool(row.scene) and not self.scenes[row.scene].ended,
@@ -215,6 +238,13 @@ def search_words(text: str) -> list[str]:
 
 def label_of(row: FeedRow) -> str:
     return str(row.number) if row.reader == PUBLIC else f"p{row.number}"
+
+
+def _body(row: FeedRow) -> str:
+    """A page's card loses its title when a reader loses the page, though the page itself may be intact."""
+    if row.kind == "page" and not passages_of(row):
+        return row.body.replace(f"shares a page: “{ERASED}”", "shared a page, which has been taken back")
+    return row.body
 
 
 def passages_of(row: FeedRow) -> tuple[Passage, ...]:

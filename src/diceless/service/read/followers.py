@@ -4,7 +4,7 @@ Invariants:
 
 - A follower reads from its own cursor. A wake-up carries no data, so a lost or repeated one cannot lose, repeat or
   reorder an entry.
-- A follower clears its wake-up before it reads, so a write during the read wakes it again.
+- A follower renews its wake-up before it reads, so a write during the read wakes it again.
 - Whenever a cached table changes, by a commit or by catching up, its followers are woken.
 - A waiting follower holds no view, so an idle table can leave memory.
 """
@@ -33,7 +33,8 @@ class _Followed:
     """The newest record for which its followers have been woken."""
     head: int | None = None
     """The newest record in the database at the last check; None if the table has gone."""
-    wake_ups: set[asyncio.Event] = field(default_factory=set)
+    wake_ups: dict[object, asyncio.Future[None]] = field(default_factory=dict)
+    """One for each follower. Futures cost far less than events."""
     catching_up: asyncio.Task[None] | None = None
 
     @property
@@ -41,8 +42,9 @@ class _Followed:
         return self.head is None or self.head > (self.seq or 0)
 
     def wake(self) -> None:
-        for each in self.wake_ups:
-            each.set()
+        for each in self.wake_ups.values():
+            if not each.done():
+                each.set_result(None)
 
 
 class Followers:
@@ -65,8 +67,8 @@ class Followers:
         table_id = (await asyncio.to_thread(self._service.listing, table)).id
         followed = self._tables.setdefault(fold(table), _Followed(table, table_id))
         followed.id = max(followed.id, table_id)
-        followed.wake_ups.add(woken := asyncio.Event())
         self.check_due.set()
+        loop = asyncio.get_running_loop()
         concealing: set[int] = set()
         people: object = None
 
@@ -81,7 +83,7 @@ class Followers:
 
         try:
             while True:
-                woken.clear()
+                woken = followed.wake_ups[read] = loop.create_future()
                 before = concealing
                 try:
                     entries, view, concealing = await blocking.run(read)
@@ -94,9 +96,9 @@ class Followers:
                     yield entries, view
                 behind = after < view.feed.last
                 del view
-                await (asyncio.sleep(0) if behind and entries else woken.wait())
+                await (asyncio.sleep(0) if behind and entries else woken)
         finally:
-            followed.wake_ups.discard(woken)
+            del followed.wake_ups[read]
             if not followed.wake_ups:
                 del self._tables[fold(table)]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from msgspec import Struct
 
@@ -46,6 +47,7 @@ class Overview(Struct, frozen=True):
 def overview(table: Table, ctx: Context, feed: Feed, notebook: Notebook, since: float) -> Overview:
     """Summaries and pages are new if they were written or shared after `since`."""
     threads = threads_of(table, ctx)
+    notebook.expect(partial(_summaries, feed, since))
     here, pages = threads[ctx.me.scene], notebook.changed_since(since)
     awaited = (each for each in prompts_for(table, ctx) if not each.optional)
     own_first = sorted(awaited, key=lambda each: each.seat != ctx.me.id)
@@ -57,7 +59,7 @@ def overview(table: Table, ctx: Context, feed: Feed, notebook: Notebook, since: 
         pages=[page.name for page in pages[:_MOST]],
         more_pages=len(pages[_MOST:]),
         conflicts=_conflicts(table.game.board(table.seen(ctx).state, ctx))[:_MOST],
-        awaited=[(ctx.seats[each.seat].name, each.text) for each in own_first[:_MOST]],
+        awaited=[(ctx.seats[each.seat].name, each.brief or each.text) for each in own_first[:_MOST]],
     )
 
 
@@ -68,14 +70,20 @@ def last_posted(feed: Feed) -> float:
         return 0
 
 
+def since_last_post(table: Table, ctx: Context, feed: Feed, notebook: Notebook) -> Overview:
+    notebook.expect(partial(feed.by_scene.newest_summaries, _MOST))
+    return overview(table, ctx, feed, notebook, last_posted(feed))
+
+
 def _summaries(feed: Feed, since: float) -> list[SceneSummary]:
     """Give the new ones; with none new, the last, as a reminder."""
     rows = feed.by_scene.newest_summaries(_MOST)
-    found = []
-    for row in [each for each in rows if each.at > since] or rows[-1:]:
-        title = feed.scenes[row.scene].name if row.scene else feed.row(str(row.quote)).body
-        found.append(SceneSummary(title, label_of(row), row.body))
-    return found
+    rows = [each for each in rows if each.at > since] or rows[-1:]
+    headings = feed.public({row.quote for row in rows if row.quote})
+    return [
+        SceneSummary(headings[row.quote].body if row.quote else feed.scenes[row.scene].name, label_of(row), row.body)
+        for row in rows
+    ]
 
 
 def _conflicts(board: Iterable[Panel]) -> list[str]:

@@ -41,7 +41,7 @@ def with_summaries(feed: Feed, scenes: list[IndexedScene]) -> list[tuple[Indexed
     """Give each scene its newest summary. A public one's quotes its heading, and a private one's is posted in it."""
     headings, private = [int(each.entry) for each in scenes if not each.scene], [each.scene for each in scenes]
     rows: dict[object, FeedRow] = {
-        row.scene or str(row.quote): row for row in feed.by_scene.summaries_of(headings, private)
+        row.scene or str(row.quote): row for row in feed.noted(feed.by_scene.summaries_of(headings, private))
     }
     found = ((each, rows.get(each.scene or each.entry)) for each in scenes)
     return [(each, Summary(label_of(row), row.body, row.author) if row else None) for each, row in found]

@@ -23,7 +23,7 @@ from diceless.service.adventures.starting import sample_goes_on
 from diceless.service.cache.cached_table import CachedTable, seat_at
 from diceless.service.commands.base import Groups, state_for
 from diceless.service.commands.catalogue import service_state
-from diceless.service.commands.standing_orders import WHEN_READ, Orders, limits, order_offers, own_orders
+from diceless.service.commands.standing_orders import WHEN_READ, Orders, limits, order_offers
 from diceless.service.commands.undo import Undo, may_undo, needs_older_history
 from diceless.service.images import visibility
 from diceless.service.notebook.notebook import Notebook
@@ -230,7 +230,7 @@ class View:
         return [prompt for prompt in self.own_prompts if not prompt.optional]
 
     def due(self, prompt: Prompt) -> float | None:
-        wait = clocks.running(self._table).get(prompt.key)
+        wait = clocks.clock_of(self._table, prompt)
         return wait.due if wait else None
 
     def due_text(self, prompt: Prompt) -> str:
@@ -239,8 +239,8 @@ class View:
     @property
     def orders(self) -> list[tuple[str, str]]:
         """Give the seat's standing orders, as they would be typed, each with any limit on where it is followed."""
-        state = self._service_state
-        return list(zip(own_orders(state, self._ctx), limits(state, self._ctx), strict=True))
+        left = self._table.setup.orders.get(self.me.id, ())
+        return list(zip((each.words.text for each in left), limits(left, self.grammar, self._ctx), strict=True))
 
     def order_readers(self, replacing: str, anywhere: bool = False) -> Readers:
         """Give who would read the words of an order that is still being written."""

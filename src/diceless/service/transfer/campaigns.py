@@ -35,7 +35,7 @@ from diceless.store.games.tables import TableInfo
 from diceless.store.games.words import WordsRow
 from diceless.store.migrations.extract_words import OldEntry, WordExtractor
 from diceless.table import clocks
-from diceless.table.history import Record, Undone
+from diceless.table.history import CLOCK, Record, Undone
 from diceless.table.prompts import prompts_for
 from diceless.table.setup_events import Opened
 from diceless.table.table import Table
@@ -213,7 +213,7 @@ class _Replay:
                     self._table = replace(self._table, past=None)
         _check_playable(self._table)
         if events := tuple(clocks.renewed(self._table, now)):  # Nobody has their seat back yet, so none is skipped.
-            self._apply(seq := self._table.seq + 1, text := dump(Record(self._table.gm.id, "clock", events)))
+            self._apply(seq := self._table.seq + 1, text := dump(Record(self._table.gm.id, CLOCK, events)))
             changes.records.append((seq, now, text))
         changes.snapshot = (self._table.seq, dump_snapshot(self._table))
         keep(changes)

@@ -80,7 +80,7 @@ def _split(stream: BufferedIOBase) -> Iterator[list[bytes]]:
 
 def play_lines(service: Service, table: str, lines: Iterable[Line]) -> Iterator[Played]:
     """Give each command's answer once it is saved. Commands share commits where they can."""
-    grammar = service.view(table, 0, fresh=False).grammar
+    view = service.view(table, 0, fresh=False)
     queued: dict[int, Request] = {}
     seats: dict[str, int] = {}
 
@@ -102,10 +102,10 @@ def play_lines(service: Service, table: str, lines: Iterable[Line]) -> Iterator[
                 seats[name] = service.seat(table, read[0], join=True).id
         except Refused as why:
             yield from save()
-            yield _played(line.number, refusal(why))
+            yield _played(line.number, refusal(why, view.game.gm_title))
             continue
         queued[line.number] = Request(table, seats[name], command)
-        if _reseats(grammar, command):
+        if _reseats(view.grammar, command):
             yield from save()
             seats = {}
     yield from save()

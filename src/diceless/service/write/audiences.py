@@ -2,8 +2,11 @@
 
 from diceless.kit.events import OPEN_TABLE, Audience
 from diceless.kit.text.names import listed
+from diceless.service.cache.cached_table import without_history
+from diceless.service.cache.rewording import reworded
 from diceless.service.results import Readers
 from diceless.table.deciding import AddressedMessage, Decider
+from diceless.table.privacy import changed_for_all, unconcealed
 from diceless.table.table import Table
 
 EVERYONE = Readers("all", "everyone")
@@ -20,7 +23,9 @@ def described(table: Table, me: int, audience: Audience) -> Readers:
     names = listed("you" if seat.id == me else the_gm if seat.role == "gm" else seat.name for seat in present)
     scene = setup.scenes[audience.scene].name if audience.scene else ""
     key = f"{'.'.join(str(seat.id) for seat in sorted(present, key=lambda seat: seat.id))} {scene}"
-    return Readers(key, "only you" if names == "you" and not scene else f"{names}, in {scene}" if scene else names)
+    if not audience.scene:
+        return Readers(key, "only you" if names == "you" else names)
+    return Readers(key, f"{names}, {'who were in' if setup.scenes[audience.scene].ended else 'in'} {scene}")
 
 
 def of_scene(table: Table, me: int, scene: int = OPEN_TABLE) -> Readers:
@@ -42,6 +47,23 @@ def of_decision(decider: Decider, me: int, words_only: bool) -> Readers | None:
     everyone = {seat for each in told for seat in each.readers or ()}
     covers = widest.readers is None or everyone <= set(widest.readers)
     return described(decider.table, me, widest.message.to if covers else Audience(tuple(everyone)))
+
+
+def with_sheet_readers(readers: Readers, before: Table, decider: Decider) -> Readers:
+    """Add that everyone sees what a privately told command puts on a sheet. The key stays the same.
+
+    Nothing is said of a command that reveals something, since what it would change may depend on the secret.
+    """
+    after = decider.table
+    if readers == EVERYONE or decider.posted_later or any(event.reveals for event in decider.events):
+        return readers
+    if decider.rewordings:
+        after = reworded(without_history(after), decider.rewordings)
+    if after.undoable is before.undoable or not changed_for_all(unconcealed(before), unconcealed(after)):
+        return readers
+    scenes = (after.setup.scenes[each.message.to.scene] for each in decider.told if each.message.to.scene)
+    later = any(not scene.ended for scene in scenes) or not changed_for_all(before, after)
+    return Readers(readers.key, f"{readers.text} (everyone sees the changed sheet{' once the scene ends' * later})")
 
 
 def _known_to(decider: Decider, me: int) -> list[AddressedMessage]:

@@ -27,7 +27,7 @@ from diceless.service.commands.catalogue import grammar_of
 from diceless.service.transfer.section import PAGE_COST, in_batches
 from diceless.service.write.pending import PendingWrite
 from diceless.store.database import Database
-from diceless.store.games import log, tables
+from diceless.store.games import log
 from diceless.store.games.campaigns import Import
 from diceless.store.games.log import Changes
 from diceless.store.games.tables import TableInfo
@@ -98,16 +98,7 @@ def _start_first(scene: PreparedScene, grammar: Grammar, _: Context) -> Decision
 
 
 def save_new(db: Database, pending: PendingWrite) -> TableInfo:
-    """Save a new table in one transaction, or raise `Collision` if its name is taken."""
-    name, changes = pending.cached.listing.name, pending.finish()
-    with db.writing() as connection:
-        listing = tables.add(connection, name, pending.table.game.name)
-        log.write(connection, [changes.at_table(listing.id)])
-    return listing
-
-
-def save_new_in_parts(db: Database, pending: PendingWrite) -> TableInfo:
-    """Like `save_new`, for many pages and pictures. The table is hidden until it is whole, and others play on."""
+    """Save a table, or raise `Collision` if its name is taken. It is hidden until it is whole, and others play on."""
     with Import(db, pending.table.game.name) as arrival:
         changes = pending.finish().at_table(id := arrival.id)
         images = changes.images or ImageChanges()

@@ -1,31 +1,28 @@
 """Idempotency keys: a repeated command gets its first answer, and a key serves one command."""
 
-import json
 from hashlib import sha256
 
 import msgspec
-from msgspec.structs import replace
 
-from diceless.service.results import Request, Result, refusal
+from diceless.service.results import Request, Result
 from diceless.store.games.answers import Answer, day_of
 
 _REUSED = "That idempotency key was used for another command, so this one was not carried out. Give each its own key."
-_spell = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
 def _digest(text: str) -> str:
     return sha256(text.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
-def stored_key(request: Request) -> str:
+def stored_key(seat: int, key: str) -> str:
     """Give the digest under which the answer is stored. It does not show the seat."""
-    return _digest(f"{request.seat} {request.key}")
+    return _digest(f"{seat} {key}")
 
 
 def _command(request: Request) -> str:
     """Give a digest of the command. It is salted with the key, so that erased text cannot be confirmed by guessing."""
     given = request.command
-    spelled = given if isinstance(given, str) else _spell([given.verb, given.values])
+    spelled = given if isinstance(given, str) else (given.verb, sorted(given.values.items()))
     return _digest(f"{request.key} {spelled}")
 
 
@@ -47,7 +44,7 @@ def _stored(result: Result) -> str:
 def again(request: Request, first: Answer) -> Result | None:
     """Give the answer to a key that has been used, or None if the command is to be answered afresh."""
     if first.command not in (None, _command(request)):
-        return replace(refusal(_REUSED), reused=True, arrived=first.origin is not None)
+        return Result(False, _REUSED, said=_REUSED, reused=True, arrived=first.origin is not None)
     if not first.answer:
         return None
     answered = msgspec.json.decode(first.answer)

@@ -15,10 +15,12 @@ from diceless.kit.people import PUBLIC
 from diceless.service.cache.cached_table import CachedTable, seat_at, without_history
 from diceless.service.cache.rewording import reworded
 from diceless.service.cache.serialization import dump, dump_snapshot, words_in
-from diceless.service.commands.base import ServiceCommand, decide
+from diceless.service.commands.base import ServiceCommand, ServiceState, decide
 from diceless.service.commands.catalogue import grammar_of, service_state
+from diceless.service.commands.standing_orders import tell_stopped
 from diceless.service.commands.undo import needs_older_history
-from diceless.service.images.uses import Uses
+from diceless.service.images.uses import Sight, Uses
+from diceless.service.read.feed import Feed
 from diceless.service.read.prompts import is_stale
 from diceless.service.results import Request, Result, message_text, read_command, refusal
 from diceless.service.write import audiences, idempotency, scheduler
@@ -30,6 +32,7 @@ from diceless.store.games.log import Changes
 from diceless.store.games.words import Finder, WordsRow
 from diceless.store.images.changes import ImageChanges
 from diceless.store.images.files import StoredImage
+from diceless.store.read_ahead import reading_ahead
 from diceless.table import clocks
 from diceless.table.commands.seats import Pause
 from diceless.table.deciding import AddressedMessage, Decider
@@ -69,7 +72,10 @@ class PendingWrite:
         """One for each request that has been submitted."""
         self._now, self._coin = now, coin
         self._places_of = Finder(cached.db, cached.listing.id)
+        self._feeds: dict[int, Feed] = {}
+        """Those that commands have read, which remember their rows."""
         self._numbering = Numbering(cached.count)
+        self._quoted: list[FeedRow] = []
         self._due: tuple[int, float | None] | None = None
 
     @property
@@ -110,13 +116,14 @@ class PendingWrite:
             seat_at(self.table, request.seat)
         except Refused as why:
             return refusal(why, self.table.game.gm_title)
-        key = None if request.key is None else idempotency.stored_key(request)
+        key = None if request.key is None else idempotency.stored_key(request.seat, request.key)
         first = self._first_answer(key, look_up_keys) if key else None
         if first and (answer := idempotency.again(request, first)):
             return answer
         before = self.table.seq
         try:
-            decided = self._decide(request)
+            with reading_ahead():
+                decided = self._decide(request)
         except Refused as why:
             decided = _Decided(refusal(why, self.table.game.gm_title), request.seat)
         if isinstance(decided, Deferral):
@@ -138,24 +145,33 @@ class PendingWrite:
         decider, reads_feed = self.decider(), isinstance(command, ServiceCommand)
         ctx = decider.context(seat)
         if is_stale(request.prompt, self.table, ctx):
-            return _Decided(replace(refusal(_STALE), stale=True), seat)
+            return _Decided(Result(False, _STALE, said=_STALE, stale=True), seat)
         short_of_history = needs_older_history(self.table, ctx, command)
         if self.changes.records and (reads_feed or short_of_history):
             return Deferral.SAVE_FIRST
         if short_of_history:
             return Deferral.LOAD_HISTORY
-        decide(decider, seat, command, partial(service_state, self.cached, seat, self._places_of))
+        sight = Sight(self.cached.db, self.changes.table, self.table)
+        if reads_feed:
+            sight.expect(seat, command)
+        decide(decider, seat, command, partial(self._service_state, seat))
         if self.changes.records and decider.touches_images:  # Who may see a picture is read from the database.
             return Deferral.SAVE_FIRST
         now = audiences.of_decision(decider, seat, words_only=True) if request.readers else None
         if now and now.key != request.readers:
+            now = audiences.with_sheet_readers(now, self.table, decider)
             why = f"This would now be read by {now.text}, so it was not sent. Your words are kept."
-            return _Decided(replace(refusal(why), held=now), seat)
+            return _Decided(Result(False, why, said=why, held=now), seat)
         recorded = PUBLIC if isinstance(command, Pause) else seat
         first = self._numbering.next_seq(seat)
-        result = self.stage(decider, recorded, verb_of(type(command)))
+        result = self.stage(decider, recorded, verb_of(type(command)), sight=sight)
         result.places = range(first, self._numbering.next_seq(seat))
         return _Decided(result, recorded, command.reads and (reads_feed or bool(result.later)))
+
+    def _service_state(self, seat: int) -> ServiceState:
+        state = service_state(self.cached, seat, self._places_of)
+        self._feeds[seat] = state.feed
+        return state
 
     def act(self, seat: int, verb: str, action: SystemAction, automatic: bool = False) -> Result:
         """Add a change that is no typed command, such as a join or an automatic move."""
@@ -168,16 +184,18 @@ class PendingWrite:
         self.changes.images = self.changes.images or ImageChanges()
         self.changes.images.added.append(image)
 
-    def stage(self, decider: Decider, seat: int, verb: str, automatic: bool = False) -> Result:
+    def stage(
+        self, decider: Decider, seat: int, verb: str, automatic: bool = False, sight: Sight | None = None
+    ) -> Result:
         """Add a decided command to what will be saved, and give its result for that seat."""
         result = Result(True, "")
         if decider.changes:
-            for told in decider.told:
-                if told.message.quote is not None and not 0 < told.message.quote <= self._numbering.count(PUBLIC):
-                    raise Refused(
-                        f"There is no public entry {told.message.quote} to quote.", typed="“recap” shows their numbers."
-                    )
+            for quote in {told.message.quote for told in decider.told if told.message.quote is not None}:
+                if not 0 < quote <= self._numbering.count(PUBLIC):
+                    raise Refused(f"There is no public entry {quote} to quote.", typed="“recap” shows their numbers.")
+                self._quoted += (self._feeds.get(seat) or Feed(self.cached, PUBLIC)).public({quote}).values()
             decider.keep_private(seat)
+            decider.follow(PUBLIC, tell_stopped(self.table, decider.table, grammar_of(self.table.game)))
             undid = any(isinstance(event, Undone) for event in decider.events)
             decider.follow(PUBLIC, clocks.update(self.table, decider.table, self._now, undid))
             record = decider.close(seat, verb, automatic)
@@ -186,7 +204,7 @@ class PendingWrite:
             self._keep_words(decider, stored)
             self.changes.places |= {c.words.id: c for c in self._places_of([each.id for each in decider.rewordings])}
             if decider.touches_images:
-                Uses(self.cached.db, before, self.changes).record(decider, seat)
+                Uses(sight or Sight(self.cached.db, self.changes.table, before), self.changes).record(decider, seat)
             self.changes.rewordings += decider.rewordings
             self.changes.removes |= any(isinstance(event, Removed) and event.seat != seat for event in record.events)
             self.changes.revisions += decider.revisions
@@ -196,7 +214,7 @@ class PendingWrite:
             result.reply = "\n".join(text for readers, text in result.news if readers is None or seat in readers)
             result.seats = self.table.setup.seats
         if isinstance(decider.reply, SlowReply):
-            result.later = decider.reply
+            result.later, result.gm_title = decider.reply, self.table.game.gm_title
         elif decider.reply:
             result.add(decider.reply)
         return result
@@ -205,11 +223,13 @@ class PendingWrite:
         """Strike out the entries that these events take back, and restore the posts that an undone one had struck."""
         for event in events:
             if isinstance(event, PostStruck):
-                self.changes.struck_posts[event.record] = True
+                self.changes.struck_posts[event.record, event.whole] = True
             elif isinstance(event, Undone):
                 self.changes.struck += event.seqs
                 undone = (each for step in steps(before.past) if step.seq in event.seqs for each in step.record.events)
-                self.changes.struck_posts |= {each.record: False for each in undone if isinstance(each, PostStruck)}
+                for each in undone:
+                    if isinstance(each, PostStruck):
+                        self.changes.struck_posts[each.record, each.whole] = False
 
     def _keep_words(self, decider: Decider, record: str) -> None:
         """Save the new `Words` that the record or a message refers to. Any others could never be erased."""
@@ -252,4 +272,4 @@ class PendingWrite:
             table = reworded(table, changes.rewordings)
         if changes.struck or changes.struck_posts or changes.revisions or changes.rewordings:
             return cached.followed_by(table, changes.rows, (row for row in changes.rows if row.origin == table.seq))
-        return cached.followed_by(table, changes.rows, (*cached.tail, *changes.rows))
+        return replace(cached.followed_by(table, changes.rows, (*cached.tail, *changes.rows)), quoted=self._quoted)

@@ -9,6 +9,10 @@ from diceless.service.write.writer import Writer
 from diceless.store.database import Collision
 
 _Waiting = tuple[PendingWrite, asyncio.Future[bool]]
+_ENOUGH = 25
+"""Gathering more would leave the event loop with nothing to do during their commit."""
+_TURNS_TO_ARRIVE = 4
+"""A command takes so many turns of the event loop to get from its socket to here."""
 
 
 class SharedCommits:
@@ -32,10 +36,21 @@ class SharedCommits:
     async def _commit_all(self) -> None:
         try:
             while self._ready:
-                batch, self._ready = self._ready, []
+                await self._gather()
+                # Of many, half wait, so that the event loop can tell the first half while they are saved.
+                most = max(_ENOUGH, len(self._ready) // 2)
+                batch, self._ready = self._ready[:most], self._ready[most:]
                 await self._commit(batch)
         finally:
             self._committing.discard(asyncio.current_task())
+
+    async def _gather(self) -> None:
+        """Let commands that have already arrived join in, since a commit costs as much as deciding several."""
+        count = 0
+        while count < len(self._ready) < _ENOUGH:
+            count = len(self._ready)
+            for _ in range(_TURNS_TO_ARRIVE):
+                await asyncio.sleep(0)
 
     async def _commit(self, batch: Sequence[_Waiting]) -> None:
         failure: Exception | None = None

@@ -5,10 +5,22 @@ A public entry is one row. A private one has a row for each reader. A seat's fee
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct, json
 from msgspec.structs import astuple, replace
-from sqlalchemy import Connection, bindparam, func, select, text, union_all
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Connection,
+    Select,
+    bindparam,
+    func,
+    select,
+    text,
+    tuple_,
+    union_all,
+)
 
 from diceless.kit.events import Kind, Revision
 from diceless.kit.images import PREFIX, described
@@ -16,7 +28,7 @@ from diceless.kit.people import PUBLIC
 from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import without_hidden_titles
 from diceless.kit.words import Citation, Words, with_changed_words
-from diceless.store.database import Database, insert
+from diceless.store.database import SOME, Database, insert
 from diceless.store.games import reactions
 from diceless.store.schema.games import feed
 
@@ -74,10 +86,17 @@ class Numbering:
             yield reader, number if reader == PUBLIC else number + self.count(PUBLIC), number
 
 
-_OF_READER = (feed.c.table_id == bindparam("table")) & (feed.c.reader == bindparam("who"))
+_OF_TABLE = feed.c.table_id == bindparam("table")
+_OF_READER = _OF_TABLE & (feed.c.reader == bindparam("who"))
 EVERY_ROW = select(*(feed.c[name] for name in FeedRow.__struct_fields__))
 _ROWS = EVERY_ROW.where(_OF_READER)
-_AFTER = _ROWS.where(feed.c.seq > bindparam("after")).order_by(feed.c.seq).limit(bindparam("most"))
+_OWN = _ROWS.where(feed.c.seq > bindparam("after"), bindparam("own_count") > 0).order_by(feed.c.seq)
+_NEXT_OWN = _OWN.with_only_columns(feed.c.number).correlate(None).limit(1).scalar_subquery()
+_OWN_BEFORE = func.coalesce(_NEXT_OWN - 1, bindparam("own_count"))
+_PUBLIC = EVERY_ROW.where(_OF_TABLE, feed.c.reader == PUBLIC, feed.c.seq > bindparam("after") - _OWN_BEFORE).order_by(
+    feed.c.seq
+)
+_PAGE = union_all(*(each.limit(bindparam("most")).subquery().select() for each in (_OWN, _PUBLIC)))
 _COUNTS = text(
     "WITH RECURSIVE readers (who) AS (SELECT 0 UNION ALL SELECT who + 1 FROM readers WHERE who < :seats) "
     "SELECT who, (SELECT number FROM feed WHERE table_id = :table AND reader = who AND origin <= :head "
@@ -102,9 +121,9 @@ def strike(connection: Connection, table: int, origins: Sequence[int]) -> None:
     connection.execute(feed.update().where(feed.c.table_id == table, feed.c.origin.in_(origins)).values(struck=True))
 
 
-def strike_posts(connection: Connection, table: int, origin: int, struck: bool) -> None:
-    posts = feed.update().where(feed.c.table_id == table, feed.c.origin == origin, feed.c.byline != "")
-    connection.execute(posts.values(struck=struck))
+def strike_posts(connection: Connection, table: int, origin: int, whole: bool, struck: bool) -> None:
+    entries = feed.update().where(feed.c.table_id == table, feed.c.origin == origin).values(struck=struck)
+    connection.execute(entries if whole else entries.where(feed.c.byline != ""))
 
 
 def reworded(row: FeedRow, words: Words) -> FeedRow:
@@ -140,15 +159,10 @@ def counts(db: Database, table: int, seats: int, head: int) -> dict[int, int]:
 
 def page(db: Database, table: int, seat: int, after: int, most: int, own_count: int) -> list[FeedRow]:
     """Give entries `after + 1` to `after + most` of a seat's feed, all of which must exist."""
-    with db.reading() as connection:
-
-        def rows(reader: int, start: int) -> list[FeedRow]:
-            found = connection.execute(_AFTER, {"table": table, "who": reader, "after": start, "most": most})
-            return [FeedRow(*row) for row in found]
-
-        own = rows(seat, after) if own_count else []
-        public = iter(rows(PUBLIC, after - (own[0].number - 1 if own else own_count)))
-    placed = {row.seq: row for row in own}
+    given = {"table": table, "who": seat, "after": after, "most": most, "own_count": own_count}
+    rows = in_order(db.rows_as(FeedRow, _PAGE, given))
+    public = (row for row in rows if row.reader == PUBLIC)
+    placed = {row.seq: row for row in rows if row.reader != PUBLIC}
     merged = (placed.get(seq) or next(public, None) for seq in range(after + 1, after + most + 1))
     return [row for row in merged if row]
 
@@ -159,10 +173,32 @@ def private(db: Database, table: int, seat: int, after: int, last: int) -> list[
     return db.rows_as(FeedRow, query, {"table": table, "who": seat})
 
 
+def with_copies(rows: Select[Any] | CompoundSelect[Any]) -> Select[Any]:
+    """Widen a query of rows to every reader's row of their entries.
+
+    SQLite uses the index of origins only for the columns that it holds, so the copies' keys are found first.
+    """
+    found, copy = rows.subquery(), feed.alias()
+    same_record = (copy.c.table_id == found.c.table_id) & (copy.c.origin == found.c.origin)
+    keys = select(copy.c.table_id, copy.c.reader, copy.c.seq, found.c.part).outerjoin_from(found, copy, same_record)
+    return EVERY_ROW.where(tuple_(*feed.primary_key, feed.c.part).in_(keys))
+
+
+# For the public, `seq` and `number` are equal, and the first is the key.
+_PUBLIC_NUMBERED = _ROWS.where(feed.c.seq.in_(SOME))
+_OWN_NUMBERED = with_copies(_ROWS.where(feed.c.number.in_(SOME)))
+_TYPED = with_copies(_ROWS.where(feed.c.body != "", (feed.c.author == feed.c.reader) | feed.c.citations.is_not(None)))
+
+
 def numbered(db: Database, table: int, reader: int, numbers: Iterable[int]) -> list[FeedRow]:
-    """Give a reader's own rows of these numbers."""
-    column = feed.c.seq if reader == PUBLIC else feed.c.number  # For the public the two are equal, and seq is the key.
-    return db.rows_as(FeedRow, _ROWS.where(column.in_(list(numbers))), {"table": table, "who": reader})
+    """Give a reader's own rows of these numbers, with their copies."""
+    query = _PUBLIC_NUMBERED if reader == PUBLIC else _OWN_NUMBERED
+    return [FeedRow(*row) for row in db.rows_for(numbers, query, {"table": table, "who": reader})]
+
+
+def privately_typed(db: Database, table: int, seat: int) -> list[FeedRow]:
+    """Give a seat's private rows that are its posts or cite anyone's words, with their copies."""
+    return in_order(db.rows_as(FeedRow, _TYPED, {"table": table, "who": seat}))
 
 
 def public_before(db: Database, table: int, seat: int, public: int, own_count: int) -> Sequence[int]:
@@ -176,20 +212,18 @@ def public_before(db: Database, table: int, seat: int, public: int, own_count: i
     return db.rows_as(int, query.order_by(feed.c.seq), {"table": table, "who": seat})
 
 
-def copies(db: Database, row: FeedRow) -> list[FeedRow]:
-    query = EVERY_ROW.filter_by(table_id=row.table_id, origin=row.origin, part=row.part)
-    return db.rows_as(FeedRow, query)
+def _newest(table: int, seat: int, most: int, *wanted: ColumnElement[bool]) -> CompoundSelect[Any]:
+    query = EVERY_ROW.where(feed.c.table_id == table, feed.c.body != "", *wanted).order_by(feed.c.seq.desc())
+    return union_all(*(query.filter_by(reader=reader).limit(most).subquery().select() for reader in {PUBLIC, seat}))
 
 
-def newest(
-    db: Database, table: int, seat: int, most: int, words: Sequence[str] = (), by: int | None = None
-) -> list[FeedRow]:
-    """Give the newest rows of a seat's feed that hold all these folded words, or that are posts `by` a seat."""
+def holding(db: Database, table: int, seat: int, most: int, words: Sequence[str]) -> list[FeedRow]:
+    """Give the rows of a seat's feed that hold all these folded words, the newest first."""
     searched = func.coalesce(feed.c.folded, func.lower(feed.c.byline + " " + feed.c.body))
-    query = EVERY_ROW.where(feed.c.table_id == table, feed.c.body != "")
-    query = query.where(*(searched.contains(word, autoescape=True) for word in words))
-    if by is not None:
-        query = query.where(feed.c.author == by, feed.c.byline != "")
-    query = query.order_by(feed.c.seq.desc()).limit(most)
-    of_each = (query.where(feed.c.reader == reader).subquery().select() for reader in {PUBLIC, seat})
-    return in_order(db.rows_as(FeedRow, union_all(*of_each)))[::-1][:most]
+    query = _newest(table, seat, most, *(searched.contains(word, autoescape=True) for word in words))
+    return in_order(db.rows_as(FeedRow, query))[::-1][:most]
+
+
+def newest_posts(db: Database, table: int, seat: int) -> list[FeedRow]:
+    """Give a seat's newest public post and its newest private one, with their copies."""
+    return db.rows_as(FeedRow, with_copies(_newest(table, seat, 1, feed.c.author == seat, feed.c.byline != "")))

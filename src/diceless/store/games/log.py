@@ -16,6 +16,7 @@ from diceless.store.games import answers, feeds, snapshots, words
 from diceless.store.games.answers import Answer
 from diceless.store.games.feeds import FeedRow
 from diceless.store.games.words import Places, WordsRow
+from diceless.store.images import files
 from diceless.store.images.changes import ImageChanges
 from diceless.store.notebook import writing as notebook
 from diceless.store.schema.games import log, tables
@@ -33,8 +34,8 @@ class Changes(Struct):
     rows: list[FeedRow] = []
     answers: dict[str, Answer] = {}
     struck: list[int] = []
-    struck_posts: dict[int, bool] = {}
-    """By record: whether its posts alone are now struck out."""
+    struck_posts: dict[tuple[int, bool], bool] = {}
+    """By `PostStruck`'s `record` and `whole`: whether those entries are now struck out."""
     revisions: list[Revision] = []
     words: list[WordsRow] = []
     rewordings: list[Words] = []
@@ -54,8 +55,11 @@ class Changes(Struct):
 
     @property
     def erases(self) -> bool:
-        erasures = (*(each.text is None for each in self.revisions), *(each.erase for each in self.pages))
-        return any(erasures) or not all(self.rewordings) or bool(self.images and self.images.released)
+        return any(each.text is None for each in self.revisions) or not all(self.rewordings) or self.drops_pictures
+
+    @property
+    def drops_pictures(self) -> bool:
+        return any(each.erase for each in self.pages) or bool(self.images and self.images.dropped)
 
 
 # A row that is copied onto itself collides. So a transaction can check something without waiting for a result.
@@ -104,8 +108,8 @@ def write(connection: Connection, changes: Sequence[Changes]) -> None:
 
 
 def _write_rare(connection: Connection, changes: Changes) -> None:
-    for origin, struck in changes.struck_posts.items():
-        feeds.strike_posts(connection, changes.table, origin, struck)
+    for (origin, whole), struck in changes.struck_posts.items():
+        feeds.strike_posts(connection, changes.table, origin, whole, struck)
     if changes.struck:
         feeds.strike(connection, changes.table, changes.struck)
     for revision in changes.revisions:
@@ -116,6 +120,8 @@ def _write_rare(connection: Connection, changes: Changes) -> None:
         notebook.save(connection, changes.table, changes.pages)
     if changes.images:
         changes.images.write(connection, changes.table)
+    if changes.drops_pictures:
+        files.erase_unshown(connection, changes.table)
     if changes.removes:
         connection.execute(channels.update().filter_by(table_id=changes.table).values(open=False))
     if changes.snapshot:
@@ -129,8 +135,11 @@ def since(db: Database, table: int, first: int) -> Sequence[tuple[int, str]]:
     return db.rows(SINCE, {"table": table, "first": first})
 
 
-def numbered(db: Database, table: int, seqs: Iterable[int]) -> Sequence[tuple[int, str]]:
-    return db.rows(select(log.c.seq, log.c.record).where(log.c.table_id == table, log.c.seq.in_(seqs)))
+def made_by(db: Database, table: int, seat: int, seqs: Iterable[int], but: Iterable[str]) -> set[int]:
+    """Give those of these records that are a seat's, and have none of these verbs. A record starts with those two."""
+    start = f'{{"seat":{seat},"verb":"'
+    its = log.c.record.startswith(start), *(~log.c.record.startswith(f'{start}{verb}"') for verb in but)
+    return set(db.rows_as(int, select(log.c.seq).where(log.c.table_id == table, log.c.seq.in_(seqs), *its)))
 
 
 def heads(db: Database, ids: Iterable[int]) -> dict[int, int]:

@@ -45,12 +45,6 @@ _ALL = select(tables.c.id, tables.c.name, tables.c.game, tables.c.archived).wher
 _NAMED = _ALL.where(tables.c.folded == bindparam("folded"))
 
 
-def add(connection: Connection, name: str, game: str) -> TableInfo:
-    """Add a table, in the transaction that writes its first records."""
-    row = {"name": name, "folded": fold(name), "game": game, "archived": False}
-    return TableInfo(connection.execute(tables.insert().returning(tables.c.id), row).scalar_one(), name, game)
-
-
 def named(db: Database, name: str) -> TableInfo | None:
     return db.row_as(TableInfo, _NAMED, {"folded": fold(name)})
 

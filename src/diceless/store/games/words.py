@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Integer, Select, Text, bindparam, cast, func,
 
 from diceless.kit.people import PUBLIC
 from diceless.kit.words import PER_RECORD, Words
-from diceless.store.database import Database, chunks, insert
+from diceless.store.database import SOME, Database, insert
 from diceless.store.games import answers, feeds
 from diceless.store.games.feeds import FeedRow
 from diceless.store.schema.games import feed, words
@@ -26,6 +26,7 @@ class WordsRow(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 
 
 ROWS = select(*(words.c[name] for name in WordsRow.__struct_fields__))
+_BY_ID = ROWS.where(words.c.table_id == bindparam("table"), words.c.id.in_(SOME))
 
 
 def add(connection: Connection, by_table: Iterable[tuple[int, Iterable[WordsRow]]]) -> None:
@@ -33,8 +34,7 @@ def add(connection: Connection, by_table: Iterable[tuple[int, Iterable[WordsRow]
 
 
 def find(db: Database, table: int, ids: Collection[int]) -> dict[int, WordsRow]:
-    queries = (ROWS.where(words.c.table_id == table, words.c.id.in_(some)) for some in chunks(ids))
-    return {row.id: row for query in queries for row in db.rows_as(WordsRow, query)}
+    return {row[0]: WordsRow(*row) for row in db.rows_for(ids, _BY_ID, {"table": table})}
 
 
 class Places(Struct, frozen=True):
@@ -50,7 +50,7 @@ class Places(Struct, frozen=True):
 def _places_query() -> Select[Any]:
     given, copy = words.alias(), words.alias()
     table, uses = bindparam("table", type_=Integer), image_uses.c
-    meant = select(given.c.id).where(given.c.table_id == table, given.c.id.in_(bindparam("ids", expanding=True)))
+    meant = select(given.c.id).where(given.c.table_id == table, given.c.id.in_(SOME))
     same = copy.c.table_id == table, copy.c.copied_from == given.c.copied_from, copy.c.text == given.c.text
     ids = union(meant, meant.with_only_columns(given.c.copied_from), meant.with_only_columns(copy.c.id).where(*same))
     pictures = select(func.aggregate_strings(uses.name, " ")).filter_by(table_id=table, kind="words", holder=words.c.id)
@@ -78,14 +78,14 @@ class Finder:
 
     def __call__(self, ids: Collection[int]) -> list[Places]:
         """Give those that are stored. The same query finds any standing order that they came from, and its copies."""
-        for some in chunks(set(ids) - self.found.keys()):
-            new: dict[int, Places] = {}
-            for id, author, text, order, pictures, *row in self._db.rows(_PLACES, {"table": self._table, "ids": some}):
-                if id not in new:
-                    new[id] = Places(WordsRow(id, author, text, order), frozenset((pictures or "").split()), [])
-                if row[0] is not None:
-                    new[id].rows.append(FeedRow(*row))
-            self.found |= new
+        new: dict[int, Places] = {}
+        found = self._db.rows_for(set(ids) - self.found.keys(), _PLACES, {"table": self._table})
+        for id, author, text, order, pictures, *row in dict.fromkeys(found):
+            if id not in new:
+                new[id] = Places(WordsRow(id, author, text, order), frozenset((pictures or "").split()), [])
+            if row[0] is not None:
+                new[id].rows.append(FeedRow(*row))
+        self.found |= new
         return [self.found[id] for id in dict.fromkeys(ids) if id in self.found]
 
     def with_copies(self, kept: Places) -> list[Places]:

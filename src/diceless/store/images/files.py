@@ -13,6 +13,7 @@ from diceless.store.schema.images import image_files, image_uses, images
 
 SMALLEST = 20_000
 """The least that a picture counts towards a total, in bytes, so that their number is limited too."""
+IS_SHOWN = exists().where(image_uses.c.table_id == images.c.table_id, image_uses.c.name == images.c.name)
 
 
 class StoredImage(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,11 +34,20 @@ def add(connection: Connection, table: int, added: Iterable[StoredImage]) -> Non
         insert(connection, image_files, ((table, each.name, *file) for file in each.files.items()))
 
 
-def erase_if_unused(connection: Connection, table: int, name: str, unposted_too: bool = False) -> None:
-    kept = exists().where(image_uses.c.table_id == table, image_uses.c.name == name)
-    its = images.c.table_id == table, images.c.name == name
-    connection.execute(images.delete().where(*its, ~kept, *[images.c.unused_since.is_(None)] * (not unposted_too)))
-    connection.execute(image_files.delete().filter_by(table_id=table, name=name).where(~exists().where(*its)))
+def every(connection: Connection, table: int) -> Iterator[StoredImage]:
+    """Only one picture is in memory at a time."""
+    listed = select(images.c.name, images.c.uploader, images.c.unused_since).filter_by(table_id=table)
+    files = select(image_files.c.width, image_files.c.content).filter_by(table_id=table).order_by(image_files.c.width)
+    for name, uploader, unused_since in connection.execute(listed.order_by(images.c.name)).all():
+        yield StoredImage(name, uploader, unused_since, dict(connection.execute(files.filter_by(name=name)).all()))
+
+
+def erase_unshown(connection: Connection, table: int, upload: str | None = None) -> None:
+    """Erase this upload unless a text shows it; or else each picture that has been shown, and no longer is."""
+    meant = images.c.name == upload if upload else images.c.unused_since.is_(None)
+    connection.execute(images.delete().where(images.c.table_id == table, meant, ~IS_SHOWN))
+    listed = exists().where(images.c.table_id == table, images.c.name == image_files.c.name)
+    connection.execute(image_files.delete().where(image_files.c.table_id == table, ~listed))
 
 
 def drop_unused(db: Database, before: float) -> Iterator[None]:
@@ -45,7 +55,7 @@ def drop_unused(db: Database, before: float) -> Iterator[None]:
     writes = ShortWrites(db)
     for table, name in db.rows(select(images.c.table_id, images.c.name).where(images.c.unused_since < before)):
         with suppress(Collision), writes.next() as connection:
-            erase_if_unused(connection, table, name, unposted_too=True)
+            erase_unshown(connection, table, name)
         yield
 
 

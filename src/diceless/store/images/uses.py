@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Integer, Select, Text, bindparam, cast, exists, func, select
+from sqlalchemy import Connection, Integer, Select, Text, bindparam, case, cast, exists, func, literal, select
 
 from diceless.kit.images import PREFIX
 from diceless.kit.people import PUBLIC
-from diceless.store.database import Database, chunks
+from diceless.store import bulk
+from diceless.store.database import SOME, Database
 from diceless.store.schema.games import feed
 from diceless.store.schema.images import image_uses, images
 from diceless.store.schema.notebook import page_versions, pages
 
 _uses = image_uses.c
-_PARTS = ("text", "secret")
 
 
 class Holder(NamedTuple):
@@ -28,6 +28,12 @@ class Use(NamedTuple):
     by: Holder
     name: str
     cited_in: int = 0
+
+
+def every(connection: Connection, table: int) -> Iterator[Use]:
+    query = select(image_uses).filter_by(table_id=table).order_by(*_uses)
+    for _, kind, holder, part, name, cited_in in bulk.rows(connection, query):
+        yield Use(Holder(kind, holder, part), name, cited_in)
 
 
 def names(db: Database, table: int, holder: Holder) -> set[str]:
@@ -56,7 +62,7 @@ def _sightings_query() -> Select[Any]:
     cites_them = feed.c.citations.contains("," + cast(other.holder, Text) + ',"')
     uploaded = (images.c.uploader == seat) & (seat != PUBLIC)
     known = uploaded | exists().where(*its, read, *posted) | exists().where(*its, read, *cited, cites_them)
-    named = images.c.table_id == table, images.c.name.in_(bindparam("names", expanding=True))
+    named = images.c.table_id == table, images.c.name.in_(SOME)
     found = select(images.c.name, known.label("known")).where(*named).subquery()
     shows = (_uses.table_id == table) & (_uses.name == found.c.name) & (_uses.kind != "post") & ~found.c.known
     page = select(pages.c.page).where(pages.c.table_id == table, pages.c.id == _uses.holder, _uses.kind != "words")
@@ -68,24 +74,36 @@ def _sightings_query() -> Select[Any]:
 _SIGHTINGS = _sightings_query()
 
 
-def sightings(db: Database, table: int, seat: int, names: Iterable[str]) -> Iterator[Sighting]:
+def sightings(db: Database, table: int, seat: int, names: Iterable[str]) -> list[Sighting]:
     """Give all that decides whether a seat may see these pictures, in one query."""
-    for some in chunks(names):
-        yield from db.rows_as(Sighting, _SIGHTINGS, {"table": table, "seat": seat, "names": some})
+    return [Sighting(*row) for row in db.rows_for(names, _SIGHTINGS, {"table": table, "seat": seat})]
 
 
-def of_page(db: Database, table: int, page: int) -> list[Use]:
-    query = select(_uses.kind, _uses.part, _uses.name).where(_uses.kind.in_(_PARTS))
-    rows = db.rows(query.filter_by(table_id=table, holder=page))
-    return [Use(Holder(kind, page, version), name) for kind, version, name in rows]
+class Edited(NamedTuple):
+    """A later version of a page's part, with the pictures that it names."""
+
+    version: Holder
+    named: set[str]
+    seen: set[str]
+    """Those that its writer is known to see."""
+    first_readable: int
+    """Its writer also sees those that the versions from this one on show."""
 
 
-def named_in_vain(db: Database, table: int, version: Holder, name: str) -> bool:
-    """Does another version of this part of a page hold a picture's path, and yet not show it?"""
-    other = page_versions.c
-    shows = exists().where(
-        _uses.table_id == table, _uses.kind == other.part, _uses.holder == other.page,
-        _uses.part == other.number, _uses.name == name,
-    )  # fmt: skip
-    query = select(other.number).filter_by(table_id=table, page=version.holder, part=version.kind)
-    return bool(db.rows(query.where(other.text.contains(f"]({PREFIX}{name})"), ~shows).limit(1)))
+def add_edited(connection: Connection, table: int, edited: Edited) -> None:
+    """Show what the version before showed, and what its writer sees.
+
+    But saving or restoring someone else's lines opens no path that they had no right to: one that an earlier version
+    holds, and does not show.
+    """
+    (kind, page, number), other = edited.version, page_versions.c
+    shows = exists().where(_uses.table_id == table, _uses.kind == kind, _uses.holder == page)
+    shows = shows.where(_uses.name == images.c.name).correlate_except(image_uses)
+    earlier = exists().where(other.table_id == table, other.page == page, other.part == kind, other.number < number)
+    holds = other.text.contains(f"]({PREFIX}" + images.c.name + ")")
+    in_vain = earlier.where(holds, ~shows.where(_uses.part == other.number))
+    seen = images.c.name.in_(edited.seen) | shows.where(_uses.part >= edited.first_readable)
+    allowed = case((shows.where(_uses.part == number - 1), True), else_=seen & ~in_vain)
+    rows = select(*map(literal, (table, *edited.version)), images.c.name, literal(0))
+    rows = rows.where(images.c.table_id == table, images.c.name.in_(edited.named), allowed)
+    connection.execute(image_uses.insert().from_select(list(_uses), rows))

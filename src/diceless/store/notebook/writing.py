@@ -15,9 +15,11 @@ from diceless.kit.text.names import fold
 from diceless.store.database import insert
 from diceless.store.games import answers
 from diceless.store.notebook.reading import Key, time_key
+from diceless.store.schema.images import image_uses
 from diceless.store.schema.notebook import page_keys, page_versions, page_words, pages
 
 _PARTS: tuple[Part, ...] = ("text", "secret")
+_LINKS: dict[Part, tuple[Key, ...]] = {"text": ("text", "plain link"), "secret": ("secret",)}
 _WORD = re.compile(r"[^\s!-/:-@\[-`{-~]+")
 
 
@@ -31,7 +33,7 @@ def save(connection: Connection, table: int, changes: Sequence[PageChange]) -> N
     kept = list(({each.page.id: each.page for each in changes}).values())
     ids = [page.id for page in kept]
     connection.execute(pages.delete().where(pages.c.table_id == table, pages.c.id.in_(ids)))
-    connection.execute(_keys_of(table, ids).where(page_keys.c.kind.not_in(_PARTS)))
+    connection.execute(_keys_of(table, ids).where(page_keys.c.kind.not_in(_LINKS["text"] + _LINKS["secret"])))
     insert(connection, pages, ((table, page.id, _readers(page), json.encode(page).decode()) for page in kept))
     insert(connection, page_keys, ((table, page.id, *key) for page in kept for key in dict.fromkeys(_keys(page))))
     add_versions(connection, table, [(each.page.id, version) for each in changes for version in each.versions])
@@ -50,15 +52,16 @@ def index(connection: Connection, table: int, newest: Sequence[tuple[int, Versio
     """Make these pages' words and links those of these versions."""
     for part in _PARTS:
         if ids := [page for page, version in newest if version.part == part]:
-            connection.execute(_keys_of(table, ids).filter_by(kind=part))
+            connection.execute(_keys_of(table, ids).where(page_keys.c.kind.in_(_LINKS[part])))
             its = page_words.delete().filter_by(table_id=table, part=part)
             connection.execute(its.where(page_words.c.page.in_(ids)))
     words = ((table, each.part, page, _words(each.text)) for page, each in newest)
     links = {
-        (table, page, each.part, title)
+        (table, page, kind, title)
         for page, each in newest
         for link in links_in(each.text)
         for title in titles_meant(link.target)
+        for kind in ((each.part,) if link.labelled else _LINKS[each.part])
     }
     insert(connection, page_words, words)
     insert(connection, page_keys, sorted(links))
@@ -89,10 +92,12 @@ def _erase(connection: Connection, table: int, change: PageChange) -> None:
     page = change.page
     if change.erase == "page":
         connection.execute(pages.delete().filter_by(table_id=table, id=page.id))
-        for rows in (page_versions, page_keys, page_words):
+        for rows in (page_keys, page_words):
             connection.execute(rows.delete().filter_by(table_id=table, page=page.id))
         answers.forget(connection, table, page.title)
-        return
     for part in _PARTS:
+        kept = page.newest(part) + 1 if change.erase == "page" else change.oldest_kept(part)
         its = page_versions.delete().filter_by(table_id=table, page=page.id, part=part)
-        connection.execute(its.where(page_versions.c.number < change.oldest_kept(part)))
+        connection.execute(its.where(page_versions.c.number < kept))
+        uses = image_uses.delete().filter_by(table_id=table, holder=page.id, kind=part)
+        connection.execute(uses.where(image_uses.c.part < kept))

@@ -82,7 +82,11 @@ class ListCast(TableCommand, frozen=True, kw_only=True, tag="cast"):
 
     def decide(self, state: Table, ctx: Context) -> Decision:
         rows = [
-            Row(each.name, "NPC" if each.seat is None else ctx.owner(each.id).name, "hidden" if each.hidden else "")
+            Row(
+                each.name,
+                "NPC" if each.seat is None else ctx.owner(each.id).name,
+                "hidden" * (each.hidden and ctx.is_gm),
+            )
             for each in ctx.known()
         ]
         panel = Panel("The cast", tuple(rows) or (Row("", "Nobody yet."),))

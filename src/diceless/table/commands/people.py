@@ -52,7 +52,10 @@ class SetPortrait(TableCommand, frozen=True, kw_only=True, tag="portrait"):
         scene, had = _scene_of(character, ctx), ctx.cast.portraits.get(character.id, ())
         kept = [each for each in had if scene not in (OPEN_TABLE, each.scene)]
         yield from _set_portraits(character.id, had, [*kept, Portrait(scene, ctx.keep(picture))])
-        yield PostedLater(Audience(scene=scene) if scene else character.known_to)
+        if scene:
+            yield PostedLater(Audience(scene=scene), "and by everyone once the scene ends")
+        else:
+            yield PostedLater(character.known_to)
         yield Reply(f"{character.name} has {'a new' if picture else 'no'} portrait now.")
 
 

@@ -1,5 +1,6 @@
 """Named scenes for the whole table, and private scenes for some of it."""
 
+from functools import reduce
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -11,13 +12,15 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Panel, Row
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Message
+from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Event, Message
 from diceless.kit.people import Scene
-from diceless.kit.text.names import called, find_whole, fold, is_quoted, listed, match, new_name
+from diceless.kit.text.names import called, find_whole, fold, is_quoted, joined, listed, match, new_name
 from diceless.kit.words import Words
 from diceless.table.commands.counters import disclose_counters
 from diceless.table.commands.people import end_of_scene
 from diceless.table.deciding import TableCommand
+from diceless.table.privacy import changed_for_all
+from diceless.table.prompts import awaited, prompts_for
 from diceless.table.setup_events import Moved, SceneDescribed, SceneNamed, SceneSet
 from diceless.table.table import Table
 from diceless.table.undoable import SceneDisclosed
@@ -51,10 +54,21 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
     name: Annotated[str, Subject(help="The scene's name", choices=private_scenes, open=True, quotes=True)] = ""
     members: Annotated[
         tuple[str, ...],
-        Keyword(word="with", help="Keep it private to these, and any who are in it", shown="SEAT", choices=players),
+        Keyword(word="with", help="Keep it private to these, or let them into it", shown="SEAT", choices=players),
     ] = ()
     close: Annotated[bool, Flag(help="End this private scene")] = False
     text: Annotated[str, Text(help="Set the scene", pictures=True)] = ""
+
+    def preview(self, state: Table, ctx: Context) -> str:
+        if not self.close:
+            return ""
+        after = reduce(Table.after, (each for each in self.decide(state, ctx) if isinstance(each, Event)), state)
+        said = "Its players go back to the open table. What was said in it stays private"
+        if names := changed_for_all(state, after):
+            said += f", but everyone will see the changed sheet{'s' * (len(names) > 1)} of {listed(names)}"
+        kept = {each.key for each in prompts_for(after, after.context(ctx.me))}
+        dropped = (each for each in prompts_for(state, ctx) if each.suggested and each.scene and each.key not in kept)
+        return joined(f"{said}.", *(f"This card is dropped: {each.text}" for each in dropped))
 
     def decide(self, state: Table, ctx: Context) -> Decision:
         running = ctx.running_scenes()
@@ -124,7 +138,8 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         if not scene.members:
             yield Message(Audience(scene=scene.id), f"{scene.title}", "scene")
         readers = listed([*(ctx.seats[seat].name for seat in members), "the GM"])
-        yield Message(Audience(scene=scene.id) if coming else GM, f"Only {readers} see what you post here.")
+        only = f"Only {readers} see what you post here. Everyone sees changes to sheets once the scene ends."
+        yield Message(Audience(scene=scene.id) if coming else GM, only)
         if (text := state.setup.scene_texts.get(scene.id)) and (newcomers := members[len(scene.members) :]):
             yield _setting(Audience(newcomers), text)
 
@@ -141,7 +156,10 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         yield SceneDisclosed(scene.id)
         yield from end_of_scene(state, scene.id)
         yield Moved(tuple(seat.id for seat in ctx.present() if seat.scene == scene.id), OPEN_TABLE)
-        yield Message(Audience(scene=scene.id), f"{scene.title} ends. Everyone sees what you post again.")
+        ends = f"{scene.title} ends. Everyone sees what you post again"
+        if any(each.conflict and each.scene == scene.id for each in awaited(state)):
+            ends += ", but its open conflicts stay private, with the words of their moves"
+        yield Message(Audience(scene=scene.id), f"{ends}.")
         yield from disclose_counters(state, scene.id)
 
 

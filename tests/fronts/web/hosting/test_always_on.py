@@ -78,7 +78,7 @@ def test_a_game_through_the_caddyfile(caddy, tmp_path, at):
         headers, tls = cookie_header(ann), ssl.create_default_context(cafile=root)
         with connect(f"wss://{domain}/t/Inn/live", additional_headers=headers, origin=url, ssl=tls, proxy=None) as live:
             host.post("/t/Inn/do", json={"line": "say: The ferry leaves."})
-            assert any("The ferry leaves." in live.recv(30) for _ in range(5))
+            assert any("The ferry leaves." in live.recv(30, decode=True) for _ in range(5))
 
         def ask(source, n):
             client = at(url, source, **{"x-forwarded-for": f"203.0.113.{n}"})

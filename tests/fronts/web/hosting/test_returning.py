@@ -50,7 +50,7 @@ def test_the_gm_tells_a_friend_from_an_impostor(t, ask, visitor):
 
     answer(gm, attention, wrong, refuse="yes")
     answer(gm, attention, right)
-    assert "The GM said no" in impostor.get(waiting).text and not opens(impostor, t)
+    assert "The Referee said no" in impostor.get(waiting).text and not opens(impostor, t)
     assert "asks for" not in gm.get(attention).text and gm.post(url).status_code == 404
     assert "under the mat" in ann.get(f"/join/{Access(t.service).invite(t.name, 'player')}").text
     assert opens(ann, t, seat=2) and not opens(old, t)

@@ -37,6 +37,7 @@ def take_turns(sitting, name, player):
             if each.verb == verb and (verb != "use" or len(each.ask) <= 1)
         )
         values = offer.values | ({"how": "with care"} if offer.verb == "use" else {})
+        values |= {each.name: "So it goes." for each in view.asks(offer) if each.place.long and each.place.needed}
         typed = player.fill(view, view.grammar.command(offer.verb), values, others=0)
         result = sitting.submit(name, typed, prompt=awaited[0].version)
         assert result.ok, result.reply

@@ -16,8 +16,9 @@ _HAS_PLAYED = f"""if (location.protocol.startsWith("http"))
     for (const game of {list(games.NAMES)}) localStorage.setItem(`how to play ${{game}}`, "shown")"""
 _SOCKET_TAKES_NO_COMMANDS = """() => {
     const send = WebSocket.prototype.send;
+    const none = new TextEncoder().encode('{"answered":null}');
     WebSocket.prototype.send = function (text) {
-        if (text.startsWith("!")) setTimeout(() => this.onmessage({ data: '{"answered":null}' }));
+        if (text.startsWith("!")) setTimeout(() => this.onmessage({ data: none }));
         else send.call(this, text);
     };
 }"""
@@ -40,7 +41,7 @@ class Person:
         self.clicks, self.errors, self.heard = 0, [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("console", self._logged)
-        self.page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: self.heard.append(frame)))
+        self.page.on("websocket", lambda socket: socket.on("framereceived", lambda it: self.heard.append(it.decode())))
         self.story, self.card, self.form, self.board, self.side, self.reply = (
             self.page.locator(f"#{name}") for name in ("story", "card", "form", "board", "side", "reply")
         )

@@ -28,7 +28,7 @@ window.pressing = (() => {
     constructor(url) {
       super(url);
       this.addEventListener("message", ({ data }) => {
-        const { last, answered } = JSON.parse(data);
+        const { last, answered } = JSON.parse(new TextDecoder().decode(data));
         heard = last ?? heard;
         if (answered) answers.push({ ...answered, sent: this.sent });
         if (answered !== undefined) this.settle();
@@ -155,6 +155,7 @@ window.pressing = (() => {
       for (const name of ["input", "change"]) field.dispatchEvent(new Event(name, { bubbles: true }));
     }
 
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done, 10))); // A new form asks nothing until it is painted.
     for (const part of all("#form details")) part.open ||= random() < Math.max(daring, wordy / 2);
     const done = new Set();
     const next = () => fields("#form").find((each) => !done.has(each.name || each) && each.checkVisibility());

@@ -153,6 +153,6 @@ def test_a_games_template_may_use_named_arguments_callers_and_a_sheets_data(tmp_
     monkeypatch.setattr(games, "load", lambda _: game)
     t, page = Sitting("balance"), OpenPage()
     t.play("ann> create Mira: <3")
-    assert "<b class=plain>&lt;3&lt;3 10</b>" in finished(page.message(viewer_at(t, 2), []))[0]
+    assert b"<b class=plain>&lt;3&lt;3 10</b>" in finished(page.message(viewer_at(t, 2), []))[0]
     t.play("ann> conflict: cross\nann> burn 1 dharma")
-    assert "&lt;3 9</b>" in finished(page.message(viewer_at(t, 2), []))[0]
+    assert b"&lt;3 9</b>" in finished(page.message(viewer_at(t, 2), []))[0]

@@ -124,6 +124,8 @@ def test_from_a_new_character_through_five_conflicts(table, sit):
     declare(ann, "Answer with Cooking", "buy him off with a pie")
     ann.send()
     gm.click("Resolve", gm.card)
+    gm.click("Narrate", gm.card)  # Karma has saved her, so what was written is only a draft.
+    gm.send()
     ann.reads("The ball takes her in the side.")
     gm.click("Record the cost")
     gm.prose.fill("A month in bed")

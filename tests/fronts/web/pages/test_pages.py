@@ -65,9 +65,9 @@ def test_twin_tables_that_differ_only_in_secrets_look_the_same(table, visitor, s
         t = table("karma", DUEL.format(ranks=ranks) + "cy> take Juno Vale")
         cy = visitor(t, "cy")
         with socket_of(cy, server, t, t.view("cy").feed.last) as socket:
-            texts = [socket.recv(timeout=15)]
+            texts = [socket.recv(15, decode=True)]
             t.play(secrets + "gm> ooc: Where were we?")
-            texts.append(socket.recv(timeout=15))
+            texts.append(socket.recv(15, decode=True))
         paths = ["", "/story?after=0", "/search?q=abbot", "/people", "/commands", "/sheet?name=Ferryman"]
         paths += ["/sheet?name=vei", "/source?entry=p1", "?at=p1"]
         texts += [cy.get(table_url(t.name) + path).text for path in paths] + [cy.get("/").text]
@@ -142,11 +142,11 @@ def test_a_table_loads_only_its_own_games_files_which_are_cached_for_good(game, 
 def test_the_socket_of_a_seat_that_was_signed_out_closes_unheard(table, visitor, server):
     t = table("balance", "ann> create Mira: A pilot")
     with socket_of(visitor(t, "ann"), server, t, t.view("ann").feed.last) as socket:
-        socket.recv(timeout=15)
+        socket.recv(15, decode=True)
         visitor(t, "gm").post(table_url(t.name, "/people/2/sign-out"))
         t.play("gm> whisper ann: For your eyes only.")
         with pytest.raises(ConnectionClosed, match="4403"):
-            socket.recv(timeout=15)
+            socket.recv(15, decode=True)
 
 
 def test_typed_html_stays_text(table, visitor):

@@ -79,6 +79,7 @@ def test_karma(evening):
     expect(ann.form.locator("output")).to_contain_text("Wren is ready to play")
     ann.send()
     bo.click("Play Tomas")
+    ann.reads("Tomas Reyk")
 
     ann.click("Open a conflict")
     ann.write("What you get", "throw him out of the ring")

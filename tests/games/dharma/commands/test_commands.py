@@ -100,3 +100,12 @@ def test_a_count_of_ones_own_closed_qualities_names_the_one_being_used():
     t.play("ann> take Sumana\ngm> npc Ghost ignorant: Fear")
     result = t.play("gm> challenge lower against Sumana with Cornered Beast as Ghost: boo\ngm> number 2")
     assert "has 1 closed attachment, counting Fear." in result.reply
+
+
+def test_a_challenges_preview_says_all_that_its_opening_closes():
+    t = Sitting("dharma")
+    t.play("ann> take Sumana\ngm> summon Naga Queen")
+    values = {"actor": "Naga Queen", "against": ["Sumana"], "technique": "Split the Order", "how": "She coils."}
+    values |= {"direction": "lower", "closing": "Right Mindfulness"}
+    said = t.view("gm").preview(CommandFields("challenge", values))
+    assert "Naga Queen's Envy closes, and so does Sumana's Right Mindfulness." in said

@@ -103,3 +103,38 @@ def test_the_ladder_is_not_for_a_player_in_company(t):
 def test_the_gm_is_named_in_a_post_that_they_type_for_a_player_but_not_in_a_queued_one(t):
     t.play(f"{DUEL}gm> number 0\nann> queue Speak Up: enough\ngm> rest\ngm> rest\ngm> rest as Mira: she sits")
     assert {"Mira: enough", "Mira (by the GM): she sits"} <= set(t.feed("bo"))
+
+
+def test_queued_words_can_be_read_edited_and_erased_by_their_writer_alone_while_they_wait(t):
+    told = t.play(f'{PAIR}gm> number 0\nann> queue Speak Up else rest saying "a shrug": a speech').told
+    assert [each.rpartition(": ")[2] for each in told["ann"][1:]] == ["a speech", "a shrug"]
+    assert told["bo"] == told["ann"][:1]
+    assert "a speech" in t.play("ann> search: speech").reply
+    t.play("ann> edit p2: a song\nann> erase p3\nbo> rest\ngm> rest")
+    assert "Mira: a song" in t.feed("gm") and "shrug" not in str(t.feed("ann"))
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "ann> unqueue",
+        "ann> leave",
+        "gm> cancel",
+        "gm> number 0\ngm> call",
+        "gm> number 0\ngm> cancel",
+        "gm> number 0\ngm> yield",
+        "gm> number 0\nann> leave",
+        "gm> number 0\ngm> set Mira dead",
+        "gm> number 0\nbo> rest\ngm> correct number -14\ngm> use Strike on Mira: a club",
+    ],
+)
+def test_a_queue_that_is_dropped_is_handed_back_to_its_owner_alone(t, ending):
+    *before, last = ending.split("\n")
+    t.play("\n".join((PAIR, *before, "ann> queue See Through: a look", last)))
+    assert sum("unplayed: See Through (“a look”)" in each for each in t.feed("ann")) == 1
+    assert "a look" not in str(t.feed("bo") + t.feed("gm"))
+
+
+def test_a_queued_move_that_wins_is_not_called_dropped(t):
+    t.play(f"{DUEL}gm> number 0\ngm> correct number 14\nann> queue Speak Up: enough\nann> queue rest\ngm> rest")
+    assert t.feed("ann")[-1] == "Dropped from Mira's queue in combat #1, unplayed: Rest."

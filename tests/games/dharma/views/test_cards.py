@@ -1,12 +1,12 @@
 """What the card offers a player, and what its forms start from."""
 
 from diceless.service.results import CommandFields
-from tests.games.dharma.helpers import ATTACK, DUEL, PAIR, DharmaTable
+from tests.games.dharma.helpers import ATTACK, DUEL, PAIR, DharmaTable, cards_of
 from tests.support import Sitting
 
 
 def cards(t, seat):
-    return {card.name: card for card in t.view(seat).picture.combats[0].hand.cards}
+    return {card.name: card for card in cards_of(t.view(seat).picture.combats[0])}
 
 
 def test_a_rest_and_then_a_reopened_technique_can_be_queued(t):
@@ -32,7 +32,7 @@ def test_a_form_starts_from_closing_the_quality_that_the_opponent_needs():
     t.play("ann> take Sumana\ngm> npc Ogre ignorant: Right Action, Greed, Hatred")
     t.play("gm> challenge lower against Sumana with Violence as Ogre: roar\ngm> number 0")
     form = t.view("ann").form_picture("use", cards(t, "ann")["Calm the Elephant"].offer.values)
-    assert [each.ticked for each in form.choices] == [("Greed",)]
+    assert [each.ticked for each in form.choices] == [("Ogre",), ("Greed",)]
 
 
 def test_an_allys_offer_to_yield_is_on_the_card_whoever_is_to_move(t):
@@ -49,8 +49,7 @@ def test_an_allys_offer_to_yield_is_on_the_card_whoever_is_to_move(t):
 def test_drifts_buttons_say_what_each_quality_does_and_a_veto_says_that_it_is_lost(t):
     t.play(f"gm> set Mira drift 2\n{ATTACK}gm> number -12")
     assert "Jeer: -1, closes one of theirs" in t.offers("ann")["Spite"].detail
-    t.play("ann> gain Spite\ngm> veto")
-    assert "Mira loses Spite" in t.entries("ann")[-1].body
+    assert "Mira loses Spite" in t.play("ann> gain Spite\ngm> veto").reply
 
 
 def test_someone_who_practises_alone_is_not_spoken_to_as_a_gm():
@@ -64,7 +63,7 @@ def test_someone_who_practises_alone_is_not_spoken_to_as_a_gm():
 def test_a_move_and_a_result_are_told_in_sentences(t):
     t.play(f"{DUEL}gm> number 10\ngm> use Jeer closing Candour: ha\nann> use See Through: I see")
     assert t.entries("ann")[-1].body == (
-        "Mira uses See Through. The number rises from 10 to 13, since Ogre has 3 attachments. Insight closes. "
+        "Mira uses See Through. The number rises from 10 to 13, since Ogre has 3 attachments. Mira's Insight closes. "
         "It is Ogre's turn."
     )
     t.play("gm> yield")

@@ -2,7 +2,8 @@
 
 from diceless.kit.commands import fields_of
 from diceless.service.results import CommandFields
-from tests.games.dharma.helpers import DUEL, MIRA, PAIR, DharmaTable
+from tests.games.dharma.helpers import DUEL, MIRA, PAIR, DharmaTable, cards_of
+from tests.support import Sitting
 
 
 def choices(t, seat, verb, name, **given):
@@ -102,12 +103,20 @@ def test_every_draft_of_a_challenge_is_legal_and_names_no_hidden_npc(t):
                     for each in draft.sides + draft.choices
                 }
                 typed = CommandFields("challenge", values | {"technique": opening.name})
-                assert f"by {opening.push:+}," in view.preview(typed)
+                assert f"by {opening.push:+}." in view.preview(typed)
                 assert ("Lurker" in repr(draft)) == (seat == "gm")
 
 
 def test_a_card_says_what_else_it_does_and_when_it_wins(t):
     t.play(f"{DUEL}gm> number 12\ngm> rest")
-    cards = {each.name: each for each in t.view("ann").picture.combats[0].hand.cards if each.offer}
+    cards = {each.name: each for each in cards_of(t.view("ann").picture.combats[0]) if each.offer}
     assert cards["Speak Up"].gist == "moves up"
     assert [name for name, each in cards.items() if each.wins] == ["See Through", "Speak Up"]
+
+
+def test_the_gm_is_asked_for_an_opponent_only_until_there_is_one():
+    t = Sitting("dharma")
+    t.play("ann> take Sumana")
+    assert "something to face" in t.view("gm").prompts[-1].text
+    t.play("gm> summon Naga Queen")
+    assert t.view("gm").prompts[-1].text == "When something could fail, it takes a challenge."

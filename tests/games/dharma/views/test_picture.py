@@ -8,7 +8,7 @@ from diceless.games.dharma import GAME
 from diceless.kit.commands import fields_of
 from diceless.service.commands.catalogue import grammar_of
 from diceless.service.results import CommandFields
-from tests.games.dharma.helpers import PAIR
+from tests.games.dharma.helpers import PAIR, cards_of
 from tests.properties.checks import reloads_the_same
 
 
@@ -36,9 +36,9 @@ def test_the_picture_has_the_track_the_orders_and_cards_that_do_what_they_show(t
     assert [(each.quality, each.cards[0].offer) for each in combat.hand.qualities if not each.open] == [
         ("Patience", None)
     ]
-    assert {card.offer.verb for card in combat.hand.cards if card.offer} == {"queue"}
+    assert {card.offer.verb for card in cards_of(combat) if card.offer} == {"queue"}
     assert t.view("cy").picture.combats[0].hand is None
-    cards = t.view("gm").picture.combats[0].hand.cards
+    cards = cards_of(t.view("gm").picture.combats[0])
     assert [card.name for card in cards] == ["Strike", "Clutch", "Jeer"]
     for card in cards:
         ticked = {each.name: each.ticked[0] for each in t.view("gm").form_picture("use", card.offer.values).choices}

@@ -21,7 +21,7 @@ def _need_free_channel(chat: ChatContext, who: Speaker) -> None:
     chat.need_place(who)
     if channel := chat.channels.at(who.place):
         join, stop = chat.as_typed("join"), chat.as_typed("stop")
-        raise Refused(f"This channel has a table, {channel.table}. Take a seat with {join}, or its GM can {stop} it.")
+        raise Refused(f"This channel shows the table {channel.table}. Take a seat with {join}. {stop} frees it.")
 
 
 class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
@@ -46,14 +46,14 @@ class Start(ChatCommand, frozen=True, kw_only=True, tag="start"):
         with chat.tables.hold(fold(name)):
             name = self.called or _numbered(chat, name)
             create = partial(chat.service.create, name, game.name, sample=self.sample)
-            table = under_nickname(who.name, "GM", lambda gm: create(gm=gm)).name
+            table = under_nickname(who.name, game.gm_title, lambda gm: create(gm=gm)).name
         chat.access.admit(who.account, table, GM_SEAT)
         chat.channels.link(who.place, table, is_open=True, from_start=True)
         welcome = chat.welcome(
-            who, table, GM_SEAT, f"You are the GM of {table}. Whatever is secret comes to you alone."
+            who, table, GM_SEAT, f"You are the {game.gm_title} of {table}. Whatever is secret comes to you alone."
         )
         text = (
-            f"{who.name} opens the table {table}, to play {game.title} as its GM. "
+            f"{who.name} opens the table {table}, to play {game.title} as its {game.gm_title}. "
             f"Take a seat with {chat.as_typed('join')}; {chat.as_typed('help')} lists the commands."
         )
 
@@ -78,7 +78,7 @@ def _numbered(chat: ChatContext, name: str) -> str:
 
 
 class Host(ChatCommand, frozen=True, kw_only=True, tag="host"):
-    """GM: play a table that already exists in this channel. First claim its GM's seat with “link”."""
+    """For the GM: play a table that already exists in this channel. First claim its GM's seat with “link”."""
 
     suggests = takes_channel = True
     examples = ("host", "host Iron Peak")
@@ -97,16 +97,15 @@ class Host(ChatCommand, frozen=True, kw_only=True, tag="host"):
             raise Refused(f"You are the GM of several tables. Name one: {chat.as_typed('host TABLE')}")
         chat.channels.link(who.place, tables[0], is_open=False)
         chat.relay.cursors.restart_channel(who.place, tables[0])
-        return partial(
-            chat.announce,
-            who,
-            f"This channel now shows the table {tables[0]}. The GM can let newcomers in with "
-            f"{chat.as_typed('door open')}. Its players claim their seats with {chat.as_typed('link CODE', True)}",
+        text = (
+            f"This channel now shows the table {tables[0]}. The {chat.view(who).game.gm_title} can let newcomers in "
+            f"with {chat.as_typed('door open')}. Its players claim their seats with {chat.as_typed('link CODE', True)}"
         )
+        return partial(chat.announce, who, text)
 
 
 class Stop(ChatCommand, frozen=True, kw_only=True, tag="stop"):
-    """GM or moderator: part this channel from its table. The table is kept, and “host” brings it back."""
+    """For the GM or a moderator: part this channel from its table. The table is kept, and “host” brings it back."""
 
     examples = ("stop",)
 
@@ -123,7 +122,7 @@ class Stop(ChatCommand, frozen=True, kw_only=True, tag="stop"):
 
 
 class Door(ChatCommand, frozen=True, kw_only=True, tag="door"):
-    """GM: say whether anyone in this channel may take a seat."""
+    """For the GM: say whether anyone in this channel may take a seat."""
 
     examples = ("door closed", "door open")
     state: Annotated[Literal["open", "closed"], Subject(help="Open lets anyone join; closed needs a code")]
@@ -135,7 +134,7 @@ class Door(ChatCommand, frozen=True, kw_only=True, tag="door"):
 
 
 class Record(ChatCommand, frozen=True, kw_only=True, tag="record"):
-    """GM: store this channel's ordinary talk with the table, or stop storing it."""
+    """For the GM: store this channel's ordinary talk with the table, or stop storing it."""
 
     examples = ("record on", "record story", "record off")
     what: Annotated[
@@ -144,6 +143,7 @@ class Record(ChatCommand, frozen=True, kw_only=True, tag="record"):
 
     def run(self, chat: ChatContext, who: Speaker) -> Answer:
         place, verb = chat.channel_as_gm(who).place, _TALK_VERBS[self.what]
+        gm = chat.view(who).game.gm_title
         if not verb:
             chat.channels.change(place, talk=verb)
             return partial(chat.announce, who, "Ordinary talk in this channel is no longer stored.")
@@ -152,7 +152,7 @@ class Record(ChatCommand, frozen=True, kw_only=True, tag="record"):
 
         async def begin() -> None:
             async with chat.relay.lock(place):  # Talk that follows the announcement waits, and so is stored.
-                await chat.announce(who, f"{STORED} The GM ends that with {chat.as_typed('record off')}.")
+                await chat.announce(who, f"{STORED} The {gm} ends that with {chat.as_typed('record off')}.")
                 await asyncio.to_thread(chat.channels.change, place, talk=verb)  # Only once the channel has been told.
 
         return begin

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from diceless.fronts.chat.commands.base import STORED, ChatCommand, in_private, under_nickname
 from diceless.fronts.chat.context import Answer, ChatContext
 from diceless.fronts.chat.transport import ChatMessage, Speaker, Undelivered
+from diceless.fronts.network import is_loopback
 from diceless.kit.commands import Flag, Keyword, Subject
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import PUBLIC, Role, Seat
@@ -31,10 +32,10 @@ class Join(ChatCommand, frozen=True, kw_only=True, tag="join"):
             raise Refused(
                 f"You already have a seat, as {view.me.name}. {chat.as_typed('waiting')} shows what to do next."
             )
-        link = chat.as_typed("link CODE", True)
+        link, gm = chat.as_typed("link CODE", True), view.game.gm_title
         if not channel.open:
             door = chat.as_typed("door open")
-            raise Refused(f"The door is closed. Ask the GM for {door}, or for a code to use with {link}")
+            raise Refused(f"The door is closed. Ask the {gm} for {door}, or for a code to use with {link}")
         name = self.name or who.name
         with chat.tables.hold(fold(view.name)):
             ready = None if self.spectator or self.name else _ready_seat(chat, view)
@@ -42,7 +43,7 @@ class Join(ChatCommand, frozen=True, kw_only=True, tag="join"):
             if not ready and fold(name) in names:
                 raise Refused(
                     f"The seat {name} is taken. For a new one, type {chat.as_typed('join NAME')} with another name. "
-                    f"If it is yours, use its code, or one from the GM: {link}"
+                    f"If it is yours, use its code, or one from the {gm}: {link}"
                 )
             role: Role = "spectator" if self.spectator else "player"
             sit = partial(chat.service.join, view.name, role=role)
@@ -105,7 +106,9 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
     """Get a one-time code for your seat, to use in another chat or on the web page."""
 
     examples = ("code", "code for bo")
-    seat: Annotated[str, Keyword(word="for", help="GM: the seat to make it for. That seat is told", shown="SEAT")] = ""
+    seat: Annotated[
+        str, Keyword(word="for", help="For the GM: the seat to make it for. That seat is told", shown="SEAT")
+    ] = ""
 
     def run(self, chat: ChatContext, who: Speaker) -> Answer:
         view = chat.seat(who)
@@ -113,7 +116,7 @@ class Code(ChatCommand, frozen=True, kw_only=True, tag="code"):
         seat = seats[find(self.seat, seats, "seat")] if self.seat else view.me
         if seat.id != view.me.id:
             if view.me.role != "gm":
-                raise Refused("Only the GM can make a code for another seat.")
+                raise Refused(f"Only the {view.game.gm_title} can make a code for another seat.")
             # Whoever holds the code can read that seat's whispers, so the seat is always told.
             whisper = CommandFields(
                 "whisper", {"to": f"@{seat.name}", "text": "I have made a code that opens your seat."}
@@ -144,7 +147,7 @@ class Web(ChatCommand, frozen=True, kw_only=True, tag="web"):
             f"{link} opens your seat, {view.me.name} at {view.name}. "
             f"It works once, within {CODE_SECONDS // 86400} days. Keep it to yourself."
         )
-        if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
+        if is_loopback(urlsplit(url).hostname):
             text += " That address works only on the host's own computer: for others, the host must share the server."
         return in_private(who, text)
 

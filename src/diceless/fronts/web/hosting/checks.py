@@ -2,13 +2,11 @@
 
 import asyncio
 import ssl
-from contextlib import closing
 from dataclasses import dataclass
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from http.client import HTTPException
 from typing import Literal
-from urllib.parse import urlsplit
 
-from diceless.fronts.tls import trusting_tls
+from diceless.fronts.network import fetched
 from diceless.fronts.web.server.site import Site
 from diceless.kit.text.names import counted
 
@@ -44,17 +42,8 @@ async def _reachable(site: Site) -> Check:
 
 
 def _health_at(url: str) -> tuple[int, bytes]:
-    """`http.client` follows no redirect, and uses no proxy."""
-    scheme, host, *_ = urlsplit(url)
-    connection = (
-        HTTPSConnection(host, timeout=_TIMEOUT_SECONDS, context=trusting_tls())
-        if scheme == "https"
-        else HTTPConnection(host, timeout=_TIMEOUT_SECONDS)
-    )
-    with closing(connection):
-        connection.request("GET", "/health")
-        with connection.getresponse() as answer:
-            return answer.status, answer.read(100)
+    with fetched(f"{url}/health", _TIMEOUT_SECONDS) as answer:
+        return answer.status, answer.read(100)
 
 
 async def _mail(site: Site) -> Check:

@@ -10,11 +10,10 @@ from email.policy import SMTP
 from email.utils import formatdate, make_msgid
 from itertools import groupby
 from operator import attrgetter
-from typing import Literal
 
 import aiosmtplib
 
-from diceless.fronts.tls import trusting_tls
+from diceless.fronts.network import trusting_tls
 from diceless.fronts.web.notifications.links import link_to
 from diceless.fronts.web.notifications.sender import Sender
 from diceless.fronts.web.notifications.smtp import Smtp
@@ -35,8 +34,6 @@ _NO_SUCH_MAILBOX = re.compile(r"5\.(1\.([1236]|10)|2\.1)\b")  # The statuses of 
 REFUSED_REST_SECONDS = 6 * 3600
 """How long nothing is sent once the server has refused our sign-in or sender, unless the host's check succeeds."""
 
-Refusal = Literal["us", "address", "mail"]
-
 
 class _Link(str):
     """A header that must not be folded or encoded, or mail programs could not follow it."""
@@ -50,15 +47,6 @@ class _Link(str):
 def _kind(error: Exception) -> str:
     """Name an error without its text, which may hold somebody's address."""
     return f"{type(error).__name__} {getattr(error, 'code', '')}".strip()
-
-
-def _refusal(error: Exception) -> Refusal | None:
-    """Say what a mail server has refused for good, which it does with a code from 500."""
-    if not isinstance(error, aiosmtplib.SMTPResponseException) or error.code < 500:
-        return None
-    if not isinstance(error, aiosmtplib.SMTPRecipientRefused | aiosmtplib.SMTPDataError):
-        return "us"
-    return "address" if _NO_SUCH_MAILBOX.match(error.message) else "mail"
 
 
 class Mailer(Sender):
@@ -107,11 +95,11 @@ class Mailer(Sender):
                 await client.sendmail(self._smtp.sender, [letter.box.address], self._message(letter).as_bytes())
         except (aiosmtplib.SMTPException, OSError) as failure:
             error = failure.recipients[0] if isinstance(failure, aiosmtplib.SMTPRecipientsRefused) else failure
-            self.failure, refusal = _kind(error), _refusal(error)
-            if refusal in ("address", "mail"):
-                logger.warning("mail refused", extra={"error": self.failure})
-                return self._mail.address_refused if refusal == "address" else self._mail.refused
-            if refusal:
+            self.failure = _kind(error)
+            if isinstance(error, aiosmtplib.SMTPResponseException) and error.code >= 500:  # It is refused for good.
+                if isinstance(error, aiosmtplib.SMTPRecipientRefused | aiosmtplib.SMTPDataError):
+                    logger.warning("mail refused", extra={"error": self.failure})
+                    return self._mail.address_refused if _NO_SUCH_MAILBOX.match(error.message) else self._mail.refused
                 self._resting_until = self._service.clock() + REFUSED_REST_SECONDS
             logger.warning("mail not sent; it will be retried", extra={"error": self.failure})
             return self._mail.failed

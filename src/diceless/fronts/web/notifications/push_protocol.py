@@ -2,11 +2,11 @@
 
 import re
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from hashlib import sha256
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from http.client import HTTPException
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from py_vapid import Vapid
 from py_vapid.utils import b64urldecode, b64urlencode
 
-from diceless.fronts.tls import trusting_tls
+from diceless.fronts.network import fetched
 from diceless.fronts.web.notifications.push_services import PushServices
 from diceless.kit.caching import cached_property
 from diceless.kit.errors import Refused
@@ -112,23 +112,15 @@ class PushClient:
         return str(self._key.sign(claims)["Authorization"])
 
     def send(self, to: Subscription, plain: bytes, topic: str, urgent: bool = True) -> Answer:
-        """Make one request. `http.client` follows no redirect, and uses no proxy."""
         if not self._services.allow(to.endpoint):
             return Answer("gone", "an address that is not allowed")
         url = urlsplit(to.endpoint)
         host = url.netloc.removesuffix(":443")
         token = self._token(f"{url.scheme}://{host}", int(time.time() // _TOKEN_PERIOD))
         headers = headers_for(to, topic, urgent) | {"Authorization": token}
-        connection = (
-            HTTPSConnection(host, timeout=_TIMEOUT_SECONDS, context=trusting_tls())
-            if url.scheme == "https"
-            else HTTPConnection(host, timeout=_TIMEOUT_SECONDS)
-        )
         try:
-            with closing(connection):
-                connection.request("POST", to.endpoint.partition(url.netloc)[2], encrypt(plain, to), headers)
-                with connection.getresponse() as response:
-                    status, retry_after = response.status, response.getheader("Retry-After", "")
+            with fetched(to.endpoint, _TIMEOUT_SECONDS, encrypt(plain, to), headers) as response:
+                status, retry_after = response.status, response.getheader("Retry-After", "")
         except (OSError, HTTPException) as error:
             return Answer("failed", type(error).__name__)
         if 200 <= status < 300:

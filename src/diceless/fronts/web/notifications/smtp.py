@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from email.utils import parseaddr
 from urllib.parse import unquote, urlsplit
 
-from diceless.fronts.loopback import is_loopback
+from diceless.fronts.network import is_loopback
 from diceless.kit.errors import Refused
 from diceless.service.accounts.mail import read_address
 

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from litestar.datastructures import UploadFile
 from litestar.response import Stream
 
-from diceless.fronts.web.pages.visitors import Viewer, WebRequest
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest, viewer_of
 from diceless.fronts.web.server.addresses import client_of
 from diceless.kit.errors import Refused
 
@@ -24,9 +24,11 @@ _workers = ThreadPoolExecutor(2)  # A pool of their own, so that long exports ho
 _turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
-def count_transfer(viewer: Viewer) -> None:
-    """Allow one download or import a second."""
+async def paced_viewer(request: WebRequest, table: str) -> Viewer:
+    """Give the visitor in their seat, and allow them one download or import a second."""
+    viewer = await asyncio.to_thread(viewer_of, request, table)
     viewer.site.throttle(("downloads", viewer.visitor.account), viewer.site.settings.rate)
+    return viewer
 
 
 async def in_worker_thread(request: WebRequest, work: Callable[[], T]) -> T:

@@ -3,7 +3,7 @@
 import gzip
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -40,12 +40,15 @@ class _Carried(msgspec.Struct, omit_defaults=True):
     readers: str | None = None
     bare: bool = False
     order: str | None = None
+    step_of: str = ""
 
 
-def _offer_json(offer: Offer, prompt: str = "", readers: str = "", bare: bool = False, order: str | None = None) -> str:
+def _offer_json(
+    offer: Offer, prompt: str = "", readers: str = "", bare: bool = False, order: str | None = None, step_of: str = ""
+) -> str:
     carried = _Carried(
         offer.label, offer.verb, offer.values, offer.ask or None, offer.detail or "",
-        prompt or None, readers or None, bare, order,
+        prompt or None, readers or None, bare, order, step_of,
     )  # fmt: skip
     return _encode(carried).decode()
 
@@ -73,6 +76,7 @@ TEMPLATES.globals |= {
 }
 TEMPLATES.filters |= {
     "moment": lambda at: _minute(at // 60),
+    "without_seq": partial(msgspec.structs.replace, seq=0),
     "offered": _offer_json,
     "plain_json": plain_json,
     "counted": counted,

@@ -132,9 +132,10 @@ def with_play(info: ViewerInfo, view: View, prompts: Sequence[Prompt], unfolded:
 
 def character_info(viewer: ViewerInfo, character: Character) -> CharacterInfo:
     players = (seat.name for seat in viewer.seats if seat.id == character.seat and seat.role != "spectator")
-    otherwise = f"played by the {viewer.game.gm_title}" if character.seat else "hidden " * character.hidden + "NPC"
+    hidden = character.hidden and viewer.is_gm  # A player who knows of it has met it.
+    otherwise = f"played by the {viewer.game.gm_title}" if character.seat else "hidden " * hidden + "NPC"
     mine, played_by = character.seat == viewer.seat, next(players, otherwise)
-    return CharacterInfo(character.name, mine, character.hidden, played_by, is_npc=character.seat is None)
+    return CharacterInfo(character.name, mine, hidden, played_by, is_npc=character.seat is None)
 
 
 class _Fields(NamedTuple):

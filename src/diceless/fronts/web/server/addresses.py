@@ -6,7 +6,7 @@ from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from diceless.fronts.loopback import is_loopback
+from diceless.fronts.network import is_loopback
 from diceless.kit.errors import Refused
 
 if TYPE_CHECKING:  # `diceless link` needs no web framework.

@@ -6,7 +6,6 @@ is quicker than drawing the pages one after another.
 
 import asyncio
 from collections.abc import Callable, Generator
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from diceless import blocking
@@ -26,19 +25,22 @@ def finished(steps: Steps[T]) -> T:
 
 
 class Batches:
+    _loop: asyncio.AbstractEventLoop
+
     def __init__(self) -> None:
         self._waiting: list[tuple[Steps[Any], asyncio.Future[Any]]] = []
 
     async def run(self, table: str, start: Callable[[], Steps[T]]) -> T:
         """Do some work in the next batch. If it would block, it is started again in a thread, in its table's turn."""
-        loop = asyncio.get_running_loop()
         if not self._waiting:
-            loop.call_soon(self._run_batch)
-        done: asyncio.Future[T] = loop.create_future()
+            self._loop = asyncio.get_running_loop()
+            self._loop.call_soon(self._run_batch)
+        done: asyncio.Future[T] = self._loop.create_future()
         self._waiting.append((start(), done))
-        with suppress(blocking.WouldBlock):
+        try:
             return await done
-        return await asyncio.to_thread(_in_turn, table, start)
+        except blocking.WouldBlock:
+            return await asyncio.to_thread(_in_turn, table, start)
 
     def _run_batch(self) -> None:
         left, self._waiting = self._waiting, []

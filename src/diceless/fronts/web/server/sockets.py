@@ -1,7 +1,7 @@
 """Sending a stream of messages down a WebSocket, until either end is done."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any
@@ -19,7 +19,7 @@ _TRY_AGAIN = 1013
 
 async def stream(
     socket: WebSocket[Any, Any, Any],
-    batches: AsyncGenerator[Iterable[str], None],
+    batches: AsyncGenerator[Iterable[str | bytes], None],
     on_message: Callable[[str], None] = lambda _: None,
     allowed: Callable[[], bool] | None = None,
 ) -> None:
@@ -49,6 +49,12 @@ async def stream(
             raise errors[0]
 
 
+def send(socket: WebSocket[Any, Any, Any], message: str | bytes) -> Awaitable[None]:
+    if isinstance(message, str):
+        return socket.send({"type": "websocket.send", "text": message, "bytes": None})
+    return socket.send({"type": "websocket.send", "text": None, "bytes": message})
+
+
 def bearer_token(connection: ASGIConnection[Any, Any, Any, Any]) -> str:
     scheme, _, token = connection.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
@@ -63,11 +69,11 @@ async def _guard(socket: WebSocket[Any, Any, Any], allowed: Callable[[], bool]) 
     raise NotFound("This has been signed out.")
 
 
-async def _send(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterable[str], None]) -> None:
+async def _send(socket: WebSocket[Any, Any, Any], batches: AsyncGenerator[Iterable[str | bytes], None]) -> None:
     async with aclosing(batches):
         async for batch in batches:
-            for text in batch:
-                await socket.send({"type": "websocket.send", "text": text, "bytes": None})
+            for message in batch:
+                await send(socket, message)
 
 
 async def _until_closed(socket: WebSocket[Any, Any, Any], on_message: Callable[[str], None]) -> None:

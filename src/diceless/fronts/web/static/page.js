@@ -1,14 +1,20 @@
 // What every page needs: local times, copying, printing, forms that are sent once, and dropping the drafts of lost seats.
 
-/** The clock has 24 hours in every locale, as in the deadlines that the table writes. */
+import { onClick, whileBusy } from "./dom.js";
+
+// The clock has 24 hours in every locale, as in the deadlines that the table writes.
+const clock = (date) => new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23", ...date });
+const DAY = { day: "numeric", month: "short" };
+const [TODAY, THIS_YEAR, EARLIER] = [clock({}), clock(DAY), clock({ ...DAY, year: "numeric" })];
+
 export function showTimes(within) {
-  const today = new Date();
+  const now = new Date();
   for (const time of within.querySelectorAll("time")) {
     const at = new Date(time.dateTime);
-    const day = at.toDateString() === today.toDateString() ? {} : { day: "numeric", month: "short" };
-    const year = at.getFullYear() === today.getFullYear() ? {} : { year: "numeric" };
-    time.textContent = at.toLocaleString([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23", ...day, ...year });
+    const format = at.toDateString() === now.toDateString() ? TODAY : at.getFullYear() === now.getFullYear() ? THIS_YEAR : EARLIER;
+    time.textContent = format.format(at);
   }
+  return within;
 }
 
 async function copy(button) {
@@ -25,11 +31,8 @@ async function copy(button) {
   setTimeout(() => (button.textContent = label), 1500);
 }
 
-document.addEventListener("click", ({ target }) => {
-  const copying = target.closest("[data-copy], [data-copy-text]");
-  if (copying) copy(copying);
-  if (target.closest("[data-print]")) print();
-});
+onClick("[data-copy], [data-copy-text]", copy);
+onClick("[data-print]", () => print());
 
 // `storageKey` starts each of a seat's keys with a table's path and SEAT@DATABASE.
 const seatOf = (key) => key.match(/^\/t\/\S+ \S+ /)?.[0];
@@ -40,28 +43,16 @@ document.addEventListener("submit", (event) => {
   if (form.getAttribute("method") !== "post") return;
   if (form.ariaBusy) return event.preventDefault();
   if (form.dataset.signsOutOf) forget((key) => key === "notices" || seatOf(key)?.endsWith(`@${form.dataset.signsOutOf} `));
-  form.ariaBusy = "true";
-  if (!("slow" in form.dataset)) setTimeout(() => (form.ariaBusy = null), 3000); // A download leaves the page where it is.
+  const untilBack = (done) => {
+    addEventListener("pageshow", done, { once: true });
+    if (!("slow" in form.dataset)) setTimeout(done, 3000); // A download leaves the page where it is.
+  };
+  whileBusy(form, () => new Promise(untilBack));
 });
-
-// What is busy shows it only if the answer is slow, so that a quick answer has no drawing to wait for.
-const waits = new WeakMap();
-new MutationObserver((changes) => {
-  for (const { target } of changes) {
-    const mark = () => target.classList.toggle("kept-waiting", target.ariaBusy === "true");
-    clearTimeout(waits.get(target));
-    if (target.ariaBusy) waits.set(target, setTimeout(mark, 400));
-    else mark();
-  }
-}).observe(document.body, { attributeFilter: ["aria-busy"], subtree: true });
 
 // A key that an input method uses, such as the Enter that confirms 港, reaches no other listener. Safari ends the
 // composition before it sends that key, and marks it only by the code 229.
 addEventListener("keydown", (event) => (event.isComposing || event.keyCode === 229) && event.stopImmediatePropagation(), { capture: true });
-
-addEventListener("pageshow", () => {
-  for (const form of document.forms) form.ariaBusy = null;
-});
 
 /** Drops what is kept for seats that this browser no longer has. */
 function forgetLostSeats() {

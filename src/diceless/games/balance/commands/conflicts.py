@@ -1,4 +1,4 @@
-"""Opening, correcting and cancelling conflicts."""
+"""Opening, correcting, cancelling and reading conflicts."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -20,10 +20,11 @@ from diceless.games.balance.rules.sentences import (
     with_a_stake,
 )
 from diceless.games.balance.state import Burn, State, has_player
+from diceless.games.balance.views.cards import card, card_data, card_panel
 from diceless.kit.commands import As, Command, Keyword, Number, Text, characters
-from diceless.kit.conflicts import pick
+from diceless.kit.conflicts import numbered, pick
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision
+from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.people import Character
 from diceless.kit.text.names import joined
@@ -131,3 +132,18 @@ def _refund(burn: Burn, state: State, ctx: Context) -> tuple[PoolsSet, str]:
         text = f"Of the {burn.points} {burn.pool.title()} burned on it, only {points} can go back."
     name = player_name(ctx.seats[burn.seat], ctx)
     return PoolsSet(burn.seat, after.dharma, after.karma), joined(text, standing(name, before, after))
+
+
+class Status(Command[State], frozen=True, kw_only=True, tag="status"):
+    """Read a conflict: by default, the newest."""
+
+    label = "Read a conflict"
+    role = "anyone"
+    reads = True
+    examples = ("status", "status #2")
+
+    conflict: Number = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        shown = card(numbered(state.conflicts, self.conflict, ctx), ctx)
+        yield Reply(data=card_data(shown), panels=(card_panel(shown),))

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from diceless.games.balance.commands.fields import Why
-from diceless.games.balance.events import EveningPlayed, PoolsSet, ReminderHeeded
+from diceless.games.balance.events import AllAwarded, EveningPlayed, PoolsSet, ReminderHeeded
 from diceless.games.balance.rules.pools import Pools
 from diceless.games.balance.rules.sentences import REFEREE, amounts, growth_reminder, player_name, reason, standing
 from diceless.games.balance.state import State
@@ -11,7 +11,7 @@ from diceless.kit.commands import Command, Keyword, Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, GM, OPEN_TABLE, Audience, Message
+from diceless.kit.events import EVERYONE, GM, Audience, Message
 from diceless.kit.people import Seat
 from diceless.kit.text.names import fold, is_quoted, joined, unquote
 
@@ -47,26 +47,27 @@ class Award(Command[State], frozen=True, kw_only=True, tag="award"):
     why: Why = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        everyone = fold(self.name) == "all" and not is_quoted(self.name)
-        seats = state.dealt(ctx) if everyone else [_player(unquote(self.name), state, ctx)]
-        if not seats:
+        def result(seat: Seat) -> str:
+            return standing(player_name(seat, ctx), state.pools[seat.id], state.pools[seat.id].awarded)
+
+        if state.growth_due:
+            yield ReminderHeeded()
+        if fold(self.name) != "all" or is_quoted(self.name):
+            seat = _player(unquote(self.name), state, ctx)
+            after = state.pools[seat.id].awarded
+            yield PoolsSet(seat.id, after.dharma, after.karma)
+            award = f"{REFEREE} awards {player_name(seat, ctx)} one more Dharma."
+            yield Message(Audience(scene=seat.scene), joined(award, result(seat), reason(self.why, ctx)))
+        elif seats := state.dealt(ctx):
+            yield AllAwarded(tuple(seat.id for seat in seats))
+            yield Message(EVERYONE, joined(f"{REFEREE} awards every player one more Dharma.", reason(self.why, ctx)))
+            # Each is told alone, since a public list would have to leave out whoever is in a private scene.
+            yield from (Message(Audience((seat.id,)), result(seat)) for seat in seats)
+        else:
             raise Refused(
                 "Nobody has pools yet. They come with a first character.",
                 typed="A player gets one with “create” or “take”.",
             )
-        results: dict[int, list[str]] = {OPEN_TABLE: []} if everyone else {}
-        for seat in seats:
-            before = state.pools[seat.id]
-            after = Pools(before.dharma + 1, before.karma)
-            yield PoolsSet(seat.id, after.dharma, after.karma)
-            results.setdefault(seat.scene, []).append(standing(player_name(seat, ctx), before, after))
-        if state.growth_due:
-            yield ReminderHeeded()
-        whom = "every player" if everyone else player_name(seats[0], ctx)
-        (scene, standings), *private = results.items()
-        award = joined(f"{REFEREE} awards {whom} one more Dharma.", *standings, reason(self.why, ctx))
-        yield Message(Audience(scene=scene), award)
-        yield from (Message(Audience(scene=scene), joined(*standings)) for scene, standings in private)
 
 
 class Evening(Command[State], frozen=True, kw_only=True, tag="evening"):

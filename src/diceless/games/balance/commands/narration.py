@@ -7,12 +7,22 @@ from diceless.games.balance.commands.fields import Why
 from diceless.games.balance.events import FactReturned, FactsStated, NarrationReturned, NarrationStruck, Waived
 from diceless.games.balance.rules.conflicts import finish, split_facts
 from diceless.games.balance.rules.pools import facts_in_words
-from diceless.games.balance.rules.sentences import REFEREE, news, next_step, numbered_facts, quoted_facts, reason, where
+from diceless.games.balance.rules.sentences import (
+    REFEREE,
+    called,
+    news,
+    next_step,
+    numbered_facts,
+    quoted_facts,
+    reason,
+    where,
+)
 from diceless.games.balance.state import Conflict, State
-from diceless.kit.commands import As, Command, Number, Subject, Text
-from diceless.kit.conflicts import check_room, numbered, pick, visible
+from diceless.kit.commands import As, Command, Flag, Number, Subject, Text
+from diceless.kit.conflicts import check_room, numbered, pick, running, visible
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision
+from diceless.kit.decisions import Decision, Reply
+from diceless.kit.display import Offer
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Message
 from diceless.kit.text.names import listed
@@ -28,50 +38,52 @@ def _is_buyer(conflict: Conflict, actor: str, ctx: Context) -> bool:
     return ctx.controls(ctx.cast.characters[conflict.burn.character])
 
 
-def _bought(
-    command: "Fact | Waive", state: State, ctx: Context, unused: Callable[[Conflict], bool], what: str
-) -> tuple[Conflict, int]:
-    """Find the conflict in which this player has something left of their burn, and the character who burned."""
-    none = f"You have {what} left to write."
-    typed = "“help burn” says what a burn buys."
-    conflict = pick(
-        state.conflicts,
-        command.conflict,
-        ctx,
-        lambda each: unused(each) and _is_buyer(each, command.actor, ctx),
-        none,
-        typed,
-    )
-    if not conflict.burn:
-        raise Refused(f"Nobody has burned on conflict #{conflict.number}, so there is {what} to write.", typed=typed)
-    if not _is_buyer(conflict, command.actor, ctx):
-        buyer = ctx.name(conflict.burn.character)
-        raise Refused(
-            f"In conflict #{conflict.number}, only {buyer} paid for that.",
-            clicked="Suggest it out of character.",
-            typed="Suggest it with “ooc”.",
+class Buyer(Command[State], frozen=True, kw_only=True):
+    """The base of the commands that use up what a burn bought."""
+
+    actor: As = ""
+    conflict: Number = None
+
+    def bought(self, state: State, ctx: Context, unused: Callable[[Conflict], bool], what: str) -> tuple[Conflict, int]:
+        """Find the conflict in which this player has something left of their burn, and the character who burned."""
+        none = f"You have {what} left to write."
+        typed = "“help burn” says what a burn buys."
+        conflict = pick(
+            state.conflicts, self.conflict, ctx, lambda it: unused(it) and _is_buyer(it, self.actor, ctx), none, typed
         )
-    if not unused(conflict):
-        raise Refused(f"There is {what} left to write in conflict #{conflict.number}. {next_step(conflict, ctx)}")
-    return conflict, conflict.burn.character
+        which = f"conflict #{conflict.number}"
+        if not conflict.burn:
+            raise Refused(f"Nobody has burned on {which}, so there is {what} to write.", typed=typed)
+        if not _is_buyer(conflict, self.actor, ctx):
+            paid = f"In {which}, only {ctx.name(conflict.burn.character)} paid for that."
+            raise Refused(paid, clicked="Suggest it out of character.", typed="Suggest it with “ooc”.")
+        if not unused(conflict):
+            raise Refused(f"There is {what} left to write in {which}. {next_step(conflict, ctx)}")
+        return conflict, conflict.burn.character
 
 
-class Fact(Command[State], frozen=True, kw_only=True, tag="fact"):
+class Fact(Buyer, frozen=True, kw_only=True, tag="fact"):
     """State a fact that your burn bought. The Referee must work it in, and it may not reverse the outcome."""
 
     label = "State a fact"
     examples = ("fact: the lock-keeper is my cousin", "fact: the cargo stays dry; Roake owes me now")
 
-    actor: As = ""
-    conflict: Number = None
     text: Annotated[str, Text(help="The fact, or several, each on its own line", shown="fact")]
 
-    def decide(self, state: State, ctx: Context) -> Decision:
-        conflict, buyer = _bought(self, state, ctx, lambda each: each.facts_left > 0, "no fact")
-        facts = split_facts(self.text, conflict.facts_left)
+    def _stated(self, state: State, ctx: Context) -> tuple[Conflict, int, tuple[str, ...]]:
+        conflict, buyer = self.bought(state, ctx, lambda each: each.facts_left > 0, "no fact")
+        facts = split_facts(self.text)
         if not 0 < len(facts) <= conflict.facts_left:
             left = f"{ctx.name(buyer)} has {facts_in_words(conflict.facts_left)} left, and you stated {len(facts)}."
-            raise Refused(f"{left} Semicolons part one fact from the next.")
+            raise Refused(f"{left} Each line or semicolon starts another.")
+        return conflict, buyer, facts
+
+    def preview(self, state: State, ctx: Context) -> str:
+        conflict, _, facts = self._stated(state, ctx)
+        return f"That is {len(facts)} of the {conflict.facts_left} left. It must stay a {conflict.outcome}."
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict, buyer, facts = self._stated(state, ctx)
         yield (stated := FactsStated(conflict.number, tuple(map(ctx.keep, facts))))
         yield news(
             conflict,
@@ -81,23 +93,29 @@ class Fact(Command[State], frozen=True, kw_only=True, tag="fact"):
         )
 
 
-class Waive(Command[State], frozen=True, kw_only=True, tag="waive"):
+class Waive(Buyer, frozen=True, kw_only=True, tag="waive"):
     """Leave your unstated facts, or your narration, to the Referee. The points stay burned."""
 
     label = "Leave it to the Referee"
     examples = ("waive",)
 
-    actor: As = ""
-    conflict: Number = None
-
     def decide(self, state: State, ctx: Context) -> Decision:
-        conflict, buyer = _bought(self, state, ctx, lambda each: each.owed, "nothing")
+        conflict, buyer = self.bought(state, ctx, lambda each: each.owed, "nothing")
         yield Waived(conflict.number)
         what = facts_in_words(conflict.facts_left) if conflict.facts_left else "the narration"
-        told = (
-            f"{ctx.acting(buyer)} leaves {what}{where(conflict, state)} to the Referee, who will tell how it happens."
-        )
-        yield news(conflict, told)
+        leaves = f"{ctx.acting(buyer)} leaves {what}{where(conflict, state)} to the Referee"
+        yield news(conflict, f"{leaves}, who will tell how it happens.")
+
+
+def posted(state: State, ctx: Context, post: Message) -> Decision:
+    """Tell an awaited narrator that a plain post has finished nothing, and offer to let it."""
+    for each in running(state.conflicts, ctx):
+        awaited = ctx.owner(each.burn.character) if each.burn and each.narrator == "player" else ctx.gm
+        if each.outcome and each.scene == post.to.scene and awaited.id == ctx.me.id:
+            offer = Offer("Let that post be the narration", "narrate", {"posted": True, "conflict": each.number})
+            waits = f"{called(each, state).capitalize()} still waits for its narration."
+            yield Reply(waits, offers=(offer,), typed=f"If that post was it, type “narrate posted #{each.number}”.")
+            return
 
 
 class Narrate(Command[State], frozen=True, kw_only=True, tag="narrate"):
@@ -106,13 +124,18 @@ class Narrate(Command[State], frozen=True, kw_only=True, tag="narrate"):
     The Referee does, or the player who bought the narration.
     """
 
-    examples = ("narrate: The barge scrapes through, and leaves its paint on the stone.",)
+    examples = ("narrate: The barge scrapes through, and leaves its paint on the stone.", "narrate posted")
+    posted: Annotated[bool, Flag(help="You have told it in a plain post already", unasked=True)] = False
 
     actor: As = ""
     conflict: Number = None
-    text: Annotated[str, Text(help="What happens. It must keep to the outcome", shown="narration", pictures=True)]
+    text: Annotated[
+        str, Text(help="What happens. It must keep to the outcome", shown="narration", pictures=True, needed=True)
+    ] = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
+        if not (self.text or self.posted):
+            raise Refused("Tell what happens.", typed="Put it after a colon, as in “narrate: The gate holds.”")
         none = "No conflict is waiting for your narration."
         typed = "To post in character, use “say”."
         conflict = pick(state.conflicts, self.conflict, ctx, lambda each: self._may_narrate(each, ctx), none, typed)
@@ -128,9 +151,7 @@ class Narrate(Command[State], frozen=True, kw_only=True, tag="narrate"):
                 typed=typed,
             )
         by_player = conflict.burn if self.actor or not ctx.is_gm else None
-        yield from finish(
-            conflict, self.text, ctx.cast.characters[by_player.character] if by_player else None, state, ctx
-        )
+        yield from finish(conflict, self.text, by_player.character if by_player else None, state, ctx)
 
     def _may_narrate(self, conflict: Conflict, ctx: Context) -> bool:
         if ctx.is_gm and not self.actor:

@@ -1,6 +1,5 @@
 """Fixing a conflict's outcome: a player burns or passes, or else the Referee decides."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from diceless.games.balance.events import Burned, FactsStated, Opened, Passed, PoolsSet, Resolved
@@ -68,7 +67,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
         yield burned
         conflict = burned.change(conflict)
         narrates = bought.narration and bool(self.text)
-        if not bought.narration and (facts := split_facts(self.text, bought.facts)):
+        if not bought.narration and (facts := split_facts(self.text)):
             yield (stated := FactsStated(conflict.number, tuple(map(ctx.keep, facts))))
             conflict = stated.change(conflict)
         rest = joined(
@@ -82,7 +81,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
             f"for a {bought.outcome}{where(conflict, state)}.\n{rest}",
         )
         if narrates:
-            yield from finish(conflict, self.text, character, state, ctx)
+            yield from finish(conflict, self.text, character.id, state, ctx)
         yield Reply(data={"outcome": bought.outcome, "facts": bought.facts, "narrator": conflict.narrator})
 
     def _plan(self, state: State, ctx: Context) -> tuple[Opened | None, Conflict, Character, Purchase]:
@@ -107,7 +106,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
                 "Open one with “conflict: what is at stake”, "
                 f"or do both at once: “burn {self.points} {self.pool} stakes WHAT IS AT STAKE”."
             )
-            conflict, character = _conflict_and_actor(self, state, ctx, Conflict.may_burn, none, typed)
+            conflict, character = _conflict_and_actor(self, state, ctx, none, typed)
         pools = state.pools_of(ctx.owner(character.id).id, ctx)
         self._check_points(character.name, pools)
         bought = purchase(pools, self.pool, self.points, conflict.narrate_at)
@@ -122,12 +121,11 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
         self._check_facts(int(ctx.rules["narrate-at"]))
 
     def _check_facts(self, narrate_at: int) -> None:
-        if self.points < narrate_at and len(split_facts(self.text)) >= self.points:
-            stated = len(split_facts(self.text, bought=len(self.text)))
+        if self.points < narrate_at and (stated := len(split_facts(self.text))) >= self.points:
             raise Refused(
                 f"Burning {self.points} buys {facts_in_words(self.points - 1)}, and you stated {stated}. "
-                f"Each point after the first buys one, and {narrate_at} points buy the whole narration. "
-                "Burn more, or state fewer."
+                "Each line or semicolon starts another. Burn more, or state fewer.",
+                typed=f"Each point after the first buys one, and {narrate_at} points buy the whole narration.",
             )
 
     def _check_points(self, name: str, pools: Pools) -> None:
@@ -163,7 +161,7 @@ class Pass(Command[State], frozen=True, kw_only=True, tag="pass"):
     def decide(self, state: State, ctx: Context) -> Decision:
         none = "No conflict is waiting for you to burn or pass."
         typed = "“waiting” shows who is awaited."
-        conflict, character = _conflict_and_actor(self, state, ctx, Conflict.may_pass, none, typed)
+        conflict, character = _conflict_and_actor(self, state, ctx, none, typed)
         yield (passed := Passed(conflict.number, ctx.owner(character.id).id))
         told = f"{ctx.acting(character.id)} passes{where(conflict, state)}."
         yield news(conflict, told, next_step(passed.change(conflict), ctx))
@@ -187,14 +185,10 @@ def _player_character(typed: str, staked: tuple[int, ...], ctx: Context) -> Char
 
 
 def _conflict_and_actor(
-    command: Burn | Pass,
-    state: State,
-    ctx: Context,
-    able: Callable[[Conflict, Context], dict[int, Character]],
-    none: str,
-    typed: str,
+    command: Burn | Pass, state: State, ctx: Context, none: str, typed: str
 ) -> tuple[Conflict, Character]:
     """Find the conflict and the character that a burn or pass is for, and check that it is theirs to make."""
+    able = Conflict.may_burn if isinstance(command, Burn) else Conflict.may_pass
     named = _player_character(command.actor, (), ctx) if command.actor or ctx.is_gm else None
     seat = ctx.owner(named.id).id if named else ctx.me.id
     conflict = pick(state.conflicts, command.conflict, ctx, lambda each: seat in able(each, ctx), none, typed)

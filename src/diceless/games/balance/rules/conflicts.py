@@ -34,23 +34,21 @@ def _next_lead(state: State, ctx: Context, scene: int) -> int:
     return next((seat for seat in seats[after:] + seats[:after] if seat in playing), ctx.gm.id)
 
 
-_FACT = re.compile(r'(?:["“„][^"“”„]*["“”]|[^;；])+')
+_FACT = re.compile(r'(?:["“„][^"“”„]*["“”]|[^;；\n])+')
 
 
-def split_facts(text: str, bought: int = 1) -> tuple[str, ...]:
-    """Part facts at semicolons, except inside double quotes, and at line breaks too if that many were bought."""
-    facts = tuple(filter(None, (fact.strip() for fact in _FACT.findall(text))))
-    lines = tuple(filter(None, (line.strip() for fact in facts for line in fact.splitlines())))
-    return lines if len(lines) <= bought else facts
+def split_facts(text: str) -> tuple[str, ...]:
+    """Part facts at semicolons and line breaks, except inside double quotes."""
+    return tuple(filter(None, (fact.strip() for fact in _FACT.findall(text))))
 
 
-def finish(conflict: Conflict, text: str, narrator: Character | None, state: State, ctx: Context) -> Decision:
-    """Post the narration, which ends the conflict. Without a character, it is the Referee's."""
+def finish(conflict: Conflict, text: str, narrator: int | None, state: State, ctx: Context) -> Decision:
+    """End the conflict, and post any narration. Without a character, it is the Referee's."""
     yield Narrated(conflict.number)
-    if conflict.narrator == "player":
-        yield NarrationPosted(conflict.number, ctx.record)
-    by = ctx.acting(narrator.id) if narrator else "GM"
-    yield Message(Audience(scene=conflict.scene), text, "story", by)
+    if text:
+        if conflict.narrator == "player":
+            yield NarrationPosted(conflict.number, ctx.record)
+        yield Message(Audience(scene=conflict.scene), text, "story", ctx.acting(narrator) if narrator else "GM")
     note = ""
     if conflict.burn and ctx.is_gm and conflict.owed:
         name = ctx.name(conflict.burn.character)

@@ -18,6 +18,10 @@ class Pools(Struct, frozen=True):
     karma: int
 
     @property
+    def awarded(self) -> "Pools":
+        return Pools(self.dharma + 1, self.karma)
+
+    @property
     def locked(self) -> bool:
         return self.karma >= self.dharma
 

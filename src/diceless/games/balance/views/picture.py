@@ -1,7 +1,5 @@
 """What the web page draws: each player's scales, what each burn would buy, and the facts to work in."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,18 +13,16 @@ from diceless.kit.context import Context
 from diceless.kit.people import Character, Seat
 
 
-class Scales(Struct, frozen=True):
+class Scales(Pools, frozen=True):
     name: str
     """The character's name, or the player's if they have several or none."""
     player: str
     mine: bool
-    dharma: int
-    karma: int
-    tilt: float
-    """From -1, when every point is Karma, to 1, when every point is Dharma. At 0 and below, Dharma is locked."""
-    locked: bool
-    to_unlock: int
-    """The Karma to burn to be free, or 0."""
+
+    @property
+    def tilt(self) -> float:
+        """From -1, when every point is Karma, to 1, when every point is Dharma. At 0 and below, Dharma is locked."""
+        return (self.dharma - self.karma) / (self.dharma + self.karma)
 
 
 class Narration(Struct, frozen=True):
@@ -74,21 +70,8 @@ def sheet_picture(state: State, ctx: Context, character: Character) -> SheetPict
 
 
 def _scales(seat: Seat, state: State, ctx: Context) -> Scales:
-    return _weighed(state.pools[seat.id], player_name(seat, ctx), seat.name, seat.id == ctx.me.id)
-
-
-@lru_cache(maxsize=4096)
-def _weighed(pools: Pools, name: str, player: str, mine: bool) -> Scales:
-    return Scales(
-        name=name,
-        player=player,
-        mine=mine,
-        dharma=pools.dharma,
-        karma=pools.karma,
-        tilt=(pools.dharma - pools.karma) / (pools.dharma + pools.karma),
-        locked=pools.locked,
-        to_unlock=pools.to_unlock,
-    )
+    pools = state.pools[seat.id]
+    return Scales(pools.dharma, pools.karma, player_name(seat, ctx), seat.name, seat.id == ctx.me.id)
 
 
 def _choices(conflict: Conflict, state: State, ctx: Context) -> tuple[Choice, ...]:

@@ -110,9 +110,15 @@ def _deciding(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt
     yield _to_me(told, ctx, "If nobody burns, you decide." if awaited else "Nobody has burned, so you decide.")
 
 
+def _returns(conflict: Conflict) -> Iterator[Offer]:
+    for which, fact in enumerate(conflict.facts, 1):
+        values = {"conflict": conflict.number, "what": "fact", "which": which}
+        yield Offer(f"Send back fact {which}", "return", values, ("why",), clipped(fact.shown))
+
+
 def _narrating(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
     values = {"conflict": conflict.number}
-    narrate = Offer("Narrate", "narrate", values)
+    narrate = Offer("Narrate", "narrate", values, ("text",))
     text, tell = f"It is a {conflict.outcome}. {next_step(conflict, ctx)}", "Tell how it happens."
     if conflict.burn and conflict.owed:
         state_fact = Offer("State a fact", "fact", values, detail=f"it must stay a {conflict.outcome}")
@@ -122,17 +128,8 @@ def _narrating(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
         owed = tell if conflict.burn.narration else f"You have {facts_in_words(conflict.facts_left)} left to state."
         yield _to_me(told, ctx, f"It is a {conflict.outcome}. {owed}")
         text = f"The Referee may wait, or narrate the {conflict.outcome} now."
-    returns = [
-        Offer(
-            f"Send back fact {which}",
-            "return",
-            {"what": "fact", "which": which, **values},
-            ("why",),
-            clipped(fact.shown),
-        )
-        for which, fact in enumerate(conflict.facts, 1)
-    ]
-    told = _prompt(conflict, ctx.gm.id, "narrate", text, [narrate, *returns, *_corrections(conflict)], conflict.owed)
+    offers = [narrate, *_returns(conflict), *_corrections(conflict)] if ctx.is_gm else []
+    told = _prompt(conflict, ctx.gm.id, "narrate", text, offers, conflict.owed)
     told = replace(told, text=joined(told.text, numbered_facts(conflict.facts)))
     yield _to_me(
         told, ctx, "You may wait, or narrate it now." if conflict.owed else f"It is a {conflict.outcome}. {tell}"
@@ -142,13 +139,8 @@ def _narrating(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
 def _playing(state: State, ctx: Context) -> Prompt:
     if not characters_of(ctx.me.id, ctx):
         kept = " Your pools pass to your next one." if ctx.me.id in state.pools else ""
-        return Prompt(
-            ctx.me.id,
-            f"You have no character.{kept}",
-            (Offer("Make a character", "create"),),
-            optional=True,
-            about="create",
-        )
+        offers = (Offer("Make a character", "create"),)
+        return Prompt(ctx.me.id, f"You have no character.{kept}", offers, optional=True, about="create")
     return Prompt(ctx.me.id, "When the outcome matters, open a conflict.", _OPENINGS, optional=True)
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from diceless.games.dharma.commands import fields
 from diceless.games.dharma.events import SheetWritten
 from diceless.games.dharma.pack.model import OTHER_KIND, Nature, Strength
-from diceless.games.dharma.rules import combat_flow, lookup, moves
+from diceless.games.dharma.rules import combat_flow, lookup, moves, news
 from diceless.games.dharma.rules.challenges import in_range
 from diceless.games.dharma.rules.characters import imbalance, nature_of
 from diceless.games.dharma.state import DRIFT, Sheet, State
@@ -171,6 +171,10 @@ class Call(GmCommand, frozen=True, kw_only=True, tag="call"):
     label = "Call it on points"
     examples = ("call", "call #2")
     conflict: Number = None
+
+    def preview(self, state: State, ctx: Context) -> str:
+        combat = lookup.underway(state, ctx, self.conflict)
+        return news.result(ctx, replace(combat, position=moves.called(combat.position)))
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat = lookup.underway(state, ctx, self.conflict)

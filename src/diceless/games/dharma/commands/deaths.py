@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
+from diceless.games.dharma.commands import fields
 from diceless.games.dharma.commands.characters import NewLife
 from diceless.games.dharma.events import DayReached, Killed, SheetWritten
 from diceless.games.dharma.pack.model import OWN_KIND
@@ -12,12 +13,12 @@ from diceless.games.dharma.rules.characters import enter, summary
 from diceless.games.dharma.rules.deaths import between_lives, days_to_rebirth, victims
 from diceless.games.dharma.rules.lookup import acting_as
 from diceless.games.dharma.state import BARDO, Combat, Sheet, State
-from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text, own_characters
+from diceless.kit.commands import Command, Keyword, Subject, Text, own_characters
 from diceless.kit.conflicts import visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, Message
+from diceless.kit.events import EVERYONE, Audience, Message
 from diceless.kit.people import Character
 from diceless.kit.text.names import counted, listed
 
@@ -35,9 +36,7 @@ def _at_mercy(state: State, ctx: Context, typed: str, number: int | None) -> lis
 
 
 def _victims(state: State, ctx: Context) -> list[str]:
-    own = (
-        each for each in visible(state.combats, ctx) if each.killer and ctx.controls(ctx.cast.characters[each.killer])
-    )
+    own = (each for each in visible(state.combats, ctx) if each.killer and ctx.acts_for(ctx.owner(each.killer).id))
     return [ctx.name(who) for combat in own for who in victims(state, ctx, combat)]
 
 
@@ -47,13 +46,11 @@ _NO_KILL = (
 )
 
 
-class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
+class Kill(fields.AsFighter, frozen=True, kw_only=True, tag="kill"):
     """Pick the opponent who dies, after your killing technique has brought the number to -15."""
 
     examples = ("kill River Demon",)
     name: Annotated[str, Subject(help="The opponent", choices=_victims)]
-    actor: As = ""
-    conflict: Number = None
     how: Annotated[str, Text(help="What happens")] = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
@@ -65,24 +62,24 @@ class Kill(Command[State], frozen=True, kw_only=True, tag="kill"):
             choose = listed(map(ctx.name, victims(state, ctx, combat)), "or")
             raise Refused(f"{victim.name} is not a living opponent from that combat. Choose {choose}, or spare them.")
         yield Killed(combat.number, victim.id)
+        yield combat_flow.move_told(ctx, combat, again=True)
         yield from combat_flow.post(ctx, combat, killer, self.how)
         rebirth = "" if victim.seat is None else f"After {BARDO} story days, {victim.name} can be reborn."
         yield news.message(state, combat, f"{ctx.acting(killer)} kills {victim.name}.", rebirth)
         yield from combat_flow.write_sheet(state, ctx, victim.id, replace(state.sheets[victim.id], died=state.day))
 
 
-class Spare(Command[State], frozen=True, kw_only=True, tag="spare"):
+class Spare(fields.AsFighter, frozen=True, kw_only=True, tag="spare"):
     """Let your opponents live, when you could kill one."""
 
     examples = ("spare",)
-    actor: As = ""
-    conflict: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
         if not (chances := _at_mercy(state, ctx, self.actor, self.conflict)):
             raise Refused(_NO_KILL)
         combat, killer = chances[0]
         yield Killed(combat.number, None)
+        yield combat_flow.move_told(ctx, combat, again=True)
         yield news.message(
             state, combat, f"{ctx.acting(killer)} spares {news.names(ctx, victims(state, ctx, combat))}."
         )
@@ -144,4 +141,6 @@ class Time(Command[State], frozen=True, kw_only=True, tag="time"):
         )
         for each in between_lives(state, ctx.known()):
             if 0 < days_to_rebirth(state, each) <= days:
-                yield Message(ctx.told_of(each), f"{each.name} has been dead for {BARDO} days, and can now be reborn.")
+                # Not to the table, where it would be missed for a player who is in a private scene.
+                told = Audience((ctx.owner(each.id).id,), gm=True)
+                yield Message(told, f"{each.name} has been dead for {BARDO} days, and can now be reborn.")

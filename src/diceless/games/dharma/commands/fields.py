@@ -8,7 +8,7 @@ from diceless.games.dharma.pack.model import Technique, Which
 from diceless.games.dharma.rules import choices, lookup, moves
 from diceless.games.dharma.rules.moves import Move, Position
 from diceless.games.dharma.state import Direction, State
-from diceless.kit.commands import Keyword, Text
+from diceless.kit.commands import As, Command, Keyword, Number, Text
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
@@ -55,9 +55,7 @@ def _turns(state: State, ctx: Context, conflict: str = "") -> list[Position]:
     """Give the positions in which this seat may move, or the one of the combat of that number."""
     if ctx.for_order:
         return []
-    turns = (
-        each for each in running(state.combats, ctx) if each.mover and ctx.controls(ctx.cast.characters[each.mover])
-    )
+    turns = (each for each in running(state.combats, ctx) if each.mover and ctx.acts_for(ctx.owner(each.mover).id))
     return [each.position for each in turns if conflict in ("", str(each.number))]
 
 
@@ -126,3 +124,10 @@ Closing = Annotated[str, _choice("closing", "closing", "QUALITY", "The quality t
 Opening = Annotated[str, _choice("opening", "opening", "QUALITY", "The quality to open, if it opens one")]
 How = Annotated[str, Text(help="What your character does")]
 Opposing = Annotated[Direction | None, Keyword(help="The other side's direction, if not the usual one")]
+
+
+class AsFighter(Command[State], frozen=True, kw_only=True):
+    """The base of a command that one fighter gives about one combat."""
+
+    actor: As = ""
+    conflict: Number = None

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from diceless.games.dharma.commands import fields
 from diceless.games.dharma.pack.model import OWN_KIND, Technique
 from diceless.games.dharma.pack.reader import shipped_pack
@@ -22,18 +24,11 @@ from diceless.kit.text.names import find
 _ROWS = 300  # in the list of every quality's techniques
 
 
-def _listing(
-    title: str,
-    parts: Sequence[Part],
-    names: Iterable[str],
-    subtitle: str = "",
-    offers: tuple[Offer, ...] = (),
-    typed: str = "",
-) -> Reply:
+def _listing(title: str, parts: Sequence[Part], names: Iterable[str], subtitle: str = "", typed: str = "") -> Reply:
     """Make the reply for a list. Keep `parts` few, since a chat bot sends only two lines a second."""
     found = list(names)
     panel = Panel(title, tuple(parts), subtitle) if found else Panel(title, (Row("", "This table's pack has none."),))
-    return Reply(data={"names": found}, panels=(panel,), offers=offers, typed=typed if found else "")
+    return Reply(data={"names": found}, panels=(panel,), typed=typed if found else "")
 
 
 def _names(names: Iterable[str]) -> str:
@@ -155,13 +150,12 @@ class Opponents(Command[State], frozen=True, kw_only=True, tag="opponents"):
             it = every[find(self.name, every, "ready opponent")]
             holds = f"{it.nature.title()}, for a {'party' if it.party else 'duel'}: {', '.join(it.qualities)}"
             summon = Offer("Summon", "summon", {"opponent": it.name}, SUMMON.ask)
-            yield _listing("Ready opponent", [Row(it.name, holds, it.text)], [it.name], offers=(summon,))
+            yield replace(_listing("Ready opponent", [Row(it.name, holds, it.text)], [it.name]), offers=(summon,))
             return
         rows = [
             Row(label, names)
             for label, party in (("For a duel", False), ("For a party", True))
             if (names := _names(each.name for each in every.values() if each.party == party))
         ]
-        yield _listing(
-            "Ready opponents", rows, every, offers=(SUMMON,) if every else (), typed="“opponents NAME” describes one."
-        )
+        listing = _listing("Ready opponents", rows, every, typed="“opponents NAME” describes one.")
+        yield replace(listing, offers=(SUMMON,) if every else ())

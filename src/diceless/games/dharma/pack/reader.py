@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Annotated, Any, Literal, TypeVar, cast, get_args
 
 from msgspec import Meta, Struct, field
-from msgspec.structs import fields, replace
+from msgspec.structs import asdict, fields, replace
 
 from diceless.games.dharma.pack.model import (
     OWN_KIND,
@@ -261,20 +261,10 @@ class _Reader:
     def technique(self, entry: _Technique) -> Technique:
         if (entry.each is None) != (entry.per is None):
             raise Refused(f"key `{'each' if entry.each is None else 'per'}`: `each` and `per` go together. Add it.")
-        return Technique(
-            entry.name,
-            self.qualities("from", entry.sources),
-            entry.push,
-            entry.each or 0,
-            read_which("per", entry.per),
-            read_which("closes", entry.closes),
-            read_which("opens", entry.opens),
-            entry.order,
-            entry.kills,
-            entry.text,
-            tidy(entry.line),
-            entry.ours,
-        )
+        steps = {key: read_which(key, getattr(entry, key)) for key in ("per", "closes", "opens")}
+        sources = self.qualities("from", entry.sources)
+        read: dict[str, Any] = {"sources": sources, "each": entry.each or 0, "line": tidy(entry.line), **steps}
+        return Technique(**asdict(entry) | read)
 
     def background(self, entry: _Background) -> Background:
         given = self.quality("attainment", entry.attainment), self.quality("attachment", entry.attachment)

@@ -1,8 +1,10 @@
 """Carrying a combat forward: a move, a change of fighters, the end, and what the end brings."""
 
+from collections.abc import Container
+
 from msgspec.structs import replace
 
-from diceless.games.dharma.events import Arranged, Moved, Placed, Settled, SheetWritten, Withdrawn
+from diceless.games.dharma.events import Arranged, Moved, MoveTold, Placed, Settled, SheetWritten, Withdrawn
 from diceless.games.dharma.pack.model import OTHER_KIND
 from diceless.games.dharma.rules import moves, news
 from diceless.games.dharma.rules.moves import LOWER, RAISE, Effect, Fighter, Move, Position
@@ -29,17 +31,24 @@ def stock_line(state: State, ctx: Context, combat: Combat, move: Move) -> Messag
     return Message(Audience(scene=combat.scene), state.pack.line(move.technique, mover), "story")
 
 
+def move_told(ctx: Context, combat: Combat, again: bool = False) -> MoveTold:
+    """Note this record for a veto to strike out, unless it starts the scene too, as a prepared scene's does."""
+    return MoveTold(combat.number, 0 if ctx.record in ctx.scene_changed.values() else ctx.record, again)
+
+
 def make_move(
     state: State, ctx: Context, combat: Combat, effect: Effect, name: str, itself: bool = False, queued: bool = False
 ) -> Decision:
     """Play one of the position's options, and announce it with `name` as the mover."""
     pack, before = state.pack, combat.position
     now = moves.after(pack, before, effect)
-    yield Moved(combat.number, effect.move, now, itself, queued)
+    yield (moved := Moved(combat.number, effect.move, now, itself, queued))
+    yield move_told(ctx, combat, again=combat.opening is not None and len(combat.course) == 1)
     yield news.message(state, combat, news.told(ctx, pack, before, effect, now, name), news.up_next(ctx, before, now))
     if now.end:
         killer = before.mover if moves.may_kill(pack, effect.move, now) and not combat.rung else None
         yield from _finish(state, ctx, replace(combat, position=now), killer)
+        yield from _dropped_queues(ctx, moved.change(combat))
 
 
 def start(state: State, ctx: Context, combat: Combat, position: Position, sentence: str) -> Decision:
@@ -59,25 +68,34 @@ def place(state: State, ctx: Context, combat: Combat, position: Position, senten
     yield news.message(state, combat, sentence, news.up_next(ctx, combat.position, position) if passed else "")
     if position.end:
         yield from _finish(state, ctx, replace(combat, position=position), None)
+    yield from _dropped_queues(ctx, combat, staying=() if position.end else position.fighters)
 
 
-def withdraw(state: State, combat: Combat, sentence: str) -> Decision:
+def _dropped_queues(ctx: Context, combat: Combat, staying: Container[int] = ()) -> Decision:
+    for who in combat.plans:
+        if who not in staying:
+            yield from news.dropped_queue(ctx, combat, who)
+
+
+def withdraw(state: State, ctx: Context, combat: Combat, sentence: str) -> Decision:
     yield Withdrawn(combat.number)
     yield news.message(state, combat, sentence, "The challenge is withdrawn, and counts for nothing.")
+    yield from _dropped_queues(ctx, combat)
 
 
 def rearrange(state: State, ctx: Context, combat: Combat, fighters: list[Fighter], sentence: str) -> Decision:
     """Change who is in a challenge before its number is set. The challenge lapses if the opening becomes illegal."""
     if {each.side for each in fighters} != {0, 1} or fighters[0].id != combat.starter:
-        yield from withdraw(state, combat, sentence)
+        yield from withdraw(state, ctx, combat, sentence)
         return
     position = moves.begin(fighters, combat.position.directions, combat.position.last_round)
     if combat.opening and not moves.is_legal(state.pack, position, combat.opening):
-        yield from withdraw(state, combat, f"{sentence} The opening cannot be made as it was declared.")
+        yield from withdraw(state, ctx, combat, f"{sentence} The opening cannot be made as it was declared.")
         return
     awaiting = tuple(each for each in combat.awaiting if each in position.fighters)
     yield Arranged(combat.number, position, awaiting, combat.level)
     yield news.message(state, combat, sentence)
+    yield from _dropped_queues(ctx, combat, staying=position.fighters)
 
 
 def take_out(state: State, ctx: Context, combat: Combat, who: int, sentence: str) -> Decision:

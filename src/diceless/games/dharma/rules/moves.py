@@ -39,9 +39,9 @@ class Fighter(Struct, frozen=True):
     def mask(self, which: Which) -> int:
         """Give the qualities that are of this kind."""
         every = (1 << len(self.qualities)) - 1
-        return (
-            every if not which.kind else every & (self.attainments if which.kind == "attainment" else ~self.attainments)
-        )
+        if not which.kind:
+            return every
+        return every & (self.attainments if which.kind == "attainment" else ~self.attainments)
 
     def bits(self, which: Which, named: str = "") -> list[int]:
         """Give the bits of the qualities that are of this kind, or of the `named` one if it is."""

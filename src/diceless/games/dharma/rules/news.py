@@ -1,10 +1,10 @@
 """The sentences that announce what happens in a combat."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from diceless.games.dharma.pack.model import Pack, Which
 from diceless.games.dharma.rules.moves import END, RAISE, Effect, Move, Position
-from diceless.games.dharma.state import Combat, State
+from diceless.games.dharma.state import Combat, Plan, State
 from diceless.kit.conflicts import among_others
 from diceless.kit.context import Context
 from diceless.kit.events import Audience, Message
@@ -25,6 +25,18 @@ def message(state: State, combat: Combat, *sentences: str) -> Message:
     """Make a message for a combat's scene, prefixed with its #N if it could be mistaken for another combat's."""
     text, crowded = joined(*sentences), among_others(state.combats, combat)
     return Message(Audience(scene=combat.scene), f"#{combat.number}: {text}" if crowded else text)
+
+
+def spoken_plan(ctx: Context, plan: Plan) -> str:
+    return spoken(plan.move, ctx.name) + ("" if plan.fallback is None else f", or else {plan.fallback or 'rest'}")
+
+
+def dropped_queue(ctx: Context, combat: Combat, who: int, why: str = "") -> Iterator[Message]:
+    """Hand a fighter's queued moves, with their words, back to their player."""
+    if plans := combat.plans.get(who):
+        held = "; ".join(joined(spoken_plan(ctx, each), *(f"(“{it}”)" for it in each.words)) for each in plans)
+        dropped = f"Dropped from {ctx.name(who)}'s queue in combat #{combat.number}, unplayed: {held}."
+        yield Message(Audience((ctx.owner(who).id,)), joined(why, dropped))
 
 
 def aims(ctx: Context, position: Position) -> str:
@@ -70,37 +82,44 @@ def outcome(ctx: Context, pack: Pack, before: Position, effect: Effect, now: Pos
         opened = before.closed_names(who)
         return f"{listed(opened)} {'opens' if len(opened) == 1 else 'open'} again." if opened else "Nothing is closed."
     technique = pack.techniques[move.technique]
-
-    def holder(which: Which | None) -> str:
-        return ctx.name(move.target if which and which.whose == "target" and move.target is not None else who)
-
-    def held(which: Which | None, quality: str) -> str:
-        return f"{holder(which)}'s {quality}" if which and which.whose == "target" else quality
-
     push = f"The number {'rises' if effect.push > 0 else 'falls'} from {before.number} to {now.number}"
     push = push if effect.push else f"The number stays at {now.number}"
     if (per := technique.per) and technique.each:
         count = (effect.push - technique.push) // technique.each
         state = f"{per.state} " if per.state else ""
         things = counted(count, state + (per.kind or "quality"), "" if per.kind else f"{state}qualities")
-        push += f", since {holder(per)} has {things if count else 'no' + things.removeprefix('0')}"
+        holder = ctx.name(_holder(before, move, per))
+        push += f", since {holder} has {things if count else 'no' + things.removeprefix('0')}"
         used = pack.qualities[move.source].kind
         if per.whose == "own" and per.state == "closed" and per.kind in (None, used):
             push += f", counting {move.source}"
     if now.end and abs(now.number) == END:
         return f"{push}."
-    closing, opening = (
-        name and held(step, name) for step, name in ((technique.closes, move.closing), (technique.opens, move.opening))
-    )
-    flips = f"{move.source} closes"
-    if closing != opening:  # Closing a quality and opening it again changes nothing.
-        flips += f", and so does {closing}" if closing else ""
-        flips += f"{'. ' if closing else ', and '}{opening} opens again" if opening else ""
     ahead = ""
     if now.next_order != before.next_order and not now.end:
         passed = ctx.name(now.next_order[now.next_order.index(who) + 1])
         ahead = f"From the next round, {ctx.name(who)} goes before {passed}."
-    return joined(f"{push}.", f"{flips}.", ahead)
+    return joined(f"{push}.", flips(ctx, pack, before, move), ahead)
+
+
+def _holder(position: Position, move: Move, which: Which | None) -> int:
+    return move.target if which and which.whose == "target" and move.target is not None else position.on_turn
+
+
+def flips(ctx: Context, pack: Pack, position: Position, move: Move) -> str:
+    """Say which qualities a technique closes and opens. If it has a target, say whose each is."""
+
+    def held(which: Which | None, quality: str) -> str:
+        whose = ctx.name(_holder(position, move, which))
+        return f"{whose}'s {quality}" if quality and move.target is not None else quality
+
+    technique = pack.techniques[move.technique]
+    closing, opening = held(technique.closes, move.closing), held(technique.opens, move.opening)
+    said = f"{held(None, move.source)} closes"
+    if closing != opening:  # Closing a quality and opening it again changes nothing.
+        said += f", and so does {closing}" if closing else ""
+        said += f"{'. ' if closing else ', and '}{opening} opens again" if opening else ""
+    return f"{said}."
 
 
 def result(ctx: Context, combat: Combat, between: str = " ") -> str:

@@ -6,21 +6,17 @@ from diceless.games.dharma.events import Unqueued
 from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules import choices, combat_flow, lookup, moves
 from diceless.games.dharma.rules.moves import Effect, Move, Position
-from diceless.games.dharma.rules.news import spoken
+from diceless.games.dharma.rules.news import dropped_queue
 from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import Combat, Plan, State
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import Audience, Message
+from diceless.kit.events import Message
 
 
 def side_seats(ctx: Context, combat: Combat, who: int) -> set[int]:
     return {ctx.owner(each).id for each in combat.position.allies(who)}
-
-
-def spoken_plan(ctx: Context, plan: Plan) -> str:
-    return spoken(plan.move, ctx.name) + ("" if plan.fallback is None else f", or else {plan.fallback or 'rest'}")
 
 
 def filled_in(state: State, ctx: Context, combat: Combat, partial_move: Move) -> Effect:
@@ -62,16 +58,21 @@ def playable(state: State, ctx: Context, combat: Combat, plan: Plan) -> tuple[Ef
     return effect, combat_flow.post(ctx, combat, combat.position.on_turn, how)
 
 
+def _check_readers(ctx: Context, combat: Combat, plan: Plan) -> None:
+    if any(ctx.joined_since(combat.scene, each) for each in plan.words):
+        raise Refused(f"Someone has joined {ctx.scenes[combat.scene].name} since you wrote it.")
+
+
 def run_next(state: State, ctx: Context, combat: Combat, who: int) -> Decision:
     """Play the mover's first queued move, or stop the queue and hand its prose back."""
     plans = combat.plans[who]
     try:
+        _check_readers(ctx, combat, plans[0])
         effect, prose = playable(state, ctx, combat, plans[0])
     except Refused as refusal:
         yield Unqueued(combat.number, who)
-        dropped = "; ".join(spoken_plan(ctx, each) + (f" (“{each.how}”)" if each.how else "") for each in plans)
-        text = f"{ctx.name(who)}'s queue has stopped, and it is their turn. {refusal.for_buttons} It held: {dropped}."
-        yield Message(Audience((ctx.owner(who).id,)), text)
+        why = f"{ctx.name(who)}'s queue has stopped, and it is their turn. {refusal.for_buttons}"
+        yield from dropped_queue(ctx, combat, who, why)
         return
     yield from (replace(each, by=each.by and ctx.name(who), author=ctx.owner(who).id) for each in prose)
     yield from combat_flow.make_move(state, ctx, combat, effect, ctx.name(who), itself=True, queued=True)

@@ -1,12 +1,13 @@
 """Who may veto which move, and what a veto takes back."""
 
-from diceless.games.dharma.events import Vetoed
+from diceless.games.dharma.events import MoveStruck, Vetoed
 from diceless.games.dharma.rules import combat_flow, news
 from diceless.games.dharma.rules.lookup import players_among
 from diceless.games.dharma.state import Combat, State
-from diceless.kit.conflicts import visible
+from diceless.kit.conflicts import among_others, visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
+from diceless.kit.events import OPEN_TABLE, Audience, Message
 from diceless.kit.people import Seat
 
 
@@ -44,11 +45,20 @@ def moved_on(state: State, ctx: Context, combat: Combat) -> str:
     return news.names(ctx, filter(gone, combat.position.fighters)) if combat.over else ""
 
 
+def left_behind(state: State, ctx: Context, combat: Combat) -> bool:
+    """Has play gone on from a finished combat, to another or to a new scene? Then no button offers a veto of it."""
+    if not combat.over:
+        return False
+    last_move = max(map(max, state.records.get(combat.number, ())), default=0)
+    new_scene = any(ctx.scene_changed.get(scene, 0) > last_move for scene in (OPEN_TABLE, combat.scene))
+    return new_scene or among_others(state.combats, combat)
+
+
 def take_back(state: State, ctx: Context, combat: Combat, index: int, sentence: str) -> Decision:
     recent, *later = combat.recent[index:]
     yield Vetoed(combat.number, index)
     if recent.opening:
-        yield from combat_flow.withdraw(state, combat, f"{sentence} That was the opening.")
+        yield from combat_flow.withdraw(state, ctx, combat, f"{sentence} That was the opening.")
     else:
         name = ctx.name(recent.who)
         yield news.message(
@@ -60,6 +70,10 @@ def take_back(state: State, ctx: Context, combat: Combat, index: int, sentence: 
             f"{name} must use another technique, or rest." if ctx.is_npc(recent.who) else f"It is {name}'s turn again.",
         )
     yield from combat_flow.take_back_ending(state, ctx, combat)
+    records = {record for move in state.records.get(combat.number, ())[-1 - len(later) :] for record in move}
+    if struck := sorted(records - {0}):
+        yield from (MoveStruck(record, combat.number) for record in struck)
+        yield Message(Audience(scene=combat.scene), "What was vetoed is struck out.", "revision")
 
 
 def may_use(ctx: Context, combat: Combat, technique: str) -> bool:

@@ -1,6 +1,7 @@
 """How a search is told to stop: by a clock that it is handed, or by an amount of work."""
 
 from collections.abc import Callable
+from math import inf
 
 MEMORY = 300_000_000
 """The most bytes that one search may hold. With Python, NumPy and the caches, a process stays under 400 MB."""
@@ -21,14 +22,10 @@ def unlimited(work: int) -> None:
 
 
 def until(expired: Expired) -> Budget:
-    def spend(work: int) -> None:
-        if expired():
-            raise OverBudget
-
-    return spend
+    return at_most(inf, expired)
 
 
-def at_most(total: int, expired: Expired = lambda: False) -> Budget:
+def at_most(total: float, expired: Expired = lambda: False) -> Budget:
     def spend(work: int) -> None:
         nonlocal total
         total -= work

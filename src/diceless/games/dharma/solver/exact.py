@@ -16,20 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diceless.games.dharma.pack.model import Pack
-from diceless.games.dharma.rules.moves import (
-    END,
-    NUMBERS,
-    Effect,
-    Move,
-    Position,
-    at_end,
-    closed_after,
-    moved_up,
-    on_points,
-    places,
-    resting,
-    ways,
-)
+from diceless.games.dharma.rules import moves
+from diceless.games.dharma.rules.moves import END, NUMBERS, Effect, Move, Position
 from diceless.games.dharma.solver.budget import MEMORY, Budget, OverBudget, unlimited
 from diceless.games.dharma.solver.graph import WAY_WORK, Graph, States, alike, list_moves
 
@@ -62,7 +50,7 @@ def _words(directions: tuple[int, int], value: Callable[[int], int]) -> list[int
 def _push(directions: tuple[int, int], side: int, push: int) -> tuple[int, ...]:
     """Say how to read a word through a push: shift left, shift right, keep these bits, and add each plane's ends."""
     kept = _words(directions, lambda n: 2 if abs(n + push) < END else -2)[0]
-    ends = _words(directions, lambda n: at_end(directions, n + push, side).value if abs(n + push) >= END else -2)
+    ends = _words(directions, lambda n: moves.at_end(directions, n + push, side).value if abs(n + push) >= END else -2)
     return max(-push, 0), max(push, 0), kept, *ends
 
 
@@ -99,11 +87,11 @@ class Solution:
         """Give the value at each number if this move is made. `rounds` is how many follow this one."""
         self.spend(WAY_WORK)
         who, *later = position.order[position.turn :]
-        next_order = moved_up(position.next_order, who, places(self.pack, effect.move))
+        next_order = moves.moved_up(position.next_order, who, moves.places(self.pack, effect.move))
         table = self._table(self._rounds(position) if rounds is None else rounds, tuple(later), next_order)
         push = max(-2 * END, min(2 * END, effect.push))
         left, right, kept, *ends = _push(position.directions, position.fighters[who].side, push)
-        words = table[:, self.states.of(closed_after(position, effect))].tolist()
+        words = table[:, self.states.of(moves.closed_after(position, effect))].tolist()
         return self._decode([word << left >> right & kept | end for word, end in zip(words, ends, strict=True)])
 
     def moves(self, position: Position, barred: Collection[str] = ()) -> list[Effect]:
@@ -112,14 +100,16 @@ class Solution:
         for group in self.alike[position.order[position.turn]]:
             if name := next((each.name for each in group if each.name not in barred), ""):
                 before = len(found)
-                found += ways(self.pack, position, Move(name))
+                found += moves.ways(self.pack, position, Move(name))
                 self.spend((1 + len(found) - before) * WAY_WORK // 5)
-        return [*found, resting(0)] if "" not in barred or not found else found
+        return [*found, moves.resting(0)] if "" not in barred or not found else found
 
     def outcomes(self, position: Position, effects: list[Effect]) -> list[list[int]]:
         """Give `values_after` for each of these moves."""
         known: dict[object, list[int]] = {}
-        keys = [(each.push, each.own, each.theirs, each.move.target, places(self.pack, each.move)) for each in effects]
+        keys = [
+            (each.push, each.own, each.theirs, each.move.target, moves.places(self.pack, each.move)) for each in effects
+        ]
         for key, effect in zip(keys, effects, strict=True):
             if key not in known:
                 known[key] = self.values_after(position, effect)
@@ -167,7 +157,7 @@ class Solution:
         """
         first, directions = self.first, self.first.directions
         endless = first.last_round is None
-        last = _words(directions, lambda n: 0 if endless else on_points(directions, n).value)
+        last = _words(directions, lambda n: 0 if endless else moves.on_points(directions, n).value)
         self.last = np.repeat(np.array(last, np.uint64)[:, None], self.states.count, axis=1)
         self.tables: dict[tuple[int, Order, Order], Planes] = {}
         self.shifts = {
@@ -198,7 +188,7 @@ class Solution:
         return orders
 
     def _reordered(self, order: Order) -> Iterator[Order]:
-        return (moved_up(order, who, up) for who, graph in self.graphs.items() for up in set(graph.places))
+        return (moves.moved_up(order, who, up) for who, graph in self.graphs.items() for up in set(graph.places))
 
     def _reserve(self, size: int) -> None:
         """Count a new table against the memory cap."""
@@ -214,7 +204,8 @@ class Solution:
         if key not in self.tables:
             graph = self.graphs[movers[0]]
             following = {
-                up: self._table(rounds, movers[1:], moved_up(next_order, movers[0], up)) for up in set(graph.places)
+                up: self._table(rounds, movers[1:], moves.moved_up(next_order, movers[0], up))
+                for up in set(graph.places)
             }
             self.spend(len(self.last) * (len(graph.leads) + len(graph.pushes) * self.states.count) + 10_000)
             self._reserve(self.last.nbytes)

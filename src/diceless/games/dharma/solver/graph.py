@@ -15,18 +15,9 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from diceless.games.dharma.pack.model import Pack, Technique
+from diceless.games.dharma.rules import moves
 from diceless.games.dharma.rules.choices import HAND
-from diceless.games.dharma.rules.moves import (
-    END,
-    REST,
-    Effect,
-    Fighter,
-    Position,
-    effects,
-    resting,
-    sources,
-    techniques_of,
-)
+from diceless.games.dharma.rules.moves import END, REST, Effect, Fighter, Position
 from diceless.games.dharma.solver.budget import MEMORY, Budget, OverBudget
 
 _EDGE_BYTES = 48  # memory for each edge at the peak, while the edges are sorted
@@ -169,9 +160,9 @@ def _thinned(pieces: list[Edges], states: States, better: int) -> Edges:
 def alike(pack: Pack, position: Position, who: int) -> list[list[Technique]]:
     """Give a fighter's techniques, with those that do the same in this combat grouped together."""
     user, groups = position.fighters[who], defaultdict[object, list[Technique]](list)
-    for each in techniques_of(pack, user):
+    for each in moves.techniques_of(pack, user):
         steps = (each.push, each.each, each.per, each.closes, each.opens, _places(each, position))
-        groups[*steps, *sources(each, user)].append(each)
+        groups[*steps, *moves.sources(each, user)].append(each)
     return list(groups.values())
 
 
@@ -187,5 +178,5 @@ def _ways(
     for technique in techniques:
         for target in position.opponents(who) if technique.targets else [None]:
             other, theirs = (None, 0) if target is None else (position.fighters[target], states.masks[target])
-            yield _places(technique, position), target, effects(technique, user, states.masks[who], other, theirs)
-    yield 0, None, [resting(0)]
+            yield _places(technique, position), target, moves.effects(technique, user, states.masks[who], other, theirs)
+    yield 0, None, [moves.resting(0)]

@@ -10,19 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack, qualities_to_choose
+from diceless.games.dharma.rules import moves
 from diceless.games.dharma.rules.choices import strongest
-from diceless.games.dharma.rules.moves import (
-    END,
-    LOWER,
-    NUMBERS,
-    RAISE,
-    Move,
-    Position,
-    after,
-    begin,
-    fighter,
-    techniques_of,
-)
+from diceless.games.dharma.rules.moves import END, LOWER, NUMBERS, RAISE, Move, Position
 from diceless.games.dharma.solver.budget import OverBudget, at_most
 from diceless.games.dharma.solver.evaluator import Evaluator
 from diceless.games.dharma.solver.exact import Solution
@@ -77,18 +67,6 @@ class Balance(Struct, frozen=True):
     """The budget allowed fewer duels than were asked for."""
 
     @property
-    def median_least(self) -> float:
-        return median(self.least)
-
-    @property
-    def close_share(self) -> float:
-        return fmean(abs(number) <= 7 for number in self.least)
-
-    @property
-    def head_start(self) -> float:
-        return median(self.head_starts)
-
-    @property
     def strongest(self) -> tuple[float, str]:
         return max((points, name) for each in self.worth.values() for name, points in each.items())
 
@@ -109,8 +87,8 @@ def seeded_duel(pack: Pack, rng: Random, awake_starts: bool) -> Position:
     """Draw a duel between fighter 0, who is Awake and raises, and fighter 1, who is Ignorant and lowers."""
     drawn = [starting_character(pack, nature, rng) for nature in _NATURES]
     order = (0, 1) if awake_starts else (1, 0)
-    fighters = [fighter(pack, who, side, drawn[who]) for side, who in enumerate(order)]
-    return begin(fighters, (RAISE, LOWER) if awake_starts else (LOWER, RAISE), ROUNDS)
+    fighters = [moves.fighter(pack, who, side, drawn[who]) for side, who in enumerate(order)]
+    return moves.begin(fighters, (RAISE, LOWER) if awake_starts else (LOWER, RAISE), ROUNDS)
 
 
 def measure(
@@ -175,7 +153,7 @@ def _only_best(solution: Solution, wanted: set[str], rng: Random) -> set[str]:
                 found |= best - twinned if len(best) == 1 else set()
         effect = rng.choice(legal)
         numbers = [number + effect.push for number in numbers if number + effect.push in NUMBERS]
-        position = after(solution.pack, position, replace(effect, push=0))
+        position = moves.after(solution.pack, position, replace(effect, push=0))
     return found
 
 
@@ -201,12 +179,12 @@ def _worth(pack: Pack, positions: list[Position], least: list[int]) -> dict[Natu
 def _party(pack: Pack, opponent: Opponent, parties: int, rng: Random) -> Party:
     fought, opening = _Fights(pack, rng), 0
     directions = (RAISE, RAISE if opponent.nature == "awake" else LOWER)
-    foe = fighter(pack, 3, 1, opponent.qualities)
+    foe = moves.fighter(pack, 3, 1, opponent.qualities)
     for _ in range(parties):
-        monks = [fighter(pack, who, 0, starting_character(pack, "awake", rng)) for who in range(3)]
-        fought.play(begin([*monks, foe], directions, ROUNDS))
-        first = begin([foe, *monks], directions, ROUNDS)
-        openings = filter(None, (strongest(pack, first, Move(each.name)) for each in techniques_of(pack, foe)))
+        monks = [moves.fighter(pack, who, 0, starting_character(pack, "awake", rng)) for who in range(3)]
+        fought.play(moves.begin([*monks, foe], directions, ROUNDS))
+        first = moves.begin([foe, *monks], directions, ROUNDS)
+        openings = filter(None, (strongest(pack, first, Move(each.name)) for each in moves.techniques_of(pack, foe)))
         opening = max([opening, *(directions[1] * each.push for each in openings)])
     return Party(*fought.tallies(), opening)
 
@@ -223,7 +201,7 @@ class _Fights:
         """Let each side start, once in ordinary play and once between adepts. Give the work done."""
         evaluator, everyone = Evaluator(self.pack, position), list(position.fighters.values())
         for line_up in (everyone, [everyone[-1], *everyone[:-1]]):
-            first = begin(line_up, position.directions, ROUNDS)
+            first = moves.begin(line_up, position.directions, ROUNDS)
             for error in self.ends:
                 self.ends[error].append((line_up[0].id, played_out(evaluator, first, error, self.rng)))
         return evaluator.work * _EVALUATOR_WORK

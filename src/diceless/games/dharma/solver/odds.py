@@ -7,6 +7,7 @@ time goes to solving it.
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
+from statistics import median_low
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -21,7 +22,7 @@ from diceless.games.dharma.solver.evaluator import Evaluator
 from diceless.games.dharma.solver.exact import Solution, is_small_duel
 from diceless.games.dharma.solver.levels import easy_fair_hard, playable
 from diceless.games.dharma.solver.search import Prover, look_ahead
-from diceless.games.dharma.solver.simulate import CAREFUL, ORDINARY, fights, typical_values, win_shares
+from diceless.games.dharma.solver.simulate import CAREFUL, ORDINARY, fights, win_shares
 
 T = TypeVar("T")
 
@@ -115,11 +116,9 @@ def _duel_budget(pack: Pack, position: Position, expired: Expired) -> Budget:
     fighters = position.fighters.values()
     if all(len(techniques_of(pack, each)) <= HAND for each in fighters):
         return at_most(2 * _SMALL_DUEL)
-    return (
-        at_most(_SMALL_DUEL)
-        if all(len(each.qualities) <= _STARTING for each in fighters)
-        else at_most(_SMALL_DUEL, expired)
-    )
+    if all(len(each.qualities) <= _STARTING for each in fighters):
+        return at_most(_SMALL_DUEL)
+    return at_most(_SMALL_DUEL, expired)
 
 
 def _solved(
@@ -141,7 +140,8 @@ def _prover(evaluator: Evaluator, position: Position, expired: Expired) -> Prove
 def _estimate(
     evaluator: Evaluator, position: Position, opening: Effect | None, expired: Expired, count: int = 21
 ) -> dict[int, int]:
-    return typical_values(fights(evaluator, position, opening, CAREFUL, count, expired))
+    played = fights(evaluator, position, opening, CAREFUL, count, expired)
+    return {number: median_low(fight[number].value for fight in played) for number in NUMBERS}
 
 
 def _estimated_analysis(evaluator: Evaluator, position: Position, expired: Expired) -> Analysis:
@@ -193,7 +193,7 @@ def _turning_point(
         if expired():
             return Review(lesser, False, exact)
         if position.sign * (best - value) > 0:
-            turn = Turn(index, position.round, position.order[position.turn], best, value, better)
+            turn = Turn(index, position.round, position.on_turn, best, value, better)
             if best * value <= 0:
                 return Review(turn, True, exact)
             lesser = lesser or turn

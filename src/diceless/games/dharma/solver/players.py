@@ -38,7 +38,7 @@ def choose(pack: Pack, position: Position, strength: Strength, vetoed: Collectio
 
 
 def _biggest_push(pack: Pack, position: Position, barred: Collection[str]) -> Move:
-    who = position.order[position.turn]
+    who = position.on_turn
     names = (name for name in ("", *(each.name for each in shortlist(pack, position, who)[0])) if name not in barred)
     allowed = filter(None, (strongest(pack, position, Move(name)) for name in names))
     return max(allowed, key=lambda each: position.direction(who) * each.push, default=resting(0)).move

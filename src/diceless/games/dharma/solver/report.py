@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from statistics import fmean, median
 
 from msgspec import Struct
 
@@ -37,7 +38,8 @@ def contents(pack: Pack) -> Panel:
 
 
 def targets(balance: Balance) -> list[Target]:
-    least, close, head_start = balance.median_least, balance.close_share, balance.head_start
+    least, head_start = median(balance.least), median(balance.head_starts)
+    close = fmean(abs(number) <= 7 for number in balance.least)
     worth, strongest = balance.strongest
     idle = some(balance.never_best)
     found = [

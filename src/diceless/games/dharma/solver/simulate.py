@@ -7,7 +7,6 @@ serves all 29 starting numbers.
 
 from collections.abc import Callable
 from random import Random
-from statistics import median_low
 
 from msgspec.structs import replace
 
@@ -56,10 +55,6 @@ def fights(
 
 def win_shares(played: list[Fight]) -> dict[int, float]:
     return {number: sum(fight[number].value > 0 for fight in played) / len(played) for number in NUMBERS}
-
-
-def typical_values(played: list[Fight]) -> dict[int, int]:
-    return {number: median_low(fight[number].value for fight in played) for number in NUMBERS}
 
 
 def _fight(

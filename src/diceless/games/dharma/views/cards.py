@@ -9,7 +9,8 @@ from diceless.games.dharma.pack.model import Kind, Nature, Strength
 from diceless.games.dharma.rules import news
 from diceless.games.dharma.rules.characters import strength_of
 from diceless.games.dharma.rules.moves import END
-from diceless.games.dharma.rules.queues import side_seats, spoken_plan
+from diceless.games.dharma.rules.news import spoken_plan
+from diceless.games.dharma.rules.queues import side_seats
 from diceless.games.dharma.state import DIRECTION, Combat, Direction, State
 from diceless.games.dharma.views.techniques import Hand
 from diceless.kit.conflicts import running, where
@@ -26,7 +27,6 @@ class Quality(Struct, frozen=True):
 class Fighter(Struct, frozen=True):
     name: str
     nature: Nature
-    moving: bool
     strength: Strength | None
     """How well it plays itself, if it does."""
     qualities: tuple[Quality, ...]
@@ -84,13 +84,9 @@ class CombatCard(Struct, frozen=True):
 def card(state: State, ctx: Context, combat: Combat) -> CombatCard:
     position, end = combat.position, combat.position.end
     fighters = {who: _fighter(state, ctx, combat, who) for who in position.fighters}
+    won = end.sides if end else ()
     sides = tuple(
-        Side(
-            DIRECTION[way],
-            way * END,
-            end is not None and side in end.sides,
-            tuple(fighters[who] for who in position.side(side)),
-        )
+        Side(DIRECTION[way], way * END, side in won, tuple(fighters[who] for who in position.side(side)))
         for side, way in enumerate(position.directions)
     )
     return CombatCard(
@@ -115,18 +111,10 @@ def card(state: State, ctx: Context, combat: Combat) -> CombatCard:
 
 def _fighter(state: State, ctx: Context, combat: Combat, who: int) -> Fighter:
     closed, held = combat.position.closed_names(who), combat.position.fighters[who]
-    attainments = held.names(held.attainments)  # Once the combat is over, they may leave the pack.
-    return Fighter(
-        ctx.name(who),
-        state.sheets[who].nature,
-        who == combat.mover,
-        strength_of(state, ctx, who),
-        tuple(
-            Quality(name, "attainment" if name in attainments else "attachment", name not in closed)
-            for name in held.qualities
-        ),
-        _queued(ctx, combat, who),
-    )
+    kinds: dict[str, Kind] = dict.fromkeys(held.names(held.attainments), "attainment")  # They may have left the pack.
+    qualities = tuple(Quality(name, kinds.get(name, "attachment"), name not in closed) for name in held.qualities)
+    nature, strength = state.sheets[who].nature, strength_of(state, ctx, who)
+    return Fighter(ctx.name(who), nature, strength, qualities, _queued(ctx, combat, who))
 
 
 def _standing(ctx: Context, combat: Combat) -> str:

@@ -13,30 +13,23 @@ from diceless.games.dharma.rules.moves import LOWER, RAISE, Move, Position
 from diceless.games.dharma.state import DIRECTION, SIGN, State
 from diceless.games.dharma.views.descriptions import describe, gist
 from diceless.games.dharma.views.move_form import Question, one_of, questions
+from diceless.games.dharma.views.techniques import TechniqueCard
 from diceless.kit.context import Context
 from diceless.kit.hidden_npcs import would_reveal
 from diceless.kit.people import Character
-
-
-class Opening(Struct, frozen=True):
-    name: str
-    push: int
-    gist: str
-    terse: str
-    ticked: bool
 
 
 class ChallengeForm(Struct, frozen=True):
     sides: tuple[Question, ...]
     """Who starts it, against and beside whom, and which way."""
     way: int
-    openings: tuple[Opening, ...] = ()
-    """The biggest push that way comes first."""
-    choices: tuple[Question, ...] = ()
-    """Those that the ticked opening leaves."""
-    by_name: Question | None = None
-    """In place of `openings`, if there are too many for a card each. `rule` then describes the ticked one."""
+    technique: Question | None = None
     rule: str = ""
+    """What the ticked technique does."""
+    openings: tuple[TechniqueCard, ...] = ()
+    """The biggest push that way comes first. There are none if the techniques are too many for a card each."""
+    choices: tuple[Question, ...] = ()
+    """Those that the ticked technique leaves."""
 
 
 def _several(name: str, answers: list[Character], given: Mapping[str, Any], usual: list[Character]) -> Question:
@@ -89,13 +82,10 @@ def _with_openings(
         return form
     picked = one_of("technique", list(dict.fromkeys((*best, *choices.usable(pack, position)))), given)
     (technique,) = picked.ticked
-    form = replace(form, choices=questions(pack, ctx, position, technique, given))
-    if len(picked.answers) > len(best):
-        return replace(form, by_name=picked, rule=describe(pack.techniques[technique]))
-    openings = (
-        Opening(
-            name, each.push, gist(pack.techniques[name]), gist(pack.techniques[name], terse=True), name == technique
-        )
+    openings = tuple(
+        TechniqueCard(name, gist(pack.techniques[name]), push=each.push, terse=gist(pack.techniques[name], terse=True))
         for name, each in best.items()
+        if len(picked.answers) == len(best)
     )
-    return replace(form, openings=tuple(openings))
+    asked = questions(pack, ctx, position, technique, given)
+    return ChallengeForm(form.sides, form.way, picked, describe(pack.techniques[technique]), openings, asked)

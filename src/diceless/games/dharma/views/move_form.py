@@ -97,12 +97,15 @@ def _for_later(
 def questions(
     pack: Pack, ctx: Context, position: Position, technique: str, given: Mapping[str, Any]
 ) -> tuple[Question, ...]:
-    """Ask each choice that a usable technique leaves. An answer that is not `given` goes to the likeliest."""
+    """Ask each choice that a usable technique leaves. An answer that is not `given` goes to the likeliest.
+
+    An only target is sent too, since another opponent may join while the form is open.
+    """
     move, asked = Move(technique), []
     for choice in choices.CHOICES:
         answers = {lookup.shown(ctx, value): value for value, _ in choices.answers(pack, position, move, choice)}
         if answers and (best := choices.likeliest(pack, position, move)):
             question = one_of(choice, list(answers), given, lookup.shown(ctx, getattr(best.move, choice)))
             move = replace(move, **{choice: answers[question.ticked[0]]})
-            asked += [question] if len(answers) > 1 else []
+            asked += [question] if len(answers) > 1 or choice == "target" else []
     return tuple(asked)

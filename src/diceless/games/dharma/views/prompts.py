@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import get_args
 
 from msgspec.structs import replace
 
 from diceless.games.dharma.rules import choices, deaths, moves, news, vetoes
 from diceless.games.dharma.rules.characters import gainable, may_practise, strength_of
 from diceless.games.dharma.rules.combat_flow import drift_warning
-from diceless.games.dharma.rules.difficulty import players_side
 from diceless.games.dharma.rules.moves import REST
 from diceless.games.dharma.rules.vetoes import may_use
-from diceless.games.dharma.state import DIRECTION, Combat, Level, State
+from diceless.games.dharma.state import DIRECTION, Combat, State
 from diceless.games.dharma.views import offers
 from diceless.games.dharma.views.descriptions import offered_by
 from diceless.kit.conflicts import running, visible
@@ -22,9 +20,22 @@ from diceless.kit.text.names import counted, joined
 
 _OPENING = ("beside", "target", "closing", "opening")
 _GAINS = 20  # the most qualities to gain that get a button each
+_WHEN_TO_CHALLENGE = "When something could fail, it takes a challenge."
 
 
 def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
+    found = list(_prompts(state, ctx))
+    shown = {each.conflict for each in found if each.conflict} | {each.number for each in running(state.combats, ctx)}
+    return (_naming_combat(each) if each.conflict and len(shown) > 1 else each for each in found)
+
+
+def _naming_combat(prompt: Prompt) -> Prompt:
+    """An awaited prompt's `text` stays as it is, since seats that know of no other combat are sent it too."""
+    named = f"Combat #{prompt.conflict}: {prompt.brief or prompt.text}"
+    return replace(prompt, text=named) if prompt.optional else replace(prompt, brief=named)
+
+
+def _prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     combats = running(state.combats, ctx)
     for combat in combats:
         if combat.started:
@@ -47,15 +58,15 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
         yield _between_combats(state, ctx, _practice(state, ctx) if idle and not practising else [])
 
 
-def _combat_prompt(
-    combat: Combat, seat: int, about: str, text: str, buttons: list[Offer], skip: Offer | None = None, brief: str = ""
-) -> Prompt:
-    """Make a prompt for a combat. Play waits for it if it has a `skip`; otherwise it is optional."""
+def _awaiting(combat: Combat, seat: int, about: str, text: str, buttons: list[Offer], skip: Offer) -> Prompt:
     position = combat.position
-    standing = "" if skip is None else repr((position.number, position.directions, len(position.fighters)))
-    return Prompt(
-        seat, text, tuple(buttons), combat.number, combat.scene, skip is None, skip, about, standing, brief=brief
-    )
+    fighters = 0 if combat.started else len(position.fighters)  # A latecomer changes what is agreed to, but no move.
+    standing = repr((position.number, position.directions, fighters))
+    return Prompt(seat, text, tuple(buttons), combat.number, combat.scene, False, skip, about, standing)
+
+
+def _optional(combat: Combat, seat: int, about: str, text: str, *buttons: Offer) -> Prompt:
+    return Prompt(seat, text, buttons, combat.number, combat.scene, optional=True, about=about)
 
 
 def _before_number(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
@@ -70,40 +81,23 @@ def _before_number(state: State, ctx: Context, combat: Combat) -> Iterator[Promp
             agree = Offer(f"Agree to {way}", "agree", values)
             opponents = news.names(ctx, position.opponents(who))
             text = joined(f"{ctx.name(who)} is asked to help {way} the number, against {opponents}.", drift)
-            yield _combat_prompt(
-                combat,
-                seat.id,
-                f"agree {ctx.ordinal(who)}",
-                text,
-                [agree, *others, Offer("Stay out", "leave", values)],
-                agree,
-            )
+            buttons = [agree, *others, Offer("Stay out", "leave", values)]
+            yield _awaiting(combat, seat.id, f"agree {ctx.ordinal(who)}", text, buttons, agree)
         elif seat.role == "player" and others:
-            yield _combat_prompt(
-                combat,
-                seat.id,
-                f"direction {ctx.ordinal(who)}",
-                joined(f"{ctx.name(who)} is challenged, and is set to {way} the number.", drift),
-                others,
-            )
+            text = joined(f"{ctx.name(who)} is challenged, and is set to {way} the number.", drift)
+            yield _optional(combat, seat.id, f"direction {ctx.ordinal(who)}", text, *others)
         elif seat.role == "player" and who == combat.starter:
             text = f"{ctx.name(who)}'s challenge waits for its number."
-            yield _combat_prompt(combat, seat.id, "withdraw", text, [Offer("Withdraw it", "cancel", here)])
+            yield _optional(combat, seat.id, "withdraw", text, Offer("Withdraw it", "cancel", here))
     if not combat.awaiting:
-        side = news.names(ctx, position.side(players_side(ctx, position)))
         buttons = [
-            Offer(each.title(), "number", here | {"level": each}, detail=f"As near to {each} for {side} as can be")
-            for each in get_args(Level)
-        ]
-        buttons += [
+            Offer("See the odds", "analyse", here, detail="They offer three numbers, each named for how hard it is"),
             Offer("Choose a number", "number", here, ("number", "opposing")),
-            Offer("See the odds", "analyse", here),
         ]
         text = f"The GM sets the number: {news.aims(ctx, position)}."
         from_0 = Offer("Start from 0", "number", here | {"number": 0})
-        yield _combat_prompt(
-            combat, ctx.gm.id, "number", text, buttons, from_0, "The starting number is still to be set."
-        )
+        prompt = _awaiting(combat, ctx.gm.id, "number", text, buttons, from_0)
+        yield replace(prompt, brief="The starting number is still to be set.")
 
 
 def _turn(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
@@ -122,7 +116,7 @@ def _turn(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     buttons += [Offer("Yield too", "yield", values, ("how",))] if offered and buttons else []
     about = f"turn {position.round} {position.turn if ctx.is_npc(who) else ctx.ordinal(who)} {len(combat.barred)}"
     rest = offers.for_move(state.pack, ctx, combat, who, REST, "Rest", "")
-    yield _combat_prompt(combat, seat.id, about, text, buttons, rest, joined(f"{turn}.", offered))
+    yield replace(_awaiting(combat, seat.id, about, text, buttons, rest), brief=joined(f"{turn}.", offered))
 
 
 def _yield_offer(ctx: Context, combat: Combat, who: int) -> str:
@@ -147,7 +141,7 @@ def _moves(state: State, ctx: Context, combat: Combat, who: int) -> list[Offer]:
 
 
 def _veto(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
-    if vetoes.moved_on(state, ctx, combat):
+    if vetoes.moved_on(state, ctx, combat) or vetoes.left_behind(state, ctx, combat):
         return
     found = (combat.recent[index] for index in vetoes.vetoable(ctx, combat, ctx.me))
     if not combat.rung and (recent := next((each for each in found if ctx.me.id not in each.objectors), None)):
@@ -155,16 +149,17 @@ def _veto(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
         ends = ", a veto ends the challenge" if recent.opening else ""
         text = f"If {name}'s {recent.move.technique} made no sense{ends}:"
         about = f"veto {recent.before.round} {recent.before.turn} {recent.move.technique}"
-        yield _combat_prompt(
-            combat, ctx.me.id, about, text, [Offer("Veto it", "veto", {"conflict": combat.number, "name": name})]
-        )
+        veto = Offer("Veto it", "veto", {"conflict": combat.number, "name": name})
+        if combat.over:
+            veto = replace(veto, ask=("why",), detail=f"A veto takes back the end of {combat.title(ctx)}.")
+        yield _optional(combat, ctx.me.id, about, text, veto)
 
 
 def _optional_moves(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     """Offer what else a seat may do without being awaited."""
     here, buttons = {"conflict": combat.number}, []
     if combat.position.end and combat.first:
-        yield _combat_prompt(combat, ctx.me.id, "review", "The combat is over.", [Offer("Review it", "review", here)])
+        yield _optional(combat, ctx.me.id, "review", "The combat is over.", Offer("Review it", "review", here))
     if combat.mover is None:
         return
     own = [who for who in combat.position.fighters if ctx.owner(who).id == ctx.me.id and not ctx.is_npc(who)]
@@ -181,16 +176,18 @@ def _optional_moves(state: State, ctx: Context, combat: Combat) -> Iterator[Prom
         buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here)]
         if not combat.rung:
             buttons.append(Offer("Correct the number", "correct", here, ("number",)))
-            buttons += _joins(
-                state, ctx, combat, [each.id for each in ctx.known() if each.seat is None and not each.hidden][-1:]
-            )
+            npcs = [
+                each.id
+                for each in ctx.known()
+                if each.seat is None and (not each.hidden or combat.scene in each.scenes)
+            ]
+            buttons += _joins(state, ctx, combat, npcs[-1:])
     elif not own and not combat.rung:
         played = [each.id for each in ctx.known() if each.id == ctx.cast.playing.get(ctx.me.id)]
         buttons += _joins(state, ctx, combat, played)
     if buttons:
-        where = f"In combat #{combat.number}:" if running(state.combats, ctx)[1:] else ""
-        text = joined(where, "" if combat.mover in own[:1] else offered) or "Meanwhile:"
-        yield _combat_prompt(combat, ctx.me.id, "meanwhile", text, buttons)
+        text = offered if offered and combat.mover != own[0] else "Meanwhile:"
+        yield _optional(combat, ctx.me.id, "meanwhile", text, *buttons)
 
 
 def _joins(state: State, ctx: Context, combat: Combat, latecomers: list[int]) -> list[Offer]:
@@ -211,17 +208,11 @@ def _joins(state: State, ctx: Context, combat: Combat, latecomers: list[int]) ->
 def _aftermath(state: State, ctx: Context) -> Iterator[Prompt]:
     """Offer what a finished combat has left this seat to do: a kill, or a quality to gain."""
     for combat in visible(state.combats, ctx):
-        if (
-            combat.killer
-            and ctx.owner(combat.killer).id == ctx.me.id
-            and (victims := deaths.victims(state, ctx, combat))
-        ):
-            values = offers.addressed(ctx, combat, combat.killer)
-            kills = [
-                Offer(f"Kill {name}", "kill", values | {"name": name}, ("how",)) for name in map(ctx.name, victims)
-            ]
-            text = f"{ctx.name(combat.killer)} may kill one opponent."
-            yield _combat_prompt(combat, ctx.me.id, "kill", text, [Offer("Spare them", "spare", values), *kills])
+        if (who := combat.killer) and ctx.owner(who).id == ctx.me.id and (dying := deaths.victims(state, ctx, combat)):
+            values = offers.addressed(ctx, combat, who)
+            kills = (Offer(f"Kill {name}", "kill", values | {"name": name}, ("how",)) for name in map(ctx.name, dying))
+            text = f"{ctx.name(who)} may kill one opponent."
+            yield _optional(combat, ctx.me.id, "kill", text, Offer("Spare them", "spare", values), *kills)
     for each in ctx.known():
         sheet = state.sheets[each.id]
         if sheet.earned and sheet.alive and ctx.owner(each.id).id == ctx.me.id:
@@ -270,10 +261,11 @@ def _between_combats(state: State, ctx: Context, practice: list[Offer]) -> Promp
             buttons.append(Offer(f"Let {counted(days, 'day')} pass", "time", {"amount": days}))
         if not ctx.players() and not living:
             buttons.append(Offer("Make a character to practise with", "create"))
-        text = "Set the scene, and give the players someone or something to face."
+        opposed = any(each.seat is None for each in fighters)
+        text = _WHEN_TO_CHALLENGE if opposed else "Give the players someone or something to face."
     elif living:
         alone = "Tell the story below. There is nobody to challenge yet."
-        text = "Tell the story below. When something could fail, it takes a challenge." if len(fighters) > 1 else alone
+        text = f"Tell the story below. {_WHEN_TO_CHALLENGE}" if len(fighters) > 1 else alone
     else:
         dead = {each.name: deaths.days_to_rebirth(state, each) for each in deaths.between_lives(state, own)}
         buttons += [Offer(f"Reincarnate {name}", "reincarnate", {"was": name}) for name in dead if not dead[name]]

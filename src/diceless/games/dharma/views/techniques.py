@@ -45,10 +45,6 @@ class Hand(Struct, frozen=True):
     more: tuple[Offer, ...]
     """The way to the techniques that have no card, if there are any."""
 
-    @property
-    def cards(self) -> list[TechniqueCard]:
-        return [card for each in self.qualities for card in each.cards]
-
 
 def holder_in(state: State, ctx: Context, combat: Combat) -> int | None:
     """Give the fighter whose cards this seat is shown: the mover if it is theirs, or else their first."""
@@ -65,7 +61,7 @@ def hand_of(state: State, ctx: Context, combat: Combat, who: int) -> Hand:
     pack, position = state.pack, foreseen(state.pack, combat, who)
     fighter, direction = position.fighters[who], position.direction(who)
     by_quality: dict[str, list[TechniqueCard]] = {}
-    for name, option in choices.options(pack, position).items():
+    for name, option in (options := choices.options(pack, position)).items():
         technique = pack.techniques[name]
         if option is None:
             card = TechniqueCard(name, "Closed")
@@ -93,5 +89,4 @@ def hand_of(state: State, ctx: Context, combat: Combat, who: int) -> Hand:
     groups = [QualityCards(name, name not in closed, in_order(cards)) for name, cards in by_quality.items()]
     groups.sort(key=lambda each: rank(each.cards[0]))
     rest = offers.for_technique(state, ctx, combat, position, choices.RESTING, "Rest")
-    shown = {card.name for each in groups for card in each.cards}
-    return Hand(tuple(groups), rest, tuple(offers.for_the_rest(pack, ctx, combat, position, shown)))
+    return Hand(tuple(groups), rest, tuple(offers.for_the_rest(pack, ctx, combat, position, options)))

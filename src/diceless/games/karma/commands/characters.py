@@ -4,25 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from diceless.games.karma.events import Chosen, Written
-from diceless.games.karma.rules.creation import (
-    SOME_ATTRIBUTES,
-    SOME_TRAITS,
-    Faults,
-    best_and_worst,
-    build,
-    check_attributes,
-    check_character,
-    check_name,
-    check_traits,
-    choose,
-    described,
-    next_step,
-    ranks_in_file,
-)
+from diceless.games.karma.rules import creation
+from diceless.games.karma.rules.creation import SOME_ATTRIBUTES, SOME_TRAITS, Faults
 from diceless.games.karma.rules.items import Item, read_item
-from diceless.games.karma.rules.ranks import (
-    FIRST_POOL,
-)
+from diceless.games.karma.rules.ranks import FIRST_POOL
 from diceless.games.karma.state import Sheet, State, engaged
 from diceless.kit.commands import As, Command, For, Keyword, Subject, Text, verb_of
 from diceless.kit.context import Context
@@ -76,7 +61,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
     concept: Annotated[str, Text(help="Who they are, in a few words")]
 
     def preview(self, state: State, ctx: Context) -> str:
-        return f"{check_name(ctx, self.name)} starts with {FIRST_POOL} Karma. Attributes and Traits come next."
+        return f"{creation.check_name(ctx, self.name)} starts with {FIRST_POOL} Karma. Attributes and Traits come next."
 
     def decide(self, state: State, ctx: Context) -> Decision:
         name, seat = ctx.newcomer(self.name, self.seat)
@@ -84,7 +69,7 @@ class Create(Command[State], frozen=True, kw_only=True, tag="create"):
         sheet = Sheet(ctx.keep(self.concept), FIRST_POOL)
         yield Written(character.id, sheet)
         yield Message(ctx.told_of(character), f"{seat.name} plays {character.name}: {sheet.concept:sentence}")
-        yield next_step(sheet)
+        yield creation.next_step(sheet)
 
 
 class ChoosePart(Command[State], frozen=True, kw_only=True):
@@ -96,10 +81,10 @@ class ChoosePart(Command[State], frozen=True, kw_only=True):
         raise NotImplementedError
 
     def preview(self, state: State, ctx: Context) -> str:
-        return described(self._checked(state, ctx)[1])
+        return creation.described(self._checked(state, ctx)[1])
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        yield from choose(state, ctx, *self._checked(state, ctx))
+        yield from creation.choose(state, ctx, *self._checked(state, ctx))
 
     def _checked(self, state: State, ctx: Context) -> tuple[Character, Chosen]:
         character, faults = _chooser(state, ctx, self.actor, verb_of(type(self))), Faults()
@@ -121,7 +106,8 @@ class Attributes(ChoosePart, frozen=True, kw_only=True, tag="attributes"):
     attributes: Annotated[tuple[str, ...], Text(help=ATTRIBUTES_HELP, shown="ATTRIBUTE RANK")]
 
     def ranks(self, character: Character, faults: Faults) -> Chosen:
-        return Chosen(character.id, check_attributes(_items(self.attributes, _AN_ATTRIBUTE, faults), faults), {})
+        items = _items(self.attributes, _AN_ATTRIBUTE, faults)
+        return Chosen(character.id, creation.check_attributes(items, faults), {})
 
 
 class Traits(ChoosePart, frozen=True, kw_only=True, tag="traits"):
@@ -136,7 +122,7 @@ class Traits(ChoosePart, frozen=True, kw_only=True, tag="traits"):
     traits: Annotated[tuple[str, ...], Text(help=TRAITS_HELP, shown="TRAIT RANK", quotes=True)]
 
     def ranks(self, character: Character, faults: Faults) -> Chosen:
-        return Chosen(character.id, {}, check_traits(_items(self.traits, _A_TRAIT, faults), faults))
+        return Chosen(character.id, {}, creation.check_traits(_items(self.traits, _A_TRAIT, faults), faults))
 
 
 class WholeCharacter(Command[State], frozen=True, kw_only=True):
@@ -149,12 +135,12 @@ class WholeCharacter(Command[State], frozen=True, kw_only=True):
 
     def preview(self, state: State, ctx: Context) -> str:
         chosen = self.chosen(ctx)
-        return f"{new_name(self.name)} is ready to play. {described(chosen)}"
+        return f"{new_name(self.name)} is ready to play. {creation.described(chosen)}"
 
     def chosen(self, ctx: Context) -> Chosen:
         faults = Faults()
         attributes, traits = _items(self.attributes, _AN_ATTRIBUTE, faults), _items(self.traits, _A_TRAIT, faults)
-        return check_character(ctx, self.name, self.concept, attributes, traits, faults)
+        return creation.check_character(ctx, self.name, self.concept, attributes, traits, faults)
 
 
 class Build(WholeCharacter, frozen=True, kw_only=True, tag="build"):
@@ -167,7 +153,7 @@ class Build(WholeCharacter, frozen=True, kw_only=True, tag="build"):
     def decide(self, state: State, ctx: Context) -> Decision:
         chosen = self.chosen(ctx)
         name, seat = ctx.newcomer(self.name, self.seat)
-        yield from build(state, ctx, name, seat, self.concept, chosen)
+        yield from creation.build(state, ctx, name, seat, self.concept, chosen)
 
 
 class Ready(WholeCharacter, frozen=True, kw_only=True, tag="ready"):
@@ -180,7 +166,7 @@ class Ready(WholeCharacter, frozen=True, kw_only=True, tag="ready"):
     def decide(self, state: State, ctx: Context) -> Decision:
         chosen, name = self.chosen(ctx), new_name(self.name)
         ctx.check_not_posing(name)
-        about = f"{sentence(clipped(self.concept, 200))} {best_and_worst(chosen)}"
+        about = f"{sentence(clipped(self.concept, 200))} {creation.best_and_worst(chosen)}"
         file = {"name": name, "concept": self.concept, "about": about}
-        yield MadeReady(file | ranks_in_file(chosen.attributes, chosen.traits))
+        yield MadeReady(file | creation.ranks_in_file(chosen.attributes, chosen.traits))
         yield Message(EVERYONE, f"{name} is a new ready character, for any player to take.")

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 from diceless.games.karma.commands.fields import Against, With
+from diceless.games.karma.commands.narration import hold_outcomes
 from diceless.games.karma.events import Declared, Opened, Sealed, SpendsOpened, SpentOpenly, Withdrew
 from diceless.games.karma.rules.lookup import able_sheet, trait_name, unlisted_note
 from diceless.games.karma.rules.ranks import Attribute, rank_name
@@ -71,7 +72,7 @@ class Declaring(Command[State], frozen=True, kw_only=True):
     lethal: Annotated[bool, Flag(help="The goal is to kill")] = False
     saying: Annotated[str, Keyword(help="A post in character, to go with it", shown='"PROSE"', long=True)] = ""
     actor: As = ""
-    goal: Annotated[str, Text(help="What you get if you win: more than the other's failure")]
+    goal: Annotated[str, Text(help="What you get if you win")]
 
     @property
     def reseals(self) -> bool:
@@ -112,6 +113,8 @@ class Declaring(Command[State], frozen=True, kw_only=True):
                 stakes = f", but {'now' if said.lethal else 'no longer'} lethal" * (said.lethal != before.lethal)
                 goal = f"The goal is the same{stakes}."
             yield Declared(conflict.number, character.id, side, said)
+            if said.lethal and not before:
+                yield from hold_outcomes(conflict)
             yield Message(told, joined(f"{ctx.acting(character.id)} {does}, with {said.means}.", goal, then))
         note = ""
         typed = "" if character.seat is None else unlisted_note(state, ctx, character.id, said)  # As its form does.
@@ -130,8 +133,9 @@ def _same(one: Declaration, other: Declaration) -> bool:
 class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
     """Open a conflict with a goal and a method: one Trait and one Attribute.
 
-    Without “against” it is unopposed, and the GM sets a difficulty. A Trait that is not on your sheet counts as
-    Average. Unless spends are open at this table, nobody learns of one before the result, not even the GM.
+    A goal is more than the other's failure. Without “against” it is unopposed, and the GM sets a difficulty. A Trait
+    that is not on your sheet counts as Average. Unless spends are open at this table, nobody learns of one before the
+    result, not even the GM.
     """
 
     label = "Open a conflict"

@@ -8,6 +8,8 @@ from diceless.kit.commands import Keyword, Subject, characters
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
+from diceless.kit.events import OPEN_TABLE
+from diceless.kit.people import Seat
 
 _NOTHING_YET = Offer("", "")
 
@@ -40,9 +42,14 @@ def knowledges(state: State, ctx: Context, so_far: Offer = _NOTHING_YET) -> list
 
 
 def _opponents(state: State, ctx: Context, so_far: Offer) -> list[str]:
-    return [
-        each.name for each in ctx.known() if state.sheets[each.id].alive and each.name != so_far.values.get("actor")
-    ]
+    """Leave out those whom the seat knows to be in another scene. Who is in one that it does not see is a secret."""
+    living, actor = [each for each in ctx.known() if state.sheets[each.id].alive], so_far.values.get("actor")
+    acting = next((ctx.owner(each.id) for each in living if each.name == actor), ctx.me)
+
+    def may_meet(seat: Seat) -> bool:
+        return "gm" in (seat.role, acting.role) or acting.scene == (seat.scene if ctx.sees(seat.scene) else OPEN_TABLE)
+
+    return [each.name for each in living if each.name != actor and may_meet(ctx.owner(each.id))]
 
 
 def _declarers(state: State, ctx: Context, so_far: Offer) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 from diceless.games.karma.commands.fields import Whom, knowledges, skills
-from diceless.games.karma.events import TimePassed, Written
+from diceless.games.karma.events import TimePassed, WeeksCounted, Written
 from diceless.games.karma.rules.lookup import able_sheet, trait_name
 from diceless.games.karma.rules.progress import Progress, barred, newly_earned, progress
 from diceless.games.karma.rules.ranks import ATTRIBUTES, RANKS, STUDY_MONTHS, WEEKS_IN
@@ -15,7 +15,7 @@ from diceless.kit.commands import As, Command, Keyword, Subject
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.events import EVERYONE, Message
+from diceless.kit.events import EVERYONE, Audience, Message
 from diceless.kit.text.names import counted, fold, joined
 
 
@@ -160,17 +160,22 @@ class Time(Command[State], frozen=True, kw_only=True, tag="time"):
         weeks = self.amount * WEEKS_IN[self.unit]
         yield TimePassed(state.weeks + weeks)
         yield Message(EVERYONE, f"Story time moves on by {counted(self.amount, self.unit[:-1])}.")
+        risen = {}
         for character in ctx.known():
             sheet = state.sheets[character.id]
             if sheet.alive and (sheet.training or sheet.study):
                 later, news = _after_weeks(sheet, weeks, ctx)
-                yield Written(character.id, later)
-                yield Message(readers(sheet, ctx, character), f"{character.name}: {news}")
+                if sheet.study and not later.study:
+                    risen[character.id] = sheet.study.trait
+                # Each is told alone, since public news would have to leave out whoever is in a private scene.
+                yield Message(Audience((ctx.owner(character.id).id,), gm=True), f"{character.name}: {news}")
+        yield WeeksCounted(weeks, tuple(each.id for each in ctx.known()), risen)
 
 
 def _after_weeks(sheet: Sheet, weeks: int, ctx: Context) -> tuple[Sheet, str]:
-    training, study = (each and replace(each, weeks=each.weeks + weeks) for each in (sheet.training, sheet.study))
-    later, risen = _graduate(replace(sheet, training=training, study=study), ctx)
+    counted_in = sheet.after_weeks(weeks)
+    training, study = counted_in.training, counted_in.study
+    later, risen = _graduate(counted_in, ctx)
     news = []
     if training:
         growth = progress(later, training.trait, ctx.rules)

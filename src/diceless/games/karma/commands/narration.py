@@ -1,9 +1,6 @@
 """Telling what happens: after the result, or beforehand for each way that it may go."""
 
-from collections.abc import Iterator
 from typing import Annotated
-
-from msgspec.structs import replace
 
 from diceless.games.karma.events import Narrated, NarrationAsked, OutcomesLeft
 from diceless.games.karma.rules.comparison import verdict
@@ -15,27 +12,40 @@ from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import GM, Audience, Message
 from diceless.kit.text.names import listed
-from diceless.kit.words import NO_WORDS
+from diceless.kit.words import NO_WORDS, Words
 
 
-def narrate_or_ask(conflict: Conflict, winner: int, narration: str) -> Decision:
-    """Post the narration that came with `resolve`, or else the one that was left for this result, or ask for one."""
+def narrate_or_ask(conflict: Conflict, winner: int, narration: str, foreseen: bool) -> Decision:
+    """Post the narration that came with `resolve`, or else the one that was left for this result, or ask for one.
+
+    The result is `foreseen` if who lives and dies is as the goals said.
+    """
     left = conflict.outcomes
-    if not narration and left.texts[winner] and left.written_for == conflict.stage:
+    if not narration and foreseen and left.texts[winner] and left.written_for == conflict.stage:
         narration = f"{left.texts[winner]}"
-        # The post stays after an undo, so resolving again must not repeat it.
-        unused = (left.texts[0], NO_WORDS) if winner else (NO_WORDS, left.texts[1])
-        yield OutcomesLeft(conflict.number, replace(left, texts=unused))
     if narration:
         yield Message(Audience(scene=conflict.scene), narration, "story", by="GM")
     else:
         yield NarrationAsked(conflict.scene, conflict.number)
 
 
-def gm_posted(state: State, scene: int) -> Iterator[Narrated]:
+def hold_outcomes(conflict: Conflict) -> Decision:
+    """Mark the outcomes as out of date, after a change that `Conflict.stage` does not count."""
+    if any(conflict.outcomes.texts):
+        yield OutcomesLeft(conflict.number, Outcomes(conflict.outcomes.texts))
+
+
+def reworded(state: State, words: Words) -> Decision:
+    """A goal that is edited or erased has changed."""
+    for conflict in state.conflicts.values():
+        if not conflict.over and any(said.goal.id == words.id for said in conflict.declared.values()):
+            yield from hold_outcomes(conflict)
+
+
+def posted(state: State, ctx: Context, post: Message) -> Decision:
     """Any post of the GM's to the story serves as the narration."""
-    if scene in state.to_narrate:
-        yield Narrated(scene)
+    if post.by == "GM" and post.to.scene in state.to_narrate:
+        yield Narrated(post.to.scene)
 
 
 class Narrate(Command[State], frozen=True, kw_only=True, tag="narrate"):
@@ -79,7 +89,7 @@ class Narrate(Command[State], frozen=True, kw_only=True, tag="narrate"):
 class LeaveOutcomes(Command[State], frozen=True, kw_only=True, tag="outcomes"):
     """Leave a narration for each way that a conflict may go. Only the one that comes true is ever shown.
 
-    It is posted with the result, unless a goal, a method or a side has changed since you wrote it.
+    It is posted with the result, unless a goal, a method or a side has changed since, or Karma saves a life.
     """
 
     label = "Write the outcomes"

@@ -38,11 +38,7 @@ class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
     def decide(self, state: State, ctx: Context) -> Decision:
         conflict = self._conflict(state, ctx)
         before = {each: state.sheet_using(each, said.trait) for each, said in conflict.declared.items()}
-        standings = tuple(
-            standing(each, side, sheet, conflict.declared[each], each in conflict.seals and bool(sheet.karma))
-            for each, side in conflict.sides.items()
-            for sheet in [before[each]]
-        )
+        standings = tuple(standing(conflict, each, before[each]) for each in conflict.sides)
         if self.difficulty:
             difficulty = RANKS.index(self.difficulty)
             result = Result(standings, int(not reaches(best(standings, 0), difficulty)), "difficulty", difficulty)
@@ -58,7 +54,8 @@ class Resolve(Command[State], frozen=True, kw_only=True, tag="resolve"):
         sheets = {each.character: sheet_after(before[each.character], conflict, result, each) for each in standings}
         yield from map(Written, sheets, sheets.values())
         yield from announce(state, ctx, conflict, result, sheets)
-        yield from narrate_or_ask(conflict, result.winner, self.narration)
+        foreseen = not (result.saved or (self.lethal and result.died))
+        yield from narrate_or_ask(conflict, result.winner, self.narration, foreseen)
         yield Reply(
             data={"winners": [ctx.name(each) for each in conflict.side(result.winner)], "decided_by": result.step}
         )

@@ -1,7 +1,8 @@
-"""Before and after the result: rewording, sending back, calling off, and showing what was hidden."""
+"""Before and after the result: reading, rewording, sending back, calling off, and showing what was hidden."""
 
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec.structs import replace
 
 from diceless.games.karma.commands.fields import Declarer, Whom
@@ -9,11 +10,12 @@ from diceless.games.karma.events import Cancelled, Reworded, SentBack, Shown, Wr
 from diceless.games.karma.rules.comparison import ladder
 from diceless.games.karma.rules.lookup import may_cancel
 from diceless.games.karma.state import Conflict, Culture, State
+from diceless.games.karma.views.cards import card, card_panel
 from diceless.games.karma.views.sheets import sheet_panel, sheet_view
 from diceless.kit.commands import Command, Flag, Number, Subject, Text, characters
 from diceless.kit.conflicts import numbered, pick
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision
+from diceless.kit.decisions import Decision, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Message
 from diceless.kit.people import Character
@@ -29,6 +31,24 @@ def _declarer(state: State, ctx: Context, number: int | None, typed: str) -> tup
     if character.id not in conflict.declared:
         raise Refused(f"{character.name} has declared no goal and method in conflict #{conflict.number}.")
     return conflict, character
+
+
+class Status(Command[State], frozen=True, kw_only=True, tag="status"):
+    """Read a conflict: by default the newest."""
+
+    label = "Read a conflict"
+    role = "anyone"
+    reads = True
+    examples = ("status", "status #2")
+    number: Number = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        conflict = numbered(state.conflicts, self.number, ctx)
+        shown = card(state, ctx, conflict)
+        data = msgspec.json.decode(msgspec.json.encode(shown))
+        if shown.ladder and conflict.result:
+            data["decided_by"] = conflict.result.step
+        yield Reply(data=data, panels=(card_panel(shown),))
 
 
 class Reword(Command[State], frozen=True, kw_only=True, tag="reword"):

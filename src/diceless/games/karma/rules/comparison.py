@@ -12,9 +12,10 @@ from diceless.kit.text.names import counted, joined
 _STEPS: tuple[Step, ...] = ("trait", "attribute", "pool")
 
 
-def standing(character: int, side: int, sheet: Sheet, method: Declaration, spent: bool) -> Standing:
-    ranks = sheet.trait(method.trait).rank, sheet.attribute(method.attribute)
-    return Standing(character, side, *ranks, sheet.karma, spent)
+def standing(conflict: Conflict, character: int, sheet: Sheet) -> Standing:
+    said, spent = conflict.declared[character], character in conflict.seals and bool(sheet.karma)
+    ranks = sheet.trait(said.trait).rank, sheet.attribute(said.attribute)
+    return Standing(character, conflict.sides[character], *ranks, sheet.karma, spent)
 
 
 def _strength(one: Standing) -> tuple[int, int, int]:
@@ -91,6 +92,8 @@ class _Contender(Struct, frozen=True):
     trait_rank: str
     attribute_rank: str
     pool: int | None
+    """Before any spend, as it is compared."""
+    spent: bool
     lifted: bool
 
     @property
@@ -104,7 +107,8 @@ class _Contender(Struct, frozen=True):
     @property
     def cells(self) -> list[str]:
         ranks = [each + ", with Karma" * self.lifted for each in (self.trait, self.attribute)]
-        return [*ranks, "no Karma" if self.pool is None else counted(self.pool, "point")]
+        pool = "no Karma" if self.pool is None else counted(self.pool, "point")
+        return [*ranks, pool + ", before spending" * self.spent]
 
     def lift(self, attribute_too: bool = False) -> str:
         more = f", and {self.said.attribute} to {self.attribute_rank}" * attribute_too
@@ -113,8 +117,7 @@ class _Contender(Struct, frozen=True):
 
 def _contender(conflict: Conflict, one: Standing, ctx: Context, lifted: bool) -> _Contender:
     ranks = rank_name(one.trait + lifted), rank_name(one.attribute + lifted)
-    pool = None if one.pool is None else one.pool - one.spent + lifted
-    return _Contender(ctx.name(one.character), conflict.declared[one.character], *ranks, pool, lifted)
+    return _Contender(ctx.name(one.character), conflict.declared[one.character], *ranks, one.pool, one.spent, lifted)
 
 
 def _why(step: Step, winner: _Contender, loser: _Contender) -> str:
@@ -128,7 +131,7 @@ def _why(step: Step, winner: _Contender, loser: _Contender) -> str:
     level = f"They are level in both Trait and Attribute, but {winner.name} has"
     if loser.pool is None:
         return f"{level} a Karma pool and {loser.name} has none."
-    counting = ", counting the point spent" * (winner.lifted or loser.lifted)
+    counting = ", before spending" * (winner.spent or loser.spent)
     return f"{level} more Karma: {winner.pool} to {loser.pool}{counting}."
 
 

@@ -1,14 +1,14 @@
 """All that the web page draws for Karma."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, get_args
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from diceless.games.karma.rules.comparison import verdict
 from diceless.games.karma.rules.ranks import ATTRIBUTE_TOTAL, GROUP_RANKS, GROUPS, OUTSTANDING, RANKS
 from diceless.games.karma.rules.secrecy import may_read
-from diceless.games.karma.state import Sheet, State
+from diceless.games.karma.state import Kind, Sheet, State
 from diceless.games.karma.views.cards import Card, card
 from diceless.games.karma.views.sheets import SheetView, sheet_view
 from diceless.kit.conflicts import visible
@@ -19,26 +19,15 @@ from diceless.kit.people import Character
 class Builder(Struct, frozen=True):
     """What a guided form for `build` starts from. That command's preview says what is still illegal."""
 
-    ranks: tuple[str, ...]
-    groups: dict[str, tuple[str, ...]]
-    group_ranks: tuple[tuple[int, int], ...]
+    ranks: tuple[str, ...] = RANKS
+    groups: dict[str, tuple[str, ...]] = field(default_factory=GROUPS.copy)
+    group_ranks: tuple[tuple[int, int], ...] = GROUP_RANKS
     """For the first, second and third group, as indexes into `ranks`."""
-    total: int
-    highest: int
-    traits: tuple[str, ...]
+    total: int = ATTRIBUTE_TOTAL
+    highest: int = OUTSTANDING
+    traits: tuple[str, ...] = ("Outstanding", "Excellent", "Good", "Good", "Poor")
     """The rank of each Trait to name, from the Tag to the Tank. A further Poor one comes with a further Good one."""
-    kinds: tuple[str, ...]
-
-
-BUILDER = Builder(
-    RANKS,
-    GROUPS,
-    GROUP_RANKS,
-    ATTRIBUTE_TOTAL,
-    OUTSTANDING,
-    ("Outstanding", "Excellent", "Good", "Good", "Poor"),
-    ("skill", "knowledge", "merit"),
-)
+    kinds: tuple[str, ...] = get_args(Kind)
 
 
 class Picture(Struct, frozen=True):
@@ -60,7 +49,7 @@ def picture(state: State, ctx: Context) -> Picture:
     resolved = sorted((each for each in seen if each.result), key=lambda each: each.turn)
     last = card(state, ctx, resolved[-1]) if resolved else None
     running = tuple(card(state, ctx, each) for each in seen if not each.over)
-    return Picture(running, last, state.weeks, BUILDER, ctx.rules["spend"] == "open")
+    return Picture(running, last, state.weeks, Builder(), ctx.rules["spend"] == "open")
 
 
 def sheet_picture(state: State, ctx: Context, character: Character) -> SheetView | None:

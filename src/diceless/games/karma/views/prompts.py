@@ -66,13 +66,8 @@ def _free_move(state: State, ctx: Context, character: Character) -> Prompt:
         if (growth := progress(sheet, name, ctx.rules)) and growth.earned and free_points(state, ctx, character.id) > 0:
             detail = f"To {growth.next_rank}, for a point of Karma"
             offers.append(Offer(f"Improve {name}", "improve", who | {"skill": name}, detail=detail))
-    return Prompt(
-        ctx.me.id,
-        f"What does {character.name} do?",
-        tuple(offers),
-        optional=True,
-        about=f"act {ctx.ordinal(character.id)}",
-    )
+    about = f"act {ctx.ordinal(character.id)}"
+    return Prompt(ctx.me.id, f"What does {character.name} do?", tuple(offers), optional=True, about=about)
 
 
 def _in_conflict(state: State, ctx: Context, conflict: Conflict, able: list[Character]) -> Iterator[Prompt]:
@@ -176,11 +171,12 @@ def _change_course(state: State, ctx: Context, conflict: Conflict, character: in
 def _resolve(state: State, ctx: Context, conflict: Conflict) -> Prompt:
     number = conflict.number
     changed = f", after {counted(conflict.changes, 'change')}" if conflict.changes else ""
+    needs = "is ready to resolve" if conflict.opposed else "needs a difficulty, which resolves it at once"
     notes = {
         each: unlisted_note(state, ctx, each, said) for each, said in conflict.declared.items() if not ctx.is_npc(each)
     }
     brief = joined(
-        f"Conflict #{number} {'is ready to resolve' if conflict.opposed else 'needs a difficulty'}{changed}.",
+        f"Conflict #{number} {needs}{changed}.",
         *(notes.get(each) or _using(conflict, ctx, each) for each in conflict.declared),
     )
     rulings = _rulings(state, ctx, conflict) if ctx.is_gm else ()
@@ -198,15 +194,12 @@ def _rulings(state: State, ctx: Context, conflict: Conflict) -> tuple[Offer, ...
         known = conflict.seals if conflict.open_spends else ()
         ranks = {each: state.rank_using(each, it.trait) for each, it in conflict.declared.items()}
         top, lifted = max(rank + (each in known) for each, rank in ranks.items()), max(ranks.values()) + 1
-        offers = [
-            Offer(
-                f"Difficulty {RANKS[rank]}",
-                "resolve",
-                which | {"difficulty": RANKS[rank]},
-                detail="Succeeds" if rank <= top else "Needs a spend" if rank == lifted else "Fails",
-            )
-            for rank in range(AVERAGE, min(max(OUTSTANDING, lifted) + 1, len(RANKS)))
-        ]
+        offers = []
+        for rank in range(AVERAGE, min(max(OUTSTANDING, lifted) + 1, len(RANKS))):
+            sealed = rank == lifted and not conflict.open_spends
+            detail = "Succeeds" if rank <= top else "If they spent" if sealed else "Fails"
+            name = RANKS[rank]
+            offers.append(Offer(f"Difficulty {name}", "resolve", which | {"difficulty": name}, detail=detail))
         offers += _not_common(state, ctx, conflict)
         offers.append(Offer("Resolve another way", "resolve", which, ("difficulty", "lethal", "practice")))
     return (
@@ -250,7 +243,8 @@ def _narrations(state: State, ctx: Context) -> Iterator[Prompt]:
             draft = {"narration": left.text} if (left := conflict.outcomes.texts[winner]) else {}
             narrate = Offer("Narrate", "narrate", which | draft, ("narration",))
             offers = narrate, Offer("Skip it", "narrate", which | {"skip": True})
-            text = f"{verdict(conflict, winner, ctx)}. Tell the table what happens."
+            held = " What you wrote beforehand may no longer fit, so it was not posted." * bool(left)
+            text = f"{verdict(conflict, winner, ctx)}.{held} Tell the table what happens."
             yield Prompt(ctx.gm.id, text, offers, number, scene, optional=True, about="narrate", suggested=True)
 
 
@@ -276,13 +270,8 @@ def _sheet_prompts(state: State, ctx: Context, character: Character) -> Iterator
         )
     if sheet.owes:
         offers = (Offer("Record the cost", "cost", {"name": name}, ("lowering",)),)
-        yield Prompt(
-            ctx.gm.id,
-            f"{name} lives, at a cost that the GM must name.",
-            offers,
-            scene=scene,
-            about=f"cost {whose()} {len(sheet.costs)}",
-        )
+        text = f"{name} lives, at a cost that the GM must name."
+        yield Prompt(ctx.gm.id, text, offers, scene=scene, about=f"cost {whose()} {len(sheet.costs)}")
     if (study := sheet.study) and not study.months and sheet.alive and (ctx.is_gm or not npc):
         which = {"actor": name, "knowledge": study.trait}
         usual = STUDY_MONTHS.get(sheet.trait(study.trait).rank + 1)

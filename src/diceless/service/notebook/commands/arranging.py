@@ -128,6 +128,7 @@ class PinOnMap(ServiceCommand, frozen=True, kw_only=True, tag="map-pin"):
     ] = ()
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
+        state.notebook.expect(lambda: state.notebook.find(self.map, whole=True))
         target = state.notebook.find(self.title, whole=True).stored
         shown, page = state.notebook.find(self.map, whole=True)
         if not shown.may_edit:

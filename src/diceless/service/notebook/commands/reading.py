@@ -1,5 +1,6 @@
 """Reading and listing pages."""
 
+from functools import partial
 from itertools import groupby
 from typing import Annotated, Any
 
@@ -37,7 +38,11 @@ class Read(ServiceCommand, frozen=True, kw_only=True, tag="read"):
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         notebook = state.notebook
+        notebook.expect_text(self.title)
         page = notebook.find(self.title).page
+        notebook.expect(
+            partial(notebook.text, page, "secret"), partial(notebook.map_pins, page), partial(notebook.backlinks, page)
+        )
         text, version = notebook.copy_of(page, self.version)
         data: dict[str, Any] = {"title": page.name, "text": text}
         parts: list[Part] = [*_lines(text or "This page is empty.")]

@@ -13,7 +13,7 @@ from diceless.kit.pages import THE_GM, PageChange, Sharing, StoredPage
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import fold
 from diceless.service.commands.base import ServiceCommand, ServiceState
-from diceless.service.notebook.access import Page
+from diceless.service.notebook.access import Found, Page
 from diceless.service.notebook.commands.fields import OwnPage, own
 from diceless.service.notebook.erasing import without_stale_cards
 from diceless.service.write.audiences import described
@@ -42,7 +42,10 @@ class Share(ServiceCommand, frozen=True, kw_only=True, tag="share"):
     and_folder: Annotated[bool, Flag(help="Show them which folder it is in")] = False
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
-        shown, was = own(state, self.title)
+        return self.of(own(state, self.title), state, ctx)
+
+    def of(self, found: Found, state: ServiceState, ctx: Context) -> Decision:
+        shown, was = found
         if self.seats or self.editing or not shown.npc or not shown.shared:
             _check_not_an_npcs(shown)
         given = self._given(ctx)

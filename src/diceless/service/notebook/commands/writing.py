@@ -1,5 +1,6 @@
 """Writing pages, and going back to their earlier versions."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ from diceless.service.notebook.access import Found
 from diceless.service.notebook.changes import folder_path, new_title, with_texts
 from diceless.service.notebook.commands.fields import AnyPage, InFolder, OwnPage, names, not_yours, own
 from diceless.service.notebook.erasing import without_stale_cards
+from diceless.service.notebook.notebook import Notebook
 from diceless.service.write.audiences import described
 
 _LONGEST = limits.PAGE + limits.NAME + limits.FOLDER
@@ -37,11 +39,10 @@ def _blank(state: ServiceState, writer: int, title: str, folder: str = "") -> St
 
 def _existing(state: ServiceState, title: str, base: int | None) -> Found | None:
     """An editor that is open names its version. Its page may have been renamed since, and must still be there."""
-    found = state.notebook.exactly(title)
-    if found or not base:
-        return found
-    if renamed := state.notebook.page(title):
-        return state.notebook.exactly(renamed.name)
+    if not base:
+        return state.notebook.exactly(title)
+    if page := state.notebook.page(title):
+        return state.notebook.exactly(page.name)
     raise Refused("That page is no longer there, so nothing was saved. You can save your words as a new page.")
 
 
@@ -51,11 +52,17 @@ def _check_not_emptied(found: Found, text: str, base: int | None) -> None:
         raise Refused(f"That would empty “{found.page.name}”. Give its new text.", typed="That goes after a colon.")
 
 
+def _expect_save(notebook: Notebook, page: StoredPage, part: Part, base: int | None) -> None:
+    numbers = {notebook.access.counted(page, part, page.newest(part)), base or 0}
+    notebook.expect(*(partial(notebook.version, page, part, number) for number in numbers))
+    notebook.expect(partial(notebook.check_room_for_version, page, part))
+
+
 def _save(
     state: ServiceState, ctx: Context, page: StoredPage, part: Part, text: str, base: int | None, to: Audience
 ) -> Decision:
     """Save a text as a part's newest version, merged with whatever has been saved since the `base` version."""
-    notebook = state.notebook
+    _expect_save(notebook := state.notebook, page, part, base)
     newest = notebook.access.counted(page, part, page.newest(part))
     now = notebook.version(page, part, newest) if newest else None
     result = Merged(text, False)
@@ -162,6 +169,7 @@ class Bio(ServiceCommand, frozen=True, kw_only=True, tag="bio"):
             if self.version == 0:
                 raise Refused(f"You already have a page called “{npc.name}”. Edit that, or rename it first.")
             page = replace(namesake.stored, readers={}, editable=False, former_titles=())
+            _expect_save(notebook, page, "text", self.version)
             if npc.hidden:
                 page = yield from without_stale_cards(state, page)
             yield PageChange(page := replace(page, writer=THE_GM))
@@ -185,6 +193,7 @@ class RestorePage(ServiceCommand, frozen=True, kw_only=True, tag="restore-page")
         if not page.may_edit:
             raise not_yours(page)
         part: Part = "secret" if self.secret_part else "text"
+        _expect_save(state.notebook, stored, part, None)
         yield from _save_as_is(state, ctx, stored, part, state.notebook.text(page, part, self.version).text, None)
 
 

@@ -3,8 +3,9 @@
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from importlib.resources.abc import Traversable
 from itertools import islice
 from os import SEEK_END
 from pathlib import Path
@@ -41,22 +42,15 @@ class Archive:
     @contextmanager
     def at(cls, path: Path) -> Iterator["Archive"]:
         """Give the files of a folder or a zip."""
-        if path.is_dir():
-            yield cls.of_folder(path)
-            return
-        try:
-            file = path.open("rb")
-        except OSError as error:
-            raise Unreadable(f"Cannot read {path}: {error.strerror}.") from None
-        with file:
-            yield cls.of_zip(file)
-
-    @classmethod
-    def of_folder(cls, folder: Path) -> "Archive":
-        try:
-            return cls((file.relative_to(folder).as_posix(), partial(_open_file, file)) for file in _files_in(folder))
-        except OSError as error:
-            raise Unreadable(f"Cannot read {error.filename}: {error.strerror}.") from None
+        with ExitStack() as opened:
+            try:
+                if path.is_dir():
+                    archive = cls((f.relative_to(path).as_posix(), partial(open_file, f)) for f in _files_in(path))
+                else:
+                    archive = cls.of_zip(opened.enter_context(path.open("rb")))
+            except OSError as error:
+                raise Unreadable(f"Cannot read {error.filename}: {error.strerror}.") from None
+            yield archive
 
     @classmethod
     def of_zip(cls, file: IO[bytes]) -> "Archive":
@@ -117,7 +111,7 @@ def _files_in(folder: Path) -> Iterator[Path]:
                 yield each
 
 
-def _open_file(file: Path) -> IO[bytes]:
+def open_file(file: Traversable) -> IO[bytes]:
     return file.open("rb")
 
 

@@ -329,3 +329,20 @@ def test_the_page_folds_what_is_typed_as_the_server_does(table, sit):
     press(gm, "Pin it here")
     expect(pane_of(gm).get_by_text("“thorsmork” is on the map.", exact=True)).to_be_visible()
     assert t.play("gm> read thorsmork").data["text"] == "A wood."
+
+
+def test_pins_can_be_set_on_a_tall_map_and_taken_off_once_it_is_gone(table, sit):
+    t = table("karma")
+    t.play(f"gm> write Valley: {upload(t, 'gm', size=(400, 500))[1]}\ngm> write Mill: Flour.")
+    t.play("gm> map-pin Mill on-map Valley at-place 5, 5")
+    gm = sit(t, "gm", **PHONE | {"viewport": {"width": 360, "height": 640}})
+    open_tab(gm)
+    press(gm, "Valley")
+    from_menu(gm, "Put pins on the map")
+    expect(gm.control("Pin it here")).to_be_in_viewport(ratio=1)
+    t.play("gm> write Valley: No map.")
+    press(gm, "Back")
+    expect(pane_of(gm)).to_contain_text("No map.")
+    from_menu(gm, "Put pins on the map")
+    press(gm, "Take off Mill")
+    expect(pane_of(gm).locator(".pin-rows")).to_have_count(0)

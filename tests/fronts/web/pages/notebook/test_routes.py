@@ -140,15 +140,15 @@ def test_the_socket_is_silent_about_secret_changes_and_tells_of_others(table, vi
     t.play(OPEN.format(map=upload(t, "gm")[1]))
     post = t.entries("ann")[-1].label
     with socket_showing(visitor(t, "ann"), server, t, "ann", place=place, entries=[post, "p9", "x"]) as socket:
-        first = news_in(socket.recv(timeout=15))
+        first = news_in(socket.recv(15, decode=True))
         assert first["links"] == {post: ["", "Map"]}
         t.play(SECRETS + "gm> ooc: Where were we?")
-        after_secrets = json.loads(socket.recv(timeout=15))
+        after_secrets = json.loads(socket.recv(15, decode=True))
         assert "Where were we?" in after_secrets["story"] and not after_secrets["regions"]
         t.play("gm> unshare Clues")  # It makes no entry.
-        assert news_in(socket.recv(timeout=15))["digest"] != first["digest"]
+        assert news_in(socket.recv(15, decode=True))["digest"] != first["digest"]
         t.play("gm> share Lair")
-        assert news_in(socket.recv(timeout=15))["links"] == {post: ["Lair", "Map"]}
+        assert news_in(socket.recv(15, decode=True))["links"] == {post: ["Lair", "Map"]}
 
 
 def test_a_command_that_leaves_the_notebook_alone_reads_nothing_of_it(monkeypatch):
@@ -157,13 +157,13 @@ def test_a_command_that_leaves_the_notebook_alone_reads_nothing_of_it(monkeypatc
     page, unfolded = OpenPage(), frozenset(['notebook {"place": {}}'])
 
     def redraw(entries):
-        return finished(page.message(Viewer(None, Visitor("a"), None, t.view("ann")), entries, unfolded))
+        return finished(page.message(Viewer(None, Visitor("a"), None, t.view("ann")), entries, unfolded))[0].decode()
 
-    assert "notebook-news" in redraw([])[0]
+    assert "notebook-news" in redraw([])
     t.play("gm> conflict: cross\nann> say: I *cast* off.")
     entries = t.entries("ann")[-2:]
     monkeypatch.setattr("diceless.service.notebook.notebook.Notebook.__init__", None)
-    assert "<em>cast</em>" in redraw(entries)[0]
+    assert "<em>cast</em>" in redraw(entries)
 
 
 def test_the_longest_page_is_saved_and_a_longer_one_changes_nothing(table, visitor):
@@ -234,7 +234,7 @@ def test_typed_markup_stays_text_and_bad_requests_are_refused(table, visitor, se
         assert visitor().post(f"{url}/{path}", json=saving("new", "a")).status_code in (400, 403)
     assert "not a zip file" in gm.post(f"{url}/import", content=b"no").text
     with socket_showing(gm, server, t, "gm", place=7) as socket:
-        assert "notebook-news" not in socket.recv(timeout=15)
+        assert "notebook-news" not in socket.recv(15, decode=True)
 
 
 def test_a_deleted_pages_card_keeps_nothing_of_it(table, visitor):
@@ -243,7 +243,7 @@ def test_a_deleted_pages_card_keeps_nothing_of_it(table, visitor):
     assert "<b>Plum</b>" in ann.get(url).json()["story"]
     t.play("gm> delete-page Plum")
     story = ann.get(url).json()["story"]
-    assert "shares a page" in story and "Plum" not in story and "data-page" not in story
+    assert "taken back" in story and "Plum" not in story and "data-page" not in story
 
 
 def test_an_npcs_page_shows_the_portrait_that_its_reader_may_see(table, visitor):

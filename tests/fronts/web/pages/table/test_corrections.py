@@ -185,3 +185,22 @@ def test_each_command_has_a_form_for_each_thing_with_all_its_fields(game, table,
             asks_as_it_goes = 'class="questions"' in each["form"]  # Dharma's challenge.
             assert {field.name for field in fields_of(command) if field.required or not asks_as_it_goes} <= asked
             assert {*each["started"]} <= asked
+
+
+@pytest.mark.parametrize("reopened", [False, True])
+def test_a_change_to_the_same_field_meanwhile_is_not_overwritten_unasked(table, sit, reopened):
+    t = table("karma", WREN + "ann> equip: rope")
+    ann = sit(t, "ann")
+    ann.under_sheet("Wren", "Edit")
+    carrying = ann.form.locator("[name=carrying]")
+    carrying.fill("rope, lamp")
+    t.play("gm> equip as Wren: brass key")
+    ann.reads("brass key")
+    if reopened:
+        ann.page.reload()
+    ann.form.locator(".finish button").click()
+    expect(ann.form.get_by_role("alert")).to_contain_text("“rope, brass key”")
+    expect(carrying).to_have_value("rope, lamp")
+    assert t.state.sheets[1].equipment == ("rope", "brass key")
+    ann.send()
+    assert t.state.sheets[1].equipment == ("rope", "lamp")

@@ -9,7 +9,7 @@ from tests.fronts.web.pages.browsing import PHONE
 from tests.fronts.web.pages.table.test_reading import narrate
 from tests.servers import eventually
 
-HELD = 800  # The most entries that a page holds.
+HELD = 2000  # The most entries that a page holds.
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def test_only_a_slow_answer_fades_the_buttons(table, sit):
 def test_a_press_leaves_a_long_story_alone_and_every_entry_can_be_reached(browser, table, sit):
     t = table("balance", "ann> take Wren\n" + "bo> say: An old post.\n" * 20)
     ann = sit(t, "ann", **PHONE)
-    page, entries = ann.page, ann.page.locator("#story > [data-seq]")
+    page, entries = ann.page, ann.page.locator("#story [data-seq]")
     page.locator("#scroll").evaluate("(it) => (it.scrollTop = 0)")
     expect(page.locator("#newest")).to_be_visible()
     narrate(t, HELD)  # In one go: sent one by one, they can keep a busy machine's browser drawing past any timeout.
@@ -60,8 +60,12 @@ def test_a_press_leaves_a_long_story_alone_and_every_entry_can_be_reached(browse
 
     devtools = page.context.new_cdp_session(page)
     root = devtools.send("DOM.getDocument", {"depth": 0})["root"]["nodeId"]
-    spoken = devtools.send("Accessibility.queryAXTree", {"nodeId": root, "accessibleName": "Line 700."})["nodes"]
-    assert any(not each["ignored"] for each in spoken), "A screen reader reaches entries far from the view."
-    assert page.evaluate("find('Line 700.', false, false, true)")
+    spoken = {
+        each["name"]["value"]
+        for each in devtools.send("Accessibility.queryAXTree", {"nodeId": root, "role": "StaticText"})["nodes"]
+        if not each["ignored"]
+    }
+    assert spoken >= {f"Line {number}." for number in range(HELD - 50)}, "A screen reader reaches every entry."
+    assert page.evaluate("find('Line 1900.', false, false, true)")
     page.locator("#newest").click()
     expect(ann.story.get_by_text(f"Line {HELD - 1}.")).to_be_in_viewport()

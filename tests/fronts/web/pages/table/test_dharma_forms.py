@@ -54,6 +54,28 @@ def test_a_challenge_asks_for_the_choice_that_its_opening_leaves(table, sit):
     ann.reads("opens with Calm the Elephant, closing Envy")
 
 
+def test_a_choice_outlasts_a_redraw_that_was_asked_for_before_it(table, sit):
+    t, slow = table("dharma", PARTY), []
+    ann = sit(t, "ann", **PHONE)
+    ann.click("Start a challenge")
+    ann.write("What your character does", "I wade in and bow")
+    ann.click("Calm the Elephant", ann.form)
+    closing = ann.form.get_by_role("group", name="Closing")
+    closing.wait_for()
+    ann.page.route("**/form?*", lambda route: slow.append(route), times=2)
+    with ann.page.expect_request("**/form?*"):
+        t.play("gm> summon Flooded River")
+    picked = closing.locator("input:not(:checked)").first.get_attribute("value")
+    ann.click(picked, closing)
+    with ann.page.expect_request("**/form?*"):
+        slow[0].continue_()
+    assert ticked(ann, "closing") == [picked]
+    slow[1].continue_()
+    expect(ann.form).to_contain_text("Flooded River")
+    ann.send()
+    ann.reads(f"closing {picked}")
+
+
 def test_the_gms_challenge_follows_whoever_starts_it(table, sit):
     gm = sit(table("dharma", PARTY), "gm")
     gm.click("Start a challenge")
@@ -156,9 +178,20 @@ def test_two_combats_are_told_apart(table, sit):
     second = (
         "gm> npc Clerk ignorant: Hatred\ngm> challenge lower against Tissa with Violence as Clerk: no\ngm> number 0"
     )
-    bo = sit(table("dharma", FIGHT + second), "bo", **PHONE)
-    expect(bo.card.locator(".yours")).to_contain_text("#2: Clerk against Tissa")
+    t = table("dharma", FIGHT + second)
+    bo = sit(t, "bo", **PHONE)
+    expect(bo.card.locator(".yours")).to_contain_text("Combat #2: Round 1")
+    expect(bo.card.locator(".glance small")).to_have_text(["#2"])
+    t.play("bo> rest")
     expect(bo.card.locator(".glance small")).to_have_text(["#1", "#2"])
+
+
+def test_calling_a_combat_on_points_first_says_who_would_win(table, sit):
+    gm = sit(table("dharma", FIGHT), "gm", **PHONE)
+    gm.click("Call it on points")
+    expect(gm.form.locator("output")).to_contain_text("Naga Queen wins")
+    gm.send()
+    gm.reads("The GM calls the combat on points")
 
 
 def test_two_combats_leave_a_phone_its_moves(table, sit):
@@ -169,3 +202,42 @@ def test_two_combats_leave_a_phone_its_moves(table, sit):
     expect(ann.card.locator(".glance")).to_have_count(2)
     expect(ann.card.locator(".hand button:visible").first).to_be_in_viewport(ratio=1)
     assert ann.card.locator(".glance small").last.bounding_box()["height"] < 30
+
+
+def test_a_move_is_sent_as_it_was_meant_although_someone_has_joined(table, sit):
+    cast = "ann> take Sumana\ngm> npc Foe ignorant: Hatred\ngm> npc Imp ignorant: Greed\n"
+    jab = "gm> own-technique Jab from Pride push 9 each 1 per target open quality\n"
+    t = table("dharma", f"{cast}{jab}gm> challenge lower against Sumana with Violence as Foe: bash\ngm> number 0")
+    ann = sit(t, "ann", **PHONE)
+    ann.click("Jab", ann.card)
+    ann.write("What your character does", "I point")
+    t.play("gm> join beside Foe as Imp")
+    ann.reads("Imp joins Foe")
+    ann.send()
+    ann.reads("Sumana uses Jab on Foe")
+
+
+def test_an_opponent_met_in_a_private_scene_is_not_called_hidden_there(table, sit):
+    t = table("dharma", "ann> take Sumana\ngm> scene Wood with ann\ngm> summon Forest Brigand")
+    expect(sit(t, "ann").side.locator('[data-key="Forest Brigand"] summary')).to_have_text("Forest Brigand NPC")
+    assert "hidden" not in t.play("ann> cast").reply
+
+
+def test_a_phone_cuts_no_word_of_a_technique_and_no_line_of_a_preview(table, sit):
+    t = table("dharma", "ann> take Kala\ngm> summon Naga Queen")
+    ann = sit(t, "ann", **PHONE | {"viewport": {"width": 360, "height": 640}})
+    ann.click("Start a challenge")
+    ann.write("What your character does", "I charge")
+    ann.prose.blur()
+    preview = ann.form.locator("output")
+    expect(preview).to_contain_text("goes first")
+    lines = preview.evaluate("it => it.clientHeight / parseFloat(getComputedStyle(it).lineHeight)")
+    assert abs(lines - round(lines)) < 0.1
+    split = """names => names.flatMap(({firstChild: text}) => [...text.data.matchAll(/\\w+/g)].filter((word) => {
+        const range = new Range();
+        range.setStart(text, word.index);
+        range.setEnd(text, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+    }).map(String))"""
+    expect(ann.form).to_contain_text("Stampede")
+    assert ann.form.locator(".technique").evaluate_all(split) == []

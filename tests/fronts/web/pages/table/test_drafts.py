@@ -15,6 +15,8 @@ def t(table):
 
 
 def lose_an_answer(someone):
+    """Nor can the page find out by itself what became of the command."""
+    someone.page.route("**/arrived?*", lambda route: route.abort())
     someone.route_commands(lambda route: (route.fetch(), route.abort()), times=1)
 
 
@@ -150,6 +152,51 @@ def test_every_text_of_a_form_whose_conflict_has_ended_comes_back(table, sit):
     assert "help her" in str(t.feed("ann")) and "I hold the ladder" in str(t.feed("ann"))
 
 
+def test_a_lapsed_forms_words_can_be_posted_at_once_beside_another_draft(t, sit):
+    t.play("gm> conflict: cross")
+    ann = sit(t, "ann", **PHONE)
+    ann.box.fill("Half a thought")
+    ann.click("Burn 5 Dharma")
+    ann.prose.fill("I dance across")
+    expect(ann.form).to_contain_text("Seen by everyone")
+    t.play("bo> burn 1 dharma")
+    expect(ann.form).to_contain_text("The table has moved on")
+    ann.page.keyboard.press("Escape")
+    expect(ann.reply).to_contain_text("I dance across")
+    assert not ann.faults()
+    expect(ann.page.locator("#newest")).to_be_hidden()
+    ann.click("Make it a post")
+    expect(ann.box).to_have_value("I dance across")
+    ann.click("Send", ann.page.locator("#composer"))
+    ann.reads("I dance across")
+    expect(ann.box).to_have_value("Half a thought")
+    ann.click("Menu")
+    expect(ann.page.locator("#show-unsent")).to_be_hidden()
+
+
+def test_words_left_in_a_private_scenes_form_are_in_the_menu_and_keep_their_readers(t, sit):
+    t.play("gm> scene Cellar with ann\nann> conflict: hide")
+    ann = sit(t, "ann", **PHONE)
+    for button, words in ("Burn 2 Dharma", "a loose stone"), ("Burn 5 Dharma", "I hide the key"):
+        ann.click(button)
+        ann.prose.fill(words)
+        expect(ann.form.locator(".readers")).to_contain_text("in Cellar")
+        ann.click("Close the form")
+    t.play("gm> cancel\ngm> scene Cellar close")
+    ann.page.reload()
+    ann.seated().click("Menu")
+    ann.click("Unsent words")
+    ann.reply.get_by_role("button", name="Discard").last.click()
+    expect(ann.reply).not_to_contain_text("a loose stone")
+    ann.click("Make it a post")
+    ann.click("Send", ann.page.locator("#composer"))
+    expect(ann.readers).to_contain_text("You began this for the Referee and you, in Cellar")
+    assert "the key" not in str(t.feed("bo"))
+    ann.click("To everyone")
+    ann.click("Send", ann.page.locator("#composer"))
+    ann.reads("I hide the key")
+
+
 def test_words_come_back_to_their_own_field_and_outlast_starting_again(t, sit):
     t.play("gm> conflict: cross")
     ann = sit(t, "ann", **PHONE)
@@ -220,3 +267,36 @@ def test_posting_from_a_second_tab_keeps_what_the_first_was_writing(t, sit):
     ann.reads("A quick word")
     ann.page.reload()
     expect(ann.box).to_have_value("Half a long post")
+
+
+def test_the_folded_box_names_whom_it_whispers_to(t, sit):
+    ann = sit(t, "ann", **PHONE)
+    ann.box.focus()
+    ann.page.get_by_label("Kind of post").select_option("whisper")
+    ann.page.get_by_label("Whisper to").select_option("bo")
+    ann.page.reload()
+    assert ann.seated().box.get_attribute("placeholder") == "Whisper to bo"
+
+
+@pytest.mark.parametrize("seat", ["gm", "ann"])
+def test_an_open_form_gains_an_npc_who_enters(t, sit, seat):
+    someone = sit(t, seat, **PHONE)
+    someone.click("Open a conflict")
+    someone.write("What is at stake", "cross")
+    t.play("gm> npc Roake: A captain")
+    expect(someone.form.locator('[value="Roake"]').first).to_be_attached()
+    expect(someone.prose).to_have_value("cross")
+    expect(someone.prose).to_be_focused()
+
+
+def test_a_move_brings_the_newest_into_view_and_erasing_does_not(t, sit):
+    t.play("ann> say: A slip\n" + "gm> ooc: Meanwhile\n" * 30)
+    ann = sit(t, "ann", **PHONE)
+    ann.act_on("A slip", "Erase")
+    ann.send()
+    expect(ann.story).not_to_contain_text("A slip")
+    expect(ann.page.locator("#newest")).to_be_visible()
+    ann.click("Open a conflict")
+    ann.write("What is at stake", "cross")
+    ann.send()
+    expect(ann.story.locator("li").last).to_be_in_viewport()

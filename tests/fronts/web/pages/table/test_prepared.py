@@ -118,6 +118,34 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
     look(other, "started")
 
 
+def test_steps_are_added_by_their_forms_and_taken_only_at_the_start(table, sit):
+    t = table("balance", "ann> create Wren: a pilot\ngm> npc Abbot hidden\ngm> prepare Crypt: It drips.")
+    assert "cannot act for Wren" in t.refused('gm> edit-prepared Crypt add-step "say as Wren: I yield."')
+    gm, ann = sit(t, "gm", **PHONE), sit(t, "ann")
+    dialog = gm.page.locator("#dialog")
+    for kind, choices, words in (
+        ("Post to the story", ["Abbot"], 'Kneel, "pilot":\nnow.'),
+        ("Open a conflict", [], "get out"),
+    ):
+        gm.click("Scene", gm.page.locator(".panes"))
+        gm.click("Prepared scenes")
+        dialog.get_by_label("More for Crypt").click()
+        gm.click("Add a step", dialog)
+        expect(dialog.locator("h1")).to_have_text("Add a step to Crypt")
+        expect(dialog).not_to_contain_text("Whisper")
+        gm.click(kind, dialog)
+        gm.prose.fill(words)
+        for choice in choices:
+            expect(gm.control("Wren", gm.form)).to_have_count(0)
+            gm.click(choice, gm.form)
+        look(gm, "new-step")
+        gm.send()
+    assert not [frame for frame in ann.heard if "Kneel" in frame or "get out" in frame]
+    t.play("gm> begin Crypt")
+    ann.reads('Kneel, "pilot": now.')
+    ann.reads("get out")
+
+
 def test_only_the_gm_gets_the_list_and_the_file(table, visitor):
     t = table("balance", INN)
     gm, ann = visitor(t, "gm"), visitor(t, "ann")

@@ -113,9 +113,9 @@ def test_twins_that_differ_in_other_scenes_and_secret_counters_look_the_same(tab
         t = table("balance", CREW + "gm> scene Inn: Smoke.\ngm> counter Alarm segments 4")
         cy, gm = visitor(t, "cy"), visitor(t, "gm")
         with socket_of(cy, server, t, t.view("cy").feed.last) as socket:
-            texts = [socket.recv(timeout=15)]
+            texts = [socket.recv(15, decode=True)]
             t.play(secrets + "gm> scene Yard with cy: Mud.")
-            texts.append(socket.recv(timeout=15))
+            texts.append(socket.recv(15, decode=True))
         t.play("gm> summary: Waded.\ngm> counter Boots")
         vault = next((each.key for each in t.table.setup.scenes.values() if each.name == "Vault"), 555)
         paths = ["", "/scenes", "/overview", f"/story?thread={vault}", f"?thread={vault}", "/search?q=gold"]

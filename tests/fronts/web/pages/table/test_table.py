@@ -86,6 +86,7 @@ def test_it_catches_up_after_the_server_was_down(tmp_path, person):
 
 def test_a_post_whose_answer_was_lost_is_not_sent_twice(t, sit):
     ann = sit(t, "ann")
+    ann.page.route("**/arrived?*", lambda route: route.abort())
     ann.route_commands(lambda route: (route.fetch(), route.abort()), times=1)
     ann.box.fill("Only once")
     ann.box.press("Enter")

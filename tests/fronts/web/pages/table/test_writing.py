@@ -42,6 +42,7 @@ def test_each_paragraph_runs_its_own_way_and_a_spoiler_opens_by_touch_or_keyboar
     expect(ann.page.locator("#spoken")).to_contain_text("Referee: And [spoiler].")
 
     ann.act_on("Nobody?", "Reply")
+    expect(ann.form).to_contain_text("שלום")
     assert ann.form.evaluate(_LEFT_OF, "שרה") < ann.form.evaluate(_LEFT_OF, "שלום")
 
 

@@ -1,7 +1,4 @@
-"""Signing in by a host's link, an invitation, a seat's code or a device's link, and signing out.
-
-Opening a one-time link only shows a button, so that a chat program's preview does not use it up.
-"""
+"""Signing in by a host's link, an invitation, a seat's code or a device's link, and signing out."""
 
 from urllib.parse import urlencode
 
@@ -13,13 +10,13 @@ from diceless.fronts.web.pages.games import game_info
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.visitors import (
     Form,
-    NotAllowed,
     Visitor,
     WebRequest,
     new_visitor,
     redirect,
     seats_held,
     session_secret,
+    signed_in,
     table_url,
     visitor_of,
 )
@@ -50,7 +47,7 @@ def _as_host(request: WebRequest, secret: str) -> Redirect:
 def ask_host(request: WebRequest, secret: str) -> Response[str]:
     key, visitor = site_of(request).access.check(secret, HOST), visitor_of(request)
     asks = key and key.detail != AT_ONCE and not (visitor and visitor.host)
-    return page("account/host.html") if asks else _as_host(request, secret)
+    return page("account/one_button.html", step="host") if asks else _as_host(request, secret)
 
 
 @post("/host/{secret:str}", sync_to_thread=True)
@@ -66,19 +63,12 @@ def invitation(site: Site, secret: str) -> tuple[str, bool]:
     return key.table, key.detail == "spectator"
 
 
-def _join_page(site: Site, secret: str, name: str = "", why: str = "") -> Response[str]:
+def invitation_page(site: Site, template: str, secret: str, name: str = "", why: str = "") -> Response[str]:
+    """Draw a page that asks an invited person for their name."""
     table, watching = invitation(site, secret)
     view = site.service.view(table, PUBLIC)
-    return page(
-        "account/join.html",
-        422 if why else 200,
-        table=view.name,
-        game=game_info(view.game),
-        watching=watching,
-        secret=secret,
-        name=name,
-        why=why,
-    )
+    shown = {"table": view.name, "game": game_info(view.game), "watching": watching, "secret": secret}
+    return page(f"account/{template}", 422 if why else 200, name=name, why=why, **shown)
 
 
 @get("/join/{secret:str}", sync_to_thread=True)
@@ -91,7 +81,7 @@ def invited(request: WebRequest, secret: str) -> Response[str]:
     asked = SeatRequests(site.service).find(asking)
     if (asked and not asked.refused) or site.access.check_code(asking):
         return redirect(request, table_url(table, "/waiting"))
-    return _join_page(site, secret)
+    return invitation_page(site, "join.html", secret)
 
 
 @post("/join/{secret:str}", sync_to_thread=True)
@@ -104,7 +94,7 @@ def join(request: WebRequest, form: Form, secret: str) -> Response[str]:
             site.throttle(("joining", client_of(request)))
             seat = site.service.join(table, name, "spectator" if watching else "player")
         except Refused as why:
-            return _join_page(site, secret, name, why.for_buttons)
+            return invitation_page(site, "join.html", secret, name, why.for_buttons)
         site.access.admit(visitor.account, table, seat.id)
         site.access.mark_seen(Member(visitor.account, table, seat.id, 0), site.service.view(table, seat.id).feed.last)
     return redirect(request, table_url(table), visitor)
@@ -164,9 +154,7 @@ def claim(request: WebRequest, form: Form) -> Response[str]:
 
 @post("/device", sync_to_thread=True)
 def add_device(request: WebRequest) -> Response[str]:
-    site, visitor = site_of(request), visitor_of(request)
-    if visitor is None:
-        raise NotAllowed("This browser is not signed in, so there is nothing to carry over. Join a table first.")
+    site, visitor = site_of(request), signed_in(request)
     site.throttle(visitor.account)
     expires = site.service.clock() + _DEVICE_SECONDS
     secret = site.access.issue(Key("device", visitor.account, detail=HOST if visitor.host else "", expires=expires))
@@ -182,7 +170,7 @@ def _device(key: Key | None) -> Visitor:
 @get("/device/{secret:str}", sync_to_thread=True)
 def ask_device(request: WebRequest, secret: str) -> Response[str]:
     _device(site_of(request).access.check(secret, "device"))
-    return page("account/device.html")
+    return page("account/one_button.html", step="device")
 
 
 @post("/device/{secret:str}", sync_to_thread=True)

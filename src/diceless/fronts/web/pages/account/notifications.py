@@ -1,11 +1,7 @@
-"""The Notices page: what each table tells of, mail and the private feed.
-
-A link in a mail only shows a button, since mail scanners open links.
-"""
+"""The Notices page: what each table tells of, mail and the private feed."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from litestar import Response, Router, get, post
 from litestar.response import Redirect
@@ -13,7 +9,7 @@ from litestar.response import Redirect
 from diceless.fronts.web.notifications.atom import feed_of
 from diceless.fronts.web.pages.account.push import subscription_of
 from diceless.fronts.web.pages.rendering import page
-from diceless.fronts.web.pages.viewer_info import ViewerInfo, viewer_info
+from diceless.fronts.web.pages.viewer_info import viewer_info
 from diceless.fronts.web.pages.visitors import Form, WebRequest, redirect, seat_of, signed_in, table_url, viewer_of
 from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import Site, site_of
@@ -27,44 +23,29 @@ def _mail(request: WebRequest) -> Mail:
     return Mail(site_of(request).service)
 
 
-class Choice(NamedTuple):
-    """What the visitor gets notices for at one table."""
-
-    table: str
-    url: str
-    every_post: bool
-
-
-def _choices(site: Site, account: str) -> Iterator[Choice]:
+def _choices(site: Site, account: str) -> Iterator[tuple[str, str, bool]]:
+    """Give each of the visitor's tables with its address, and whether they get a notice of every post there."""
     for table in site.access.tables_of(account):
         with suppress(NotFound, Unreadable):
             for member in site.access.seats_of(account, table)[:1]:
                 if not (view := site.service.view(table, member.seat, fresh=False)).archived:
-                    yield Choice(table, table_url(table), view.every_post_since is not None)
+                    yield table, table_url(table), view.every_post_since is not None
 
 
-def _page(
-    request: WebRequest,
-    done: str = "",
-    why: str = "",
-    link: str = "",
-    typed: str = "",
-    viewer: ViewerInfo | None = None,
-) -> Response[str]:
-    visitor, table = signed_in(request), request.query_params.get("table", "")
+def _page(request: WebRequest, why: str = "", **shown: object) -> Response[str]:
+    site, visitor = site_of(request), signed_in(request)
     return page(
         "account/notifications.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
-        sends_mail=bool(site_of(request).settings.smtp), minutes=REST_SECONDS // 60,
-        done=done, why=why, link=link, typed=typed,
-        has_feed=bool(site_of(request).access.keys(FEED, account=visitor.account)), table=table,
-        pushes=bool(site_of(request).pusher), subscription=subscription_of(request),
-        choices=list(_choices(site_of(request), visitor.account)), viewer=viewer,
+        sends_mail=bool(site.settings.smtp), minutes=REST_SECONDS // 60, table=request.query_params.get("table", ""),
+        has_feed=bool(site.access.keys(FEED, account=visitor.account)), choices=list(_choices(site, visitor.account)),
+        pushes=bool(site.pusher), subscription=subscription_of(request), why=why,
+        **{"done": "", "link": "", "typed": "", **shown},
     )  # fmt: skip
 
 
 @get("/notices", sync_to_thread=True)
 def notices(request: WebRequest, done: str = "") -> Response[str]:
-    return _page(request, done)
+    return _page(request, done=done)
 
 
 @get("/t/{table:str}/notices", sync_to_thread=True)
@@ -132,25 +113,25 @@ def feed(request: WebRequest, secret: str) -> Response[bytes]:
 
 @get("/mail/confirm/{secret:str}", sync_to_thread=True)
 def ask_to_confirm() -> Response[str]:
-    return page("account/mail.html", step="confirm")
+    return page("account/one_button.html", step="confirm")
 
 
 @post("/mail/confirm/{secret:str}", status_code=200, sync_to_thread=True)
 def confirm(request: WebRequest, secret: str) -> Response[str]:
     _mail(request).confirm(secret)
-    return page("account/mail.html", step="confirmed")
+    return page("account/one_button.html", step="confirmed")
 
 
 @get("/mail/stop/{secret:str}", sync_to_thread=True)
 def ask_to_unsubscribe() -> Response[str]:
-    return page("account/mail.html", step="stop")
+    return page("account/one_button.html", step="stop")
 
 
 @post("/mail/stop/{secret:str}", status_code=200, sync_to_thread=True)
 def unsubscribe(request: WebRequest, secret: str) -> Response[str]:
     """This is also RFC 8058's one click, which needs no cookie and must not redirect."""
     _mail(request).unsubscribe(secret)
-    return page("account/mail.html", step="stopped")
+    return page("account/one_button.html", step="stopped")
 
 
 router = Router(

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from litestar import Response, Router, get, post
 from litestar.response import Redirect
 
-from diceless.fronts.web.pages.account.joining import ASKER_COOKIE, invitation, take_seat
+from diceless.fronts.web.pages.account.joining import ASKER_COOKIE, invitation, invitation_page, take_seat
 from diceless.fronts.web.pages.account.links import reach_of
-from diceless.fronts.web.pages.games import game_info
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.visitors import (
     Form,
@@ -35,16 +34,9 @@ from diceless.kit.people import PUBLIC
 from diceless.service.accounts.seat_requests import SeatRequest, SeatRequests, asker_secret
 
 
-def _ask_page(site: Site, table: str, name: str, why: str = "") -> Response[str]:
-    view = site.service.view(table, PUBLIC)
-    status = 422 if why else 200
-    return page("account/return.html", status, table=view.name, game=game_info(view.game), name=name, why=why)
-
-
 @get("/join/{secret:str}/back", sync_to_thread=True)
 def ask_page(request: WebRequest, secret: str, name: str = "") -> Response[str]:
-    site = site_of(request)
-    return _ask_page(site, invitation(site, secret)[0], name)
+    return invitation_page(site_of(request), "return.html", secret, name)
 
 
 @post("/join/{secret:str}/back", sync_to_thread=True)
@@ -59,7 +51,7 @@ def ask(request: WebRequest, form: Form, secret: str) -> Response[str]:
         site.throttle(("joining", client))
         SeatRequests(site.service).ask(table, name, asker_secret(cookie, table), client, device)
     except Refused as why:
-        return _ask_page(site, table, name, why.for_buttons)
+        return invitation_page(site, "return.html", secret, name, why.for_buttons)
     return with_cookie(request, redirect(request, table_url(table, "/waiting")), cookie, ASKER_COOKIE)
 
 
@@ -71,7 +63,10 @@ def waiting(request: WebRequest, table: str, peek: bool = False) -> Response[str
     if peek:
         return Response("open" if asked and not asked.refused else "answered", media_type="text/plain")
     if asked:
-        return page("account/waiting.html", asked=asked, peek=table_url(table, "/waiting", peek=True))
+        gm_title = site.service.view(table, PUBLIC).game.gm_title
+        return page(
+            "account/waiting.html", asked=asked, gm_title=gm_title, peek=table_url(table, "/waiting", peek=True)
+        )
     if site.access.check_code(secret):
         visitor = visitor_of(request) or new_visitor()
         member, _ = take_seat(request, visitor, secret, same_person=True)

@@ -26,13 +26,10 @@ def _page(request: WebRequest, done: str = "", why: str = "") -> Response[str]:
 
 def _size_checked(space: DiskSpace, receive: Receive) -> Receive:
     """Measure a request's body as it arrives, since a proxy may not say its length beforehand."""
-    size = 0
 
     async def measured() -> ReceiveMessage:
-        nonlocal size
         message = await receive()
-        size += len(message["body"]) if message["type"] == "http.request" else 0
-        space.check(size)
+        space.counted(message["body"] if message["type"] == "http.request" else b"")
         return message
 
     return measured

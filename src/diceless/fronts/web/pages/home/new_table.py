@@ -1,7 +1,6 @@
 """The New table form."""
 
 import asyncio
-from collections.abc import Callable
 from functools import partial
 
 from litestar import Response, Router, get, post
@@ -81,34 +80,26 @@ async def create(request: WebRequest) -> Response[str]:
     form |= {f"{game}.pack-name": file.filename for game, file in files.items()}
     if sum(map(len, form.values())) > MOST_BODY:
         raise RequestEntityTooLarge
-    if form.get("game") == _FROM_ADVENTURE:
-        adventure = (await request.form()).get(_FROM_ADVENTURE)
-        return await in_worker_thread(
-            request, partial(_create, request, visitor, form, partial(_from_adventure, adventure))
-        )
-    return await asyncio.to_thread(_create, request, visitor, form, partial(_of_game, files))
-
-
-def _of_game(packs: dict[str, UploadFile], site: Site, form: dict[str, str], gm: str) -> str:
-    game = site.service.game(form.get("game", ""))
-    rules = {rule.name: value for rule in game.house_rules if (value := form.get(f"{game.name}.{rule.name}"))}
-    pack = _pack(packs.get(game.name), form, game.name)
-    return site.service.create(form.get("name", ""), game.name, gm, pack, rules).name
-
-
-def _from_adventure(file: object, site: Site, form: dict[str, str], gm: str) -> str:
-    if not isinstance(file, UploadFile):
-        raise Refused("Choose the adventure's file, which is a zip.")
-    return site.service.start_adventure(form.get("name", ""), Archive.of_zip(file.file), gm).name
+    create = partial(_create, request, visitor, form, files, (await request.form()).get(_FROM_ADVENTURE))
+    return await (
+        in_worker_thread(request, create) if form.get("game") == _FROM_ADVENTURE else asyncio.to_thread(create)
+    )
 
 
 def _create(
-    request: WebRequest, visitor: Visitor, form: dict[str, str], make: Callable[[Site, dict[str, str], str], str]
+    request: WebRequest, visitor: Visitor, form: dict[str, str], packs: dict[str, UploadFile], adventure: object
 ) -> Response[str]:
-    site = site_of(request)
+    site, name, gm = site_of(request), form.get("name", ""), form.get("gm", "").strip()
     try:
         count_new_table(request, visitor)
-        table = make(site, form, form.get("gm", "").strip())
+        if form.get("game") != _FROM_ADVENTURE:
+            game = site.service.game(form.get("game", ""))
+            rules = {rule.name: value for rule in game.house_rules if (value := form.get(f"{game.name}.{rule.name}"))}
+            table = site.service.create(name, game.name, gm, _pack(packs.get(game.name), form, game.name), rules).name
+        elif isinstance(adventure, UploadFile):
+            table = site.service.start_adventure(name, Archive.of_zip(adventure.file), gm).name
+        else:
+            raise Refused("Choose the adventure's file, which is a zip.")
     except (Refused, Unreadable) as why:
         return _new_page(site, form, why)
     site.access.admit(visitor.account, table, GM_SEAT)

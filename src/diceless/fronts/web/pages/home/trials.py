@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import partial
-from itertools import count
 
 from litestar import Router, post
 from litestar.response import Redirect
@@ -13,7 +12,7 @@ from diceless.fronts.web.pages.visitors import Visitor, WebRequest, redirect, si
 from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import Site, site_of
 from diceless.kit.errors import DicelessError, Refused
-from diceless.kit.text.names import fold
+from diceless.kit.text.names import fold, spare_name
 from diceless.service.accounts.trials import Trials
 from diceless.service.results import CommandFields, Request
 from diceless.service.write.creation import GM_SEAT
@@ -38,7 +37,7 @@ def _ready_table(request: WebRequest, creator: Visitor, game: str, kind: str, gm
 def _create_named(site: Site, game: str, kind: str, gm: str) -> str:
     """Create a table under a name of our choosing."""
     name, taken = f"{site.service.game(game).title} {kind}", {fold(each.name) for each in site.service.tables()}
-    free = next(each for n in count(1) if fold(each := f"{name} {n}" if n > 1 else name) not in taken)
+    free = spare_name(name, taken) if fold(name) in taken else name
     return site.service.create(free, game, gm, sample=kind == "sample").name
 
 

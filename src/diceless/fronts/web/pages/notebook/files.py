@@ -13,9 +13,9 @@ from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.response import Stream
 
 from diceless.export.disk_space import DiskSpace, size_text
-from diceless.fronts.web.pages.file_transfer import count_transfer, download, in_worker_thread
+from diceless.fronts.web.pages.file_transfer import download, in_worker_thread, paced_viewer
 from diceless.fronts.web.pages.notebook.places import Number, Typed
-from diceless.fronts.web.pages.visitors import Viewer, WebRequest, viewer_of
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest
 from diceless.kit import limits
 from diceless.kit.errors import Refused, Unreadable
 from diceless.service.notebook.files.archive import Archive, Opener
@@ -26,15 +26,9 @@ _LONGEST_INDEX = 300 * limits.ARCHIVE_FILES  # bytes
 _read_index = msgspec.json.Decoder(list[tuple[Typed, Number]]).decode
 
 
-async def _paced(request: WebRequest, table: str) -> Viewer:
-    viewer = await asyncio.to_thread(viewer_of, request, table)
-    count_transfer(viewer)
-    return viewer
-
-
 @get("/download")
 async def download_notebook(request: WebRequest, table: str) -> Stream:
-    viewer = await _paced(request, table)
+    viewer = await paced_viewer(request, table)
     write = partial(export_pages, viewer.site.service, table, viewer.member.seat)
     return await download(request, f"{viewer.view.name} - notebook.zip", "application/zip", write)
 
@@ -67,7 +61,7 @@ def _import(viewer: Viewer, body: IO[bytes], folder: bool) -> str:
 
 @post("/import", status_code=200, request_max_body_size=limits.ARCHIVE_UPLOAD)
 async def import_notebook(request: WebRequest, table: str, folder: bool = False) -> dict[str, str]:
-    viewer = await _paced(request, table)  # Before the body is read.
+    viewer = await paced_viewer(request, table)  # Before the body is read.
     space = await asyncio.to_thread(DiskSpace, viewer.site.service)
     with TemporaryFile() as body:
         try:

@@ -3,7 +3,6 @@
 import re
 import zlib
 from contextlib import suppress
-from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -37,20 +36,8 @@ class Screen(Struct, frozen=True):
     gone: bool
 
 
-class Base(NamedTuple):
-    """What an editor starts from."""
-
-    text: str
-    version: int
-    digest: str
-    """A seat's numbers for versions start again if the page is shared anew. This shows whether they have."""
-
-    @classmethod
-    def of(cls, text: Text) -> "Base":
-        return cls(text.text, text.version, digest(text.text))
-
-
 def digest(text: str) -> str:
+    """A seat's numbers for versions start again if the page is shared anew. This shows an editor whether they have."""
     return f"{zlib.crc32(text.encode()):08x}"
 
 
@@ -143,22 +130,12 @@ class Screens:
         html = self._part(page, text)
         if (picture := _PICTURE.search(html)) and pins:
             html = html[: picture.start()] + draw.map(self._info, Markup(picture[0]), pins) + html[picture.end() :]
-        return Markup(
-            draw.reader(
-                self._info,
-                self._writes,
-                page,
-                path_to(page.folder),
-                self._portrait(page) if page.npc else None,
-                notebook.seen_by(page) if page.may_edit else None,
-                next(iter(notebook.history(page)), None) if page.editable else None,
-                (html, text.version),
-                (self._part(page, secret), secret.version),
-                bool(picture),
-                pins,
-                notebook.backlinks(page),
-            )
-        )
+        portrait = self._portrait(page) if page.npc else None
+        readers = notebook.seen_by(page) if page.may_edit else None
+        changed = next(iter(notebook.history(page)), None) if page.editable else None
+        head = self._info, self._writes, page, path_to(page.folder), portrait, readers, changed
+        parts = (html, text.version), (self._part(page, secret), secret.version)
+        return Markup(draw.reader(*head, *parts, bool(picture), pins, notebook.backlinks(page)))
 
     def _earlier(self, page: Page, part: Part, version: int) -> Markup:
         notebook = self._notebook
@@ -170,7 +147,8 @@ class Screens:
     def _editor(self, place: Place, page: Page | None) -> Markup:
         notebook = self._notebook
         parts: list[Part] = ["text", "secret"] if self._info.is_gm and (not page or page.mine) else ["text"]
-        bases = {part: Base.of(notebook.text(page, part) if page else Text("", 0)) for part in parts}
+        texts = {part: notebook.text(page, part) if page else Text("", 0) for part in parts}
+        bases = {part: (text, digest(text.text)) for part, text in texts.items()}
         if page:
             readers = notebook.seen_by(page)
         elif place.screen == "bio":

@@ -13,7 +13,7 @@ from diceless import blocking
 from diceless.fronts.web.pages.rendering import macros, page
 from diceless.fronts.web.pages.rules import rules_url
 from diceless.fronts.web.pages.table.parts import orders
-from diceless.fronts.web.pages.table.parts.editing import changes
+from diceless.fronts.web.pages.table.parts.editing import ChangedMeanwhile, changes
 from diceless.fronts.web.pages.table.parts.forms import FormRequest, form_for
 from diceless.fronts.web.pages.table.parts.hidden_npcs import reveals
 from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
@@ -21,6 +21,7 @@ from diceless.fronts.web.pages.visitors import Viewer, WebRequest, seat_of, view
 from diceless.kit.commands import help_of, label_of, verb_of
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import titled
+from diceless.service.adventures.steps import offered_as_step
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields, Request, Result, refusal
 
@@ -39,10 +40,14 @@ class CommandRequest(Struct, frozen=True):
     started: dict[str, Any] = {}
     """The present values that its form started from."""
     order: str | None = None
-    """As in `FormRequest`."""
+    step_of: str = ""
+    """These two are as in `FormRequest`."""
 
     def typed(self, view: View) -> CommandFields:
         fields = CommandFields(self.verb, changes(view, self.verb, self.started, self.values))
+        if self.step_of:
+            line = orders.as_line(view, fields.verb, fields.values)
+            return CommandFields("edit-prepared", {"title": self.step_of, "add_step": " ".join(line.split())})
         return fields if self.order is None else orders.as_order(view, fields, self.order)
 
 
@@ -61,7 +66,9 @@ async def carry_out(viewer: Viewer, data: CommandRequest, check: Callable[[], ob
     except Refused as why:
         await asyncio.to_thread(site.service.sign_ins.check)
         await blocking.run(check)  # Not even a refusal is for someone signed out.
-        result = refusal(why)
+        result = refusal(why, viewer.view.game.gm_title)
+        if isinstance(why, ChangedMeanwhile):
+            return await blocking.run(_answer, viewer, result) | {"now": why.now}
     else:
         result = await site.submit(Request(table, seat, command, data.key, data.prompt, data.readers, check))
     if data.verb and result.for_buttons is not None:
@@ -89,6 +96,13 @@ def _reply(viewer: Viewer, result: Result) -> str:
     """Draw the parts of a result that are this seat's own. The rest of it holds what other seats were told."""
     draw = macros("table/parts/display.html").reply
     return str(draw(viewer_info(viewer, result.offers), result.said, result.panels, result.offers)).strip()
+
+
+@post("/arrived", status_code=200, sync_to_thread=True)
+def arrived(request: WebRequest, table: str, data: CommandRequest) -> bool:
+    """Say whether the command with this key was carried out, to a page that got no answer to it."""
+    viewer = viewer_of(request, table)
+    return viewer.site.service.has_arrived(viewer.member.table, viewer.member.seat, data.key or "")
 
 
 @post("/form", status_code=200, sync_to_thread=True)
@@ -133,14 +147,20 @@ def complete(request: WebRequest, table: str, data: CommandRequest) -> list[dict
 
 
 @get("/commands", sync_to_thread=True)
-def commands(request: WebRequest, table: str) -> Response[str]:
+def commands(request: WebRequest, table: str, step_of: str = "") -> Response[str]:
+    """List all that the seat can do, or else the further steps that the prepared scene `step_of` could be given."""
     viewer = viewer_of(request, table)
-    said = partial(titled, gm_title=viewer.view.game.gm_title)
+    game = viewer.view.game
+    said = partial(titled, gm_title=game.gm_title)
     groups = {
-        title: [(verb_of(each), said(label_of(each)), said(help_of(each).partition("\n")[0])) for each in commands]
+        title: [
+            (verb_of(each), said(label_of(each)), said(help_of(each).partition("\n")[0]))
+            for each in commands
+            if not step_of or offered_as_step(each, game)
+        ]
         for title, commands in viewer.view.commands.items()
     }
-    return page("table/commands.html", viewer=viewer_info(viewer), groups=groups)
+    return page("table/commands.html", viewer=viewer_info(viewer), groups=groups, step_of=step_of)
 
 
 @get("/orders", sync_to_thread=True)
@@ -156,4 +176,6 @@ def house_rules(request: WebRequest, table: str) -> Response[str]:
     return page("table/house_rules.html", viewer=viewer_info(viewer), values=dict(viewer.view.rules))
 
 
-router = Router("/t/{table:str}", route_handlers=[do, form, preview, complete, commands, standing_orders, house_rules])
+router = Router(
+    "/t/{table:str}", route_handlers=[do, arrived, form, preview, complete, commands, standing_orders, house_rules]
+)

@@ -79,7 +79,7 @@ def _seat(viewer: Viewer) -> _Seat:
 class Company:
     """One socket's company."""
 
-    def __init__(self, site: Site, send: Callable[[str], Awaitable[None]]) -> None:
+    def __init__(self, site: Site, send: Callable[[bytes], Awaitable[None]]) -> None:
         self._site, self._presence, self._send = site, site.live.presence, send
         self._seat: _Seat | None = None
         self._taken_up: _Seat | None = None
@@ -138,7 +138,7 @@ class Company:
             with suppress(OSError):  # The other end has gone.
                 while (seat := self._taken_up) and ((news := self._changes(seat)) or self._waiting):
                     if news := news or await self._of(self._waiting.popleft(), seat):
-                        await self._send(msgspec.json.encode({"company": news}).decode())
+                        await self._send(msgspec.json.encode({"company": news}))
         finally:
             self._telling = None
 

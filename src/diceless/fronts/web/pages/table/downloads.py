@@ -8,7 +8,7 @@ from litestar.response import Stream
 from diceless.export import characters
 from diceless.export.formats import STORY_FORMATS
 from diceless.export.story import Story
-from diceless.fronts.web.pages.file_transfer import count_transfer, download, upload_of
+from diceless.fronts.web.pages.file_transfer import download, paced_viewer, upload_of
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.viewer_info import viewer_info
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, redirect, viewer_of
@@ -30,9 +30,8 @@ def downloads(request: WebRequest, table: str) -> Response[str]:
 
 @get("/downloads/story")
 async def story(request: WebRequest, table: str, format: str, public: bool = False) -> Stream:
-    viewer = await asyncio.to_thread(viewer_of, request, table)
+    viewer = await paced_viewer(request, table)
     site, chosen = viewer.site, STORY_FORMATS[find(format, STORY_FORMATS, "format")]
-    count_transfer(viewer)
     view = await asyncio.to_thread(site.service.view, table, PUBLIC) if public else viewer.view
     name = view.name if public else f"{view.name} - {view.me.name}"
     return await download(request, name + chosen.suffix, chosen.media_type, lambda out: chosen.write(Story(view), out))

@@ -5,7 +5,7 @@ import asyncio
 from litestar import Response, Router, get
 from litestar.response import Stream
 
-from diceless.fronts.web.pages.file_transfer import count_transfer, download
+from diceless.fronts.web.pages.file_transfer import download, paced_viewer
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.viewer_info import viewer_info
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, viewer_of
@@ -13,8 +13,7 @@ from diceless.kit.errors import NotFound
 from diceless.service.transfer.packs import pack_file
 
 
-def _gm_of(request: WebRequest, table: str) -> Viewer:
-    viewer = viewer_of(request, table)
+def _gm_with_pack(viewer: Viewer) -> Viewer:
     if not viewer.view.game.write_pack:
         raise NotFound(f"{viewer.view.game.title} has no packs.")
     viewer.must_be_gm("Only the GM can see the whole pack, which may hold their secrets.")
@@ -23,7 +22,7 @@ def _gm_of(request: WebRequest, table: str) -> Viewer:
 
 @get("/pack", sync_to_thread=True)
 def pack(request: WebRequest, table: str) -> Response[str]:
-    viewer = _gm_of(request, table)
+    viewer = _gm_with_pack(viewer_of(request, table))
     shown = viewer.view.game.show_pack
     return page(
         "table/pack.html", viewer=viewer_info(viewer), picture=shown and viewer.view.form_picture(shown.verb, {})
@@ -32,12 +31,9 @@ def pack(request: WebRequest, table: str) -> Response[str]:
 
 @get("/downloads/pack")
 async def pack_download(request: WebRequest, table: str) -> Stream:
-    viewer = await asyncio.to_thread(_gm_of, request, table)
-    count_transfer(viewer)
-    text = await asyncio.to_thread(lambda: pack_file(viewer.site.service.cached(table).table))
-    return await download(
-        request, f"{viewer.view.name} - pack.toml", "application/toml", lambda out: out.write(text.encode())
-    )
+    viewer = _gm_with_pack(await paced_viewer(request, table))
+    text = await asyncio.to_thread(lambda: pack_file(viewer.site.service.cached(table).table).encode())
+    return await download(request, f"{viewer.view.name} - pack.toml", "application/toml", lambda out: out.write(text))
 
 
 router = Router("/t/{table:str}", route_handlers=[pack, pack_download])

@@ -1,17 +1,16 @@
 """The GM's list of prepared scenes, and saving the table as an adventure."""
 
-import asyncio
 from functools import partial
 
 from litestar import Response, Router, get
 from litestar.response import Stream
 
 from diceless.export.page_prose import rendered
-from diceless.fronts.web.pages.file_transfer import count_transfer, download
+from diceless.fronts.web.pages.file_transfer import download, paced_viewer
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.table.parts.orders import field_row
 from diceless.fronts.web.pages.viewer_info import viewer_info
-from diceless.fronts.web.pages.visitors import Viewer, WebRequest, viewer_of
+from diceless.fronts.web.pages.visitors import WebRequest, viewer_of
 from diceless.kit import images
 from diceless.kit.commands import fields_of, label_of
 from diceless.kit.display import Row
@@ -22,17 +21,13 @@ from diceless.service.adventures.saving import save_adventure
 from diceless.service.adventures.steps import seat_and_command
 
 _FORM_FIELDS = ("text", "cast", "handouts", "notes")
-
-
-def _gm_of(request: WebRequest, table: str) -> Viewer:
-    viewer = viewer_of(request, table)
-    viewer.must_be_gm("Only the GM can see what is prepared.")
-    return viewer
+_ONLY_THE_GM = "Only the GM can see what is prepared."
 
 
 @get("/prepared", sync_to_thread=True)
 def prepared(request: WebRequest, table: str) -> Response[str]:
-    viewer = _gm_of(request, table)
+    viewer = viewer_of(request, table)
+    viewer.must_be_gm(_ONLY_THE_GM)
     scenes = viewer.view.prepared_scenes()
     return page(
         "table/prepared.html",
@@ -64,11 +59,10 @@ def _in_words(grammar: Grammar, step: str) -> tuple[str, list[Row]]:
 
 @get("/downloads/adventure")
 async def adventure(request: WebRequest, table: str) -> Stream:
-    viewer = await asyncio.to_thread(_gm_of, request, table)
-    site, view = viewer.site, viewer.view
-    count_transfer(viewer)
-    name = f"{view.name} - adventure with secrets.zip"
-    return await download(request, name, "application/zip", partial(save_adventure, site.service, table, view.me.id))
+    viewer = await paced_viewer(request, table)
+    viewer.must_be_gm(_ONLY_THE_GM)
+    write = partial(save_adventure, viewer.site.service, table, viewer.member.seat)
+    return await download(request, f"{viewer.view.name} - adventure with secrets.zip", "application/zip", write)
 
 
 router = Router("/t/{table:str}", route_handlers=[prepared, adventure])

@@ -1,5 +1,7 @@
 """The table page's socket. It sends nothing unless what the seat sees has changed, so its traffic betrays no secret.
 
+It sends JSON as bytes, which saves decoding and encoding it again.
+
 The page sends a number to say how far it has read, followed by THREAD:NUMBER for any marks of single threads. It
 sends a JSON list to say which folds it has open. A JSON object is for `company.py`. After "!" comes a command, of
 which it sends one at a time: that spares the server an HTTP request, and the player often a new connection.
@@ -10,6 +12,7 @@ import logging
 import re
 from collections.abc import AsyncGenerator, Awaitable
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 import msgspec
@@ -25,7 +28,7 @@ from diceless.fronts.web.pages.table.parts.story import story
 from diceless.fronts.web.pages.visitors import NotAllowed, Viewer, Visitor, seat_of
 from diceless.fronts.web.server.batches import Steps
 from diceless.fronts.web.server.site import site_of
-from diceless.fronts.web.server.sockets import GONE, stream
+from diceless.fronts.web.server.sockets import GONE, send, stream
 from diceless.kit import limits
 from diceless.kit.errors import DicelessError, NotFound
 from diceless.kit.text.names import fold
@@ -56,7 +59,9 @@ class OpenPage:
         self._large = True
         """Until the regions have been drawn, nothing says that they are not."""
 
-    def message(self, viewer: Viewer, entries: list[Entry], unfolded: frozenset[str] = frozenset()) -> Steps[list[str]]:
+    def message(
+        self, viewer: Viewer, entries: list[Entry], unfolded: frozenset[str] = frozenset()
+    ) -> Steps[list[bytes]]:
         """Give new entries, and the regions that have changed with them. With no news, give no message."""
         view, stamp = viewer.view, (viewer.view.stamp, viewer.held, unfolded)
         outdated = stamp != self._stamp
@@ -77,7 +82,7 @@ class OpenPage:
             self._sent = drawn
         if not (entries or changed):
             return []
-        return [_encode({"story": told, "last": view.feed.last, "regions": changed}).decode()]
+        return [_encode({"story": told, "last": view.feed.last, "regions": changed})]
 
 
 class _Seat(NamedTuple):
@@ -92,6 +97,7 @@ class _Connection:
     def __init__(self, socket: WebSocket[Any, Any, Any], table: str, unfolded: str) -> None:
         self._socket, self._table, self._site = socket, table, site_of(socket)
         self._seat: _Seat | None = None
+        self._send = partial(send, socket)
         self._page, self._company = OpenPage(), Company(self._site, self._send)
         self._unfolded: frozenset[str] = frozenset()
         with suppress(msgspec.DecodeError):
@@ -129,13 +135,13 @@ class _Connection:
             return False
         return True
 
-    def _message(self, entries: list[Entry], view: View | None = None) -> Awaitable[list[str]]:
-        def steps() -> Steps[list[str]]:
+    def _message(self, entries: list[Entry], view: View | None = None) -> Awaitable[list[bytes]]:
+        def steps() -> Steps[list[bytes]]:
             return (yield from self._page.message(self._viewer(view), entries, self._unfolded))
 
         return self._site.drawing.run(fold(self._table), steps)
 
-    async def messages(self, after: int) -> AsyncGenerator[list[str], None]:
+    async def messages(self, after: int) -> AsyncGenerator[list[bytes], None]:
         """Commands that come while one message is drawn and sent share the next."""
         async with self._sending:
             yield await self._message([])
@@ -147,9 +153,6 @@ class _Connection:
                     yield await self._message(*page)
                 del page
                 self._company.refresh()
-
-    async def _send(self, text: str) -> None:
-        await self._socket.send({"type": "websocket.send", "text": text, "bytes": None})
 
     def receive(self, text: str) -> None:
         with suppress(DicelessError, msgspec.DecodeError):
@@ -173,7 +176,7 @@ class _Connection:
             logger.exception("command failed")
         self._answering = None
         with suppress(OSError):  # The other end has gone.
-            await self._send(_encode({"answered": answer}).decode())
+            await self._send(_encode({"answered": answer}))
 
     def _mark_read(self, seen: str, *in_threads: str) -> None:
         if seat := self._seat:
@@ -190,8 +193,8 @@ class _Connection:
                 while drawn_for != self._unfolded:
                     async with self._sending:
                         drawn_for = self._unfolded
-                        for text in await self._message([]):
-                            await self._send(text)
+                        for message in await self._message([]):
+                            await self._send(message)
                     await asyncio.sleep(_UNFOLD_SECONDS)
         finally:
             self._unfolding = None

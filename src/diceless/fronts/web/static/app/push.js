@@ -1,5 +1,7 @@
 // This browser's subscription to pushes. The choice is kept in `localStorage.notices`, which signing out clears.
 
+import { whileBusy } from "../dom.js";
+
 const PATIENCE = 20000; // Milliseconds. A browser that cannot reach its push service may never answer.
 const NO_SERVICE = "This browser could not reach its push service. Check that its settings allow one, and try again.";
 
@@ -19,12 +21,8 @@ export function showState(within, shown = state()) {
 
 /** Runs what a control does, and says how it went in the `role="status"` of `within`. */
 export async function perform(within, action) {
-  if (within.ariaBusy) return;
-  const status = within.querySelector('[role="status"]');
-  within.ariaBusy = "true";
-  const [said, bad] = await action().then((text) => [text ?? "", false], (error) => [error.message, true]);
-  within.ariaBusy = null;
-  Object.assign(status, { hidden: !said, className: bad ? "notice bad" : "", textContent: said });
+  const say = (text, className = "") => Object.assign(within.querySelector('[role="status"]'), { hidden: !text, className, textContent: text });
+  await whileBusy(within, () => action().then(say, (error) => say(error.message, "notice bad")));
 }
 
 export async function ask(path, fields) {

@@ -4,7 +4,10 @@
 const STARTING_PLACE = /^\/(app|t\/[^/]+)?$/;
 const PROXY_WITHOUT_SERVER = [502, 504, 530];
 
-addEventListener("install", () => skipWaiting());
+addEventListener("install", (event) => {
+  event.addRoutes?.({ condition: { requestMode: "cors" }, source: "network" }); // A page's own requests need not wait for this worker.
+  skipWaiting();
+});
 addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 
 addEventListener("fetch", (event) => {

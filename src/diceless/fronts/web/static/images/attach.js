@@ -2,7 +2,7 @@
 // By default it shows a numbered mark in the place of each, and `attach(box).value` is the Markdown.
 // With `data-pictures="last"` they follow the text, in the box's own `value`. With "one" the box is hidden, and holds one.
 
-import { make, set } from "../table/patch.js";
+import { intercept, make, set } from "../dom.js";
 
 const SHOWN = /!\[((?:[^[\]\\\n]|\\.)*)\]\((\/images\/[\w.-]+)\)/g;
 const ALONE = new RegExp(`^${SHOWN.source}$`);
@@ -221,14 +221,8 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   });
 }
 
-document.addEventListener(
-  "submit",
-  (event) => {
-    const busy = [...event.target.querySelectorAll("textarea")].map((each) => boxes.get(each)).find((each) => each?.sending.firstChild);
-    if (!busy) return;
-    event.preventDefault();
-    event.stopPropagation();
-    busy.say(WAIT);
-  },
-  { capture: true },
-);
+intercept("submit", ({ target }) => {
+  const busy = [...target.querySelectorAll("textarea")].map((each) => boxes.get(each)).find((each) => each?.sending.firstChild);
+  busy?.say(WAIT);
+  return busy;
+});

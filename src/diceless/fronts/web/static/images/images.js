@@ -1,6 +1,6 @@
 // Pictures on a table's pages: a tap enlarges one, and every `<textarea data-pictures>` can take them.
 
-import { make } from "../table/patch.js";
+import { make, onClick } from "../dom.js";
 import { attach } from "./attach.js";
 
 function enlarge(link) {
@@ -26,9 +26,8 @@ function enlarge(link) {
   dialog.showModal();
 }
 
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("a.picture");
-  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
+onClick("a.picture", (link, event) => {
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   if (!link.classList.contains("missing")) enlarge(link);
 });
@@ -42,18 +41,9 @@ function mark(image) {
 for (const type of ["error", "load"]) document.addEventListener(type, ({ target }) => mark(target), true);
 document.querySelectorAll(".picture img").forEach(mark);
 
-const BOXES = "textarea[data-pictures]";
-const boxes = new Set();
-
-/** Only what has been added is searched, since the whole page may be long. */
-function attachAll(added) {
-  for (const node of added) {
-    if (node instanceof Element) for (const box of node.matches(BOXES) ? [node] : node.querySelectorAll(BOXES)) boxes.add(box);
-  }
-  for (const box of boxes) {
-    if (box.isConnected) attach(box);
-    else boxes.delete(box);
-  }
-}
-new MutationObserver((changes) => attachAll(changes.flatMap(({ addedNodes }) => [...addedNodes]))).observe(document.body, { childList: true, subtree: true });
-attachAll([document.body]);
+// The story is not searched, since it may be long.
+const places = [...document.querySelectorAll("#dock, #notebook, #dialog, main.page")];
+const attachAll = () => places.forEach((place) => place.querySelectorAll("textarea[data-pictures]").forEach(attach));
+const additions = new MutationObserver(attachAll);
+for (const place of places) additions.observe(place, { childList: true, subtree: true });
+attachAll();

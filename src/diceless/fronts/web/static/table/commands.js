@@ -1,13 +1,15 @@
 // Sending a command, and showing the table's reply.
 
+import { $, on, parse, raise } from "../dom.js";
 import { speak } from "./notifications.js";
 import { showPane } from "./panes.js";
-import { parse } from "./patch.js";
-import { $, address, request, newKey, outsideStory } from "./server.js";
+import { address, request, newKey, outsideStory } from "./server.js";
 import { ask, expect } from "./socket.js";
 import { standHere } from "./story/threads.js";
 import { markRead } from "./story/unread.js";
 
+const OFFLINE = "This was not sent, since you were offline at the time. You can send it again.";
+const ASK_AFTER = 1000; // Milliseconds from losing an answer until the page asks whether the command arrived.
 const reply = $("#reply");
 // The turns that were awaited when the reply came, and that its buttons would answer, as a hint's do.
 let answering = [];
@@ -35,19 +37,34 @@ export const showReply = (content) => show(content, false);
 export const showError = (why) => show(why, true);
 export const clearReply = () => show(null, false);
 
-/** Gives the answer. Without one, `lost` is set: the command may have been carried out, so repeat it with its key. */
-export async function send(command, { quiet = false } = {}) {
+/**
+ * Gives the answer. Without one, `lost` is set: the command may have been carried out, so repeat it with its key.
+ * `again` says that an earlier try went unanswered.
+ */
+export async function send(command, { quiet = false, again = false } = {}) {
+  const offline = !navigator.onLine; // The request is made even so, since the server may be on this computer.
   try {
     await standHere();
     // Its key makes a command safe to send a second time.
     const answer = (command.key && (await ask(command))) || (await request(address("/do"), command));
     expect(answer.last);
     markRead(answer.own);
+    raise("acted", answer.own);
     if (!quiet) show(answer.reply && parse(answer.reply), false);
     return answer;
   } catch (error) {
+    if (offline && !again && !("refused" in error)) return { ok: false, said: OFFLINE };
+    setTimeout(raise, ASK_AFTER, "unanswered");
     return { ok: false, lost: true, said: error.message };
   }
+}
+
+export const hasArrived = (key) => request(address("/arrived"), { key }).catch(() => false);
+
+/** Calls `resend` if the draft's unanswered command has arrived. That only fetches the answer, since its key is spent. */
+export async function ifArrived(draft, resend) {
+  const { unanswered } = draft;
+  if (unanswered && (await hasArrived(unanswered.key)) && draft.unanswered === unanswered) await resend();
 }
 
 /**
@@ -58,10 +75,10 @@ export async function sendDraft(command, words, draft, save) {
   const { key, tries } = draft.unanswered ?? { key: newKey(), tries: [] };
   draft.unanswered = { key, tries: [...new Set([...tries, words])] };
   save();
-  const answer = await send({ ...command, key });
+  const answer = await send({ ...command, key }, { again: tries.length > 0 });
   if (answer.lost) return answer;
   delete draft.unanswered;
-  save();
+  if (!answer.ok) save(); // Otherwise the caller drops the draft.
   if (answer.arrived) return { ...answer, earlier: tries };
   return answer.reused ? sendDraft(command, words, draft, save) : answer;
 }
@@ -77,8 +94,8 @@ export async function fillIn() {
   if (answer.reply) fillIn();
 }
 
-document.addEventListener("redrawn", fillIn);
-document.addEventListener("redrawn", () => {
+on("redrawn", () => {
+  fillIn();
   if (answering.length && !awaited().some((each) => answering.includes(each.dataset.key))) clearReply();
   // Something long to read takes the card's room, so it makes way for a new move, or for the pause card.
   if ($(".overview, .panel", reply) && moves().some((key) => !known.includes(key))) clearReply();

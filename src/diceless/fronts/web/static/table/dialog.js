@@ -1,8 +1,9 @@
 // Showing another page's content over the table.
 
+import { $, onClick } from "../dom.js";
 import { showTimes } from "../page.js";
-import { showError } from "./commands.js";
-import { $, UNREACHABLE } from "./server.js";
+import { clearReply, showError } from "./commands.js";
+import { UNREACHABLE } from "./server.js";
 
 export const dialog = $("#dialog");
 
@@ -14,8 +15,7 @@ export function unreachable() {
 export async function showPage(url, options) {
   const response = await fetch(url, options);
   const main = $("main", new DOMParser().parseFromString(await response.text(), "text/html"));
-  $(".page", dialog).replaceChildren(...main.children);
-  showTimes(dialog);
+  $(".page", dialog).replaceChildren(...showTimes(main).children);
   dialog.ariaLabel = $("h1", dialog).textContent;
   $("#menu").hidePopover();
   dialog.close(); // If it is open, the focus was in what has just gone.
@@ -23,3 +23,36 @@ export async function showPage(url, options) {
   dialog.scrollTop = 0;
   return dialog;
 }
+
+/** Draws the page again after a press on one of its `data-stays` buttons, and gives that the focus back. */
+export async function refreshDialog(pressed) {
+  clearReply();
+  const { scrollTop } = dialog;
+  await showPage(dialog.dataset.from);
+  dialog.scrollTop = scrollTop;
+  const again = pressed && $(`[data-stays="${CSS.escape(pressed)}"]`, dialog);
+  if (!again) return;
+  again.closest("details")?.setAttribute("open", "");
+  again.focus();
+}
+
+async function showLinked(link) {
+  await showPage((dialog.dataset.from = link.href));
+  if (link.hash) $(link.hash, dialog).scrollIntoView();
+  else if (matchMedia("(pointer: fine)").matches) $("input", dialog)?.focus();
+}
+
+onClick("[data-dialog]", (link, event) => {
+  if (event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  showLinked(link).catch(unreachable);
+});
+onClick("details:not([open]) > summary", ({ parentNode }) => requestAnimationFrame(() => parentNode.scrollIntoView({ block: "nearest" })), dialog);
+dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
+
+// Enough for the actions' own English words. People's names are matched by the server.
+const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}|["“”]/gu, "").replace(/[\u2018\u2019]/g, "'").replace(/ı/g, "i").replace(/\s+/g, " ").trim();
+
+dialog.addEventListener("input", ({ target }) => {
+  for (const item of dialog.querySelectorAll(".commands li")) item.hidden = !plain(item.textContent).includes(plain(target.value));
+});

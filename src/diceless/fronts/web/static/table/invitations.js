@@ -1,9 +1,10 @@
 // For the GM and the host: inviting, requests for seats, and word that friends are cut off.
 
+import { $, intercept, make, on, parse, whileBusy } from "../dom.js";
 import { showError } from "./commands.js";
 import { showPage, unreachable } from "./dialog.js";
-import { make, parse, patch } from "./patch.js";
-import { $, address } from "./server.js";
+import { patch } from "./patch.js";
+import { address } from "./server.js";
 
 const LOOK_EVERY = 4000; // Milliseconds.
 const attention = $("#attention");
@@ -36,25 +37,14 @@ async function answer(form, button) {
 }
 
 // This listens before page.js does, which would mark the form as busy for its own time.
-addEventListener(
-  "submit",
-  async (event) => {
-    const form = event.target;
-    const send = "invite" in form.dataset ? invite : "request" in form.dataset && answer;
-    if (!send) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (form.ariaBusy) return;
-    form.ariaBusy = "true";
-    await send(form, event.submitter).catch(unreachable);
-    form.ariaBusy = null;
-    look();
-  },
-  { capture: true },
-);
+intercept("submit", ({ target: form, submitter }) => {
+  const send = "invite" in form.dataset ? invite : "request" in form.dataset && answer;
+  if (send) whileBusy(form, () => send(form, submitter).catch(unreachable)).then(look);
+  return send;
+});
 
 // A request comes with a whisper from the table itself. Nothing else is asked for until there is something to watch.
 const isFromTheTable = (story) => story?.includes('class="whisper line');
-document.addEventListener("redrawn", ({ detail }) => isFromTheTable(detail) && look());
+on("redrawn", (story) => isFromTheTable(story) && look());
 setInterval(() => !document.hidden && $("[data-again]", attention) && look(), LOOK_EVERY);
 if ("watched" in attention.dataset) look();

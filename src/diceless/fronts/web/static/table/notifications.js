@@ -1,7 +1,6 @@
 // Telling the player: in the tab's title, and to a screen reader.
 
-import { make, set } from "./patch.js";
-import { $ } from "./server.js";
+import { $, make, set } from "../dom.js";
 
 const title = document.title;
 const alerts = () => [...document.querySelectorAll("#card [data-alert]")].map((each) => each.dataset.alert);

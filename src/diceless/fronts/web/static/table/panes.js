@@ -1,6 +1,6 @@
 // Which pane is in view, and how much room the card takes on a phone. "View as" uses this too.
 
-import { set } from "./patch.js";
+import { beforePaint, on, onClick, raise, set } from "../dom.js";
 
 const tabs = [...document.querySelectorAll('[name="pane"]')];
 const tabOf = (name) => tabs.find((tab) => tab.value === name);
@@ -9,7 +9,7 @@ export const phone = matchMedia("(width < 54rem)");
 const [dock, card, fold] = ["dock", "card", "fold"].map((id) => document.getElementById(id));
 
 export const shownPane = () => tabs.find((tab) => tab.checked).value;
-const announce = () => document.dispatchEvent(new CustomEvent("pane", { detail: shownPane() }));
+const announce = () => raise("pane", shownPane());
 
 /** Brings a pane into view: "middle", "board", "side" or "notebook". The document gets a "pane" event if the tab changes. */
 export function showPane(name) {
@@ -38,7 +38,7 @@ let [sizedFor, scrolledFor] = [awaited(), asked()];
 let backButton;
 
 function labelFold() {
-  if (!phone.matches) return;
+  if (!phone.matches || dock.matches(".with-form")) return;
   const folded = dock.dataset.card === "folded";
   const cut = !dock.dataset.card && (card.querySelector(".yours > .spread, [data-opens-card]") || card.scrollHeight > card.clientHeight + 4);
   const why = card.querySelector(".paused") ? "Paused" : card.querySelector(".yours") ? "Your move" : "";
@@ -55,8 +55,9 @@ function showWayForward() {
   if (phone.matches && button && !dock.dataset.card) button.scrollIntoView({ block: "nearest" });
 }
 
-/** Goes back to the top of a card that says something new. Behind a form or another pane it cannot scroll, so that waits. */
-function scrollToNew() {
+/** A card that says something new goes back to its top. Behind a form or another pane it cannot scroll, so that waits. */
+function fitCard() {
+  labelFold();
   if (scrolledFor === asked() || !card.offsetParent) return;
   scrolledFor = asked();
   card.scrollTop = 0;
@@ -69,30 +70,27 @@ function resizeCard(size) {
   else delete dock.dataset.card;
   backButton?.destroy();
   if (size === "open" && window.CloseWatcher) backButton = Object.assign(new CloseWatcher(), { onclose: () => resizeCard() });
-  labelFold();
+  beforePaint(fitCard);
 }
 
 fold.addEventListener("click", () => resizeCard(fold.ariaExpanded === "true" ? "folded" : "open"));
 // A game that shows only part of a move in the card's first size has such a button.
-card.addEventListener("click", ({ target }) => {
-  if (!target.closest("[data-opens-card]")) return;
+onClick("[data-opens-card]", () => {
   resizeCard("open");
   card.focus({ preventScroll: true });
 });
 
-document.addEventListener("redrawn", () => {
+on("redrawn", () => {
   if (sizedFor !== awaited()) {
     sizedFor = awaited();
-    if (sizedFor) document.dispatchEvent(new Event("awaited"));
+    if (sizedFor) raise("awaited");
     resizeCard();
   }
-  labelFold();
-  scrollToNew();
+  beforePaint(fitCard);
 });
 card.addEventListener("toggle", labelFold, { capture: true });
 new ResizeObserver(() => {
-  labelFold();
-  scrollToNew();
+  fitCard();
   showWayForward();
 }).observe(card);
 

@@ -1,8 +1,8 @@
 // "Add a portrait" on a sheet: choosing the picture is all that it takes.
 
+import { make, on, onClick } from "../dom.js";
 import { makeChooser, upload } from "../images/attach.js";
 import { send } from "./commands.js";
-import { make } from "./patch.js";
 import { newKey } from "./server.js";
 
 const chooser = makeChooser(false);
@@ -20,9 +20,7 @@ function place() {
   if (status.firstChild && !status.isConnected) document.querySelector(`[data-portrait="${CSS.escape(pressed)}"]`)?.parentNode.after(status);
 }
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("[data-portrait]");
-  if (!button) return;
+onClick("[data-portrait]", (button) => {
   pressed = button.dataset.portrait;
   chooser.click();
 });
@@ -40,5 +38,5 @@ chooser.addEventListener("change", async () => {
   else say(answer.said);
 });
 
-document.addEventListener("redrawn", place);
+on("redrawn", place);
 document.body.append(chooser);

@@ -1,22 +1,14 @@
 // Talking to this seat's part of the server, and what the browser keeps for the seat.
 
-export const $ = (selector, within = document) => within.querySelector(selector);
+import { $ } from "../dom.js";
+
 export const table = $("#middle").dataset;
 const { database } = document.body.dataset;
 
+const AROUND_STORY = [...document.querySelectorAll(".bar, #middle > :not(#scroll), main > section, #dialog")];
+
 /** Finds elements without searching the story, which may be long. */
-export function outsideStory(selector) {
-  const found = [];
-  const search = (parent) => {
-    for (const part of parent.children) {
-      if (part.matches(selector)) found.push(part);
-      if (part.matches("main, #middle")) search(part);
-      else if (part.id !== "scroll") found.push(...part.querySelectorAll(selector));
-    }
-  };
-  search(document.body);
-  return found;
-}
+export const outsideStory = (selector) => AROUND_STORY.flatMap((part) => [...part.querySelectorAll(selector)]);
 
 export function address(path, query = {}) {
   const url = new URL(table.url, location);
@@ -28,6 +20,7 @@ export function address(path, query = {}) {
 /** An error whose message is for the player. */
 export class UserError extends Error {}
 export const UNREACHABLE = "The table could not be reached. Nothing is lost: try again.";
+const UNANSWERED = "The table could not be reached for an answer, so this may have arrived, or may yet. Sending it again is safe.";
 
 /** Gives the answer, or throws `UserError`. */
 export async function request(url, body) {
@@ -36,7 +29,7 @@ export async function request(url, body) {
     Object.assign(options, { method: "POST", body: JSON.stringify(body) });
     options.headers["content-type"] = "application/json";
   }
-  const unreachable = new UserError(UNREACHABLE);
+  const unreachable = new UserError(body?.key ? UNANSWERED : UNREACHABLE);
   const response = await fetch(url, options).catch(() => Promise.reject(unreachable));
   if (response.ok) return response.json().catch(() => Promise.reject(unreachable));
   if (!response.headers.get("content-type")?.startsWith("text/plain")) throw unreachable;

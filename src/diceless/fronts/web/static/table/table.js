@@ -1,13 +1,14 @@
 // The table page. Every button that carries an offer is served here, wherever it has been drawn.
 
-import { clearReply, showError, send } from "./commands.js";
-import { dialog, showPage, unreachable } from "./dialog.js";
+import { $, intercept, on, onClick } from "../dom.js";
+import { clearReply, hasArrived, showError, send } from "./commands.js";
+import { dialog, refreshDialog, unreachable } from "./dialog.js";
 import "./invitations.js";
 import "./company/reactions.js";
 import "./portraits.js";
 import "./notebook/completion.js";
 import "./notebook/watching.js";
-import { $, UserError, address, request, newKey, table } from "./server.js";
+import { UserError, address, request, newKey, table } from "./server.js";
 import { connect } from "./socket.js";
 import "./story/how_to_play.js";
 import "./story/overview.js";
@@ -22,11 +23,10 @@ async function press(button) {
   const offer = JSON.parse(carried);
   const stays = "stays" in button.dataset;
   if (!stays) dialog.close();
-  $("#menu").hidePopover();
   button.closest(".entry-menu")?.removeAttribute("open");
   if ("form" in button.dataset) return openForm(offer, button);
   const key = unanswered.get(carried) ?? newKey();
-  const answer = await send({ verb: offer.verb, values: offer.values, prompt: offer.prompt, readers: offer.readers, key });
+  const answer = await send({ verb: offer.verb, values: offer.values, prompt: offer.prompt, readers: offer.readers, key }, { again: unanswered.has(carried) });
   if (answer.lost) unanswered.set(carried, key);
   else unanswered.delete(carried);
   if (!answer.ok) {
@@ -35,66 +35,28 @@ async function press(button) {
   } else if (stays) await refreshDialog(button.dataset.stays).catch(unreachable);
 }
 
-/** Draws the dialog's page again after a press on one of its `data-stays` buttons, and gives that the focus back. */
-async function refreshDialog(pressed) {
-  clearReply();
-  const { scrollTop } = dialog;
-  await showPage(dialog.dataset.from);
-  dialog.scrollTop = scrollTop;
-  const again = pressed && $(`[data-stays="${CSS.escape(pressed)}"]`, dialog);
-  if (!again) return;
-  again.closest("details")?.setAttribute("open", "");
-  again.focus();
-}
-
-/** Shows another page's content over the table, at the place that the link names. */
-async function showDialog(link) {
-  await showPage((dialog.dataset.from = link.href));
-  if (link.hash) $(link.hash, dialog).scrollIntoView();
-  else if (matchMedia("(pointer: fine)").matches) $("input", dialog)?.focus();
-}
+on("redrawn unanswered", async () => {
+  for (const [carried, key] of unanswered) {
+    if ((await hasArrived(key)) && unanswered.get(carried) === key) {
+      unanswered.delete(carried);
+      if ($("#reply.bad")) clearReply();
+    }
+  }
+});
 
 // The second click of a double click may land on whatever the first one brought up.
-addEventListener(
-  "click",
-  (event) => {
-    if (event.detail < 2 || !event.target.closest("[data-offer]:not([data-repeats]), .primary")) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);
+intercept("click", ({ detail, target }) => detail > 1 && target.closest("[data-offer]:not([data-repeats]), .primary"));
 
-document.addEventListener("click", async (event) => {
-  const { target } = event;
-  const [button, link] = [target.closest("[data-offer]"), target.closest("[data-dialog]")];
-  if (target === dialog) dialog.close();
-  const fold = target.closest("dialog summary")?.parentNode;
-  if (fold && !fold.open) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
-  if (link && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    showDialog(link).catch(unreachable);
-  }
-  if (button?.matches("[data-repeats]")) return press(button);
-  if (!button || pressing) return;
+onClick("[data-offer]", async (button) => {
+  if (button.matches("[data-repeats]")) return press(button);
+  if (pressing) return;
   pressing = true;
   await press(button).finally(() => (pressing = false));
 });
 
-const makeRoomForForm = () => $(".filters").classList.toggle("behind-form", Boolean($("#form form")));
-new MutationObserver(makeRoomForForm).observe($("#form"), { childList: true });
-
-// Enough for the actions' own English words. People's names are matched by the server.
-const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}|["“”]/gu, "").replace(/[\u2018\u2019]/g, "'").replace(/ı/g, "i").replace(/\s+/g, " ").trim();
-
-dialog.addEventListener("input", ({ target }) => {
-  for (const item of dialog.querySelectorAll(".commands li")) {
-    item.hidden = !plain(item.textContent).includes(plain(target.value));
-  }
-});
-
+onClick("button", () => $("#menu").hidePopover(), $("#menu"));
 // Before iOS 18.3, a tap outside a popover does not close it.
-document.addEventListener("pointerdown", ({ target }) => target.closest("[popover], [popovertarget]") || $(".bar :popover-open")?.hidePopover());
+document.addEventListener("pointerdown", ({ target }) => target.closest("[popover], [popovertarget]") || $(":popover-open", $(".bar"))?.hidePopover());
 
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof UserError)) return;

@@ -1,4 +1,4 @@
-"""What the solver has to say: the odds for the GM, a hint for a player, and a review for anyone."""
+"""Reading a combat: how it stands, the odds for the GM, a hint for a player, and a review for anyone."""
 
 from functools import partial
 from typing import Annotated
@@ -9,14 +9,29 @@ from diceless.games.dharma.rules.challenges import line_up, opposed, usual_direc
 from diceless.games.dharma.rules.characters import opponent_sheet
 from diceless.games.dharma.rules.moves import LOWER
 from diceless.games.dharma.state import SIGN, Combat, Direction, Sheet, State
+from diceless.games.dharma.views.cards import card, card_data, card_panel
 from diceless.games.dharma.views.odds import Values, review_reply, running_reply, starting_reply
-from diceless.kit.commands import As, Command, Flag, Keyword, Number
+from diceless.kit.commands import Command, Flag, Keyword, Number
 from diceless.kit.conflicts import numbered, pick, running, visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply, SlowReply
 from diceless.kit.display import Offer
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import find, fold, listed
+
+
+class Status(Command[State], frozen=True, kw_only=True, tag="status"):
+    """Read a combat, by default the newest: its number, its order and what is closed."""
+
+    label = "Read a combat"
+    role = "anyone"
+    reads = True
+    examples = ("status", "status #2")
+    conflict: Number = None
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        shown = card(state, ctx, numbered(state.combats, self.conflict, ctx))
+        yield Reply(data=card_data(shown), panels=(card_panel(shown),))
 
 
 def _candidates(state: State, ctx: Context) -> dict[str, Sheet]:
@@ -105,13 +120,11 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         )
 
 
-class Hint(Command[State], frozen=True, kw_only=True, tag="hint"):
+class Hint(fields.AsFighter, frozen=True, kw_only=True, tag="hint"):
     """Ask for the best move on your turn, if the house rules allow hints."""
 
     reads = True
     examples = ("hint",)
-    actor: As = ""
-    conflict: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who = lookup.turn(state, ctx, self.conflict, self.actor)

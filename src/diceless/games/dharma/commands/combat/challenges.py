@@ -90,6 +90,7 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
         combat = Combat(next_number(state.combats, ctx, scene), scene, position, effect.move, hints, awaiting=awaiting)
         yield from ctx.bring_in(everyone, scene)
         yield Challenged(combat)
+        yield combat_flow.move_told(ctx, combat)
         yield from combat_flow.post(ctx, combat, starter, self.how)
         beside = f", with {news.names(ctx, allies)} as {'allies' if allies[1:] else 'an ally'}" if allies else ""
         yield news.message(
@@ -103,17 +104,16 @@ class Challenge(Command[State], frozen=True, kw_only=True, tag="challenge"):
 
     def preview(self, state: State, ctx: Context) -> str:
         _, position, effect = self._declared(state, ctx)
-        opening = f"{effect.move.technique} moves the number by {effect.push:+}, and closes {effect.move.source}."
+        opening = f"{effect.move.technique} moves the number by {effect.push:+}."
+        flips = news.flips(ctx, state.pack, position, effect.move)
         drift = combat_flow.drift_warning(state, ctx, position.order[0], position.directions[0])
-        return joined(drift, f"{news.aims(ctx, position)}.", opening, news.in_order(ctx, position))
+        return joined(drift, f"{news.aims(ctx, position)}.", opening, flips, news.in_order(ctx, position))
 
 
-class Agree(Command[State], frozen=True, kw_only=True, tag="agree"):
+class Agree(fields.AsFighter, frozen=True, kw_only=True, tag="agree"):
     """Accept your side's direction, so that the GM can set the number."""
 
     examples = ("agree",)
-    actor: As = ""
-    conflict: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
         none = "No challenge is waiting for you to agree."
@@ -128,14 +128,12 @@ def _challenged(combat: Combat) -> list[int]:
     return [] if combat.started else combat.position.side(1)
 
 
-class ChooseDirection(Command[State], frozen=True, kw_only=True, tag="direction"):
+class ChooseDirection(fields.AsFighter, frozen=True, kw_only=True, tag="direction"):
     """When you are challenged, choose which way your side pushes, before the number is set."""
 
     label = "Choose a direction"
     examples = ("direction raise",)
     direction: Annotated[Direction, Subject(help="Raise the number to 15, or lower it to -15")]
-    actor: As = ""
-    conflict: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
         none = "Only those who are challenged choose a direction, and only before the number is set."
@@ -205,5 +203,5 @@ class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
         if not allowed(combat):
             raise Refused("A player can cancel only their own challenge, before its number. Yield or leave instead.")
         yield from combat_flow.withdraw(
-            state, combat, f"{'The GM' if ctx.is_gm else ctx.name(combat.starter)} calls it off."
+            state, ctx, combat, f"{'The GM' if ctx.is_gm else ctx.name(combat.starter)} calls it off."
         )

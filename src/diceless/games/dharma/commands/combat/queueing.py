@@ -7,7 +7,8 @@ from diceless.games.dharma.events import Queued, Unqueued
 from diceless.games.dharma.rules import combat_flow, lookup
 from diceless.games.dharma.rules.combat_flow import require_account
 from diceless.games.dharma.rules.moves import REST, Move, Position
-from diceless.games.dharma.rules.queues import playable, side_seats, spoken_plan
+from diceless.games.dharma.rules.news import dropped_queue, spoken_plan
+from diceless.games.dharma.rules.queues import playable, side_seats
 from diceless.games.dharma.state import Combat, Plan, State
 from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
 from diceless.kit.context import Context
@@ -69,6 +70,10 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
         yield Queued(combat.number, who, plan)
         yield PostedLater(Audience(scene=combat.scene), "once it is played")
         yield _to_side(ctx, combat, who, f"{ctx.acting(who)} queues {spoken_plan(ctx, plan)}. Only their side is told.")
+        for words, technique in ((plan.how, move.technique), (plan.fallback_how, fallback)):
+            if words:  # Without an entry, their writer could not read, edit or erase them.
+                by = f"Queued for {ctx.name(who)}'s {technique or 'rest'}"
+                yield Message(Audience((ctx.me.id,)), f"{words}", "whisper", by)
 
     def preview(self, state: State, ctx: Context) -> str:
         combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
@@ -81,16 +86,15 @@ def _read_move(state: State, ctx: Context, position: Position, technique: str, *
     return REST if fold(technique) == "rest" else lookup.read_move(state.pack, ctx, position, technique, *choices)
 
 
-class Unqueue(Command[State], frozen=True, kw_only=True, tag="unqueue"):
+class Unqueue(fields.AsFighter, frozen=True, kw_only=True, tag="unqueue"):
     """Drop all the moves that you have queued in a combat."""
 
     label = "Drop the queue"
     secret = True
     examples = ("unqueue",)
-    actor: As = ""
-    conflict: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
         yield Unqueued(combat.number, who)
         yield _to_side(ctx, combat, who, f"{ctx.acting(who)} now has no move queued.")
+        yield from dropped_queue(ctx, combat, who)

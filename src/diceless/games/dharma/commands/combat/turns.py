@@ -60,12 +60,10 @@ class Use(Command[State], frozen=True, kw_only=True, tag="use"):
         return forecast(state, ctx, combat, combat.position, effect)
 
 
-class Rest(Command[State], frozen=True, kw_only=True, tag="rest"):
+class Rest(fields.AsFighter, frozen=True, kw_only=True, tag="rest"):
     """Spend your turn to open all your closed qualities."""
 
     examples = ("rest", "rest: I sit, and count ten breaths")
-    actor: As = ""
-    conflict: Number = None
     how: fields.How = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:
@@ -74,12 +72,10 @@ class Rest(Command[State], frozen=True, kw_only=True, tag="rest"):
         yield from combat_flow.make_move(state, ctx, combat, moves.resting(0), ctx.acting(who))
 
 
-class Yield(Command[State], frozen=True, kw_only=True, tag="yield"):
+class Yield(fields.AsFighter, frozen=True, kw_only=True, tag="yield"):
     """Give up for your whole side, which loses outright. Every player on the side must say so."""
 
     examples = ("yield", "yield: we lay down our staves")
-    actor: As = ""
-    conflict: Number = None
     how: fields.How = ""
 
     def _meant(self, state: State, ctx: Context) -> tuple[Combat, int, list[str]]:
@@ -156,13 +152,11 @@ class Join(Command[State], frozen=True, kw_only=True, tag="join"):
             yield from combat_flow.rearrange(state, ctx, combat, [*position.fighters.values(), fighter], f"{joins}.")
 
 
-class Leave(Command[State], frozen=True, kw_only=True, tag="leave"):
+class Leave(fields.AsFighter, frozen=True, kw_only=True, tag="leave"):
     """Step out of a combat, and let your allies go on. The last of a side yields."""
 
     label = "Leave a combat"
     examples = ("leave", "leave as River Demon: he sinks out of sight")
-    actor: As = ""
-    conflict: Number = None
     how: fields.How = ""
 
     def decide(self, state: State, ctx: Context) -> Decision:

@@ -7,13 +7,22 @@ from diceless.kit.commands import fields_of
 from diceless.kit.editables import Editable
 from diceless.kit.errors import Refused
 from diceless.kit.images import described
-from diceless.kit.text.names import clipped
+from diceless.kit.text.names import clipped, listed
 from diceless.service.adventures.preparing import CLEAR_FLAGS, SceneInfo
 from diceless.service.read.scene_index import scenes_in, with_summaries
 from diceless.service.read.views import View
 
 _RECENT = 60
 """How many of the newest entries are searched for words that the seat could edit."""
+
+
+class ChangedMeanwhile(Refused):
+    """A form would overwrite a change that its writer has not seen. Sent again, starting from `now`, it may."""
+
+    def __init__(self, now: dict[str, Any]) -> None:
+        values = listed(f"“{clipped(described(str(each)), 300)}”" if each != "" else "empty" for each in now.values())
+        super().__init__(f"While you were writing, this was changed. It is now {values}. Send again to replace that.")
+        self.now = now
 
 
 def editables(view: View, verb: str, values: Mapping[str, Any]) -> list[Editable]:
@@ -28,6 +37,8 @@ def changes(view: View, verb: str, started: Mapping[str, Any], values: Mapping[s
     # If the thing is gone, a whole command lets the table say so, or that this very command arrived before.
     required = tuple(each.name for each in fields_of(view.grammar.command(verb)) if each.required)
     target = next(iter(editables(view, verb, values)), Editable("", {}, {}, required))
+    if now := target.overwritten(started, values):
+        raise ChangedMeanwhile(now)
     changed = target.changes(started, values)
     if not any(value != "" for field, value in changed.items() if field not in target.picks):
         raise Refused("Nothing has been changed yet.")

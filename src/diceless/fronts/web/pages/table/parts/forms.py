@@ -35,6 +35,12 @@ class FormRequest(Struct, frozen=True):
     """Answers on which the rest of the form depends."""
     order: str | None = None
     """The move is to be left as a standing order, in place of the one with this text, or with "" as a new one."""
+    step_of: str = ""
+    """The move is to be added to the further steps of the prepared scene with this title."""
+
+    @property
+    def for_later(self) -> bool:
+        return self.order is not None or bool(self.step_of)
 
 
 @dataclass(frozen=True)
@@ -82,22 +88,17 @@ class Form:
         return bool(self.candidates) and not self.target
 
     @property
-    def _acts_now(self) -> bool:
-        return not self.undecided and self.asked.order is None
-
-    @property
     def previews(self) -> bool:
-        return self.command.preview is not Command.preview and self._acts_now
+        return self.command.preview is not Command.preview and not (self.undecided or self.asked.for_later)
 
     @property
     def has_readers(self) -> bool:
-        if self.asked.order is not None:
-            return bool(worded_fields(self.command))
-        fields = fields_of(self.command)
-        if not self.main and any(each.place.long and self.fixed.get(each.name) == "" for each in fields):
-            return False  # It only confirms something, and its button has left the prose out.
-        worded = any(each.kind == "text" or each.place.long for each in fields)
-        return worded and not (self.command.reads or self.command.previews_readers) and self._acts_now
+        """Does it ask for words to post, or for a choice that decides who learns a secret?"""
+        if self.asked.step_of:  # Its readers are whoever is in the scene when that starts.
+            return False
+        telling = (*worded_fields(self.command), *self.command.brings_in)
+        asks = any(each.field.name in telling for each in self.main + self.more)
+        return not self.command.reads and (asks or (self.command.may_be_secret and bool(self.main)))
 
     @property
     def started(self) -> dict[str, Any]:
@@ -111,15 +112,16 @@ class Form:
         """Give the key under which the browser stores the form's draft."""
         about = self.target.picks if self.target else self.fixed
         order = {} if self.asked.order is None else {"~order": self.asked.order}
-        return json.dumps([verb_of(self.command), about | order], sort_keys=True)
+        step = {"~step": self.asked.step_of} if self.asked.step_of else {}
+        return json.dumps([verb_of(self.command), about | order | step], sort_keys=True)
 
     @property
     def about(self) -> str:
         """Name what the form is about, as far as its label does not."""
         if self.target:
             return self.target.name
-        if self.asked.order is not None:
-            return "a standing order"
+        if self.asked.for_later:
+            return f"a step of {self.asked.step_of}" if self.asked.step_of else "a standing order"
         fields = (each for each in fields_of(self.command) if each.keyword != "#" or self.several_conflicts)
         named = (_named(each, self.fixed.get(each.name), self.asked.label) for each in fields)
         return ", ".join(filter(None, named))
@@ -132,7 +134,7 @@ class Form:
 def form_for(view: View, asked: FormRequest) -> Form:
     command = view.grammar.command(asked.verb)
     fixed = {name: value for name, value in asked.values.items() if name not in asked.ask}
-    candidates = editables(view, verb_of(command), fixed) if asked.order is None else []
+    candidates = [] if asked.for_later else editables(view, verb_of(command), fixed)
     meant = [each for each in candidates if each.fits(asked.picks)]
     target = meant[0] if len(meant) == 1 or (meant and not asked.bare) else None
     if candidates and not target:
@@ -145,38 +147,28 @@ def form_for(view: View, asked: FormRequest) -> Form:
     for field in fields_of(command):
         if field.name in fixed or field.place.unasked or (field.place.gm_only and view.me.role != "gm"):
             continue
-        if asked.order is not None and field.keyword == "#" and field.name not in asked.ask:
+        if asked.for_later and field.keyword == "#" and field.name not in asked.ask:
             continue
         choices = view.choices(command, field, given, for_order=asked.order is not None)
+        if is_actor := bool(asked.step_of) and field.keyword == "as":
+            choices = [each.name for each in view.characters if each.seat is None]
         if field.kind == "list" and field.place.choices and not (choices or field.place.open or field.required):
             continue
         secret = [each for each in hidden if each in choices]
         value = asked.chosen.get(field.name, starts.get(field.name, ""))
-        pictures = not is_plain(verb_of(command), fixed) and field.place.pictures
+        pictures = not (asked.step_of or is_plain(verb_of(command), fixed)) and field.place.pictures
         control = Control(field, choices, value, secret, present.get(field.name, "") != "", pictures, view.zone or "")
         wanted = field.name in asked.ask or (
             asked.bare and (field.keyword not in _SELDOM_NEEDED or field.name in present)
         )
-        if field.required or wanted:
+        if field.required or wanted or (is_actor and choices):
             main.append(control)
         elif (field.keyword != "as" and not field.place.narrowed) or len(choices) > 1:
             more.append(control)
     main.sort(key=_order)
     picture = view.form_picture(verb_of(command), given)
-    conflicts = {each.conflict for each in view.prompts if each.conflict}
-    return Form(
-        asked,
-        command,
-        candidates,
-        target,
-        fixed,
-        given,
-        main,
-        more,
-        picture,
-        len(conflicts) > 1,
-        _anywhere(view, asked),
-    )
+    several = len({each.conflict for each in view.prompts if each.conflict}) > 1
+    return Form(asked, command, candidates, target, fixed, given, main, more, picture, several, _anywhere(view, asked))
 
 
 def _anywhere(view: View, asked: FormRequest) -> Control | None:

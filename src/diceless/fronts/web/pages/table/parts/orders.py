@@ -1,6 +1,8 @@
 """Standing orders for those who click. One is stored as a typed command, but made and shown as a move's own form."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -28,10 +30,15 @@ class ShownOrder(Struct, frozen=True):
     """Where it is followed, if not everywhere."""
 
 
+def as_line(view: View, verb: str, values: Mapping[str, Any]) -> str:
+    """Give a filled-in form as the typed command that is stored."""
+    command = view.grammar.build(verb, values)
+    return spell(type(command), asdict(command))
+
+
 def as_order(view: View, move: CommandFields, replacing: str) -> CommandFields:
     """Give the command that leaves a filled-in move as an order."""
-    command = view.grammar.build(move.verb, {name: value for name, value in move.values.items() if name != ANYWHERE})
-    line = spell(type(command), asdict(command))
+    line = as_line(view, move.verb, {name: value for name, value in move.values.items() if name != ANYWHERE})
     return CommandFields(VERB, {"command": line, "replacing": replacing, ANYWHERE: bool(move.values.get(ANYWHERE))})
 
 

@@ -1,8 +1,7 @@
 // The GM's Ask switch, and the choice of whom. A draft's `asks` is absent while the switch is off, and lists the
 // chosen players while it is on. With none chosen, everyone is asked.
 
-import { buttonsIn, set } from "../patch.js";
-import { $ } from "../server.js";
+import { $, buttonsIn, set } from "../../dom.js";
 
 const row = $("#asking");
 

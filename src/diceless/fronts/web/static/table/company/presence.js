@@ -1,8 +1,8 @@
 // Who is here, who is typing, and when each was last seen.
 
+import { $, on, set } from "../../dom.js";
 import { phone } from "../panes.js";
-import { set } from "../patch.js";
-import { $, address, request, table } from "../server.js";
+import { address, request, table } from "../server.js";
 import { setAttended, tell } from "../socket.js";
 
 const [REPEAT, IDLE, TYPING_APART, TYPING_LASTS, SEEN_STALE] = [25_000, 180_000, 3000, 6000, 300_000]; // Milliseconds.
@@ -76,29 +76,21 @@ function stopTyping(seat) {
   if (typing.delete(seat)) show();
 }
 
-function setHere(seats) {
-  const [before, gone] = [here, here?.filter((seat) => !seats?.includes(seat))];
-  here = seats;
-  if (!here) {
+function takeNews(news) {
+  names = news.names ?? names;
+  const before = here;
+  if ("here" in news) here = news.here;
+  if ("here" in news && !here) {
     seen = {};
     typing.clear();
-  } else if (!before || gone.length) fetchSeen();
-}
-
-document.addEventListener("company", ({ detail: news }) => {
-  names = news.names ?? names;
-  if ("here" in news) setHere(news.here);
+  } else if (here && !before?.every((seat) => here.includes(seat))) fetchSeen();
   if (news.typing) {
     const { seat, scene } = news.typing;
     clearTimeout(typing.get(seat)?.timer);
     typing.set(seat, { scene, timer: setTimeout(stopTyping, TYPING_LASTS, seat) });
   }
   show();
-});
-
-new MutationObserver((changes) => {
-  if (typing.size) for (const { addedNodes } of changes) for (const entry of addedNodes) stopTyping(Number(entry.dataset?.author));
-}).observe($("#story"), { childList: true });
+}
 
 shown.checked = !localStorage.getItem("unseen");
 shown.addEventListener("change", () => {
@@ -112,13 +104,12 @@ addEventListener("storage", ({ key, newValue }) => {
   report();
 });
 
-document.addEventListener("redrawn", show);
-document.addEventListener("connected", report);
-document.addEventListener("disconnected", () => {
-  setHere(null);
-  show();
-});
-document.addEventListener("visibilitychange", () => {
+on("company", takeNews);
+on("disconnected", () => takeNews({ here: null }));
+on("entries", (entries) => entries.forEach((entry) => stopTyping(Number(entry.dataset.author))));
+on("redrawn", show);
+on("connected", report);
+on("visibilitychange", () => {
   usedAt = performance.now();
   report();
 });

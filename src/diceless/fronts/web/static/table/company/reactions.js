@@ -1,12 +1,13 @@
 // Reactions: a choice of them in each post's menu, and under the post those that it has been given.
 
-import { make } from "../patch.js";
-import { $, address, request, table } from "../server.js";
+import { $, make, on, onClick } from "../../dom.js";
+import { address, request, table } from "../server.js";
 import { tell } from "../socket.js";
+import { held } from "../story/entries.js";
 import { nameOf } from "./presence.js";
 
 const AT_ONCE = 500;
-const [story, scroll, me] = [$("#story"), $("#scroll"), Number(table.seat)];
+const [scroll, me] = [$("#scroll"), Number(table.seat)];
 const given = new Map(); // By a post's label: for each reaction's name, the seats that gave it.
 const asked = new Set();
 let emoji = {};
@@ -21,9 +22,7 @@ function button(post, name, counted) {
   const who = [...seats].map((seat) => (seat === me ? "you" : nameOf(seat))).join(", ");
   const label = name[0].toUpperCase() + name.slice(1) + (counted ? `: ${who}` : "");
   const textContent = counted ? `${emoji[name]} ${seats.size}` : emoji[name];
-  const result = make("button", { textContent, title: label, ariaLabel: label, ariaPressed: seats.has(me) });
-  result.dataset.reaction = name;
-  return result;
+  return make("button", { textContent, title: label, ariaLabel: label, ariaPressed: seats.has(me), dataset: { reaction: name } });
 }
 
 /** Draws a post's reactions, and keeps the focus and what is being read where they are. */
@@ -43,7 +42,7 @@ function draw(post) {
 
 /** Draws posts that have come onto the page, and asks for the reactions of those that are older than the socket. */
 function welcome(entries) {
-  const posts = entries.filter((entry) => entry.matches?.(".post"));
+  const posts = entries.filter((entry) => entry.matches(".post"));
   posts.forEach(draw);
   const unknown = posts.filter((post) => Number(post.dataset.seq) <= connectedAt && !asked.has(post.id));
   for (const post of unknown) asked.add(post.id);
@@ -57,14 +56,14 @@ function welcome(entries) {
   }
 }
 
-document.addEventListener("connected", ({ detail: last }) => {
+on("connected", (last) => {
   connectedAt = last;
   given.clear();
   asked.clear();
-  welcome([...story.children]);
+  welcome(held);
 });
 
-document.addEventListener("company", ({ detail: news }) => {
+on("company", (news) => {
   emoji = news.emoji ?? emoji;
   for (const { entry, seat, name, given: added } of news.reactions ?? []) {
     if (!given.has(entry)) given.set(entry, {});
@@ -78,20 +77,18 @@ document.addEventListener("company", ({ detail: news }) => {
   }
 });
 
-new MutationObserver((changes) => welcome(changes.flatMap(({ addedNodes }) => [...addedNodes]))).observe(story, { childList: true });
+on("entries", welcome);
 
-story.addEventListener("click", async ({ target }) => {
-  const [post, name] = [target.closest(".post"), target.dataset.reaction];
-  if (post && target.closest(".entry-menu > summary")) {
-    $(".reactions", menuOf(post))?.remove();
-    const choices = Object.keys(emoji).map((each) => button(post, each, false));
-    menuOf(post).prepend(make("div", { className: "reactions", role: "group", ariaLabel: "React" }, ...choices));
-  }
-  if (!name) return;
-  const menu = target.closest(".entry-menu");
-  if (menu) {
-    menu.open = false;
-    $("summary", menu).focus();
-  }
-  await request(address("/react"), { entry: labelOf(post), name, given: !seatsOf(post, name).has(me) });
+onClick("#story .post .entry-menu > summary", (summary) => {
+  const post = summary.closest(".post");
+  $(".reactions", menuOf(post))?.remove();
+  const choices = Object.keys(emoji).map((each) => button(post, each, false));
+  menuOf(post).prepend(make("div", { className: "reactions", role: "group", ariaLabel: "React" }, ...choices));
+});
+
+onClick("[data-reaction]", (pressed) => {
+  const [post, name] = [pressed.closest(".post"), pressed.dataset.reaction];
+  pressed.closest(".entry-menu")?.firstChild.focus();
+  pressed.closest(".entry-menu")?.removeAttribute("open");
+  request(address("/react"), { entry: labelOf(post), name, given: !seatsOf(post, name).has(me) });
 });

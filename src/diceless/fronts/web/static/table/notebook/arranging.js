@@ -1,6 +1,7 @@
 // Sharing, moving and deleting a page, ticking its checklists, and putting pins on its map.
 
-import { $, UserError, address, newKey, request } from "../server.js";
+import { $, onClick, onSubmit } from "../../dom.js";
+import { UserError, address, newKey, request } from "../server.js";
 import { finish, pane, place, placePins, refresh, replace, report } from "./pane.js";
 
 const newPin = () => $("button.map-pin", pane);
@@ -49,15 +50,7 @@ const FORMS = {
   },
 };
 
-pane.addEventListener("submit", async (event) => {
-  const form = event.target;
-  const work = FORMS[form.dataset.form];
-  if (!work) return;
-  event.preventDefault();
-  if (form.ariaBusy) return;
-  form.ariaBusy = "true";
-  await work(new FormData(form), form).catch(report).finally(() => (form.ariaBusy = null));
-});
+onSubmit(pane, async (form) => FORMS[form.dataset.form]?.(new FormData(form), form).catch(report));
 
 async function press(button) {
   const { verb, values } = JSON.parse(button.dataset.command);
@@ -72,15 +65,15 @@ function movePin(across, down) {
   placePins();
 }
 
-pane.addEventListener("click", ({ target, clientX, clientY, detail }) => {
-  const [map, command, mover] = [".placing", "[data-command]", "[data-move-pin]"].map((each) => target.closest(each));
-  if (command) press(command).catch(report);
-  if (mover) {
-    $('[name="page"]', pane).value = mover.dataset.movePin;
-    movePin(...mover.dataset.at.split(" ").map(Number));
-    newPin().focus();
-  }
-  if (!map) return;
+onClick("[data-command]", (button) => press(button).catch(report), pane);
+
+onClick("[data-move-pin]", ({ dataset }) => {
+  $('[name="page"]', pane).value = dataset.movePin;
+  movePin(...dataset.at.split(" ").map(Number));
+  newPin().focus();
+});
+
+onClick(".placing", (map, { clientX, clientY, detail }) => {
   if (!detail) return $('[name="page"]', pane).focus(); // Enter, on the pin.
   const { left, top, width, height } = map.getBoundingClientRect();
   movePin((100 * (clientX - left)) / width, (100 * (clientY - top)) / height);

@@ -1,7 +1,7 @@
 // Completing a page's name: after "[[" in a post or a page, and in any field that has `data-titles`.
 
-import { make } from "../patch.js";
-import { $, address, request } from "../server.js";
+import { $, intercept, make, onClick } from "../../dom.js";
+import { address, request } from "../server.js";
 import { type } from "./typing.js";
 
 const LINKS_IN = '[data-links], #composer textarea, #form textarea';
@@ -61,11 +61,8 @@ function position() {
   Object.assign(list.style, sizes, { left: px(box.left), top: px(up ? top - 4 : bottom + 4), translate: up ? "0 -100%" : "" });
 }
 
-function option({ name, about }, at) {
-  const row = make("div", { id: `page-name-${at}`, role: "option" }, make("span", { textContent: name }), make("small", { textContent: about }));
-  row.dataset.name = name;
-  return row;
-}
+const option = ({ name, about }, at) =>
+  make("div", { id: `page-name-${at}`, role: "option", dataset: { name } }, make("span", { textContent: name }), make("small", { textContent: about }));
 
 async function suggest({ text, closing }) {
   const mine = (asking = request(address("/notebook/titles"), { text }).catch(() => []));
@@ -88,25 +85,19 @@ document.addEventListener("input", ({ target }) => {
   pause = setTimeout(() => suggest(found), 80);
 });
 
-// Captured, so that Enter does not also send the composer's post, nor Escape close a form.
-addEventListener(
-  "keydown",
-  (event) => {
-    if (!list.matches(":popover-open")) return;
-    const [{ key }, selected] = [event, $('[aria-selected="true"]', list)];
-    if (!begun(field) || event.shiftKey || event.ctrlKey || event.metaKey) return;
-    if (key === "Enter" || key === "Tab") choose(selected);
-    else if (key === "ArrowDown") select(selected.nextSibling ?? list.firstChild);
-    else if (key === "ArrowUp") select(selected.previousSibling ?? list.lastChild);
-    else if (key === "Escape") close();
-    else return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);
+// Enter must not also send the composer's post, nor Escape close a form.
+intercept("keydown", (event) => {
+  if (!list.matches(":popover-open") || !begun(field) || event.shiftKey || event.ctrlKey || event.metaKey) return false;
+  const [{ key }, selected] = [event, $('[aria-selected="true"]', list)];
+  if (key === "Enter" || key === "Tab") choose(selected);
+  else if (key === "ArrowDown") select(selected.nextSibling ?? list.firstChild);
+  else if (key === "ArrowUp") select(selected.previousSibling ?? list.lastChild);
+  else if (key === "Escape") close();
+  else return false;
+  return true;
+});
 
 list.addEventListener("mousedown", (event) => event.preventDefault()); // The field keeps the focus, and a phone its keyboard.
-list.addEventListener("click", ({ target }) => target.closest("[data-name]") && choose(target.closest("[data-name]")));
+onClick("[data-name]", choose, list);
 document.addEventListener("focusout", ({ target }) => target === field && close());
 document.addEventListener("pointerdown", ({ target }) => asking && !list.contains(target) && close());

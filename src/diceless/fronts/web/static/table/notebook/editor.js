@@ -1,9 +1,9 @@
 // The page editor. A draft holds each part that has been changed, with the version that it started from, so that the
 // server can merge it with what others have saved since.
 
+import { $, make, on, onSubmit, parse } from "../../dom.js";
 import { attach } from "../../images/attach.js";
-import { make, parse } from "../patch.js";
-import { $, address, newKey, request, stored } from "../server.js";
+import { address, newKey, request, stored } from "../server.js";
 import { draftNames, storeDraft } from "../writing/drafts.js";
 import { finish, go, pane, place, replace, report, say } from "./pane.js";
 import { TOOLS, continueList } from "./typing.js";
@@ -27,10 +27,7 @@ class Editor {
     form.addEventListener("mousedown", (event) => event.target.closest("[data-tool]") && event.preventDefault());
     form.addEventListener("click", ({ target }) => this.press(target.closest("button")?.dataset ?? {}));
     form.addEventListener("keydown", (event) => this.shortcut(event));
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      if (!form.ariaBusy) this.whileLocked(() => this.save());
-    });
+    onSubmit(form, () => this.saveLocked());
     (form.elements.title?.value === "" ? form.elements.title : matchMedia("(pointer: fine)").matches && this.field)?.focus?.({ preventScroll: true });
   }
 
@@ -104,13 +101,10 @@ class Editor {
   }
 
   /** Nothing can be typed during a save, since the editor closes after it. */
-  async whileLocked(work) {
-    const lock = (locked) => {
-      this.form.ariaBusy = locked ? "true" : null;
-      for (const field of this.fields) field.readOnly = locked;
-    };
+  async saveLocked() {
+    const lock = (locked) => this.fields.forEach((field) => (field.readOnly = locked));
     lock(true);
-    await work().catch(report).finally(() => lock(false));
+    await this.save().catch(report).finally(() => lock(false));
   }
 
   /** Sends a save. If its answer is lost, it stays in the draft, to be sent again with its key. */
@@ -177,8 +171,8 @@ function listDrafts(holder) {
 }
 
 let editor;
-pane.addEventListener("drawn", () => {
+on("notebook", () => {
   editor = $("[data-editor]", pane) && new Editor($("[data-editor]", pane));
   if ($("[data-drafts]", pane)) listDrafts($("[data-drafts]", pane));
 });
-pane.addEventListener("outdated", ({ detail }) => editor?.outdated(detail));
+on("outdated", (screen) => editor?.outdated(screen));

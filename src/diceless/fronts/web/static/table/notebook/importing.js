@@ -1,5 +1,6 @@
 // Sending a zip or a folder to be imported. pages/notebook/files.py describes how a folder is sent.
 
+import { onClick, whileBusy } from "../../dom.js";
 import { postFile } from "../../images/attach.js";
 import { address } from "../server.js";
 import { pane, say } from "./pane.js";
@@ -13,17 +14,16 @@ function folderBody(files) {
   return new Blob([JSON.stringify(wanted.map((file) => [pathOf(file), file.size])), "\n", ...wanted]);
 }
 
-pane.addEventListener("click", ({ target }) => target.closest("[data-choose]:not([aria-busy] *)")?.nextElementSibling.click());
+onClick("[data-choose]:not([aria-busy] *)", (button) => button.nextElementSibling.click(), pane);
 
-pane.addEventListener("change", async ({ target }) => {
-  const box = target.closest("[data-import]");
+pane.addEventListener("change", ({ target }) => {
+  const box = target.closest("[data-import]:not([aria-busy])");
   if (!box || !target.files.length) return;
   const folder = target.webkitdirectory;
   const body = folder ? folderBody([...target.files]) : target.files[0];
   target.value = "";
   if (body.size > box.dataset.import) return say(`That is larger than ${box.dataset.import / 1e6} MB. Import it in parts.`, "bad");
   const progress = (share) => box.isConnected && say(share < 1 ? `Sending: ${Math.floor(100 * share)}%` : "Importing. Pictures take a moment each.");
-  box.ariaBusy = "true";
-  await postFile(address("/notebook/import", { folder }), body, progress, LOST).then(({ said }) => say(said, "good"), (why) => say(why, "bad"));
-  box.ariaBusy = null;
+  const send = () => postFile(address("/notebook/import", { folder }), body, progress, LOST);
+  whileBusy(box, send).then(({ said }) => say(said, "good"), (why) => say(why, "bad"));
 });

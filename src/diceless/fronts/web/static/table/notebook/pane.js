@@ -1,10 +1,11 @@
 // The notebook's pane: going from place to place in it, and keeping it up to date. "View as" uses this too.
 // Each step is an entry in the browser's history, so a phone's Back gesture works as the Back button does.
 
+import { $, on, parse, raise } from "../../dom.js";
 import { showTimes } from "../../page.js";
 import { phone, showPane, shownPane, widenNotebook } from "../panes.js";
-import { parse, patch } from "../patch.js";
-import { $, UserError, address, request, table } from "../server.js";
+import { patch } from "../patch.js";
+import { UserError, address, request, table } from "../server.js";
 
 export const pane = $("#notebook");
 const LIST = { screen: "list" };
@@ -16,7 +17,6 @@ let pause;
 
 export const place = () => current && { ...LIST, ...current.place };
 export const digest = () => current?.digest;
-const raise = (name, detail) => pane.dispatchEvent(new CustomEvent(name, { detail }));
 
 /** The scripts that change the notebook are fetched when it is first opened, which keeps the table page light. */
 const loadTools = () => Promise.all([import("./editor.js"), import("./arranging.js"), import("./importing.js")]);
@@ -50,15 +50,15 @@ export function placePins() {
 
 function draw(screen, inPlace) {
   current = screen;
-  if (inPlace) patch(pane, parse(screen.html));
-  else pane.replaceChildren(parse(screen.html));
+  const html = showTimes(parse(screen.html));
+  if (inPlace) patch(pane, html);
+  else pane.replaceChildren(html);
   for (const box of pane.querySelectorAll(".task > input, .task > p > input")) box.checked = box.defaultChecked;
   const search = $('[name="search"]', pane);
   if (search && !inPlace) search.value = place().search ?? "";
   widenNotebook(place().screen !== "list");
-  showTimes(pane);
   placePins();
-  raise("drawn");
+  raise("notebook");
 }
 
 const GONE = "That page is no longer there, or no longer shared with you.";
@@ -190,14 +190,14 @@ function drawFirst() {
   if (shownPane() === "notebook" && !current) replace(left?.notebook ?? LIST, { draft: left?.draft, focus: false });
 }
 
-document.addEventListener("pane", ({ detail }) => {
-  remember({ pane: detail });
+on("pane", (name) => {
+  remember({ pane: name });
   storyDepth = depthOf(history.state);
   drawFirst();
 });
 // The first try may have failed for want of a connection.
 addEventListener("online", drawFirst);
-document.addEventListener("connected", () => $("[data-notice]", pane) && drawFirst());
+on("connected", () => $("[data-notice]", pane) && drawFirst());
 
 // On a phone, the first tab that hides the story is a step too, so that Back shows the story and does not leave the table.
 function stepFromStory({ target }) {

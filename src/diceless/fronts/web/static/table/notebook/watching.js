@@ -1,9 +1,9 @@
 // Keeping the notebook's pane and the story's links up to date.
 
+import { $, make, on } from "../../dom.js";
 import { shownPane } from "../panes.js";
-import { make } from "../patch.js";
-import { $, address } from "../server.js";
-import { digest, pane, place, refresh } from "./pane.js";
+import { address } from "../server.js";
+import { digest, place, refresh } from "./pane.js";
 
 const MOST_ENTRIES = 200;
 const [story, news] = [$("#story"), $("#notebook-news")];
@@ -11,7 +11,7 @@ const fold = news.parentNode;
 
 /** Tells the socket what is shown, as an open fold. It answers in `news`, now and whenever that would look different. */
 function watch() {
-  const holders = new Set([...story.querySelectorAll(".page-link")].map((link) => link.closest("#story > li")));
+  const holders = new Set([...story.querySelectorAll(".page-link")].map((link) => link.closest("[data-seq]")));
   const entries = [...holders].slice(-MOST_ENTRIES).map((entry) => entry.id.slice(1));
   const shown = { place: shownPane() === "notebook" ? place() : null, entries };
   const [name, open] = [`notebook ${JSON.stringify(shown)}`, Boolean(shown.place || entries.length)];
@@ -40,7 +40,5 @@ function takeNews() {
 }
 
 new MutationObserver(takeNews).observe(news, { childList: true, characterData: true, subtree: true });
-new MutationObserver(watch).observe(story, { childList: true });
-document.addEventListener("pane", watch);
-pane.addEventListener("drawn", watch);
+on("entries pane notebook", watch);
 watch();

@@ -1,7 +1,7 @@
 // A newcomer's "How to play", at the foot of the story. It is shown once for each game, when a player has a character,
 // and gives way to play.
 
-import { $ } from "../server.js";
+import { $, on, onClick } from "../../dom.js";
 
 const scroll = $("#scroll");
 const offered = $("template#first-visit");
@@ -20,10 +20,10 @@ function show() {
     scroll.focus();
   });
   $("#dock").addEventListener("submit", done);
-  document.addEventListener("click", ({ target }) => target.closest("[data-offer]") && done());
+  onClick("[data-offer]", done);
   // New entries come above it, so it folds to a line to let them be seen.
-  document.addEventListener("redrawn", ({ detail }) => detail && ($("details", card).open = false));
+  on("redrawn", (story) => story && ($("details", card).open = false));
 }
 
 show();
-document.addEventListener("redrawn", show);
+on("redrawn", show);

@@ -1,25 +1,25 @@
 // The story holds all of one thread's entries between two places in the seat's feed. That stretch grows only at its
 // ends, so no entry is ever missing or doubled.
 
+import { $, beforePaint, on, parse, set } from "../../dom.js";
 import { showTimes } from "../../page.js";
 import { showPane } from "../panes.js";
-import { parse, set } from "../patch.js";
-import { $, address, request, table } from "../server.js";
+import { address, request, table } from "../server.js";
+import { drop, entryAt, firstIndex, held, indexFrom, put, seq } from "./entries.js";
 import { countedIn, isRunning, isShown, shownThread } from "./threads.js";
 import { WHISPERS, arrived, countUnread, firstUnread, markAllRead, markRead } from "./unread.js";
 
 const PAGE = 60;
 const MOST = 400;
-const MOST_UNSEEN = 800; // While the reader is elsewhere, the story grows to this many, and the rest wait behind Later.
+const MOST_UNSEEN = 2000; // While the reader is elsewhere, the story grows to this many, and the rest wait behind Later.
 const ABOVE = 60; // Pixels left above an entry that the story is scrolled to.
 const ROOM_TO_CATCH_UP = 96; // Pixels. A shorter story has room only for "Go to the newest".
 const NUMBERS = new Intl.NumberFormat("en");
 const [list, scroll, filters] = [$("#story"), $("#scroll"), $(".filters")];
-const shown = () => [...list.children].filter((entry) => entry !== divider);
-const seq = (entry) => Number(entry?.dataset.seq ?? 0);
 const threadOf = (entry) => Number(entry.dataset.thread ?? 0);
 const isVisible = (entry) => Boolean(entry.offsetParent);
-const endOf = (entry) => entry.offsetTop + entry.offsetHeight;
+const topOf = (entry) => entry.parentNode.offsetTop + entry.offsetTop;
+const endOf = (entry) => topOf(entry) + entry.offsetHeight;
 const atEnd = () => scroll.scrollHeight - scroll.scrollTop - scroll.clientHeight < 30;
 const watched = () => !document.hidden && scroll.clientHeight > 0;
 const replyInputs = () => $("#card [data-reply-inputs]")?.dataset.replyInputs;
@@ -34,29 +34,12 @@ let backlog = newest; // Entries up to this one were written before the socket c
 let missed = 0; // The first entry that came while the story was out of view. Scrolling by itself stops there.
 let following = true; // The story scrolls to each new entry.
 let lastTop = 0;
+let arriving = false; // News has changed the page, which may have moved the story, and has yet to be measured.
 let revisions = 0;
 let menu; // The entry's menu that was opened last.
 let drawnWith = replyInputs();
 
-function entriesOf(html) {
-  const entries = parse(html);
-  showTimes(entries);
-  return [...entries.children];
-}
-
-/** Gives the first entry at or after a place. */
-function entryFrom(place) {
-  const at = (index) => (list.children[index] === divider ? divider.nextElementSibling : list.children[index]);
-  let [low, high] = [0, list.children.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (at(middle) && seq(at(middle)) < place) low = middle + 1;
-    else high = middle;
-  }
-  return at(low);
-}
-
-const entryAt = (place) => [entryFrom(place)].find((entry) => entry && seq(entry) === place);
+const entriesOf = (html) => [...showTimes(parse(html)).children];
 
 /** Gives the threads that are being read. In a private scene, that includes whispers if the first unread one shows. */
 function beingRead() {
@@ -73,11 +56,7 @@ async function read(query) {
 }
 
 function keepNewest() {
-  if (list.children.length <= MOST) return;
-  for (const entry of shown().slice(0, -MOST)) {
-    start = seq(entry);
-    entry.remove();
-  }
+  if (held.length > MOST) start = seq(drop(0, held.length - MOST).at(-1));
 }
 
 /** Scrolls, without counting what is passed over as read. */
@@ -87,7 +66,7 @@ function jump(top) {
 }
 
 function stopAt(entry) {
-  jump(entry.offsetTop - ABOVE);
+  jump(topOf(entry) - ABOVE);
   following = atEnd() && end >= newest;
 }
 
@@ -97,8 +76,9 @@ function trackReading(from = scroll.scrollTop) {
   if (!watched()) return;
   const bottom = scroll.scrollTop + scroll.clientHeight + (atEnd() ? 30 : 0);
   const seen = [];
-  for (let entry = entryFrom(firstUnread(beingRead())); entry; entry = entry.nextElementSibling) {
-    if (entry === divider || !isVisible(entry)) continue;
+  const above = firstIndex((entry) => !isVisible(entry) || endOf(entry) > from);
+  for (const entry of held.slice(Math.max(above, indexFrom(firstUnread(beingRead()))))) {
+    if (!isVisible(entry)) continue;
     if (endOf(entry) > bottom) break;
     if (endOf(entry) > from) seen.push(seq(entry));
   }
@@ -113,7 +93,7 @@ function trackReading(from = scroll.scrollTop) {
 function explainEmptyFilter() {
   const filter = $(":checked", filters);
   const whole = $("#earlier").hidden && $("#later").hidden;
-  set(nothing, { hidden: filter.value === "all" || !list.children.length || shown().some(isVisible) });
+  set(nothing, { hidden: filter.value === "all" || !held.length || held.some(isVisible) });
   if (nothing.hidden) return;
   nothing.textContent = `Nothing under “${filter.labels[0].textContent}” ${whole ? "yet" : "in this part of the story"}.`;
 }
@@ -122,41 +102,33 @@ function refresh() {
   set($("#earlier"), { hidden: !start || Boolean(list.ariaBusy) });
   set($("#later"), { hidden: end >= newest });
   explainEmptyFilter();
-  const stop = missed && shown().find((entry) => seq(entry) >= missed && isVisible(entry));
+  const stop = missed && held.slice(indexFrom(missed)).find(isVisible);
   if (following && stop) {
-    if (document.hidden || scroll.scrollHeight - stop.offsetTop > scroll.clientHeight) stop.before(divider);
+    if (document.hidden || scroll.scrollHeight - topOf(stop) > scroll.clientHeight) stop.before(divider);
     stopAt(stop);
   } else if (following) jump(scroll.scrollHeight);
   if (watched()) missed = 0;
   trackReading();
 }
 
-/** Makes a change above the reader's place without moving it. */
+/** Makes a change above an entry without moving it, or the copy that takes its place. */
 function keepingInPlace(entry, change) {
-  const top = entry?.offsetTop - scroll.scrollTop;
+  const top = entry && topOf(entry) - scroll.scrollTop;
   change();
-  if (entry?.isConnected) jump(entry.offsetTop - top);
-}
-
-function put(entry) {
-  const next = entryFrom(seq(entry));
-  if (seq(next) !== seq(entry)) return list.insertBefore(entry, next ?? null);
-  if (next.outerHTML !== entry.outerHTML) next.replaceWith(entry);
+  const now = entry && entryAt(seq(entry));
+  if (now) jump(topOf(now) - top);
 }
 
 /** Draws the stretch again. It gains the entries of a scene that has ended, unless they are too many to hold. */
 async function reloadEntries() {
   revisions += 1;
-  const most = list.children.length + MOST;
+  const most = held.length + MOST;
   for (let after = start; after < end; ) {
     const page = await read({ after, most: 200 });
     if (!page || page.end <= after) return;
     const entries = page.entries.filter((entry) => seq(entry) > start && seq(entry) <= end);
-    const inView = shown().find((entry) => endOf(entry) > scroll.scrollTop);
-    const [place, top] = [seq(inView), inView?.offsetTop - scroll.scrollTop];
-    entries.forEach(put);
-    if (entryAt(place)) jump(entryAt(place).offsetTop - top);
-    if (list.children.length > most) return openThread();
+    keepingInPlace(held.find((entry) => endOf(entry) > scroll.scrollTop), () => put(entries));
+    if (held.length > most) return openThread();
     after = page.end;
   }
   refresh();
@@ -167,20 +139,27 @@ export function receive(html, upTo) {
   const entries = entriesOf(html);
   newest = Math.max(newest, upTo);
   if (!entries.length) backlog = newest;
+  const added = [];
   for (const entry of entries) {
     arrived(seq(entry), threadOf(entry), isRunning(threadOf(entry)));
-    if (seq(entry) !== end + 1 || list.children.length >= MOST_UNSEEN) continue;
-    if (isShown(threadOf(entry))) list.append(entry);
+    if (seq(entry) !== end + 1 || held.length + added.length >= MOST_UNSEEN) continue;
+    if (isShown(threadOf(entry))) added.push(entry);
     end += 1;
   }
+  put(added);
   markRead(entries.filter((entry) => entry.matches(".mine")).map(seq));
-  if (!watched() || seq(entries[0]) <= backlog) missed ||= seq(entries[0]);
-  else if (following) markRead(entries.filter(isVisible).map(seq));
-  if (following && !missed) keepNewest();
+  const late = seq(entries[0]) <= backlog;
+  arriving = true;
+  beforePaint(() => {
+    arriving = false;
+    if (late || !watched()) missed ||= seq(entries[0]);
+    else if (following) markRead(entries.filter(isVisible).map(seq));
+    if (following && !missed) keepNewest();
+    refresh();
+  });
   const outdated = drawnWith !== replyInputs() || entries.some((entry) => entry.matches(".revision"));
   drawnWith = replyInputs();
   if (outdated) reloadEntries().catch(() => location.reload());
-  refresh();
   return entries;
 }
 
@@ -188,12 +167,12 @@ export function receive(html, upTo) {
 async function loadNewest() {
   const mine = (stretch = {});
   [start, end, following, missed] = [newest, newest, true, 0];
-  list.replaceChildren();
+  drop(0);
   list.ariaBusy = "true";
   refresh();
   try {
     const page = await read({ up_to: start });
-    list.prepend(...(page?.entries ?? []));
+    put(page?.entries ?? []);
     start = page?.start ?? start;
   } finally {
     if (mine === stretch) list.ariaBusy = null;
@@ -228,10 +207,11 @@ async function goToUnread() {
     const page = await read({ after: place - 1 });
     if (!page) return;
     [start, end, stretch, list.ariaBusy] = [page.start, page.end, {}, null];
-    list.replaceChildren(...page.entries);
+    drop(0);
+    put(page.entries);
   }
   $('[name="filter"][value="all"]').checked = true;
-  entryFrom(place)?.before(divider);
+  held[indexFrom(place)]?.before(divider);
   [following, missed] = [true, place];
   refresh();
 }
@@ -240,12 +220,10 @@ $("#earlier").addEventListener("click", async () => {
   const page = await read({ up_to: start });
   if (page?.end !== start) return;
   following = false;
-  keepingInPlace(shown()[0], () => {
-    list.prepend(...page.entries);
+  keepingInPlace(held[0], () => {
+    put(page.entries);
     start = page.start;
-    const dropped = shown().slice(MOST);
-    if (dropped.length) end = seq(dropped[0]) - 1;
-    for (const entry of dropped) entry.remove();
+    if (held.length > MOST) end = seq(drop(MOST)[0]) - 1;
     refresh();
   });
   refresh();
@@ -254,9 +232,9 @@ $("#earlier").addEventListener("click", async () => {
 $("#later").addEventListener("click", async () => {
   const page = await read({ after: end });
   if (page?.start !== end) return;
-  list.append(...page.entries);
+  put(page.entries);
   end = page.end;
-  keepingInPlace(shown().at(-1), keepNewest);
+  keepingInPlace(held.at(-1), keepNewest);
   refresh();
 });
 
@@ -264,6 +242,7 @@ document.addEventListener("click", ({ target }) => {
   const pressed = target.closest(".entry-menu");
   if (menu && menu !== pressed) menu.open = false;
   menu = pressed;
+  for (const each of list.children) each.classList.toggle("with-menu", each.contains(menu));
 });
 
 function showMenu() {
@@ -272,7 +251,9 @@ function showMenu() {
 }
 list.addEventListener("toggle", showMenu, { capture: true });
 
-document.addEventListener("thread", openThread);
+on("thread", openThread);
+// The reader's own move brings the newest into view. Editing or erasing an older post leaves them beside it.
+on("acted", (own) => !following && own.some((place) => place > end || entryAt(place)?.matches(":not(.revision)")) && goToNewest());
 $("#newest").addEventListener("click", goToNewest);
 catchUp.firstChild.addEventListener("click", goToUnread);
 catchUp.lastChild.addEventListener("click", () => {
@@ -281,7 +262,6 @@ catchUp.lastChild.addEventListener("click", () => {
 });
 filters.addEventListener("change", refresh);
 $("#show-filters").addEventListener("click", () => {
-  $("#menu").hidePopover();
   showPane("middle");
   filters.hidden = false;
   $(":checked", filters).focus();
@@ -291,11 +271,11 @@ $(".dismiss", filters).addEventListener("click", () => {
   filters.hidden = true;
   scroll.focus();
 });
-document.addEventListener("visibilitychange", refresh);
+on("visibilitychange", refresh);
 
 // Only scrolling upward stops the following: the story also moves when it grows, or when the card below does.
 scroll.addEventListener("scroll", () => {
-  if (scroll.scrollTop === lastTop) return; // This is `jump`'s doing.
+  if (scroll.scrollTop === lastTop || (arriving && following)) return; // This is not the reader's doing.
   const from = Math.min(lastTop, scroll.scrollTop);
   if (atEnd() || scroll.scrollTop < lastTop) following = atEnd() && end >= newest;
   lastTop = scroll.scrollTop;

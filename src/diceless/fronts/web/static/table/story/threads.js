@@ -1,8 +1,9 @@
 // Which thread the page shows: the open table's, or a running private scene's. The document gets a "thread" event
 // when that changes. The GM's seat goes along, so that whatever they do happens in the scene that they see.
 
-import { attempt, parse, patch, set } from "../patch.js";
-import { $, UserError, address, request, table } from "../server.js";
+import { $, on, onClick, parse, raise, set } from "../../dom.js";
+import { attempt, patch } from "../patch.js";
+import { UserError, address, request, table } from "../server.js";
 import { places } from "../writing/places.js";
 import { OPEN_TABLE, WHISPERS, countUnread, unreadThreads } from "./unread.js";
 
@@ -78,7 +79,7 @@ function show(thread) {
   keepInAddress();
   if (!changed) return;
   $('#threads [aria-current="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  document.dispatchEvent(new Event("thread"));
+  raise("thread");
 }
 
 export const afterMoving = () => moving;
@@ -107,7 +108,7 @@ export function goTo(thread) {
 export function followSeat() {
   if (!pulled || isWriting()) return;
   show(seat);
-  document.dispatchEvent(new CustomEvent("redrawn", { detail: "" }));
+  raise("redrawn", "");
 }
 
 /**
@@ -132,10 +133,7 @@ export function redraw(regions) {
   keepInAddress();
 }
 
-$("#threads").addEventListener("click", ({ target }) => {
-  const tab = target.closest(".thread");
-  if (tab) goTo(Number(tab.dataset.key));
-});
-document.addEventListener("reading", showTabs);
+onClick(".thread", (tab) => goTo(Number(tab.dataset.key)));
+on("reading", showTabs);
 goTo(shown);
 $('#threads [aria-current="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });

@@ -1,6 +1,7 @@
 // What is unread, by the thread that each entry belongs to. A thread's read mark is one place in the seat's feed, so
 // it moves only over entries that have all been seen. service/read/unread.py describes the marks.
 
+import { raise } from "../../dom.js";
 import { storageKey, table } from "../server.js";
 
 export const [OPEN_TABLE, WHISPERS] = [0, -1];
@@ -49,7 +50,7 @@ export function markRead(seen) {
     unread.clear();
     for (const place of ahead) if (place <= known) ahead.delete(place);
   }
-  document.dispatchEvent(new Event("reading"));
+  raise("reading");
 }
 
 export function markAllRead(threads) {

@@ -1,10 +1,10 @@
 // The composer: posts, whispers and notes, and the command box with its completions. Each thread has its own draft.
 
-import { showError, sendDraft, showReply } from "../commands.js";
+import { $, make, on, set, whileBusy } from "../../dom.js";
+import { ifArrived, showError, sendDraft, showReply } from "../commands.js";
 import { question, showAsking } from "../company/asking.js";
 import { typed } from "../company/presence.js";
-import { make, set } from "../patch.js";
-import { $, address, request, store, stored } from "../server.js";
+import { address, request, store, stored } from "../server.js";
 import { goToNewest } from "../story/story.js";
 import { afterMoving, followSeat, goTo, homeOf, showDrafts, shownThread, standHere } from "../story/threads.js";
 import { tabDraft } from "./drafts.js";
@@ -17,7 +17,7 @@ const box = form.elements.text;
 const HINTS = {
   say: "What happens next?",
   ooc: "Talk out of character",
-  whisper: "Only they will see it",
+  whisper: "Choose whom to whisper to",
   note: "Only you will see it",
   command: "Type a command, such as help",
 };
@@ -72,6 +72,16 @@ function pick(place) {
   choose({ place });
 }
 
+/** Makes a post of words from a form. Unless their readers are a place's, it is held until the writer chooses one. */
+export function postWords(text, readers) {
+  const same = places().find(({ key }) => key === readers?.key);
+  if (same) goTo(same.thread);
+  if (draft.text) waiting.push(draft);
+  const place = same ?? { ...shownPlace(), key: readers?.key, text: readers ? named(readers) : "a form" };
+  [draft, checked] = [{ verb: "say", actor: "", voicing: "", to: "", text, place }, null];
+  choose({});
+}
+
 function showAudience() {
   const target = $(".readers", form);
   if (!isPost()) {
@@ -87,6 +97,7 @@ function showAudience() {
 }
 
 function hint() {
+  if (draft.verb === "whisper" && draft.to) return `Whisper to ${draft.to}`;
   const { scene } = shownPlace();
   return isPost() && places().length > 1 ? `${draft.verb === "say" ? "Write" : "Talk"} ${scene ? `in ${scene}` : "at the open table"}` : HINTS[draft.verb];
 }
@@ -162,21 +173,27 @@ function drop(sent, text) {
   takeThreadsDraft();
 }
 
+/** Spells out all that a draft says besides its words. */
+const choicesOf = ({ verb, actor, voicing, to, asks, place }) => JSON.stringify([verb, actor, voicing, to, asks, place.key]);
+
+/** Any of the `tries` may be the one that arrived, so only words that all of them held are taken out of the draft. */
+function keepChanges(sent, tries) {
+  const sure = tries.find((words) => tries.every((each) => each.startsWith(words)));
+  const choices = choicesOf(sent);
+  if (sure?.startsWith(choices)) drop(sent, sure.slice(choices.length));
+  showReply(`What you sent before had arrived after all, as it stood then.${sent.text ? " Your changes since were not sent, and are still in the box." : ""}`);
+}
+
 async function post() {
-  const sent = draft;
+  const [sent, { unanswered }] = [draft, draft];
   if (!isPost()) await standHere();
   if (!isPost() && checked !== JSON.stringify(command())) await check();
-  if (sent !== draft) return;
+  if (sent !== draft || sent.unanswered !== unanswered) return;
   if ($(".held", form) && !draft.unanswered) return $(".readers button", form).focus();
   const { text, place } = draft;
   const posting = isPost();
-  const answer = await sendDraft({ ...command(), readers: (posting ? place : draft.readers)?.key }, text, sent, save);
-  if (answer.earlier) {
-    // Any of the tries may be the one that arrived, so only words that all of them held are taken out.
-    const sure = answer.earlier.find((words) => answer.earlier.every((each) => each.startsWith(words)));
-    drop(sent, sure ?? "");
-    return showReply("What you sent before had arrived after all. Your changes since were not sent, and are still in the box.");
-  }
+  const answer = await sendDraft({ ...command(), readers: (posting ? place : draft.readers)?.key }, choicesOf(sent) + text, sent, save);
+  if (answer.earlier) return keepChanges(sent, answer.earlier);
   if (answer.held) changeSent(sent, posting ? { refused: place.key } : { held: answer.held });
   if (!answer.ok) return $(".held", form) && !answer.lost ? $(".readers button", form).focus() : showError(answer.said);
   const stayed = sent === draft;
@@ -206,7 +223,7 @@ function completion({ text, help, line }) {
 // On a phone an idle composer is one line. It gives the room back to a new move, but never on losing the focus, since
 // the card would then shift under a press.
 box.addEventListener("focus", () => form.classList.remove("idle"));
-document.addEventListener("awaited", () => draft.text || $(":focus-visible", form) || form.classList.add("idle"));
+on("awaited", () => draft.text || $(":focus-visible", form) || form.classList.add("idle"));
 
 form.addEventListener("input", ({ target }) => {
   change({ [target.name]: target.value });
@@ -231,9 +248,7 @@ form.addEventListener("keydown", (event) => {
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (form.ariaBusy || !draft.text.trim()) return;
-  form.ariaBusy = "true";
-  await post().finally(() => (form.ariaBusy = null));
+  if (draft.text.trim()) await whileBusy(form, post);
   followSeat();
 });
 
@@ -255,7 +270,11 @@ function refresh() {
   checkSoon();
 }
 
-document.addEventListener("thread", takeThreadsDraft);
-document.addEventListener("redrawn", refresh);
+on("thread", takeThreadsDraft);
+on("redrawn", refresh);
+on("redrawn unanswered thread", () => {
+  const sent = draft;
+  ifArrived(sent, () => sent === draft && whileBusy(form, post)).catch(() => {});
+});
 refresh();
 if (!draft.text && asHidden()) change({ actor: "" });

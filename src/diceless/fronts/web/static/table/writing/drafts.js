@@ -13,10 +13,10 @@ export function draftNames(start) {
 export const formDrafts = (verb) => draftNames(`unsent [${JSON.stringify(verb)},`);
 
 /** Stops offering the words that a form took from other drafts, once it has been sent. */
-export function withdraw(verb, taken = {}) {
-  for (const name of formDrafts(verb)) {
+export function withdraw(taken = {}) {
+  for (const name of draftNames("unsent ")) {
     const draft = stored(name);
-    const left = Object.entries(draft.prose ?? {}).filter(([field, words]) => words !== taken[field]);
+    const left = Object.entries(draft.prose ?? {}).filter(([, words]) => !Object.values(taken).includes(words));
     const prose = left.length ? Object.fromEntries(left) : null;
     store(name, (prose || draft.fields) && { ...draft, prose }); // Without fields, it has no form to go back to.
   }

@@ -1,17 +1,19 @@
 // The open form. It stands outside the redrawn regions. Its draft is stored under a key for what it is about.
 
-import { clearReply, fillIn, sendDraft } from "../commands.js";
+import { $, on, onClick, onSubmit, painted, parse } from "../../dom.js";
+import { clearReply, fillIn, ifArrived, sendDraft } from "../commands.js";
 import { phone, showPane } from "../panes.js";
-import { parse, patch } from "../patch.js";
-import { $, address, request, stored } from "../server.js";
+import { patch } from "../patch.js";
+import { address, request, stored } from "../server.js";
 import { standHere } from "../story/threads.js";
 import { storeDraft, draftNames, formDrafts, tabDraft, withdraw } from "./drafts.js";
 import { changed, controls, read, write } from "./fields.js";
 import { copyPicked, showPicked } from "./pickers.js";
 import { named, preview, review, settled, showReaders } from "./readers.js";
+import { showUnsent, withWords } from "./unsent.js";
 
 const WRITTEN = "textarea, input:not([type])";
-const KEPT = " Close this to see; your words are kept for the next form of this kind.";
+const KEPT = " Close this to see; your words are kept.";
 const holder = $("#form");
 const [leftOpen, storeOpen] = tabDraft("open form");
 // The offer, what the server drew for it, and the draft: `fields` holds what was changed, by name, and `prose` its texts.
@@ -21,6 +23,8 @@ let work = Promise.resolve();
 
 const fields = () => controls(holder).filter((control) => control.name !== "~which");
 const isDrafted = (draft) => Object.keys(draft.fields).length > 0;
+const makeRoom = (wanted) => [$("#dock"), $(".filters")].forEach((each) => each.classList.toggle("with-form", wanted));
+const cast = () => [...document.querySelectorAll("#side .sheet")].map((each) => each.dataset.key).join("\n");
 const draftName = ({ drawn }) => `unsent ${drawn.key}`;
 
 /** Runs the steps that ask the server one at a time, and drops them once another form is open. */
@@ -33,10 +37,10 @@ function queue(step) {
 
 /** Gives the command as the form stands. Controls whose names start with ~ are not sent. */
 function command() {
-  const { offer, drawn } = open;
+  const { offer, drawn, draft } = open;
   const named = Object.entries(read(fields())).filter(([name]) => !name.startsWith("~"));
   const values = { ...drawn.fixed, ...Object.fromEntries(named) };
-  return { verb: offer.verb, values, started: drawn.started, order: offer.order };
+  return { verb: offer.verb, values, started: { ...drawn.started, ...draft.replaces }, order: offer.order, step_of: offer.step_of };
 }
 
 function save(form = open) {
@@ -55,6 +59,9 @@ function record(target) {
     if (differs || (deciding.length && name === target?.name)) draft.fields[name] = given[name];
     else if (!deciding.length) delete draft.fields[name];
   }
+  // What each changed field held when it was first changed, by which the server notices another's change. Lists are merged.
+  const held = Object.entries({ ...drawn.started, ...draft.replaces });
+  draft.replaces = Object.fromEntries(held.filter(([name, value]) => name in draft.fields && !Array.isArray(value)));
   const texts = all.filter((each) => each.matches("textarea") && draft.fields[each.name]);
   Object.assign(draft, { deciding: read(deciding), started: drawn.started, prose: texts.length ? read(texts) : null });
   if (target) draft.unchecked = command();
@@ -112,6 +119,7 @@ async function check(form, byWriter) {
   }
   if (form !== open) return;
   showAudience();
+  form.lapsed ||= answer.stale;
   const warning = answer.stale && !form.draft.unanswered ? `The table has moved on since you opened this.${KEPT}` : "";
   if (warning !== form.warning) alertWith((form.warning = warning));
   if (!output || $(':is(select, [type="radio"], [type="number"], [data-first] *):invalid', holder)) return;
@@ -134,10 +142,17 @@ function takeWords({ draft }, other) {
   boxes[0]?.focus();
 }
 
-/** Says that a draft is back, or else offers the words that were left in a form like this one. */
+/** Gives the drafts that other forms have left for this one's conflict, as if written in this one's first box. */
+function forSameConflict({ draft }) {
+  const box = fields().find((each) => each.matches("textarea"));
+  const others = box && draft.conflict ? withWords().map(stored).filter((each) => each.conflict === draft.conflict) : [];
+  return others.map((each) => (boxesFor(each).length ? each : { ...each, prose: { [box.name]: Object.values(each.prose)[0] } }));
+}
+
+/** Says that a draft is back, or else offers the words that were left for this conflict, or in a form like this one. */
 function showDrafted(form) {
   const line = $(".drafted", holder);
-  const other = formDrafts(form.offer.verb).map(stored).find((each) => boxesFor(each).length);
+  const other = [...forSameConflict(form), ...formDrafts(form.offer.verb).map(stored)].find((each) => boxesFor(each).length);
   const offer = (text, label, onclick) => {
     line.hidden = false;
     $("span", line).textContent = text;
@@ -158,9 +173,9 @@ const fetchForm = (offer, chosen) => request(address("/form"), { ...offer, chose
 const chosenIn = (draft) => Object.fromEntries(Object.entries(draft.fields).filter(([name]) => name in draft.deciding));
 
 async function draw(offer, resumed) {
-  const mine = (drawing = {});
+  const [mine, drawnFor] = [(drawing = {}), cast()];
   let drawn = await fetchForm(offer);
-  const draft = resumed ?? stored(draftName({ drawn })) ?? { fields: {}, deciding: {} };
+  const draft = resumed ?? stored(draftName({ drawn })) ?? { fields: {}, deciding: {}, conflict: drawn.fixed.conflict };
   if (isDrafted(draft)) draft.fields = { ...draft.deciding, ...draft.fields }; // The defaults may be others by now.
   if (Object.keys(chosenIn(draft)).length) drawn = await fetchForm(offer, chosenIn(draft));
   const html = parse(drawn.form);
@@ -168,7 +183,8 @@ async function draw(offer, resumed) {
   const script = helper && (await import(helper.dataset.script));
   if (mine !== drawing) return;
   holder.replaceChildren(html);
-  open = { offer, drawn, draft, warning: "" };
+  makeRoom(true);
+  open = { offer, drawn, draft, cast: drawnFor, warning: "" };
   write(fields(), draft.fields, draft.started);
   script?.default(helper);
   markFills();
@@ -176,10 +192,13 @@ async function draw(offer, resumed) {
   showAudience();
   save();
   queue(resume).catch(() => {});
+  finishIfArrived();
 }
 
 /** Checks a reopened draft's readers. A change made just before it was closed still counts as the writer's own. */
 async function resume(form) {
+  await painted();
+  if (form !== open) return;
   const { draft } = form;
   const last = draft.unchecked;
   if (last && $(".readers", holder)) {
@@ -190,12 +209,14 @@ async function resume(form) {
   if (form === open) await check(form, Boolean(draft.unchecked));
 }
 
-/** Draws the fields again, in place: the rest of the form depends on a choice, or the present values have changed. */
-async function redraw(form, chosen) {
-  const drawn = await fetchForm(form.offer, chosenIn(form.draft));
+/** Draws the fields again, in place: the present values may have changed, and with `anyway`, what there is to choose. */
+async function redraw(form, anyway) {
+  const chosen = chosenIn(form.draft);
+  const drawn = await fetchForm(form.offer, chosen);
+  if (JSON.stringify(chosen) !== JSON.stringify(chosenIn(form.draft))) return; // It would undo a newer choice, whose redraw is next.
   const same = JSON.stringify(drawn.started) === JSON.stringify(form.drawn.started);
-  const gone = !Object.keys(drawn.started).length; // What it is about has ended, so the fields would only be emptied.
-  if (form !== open || drawn.key !== form.drawn.key || ((same || gone) && !chosen)) return;
+  const gone = !same && !Object.keys(drawn.started).length; // What it is about has ended, so the fields would only be emptied.
+  if (form !== open || drawn.key !== form.drawn.key || gone || (same && !anyway)) return;
   if ($("[data-script]", holder)) return draw(form.offer, form.draft);
   const { name, value } = document.activeElement;
   patch($(".fields", holder), parse(drawn.form).querySelector(".fields"));
@@ -204,6 +225,12 @@ async function redraw(form, chosen) {
   form.drawn = drawn;
   record();
   markFills();
+}
+
+/** Makes the choices that are shown the writer's own, since the defaults may be others when the form is next drawn. */
+function keepChoices(draft) {
+  draft.deciding = read(fields().filter((each) => each.closest("[data-redraws]")));
+  draft.fields = { ...draft.deciding, ...draft.fields };
 }
 
 /** A phone's keyboard covers the form, so there it comes up only if the form starts with something to write. */
@@ -223,14 +250,21 @@ export async function openForm(offer, button) {
   focusFirst();
   // Android's Back button closes the form, as it does a dialog.
   backButton?.destroy();
-  if (phone.matches && window.CloseWatcher) backButton = Object.assign(new CloseWatcher(), { onclose: close });
+  if (phone.matches && window.CloseWatcher) backButton = Object.assign(new CloseWatcher(), { onclose: dismiss });
 }
 
 function close() {
   backButton?.destroy();
   storeOpen((open = drawing = null));
-  holder.replaceChildren();
+  makeRoom(false);
   (opener?.checkVisibility() ? opener : $("#dock")).focus();
+  holder.replaceChildren(); // Removing it while it has the focus would lay the page out once more.
+}
+
+/** The words of a form that has lapsed stay in view. */
+function dismiss() {
+  if (open?.lapsed) showUnsent([draftName(open)]);
+  close();
 }
 
 function alertWith(text) {
@@ -238,26 +272,36 @@ function alertWith(text) {
 }
 
 async function submit(form) {
-  const { offer, draft } = form;
+  const { draft } = form;
   if (!$("form", holder).reportValidity()) return;
   if ($(".readers", holder) && form.checked !== JSON.stringify(command())) await check(form, true);
   if (form !== open) return;
   if (draft.held && !draft.unanswered) return $(".readers button", holder).focus();
+  await deliver(form);
+}
+
+async function deliver(form) {
+  const { offer, draft } = form;
   const sent = { ...command(), prompt: offer.prompt, readers: draft.readers?.key };
   const answer = await sendDraft(sent, "", draft, () => save(form));
   if (answer.ok) {
     storeDraft(draftName(form), null);
-    withdraw(offer.verb, draft.taken);
+    withdraw(draft.taken);
   }
   if (form !== open) return;
   if (answer.ok) return close();
-  if (answer.stale) [offer.prompt, form.warning] = [null, ""]; // The player now knows, so allow a second try.
+  if (answer.stale) [offer.prompt, form.warning, form.lapsed] = [null, "", true]; // The player now knows, so allow a second try.
   if (answer.held) draft.held = answer.held;
+  if (answer.now) draft.replaces = { ...draft.replaces, ...answer.now };
   save();
   showAudience();
   if (answer.earlier) alertWith("This had already arrived, before your last change. That change was not sent, and is kept here.");
   else alertWith(answer.held ? "" : answer.said + (answer.stale ? KEPT : ""));
   if (answer.held) $(".readers button", holder)?.focus();
+}
+
+function finishIfArrived() {
+  if (open?.draft.unanswered) queue((form) => ifArrived(form.draft, () => form === open && deliver(form))).catch(() => {});
 }
 
 holder.addEventListener("input", async ({ target }) => {
@@ -275,37 +319,46 @@ holder.addEventListener("input", async ({ target }) => {
   pause = setTimeout(() => queue((form) => check(form, true)).catch(() => {}), target.matches(WRITTEN) ? 150 : 0);
 });
 
-holder.addEventListener("click", ({ target }) => {
-  const fill = target.closest("[data-fill]");
-  if (target.closest(".dismiss")) close();
-  if (!fill) return;
+onClick(".dismiss", dismiss, holder);
+onClick("[data-fill]", (fill) => {
   const input = $("input", fill.closest(".field"));
   input.value = fill.dataset.fill;
   input.dispatchEvent(new Event("input", { bubbles: true }));
-});
+}, holder);
 
 holder.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") close();
+  if (event.key === "Escape") {
+    event.stopPropagation(); // It would close the reply too.
+    dismiss();
+  }
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("form", holder).requestSubmit();
 });
 
-holder.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const { target } = event;
-  if (target.ariaBusy) return;
-  target.ariaBusy = "true";
-  await queue(submit).catch((error) => open && alertWith(error.message));
-  target.ariaBusy = null;
+onSubmit(holder, () => {
+  const { unanswered } = open.draft; // If that turns out to have arrived while this press waits, the press is spent.
+  return queue((form) => form.draft.unanswered === unanswered && submit(form)).catch((error) => open && alertWith(error.message));
 });
 
-document.addEventListener("redrawn", () => {
+on("redrawn", () => {
   if (!open || open.refreshing) return;
   open.refreshing = true;
   queue(async (form) => {
     form.refreshing = false;
-    if (Object.keys(form.drawn.started).length) await redraw(form, false);
+    const now = cast();
+    const recast = now !== form.cast && !form.lapsed && !$("[data-script]", holder); // A builder would lose the focus.
+    if (recast) keepChoices(form.draft);
+    if (recast || Object.keys(form.drawn.started).length) await redraw(form, recast);
+    form.cast = now;
     if (form === open) await check(form, true);
   }).catch(() => {});
+});
+
+on("redrawn unanswered", finishIfArrived);
+
+$("#menu").addEventListener("beforetoggle", () => ($("#show-unsent").hidden = !withWords().length));
+$("#show-unsent").addEventListener("click", () => {
+  showUnsent(withWords());
+  if (open) close();
 });
 
 if (leftOpen) draw(leftOpen.offer, leftOpen.draft).catch(() => {});

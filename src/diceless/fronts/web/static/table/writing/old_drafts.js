@@ -34,5 +34,5 @@ export async function takeOver(draw, fields) {
   const way = ways?.find((_, at) => draft[`~way=${at}`]) ?? ways?.[0];
   await draw({ label, verb, values: { ...values, ...way?.values }, ask, bare });
   for (const control of fields()) fill(control, draft);
-  withdraw(verb, read(fields()));
+  withdraw(read(fields()));
 }

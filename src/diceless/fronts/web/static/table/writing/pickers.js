@@ -1,7 +1,6 @@
 // The browser's own date and time pickers, beside a field that may hold a moment. The server reads only the field.
 
-import { set } from "../patch.js";
-import { $ } from "../server.js";
+import { $, set } from "../../dom.js";
 
 const MOMENT = /^(\d{4}-\d\d-\d\d)? ?(\d\d:\d\d)?(?: (.+))?$/;
 

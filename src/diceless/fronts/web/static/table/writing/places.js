@@ -1,6 +1,6 @@
 // Where a post can go: the open table, and the private scenes that the seat may post to.
 
-import { $ } from "../server.js";
+import { $ } from "../../dom.js";
 
 let text, parsed;
 

@@ -1,7 +1,7 @@
 // Who will see what is being written. A draft keeps the readers that it was begun for, until its writer chooses others.
 
-import { buttonsIn, set } from "../patch.js";
-import { $, address, request } from "../server.js";
+import { $, buttonsIn, set } from "../../dom.js";
+import { address, request } from "../server.js";
 
 export const preview = (command) => request(address("/preview"), command);
 
