@@ -149,6 +149,14 @@ def test_npcs_come_into_a_scene_by_speaking_fighting_or_being_brought(t):
     assert "no NPC" in t.refused("gm> bring Nell")
 
 
+def test_a_summoned_opponent_and_a_practice_one_are_in_the_scene():
+    t = Sitting("dharma")
+    t.play("ann> take Tissa\ngm> summon Mara\ngm> summon Naga Queen hidden")
+    assert in_scene(t, "gm") == ["Tissa", "Mara"]
+    t.play("gm> scene The Yard\nann> ladder")
+    assert in_scene(t, "ann") == ["Tissa", t.state.pack.ladder[0].name]
+
+
 def test_a_passer_by_is_no_npc_and_poses_as_nobody(t):
     assert t.play("gm> say voicing Nell's mother: Supper!").reply == "Nell's mother: Supper!"
     assert len(t.view("gm").characters) == 3

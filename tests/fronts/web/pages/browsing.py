@@ -28,6 +28,17 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 expect.set_options(timeout=15_000)
 
 
+def split_words(elements):
+    """Give the words that run over a line's end, in the first text of each of a locator's elements."""
+    return elements.evaluate_all(r"""all => all.flatMap(({firstChild: text}) =>
+        [...text?.data.matchAll(/\w+/g) ?? []].filter((word) => {
+            const range = new Range();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            return range.getClientRects().length > 1;
+        }).map(String))""")
+
+
 class Person:
     """It counts its clicks, and keeps every error in its console and every message on its socket."""
 

@@ -5,7 +5,7 @@ import os
 from playwright.sync_api import expect
 
 from diceless.fronts.web.pages.visitors import table_url
-from tests.fronts.web.pages.browsing import DESK, PHONE
+from tests.fronts.web.pages.browsing import DESK, PHONE, split_words
 from tests.games.karma.helpers import sheet
 
 FOLDER = os.environ.get("DICELESS_SHOTS")
@@ -81,6 +81,7 @@ def test_from_a_new_character_through_five_conflicts(table, sit):
     ann.form.locator(".fields").evaluate("fields => fields.scrollTo(0, 0)")
     expect(ann.form.get_by_role("switch", name="Spend a point")).to_be_in_viewport()
     ann.click("Spend a point", ann.form)
+    expect(ann.form.locator(".readers")).to_have_text("Seen by everyone.")
     look(ann, "declare")
     ann.send()
     gm.reads("Wren spends a point")
@@ -211,6 +212,21 @@ def test_the_gm_edits_a_sheet_and_words_the_world(table, sit):
     expect(gm.card).to_contain_text("Tell the table")
     look(gm, "result")
     assert sum(each.inner_text().count("find the loophole") for each in (gm.story, gm.board, gm.card)) == 2
+
+
+def test_a_spend_is_said_to_be_secret_and_the_result_splits_only_overlong_words(table, sit):
+    t = table("karma", "ann> take Nell\nbo> take Tomas\nbo> conflict against Nell with Climbing/Finesse: get away")
+    gm = sit(t, "gm", viewport={"width": 1280, "height": 800})
+    gm.click("Act for them")
+    gm.click("Answer with")
+    expect(gm.form.locator(".readers")).to_have_text("Seen by everyone, but the spend stays secret.")
+    t.play("ann> answer with Knowledge of the city streets/Intuition spend: catch him\ngm> resolve")
+    ladder = gm.board.locator(".ladder")
+    expect(ladder).to_contain_text("Climbing")
+    assert split_words(ladder.locator("th, td")) == []
+    t.play(f"gm> rename Nell to {'W' * 40}")
+    expect(ladder).to_contain_text("WWW")
+    assert ladder.evaluate("it => it.offsetWidth < it.parentNode.offsetWidth")
 
 
 def test_new_table_offers_open_spends_and_settings_and_only_the_gm_is_asked_for_months(table, visitor, host):

@@ -10,6 +10,7 @@ from diceless.games.dharma.state import Sheet, State
 from diceless.kit.commands import Command, Flag, For, Hidden, Keyword, Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
+from diceless.kit.people import Appeared
 from diceless.kit.text.names import find
 
 
@@ -94,4 +95,6 @@ class Summon(Command[State], frozen=True, kw_only=True, tag="summon"):
         opponent = state.pack.opponents[find(self.opponent, state.pack.opponents, "ready opponent")]
         name = self.named or free_name(ctx, opponent.name)
         sheet = opponent_sheet(opponent, opponent.strength if self.auto else None)
-        yield from enter(state, ctx, name, sheet, None, self.hidden)
+        character = yield from enter(state, ctx, name, sheet, None, self.hidden)
+        if not self.hidden:
+            yield Appeared(character.id, ctx.me.scene)

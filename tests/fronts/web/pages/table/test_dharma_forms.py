@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.fronts.web.pages.browsing import PHONE
+from tests.fronts.web.pages.browsing import PHONE, split_words
 from tests.table.test_clocks import AWAITING_ANN
 
 PARTY = "ann> take Sumana\nbo> take Tissa\ngm> summon Naga Queen\n"
@@ -172,6 +172,8 @@ def test_on_a_small_phone_each_new_turn_is_in_full_view(table, sit):
     expect(ann.card).to_contain_text("Round 2")
     ann.click("Close the form")
     expect(ann.card.locator(".glance")).to_be_in_viewport(ratio=1)
+    t.play("ann> away")
+    expect(ann.control("I am back", ann.card)).to_be_in_viewport(ratio=1)
 
 
 def test_two_combats_are_told_apart(table, sit):
@@ -227,17 +229,12 @@ def test_a_phone_cuts_no_word_of_a_technique_and_no_line_of_a_preview(table, sit
     t = table("dharma", "ann> take Kala\ngm> summon Naga Queen")
     ann = sit(t, "ann", **PHONE | {"viewport": {"width": 360, "height": 640}})
     ann.click("Start a challenge")
+    expect(ann.prose).to_be_in_viewport(ratio=1)
     ann.write("What your character does", "I charge")
     ann.prose.blur()
     preview = ann.form.locator("output")
     expect(preview).to_contain_text("goes first")
     lines = preview.evaluate("it => it.clientHeight / parseFloat(getComputedStyle(it).lineHeight)")
     assert abs(lines - round(lines)) < 0.1
-    split = """names => names.flatMap(({firstChild: text}) => [...text.data.matchAll(/\\w+/g)].filter((word) => {
-        const range = new Range();
-        range.setStart(text, word.index);
-        range.setEnd(text, word.index + word[0].length);
-        return range.getClientRects().length > 1;
-    }).map(String))"""
     expect(ann.form).to_contain_text("Stampede")
-    assert ann.form.locator(".technique").evaluate_all(split) == []
+    assert split_words(ann.form.locator(".technique")) == []

@@ -15,7 +15,7 @@ from diceless.kit.conflicts import next_number, running
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
-from diceless.kit.people import ONLOOKER
+from diceless.kit.people import ONLOOKER, Appeared
 from diceless.kit.text.names import find
 
 
@@ -66,6 +66,7 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
         direction = usual_direction(sheet.nature, LOWER)
         position = line_up(state.pack, ctx, direction, [(who.id, sheet)], [(opponent.id, theirs)])
         combat = Combat(next_number(state.combats, ctx, scene), scene, position, None, True, rung, level=self.level)
+        yield Appeared(opponent.id, scene)
         yield Challenged(combat)
         yield news.message(
             state, combat, f"{who.name} takes on {opponent.name} for practice, on rung {rung} of {len(ladder)}."

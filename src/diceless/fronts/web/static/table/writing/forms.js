@@ -86,7 +86,8 @@ function showAudience() {
     $(".finish button", holder).focus();
   }
   const readers = (!draft.held && unsettled) || draft.readers;
-  if (line) showReaders(line, { readers, held: draft.held }, { reveals, choices: draft.held ? [[`To ${named(draft.held)}`, accept]] : [] });
+  const but = $("[data-but]", holder)?.dataset.but;
+  if (line) showReaders(line, { readers, held: draft.held }, { reveals, but, choices: draft.held ? [[`To ${named(draft.held)}`, accept]] : [] });
 }
 
 /** Draws the part of the form that shows what has been filled in, such as a card. */

@@ -22,11 +22,11 @@ export async function review({ readers, held }, command, now, byWriter) {
 export const settled = (readers) => !readers?.where;
 export const named = (readers) => readers.where ?? readers.text;
 
-/** Fills in the line that names the readers. Each of `choices` is a button's label and what it does. */
-export function showReaders(line, { readers, held }, { reveals = "", choices = [] }) {
+/** Fills in the line that names the readers. Each of `choices` is a button's label and what it does. `but` names an exception. */
+export function showReaders(line, { readers, held }, { reveals = "", but = "", choices = [] }) {
   const seen = held
     ? `You began this for ${named(readers)}, but that has changed. Choose who will see it.`
-    : readers && settled(readers) && `Seen by ${readers.text}.`;
+    : readers && settled(readers) && `Seen by ${readers.text}${but && `, but ${but}`}.`;
   const text = [seen, reveals].filter(Boolean).join(" ");
   set($("p", line), { textContent: text });
   line.classList.toggle("private", Boolean(readers) && settled(readers) && readers.key !== "all");
