@@ -137,7 +137,9 @@ def test_a_queued_move_is_played_if_it_has_no_words_for_fewer_readers(den, scrip
 
 def test_a_conflict_that_outlasts_its_scene_says_that_it_stays_private(den):
     before = den.view("gm").readers_of("rest: SECRET")
-    assert "conflicts stay private" in den.play("gm> scene close").reply
+    assert "conflict keeps running, in private," in den.view("gm").preview("scene close")
+    assert not den.view("gm").preview("scene Road")
+    assert "keep running, and stay private" in den.play("gm> scene close").reply
     after = den.view("gm").readers_of("rest: SECRET")
     assert (before.text, after.text) == ("ann and you, in Den", "ann and you, who were in Den")
     assert den.view("ann").picture.combats[0].where == "Begun in Den, and still private"

@@ -62,12 +62,16 @@ def _opens(entry: Entry) -> bool:
 
 
 def readable(view: View, entry: Entry) -> Entry:
-    """Give an entry with the game's word for its GM, and with no markup in what it quotes."""
+    """Give an entry with the game's word for its GM, letters for private conflicts, and no markup in what it quotes."""
+    if not entry.by and (body := view.lettered(entry.body)) != entry.body:
+        entry = replace(entry, body=body)
     if entry.struck and entry.kind == "scene":  # It heads nothing any more.
         entry = replace(entry, kind="rules")
     quote = None if entry.erased else entry.quote
     if quote and quote.by:  # Its start may end inside markup, so read the whole post.
         quote = replace(quote, start=excerpt(view.feed.quoted_in_full(quote), 160) or quote.start)
+    elif quote:
+        quote = replace(quote, start=view.lettered(quote.start))
     return (replace(entry, quote=quote) if entry.quote else entry).titled(view.game.gm_title)
 
 

@@ -1,8 +1,10 @@
 """Numbering, picking and changing conflicts. What a conflict is, each game says for itself."""
 
+import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import count
+from string import ascii_uppercase
 from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
@@ -32,6 +34,9 @@ S = TypeVar("S")
 _BLOCK = 100
 """A private scene's conflicts are numbered within a block of its own, which holds more than are ever kept."""
 _FIRST_BLOCK = 100
+LONG_NUMBER = re.compile(r"#(?<!&#)([0-9]{5,9})\b")
+"""What may be the number of a private scene's conflict, in text or in HTML."""
+_AFTER_A_WORD = re.compile(r"(?<=\w )")
 
 
 class ConflictEvent(Event[S], Generic[S, C], frozen=True):
@@ -97,6 +102,23 @@ def first_number(title: str, earlier: Collection[int]) -> int:
     start = zlib.crc32(title.encode())
     firsts = ((_FIRST_BLOCK + (start + step) % blocks) * _BLOCK + 1 for step in count())
     return next(each for each in firsts if each not in earlier)
+
+
+def lettered(text: str, ctx: Context) -> str:
+    """Call each private scene's conflicts A, B and so on, for a reader who need not type their numbers.
+
+    Only scenes that the seat sees count, or it could find the others by writing numbers.
+    """
+
+    def letter(found: re.Match[str]) -> str:
+        block, place = divmod(int(found[1]) - 1, _BLOCK)
+        if not any(each.first_conflict // _BLOCK == block and ctx.sees(each.id) for each in ctx.scenes.values()):
+            return found[0]
+        laps, place = divmod(place, len(ascii_uppercase))
+        name = ascii_uppercase[place] * (laps + 1)
+        return name if _AFTER_A_WORD.match(text, found.start()) else f"({name})"  # Alone, "A" would read as a word.
+
+    return LONG_NUMBER.sub(letter, text)
 
 
 def check_room(conflicts: Mapping[int, C], ctx: Context) -> None:

@@ -45,7 +45,7 @@ class Notices:
         notices = []
         for prompt in prompts:
             due = view.due_text(prompt)
-            text = f"{prompt.text} ({due})" if due else prompt.text
+            text = view.lettered(f"{prompt.text} ({due})" if due else prompt.text)
             notices.append(Notice(view.name, "awaited", prompt.key, "You are awaited", text, view.feed.last_at))
         return notices
 
@@ -83,7 +83,8 @@ class Notices:
             reason, title = "mention", f"{entry.by} mentions you"
         else:
             return None
-        return Notice(self._view.name, reason, entry.label, title, _excerpt(entry), entry.at)
+        text = _excerpt(entry) if entry.by else self._view.lettered(_excerpt(entry))
+        return Notice(self._view.name, reason, entry.label, title, text, entry.at)
 
     def mentioned(self, entry: Entry) -> set[int]:
         """Give the seats that a post mentions, by the names that this seat knows."""

@@ -19,7 +19,7 @@ from diceless.table.table import Table
 BREAK_SECONDS = 3 * 86400
 """Someone whose last read entry is this old is back from a break."""
 _MOST = 5
-_CONFLICT = re.compile(r"\w+ #\d")
+_CONFLICT = re.compile(r"\w+ #(\d+)")
 
 
 class SceneSummary(Struct, frozen=True):
@@ -58,7 +58,7 @@ def overview(table: Table, ctx: Context, feed: Feed, notebook: Notebook, since: 
         summaries=_summaries(feed, since),
         pages=[page.name for page in pages[:_MOST]],
         more_pages=len(pages[_MOST:]),
-        conflicts=_conflicts(table.game.board(table.seen(ctx).state, ctx))[:_MOST],
+        conflicts=[*conflicts_on(table.game.board(table.seen(ctx).state, ctx)).values()][:_MOST],
         awaited=[(ctx.seats[each.seat].name, each.brief or each.text) for each in own_first[:_MOST]],
     )
 
@@ -86,11 +86,12 @@ def _summaries(feed: Feed, since: float) -> list[SceneSummary]:
     ]
 
 
-def _conflicts(board: Iterable[Panel]) -> list[str]:
+def conflicts_on(board: Iterable[Panel]) -> dict[int, str]:
     """A conflict's panel starts with its number, as in "Combat #2". If that is all, its next words say what it is."""
 
     def about(panel: Panel) -> Sequence[str]:
         rows = [part.value for part in panel.parts[:1] if isinstance(part, Row)]
         return [] if ":" in panel.title else [panel.subtitle] if panel.subtitle else rows
 
-    return [clipped(": ".join((each.title, *about(each))), 140) for each in board if _CONFLICT.match(each.title)]
+    numbered = ((found[1], each) for each in board if (found := _CONFLICT.match(each.title)))
+    return {int(number): clipped(": ".join((each.title, *about(each))), 140) for number, each in numbered}

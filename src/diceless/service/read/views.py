@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from diceless.kit.caching import cached_property
 from diceless.kit.commands import Command, Field, fields_of, fields_to_ask, verb_of
+from diceless.kit.conflicts import lettered
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Prompt
 from diceless.kit.editables import Editable
@@ -28,7 +29,7 @@ from diceless.service.commands.undo import Undo, may_undo, needs_older_history
 from diceless.service.images import visibility
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.read import faces
-from diceless.service.read.overview import Overview, overview
+from diceless.service.read.overview import Overview, conflicts_on, overview
 from diceless.service.read.prompts import is_stale, offered
 from diceless.service.read.readers import of_command
 from diceless.service.read.threads import Thread, threads_of
@@ -185,6 +186,15 @@ class View:
     @property
     def board(self) -> Sequence[Panel]:
         return self.game.board(self._undoable_state.state, self._ctx)
+
+    def lettered(self, text: str) -> str:
+        """Give a text of the table's with letters for the long numbers of private conflicts."""
+        return lettered(text, self._ctx)
+
+    @property
+    def conflicts(self) -> dict[int, str]:
+        """Give a few words for each conflict that runs or awaits something, by its number."""
+        return {each.conflict: f"#{each.conflict}" for each in self.prompts if each.conflict} | conflicts_on(self.board)
 
     @property
     def picture(self) -> Any:

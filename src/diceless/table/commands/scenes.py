@@ -40,6 +40,14 @@ def _describe(ctx: Context, scene: int, text: str) -> Decision:
     yield _setting(Audience(scene=scene), words)
 
 
+def _going_on(table: Table, scene: int) -> str:
+    """Say that a scene's end does not end its conflicts, if it has any."""
+    if not (count := len({each.conflict for each in awaited(table) if each.conflict and each.scene == scene})):
+        return ""
+    keep = "The open conflict keeps" if count == 1 else f"The {count} open conflicts keep"
+    return f"{keep} running{', in private,' * (scene != OPEN_TABLE)} until finished or called off."
+
+
 class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
     """Start a scene, for everyone or in private.
 
@@ -61,20 +69,22 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
 
     def preview(self, state: Table, ctx: Context) -> str:
         if not self.close:
-            return ""
+            ends_open_table = self.name and not self.members and not called(self.name, ctx.running_scenes())
+            return _going_on(state, OPEN_TABLE) if ends_open_table else ""
         after = reduce(Table.after, (each for each in self.decide(state, ctx) if isinstance(each, Event)), state)
         said = "Its players go back to the open table. What was said in it stays private"
         if names := changed_for_all(state, after):
             said += f", but everyone will see the changed sheet{'s' * (len(names) > 1)} of {listed(names)}"
         kept = {each.key for each in prompts_for(after, after.context(ctx.me))}
         dropped = (each for each in prompts_for(state, ctx) if each.suggested and each.scene and each.key not in kept)
-        return joined(f"{said}.", *(f"This card is dropped: {each.text}" for each in dropped))
+        going_on = _going_on(state, self._closing(ctx).id)
+        return joined(f"{said}.", going_on, *(f"This card is dropped: {each.text}" for each in dropped))
 
     def decide(self, state: Table, ctx: Context) -> Decision:
         running = ctx.running_scenes()
         scene_id, begins = OPEN_TABLE, False
         if self.close:
-            yield from self._close(state, ctx, running)
+            yield from self._close(state, ctx)
             return
         if (name := self._running(ctx, running)) or self.members:
             scene = running[name] if name else self._new(ctx)
@@ -143,13 +153,16 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         if (text := state.setup.scene_texts.get(scene.id)) and (newcomers := members[len(scene.members) :]):
             yield _setting(Audience(newcomers), text)
 
-    def _close(self, state: Table, ctx: Context, running: dict[str, Scene]) -> Decision:
+    def _closing(self, ctx: Context) -> Scene:
+        running = ctx.running_scenes()
         if not self.name and ctx.me.scene == OPEN_TABLE and len(running) != 1:
             raise Refused("Name the private scene to close.", typed="“scenes” lists them.")
         if self.name or ctx.me.scene == OPEN_TABLE:
-            scene = running[find_whole(self.name or next(iter(running)), running, "private scene")]
-        else:
-            scene = ctx.scenes[ctx.me.scene]
+            return running[find_whole(self.name or next(iter(running)), running, "private scene")]
+        return ctx.scenes[ctx.me.scene]
+
+    def _close(self, state: Table, ctx: Context) -> Decision:
+        scene = self._closing(ctx)
         if self.text:
             yield Message(Audience(scene=scene.id), self.text, "story", "GM")
         yield SceneSet(replace(scene, ended=True))
@@ -157,8 +170,8 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
         yield from end_of_scene(state, scene.id)
         yield Moved(tuple(seat.id for seat in ctx.present() if seat.scene == scene.id), OPEN_TABLE)
         ends = f"{scene.title} ends. Everyone sees what you post again"
-        if any(each.conflict and each.scene == scene.id for each in awaited(state)):
-            ends += ", but its open conflicts stay private, with the words of their moves"
+        if _going_on(state, scene.id):
+            ends += ". Its open conflicts keep running, and stay private, with the words of their moves"
         yield Message(Audience(scene=scene.id), f"{ends}.")
         yield from disclose_counters(state, scene.id)
 

@@ -29,6 +29,16 @@ def viewer_at(t, seat):
     return Viewer(None, Visitor("someone"), None, t.service.view(t.name, seat))
 
 
+def test_the_gm_is_told_that_an_awaited_player_is_away_but_not_whether_they_left_orders():
+    t = Sitting("balance")
+    t.play("ann> create Mira: A pilot\ngm> conflict: cross\nann> away")
+    card = regions(viewer_at(t, t.seat("gm")))["card"]
+    assert "ann is away, and no standing order has answered." in card
+    t.play("ann> orders: burn 500 dharma")
+    assert t.feed("ann")[-1].count("Your standing orders could not make this move for you.\n")
+    assert regions(viewer_at(t, t.seat("gm")))["card"] == card
+
+
 def newest_entries(viewer):
     return story(viewer.view, viewer_info(viewer), viewer.view.feed.before(10**6, 5))
 

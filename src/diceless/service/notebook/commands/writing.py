@@ -20,6 +20,7 @@ from diceless.service.notebook.access import Found
 from diceless.service.notebook.changes import folder_path, new_title, with_texts
 from diceless.service.notebook.commands.fields import AnyPage, InFolder, OwnPage, names, not_yours, own
 from diceless.service.notebook.erasing import without_stale_cards
+from diceless.service.notebook.files.vault import without_comments
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.write.audiences import described
 
@@ -69,9 +70,17 @@ def _save(
     if now and base is not None and base != newest:
         was = notebook.version(page, part, base)
         result = merged(was.text if was else "", now.text, text)
-    texts: dict[Part, str] = {} if now and now.text == result.text else {part: result.text}
-    if texts:
-        notebook.check_room_for_version(page, part)
+    kept, comments = without_comments(result.text) if part == "text" and ctx.is_gm else ("", "")
+    texts: dict[Part, str] = {part: result.text}
+    if moved := bool(comments) and page.writer in notebook.access.writers:
+        secret = notebook.version(page, "secret", page.secret_version) if page.secret_version else None
+        texts = {"text": kept, "secret": f"{secret.text if secret else ''}\n\n{comments}".lstrip("\n")}
+    elif comments and comments != without_comments(now.text if now else "")[1]:
+        raise Refused("This page is not yours, so its readers would see what is between %% marks. Take that out.")
+    if now and now.text == texts[part]:
+        del texts[part]
+    for each in texts:
+        notebook.check_room_for_version(page, each)
     if not page.version:
         texts.setdefault("text", "")
     change = with_texts(page, ctx, texts)
@@ -83,8 +92,10 @@ def _save(
         said += " Someone else has changed the same lines, so both versions of them are there."
     elif result.text != text:
         said += " Changes that were made meanwhile are kept."
+    if moved:
+        said += " What was between %% marks is now in the secret part."
     saved = newest + (part in texts)
-    yield Reply(said, {"version": saved, "merged": result.text != text, "clashed": result.clashed})
+    yield Reply(said, {"version": saved, "merged": moved or result.text != text, "clashed": result.clashed})
 
 
 def _save_as_is(

@@ -75,7 +75,7 @@ class Vault:
                 )
             text, last = _without_last_comment(text) if secrets else (text, "")
             text = self.converted(text, path, pictures)
-            text, secret = _without_comments(text) if secrets else (text, "")
+            text, secret = without_comments(text) if secrets else (text, "")
             secret = f"{secret}\n\n{self.converted(last, path, pictures)}".strip()
             if max(len(text), len(secret)) > limits.PAGE:
                 raise Unreadable(f"{clipped(path)} is longer than the limit of {limits.PAGE:,} characters. Split it.")
@@ -159,6 +159,7 @@ def _without_last_comment(text: str) -> tuple[str, str]:
     return (before, last.strip()) if start and text.endswith("\n%%") and "%%" not in last else (text, "")
 
 
-def _without_comments(text: str) -> tuple[str, str]:
+def without_comments(text: str) -> tuple[str, str]:
+    """Give a text without its %%comments%%, and then those. As in Obsidian, one that is not closed runs to the end."""
     comments = (found["comment"].strip() for found in _COMMENT.finditer(text) if found["comment"])
     return _COMMENT.sub(lambda found: found["code"] or "", text).strip(), "\n\n".join(filter(None, comments))

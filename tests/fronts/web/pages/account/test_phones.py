@@ -90,6 +90,7 @@ def test_a_player_turns_notices_on_leaves_and_comes_back_by_a_tap(t, server, sit
     expect(offer).to_be_hidden()
     ann.post("I cast off.")
     expect(offer).to_be_in_viewport(ratio=0.9)
+    assert offer.bounding_box()["height"] < 60
     check(ann, "push-offer")
     ann.click("Turn on notices", offer)
     expect(offer).to_contain_text("Notices are on")

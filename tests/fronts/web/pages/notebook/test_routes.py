@@ -183,6 +183,17 @@ def test_an_edit_loses_nothing_though_the_versions_were_numbered_anew(table, vis
     assert t.play("gm> read Clues").data["text"] == "two\none more"
 
 
+def test_a_gms_comments_go_to_the_secret_part_and_never_to_the_readers(table, visitor):
+    t = table("balance", "ann> write Diary: Dear diary\nann> share Diary for-editing")
+    new = saving("new", "Mill", text={"text": "A wheel. %%Haunted.%%"}, secret={"text": "Old."})
+    assert "secret part" in visitor(t, "gm").post(table_url(t.name, "/notebook/save"), json=new).json()["said"]
+    t.play("gm> share Mill\ngm> write Mill: A wheel, `5%%`. %%Not closed")
+    read = t.play("gm> read Mill").data
+    assert (read["text"], read["secret"]) == ("A wheel, `5%%`.", "Haunted.\nOld.\n\nNot closed")
+    assert "%% marks" in t.submit("gm", "write Diary: Dear diary %%She lies%%").reply
+    assert t.play("ann> read Diary").data["text"] == "Dear diary"
+
+
 def test_a_tick_finds_its_line_though_the_page_has_changed(table, visitor):
     t = table("balance", "ann> say: Hi\ngm> write Kit: - [ ] rope\ngm> share Kit for-editing")
     t.submit("gm", CommandFields("write", {"title": "Kit", "text": "- [ ] lamp\n- [ ] rope"}))

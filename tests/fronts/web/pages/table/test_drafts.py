@@ -152,7 +152,8 @@ def test_every_text_of_a_form_whose_conflict_has_ended_comes_back(table, sit):
     assert "help her" in str(t.feed("ann")) and "I hold the ladder" in str(t.feed("ann"))
 
 
-def test_a_lapsed_forms_words_can_be_posted_at_once_beside_another_draft(t, sit):
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_lapsed_forms_words_can_be_posted_at_once_beside_another_draft(t, sit, reloads):
     t.play("gm> conflict: cross")
     ann = sit(t, "ann", **PHONE)
     ann.box.fill("Half a thought")
@@ -161,8 +162,9 @@ def test_a_lapsed_forms_words_can_be_posted_at_once_beside_another_draft(t, sit)
     expect(ann.form).to_contain_text("Seen by everyone")
     t.play("bo> burn 1 dharma")
     expect(ann.form).to_contain_text("The table has moved on")
-    ann.page.keyboard.press("Escape")
-    expect(ann.reply).to_contain_text("I dance across")
+    ann.page.reload() if reloads else ann.page.keyboard.press("Escape")
+    expect(ann.seated().reply).to_contain_text("I dance across")
+    expect(ann.form).to_be_empty()
     assert not ann.faults()
     expect(ann.page.locator("#newest")).to_be_hidden()
     ann.click("Make it a post")

@@ -74,7 +74,7 @@ def _own_table(site: Site, member: Member, url: str) -> OwnTable:
         scene=view.scene,
         paused=view.paused,
         archived=view.archived,
-        awaited=[] if view.paused else [(prompt.text, view.due_text(prompt)) for prompt in view.awaited],
+        awaited=[] if view.paused else [(view.lettered(each.text), view.due_text(each)) for each in view.awaited],
         whispers=sum(each.reason == "whisper" for each in notices),
         unread=len(unread),
     )

@@ -21,6 +21,7 @@ from diceless.kit.pages import Part
 from diceless.kit.text.links import LINK
 from diceless.kit.text.names import fold
 from diceless.service.notebook.access import Page
+from diceless.service.notebook.files.vault import without_comments
 from diceless.service.results import CommandFields, Request, Result
 
 _MOST_BODY = 2 * 6 * limits.PAGE + 10_000  # bytes: both parts of a page, however they are escaped
@@ -81,7 +82,11 @@ def preview(request: WebRequest, table: str, data: Unsaved) -> dict[str, str]:
         _check_length(text)
     viewer = _reader(request, table, cost=1 + sum(map(len, data.parts.values())) / 2000)
     screens, page = Screens(viewer.view, viewer_info(viewer)), viewer.view.notebook.page(data.title)
-    return {part: str(screens.text(page, page_prose.render(text))) for part, text in data.parts.items()}
+    parts = dict(data.parts)
+    if "secret" in parts:
+        parts["text"], comments = without_comments(parts.get("text", ""))
+        parts["secret"] += f"\n\n{comments}"
+    return {part: str(screens.text(page, page_prose.render(text))) for part, text in parts.items()}
 
 
 async def _submit(
@@ -156,7 +161,8 @@ async def save(request: WebRequest, table: str, data: Saving) -> dict[str, Any]:
                 return {"ok": False, "said": result.said, "saved": saved, "held": result.held}
             base = {"version": result.data.get("version", 0), "digest": digest(command.values["text"])}
             saved[part] = {} if result.data.get("merged") else base
-            said = result.said if not said or result.data.get("merged") else said
+            if not said or (result.data.get("merged") and saved["text"]):  # Its comments may be what was merged in.
+                said = result.said
     except Refused as why:
         return {"ok": False, "said": why.for_buttons, "saved": saved}
     return {"ok": True, "said": said, "saved": saved}

@@ -16,9 +16,11 @@ from diceless.fronts.web.pages.table.parts import orders
 from diceless.fronts.web.pages.table.parts.editing import ChangedMeanwhile, changes
 from diceless.fronts.web.pages.table.parts.forms import FormRequest, form_for
 from diceless.fronts.web.pages.table.parts.hidden_npcs import reveals
+from diceless.fronts.web.pages.table.parts.letters import with_letters
 from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, seat_of, viewer_of
 from diceless.kit.commands import help_of, label_of, verb_of
+from diceless.kit.conflicts import LONG_NUMBER
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import titled
 from diceless.service.adventures.steps import offered_as_step
@@ -75,14 +77,18 @@ async def carry_out(viewer: Viewer, data: CommandRequest, check: Callable[[], ob
         result = replace(result, said=result.for_buttons)
     if result.ok and (data.order is not None or data.verb == orders.VERB):
         result = orders.without_syntax(result, saved=data.order is not None)
-    return await blocking.run(_answer, viewer, result)
+    return await blocking.run(_answer, viewer, result, typed=not data.verb)
 
 
-def _answer(viewer: Viewer, result: Result) -> dict[str, Any]:
+def _answer(viewer: Viewer, result: Result, typed: bool = False) -> dict[str, Any]:
+    said = result.said
+    reply = _reply(viewer, result) if result.ok and (said or result.panels or result.offers) else ""
+    if not typed and LONG_NUMBER.search(said + reply):
+        said, reply = viewer.view.lettered(said), str(with_letters(viewer.view, reply))
     return {
         "ok": result.ok,
-        "said": result.said,
-        "reply": _reply(viewer, result) if result.ok and (result.said or result.panels or result.offers) else "",
+        "said": said,
+        "reply": reply,
         "stale": result.stale,
         "held": result.held,
         "reused": result.reused,
@@ -109,10 +115,9 @@ def arrived(request: WebRequest, table: str, data: CommandRequest) -> bool:
 def form(request: WebRequest, table: str, data: FormRequest) -> dict[str, Any]:
     viewer = viewer_of(request, table)
     shown = form_for(viewer.view, data)
+    drawn = macros("table/parts/form.html").form(with_picture(viewer), shown, rules_url(viewer.view.game, data.verb))
     return {
-        "form": macros("table/parts/form.html").form(
-            with_picture(viewer), shown, rules_url(viewer.view.game, data.verb)
-        ),
+        "form": with_letters(viewer.view, drawn),
         "key": shown.key,
         "fixed": shown.fixed,
         "started": shown.started,
@@ -128,10 +133,12 @@ def preview(request: WebRequest, table: str, data: CommandRequest) -> dict[str, 
     typed = CommandFields(data.verb, data.values)
     try:
         typed = data.typed(view)
-        outcome = {"ok": True, "said": view.preview(typed)}
+        ok, said = True, view.preview(typed)
     except Refused as why:
-        outcome = {"ok": False, "said": titled(why.for_buttons, view.game.gm_title)}
-    return outcome | {
+        ok, said = False, titled(why.for_buttons, view.game.gm_title)
+    return {
+        "ok": ok,
+        "said": view.lettered(said),
         "readers": view.readers_of(typed, data.started)
         if data.order is None
         else view.order_readers(data.order, bool(data.values.get(orders.ANYWHERE))),

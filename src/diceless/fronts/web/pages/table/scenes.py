@@ -6,6 +6,7 @@ from markupsafe import Markup
 from diceless.export.prose import excerpt
 from diceless.fronts.web.pages.notebook.links import with_links
 from diceless.fronts.web.pages.rendering import macros, page
+from diceless.fronts.web.pages.table.parts.letters import with_letters
 from diceless.fronts.web.pages.viewer_info import ViewerInfo, viewer_info
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, viewer_of
 from diceless.kit import images
@@ -42,8 +43,7 @@ def _drawn(view: View, info: ViewerInfo, since: float) -> Markup:
     found = view.overview(since)
     text = excerpt(_words(found.text), 140)
     summaries = [(each, excerpt(_words(each.text))) for each in found.summaries]
-    drawn: Markup = macros("table/parts/stage.html").overview(info, found, text, summaries)
-    return drawn
+    return with_letters(view, macros("table/parts/stage.html").overview(info, found, text, summaries))
 
 
 def _words(text: str) -> str:

@@ -17,7 +17,7 @@ function makeOffer() {
 
 async function accept() {
   await turnOn().finally(() => showState(offer));
-  decline.textContent = "Close";
+  decline.ariaLabel = "Close";
   return "Notices are on. Menu → Notices has the settings.";
 }
 

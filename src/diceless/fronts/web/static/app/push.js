@@ -16,7 +16,7 @@ export function state() {
 }
 
 export function showState(within, shown = state()) {
-  for (const part of within.querySelectorAll("[data-when]")) part.hidden = part.dataset.when !== shown;
+  for (const part of within.querySelectorAll("[data-when]")) part.hidden = !part.dataset.when.split(" ").includes(shown);
 }
 
 /** Runs what a control does, and says how it went in the `role="status"` of `within`. */

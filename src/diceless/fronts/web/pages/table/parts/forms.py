@@ -1,7 +1,7 @@
 """The form for a command, worked out from the fields that it declares and from the one thing that it is about."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from msgspec import Struct
@@ -55,6 +55,8 @@ class Control:
     pictures: bool | str = False
     zone: str = ""
     """The seat's time zone, in which a picked date is read."""
+    conflicts: dict[int, str] | None = None
+    """The conflicts to choose from, where some show no number that could be typed."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +160,8 @@ def form_for(view: View, asked: FormRequest) -> Form:
         value = asked.chosen.get(field.name, starts.get(field.name, ""))
         pictures = not (asked.step_of or is_plain(verb_of(command), fixed)) and field.place.pictures
         control = Control(field, choices, value, secret, present.get(field.name, "") != "", pictures, view.zone or "")
+        if field.keyword == "#":
+            control = replace(control, conflicts=_lettered_conflicts(view))
         wanted = field.name in asked.ask or (
             asked.bare and (field.keyword not in _SELDOM_NEEDED or field.name in present)
         )
@@ -169,6 +173,11 @@ def form_for(view: View, asked: FormRequest) -> Form:
     picture = view.form_picture(verb_of(command), given)
     several = len({each.conflict for each in view.prompts if each.conflict}) > 1
     return Form(asked, command, candidates, target, fixed, given, main, more, picture, several, _anywhere(view, asked))
+
+
+def _lettered_conflicts(view: View) -> dict[int, str] | None:
+    conflicts = view.conflicts
+    return conflicts if any(view.lettered(each) != each for each in conflicts.values()) else None
 
 
 def _anywhere(view: View, asked: FormRequest) -> Control | None:

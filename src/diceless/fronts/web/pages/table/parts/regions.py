@@ -9,6 +9,7 @@ from markupsafe import Markup
 from diceless.fronts.web.pages.rendering import macros, plain_json
 from diceless.fronts.web.pages.table.parts.card import askable, card_for, places_to_name
 from diceless.fronts.web.pages.table.parts.hidden_npcs import hidden_names
+from diceless.fronts.web.pages.table.parts.letters import with_letters
 from diceless.fronts.web.pages.table.parts.side import Side
 from diceless.fronts.web.pages.table.parts.stage import scene_regions
 from diceless.fronts.web.pages.viewer_info import viewer_info, with_play
@@ -64,8 +65,8 @@ class Regions:
         yield
         return {
             "scene": self._scene,
-            "card": card,
-            "board": board if board and not board.isspace() else draw.empty_board(info.game),
+            "card": with_letters(view, card),
+            "board": with_letters(view, board) if board and not board.isspace() else draw.empty_board(info.game),
             **self._scenes,
             "scene-tools": self._scene_tools,
             "side": self._side.draw(view, info),

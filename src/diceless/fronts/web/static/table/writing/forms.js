@@ -45,7 +45,7 @@ function command() {
 
 function save(form = open) {
   if (isDrafted(form.draft)) storeDraft(draftName(form), form.draft);
-  if (form === open) storeOpen({ offer: form.offer, draft: form.draft });
+  if (form === open) storeOpen({ offer: form.offer, draft: form.draft, name: draftName(form), lapsed: form.lapsed });
 }
 
 /** Puts what the form shows into its draft. Where a choice can change the defaults, an answer is kept even if it is the default. */
@@ -268,6 +268,15 @@ function dismiss() {
   close();
 }
 
+/** Opens the form that the tab had open. If it has lapsed, only its words are shown. */
+async function reopen({ offer, draft, name, lapsed }) {
+  const gone = !draft.unanswered && (lapsed || (offer.prompt && (await preview(offer)).stale));
+  if (drawing !== undefined) return; // Another has been opened meanwhile.
+  if (!gone) return draw(offer, draft);
+  storeOpen(null);
+  showUnsent([name]);
+}
+
 function alertWith(text) {
   Object.assign($('form > [role="alert"]', holder), { hidden: !text, textContent: text });
 }
@@ -362,5 +371,5 @@ $("#show-unsent").addEventListener("click", () => {
   if (open) close();
 });
 
-if (leftOpen) draw(leftOpen.offer, leftOpen.draft).catch(() => {});
+if (leftOpen) reopen(leftOpen).catch(() => {});
 if (stored("form") || draftNames("draft ").length) import("./old_drafts.js").then(({ takeOver }) => takeOver(draw, fields)).catch(() => {});
