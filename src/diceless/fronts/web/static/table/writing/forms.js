@@ -161,6 +161,7 @@ function showDrafted(form) {
   };
   if (isDrafted(form.draft)) {
     offer("Your unsent draft is back.", "Start again", () => {
+      form.draft.fields = {}; // Or a check that is under way would store it again.
       storeDraft(draftName(form), null);
       draw(form.offer).then(focusFirst);
     });
