@@ -19,12 +19,14 @@ def write(view: View, name: str) -> bytes:
     return tomli_w.dumps({"game": view.game.name} | view.character_file(name)).encode()
 
 
-def read(service: Service, table: str, seat: int, content: bytes) -> Result:
-    """Create a character, by the creation rules. `Refused` or `Unreadable` is raised if it cannot be."""
+def read(service: Service, table: str, seat: int, content: bytes, name: str = "") -> Result:
+    """Create a character by the creation rules, or raise `Refused` or `Unreadable`. `name` replaces the file's."""
     if len(content) > LARGEST:
         raise Unreadable(f"{_WHAT} is larger than the limit of {LARGEST:,} bytes.")
     file, game = read_toml(decode(content, _WHAT, NO_REDIRECTING), _WHAT), service.listing(table).game
     for key in [key for key in file if fold(key) == "game"]:
         if fold(meant := str(file.pop(key))) != game:
             raise Unreadable(f"That character is for “{clipped(meant)}”, and this table plays {game}.")
+    if name.strip():
+        file = {key: value for key, value in file.items() if fold(key) != "name"} | {"name": name}
     return service.add_character(table, seat, file)

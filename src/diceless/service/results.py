@@ -182,6 +182,12 @@ class Entry(Struct, frozen=True):
     def erased(self) -> bool:
         return not self.body
 
+    @property
+    def breaks_in_words(self) -> bool:
+        """Does its first line end in the middle of what someone typed?"""
+        first, lines = self.body.partition("\n")[0], (each.text.partition("\n") for each in self.words)
+        return any(rest and first.endswith(start) for start, _, rest in lines)
+
     def titled(self, gm_title: str) -> "Entry":
         """Give the entry for people to read, with the game's own word for its GM. Programs get "GM" in every game."""
         if gm_title == "GM":

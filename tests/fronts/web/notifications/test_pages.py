@@ -80,6 +80,8 @@ def test_a_character_is_saved_edited_and_brought_back(visit, sitting):
         assert refused.status_code == 422 and why in refused.text
     dee.post(f"{TABLE}/characters", files={"file": ("x.toml", file.replace(b"Nell", b"Dell"))}).raise_for_status()
     assert sitting.play("dee> sheet").data["name"] == "Dell Okafor"
+    visit("eve").post(f"{TABLE}/characters", files={"file": ("x.toml", file)}, data={"name": "Bell"}).raise_for_status()
+    assert sitting.play("eve> sheet").data["name"] == "Bell"
 
 
 def test_only_the_host_exports_imports_archives_and_deletes(visit, sitting):

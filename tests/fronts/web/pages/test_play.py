@@ -73,10 +73,10 @@ def test_karma(evening):
     ann.write("The character's name", "Wren")
     ann.write("Who they are", "Wrestler turned guide")
     expect(ann.form.locator("output")).to_contain_text("Name five Traits")
-    for number, trait in enumerate(("Wrestling", "Archery", "Herbs", "Cooking", "Lying"), 1):
+    for number, trait in enumerate(("Wrestling", "Archery", "Herbs", "Wealth", "Lying"), 1):
         ann.clicks += 1
         ann.page.fill(f"#trait-{number}", trait)
-    expect(ann.form.locator("output")).to_contain_text("Wren is ready to play")
+    expect(ann.form.locator("output")).to_contain_text("Wealth Good (Merit)")
     ann.send()
     bo.click("Play Tomas")
     ann.reads("Tomas Reyk")
@@ -102,8 +102,9 @@ def test_balance(evening):
     ann.click("Make a character")
     ann.form.locator("input").first.fill("Mira")
     ann.clicks += 1
-    ann.prose.fill("A river pilot")
+    ann.prose.fill("A river pilot\nwho owes money")
     ann.send()
+    expect(ann.entry("A river pilot").locator(".said:not(:has(strong))")).to_be_visible()
     bo.click("Play Wren")
     gm.click("Open a conflict")
     gm.prose.fill("cross before dawn")

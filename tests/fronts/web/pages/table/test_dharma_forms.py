@@ -23,6 +23,8 @@ def test_a_background_suggests_qualities_and_one_click_swaps_one(table, sit):
     chosen = ticked(ann, "qualities")
     assert "Doubt" in chosen and len(chosen) == 4
     expect(ann.control("Right Action", ann.form)).to_be_disabled()
+    for nature in "Awake", "Ignorant":
+        ann.click(nature, ann.form)
     ann.page.reload()
     expect(ann.form).to_contain_text("3 of 3 chosen")
     ann.click("Farmer", ann.form)

@@ -49,7 +49,8 @@ async def bring_character(request: WebRequest, table: str) -> Response[str]:
     try:
         viewer.site.throttle(viewer.visitor.account)
         content = await (await upload_of(request)).read()
-        await asyncio.to_thread(characters.read, viewer.site.service, table, viewer.member.seat, content)
+        name = str((await request.form()).get("name", ""))
+        await asyncio.to_thread(characters.read, viewer.site.service, table, viewer.member.seat, content, name)
     except (Refused, Unreadable) as why:
         return await asyncio.to_thread(_page, viewer, why.for_buttons)
     return redirect(request, viewer.url())

@@ -10,12 +10,19 @@ export default function (marker) {
   const ticked = () => [...form.querySelectorAll('[name="qualities"]:checked')];
   let picks = ticked(); // Oldest first: a pick too many pushes the oldest of its kind out.
   let own = picks.length > 0;
+  let nature = $('[name="nature"]:checked', form).value;
+  const setAside = {}; // What was picked for each nature, for a player who goes back to it.
 
   function update({ target }) {
-    const { choose, from_background: fromBackground } = allowances[$('[name="nature"]:checked', form).value];
+    if (target.name === "nature") {
+      setAside[nature] = { picks, own };
+      nature = target.value;
+      ({ picks, own } = setAside[nature] ?? { picks, own: false });
+    }
+    const { choose, from_background: fromBackground } = allowances[nature];
     const background = $('[name="background"]:checked', form)?.closest("[data-attainment]").dataset;
     if (target.name === "qualities") picks = [...picks.filter((each) => each !== target), target].filter((each) => each.checked);
-    own = target.name === "qualities" || (own && target.name !== "nature");
+    own ||= target.name === "qualities";
     for (const [kind, wanted] of Object.entries(choose)) {
       const all = boxes(kind);
       for (const box of all) box.disabled = kind === fromBackground && box.value === background?.[kind];

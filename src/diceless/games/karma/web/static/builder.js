@@ -45,6 +45,8 @@ export default function (builder) {
   builder.addEventListener("input", ({ target }) => {
     if (target.matches('[data-place], .thirds [type="radio"]')) deal(target);
     if (target.type === "range") shifts = measure();
+    // As a Skill, Wealth would afford as much, without the GM's approval.
+    if (target.matches(".trait input") && /^\s*wealth\s*$/i.test(target.value)) target.nextElementSibling.value = "merit";
     compose();
   });
   // Enter goes on to the next step, where it would have sent half a character.
