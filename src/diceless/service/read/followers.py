@@ -4,15 +4,16 @@ Invariants:
 
 - A follower reads from its own cursor. A wake-up carries no data, so a lost or repeated one cannot lose, repeat or
   reorder an entry.
-- A follower renews its wake-up before it reads, so a write during the read wakes it again.
+- A wake-up is used up before the read that it leads to, so a write during the read wakes the follower again.
 - Whenever a cached table changes, by a commit or by catching up, its followers are woken.
 - A waiting follower holds no view, so an idle table can leave memory.
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from diceless import blocking
 from diceless.kit.errors import DicelessError, NotFound, Unavailable
@@ -24,6 +25,63 @@ from diceless.store.games import log
 
 _RETRY_SECONDS = 1.0
 
+News = tuple[list[Entry], View]
+_Place = tuple[int, set[int], object]
+"""How far a follower has come: the newest entry, the scenes that concealed something, and the people."""
+
+
+class Follower:
+    """One seat's cursor. Only `read` may be called off the event loop."""
+
+    def __init__(self, service: Service, table: str, table_id: int, seat: int, after: int) -> None:
+        self._service, self._table, self._table_id, self._seat = service, table, table_id, seat
+        self._loop = asyncio.get_running_loop()
+        self._passed_on: _Place = after, set(), None
+        self._read: _Place = self._passed_on
+        self._is_woken = True
+        self._waiting: Callable[[], None] | None = None
+
+    def wake(self) -> None:
+        waiting, self._waiting = self._waiting, None
+        self._is_woken = waiting is None
+        if waiting:
+            waiting()
+
+    def when_woken(self, waiting: Callable[[], None]) -> None:
+        """Say that what was read has been passed on, and ask for one call when there may be more."""
+        self._passed_on, self._waiting = self._read, waiting
+        if self._is_woken:
+            self.wake()
+
+    def read(self, check: Callable[[], object] = lambda: None) -> News | None:
+        """Give a page of the entries that have not been passed on, with the view that they belong to.
+
+        When a private scene ends, what it concealed comes into view without an entry, so that page is empty. So it is
+        when a portrait or a page changes, even in secret: pass an empty page on only if the seat would see a change.
+        `check` runs before any entries, and may raise. Both are tried again later if the database is unavailable.
+        It raises `NotFound` when the seat is removed or the table deleted.
+        """
+        after, concealing, people = self._read = self._passed_on
+        try:
+            cached = self._service.cached(self._table, fresh=False)
+            if cached.listing.id != self._table_id:
+                raise NotFound(f"The table {self._table} has been deleted.")
+            view = self._service.view_of(cached, self._seat)
+            if entries := view.feed.after(after):
+                check()
+        except Unavailable:
+            self._loop.call_soon_threadsafe(self._loop.call_later, _RETRY_SECONDS, self.wake)
+            return None
+        if entries and (after := entries[-1].seq) < view.feed.last:
+            self._is_woken = True
+        self._read = after, {each.scene for each in cached.table.undoable.concealed}, view.people_stamp
+        return (entries, view) if entries or concealing - self._read[1] or people not in (None, self._read[2]) else None
+
+
+def _resolve(future: asyncio.Future[None]) -> None:
+    if not future.done():
+        future.set_result(None)
+
 
 @dataclass
 class _Followed:
@@ -33,8 +91,7 @@ class _Followed:
     """The newest record for which its followers have been woken."""
     head: int | None = None
     """The newest record in the database at the last check; None if the table has gone."""
-    wake_ups: dict[object, asyncio.Future[None]] = field(default_factory=dict)
-    """One for each follower. Futures cost far less than events."""
+    followers: list[Follower] = field(default_factory=list)
     catching_up: asyncio.Task[None] | None = None
 
     @property
@@ -42,9 +99,8 @@ class _Followed:
         return self.head is None or self.head > (self.seq or 0)
 
     def wake(self) -> None:
-        for each in self.wake_ups.values():
-            if not each.done():
-                each.set_result(None)
+        for each in self.followers:
+            each.wake()
 
 
 class Followers:
@@ -54,53 +110,34 @@ class Followers:
         self.check_due = asyncio.Event()
         """Set it when another process may have written."""
 
-    async def follow(
-        self, table: str, seat: int, after: int, check: Callable[[], object] = lambda: None
-    ) -> AsyncGenerator[tuple[list[Entry], View], None]:
-        """Give a seat's entries after this one as they happen, a page at a time, with the view that they belong to.
-
-        When a private scene ends, what it concealed comes into view without an entry, so that page is empty. So it is
-        when a portrait or a page changes, even in secret: pass an empty page on only if the seat would see a change.
-        `check` runs before any entries, and may raise to end the stream. Both wait out a database that is unavailable.
-        It raises `NotFound` when the seat is removed or the table deleted. Close it with `contextlib.aclosing`.
-        """
+    @asynccontextmanager
+    async def follower(self, table: str, seat: int, after: int) -> AsyncIterator[Follower]:
+        """Give a follower of a seat's entries after this one, which starts out woken."""
         table_id = (await asyncio.to_thread(self._service.listing, table)).id
         followed = self._tables.setdefault(fold(table), _Followed(table, table_id))
         followed.id = max(followed.id, table_id)
         self.check_due.set()
-        loop = asyncio.get_running_loop()
-        concealing: set[int] = set()
-        people: object = None
-
-        def read() -> tuple[list[Entry], View, set[int]]:
-            cached = self._service.cached(table, fresh=False)
-            if cached.listing.id != table_id:
-                raise NotFound(f"The table {table} has been deleted.")
-            view = self._service.view_of(cached, seat)
-            if entries := view.feed.after(after):
-                check()
-            return entries, view, {each.scene for each in cached.table.undoable.concealed}
-
+        followed.followers.append(follower := Follower(self._service, table, table_id, seat, after))
         try:
-            while True:
-                woken = followed.wake_ups[read] = loop.create_future()
-                before = concealing
-                try:
-                    entries, view, concealing = await blocking.run(read)
-                except Unavailable:
-                    await asyncio.sleep(_RETRY_SECONDS)
-                    continue
-                known, people = people, view.people_stamp
-                if entries or before - concealing or known not in (None, people):
-                    after = entries[-1].seq if entries else after
-                    yield entries, view
-                behind = after < view.feed.last
-                del view
-                await (asyncio.sleep(0) if behind and entries else woken)
+            yield follower
         finally:
-            del followed.wake_ups[read]
-            if not followed.wake_ups:
+            followed.followers.remove(follower)
+            if not followed.followers:
                 del self._tables[fold(table)]
+
+    async def follow(
+        self, table: str, seat: int, after: int, check: Callable[[], object] = lambda: None
+    ) -> AsyncGenerator[News, None]:
+        """Give what `Follower.read` does, as it happens. Close it with `contextlib.aclosing`."""
+        loop = asyncio.get_running_loop()
+        async with self.follower(table, seat, after) as follower:
+            while True:
+                woken = loop.create_future()
+                follower.when_woken(partial(_resolve, woken))
+                await (asyncio.sleep(0) if woken.done() else woken)
+                if news := await blocking.run(follower.read, check):
+                    yield news
+                del news
 
     def changed(self, newest: Mapping[str, int | None]) -> None:
         """Wake the followers of these tables, each of which is given with its newest record in memory."""
@@ -131,7 +168,7 @@ class Followers:
             while followed.is_behind:
                 cached = await asyncio.to_thread(self._service.cached, followed.name)
                 self.changed({followed.name: max(cached.table.seq, followed.seq or 0)})
-                if followed.head is None or cached.listing.id != followed.id or not followed.wake_ups:
+                if followed.head is None or cached.listing.id != followed.id or not followed.followers:
                     break
         except DicelessError:
             followed.wake()

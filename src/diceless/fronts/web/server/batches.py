@@ -6,6 +6,8 @@ is quicker than drawing the pages one after another.
 
 import asyncio
 from collections.abc import Callable, Generator
+from functools import partial
+from operator import call
 from typing import Any, TypeVar
 
 from diceless import blocking
@@ -25,22 +27,30 @@ def finished(steps: Steps[T]) -> T:
 
 
 class Batches:
-    _loop: asyncio.AbstractEventLoop
+    _loop: asyncio.AbstractEventLoop | None = None
 
     def __init__(self) -> None:
         self._waiting: list[tuple[Steps[Any], asyncio.Future[Any]]] = []
 
-    async def run(self, table: str, start: Callable[[], Steps[T]]) -> T:
-        """Do some work in the next batch. If it would block, it is started again in a thread, in its table's turn."""
-        if not self._waiting:
-            self._loop = asyncio.get_running_loop()
-            self._loop.call_soon(self._run_batch)
+    async def run(
+        self, table: str, start: Callable[[], Steps[T]], when: Callable[[Callable[[], None]], None] = call
+    ) -> T:
+        """Do some work in a batch. If it would block, it is started again in a thread, in its table's turn.
+
+        `when` is given a function to call once the work is due, so that a task need not wake up just to ask.
+        """
+        self._loop = self._loop or asyncio.get_running_loop()
         done: asyncio.Future[T] = self._loop.create_future()
-        self._waiting.append((start(), done))
+        when(partial(self._add, start(), done))
         try:
             return await done
         except blocking.WouldBlock:
             return await asyncio.to_thread(_in_turn, table, start)
+
+    def _add(self, steps: Steps[T], done: asyncio.Future[T]) -> None:
+        if not self._waiting:
+            done.get_loop().call_soon(self._run_batch)
+        self._waiting.append((steps, done))
 
     def _run_batch(self) -> None:
         left, self._waiting = self._waiting, []

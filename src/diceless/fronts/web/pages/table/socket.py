@@ -10,8 +10,8 @@ which it sends one at a time: that spares the server an HTTP request, and the pl
 import asyncio
 import logging
 import re
-from collections.abc import AsyncGenerator, Awaitable
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any, NamedTuple
 
@@ -33,6 +33,7 @@ from diceless.kit import limits
 from diceless.kit.errors import DicelessError, NotFound
 from diceless.kit.text.names import fold
 from diceless.service.accounts.access import Member
+from diceless.service.read.followers import Follower
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 
@@ -54,6 +55,7 @@ class OpenPage:
     def __init__(self) -> None:
         self._regions: Regions | None = None
         self._stamp: object = None
+        self.unfolded: frozenset[str] = frozenset()
         self._sent: dict[str, str] = {}
         self._notebook = NotebookWatch()
         self._large = True
@@ -77,7 +79,7 @@ class OpenPage:
             drawn = (yield from self._regions.draw(view, unfolded)) | notebook
             yield
             self._large = len(view.prompts) > _QUICK_PROMPTS or sum(map(len, drawn.values())) > _QUICK_HTML
-            self._stamp = stamp
+            self._stamp, self.unfolded = stamp, unfolded
             changed = {name: html for name, html in drawn.items() if self._sent.get(name) != html}
             self._sent = drawn
         if not (entries or changed):
@@ -102,10 +104,9 @@ class _Connection:
         self._unfolded: frozenset[str] = frozenset()
         with suppress(msgspec.DecodeError):
             self._unfolded = _read_folds(unfolded)
-        self._unfolding: asyncio.Task[None] | None = None
+        self._resting = False
+        self._wake: Callable[[], None] = lambda: None
         self._answering: asyncio.Task[None] | None = None
-        self._sending = asyncio.Lock()
-        """Held from drawing a message until it is sent, so that none overtakes another."""
 
     def _viewer(self, view: View | None = None) -> Viewer:
         """Look the seat up again whenever anyone has been signed out, or the table's people have changed."""
@@ -135,24 +136,27 @@ class _Connection:
             return False
         return True
 
-    def _message(self, entries: list[Entry], view: View | None = None) -> Awaitable[list[bytes]]:
-        def steps() -> Steps[list[bytes]]:
-            return (yield from self._page.message(self._viewer(view), entries, self._unfolded))
+    def _first_message(self) -> Steps[list[bytes]]:
+        return (yield from self._page.message(self._viewer(), [], self._unfolded))
 
-        return self._site.drawing.run(fold(self._table), steps)
+    def _next_message(self, follower: Follower) -> Steps[list[bytes]]:
+        news = follower.read()
+        yield
+        if not news and self._unfolded == self._page.unfolded:
+            return []
+        entries, view = news or ([], None)
+        return (yield from self._page.message(self._viewer(view), entries, self._unfolded))
 
     async def messages(self, after: int) -> AsyncGenerator[list[bytes], None]:
         """Commands that come while one message is drawn and sent share the next."""
-        async with self._sending:
-            yield await self._message([])
+        draw = partial(self._site.drawing.run, fold(self._table))
+        yield await draw(self._first_message)
         assert self._seat
-        self._company.refresh()
-        async with aclosing(self._site.live.followers.follow(self._table, self._seat.member.seat, after)) as pages:
-            async for page in pages:
-                async with self._sending:
-                    yield await self._message(*page)
-                del page
+        async with self._site.live.followers.follower(self._table, self._seat.member.seat, after) as follower:
+            self._wake, next_message = follower.wake, partial(self._next_message, follower)
+            while True:
                 self._company.refresh()
+                yield await draw(next_message, follower.when_woken)
 
     def receive(self, text: str) -> None:
         with suppress(DicelessError, msgspec.DecodeError):
@@ -164,7 +168,8 @@ class _Connection:
                 self._company.receive(text)
             else:
                 self._unfolded = _read_folds(text)
-                self._unfolding = self._unfolding or asyncio.create_task(self._unfold())
+                if not self._resting:
+                    self._unfold()
 
     async def _answer(self, command: str) -> None:
         """After any error the answer is null. The page then sends the command to `/do`, which reports the error."""
@@ -185,24 +190,17 @@ class _Connection:
             for thread, _, further in (each.partition(":") for each in in_threads):
                 self._site.live.read_marks.add(seat.member, int(further), int(thread))
 
-    async def _unfold(self) -> None:
+    def _unfold(self, drawn_for: frozenset[str] | None = None) -> None:
         """Draw for the newest list of folds. The rest in between keeps a page from asking for too much drawing."""
-        drawn_for = None
-        try:
-            with suppress(DicelessError, OSError):  # The stream meets the same, and closes the socket.
-                while drawn_for != self._unfolded:
-                    async with self._sending:
-                        drawn_for = self._unfolded
-                        for message in await self._message([]):
-                            await self._send(message)
-                    await asyncio.sleep(_UNFOLD_SECONDS)
-        finally:
-            self._unfolding = None
+        self._resting = self._unfolded != drawn_for
+        if self._resting:
+            self._wake()
+            asyncio.get_running_loop().call_later(_UNFOLD_SECONDS, self._unfold, self._unfolded)
 
     def close(self) -> None:
         self._company.close()
-        for task in filter(None, (self._unfolding, self._answering)):
-            task.cancel()
+        if self._answering:
+            self._answering.cancel()
 
 
 def _is_outdated(socket: WebSocket[Any, Any, Any]) -> bool:
