@@ -1,5 +1,6 @@
 """People with browsers of their own, who find things by what they see."""
 
+import os
 import re
 
 from axe_playwright_python.sync_playwright import Axe
@@ -21,6 +22,18 @@ _SOCKET_TAKES_NO_COMMANDS = """() => {
         if (text.startsWith("!")) setTimeout(() => this.onmessage({ data: none }));
         else send.call(this, text);
     };
+}"""
+# Holds back about half of a socket's messages, in order, to show up a test that does not wait for the page.
+_LAG = """(milliseconds) => {
+    const { get, set } = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+    const pause = () => new Promise((resolve) => setTimeout(resolve, milliseconds));
+    Object.defineProperty(WebSocket.prototype, "onmessage", { get, set(handler) {
+        let turn = Promise.resolve();
+        set.call(this, handler && ((event) => {
+            const due = Math.random() < 0.5 && pause();
+            turn = turn.then(() => due).then(() => this.onmessage && handler(event));
+        }));
+    } });
 }"""
 DESK = {"viewport": {"width": 1360, "height": 850}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
@@ -46,6 +59,8 @@ class Person:
         self.context = browser.new_context(**{**DESK, "timezone_id": "UTC", "locale": "en-GB", **options})
         self.context.set_default_timeout(15_000)
         self.context.add_init_script(_NEVER_SUBSCRIBE)
+        if lag := os.environ.get("DICELESS_LAG"):
+            self.context.add_init_script(f"({_LAG})({int(lag)})")
         if not newcomer:
             self.context.add_init_script(_HAS_PLAYED)
         self.page = self.context.new_page()

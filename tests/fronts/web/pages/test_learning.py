@@ -102,7 +102,8 @@ def test_an_evening_of_balance(table, sit):
     move(ann, "Open a conflict", "slip past the launch")
     move(gm, "Amend", "slip past the customs launch")
     t.play("gm> undo")
-    expect(ann.card).to_contain_text("slip past the launch")
+    for each in (ann, gm):
+        expect(each.card).to_contain_text("slip past the launch")
     assert times_shown("slip past the launch") == 2
     move(ann, "Burn 3 Dharma", "the fog thickens\ntheir lamp is out")
     ann.reads(

@@ -96,12 +96,21 @@ def test_a_post_whose_answer_was_lost_is_not_sent_twice(t, sit):
     assert t.feed("bo").count("Mira: Only once") == 1
 
 
-def test_a_double_click_acts_once(t, sit):
+def test_a_repeated_press_acts_once_and_another_made_meanwhile_is_served(t, sit):
     t.play("gm> rule grow-every 3")
-    gm = sit(t, "gm")
+    gm, held = sit(t, "gm"), []
     gm.control("Mark an evening").dblclick(delay=150)
     gm.post("Done")
     assert sum("as played" in each.body for each in t.entries("ann")) == 1
+
+    gm.route_commands(lambda route: held.append(route), times=1)
+    for name in ("Mark an evening", "Add an NPC", "Mark an evening"):
+        gm.click(name)
+    while not held:
+        gm.page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(gm.form).to_contain_text("Add an NPC")
+    assert sum("as played" in each.body for each in t.entries("ann")) == 2
 
 
 def test_a_tap_for_a_character_who_has_just_been_taken_does_not_take_the_next(table, sit):

@@ -16,8 +16,9 @@ import "./writing/composer.js";
 import { openForm } from "./writing/forms.js";
 
 const unanswered = new Map(); // The keys of presses whose answer was lost, so that trying again acts once.
-let pressing = false;
+const pressed = new Map(); // The button that is being served, and those pressed meanwhile, by their offers.
 
+/** Gives true if the press has failed. */
 async function press(button) {
   const carried = button.dataset.offer;
   const offer = JSON.parse(carried);
@@ -33,6 +34,7 @@ async function press(button) {
     dialog.close();
     showError(answer.said);
   } else if (stays) await refreshDialog(button.dataset.stays).catch(unreachable);
+  return !answer.ok;
 }
 
 on("redrawn unanswered", async () => {
@@ -47,11 +49,17 @@ on("redrawn unanswered", async () => {
 // The second click of a double click may land on whatever the first one brought up.
 intercept("click", ({ detail, target }) => detail > 1 && target.closest("[data-offer]:not([data-repeats]), .primary"));
 
+// Presses are served in turn, until one fails. One that is repeated meanwhile counts once.
 onClick("[data-offer]", async (button) => {
   if (button.matches("[data-repeats]")) return press(button);
-  if (pressing) return;
-  pressing = true;
-  await press(button).finally(() => (pressing = false));
+  const busy = pressed.size;
+  pressed.set(button.dataset.offer, button);
+  if (busy) return;
+  try {
+    for (const each of pressed.values()) if (await press(each)) break;
+  } finally {
+    pressed.clear();
+  }
 });
 
 onClick("button", () => $("#menu").hidePopover(), $("#menu"));
