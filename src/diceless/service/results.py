@@ -190,7 +190,7 @@ class Entry(Struct, frozen=True):
 
     def titled(self, gm_title: str) -> "Entry":
         """Give the entry for people to read, with the game's own word for its GM. Programs get "GM" in every game."""
-        if gm_title == "GM":
+        if gm_title == "GM" or not (self.quote or "gm" in self.by.lower() or "GM" in self.body):
             return self
         quote = self.quote and replace(self.quote, by=_GM.sub(gm_title, self.quote.by))
         body = self.body if self.by else titled(self.body, gm_title, (each.text for each in self.words))

@@ -33,11 +33,11 @@ _LABEL = re.compile(rf"#?(p?)([0-9]{{1,{limits.DIGITS}}})")
 class Feed:
     """A seat's feed, up to where it stood when this was made. It may be read from any thread."""
 
-    def __init__(self, cached: CachedTable, seat: int) -> None:
+    def __init__(self, cached: CachedTable, seat: int, known: Context | None = None) -> None:
         self._db, self._table, self._seat = cached.db, cached.listing.id, seat
         self._now = cached.table
-        self.known: Context | None = None
-        """What the seat knows, which decides the faces beside posts. It is worked out if nobody sets it."""
+        self.known = known
+        """What the seat knows, which decides the faces beside posts. It is worked out if it is not given."""
         self._tail, self.scenes = cached.tail, cached.table.setup.scenes
         self._found = {(PUBLIC, row.number): (row, [row]) for row in cached.quoted}
         """By reader and number: a row, and every reader's copy of it."""

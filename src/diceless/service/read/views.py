@@ -22,13 +22,14 @@ from diceless.service.adventures.editing_steps import editable_steps
 from diceless.service.adventures.preparing import SceneInfo, ready_names, scene_infos
 from diceless.service.adventures.starting import sample_goes_on
 from diceless.service.cache.cached_table import CachedTable, seat_at
-from diceless.service.commands.base import Groups, state_for
-from diceless.service.commands.catalogue import service_state
+from diceless.service.commands.base import Groups, ServiceState, state_for
+from diceless.service.commands.catalogue import grammar_of, service_state
 from diceless.service.commands.standing_orders import WHEN_READ, Orders, limits, order_offers
 from diceless.service.commands.undo import Undo, may_undo, needs_older_history
 from diceless.service.images import visibility
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.read import faces
+from diceless.service.read.feed import Feed
 from diceless.service.read.overview import Overview, conflicts_on, overview
 from diceless.service.read.prompts import is_stale, offered
 from diceless.service.read.readers import of_command
@@ -50,14 +51,14 @@ class View:
         table, self._clock, self._further = cached.table, clock, further
         self.me = seat_at(table, seat)
         self._ctx = table.context(self.me)
-        self._service_state = service_state(cached, seat)
         self._cached, self._table = cached, table
         self.name, self.table_id = cached.listing.name, cached.listing.id
         self.game = table.game
         self.is_large = cached.is_large
-        self.feed = self._service_state.feed
-        self.feed.known = self._ctx
-        self.grammar = self._service_state.grammar
+        self.feed = Feed(cached, seat, self._ctx)
+        self.grammar = grammar_of(table.game)
+        self.has_letters = bool(table.setup.scenes)
+        """If not, `lettered` changes nothing. Never show it."""
         self.gm = table.gm
         self.rules: Mapping[str, str] = table.undoable.rules
         self.paused, self.archived, self.sample = table.setup.paused, table.setup.archived, table.setup.sample
@@ -70,6 +71,10 @@ class View:
         """Like `stamp`, for the seats, scenes and characters alone. It leaves out the game's state and the clocks."""
         setup = self._table.setup
         return replace(setup, waits={}) if setup.waits else setup, self._ctx.cast
+
+    @cached_property
+    def _service_state(self) -> ServiceState:
+        return replace(service_state(self._cached, self.me.id), feed=self.feed)
 
     @cached_property
     def _undoable_state(self) -> UndoableState[Any]:
@@ -189,7 +194,7 @@ class View:
 
     def lettered(self, text: str) -> str:
         """Give a text of the table's with letters for the long numbers of private conflicts."""
-        return lettered(text, self._ctx)
+        return lettered(text, self._ctx) if self.has_letters else text
 
     @property
     def conflicts(self) -> dict[int, str]:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from litestar import Response, Router, get, post
+from markupsafe import Markup
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -20,7 +21,6 @@ from diceless.fronts.web.pages.table.parts.letters import with_letters
 from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
 from diceless.fronts.web.pages.visitors import Viewer, WebRequest, seat_of, viewer_of
 from diceless.kit.commands import help_of, label_of, verb_of
-from diceless.kit.conflicts import LONG_NUMBER
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import titled
 from diceless.service.adventures.steps import offered_as_step
@@ -83,8 +83,8 @@ async def carry_out(viewer: Viewer, data: CommandRequest, check: Callable[[], ob
 def _answer(viewer: Viewer, result: Result, typed: bool = False) -> dict[str, Any]:
     said = result.said
     reply = _reply(viewer, result) if result.ok and (said or result.panels or result.offers) else ""
-    if not typed and LONG_NUMBER.search(said + reply):
-        said, reply = viewer.view.lettered(said), str(with_letters(viewer.view, reply))
+    if not typed:
+        said, reply = viewer.view.lettered(said), reply and with_letters(viewer.view, Markup(reply))
     return {
         "ok": result.ok,
         "said": said,

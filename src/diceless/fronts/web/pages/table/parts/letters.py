@@ -11,7 +11,7 @@ _SENT_BACK = re.compile(r'((?<!data-alert)(?<!aria-label)="[^"]*"|<textarea.*?</
 """Attributes that nobody reads, and text that is being edited. Commands are made from these, so they keep numbers."""
 
 
-def with_letters(view: View, html: str) -> Markup:
-    if not LONG_NUMBER.search(html):
-        return Markup(html)
+def with_letters(view: View, html: Markup) -> Markup:
+    if not (view.has_letters and LONG_NUMBER.search(html)):
+        return html
     return Markup("".join(part if at % 2 else view.lettered(part) for at, part in enumerate(_SENT_BACK.split(html))))
