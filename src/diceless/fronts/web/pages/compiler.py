@@ -14,6 +14,8 @@ from markupsafe import Markup, escape
 
 new_string = str.__new__  # It makes a `Markup` without the checks of its constructor.
 _NO_CALLER = Undefined("No caller defined", name="caller")
+_NO_ITEMS_AS_ATTRIBUTES = {f"table/parts/{name}.html" for name in ("card", "display", "people", "story")}
+"""These are drawn for every command. In them, `a.b` is Python's, unless it is being tested, as by `is defined`."""
 
 
 def escaped(value: object) -> str:
@@ -52,6 +54,8 @@ def _needs_no_escaping(node: nodes.Node | None) -> bool:
 
 
 class Compiler(CodeGenerator):
+    _tested: nodes.Node | None = None
+
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
         self.writeline(f"from {__name__} import as_function, call_with_names, escaped as escape, new_string")
@@ -69,8 +73,16 @@ class Compiler(CodeGenerator):
                 self.write(", ")
         self.write(")")
 
+    def visit_Test(self, node: nodes.Test, frame: Frame) -> None:
+        self._tested = node.node
+        super().visit_Test(node, frame)
+
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
         """Try for a plain attribute first, and only then ask Jinja, which also looks for an item."""
+        if self.name in _NO_ITEMS_AS_ATTRIBUTES and node is not self._tested:
+            self.visit(node.node, frame)
+            self.write(f".{node.attr}")
+            return
         self.write("(_found if (_found := getattr(_owner := ")
         self.visit(node.node, frame)
         self.write(f", {node.attr!r}, missing)) is not missing else environment.getattr(_owner, {node.attr!r}))")
