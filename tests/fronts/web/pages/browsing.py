@@ -35,6 +35,9 @@ _LAG = """(milliseconds) => {
         }));
     } });
 }"""
+_SECOND_SENDERS = """[...document.forms].flatMap((form) => [...form.elements]
+    .filter((each) => each.type === "submit" && !each.matches("[name], [formaction], [formmethod]"))
+    .slice(0, -1).map((each) => each.outerHTML))"""
 DESK = {"viewport": {"width": 1360, "height": 850}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
@@ -153,10 +156,11 @@ class Person:
         return self.page.get_by_label("The link", exact=True).input_value()
 
     def faults(self):
-        """Give what axe finds wrong with the page, and whether it is wider than the screen."""
+        """Give what axe finds wrong, any button that sends a form by mistake, and whether the page is too wide."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(Axe().axe_script + ";0")
         found = self.page.evaluate("axe.run({resultTypes: ['violations']}).then(all => all.violations)")
         faults = [f"{each['id']}: {[node['html'][:120] for node in each['nodes']][:3]}" for each in found]
+        faults += [f"it sends its form too: {each[:120]}" for each in self.page.evaluate(_SECOND_SENDERS)]
         width = self.page.viewport_size["width"]
         return faults + ["too wide"] * (self.page.evaluate("document.documentElement.scrollWidth") > width)

@@ -83,9 +83,12 @@ def test_a_wrong_burn_is_undone_and_a_character_replaced_from_a_phone(table, sit
     ann.write("What is at stake", "cross before dawn")
     expect(ann.form.locator("output")).to_contain_text("It leaves 9 Dharma")
     ann.send()
+    ann.box.fill("Not ready to be read")
     ann.click("Undo")
     ann.send()
     expect(ann.card).to_contain_text("10 Dharma")
+    expect(ann.box).to_have_value("Not ready to be read")
+    assert "Not ready" not in str(t.feed("gm")) and ann.faults() == []
     ann.click("Sheets")
     ann.click("Replace")
     ann.write("The character's name", "Pike")

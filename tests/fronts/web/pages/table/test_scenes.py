@@ -79,6 +79,8 @@ def test_the_gm_sets_scenes_keeps_counters_and_sums_up_by_pressing(table, sit):
     ann.click("Menu")
     ann.click("Where things stand")
     expect(ann.reply).to_contain_text("The Ferry: They swam.")
+    t.play("bo> conflict: haul the boat up")
+    expect(ann.reply).to_contain_text("haul the boat up")
     gm.click("Past scenes")
     gm.click("Erase", index)
     gm.send()

@@ -142,19 +142,20 @@ export function receive(html, upTo) {
   const added = [];
   for (const entry of entries) {
     arrived(seq(entry), threadOf(entry), isRunning(threadOf(entry)));
-    if (seq(entry) !== end + 1 || held.length + added.length >= MOST_UNSEEN) continue;
+    const full = held.length + added.length >= MOST_UNSEEN && !entry.matches(".mine"); // An own post leads to the end.
+    if (seq(entry) !== end + 1 || full) continue;
     if (isShown(threadOf(entry))) added.push(entry);
     end += 1;
   }
   put(added);
   markRead(entries.filter((entry) => entry.matches(".mine")).map(seq));
-  const late = seq(entries[0]) <= backlog;
+  const [late, followed] = [seq(entries[0]) <= backlog, following];
   arriving = true;
   beforePaint(() => {
     arriving = false;
     if (late || !watched()) missed ||= seq(entries[0]);
     else if (following) markRead(entries.filter(isVisible).map(seq));
-    if (following && !missed) keepNewest();
+    if (followed && following && !missed) keepNewest();
     refresh();
   });
   const outdated = drawnWith !== replyInputs() || entries.some((entry) => entry.matches(".revision"));
