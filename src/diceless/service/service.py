@@ -238,7 +238,7 @@ class Service:
 
     def has_arrived(self, table: str, seat: int, key: str) -> bool:
         """Has the seat's command with this idempotency key been carried out?"""
-        first = answers.find(self.cached(table).db, self.table_id(table), stored_key(seat, key))
+        first = answers.find(self.db, self.table_id(table), stored_key(seat, key))
         return first is not None and first.origin is not None
 
     def submit_all(self, requests: Iterable[Request]) -> Iterator[Result]:

@@ -174,6 +174,10 @@ window.pressing = (() => {
     await quiet();
   }
 
+  function leaveInBox(value) {
+    Object.assign(document.querySelector("#composer textarea"), { value }).dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
   /** Gives what the fields hold, by name. */
   function held(within) {
     const named = fields(within).filter((each) => each.name);
@@ -198,6 +202,7 @@ window.pressing = (() => {
     quiet,
     offered,
     fill,
+    leaveInBox,
     held,
     outcome,
     reach: (target) => {

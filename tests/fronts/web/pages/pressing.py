@@ -20,6 +20,7 @@ PLACES |= {"stage": 3, "scene-tools": 2, "threads": 3}
 """How often each part of the page is pressed in, compared with the others."""
 FILLINGS = [(0, 0), (0, 1), (0.5, 0), (0, 0.5), (0.2, 0.5), (0.2, 1), (1, 0), (0.5, 1)] * 3
 """Ways to fill in a form that was refused: the chance of changing a choice, and that of filling in a blank."""
+UNSENT = "Not ready to be read"
 SEND = "#form .finish button:last-of-type"
 
 
@@ -105,6 +106,8 @@ class Turn:
         for error in outcome["errors"]:
             self.fault(f"{error} (pressing {label.lower()[:20]})")
         for answer in outcome["answers"]:
+            if UNSENT in str(answer["sent"]):
+                self.fault(f"“{label}” sends what was in the box")
             typed = not answer["sent"].get("verb")
             if not typed and SYNTAX.search(answer["said"]):
                 self.fault(f"Command syntax: {answer['said']}")
@@ -125,6 +128,7 @@ class Turn:
 
     def press(self, dialogs=3):
         """Dialogs may lead to each other, so it goes only so many deep."""
+        self.in_page("leaveInBox", UNSENT if len(self.group.steps) % 2 else "")
         button = self.choose()
         if button:
             self.note(f"presses “{button['label']}” in the {button['place']}: {button['offer'] or ''}"[:220])
