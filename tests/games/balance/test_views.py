@@ -25,6 +25,14 @@ def test_the_orders_of_someone_away_wait_until_those_who_are_here_have_passed(t,
     assert (awaited(t), pools("Wren")) == (["gm"], (9, 1))
 
 
+def test_a_burn_that_waives_what_it_leaves_unwritten_keeps_nobody_waiting(t):
+    t.play("bo> away")
+    for rest in ("2 dharma and-waive", "3 dharma and-waive: fog", "5 dharma and-waive"):
+        t.play(f"bo> orders clear: burn {rest}\ngm> conflict for Wren: cross the bar")
+        assert awaited(t) == ["gm"] and "could not" not in "".join(t.feed("bo"))
+        t.play("gm> cancel")
+
+
 def test_the_referee_is_asked_to_mark_evenings_only_if_they_count(t):
     for rule, offered in (("off", False), ("3", True)):
         t.submit("gm", f"rule grow-every {rule}")

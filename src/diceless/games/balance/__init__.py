@@ -68,8 +68,10 @@ GAME: Game[State] = Game(
     gm_tools=(Offer("Add an NPC", "npc"), *TABLE_TOOLS),
     orders=(
         Offer("Pass", "pass", detail="keep your points"),
-        Offer("Burn Dharma", "burn", {"points": 1, "pool": "dharma"}, ("points", "text"), "to succeed"),
-        Offer("Burn Karma", "burn", {"points": 1, "pool": "karma"}, ("points", "text"), "to fail"),
+        *(
+            Offer(label, "burn", {"points": 1, "pool": pool, "and_waive": True}, ("points", "text", "and_waive"), why)
+            for label, pool, why in (("Burn Dharma", "dharma", "to succeed"), ("Burn Karma", "karma", "to fail"))
+        ),
         Offer("Leave it to the Referee", "waive", detail="the facts or narration that you bought"),
         Offer("It is a success", "resolve", {"outcome": "success"}, detail="when nobody burns"),
         Offer("It is a failure", "resolve", {"outcome": "failure"}, detail="when nobody burns"),

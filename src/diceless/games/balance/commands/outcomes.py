@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from diceless.games.balance.events import Burned, FactsStated, Opened, Passed, PoolsSet, Resolved
+from diceless.games.balance.events import Burned, FactsStated, Opened, Passed, PoolsSet, Resolved, Waived
 from diceless.games.balance.rules.conflicts import finish, opening, split_facts
 from diceless.games.balance.rules.pools import Outcome, Pool, Pools, Purchase, facts_in_words, purchase
 from diceless.games.balance.rules.sentences import (
@@ -19,7 +19,7 @@ from diceless.games.balance.rules.sentences import (
     with_a_stake,
 )
 from diceless.games.balance.state import Conflict, State, has_player
-from diceless.kit.commands import As, Command, Keyword, Number, Subject, Text
+from diceless.kit.commands import As, Command, Flag, Keyword, Number, Subject, Text
 from diceless.kit.conflicts import pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
@@ -48,6 +48,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
     points: Annotated[int, Subject(help="How many points to burn", shown="N")]
     pool: Annotated[Pool, Subject(help="Dharma buys success, and Karma failure")]
     stakes: Annotated[str, Keyword(help="Open a new conflict over this, and burn on it", long=True)] = ""
+    and_waive: Annotated[bool, Flag(help="Leave what you do not write here to the Referee, so play goes on")] = False
     actor: As = ""
     conflict: Number = None
     text: Annotated[str, Text(help="Your facts, each on its own line, or your narration", shown="words")] = ""
@@ -70,8 +71,12 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
         if not bought.narration and (facts := split_facts(self.text)):
             yield (stated := FactsStated(conflict.number, tuple(map(ctx.keep, facts))))
             conflict = stated.change(conflict)
+        extras = _extras(bought, conflict)
+        if self.and_waive and conflict.owed and not narrates:
+            yield (waived := Waived(conflict.number))
+            conflict, extras = waived.change(conflict), f"{extras} What is unwritten is left to the Referee."
         rest = joined(
-            _extras(bought, conflict),
+            extras,
             standing(character.name, bought.before, bought.after),
             "" if narrates else next_step(conflict, ctx),
         )
