@@ -124,3 +124,4 @@ def test_a_ready_character_is_taken_once(t):
     name = t.play("cy> take").data["ready"][0]
     assert t.play(f"cy> take {name}\ncy> sheet").data["name"] == name
     assert name not in t.play("dee> take").data["ready"]
+    assert f"cy has already taken {name}." in t.refused(f"dee> take {name}")

@@ -21,7 +21,7 @@ def test_the_gm_is_told_who_won_and_asked_to_narrate_but_nothing_waits():
     t = ready_duel()
     assert not any("narration" in each.ask for each in offers(t, "gm").values())
     t.play("gm> resolve")
-    assert asked(t) == ["Wren wins. Tell the table what happens."]
+    assert asked(t) == ["Conflict #1: Wren wins. Tell the table what happens."]
     assert t.play("ann> waiting").data == {"waiting": []}
     assert press(t, "gm", "Narrate", narration="She is gone.").told["bo"] == ["GM: She is gone."]
     assert not asked(t)
@@ -44,7 +44,7 @@ def test_a_script_that_never_narrates_is_asked_only_about_the_newest_result():
     t = karma_table()
     attempt(t, "Archery/Might", "good")
     attempt(t, "Archery/Might", "amazing")
-    assert asked(t) == ["Wren fails. Tell the table what happens."]
+    assert asked(t) == ["Conflict #2: Wren fails. Tell the table what happens."]
 
 
 def test_nothing_is_narrated_before_a_result_or_into_a_scene_that_has_ended():

@@ -20,12 +20,16 @@ from diceless.table.table import Table
 _MOST_OFFERED = 20  # ready characters that get a button each
 
 
+def _ready_files(table: Table, ctx: Context) -> tuple[CharacterFile, ...]:
+    shipped = (each for each in table.game.ready(table.undoable.state) if table.game.offers_ready(each, ctx.rules))
+    return *table.setup.prepared.ready_files(), *shipped
+
+
 def ready_characters(table: Table, ctx: Context) -> dict[str, CharacterFile]:
     """Give the ready characters that nobody has taken, by name: the table's own first, and then the game's."""
     taken = {fold(character.name) for character in ctx.known()}
     ready: dict[str, CharacterFile] = {}
-    shipped = (each for each in table.game.ready(table.undoable.state) if table.game.offers_ready(each, ctx.rules))
-    for file in (*table.setup.prepared.ready_files(), *shipped):
+    for file in _ready_files(table, ctx):
         if (name := fold(file["name"])) not in taken:
             taken.add(name)
             ready[file["name"]] = file
@@ -105,6 +109,9 @@ class Take(TableCommand, frozen=True, kw_only=True, tag="take"):
     def decide(self, state: Table, ctx: Context) -> Decision:
         ready = ready_characters(state, ctx)
         if self.name:
+            wanted = {fold(self.name)} & {fold(file["name"]) for file in _ready_files(state, ctx)}
+            if taken := next((each for each in ctx.known() if fold(each.name) in wanted), None):
+                raise Refused(f"{ctx.owner(taken.id).name} has already taken {taken.name}. Choose another character.")
             file, seat = ready[find(self.name, ready, "ready character")], ctx.seat_for(self.seat).id
             yield from create_from(state, file, seat)
             for each in state.setup.prepared.ready:

@@ -244,7 +244,7 @@ def _narrations(state: State, ctx: Context) -> Iterator[Prompt]:
             narrate = Offer("Narrate", "narrate", which | draft, ("narration",))
             offers = narrate, Offer("Skip it", "narrate", which | {"skip": True})
             held = " What you wrote beforehand may no longer fit, so it was not posted." * bool(left)
-            text = f"{verdict(conflict, winner, ctx)}.{held} Tell the table what happens."
+            text = f"Conflict #{number}: {verdict(conflict, winner, ctx)}.{held} Tell the table what happens."
             yield Prompt(ctx.gm.id, text, offers, number, scene, optional=True, about="narrate", suggested=True)
 
 
