@@ -241,6 +241,7 @@ def test_a_long_story_pages_back_and_search_leads_into_it(t, sit):
     ann.click("Search")
     ann.page.get_by_label("Words to find").fill("NEEDLE")
     ann.page.keyboard.press("Enter")
+    expect(ann.page.locator("mark")).to_have_text("needle")
     ann.page.locator(".found .when").click()
     expect(ann.seated().story.locator(".linked")).to_be_in_viewport()
     t.play("gm> say: The newest")
