@@ -54,6 +54,17 @@ document.addEventListener("submit", (event) => {
 // composition before it sends that key, and marks it only by the code 229.
 addEventListener("keydown", (event) => (event.isComposing || event.keyCode === 229) && event.stopImmediatePropagation(), { capture: true });
 
+// In a form that has a box for prose, Enter in any other field goes on to the next. A browser would send the form, with
+// prose that is unfinished, or whose readers are still being chosen.
+addEventListener("keypress", (event) => {
+  const { key, target, ctrlKey, metaKey } = event;
+  if (key !== "Enter" || ctrlKey || metaKey || !target.matches("input, select")) return;
+  const shown = [...(target.form?.querySelectorAll("input, select, textarea, .primary") ?? [])].filter((each) => each.checkVisibility());
+  if (!shown.some((each) => each.matches("textarea"))) return;
+  event.preventDefault();
+  shown.slice(shown.indexOf(target)).find((each) => each.name !== target.name)?.focus();
+});
+
 /** Drops what is kept for seats that this browser no longer has. */
 function forgetLostSeats() {
   const here = `${location.pathname} ${document.getElementById("middle")?.dataset.seat}@${document.body.dataset.database} `;

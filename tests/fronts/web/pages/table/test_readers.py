@@ -22,6 +22,12 @@ def submit(someone, form="#composer"):
     expect(someone.page.locator("[aria-busy]")).to_have_count(0)
 
 
+def press_enter_again_and_again(someone):
+    for _ in range(3):
+        someone.page.keyboard.press("Enter")
+        expect(someone.page.locator("[aria-busy]")).to_have_count(0)
+
+
 @pytest.mark.parametrize("reloads", [False, True])
 @pytest.mark.parametrize("typed", ["I hide the key", "/say: I hide the key"])
 def test_a_post_whose_scene_has_ended_is_held_until_its_writer_chooses(t, sit, reloads, typed):
@@ -60,6 +66,7 @@ def test_words_from_a_private_scenes_form_are_held_in_another_form(t, sit, reloa
     ann.write("How many points", "2")
     submit(ann, "#form")
     expect(ann.form).to_contain_text("You began this for the Referee and you, in Cellar")
+    press_enter_again_and_again(ann)
     assert who_read(t, "the key") == []
     ann.click("To everyone")
     ann.send()
@@ -72,8 +79,12 @@ def test_a_post_is_held_if_its_scene_ends_while_it_is_on_its_way(t, sit):
     ann.box.fill("I hide the key")
     submit(ann)
     expect(ann.readers).to_contain_text("Choose who will see it")
+    press_enter_again_and_again(ann)
     expect(ann.box).to_have_value("I hide the key")
     assert who_read(t, "the key") == []
+    ann.click("To you alone")
+    submit(ann)
+    assert who_read(t, "the key") == ["ann"]
 
 
 def test_the_gms_post_stays_in_its_scene_when_another_device_steps_out(t, sit):

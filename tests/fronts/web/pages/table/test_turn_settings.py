@@ -29,6 +29,8 @@ def test_standing_orders_are_made_changed_and_dropped_by_clicking(table, sit):
     ann.act("Standing orders")
     ann.click("Burn Dharma", dialog)
     ann.write("How many", "2")
+    ann.page.keyboard.press("Enter")
+    expect(ann.form.get_by_role("switch")).to_be_focused()
     assert "new conflict" not in ann.form.text_content()
     ann.write("Your facts", 'She says "no": twice')
     ann.send()
@@ -42,7 +44,7 @@ def test_standing_orders_are_made_changed_and_dropped_by_clicking(table, sit):
     ann.act("Standing orders")
     ann.click("Drop", dialog)
     expect(dialog.locator("li")).to_have_count(2)
-    assert orders(t) == ["burn 1 karma", 'burn 3 dharma: She says "no": twice']
+    assert orders(t) == ["burn 1 karma", 'burn 3 dharma and-waive: She says "no": twice']
     assert not re.search(r"burn \d", dialog.inner_text())
     ann.click("I am away", dialog)
     expect(dialog).to_contain_text("You are away")

@@ -84,15 +84,16 @@ export function postWords(text, readers) {
 
 function showAudience() {
   const target = $(".readers", form);
+  const asNote = ["To you alone, as a note", () => choose({ verb: "note", text: line() })];
   if (!isPost()) {
     const accept = () => choose({ readers: { ...draft.held, command: command() }, held: null });
     const shown = draft.verb === "whisper" && !draft.to && !isCommand() ? {} : draft;
-    return showReaders(target, shown, { choices: shown.held ? [[`To ${named(draft.held)}`, accept]] : [] });
+    return showReaders(target, shown, { choices: shown.held ? [asNote, [`To ${named(draft.held)}`, accept]] : [] });
   }
   const { place } = draft;
   const held = placeOf(place.thread ?? 0)?.key !== place.key || draft.refused === place.key;
   const reveals = draft.verb === "say" && asHidden() ? `This reveals the hidden ${draft.actor} to them.` : "";
-  const choices = held ? places().map((each) => [`To ${each.text}`, () => pick(each)]) : [];
+  const choices = held ? [asNote, ...places().map((each) => [`To ${each.text}`, () => pick(each)])] : [];
   showReaders(target, { readers: place, held }, { reveals, choices });
 }
 
@@ -189,13 +190,13 @@ async function post() {
   if (!isPost()) await standHere();
   if (!isPost() && checked !== JSON.stringify(command())) await check();
   if (sent !== draft || sent.unanswered !== unanswered) return;
-  if ($(".held", form) && !draft.unanswered) return $(".readers button", form).focus();
+  if ($(".held", form) && !draft.unanswered) return $(".held", form).focus();
   const { text, place } = draft;
   const posting = isPost();
   const answer = await sendDraft({ ...command(), readers: (posting ? place : draft.readers)?.key }, choicesOf(sent) + text, sent, save);
   if (answer.earlier) return keepChanges(sent, answer.earlier);
   if (answer.held) changeSent(sent, posting ? { refused: place.key } : { held: answer.held });
-  if (!answer.ok) return $(".held", form) && !answer.lost ? $(".readers button", form).focus() : showError(answer.said);
+  if (!answer.ok) return $(".held", form) && !answer.lost ? $(".held", form).focus() : showError(answer.said);
   const stayed = sent === draft;
   drop(sent, text);
   $('[name="filter"]').checked = true;
@@ -236,7 +237,6 @@ form.addEventListener("keydown", (event) => {
   const buttons = list.hidden ? [] : [...list.querySelectorAll("button")];
   const sends = event.ctrlKey || event.metaKey || (!event.shiftKey && matchMedia("(pointer: fine)").matches);
   if (key === "Enter" && target === box && sends) form.requestSubmit();
-  else if (key === "Enter" && target.name === "voicing") box.focus();
   else if (!buttons.length || target.matches("select")) return;
   else if (key === "Escape") hideCompletions();
   else if (key === "Tab" && target === box && !event.shiftKey) buttons[0].click();

@@ -287,7 +287,7 @@ async function submit(form) {
   if (!$("form", holder).reportValidity()) return;
   if ($(".readers", holder) && form.checked !== JSON.stringify(command())) await check(form, true);
   if (form !== open) return;
-  if (draft.held && !draft.unanswered) return $(".readers button", holder).focus();
+  if (draft.held && !draft.unanswered) return $(".held", holder).focus();
   await deliver(form);
 }
 
@@ -308,7 +308,7 @@ async function deliver(form) {
   showAudience();
   if (answer.earlier) alertWith("This had already arrived, before your last change. That change was not sent, and is kept here.");
   else alertWith(answer.held ? "" : answer.said + (answer.stale ? KEPT : ""));
-  if (answer.held) $(".readers button", holder)?.focus();
+  if (answer.held) $(".held", holder)?.focus();
 }
 
 function finishIfArrived() {
