@@ -211,3 +211,16 @@ def test_a_fence_with_a_language_is_still_code():
     sitting = Sitting("balance")
     assert sitting.submit("gm", "say: The map:\n```text\n*--*\n```").ok
     assert "[code]*--*[/code]" in story_text(sitting, "gm", "bbcode")
+
+
+@pytest.mark.parametrize("format", STORY_FORMATS)
+def test_a_copy_heads_each_change_of_place_and_leaves_out_the_tables_whispers(format):
+    t = Sitting("balance")
+    t.play("gm> deadline: 1 day\nann> take Wren\nbo> say: ONE\ngm> scene Cellar with ann\nann> say: TWO")
+    t.play("bo> whisper ann: THREE\nbo> say: FOUR\nbo> say: FIVE\nann> say: SIX\ngm> ask ann: Well?")
+    t.wait(80_000)
+    marks = "ONE|TWO|THREE|FOUR|FIVE|SIX|Private scene: Cellar|At the open table|Reminder"
+    assert ", ".join(re.findall(marks, story_text(t, "ann", format))) == (
+        "ONE, Private scene: Cellar, TWO, THREE, At the open table, FOUR, FIVE, Private scene: Cellar, SIX"
+    )
+    assert re.findall(marks, story_text(t, None, format)) == ["ONE", "FOUR", "FIVE"]

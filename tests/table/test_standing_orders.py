@@ -104,3 +104,11 @@ def test_its_player_is_told_once_when_an_order_stops_being_followed(change, why)
     [told] = (each for each in t.feed("ann") if "standing order" in each)
     assert "standing order 2" in told and why in told
     assert "standing order" not in heard(t, "bo") + heard(t, "gm")
+
+
+@pytest.mark.parametrize("when", ["2 days", "in 2 days", "off"])
+def test_a_new_deadline_does_not_try_the_orders_again(when):
+    t = in_the_cellar("balance")
+    t.play(f"ann> orders: {WORDED['balance']}\nann> away\ngm> deadline: {when}")
+    t.wait(1)
+    assert heard(t, "ann").count("could not make this move") == 1

@@ -79,7 +79,7 @@ class Dialect(Struct, frozen=True, kw_only=True):
     def entry(self, entry: Entry) -> Iterator[str]:
         """Give an entry's paragraphs. All after its first line is quoted, so that it cannot pose as another entry."""
         if entry.kind == "scene":
-            yield self.shaped("h3", f"Private scene: {entry.body}")
+            yield self.shaped("h3", entry.body)
             return
         remark = f" {self.shaped('em', f'({said})')}" if (said := remarks(entry)) else ""
         if not entry.by:

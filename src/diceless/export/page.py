@@ -40,7 +40,7 @@ def heading(chapter: Chapter, number: int) -> str:
 
 def drawn(entry: Entry, images: Drawing) -> str:
     if entry.kind == "scene":
-        return f"<h3>Private scene: {escape(isolated(entry.body, [entry.body]))}</h3>\n"
+        return f"<h3>{escape(entry.body)}</h3>\n"
     remark = f' <span class="remark">({escape(said)})</span>' if (said := remarks(entry)) else ""
     marks = (
         f'id="entry-{entry.label}" class="{"post " + entry.kind if entry.by else "aside"}{" private" * entry.private}"'

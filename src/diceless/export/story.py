@@ -8,13 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.export.prose import excerpt
+from diceless.kit.events import OPEN_TABLE
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.direction import isolated
 from diceless.kit.text.names import listed
 from diceless.kit.text.sanitising import printable
 from diceless.kit.text.zones import tzinfo_of
 from diceless.service.read.views import View
-from diceless.service.results import Entry
+from diceless.service.results import WHISPERS, Entry
 
 
 class Chapter(Struct, frozen=True):
@@ -52,13 +53,33 @@ class Story:
 
         for first, entries in groupby(self._view.feed.all_after(0), opened_by):
             day = datetime.fromtimestamp(first.at, self._zone)
-            # Word of an edit names an entry by its number, which a book does not show. The entry itself is marked.
-            rest = (readable(self._view, each) for each in entries if not _opens(each) and each.kind != "revision")
+            rest = _with_headings(readable(self._view, each) for each in entries if _is_told(each))
             yield Chapter(first.body if _opens(first) else "Prologue", f"{day.day} {day:%B %Y}", rest)
 
 
 def _opens(entry: Entry) -> bool:
     return entry.kind == "scene" and not (entry.scene or entry.struck)
+
+
+def _is_told(entry: Entry) -> bool:
+    """A book leaves out the table's own whispers, such as reminders, and word of an edit: the entry is marked."""
+    return not (_opens(entry) or entry.kind == "revision" or (entry.kind == "whisper" and not entry.by))
+
+
+def _with_headings(entries: Iterator[Entry]) -> Iterator[Entry]:
+    """Put an entry of the kind "scene" wherever play moves into a private scene or out of it. A whisper is in none."""
+    thread = OPEN_TABLE
+    for entry in entries:
+        if entry.kind == "scene" or entry.thread not in (thread, WHISPERS):
+            thread, title = entry.thread, entry.body if entry.kind == "scene" else entry.scene
+            yield replace(
+                entry,
+                kind="scene",
+                by="",
+                body=f"Private scene: {isolated(title, [title])}" if entry.scene else "At the open table",
+            )
+        if entry.kind != "scene":
+            yield entry
 
 
 def readable(view: View, entry: Entry) -> Entry:

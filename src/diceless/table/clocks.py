@@ -11,6 +11,9 @@ from diceless.table.setup import TurnClock
 from diceless.table.setup_events import ClocksRestarted, ClocksSet, ClocksStopped, SetupEvent
 from diceless.table.table import Table
 
+REMINDER = "Reminder: time is running out. "
+"""The prompt's text follows it. Notices know a stored reminder by these words."""
+
 
 def running(table: Table) -> Mapping[str, TurnClock]:
     """Give the clocks by prompt key. Those saved by release 0.1.0 are matched to their seat's prompts in order."""
@@ -59,6 +62,13 @@ def renewed(table: Table, now: float) -> Iterator[ClocksSet]:
         yield from changed_to(table, waits | late)
 
 
+def started(before: Table, prompt: Prompt, now: float, due: float | None, undid: bool = False) -> TurnClock:
+    """Give a prompt a new clock. Standing orders that have failed in this turn are not tried again for that."""
+    old = before.setup.waits.get(prompt.key)
+    tried = bool(old and old.orders_tried and has_orders(before, old.seat))
+    return TurnClock(prompt.seat, now, due, orders_tried=undid or tried)
+
+
 def has_orders(table: Table, seat: int) -> bool:
     return table.setup.seats[seat].away and bool(table.setup.orders.get(seat))
 
@@ -74,10 +84,7 @@ def update(before: Table, table: Table, now: float, undid: bool) -> Iterator[Set
     waits = dict(running(before if setup.unkeyed_waits else table))
     if not setup.archived:
         due = None if setup.time_limit is None else now + setup.time_limit
-        waits = {
-            each.key: waits.get(each.key) or TurnClock(each.seat, now, due, orders_tried=undid)
-            for each in awaited(table)
-        }
+        waits = {each.key: waits.get(each.key) or started(before, each, now, due, undid) for each in awaited(table)}
     needed = {key: wait for key, wait in waits.items() if wait.due or has_orders(table, wait.seat)}
     yield from changed_to(table, needed)
     still = setup.paused or setup.archived

@@ -11,6 +11,7 @@ from hashlib import sha256
 from diceless.kit.errors import NotFound, Unreadable
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import fold
+from diceless.service.read.feed import PAGE
 from diceless.service.service import Service
 from diceless.store import installation
 from diceless.store.database import Collision
@@ -180,6 +181,15 @@ class Access:
         seen = accounts.furthest_read(self._db, cached.listing.id, seat, BROWSER) if account.startswith(BROWSER) else 0
         with suppress(Collision):
             accounts.add_member(self._db, account, cached.listing.id, seat, seen, cached.table.setup.sample)
+
+    def has_had_browser(self, table: str, seat: int) -> bool:
+        """If not, as after an import, the seat has no read mark, mail or feed that could follow it."""
+        return bool(accounts.read_marks(self._db, self._service.table_id(table), seat, BROWSER))
+
+    def guess_read_mark(self, member: Member) -> None:
+        """For a seat that was played elsewhere, count as read what came before its own last move or post."""
+        feed = self._service.view(member.table, member.seat).feed
+        self.mark_seen(member, max(feed.own_after(0), default=feed.last - PAGE))
 
     def leave(self, member: Member) -> None:
         """Give a seat up by choice."""

@@ -72,6 +72,9 @@ class Mail:
     def mailbox(self, account: str) -> Mailbox | None:
         return mailboxes.find(self._db, account=account)
 
+    def is_on(self, account: str) -> bool:
+        return bool((box := self.mailbox(account)) and box.confirmed)
+
     def ask(self, account: str, typed: str, visitor: str = "") -> None:
         """Set an account's address, and queue a confirmation mail. Nothing else is sent there until it is confirmed."""
         address, now, old = read_address(typed), self._service.clock(), self.mailbox(account)
@@ -87,9 +90,16 @@ class Mail:
             )
 
     def confirm(self, secret: str) -> None:
-        key = self._access.redeem(secret, _PURPOSE)
-        if not (key and key.account and mailboxes.confirm(self._db, key.account, key.detail, self._service.clock())):
+        """Start mail: of the turns that await the reader, and of whatever happens from now on."""
+        key, now = self._access.redeem(secret, _PURPOSE), self._service.clock()
+        if not (
+            key and key.account and mailboxes.confirm(self._db, key.account, key.detail, now, self._ends(key.account))
+        ):
             raise NotFound("That link is wrong, used or out of date. Ask for a new one under Notices.")
+
+    def _ends(self, account: str) -> list[MailCursor]:
+        seats = ((self._service.cached(each.table), each.seat) for each in self._access.every_seat(account))
+        return [MailCursor(cached.listing.id, seat, 0, cached.last(seat), "") for cached, seat in seats]
 
     def stop(self, account: str) -> None:
         """Send no more, and forget the address."""

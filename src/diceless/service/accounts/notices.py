@@ -14,9 +14,11 @@ from msgspec import Struct
 from diceless.kit.caching import cached_property
 from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import as_plain_text
-from diceless.kit.text.names import clipped, fold
+from diceless.kit.text.names import clipped, fold, titled
 from diceless.service.read.views import View
 from diceless.service.results import Entry
+from diceless.table.clocks import REMINDER
+from diceless.table.commands.waiting import NUDGE
 
 _EXCERPT = 500  # characters
 
@@ -74,7 +76,7 @@ class Notices:
         return not (entry.author == self._view.me.id or entry.erased or entry.struck)
 
     def of(self, entry: Entry) -> Notice | None:
-        if entry.author == self._view.me.id or entry.erased or entry.struck:
+        if entry.author == self._view.me.id or entry.erased or entry.struck or self._is_outdated(entry):
             return None
         reason: Literal["whisper", "mention"]
         if entry.kind == "whisper":
@@ -85,6 +87,19 @@ class Notices:
             return None
         text = _excerpt(entry) if entry.by else self._view.lettered(_excerpt(entry))
         return Notice(self._view.name, reason, entry.label, title, text, entry.at)
+
+    def _is_outdated(self, entry: Entry) -> bool:
+        """Is it a reminder or a nudge whose turn is over?"""
+        if entry.kind != "whisper" or entry.by:
+            return False
+        view, body = self._view, self._as_read(entry.body)
+        turns = [each for each in view.awaited if body.endswith(self._as_read(each.text))]
+        if body.startswith(REMINDER):
+            return not any(each and each.since <= entry.at and not each.expired for each in map(view.clock, turns))
+        return body.startswith(self._as_read(NUDGE)) and not turns
+
+    def _as_read(self, text: str) -> str:
+        return self._view.lettered(titled(text, self._view.game.gm_title))
 
     def mentioned(self, entry: Entry) -> set[int]:
         """Give the seats that a post mentions, by the names that this seat knows."""

@@ -40,6 +40,7 @@ from diceless.service.write import audiences
 from diceless.table import clocks
 from diceless.table.counters import Reading, readings
 from diceless.table.deciding import may_give
+from diceless.table.setup import TurnClock
 from diceless.table.undoable import UndoableState
 
 
@@ -244,8 +245,11 @@ class View:
         """Give what play waits for from this seat."""
         return [prompt for prompt in self.own_prompts if not prompt.optional]
 
+    def clock(self, prompt: Prompt) -> TurnClock | None:
+        return clocks.clock_of(self._table, prompt)
+
     def due(self, prompt: Prompt) -> float | None:
-        wait = clocks.clock_of(self._table, prompt)
+        wait = self.clock(prompt)
         return wait.due if wait else None
 
     def due_text(self, prompt: Prompt) -> str:

@@ -78,7 +78,7 @@ def _actions(
 ) -> Iterator[tuple[SystemAction, bool]]:
     name, late = table.setup.seats[prompt.seat].name, wait.due is not None and wait.due <= now
     if not late and (wait.orders_tried or not clocks.has_orders(table, wait.seat)):
-        reminder = Message(Audience((prompt.seat,)), f"Reminder: time is running out. {prompt.text}", "whisper")
+        reminder = Message(Audience((prompt.seat,)), clocks.REMINDER + prompt.text, "whisper")
         yield partial(_set_clock, table, prompt, replace(wait, reminded=True), iter([reminder])), False
         return
     tried = replace(wait, orders_tried=True, expired=late)
@@ -100,7 +100,8 @@ def _actions(
         return
     explained = [none_fits] if reasons and not wait.orders_tried else []
     if prompt.skip and prompt.seat != table.gm.id:
-        skipping = chain(explained, skip(table, prompt, prompt.skip, "Time is up"))
+        missed = Message(Audience((prompt.seat,)), f"Your time ran out, so you were skipped. {prompt.text}", "whisper")
+        skipping = chain(explained, [missed], skip(table, prompt, prompt.skip, "Time is up"))
         yield partial(_set_clock, table, prompt, tried, skipping), False
     overdue = Message(Audience((prompt.seat,), gm=True), f"Time is up for {name}. {prompt.text}", "whisper")
     yield partial(_set_clock, table, prompt, tried, iter([*explained, overdue])), False

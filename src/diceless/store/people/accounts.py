@@ -112,12 +112,16 @@ def parting(db: Database, account: str, table: int, seat: int) -> Parting | None
 
 
 def furthest_read(db: Database, table: int, seat: int, prefix: str) -> int:
-    """Give the seat's furthest read mark among accounts with this prefix, including former members."""
+    return max(read_marks(db, table, seat, prefix), default=0)
+
+
+def read_marks(db: Database, table: int, seat: int, prefix: str) -> list[int]:
+    """Give the read marks of the seat's accounts with this prefix, including former members."""
     marks = (
         select(each.c.seen).filter_by(table_id=table, seat=seat).where(each.c.account.startswith(prefix))
         for each in (members, former_members)
     )
-    return max(db.rows_as(int, union_all(*marks)), default=0)
+    return db.rows_as(int, union_all(*marks))
 
 
 def find_members(db: Database, **columns: Any) -> list[Member]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from sqlalchemy import and_, func, select
+from sqlalchemy import Connection, and_, func, select
 
 from diceless.store.database import Database
 from diceless.store.schema.games import log, tables
@@ -102,11 +102,15 @@ def change(db: Database, box: Mailbox, marks: Iterable[MailCursor] = (), **value
     with db.writing() as connection:
         if not connection.execute(mailboxes.update().filter_by(stop=box.stop, due=box.due).values(values)).rowcount:
             return False
-        for mark in marks:
-            connection.execute(mailed.delete().filter_by(table_id=mark.table_id, seat=mark.seat, account=box.account))
-            if connection.scalar(select(tables.c.id).filter_by(id=mark.table_id).with_for_update(read=True)):
-                connection.execute(mailed.insert(), asdict(mark) | {"account": box.account})
+        _put_marks(connection, box.account, marks)
     return True
+
+
+def _put_marks(connection: Connection, account: str, marks: Iterable[MailCursor]) -> None:
+    for mark in marks:
+        connection.execute(mailed.delete().filter_by(table_id=mark.table_id, seat=mark.seat, account=account))
+        if connection.scalar(select(tables.c.id).filter_by(id=mark.table_id).with_for_update(read=True)):
+            connection.execute(mailed.insert(), asdict(mark) | {"account": account})
 
 
 def hand_on(db: Database, old: str, new: str, table: int, seat: int, stop: str | None) -> bool:
@@ -130,6 +134,10 @@ def hand_on(db: Database, old: str, new: str, table: int, seat: int, stop: str |
     return lacks
 
 
-def confirm(db: Database, account: str, address: str, now: float) -> bool:
+def confirm(db: Database, account: str, address: str, now: float, marks: Iterable[MailCursor]) -> bool:
     its = mailboxes.update().filter_by(account=account, address=address, confirmed=False)
-    return bool(db.write(its.values(confirmed=True, due=now, failures=0)))
+    with db.writing() as connection:
+        if not connection.execute(its.values(confirmed=True, due=now, failures=0)).rowcount:
+            return False
+        _put_marks(connection, account, marks)
+    return True

@@ -10,10 +10,9 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Message
 from diceless.kit.text import times, zones
 from diceless.kit.text.names import clipped, fold
-from diceless.table.clocks import changed_to, running
+from diceless.table.clocks import changed_to, running, started
 from diceless.table.deciding import TableCommand
 from diceless.table.prompts import awaited
-from diceless.table.setup import TurnClock
 from diceless.table.setup_events import TimeLimitSet, ZoneSet
 from diceless.table.table import Table
 
@@ -97,7 +96,7 @@ class Deadline(TableCommand, frozen=True, kw_only=True, tag="deadline"):
         else:
             due, understood = self._moment(state, ctx)
             prompts = awaited(state)
-            yield from changed_to(state, {prompt.key: TurnClock(prompt.seat, ctx.now, due) for prompt in prompts})
+            yield from changed_to(state, {prompt.key: started(state, prompt, ctx.now, due) for prompt in prompts})
             for scene in sorted({prompt.scene for prompt in prompts}):
                 yield Message(Audience(scene=scene), "The GM sets a deadline for those awaited.")
             yield Reply(understood, {"due": due})

@@ -120,3 +120,20 @@ def test_a_gm_who_gives_away_a_spare_seat_keeps_their_own_notices(evening):
     evening.give_back()
     assert evening.arrival.url.path == "/t/table"
     assert Mail(evening.t.service).mailbox(evening.ann.account).confirmed
+
+
+def test_a_seat_that_has_had_no_browser_here_is_promised_nothing_and_led_to_its_notices(evening):
+    """So it is for every seat after an import."""
+    evening.t.play("bo> say: My last post.\ngm> say: Since then.")
+    made = evening.gm.post("/t/table/people/3/code").text
+    code = re.search(r'id="code">([^<]+)', made)[1]
+    assert "notices follow" not in made and "mail" not in evening.gm.get(f"/seat/{code}").text
+    bo = evening.browser(code)
+    assert "No notices have come with it" in evening.arrival.text and "1 unread" in bo.get("/").text
+
+
+def test_every_form_of_the_notices_page_keeps_the_way_back(evening):
+    actions = re.findall(r'action="(/notices/[^"]+)"', evening.lost.get("/t/table/notices").text)
+    assert len(actions) == 3
+    for action in actions:
+        assert "Back to the table" in evening.lost.post(action.replace("&amp;", "&")).text

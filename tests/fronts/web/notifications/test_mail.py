@@ -87,6 +87,7 @@ def test_an_address_gets_one_mail_and_no_notice_until_it_is_confirmed(sitting, o
     with pytest.raises(NotFound):
         mail.confirm(secret_in(stale, "confirm"))
     mail.confirm(secret_in(asking, "confirm"))
+    sitting.play("bo> whisper ann: psst")
     assert "psst" in office.deliver(sitting)[0].get_content()
 
 
@@ -275,6 +276,7 @@ def test_an_address_that_does_not_exist_gets_no_more_until_it_is_asked_for_again
     assert office.refused == 1
     office.refusal = None
     office.subscribe(sitting, "ann")
+    sitting.play("bo> whisper ann: psst")
     assert "psst" in office.deliver(sitting)[0].get_content()
 
 
@@ -298,3 +300,29 @@ async def test_one_click_is_not_offered_without_https(sitting, office):
     await Mailer(sitting.service, office.smtp, Addresses("http://127.0.0.1:8000")).deliver()
     [message] = office.received
     assert "/mail/stop/" in message["List-Unsubscribe"] and "List-Unsubscribe-Post" not in message
+
+
+def test_mail_starts_with_the_present_turn_and_nothing_older(sitting, office):
+    sitting.play("bo> whisper ann: Old news.\ngm> conflict: cross")
+    office.subscribe(sitting, "ann")
+    [mail] = office.deliver(sitting)
+    assert "You are awaited" in mail.get_content() and "Old news" not in mail.get_content()
+
+
+def test_a_reminder_is_a_notice_only_while_its_turn_lasts_and_a_late_player_hears_of_the_skip(sitting, office):
+    def told():
+        return [each.text.split()[0] for each in Notices(sitting.view("ann")).after(0)]
+
+    office.subscribe(sitting, "ann")
+    sitting.play("gm> deadline: 2 days\ngm> ask ann: Well?\ngm> conflict for Old Tenzin: cross\ngm> nudge ann")
+    sitting.wait(1.6 * DAY)
+    assert told() == ["The", "The", "Reminder:", "Reminder:"]
+    sitting.play("ann> pass")
+    assert told() == ["The", "Reminder:"]
+    sitting.wait(DAY)
+    [mail] = office.deliver(sitting)
+    for text in mail.get_content(), atom(sitting, "ann"):
+        assert "you were skipped" in text and "Reminder" not in text and "nudges" not in text
+    sitting.play("gm> ask ann: And now?")
+    sitting.wait(1.6 * DAY)
+    assert told().count("Reminder:") == 1

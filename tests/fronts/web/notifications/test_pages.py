@@ -94,6 +94,7 @@ def test_only_the_host_exports_imports_archives_and_deletes(visit, sitting):
     assert host.get(f"{TABLE}/campaign").content == exported(sitting)
     assert "already a table" in host.post("/tables", files=files).text
     assert "cut short" in host.post("/tables", files={"file": ("a.json", exported(sitting)[:-99])}).text
+    assert "drafts stay behind" in host.get("/tables").text
     assert "is imported" in host.post("/tables", files=files, data={"name": "copy"}).text
     for query, archived in (("", True), ("?undo=true", False)):
         host.post(f"/t/copy/archive{query}").raise_for_status()
@@ -113,7 +114,7 @@ def test_a_feed_link_works_without_a_cookie_until_it_is_replaced(visit):
     assert reader.get(first).status_code == reader.get(second).status_code == 404
 
 
-def test_mail_from_asking_to_one_click(visit, office, server):
+def test_mail_from_asking_to_one_click(visit, office, server, sitting):
     bo, elsewhere = visit("bo"), visit(None)
     assert elsewhere.post("/notices/mail", data={"address": "bo@example.org"}).status_code == 403
     assert "not a mail address" in bo.post("/notices/mail", data={"address": "bo"}).text
@@ -121,9 +122,10 @@ def test_mail_from_asking_to_one_click(visit, office, server):
     confirm = f"/mail/confirm/{secret_in(eventually(lambda: office.received)[0], 'confirm')}"
     assert elsewhere.get(confirm).is_success and "on its way" in bo.get("/notices").text
     elsewhere.post(confirm).raise_for_status()
+    sitting.play("ann> whisper bo: psst again")
     [notice] = eventually(lambda: office.received[1:])
     stop = notice["List-Unsubscribe"].strip("<>")
-    assert "psst" in notice.get_content()
+    assert "psst again" in notice.get_content()
     assert elsewhere.get(stop).is_success and "Notices go to" in bo.get("/notices").text
     clicked = elsewhere.post(
         stop, data={"List-Unsubscribe": "One-Click"}, headers={"Origin": "https://mail.example.org"}

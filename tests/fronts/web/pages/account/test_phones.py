@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from diceless.fronts.web.pages.visitors import table_url
 from diceless.service.accounts.access import Access
+from diceless.service.accounts.mail import Mail
 from tests.fronts.web.pages.browsing import DESK, PHONE
 from tests.fronts.web.pages.table.test_table import HIDE
 from tests.push_service import PushService
@@ -92,6 +93,7 @@ def test_a_player_turns_notices_on_leaves_and_comes_back_by_a_tap(t, server, sit
     expect(offer).to_be_in_viewport(ratio=0.9)
     assert offer.bounding_box()["height"] < 60
     check(ann, "push-offer")
+    assert offer.evaluate("e => e.parentNode.getBoundingClientRect().bottom - e.getBoundingClientRect().bottom") >= 24
     ann.click("Turn on notices", offer)
     expect(offer).to_contain_text("Notices are on")
     ann.click("Close", offer)
@@ -212,3 +214,12 @@ def test_bad_subscriptions_are_refused_with_the_cause(t, visitor, host, push_ser
         assert "keys that are not valid" in refusal(ann, **keys)
     phone.subscribe(ann).subscribe(ann)
     assert ann.post("/push/test").status_code == 204 and len(phone.received) == 1
+
+
+def test_someone_who_gets_mail_is_not_asked_whether_to_be_told(t, visitor):
+    ann, mail = visitor(t, "ann"), Mail(t.service)
+    [member] = Access(t.service).members(t.name, seat=t.seat("ann"))
+    mail.ask(member.account, "ann@example.org")
+    assert "data-asks" in ann.get(table_url(t.name)).text
+    mail.confirm(mail.claim(mail.mailbox(member.account)).confirmation)
+    assert "data-asks" not in ann.get(table_url(t.name)).text

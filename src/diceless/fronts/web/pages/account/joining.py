@@ -1,7 +1,5 @@
 """Signing in by a host's link, an invitation, a seat's code or a device's link, and signing out."""
 
-from urllib.parse import urlencode
-
 from litestar import Response, Router, get, post
 from litestar.response import Redirect
 
@@ -26,6 +24,7 @@ from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import PUBLIC
 from diceless.service.accounts.access import AT_ONCE, BAD_CODE, GIVEN_BACK, HOST, Key, Member
 from diceless.service.accounts.devices import take_over
+from diceless.service.accounts.mail import Mail
 from diceless.service.accounts.seat_requests import SeatRequests, asker_secret
 
 _DEVICE_SECONDS = 15 * 60
@@ -119,11 +118,17 @@ def _seat_page(site: Site, code: str) -> Response[str]:
     if key is None or key.table is None or key.seat is None:
         return _code_page(code, BAD_CODE)
     seat = site.service.view(key.table, key.seat).me.name
-    return page("account/code.html", code=code, why="", seat=seat, table=key.table, back=key.detail == GIVEN_BACK)
+    return page("account/code.html", code=code, why="", seat=seat, table=key.table, back=_replaces_browser(site, key))
 
 
-def take_seat(request: WebRequest, visitor: Visitor, code: str, same_person: bool) -> tuple[Member, bool]:
-    """Use a code, and say whether mail or a feed came along. Then sign the visitor in with `redirect`."""
+def _replaces_browser(site: Site, key: Key) -> bool:
+    return bool(
+        key.detail == GIVEN_BACK and key.table and key.seat and site.access.has_had_browser(key.table, key.seat)
+    )
+
+
+def take_seat(request: WebRequest, visitor: Visitor, code: str, same_person: bool) -> Redirect:
+    """Use a code. Whoever gets a seat back is shown which notices came along, or that there were none to come."""
     site = site_of(request)
     key = site.access.check_code(code)
     held = seats_held(request, key.table) if key and key.table else []
@@ -131,8 +136,15 @@ def take_seat(request: WebRequest, visitor: Visitor, code: str, same_person: boo
         raise Refused(f"You already sit at {key.table} in this browser. The code still works for someone else.")
     if key and key.table and key.seat and key.seat in held and key.detail == GIVEN_BACK:
         site.access.dismiss(key.table, seat=key.seat, account=visitor.account)  # The lost device may share it.
-    member = site.access.claim(visitor.account, code)
-    return member, bool(key and key.detail == GIVEN_BACK and take_over(site.service, member, same_person, key.account))
+    replaces = key and _replaces_browser(site, key)
+    member, done = site.access.claim(visitor.account, code), ""
+    if key and replaces:
+        done = "brought" * take_over(site.service, member, same_person, key.account)
+    elif key and key.detail == GIVEN_BACK:
+        site.access.guess_read_mark(member)
+        done = "" if Mail(site.service).is_on(visitor.account) else "seated"
+    seat = member.seat if len(held) > 1 else None
+    return redirect(request, table_url(member.table, "/notices" if done else "", seat=seat, done=done or None), visitor)
 
 
 @post("/seat", sync_to_thread=True)
@@ -140,16 +152,12 @@ def claim(request: WebRequest, form: Form) -> Response[str]:
     site, visitor = site_of(request), visitor_of(request) or new_visitor()
     code, person = form.get("code", ""), form.get("person")
     key = site.access.check_code(code)
-    if key and key.detail == GIVEN_BACK and person not in ("same", "other"):
+    if key and _replaces_browser(site, key) and person not in ("same", "other"):
         return _seat_page(site, code)
-    several = bool(key and key.table and len(seats_held(request, key.table)) > 1)
     try:
-        member, brought = take_seat(request, visitor, code, person == "same")
+        return take_seat(request, visitor, code, person == "same")
     except Refused as why:
         return _code_page(code, why.for_buttons)
-    if brought:
-        return redirect(request, f"/notices?{urlencode({'table': member.table})}", visitor)
-    return redirect(request, table_url(member.table, seat=member.seat if several else None), visitor)
 
 
 @post("/device", sync_to_thread=True)

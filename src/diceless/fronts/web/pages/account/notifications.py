@@ -32,11 +32,23 @@ def _choices(site: Site, account: str) -> Iterator[tuple[str, str, bool]]:
                     yield table, table_url(table), view.every_post_since is not None
 
 
+def _table(request: WebRequest) -> str:
+    table: str = request.path_params.get("table") or request.query_params.get("table", "")
+    return table
+
+
+def _back_to_page(request: WebRequest, done: str) -> Redirect:
+    table = _table(request)
+    return redirect(request, f"{table_url(table) if table else ''}/notices?done={done}")
+
+
 def _page(request: WebRequest, why: str = "", **shown: object) -> Response[str]:
-    site, visitor = site_of(request), signed_in(request)
+    """Opened from a table, the page has a way back, and its forms name that table. An installed app has no button."""
+    site, visitor, table = site_of(request), signed_in(request), _table(request)
+    viewer = viewer_info(viewer_of(request, table)) if table else None
     return page(
         "account/notifications.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
-        sends_mail=bool(site.settings.smtp), minutes=REST_SECONDS // 60, table=request.query_params.get("table", ""),
+        sends_mail=bool(site.settings.smtp), minutes=REST_SECONDS // 60, viewer=viewer,
         has_feed=bool(site.access.keys(FEED, account=visitor.account)), choices=list(_choices(site, visitor.account)),
         pushes=bool(site.pusher), subscription=subscription_of(request), why=why,
         **{"done": "", "link": "", "typed": "", **shown},
@@ -49,9 +61,8 @@ def notices(request: WebRequest, done: str = "") -> Response[str]:
 
 
 @get("/t/{table:str}/notices", sync_to_thread=True)
-def notices_from_table(request: WebRequest, table: str) -> Response[str]:
-    """The same page, with a way back. An installed app has no button for that."""
-    return _page(request, viewer=viewer_info(viewer_of(request, table)))
+def notices_from_table(request: WebRequest, done: str = "") -> Response[str]:
+    return _page(request, done=done)
 
 
 @post("/t/{table:str}/notices", sync_to_thread=True)
@@ -73,13 +84,13 @@ def ask_for_mail(request: WebRequest, form: Form) -> Response[str]:
         _mail(request).ask(account, typed, client_of(request))
     except Refused as why:
         return _page(request, why=why.for_buttons, typed=typed)
-    return redirect(request, "/notices")
+    return _back_to_page(request, "asked")
 
 
 @post("/notices/mail/stop", sync_to_thread=True)
 def stop_mail(request: WebRequest) -> Redirect:
     _mail(request).stop(signed_in(request).account)
-    return redirect(request, "/notices?done=stopped")
+    return _back_to_page(request, "stopped")
 
 
 @post("/notices/stop", sync_to_thread=True)
@@ -97,7 +108,7 @@ def new_feed_link(request: WebRequest, off: bool = False) -> Response[str]:
     site.throttle(account)
     site.access.revoke(FEED, account=account)
     if off:
-        return redirect(request, "/notices?done=revoked")
+        return _back_to_page(request, "revoked")
     return _page(request, link=f"{site.addresses.public}/feed/{site.access.issue(Key(FEED, account))}")
 
 

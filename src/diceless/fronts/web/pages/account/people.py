@@ -78,7 +78,8 @@ def make_code(request: WebRequest, table: str, number: int) -> Response[str]:
     viewer.site.throttle(viewer.visitor.account)
     back = seat.id != viewer.member.seat
     code = viewer.site.access.code(table, seat.id, maker=viewer.visitor.account, back=back)
-    shown = {"viewer": viewer_info(viewer), "seat": seat.name, "code": code, "back": back}
+    shown = {"viewer": viewer_info(viewer), "seat": seat.name, "code": code}
+    shown["back"] = back and viewer.site.access.has_had_browser(table, seat.id)
     return link_page(viewer.site, viewer.visitor, "seat", f"/seat/{code}", **shown)
 
 

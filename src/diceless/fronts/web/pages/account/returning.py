@@ -68,9 +68,7 @@ def waiting(request: WebRequest, table: str, peek: bool = False) -> Response[str
             "account/waiting.html", asked=asked, gm_title=gm_title, peek=table_url(table, "/waiting", peek=True)
         )
     if site.access.check_code(secret):
-        visitor = visitor_of(request) or new_visitor()
-        member, _ = take_seat(request, visitor, secret, same_person=True)
-        return redirect(request, table_url(member.table), visitor)
+        return take_seat(request, visitor_of(request) or new_visitor(), secret, same_person=True)
     if seats_held(request, table):
         return redirect(request, table_url(table))
     raise NotFound("That request has ended. Open the invitation to ask again.")

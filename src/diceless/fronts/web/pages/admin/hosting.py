@@ -83,7 +83,8 @@ def gm_code(request: WebRequest, table: str) -> Response[str]:
     gm = site.service.view(table, PUBLIC).gm
     code = site.access.code(table, gm.id, back=True)
     site.service.tell_gm(table, "The server's host has made a link that gives the GM's seat back.")
-    return link_page(site, host, "seat", f"/seat/{code}", viewer=None, seat=gm.name, code=code, back=True)
+    back = site.access.has_had_browser(table, gm.id)
+    return link_page(site, host, "seat", f"/seat/{code}", viewer=None, seat=gm.name, code=code, back=back)
 
 
 router = Router("/", route_handlers=[hosting, checks, share, stop, set_open_house, gm_code])

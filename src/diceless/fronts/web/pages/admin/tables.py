@@ -15,6 +15,7 @@ from diceless.fronts.web.pages.visitors import Form, WebRequest, form_of, host_o
 from diceless.fronts.web.server.site import site_of
 from diceless.kit.errors import Refused, Unreadable
 from diceless.kit.text.names import fold
+from diceless.service.accounts.access import Member
 
 
 def _page(request: WebRequest, done: str = "", why: str = "") -> Response[str]:
@@ -70,7 +71,10 @@ def sit_as_gm(request: WebRequest, table: str) -> Redirect:
             f"The server's host{also} has sat down in the GM's seat, and can read all that it can. "
             "Menu → Devices shows their browser, and can sign it out.",
         )
+        played_elsewhere = not site.access.has_had_browser(table, view.gm.id)
         site.access.admit(host.account, table, view.gm.id)
+        if played_elsewhere:
+            site.access.guess_read_mark(Member(host.account, table, view.gm.id, 0))
     return redirect(request, table_url(table, seat=view.gm.id if set(held) - {view.gm.id} else None), host)
 
 

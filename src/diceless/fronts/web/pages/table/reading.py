@@ -20,6 +20,7 @@ from diceless.fronts.web.pages.visitors import Viewer, WebRequest, session_secre
 from diceless.fronts.web.server.batches import finished
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import find, fold
+from diceless.service.accounts.mail import Mail
 from diceless.service.read.feed import PAGE
 from diceless.service.read.threads import ThreadReader
 
@@ -66,6 +67,7 @@ def _table_page(request: WebRequest, viewer: Viewer, table: str, at: str, thread
         at=linked.label if linked else "",
         pushes=bool(viewer.site.pusher),
         alone=alone,
+        gets_mail=Mail(viewer.site.service).is_on(viewer.visitor.account),
         # Whoever joins starts with everything read. The browser knows whether it has shown How to play before.
         first_visit=not ((viewer.member.seen and len(unread)) or linked or view.archived),
     )
