@@ -93,7 +93,7 @@ def _actions(
             following: Decision = iter([OrderFollowed(order.words), news, FollowUp(command, prompt.seat)])
             yield partial(_set_clock, table, prompt, tried, following), not late
     reasons = dict.fromkeys(each.for_buttons for each in refusals)
-    news_of_none = "\n".join(("Your standing orders could not make this move for you.", prompt.text, *reasons))
+    news_of_none = "\n".join(("Play now waits for you, and no standing order fits.", prompt.text, *reasons))
     none_fits = Message(Audience((prompt.seat,)), news_of_none, "whisper")
     if not late:
         yield partial(_set_clock, table, prompt, tried, iter([none_fits])), False

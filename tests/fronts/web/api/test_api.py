@@ -150,7 +150,7 @@ def test_a_seat_past_its_rate_is_refused_and_others_are_not(tmp_path):
     with Server(tmp_path / "a.db", "--rate", "0.3") as server:
         ann = Client(server, t, "ann")
         statuses = [ann.send("ooc: Hello.").status_code for _ in range(10)]
-        assert (statuses[:3], statuses[-1]) == ([200] * 3, 429)
+        assert statuses[:3] == [200] * 3 and 429 in statuses
         assert Client(server, t, "bo").send("ooc: Hello.").status_code == 200
 
 

@@ -35,7 +35,7 @@ def test_the_gm_is_told_that_an_awaited_player_is_away_but_not_whether_they_left
     card = regions(viewer_at(t, t.seat("gm")))["card"]
     assert "ann is away, and no standing order has answered." in card
     t.play("ann> orders: burn 500 dharma")
-    assert t.feed("ann")[-1].count("Your standing orders could not make this move for you.\n")
+    assert t.feed("ann")[-1].count("Play now waits for you, and no standing order fits.\n")
     assert regions(viewer_at(t, t.seat("gm")))["card"] == card
 
 

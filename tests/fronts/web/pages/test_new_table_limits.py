@@ -54,8 +54,13 @@ def test_an_address_has_one_allowance_with_or_without_a_cookie_and_the_host_has_
             client.cookies.clear()
             return create()
 
+        def use_up_allowance():
+            """A name that is refused counts too, and is quick enough to outrun the allowance on any machine."""
+            tries = (client.post("/new", data={"name": "", "game": "karma"}) for _ in range(1000))
+            return any("Too many tables" in each.text for each in tries)
+
         assert create().status_code == 303
-        assert any("Too many tables" in create().text for _ in range(200))
-        assert 429 in {create_without_cookie().status_code for _ in range(10)}
+        for attempt in create, create_without_cookie:
+            assert any(use_up_allowance() and "Too many tables" in attempt().text for _ in range(20))
         client.get(server.host_link, follow_redirects=True)
         assert {create().status_code for _ in range(10)} == {303}
