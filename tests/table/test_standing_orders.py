@@ -111,4 +111,4 @@ def test_a_new_deadline_does_not_try_the_orders_again(when):
     t = in_the_cellar("balance")
     t.play(f"ann> orders: {WORDED['balance']}\nann> away\ngm> deadline: {when}")
     t.wait(1)
-    assert heard(t, "ann").count("could not make this move") == 1
+    assert heard(t, "ann").count("no standing order fits") == 1
