@@ -15,6 +15,8 @@ from diceless import blocking
 T = TypeVar("T")
 Steps = Generator[None, None, T]
 """Work that yields between its steps, and returns its result."""
+_TURNS_FIRST = 2
+"""A batch waits so many turns of the event loop. The next commit is then under way, and is saved meanwhile."""
 
 
 def finished(steps: Steps[T]) -> T:
@@ -49,10 +51,13 @@ class Batches:
 
     def _add(self, steps: Steps[T], done: asyncio.Future[T]) -> None:
         if not self._waiting:
-            done.get_loop().call_soon(self._run_batch)
+            done.get_loop().call_soon(self._run_batch, _TURNS_FIRST)
         self._waiting.append((steps, done))
 
-    def _run_batch(self) -> None:
+    def _run_batch(self, turns: int) -> None:
+        if turns and self._loop:
+            self._loop.call_soon(self._run_batch, turns - 1)
+            return
         left, self._waiting = self._waiting, []
         with blocking.forbidden():
             while left:
