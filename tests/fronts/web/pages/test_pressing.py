@@ -25,8 +25,9 @@ CASTS = {
 
 
 @pytest.fixture
-def gather(table, person, server):
+def gather(table, person, server, monkeypatch):
     """Seat the GM, two players, one with no character yet, and a spectator. One player is in a private scene."""
+    monkeypatch.delenv("DICELESS_LAG", raising=False)  # pressing.js would hear news before the page does.
 
     def at_a_new_table(game, seed, findings):
         random = Random(seed)
