@@ -107,10 +107,10 @@ class PostOffice:
     def __exit__(self, *_):
         self.controller.stop()
 
-    def deliver(self, sitting):
+    def deliver(self, sitting, looking=()):
         """Send what is due, and give what arrived."""
         before = len(self.received)
-        asyncio.run(Mailer(sitting.service, self.smtp, Addresses(URL)).deliver())
+        asyncio.run(Mailer(sitting.service, self.smtp, Addresses(URL), lambda _: looking).deliver())
         return self.received[before:]
 
     def subscribe(self, sitting, seat):

@@ -112,3 +112,25 @@ def test_a_new_deadline_does_not_try_the_orders_again(when):
     t.play(f"ann> orders: {WORDED['balance']}\nann> away\ngm> deadline: {when}")
     t.wait(1)
     assert heard(t, "ann").count("no standing order fits") == 1
+
+
+@pytest.mark.parametrize(
+    ("game", "before", "order", "back"),
+    [
+        ("karma", "", WORDED["karma"], "send-back Nell"),
+        ("balance", "ann> burn 2 dharma", "fact: PLUM", "return fact"),
+        ("dharma", "", "use Alms Round: PLUM", "veto Sumana"),
+    ],
+)
+def test_a_move_that_is_sent_back_waits_for_its_player(game, before, order, back):
+    t = Sitting(game)
+    t.play(f"{AWAITING_ANN[game]}\n{before}\nann> orders: {order}\nann> away\ngm> {back}")
+    t.wait(HOUR)
+    assert heard(t, "gm").count("standing orders are followed") == 1 and t.view("ann").awaited
+
+
+def test_a_player_is_told_that_their_orders_hold_for_a_new_character():
+    t = Sitting("balance")
+    t.play("ann> take Wren\nann> orders: pass\nbo> take Odile\nann> create Mira: A pilot\ngm> npc Foe")
+    [told] = (each for each in t.feed("ann") if "standing orders" in each)
+    assert "Mira" in told and "standing orders" not in heard(t, "bo") + heard(t, "gm")

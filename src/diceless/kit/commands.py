@@ -44,6 +44,8 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
     """Even giving it is a secret, as with a sealed bid, so in a chat it belongs in a private message."""
     may_be_secret: ClassVar[bool] = False
     """Like `secret`, for a command that is just as often public, such as moving a counter."""
+    tells_everyone: ClassVar[bool] = False
+    """Even from a private scene it may be told to the open table. There its button opens a form that says so."""
     makes_character: ClassVar[bool] = False
     """The command gives a player a character, so an offer of it stays in view even while others play."""
     brings_in: ClassVar[tuple[str, ...]] = ()

@@ -22,6 +22,9 @@ class Event(Struct, Generic[S], frozen=True, tag_field="event"):
     reveals: ClassVar[bool] = False
     """If true, the event uncovers a secret or a coin flip, so only the GM may undo it."""
 
+    gives_back: ClassVar[bool] = False
+    """If true, a move is to be made again. That turn is its player's, so standing orders do not take it at once."""
+
     everywhere: ClassVar[bool] = False
     """If true, everyone learns of it, so it also changes the older sheets that those outside a private scene see."""
 

@@ -50,33 +50,38 @@ def changed_to(table: Table, waits: Mapping[str, TurnClock]) -> Iterator[ClocksS
         yield ClocksSet(changes)
 
 
+def overdue(table: Table, now: float) -> list[str]:
+    """Give the keys of the prompts whose deadline has passed without being served."""
+    waits = running(table).items()
+    return [key for key, wait in waits if wait.due and wait.due <= now and not wait.expired and wait.stopped is None]
+
+
 def renewed(table: Table, now: float) -> Iterator[ClocksSet]:
     """Give its whole time again to each turn whose deadline has passed without being served."""
     waits, limit = dict(running(table)), table.setup.time_limit or 0
     late = {
-        key: TurnClock(wait.seat, now, now + limit, orders_tried=wait.orders_tried)
-        for key, wait in waits.items()
-        if wait.due and wait.due <= now and not wait.expired and wait.stopped is None
+        key: TurnClock(waits[key].seat, now, now + limit, orders_tried=waits[key].orders_tried)
+        for key in overdue(table, now)
     }
     if late:
         yield from changed_to(table, waits | late)
 
 
-def started(before: Table, prompt: Prompt, now: float, due: float | None, undid: bool = False) -> TurnClock:
+def started(before: Table, prompt: Prompt, now: float, due: float | None, given_back: bool = False) -> TurnClock:
     """Give a prompt a new clock. Standing orders that have failed in this turn are not tried again for that."""
     old = before.setup.waits.get(prompt.key)
     tried = bool(old and old.orders_tried and has_orders(before, old.seat))
-    return TurnClock(prompt.seat, now, due, orders_tried=undid or tried)
+    return TurnClock(prompt.seat, now, due, orders_tried=given_back or tried)
 
 
 def has_orders(table: Table, seat: int) -> bool:
     return table.setup.seats[seat].away and bool(table.setup.orders.get(seat))
 
 
-def update(before: Table, table: Table, now: float, undid: bool) -> Iterator[SetupEvent]:
+def update(before: Table, table: Table, now: float, given_back: bool) -> Iterator[SetupEvent]:
     """Start a clock for each new prompt and end those that were answered, after a command has changed the table.
 
-    A turn that an undo gives back is its player's, so standing orders do not take it at once.
+    A turn that is given back, as by an undo or a veto, is its player's, so standing orders do not take it at once.
     """
     setup = table.setup
     if setup.time_limit is None and not (setup.waits or setup.unkeyed_waits or any(setup.orders.values())):
@@ -84,7 +89,7 @@ def update(before: Table, table: Table, now: float, undid: bool) -> Iterator[Set
     waits = dict(running(before if setup.unkeyed_waits else table))
     if not setup.archived:
         due = None if setup.time_limit is None else now + setup.time_limit
-        waits = {each.key: waits.get(each.key) or started(before, each, now, due, undid) for each in awaited(table)}
+        waits = {p.key: waits.get(p.key) or started(before, p, now, due, given_back) for p in awaited(table)}
     needed = {key: wait for key, wait in waits.items() if wait.due or has_orders(table, wait.seat)}
     yield from changed_to(table, needed)
     still = setup.paused or setup.archived

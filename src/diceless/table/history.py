@@ -53,6 +53,7 @@ class Record(Struct, Generic[E], frozen=True, omit_defaults=True):
 
 class Undone(Event[None], frozen=True, tag="table.undone.1"):
     lasting = True
+    gives_back = True
     seqs: tuple[int, ...]
 
 

@@ -108,6 +108,7 @@ class FactsStated(ConflictEvent[State, Conflict], frozen=True, tag="facts-stated
 
 
 class FactReturned(ConflictEvent[State, Conflict], frozen=True, tag="fact-returned.2"):
+    gives_back = True
     kept: tuple[Words, ...]
 
     def change(self, conflict: Conflict) -> Conflict:
@@ -138,6 +139,8 @@ class NarrationStruck(PostStruck[State], frozen=True, tag="narration-struck.1"):
 
 
 class NarrationReturned(ConflictEvent[State, Conflict], frozen=True, tag="narration-returned.1"):
+    gives_back = True
+
     def change(self, conflict: Conflict) -> Conflict:
         return replace(conflict, ended=None)
 

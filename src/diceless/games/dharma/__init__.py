@@ -99,6 +99,7 @@ GAME: Game[State] = Game(
     editables=lambda *given: (*editables(*given), *forms.own_editables(*given)),
     gm_tools=(Offer("Make an NPC", "npc"), Offer("Let time pass", "time"), *TABLE_TOOLS, Offer("The odds", "analyse")),
     engaged=engaged,
+    is_dead=lambda state, character: not state.sheets[character].alive,
     with_sheet=with_sheet,
     ready=ready,
     save_character=save_character,

@@ -191,6 +191,7 @@ class Objected(CombatEvent, frozen=True, tag="objected.1"):
 class Vetoed(CombatEvent, frozen=True, tag="vetoed.1"):
     """A recent move is taken back, with those after it. Queued ones among these return to their queues."""
 
+    gives_back = True
     recent: int
 
     def change(self, combat: Combat) -> Combat:

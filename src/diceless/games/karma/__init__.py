@@ -96,6 +96,7 @@ GAME: Game[State] = Game(
     posted=narration.posted,
     reworded=narration.reworded,
     engaged=engaged,
+    is_dead=lambda state, character: not state.sheets[character].alive,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),
     offers_ready=suits,

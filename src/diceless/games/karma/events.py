@@ -126,6 +126,7 @@ class Reworded(ConflictEvent[State, Conflict], frozen=True, tag="reworded.2"):
 
 
 class SentBack(ConflictEvent[State, Conflict], frozen=True, tag="sent-back.1"):
+    gives_back = True
     character: int
 
     def change(self, conflict: Conflict) -> Conflict:

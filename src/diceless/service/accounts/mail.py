@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
 from msgspec import Struct
@@ -28,7 +29,7 @@ CONFIRM_SECONDS = 3 * DAY
 REST_SECONDS = 900
 """The shortest time between two mails to one account."""
 QUIET_SECONDS = 300
-"""No mail goes to someone who has read everything, until the table has been quiet for this long."""
+"""No mail goes to someone who is looking at the page or has read it all, until the table is quiet for this long."""
 CLAIM_SECONDS = 600
 """If the process that claimed a mail dies, another takes it up after this long."""
 MOST_NOTICES = 20
@@ -64,8 +65,10 @@ def read_address(typed: str) -> str:
 
 
 class Mail:
-    def __init__(self, service: Service) -> None:
-        self._service, self._db, self._access = service, service.db, Access(service)
+    """`looking` gives the seats that are looking at a table's page, by the table's id. Only a sender needs it."""
+
+    def __init__(self, service: Service, looking: Callable[[int], Collection[int]] = lambda _: ()) -> None:
+        self._service, self._db, self._access, self._looking = service, service.db, Access(service), looking
 
     # For the reader
 
@@ -141,7 +144,8 @@ class Mail:
         if view is None:
             mail.marks.append(mark)
             return
-        if seen >= view.feed.last and now < view.feed.last_at + QUIET_SECONDS:
+        quiet = now >= view.feed.last_at + QUIET_SECONDS
+        if view.overdue or (not quiet and (seen >= view.feed.last or mark.seat in self._looking(view.table_id))):
             return
         notices = Notices(view)
         awaited = notices.awaited()

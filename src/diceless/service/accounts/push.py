@@ -165,6 +165,8 @@ class PushQueue:
 
     def _news(self, view: View, cursor: PushCursor) -> Push | PushCursor | None:
         """Give a push; or the moved cursor, if there is nothing to tell; or None, if the news must wait."""
+        if view.overdue:
+            return None
         notices, last = Notices(view), view.feed.last
         awaited = notices.awaited()
         turns = [each for each in awaited if each.key not in cursor.awaited.split()]

@@ -120,6 +120,7 @@ class Next(ServiceCommand, frozen=True, kw_only=True, tag="next"):
 
     role = "gm"
     label = "Next prepared scene"
+    tells_everyone = True
     examples = ("next", "next skip")
     skip: Annotated[bool, Flag(help="Pass over that scene")] = False
 

@@ -76,6 +76,16 @@ def tell_stopped(before: Table, after: Table, grammar: Grammar) -> Decision:
                 yield Message(Audience((seat,)), f"Your standing order {place} has stopped. {why}", "whisper")
 
 
+def tell_inherited(before: Table, after: Table) -> Decision:
+    """Tell a player who gets a character that their orders, which were written for another, hold for it too."""
+    old, cast = before.undoable.cast.characters, after.undoable.cast
+    for seat, orders in after.setup.orders.items():
+        new = cast.characters.get(cast.playing.get(seat, 0))
+        if orders and new and (new.id not in old or old[new.id].seat != new.seat):
+            news = f"Your standing orders hold for {new.name} too, with any words in them. Drop those that do not suit."
+            yield Message(Audience((seat,)), news, "whisper")
+
+
 def order_offers(state: ServiceState, ctx: Context) -> list[Offer]:
     """Give the moves that suit the seat's role as orders."""
     game = state.table.game

@@ -48,7 +48,7 @@ class View:
     def __init__(
         self, cached: CachedTable, seat: int, clock: Callable[[], float], further: Callable[[], "View"] | None = None
     ) -> None:
-        """Previews alone use `clock`, and `further`, which gives the view again with more history for an undo."""
+        """Previews alone use `further`, which gives the view again with more history for an undo."""
         table, self._clock, self._further = cached.table, clock, further
         self.me = seat_at(table, seat)
         self._ctx = table.context(self.me)
@@ -183,6 +183,9 @@ class View:
     def sheet(self, character: Character) -> Reply:
         return self.game.sheet(self._undoable_state.state, self._ctx, character)
 
+    def is_dead(self, character: Character) -> bool:
+        return self.game.is_dead(self._undoable_state.state, character.id)
+
     def sheet_picture(self, character: Character) -> object:
         return self.game.sheet_picture(self._undoable_state.state, self._ctx, character)
 
@@ -247,6 +250,11 @@ class View:
 
     def clock(self, prompt: Prompt) -> TurnClock | None:
         return clocks.clock_of(self._table, prompt)
+
+    @property
+    def overdue(self) -> bool:
+        """A deadline has passed and is about to act, as after a restart, so notices wait. Never show it."""
+        return bool(clocks.overdue(self._table, self._clock()))
 
     def due(self, prompt: Prompt) -> float | None:
         wait = self.clock(prompt)

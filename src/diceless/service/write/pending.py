@@ -17,7 +17,7 @@ from diceless.service.cache.rewording import reworded
 from diceless.service.cache.serialization import dump, dump_snapshot, words_in
 from diceless.service.commands.base import ServiceCommand, ServiceState, decide
 from diceless.service.commands.catalogue import grammar_of, service_state
-from diceless.service.commands.standing_orders import tell_stopped
+from diceless.service.commands.standing_orders import tell_inherited, tell_stopped
 from diceless.service.commands.undo import needs_older_history
 from diceless.service.images.uses import Sight, Uses
 from diceless.service.read.feed import Feed
@@ -196,8 +196,9 @@ class PendingWrite:
                 self._quoted += (self._feeds.get(seat) or Feed(self.cached, PUBLIC)).public({quote}).values()
             decider.keep_private(seat)
             decider.follow(PUBLIC, tell_stopped(self.table, decider.table, grammar_of(self.table.game)))
-            undid = any(isinstance(event, Undone) for event in decider.events)
-            decider.follow(PUBLIC, clocks.update(self.table, decider.table, self._now, undid))
+            decider.follow(PUBLIC, tell_inherited(self.table, decider.table))
+            given_back = any(event.gives_back for event in decider.events)
+            decider.follow(PUBLIC, clocks.update(self.table, decider.table, self._now, given_back))
             record = decider.close(seat, verb, automatic)
             before, self.table = self.table, decider.table
             self.changes.records.append((self.table.seq, self._now, stored := dump(record)))

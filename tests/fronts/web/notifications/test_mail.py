@@ -151,6 +151,23 @@ def test_someone_at_the_table_gets_no_mail_until_it_falls_quiet(sitting, office)
     assert "You are awaited" in text and "psst" not in text
 
 
+def test_someone_looking_at_the_page_gets_no_mail_though_their_read_mark_is_late(sitting, office):
+    office.subscribe(sitting, "ann")
+    sitting.play("gm> conflict: cross")
+    assert office.deliver(sitting, looking={sitting.seat("ann")}) == []
+    assert len(office.deliver(sitting, looking={sitting.seat("bo")})) == 1
+
+
+def test_mail_waits_for_a_deadline_that_has_passed_to_act(sitting, office):
+    office.subscribe(sitting, "ann")
+    sitting.play("gm> deadline: 1 day\ngm> conflict: cross")
+    sitting.now += 3 * DAY
+    assert office.deliver(sitting) == []
+    sitting.wait(0)
+    [text] = [each.get_content() for each in office.deliver(sitting)]
+    assert "you were skipped" in text and "You are awaited" not in text
+
+
 def test_headers_are_safe_and_one_click_stops_it_all(office):
     name = "Café =?utf-8?q?=0D=0ABcc=3A_x?= ✨"
     sitting = Sitting("balance", name=name)

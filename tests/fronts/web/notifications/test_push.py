@@ -252,3 +252,10 @@ async def test_a_samples_spare_seats_push_nothing(push_service):
     server.access.admit(phone.member.account, t.name, t.seat("ann"))
     assert await server.told(phone, "gm> whisper ann: Psst.") == []
     assert await server.told(phone, "ann> whisper gm: Psst.") == [MESSAGE]
+
+
+async def test_a_push_waits_for_a_deadline_that_has_passed_to_act(t, server):
+    phone = server.subscribe("ann")
+    assert await server.told(phone, "gm> deadline: 1 hour\ngm> conflict: cross", after=7200) == []
+    t.wait(0)
+    assert await server.told(phone) == [MESSAGE]

@@ -71,6 +71,7 @@ def test_analyse_gives_the_result_of_a_combat_that_is_over(t):
 def test_the_odds_have_short_labels(t):
     [panel] = t.play(f"{DUEL}gm> analyse").panels
     assert [row.label for row in panel.parts[1:]] == ["Best play", "Ordinary play", "Easy", "Fair", "Hard"]
+    assert "if both sides play ordinarily" in panel.parts[-1].note
 
 
 def test_the_odds_say_when_no_number_is_fair(t):

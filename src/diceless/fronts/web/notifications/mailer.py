@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
@@ -50,9 +50,15 @@ def _kind(error: Exception) -> str:
 
 
 class Mailer(Sender):
-    def __init__(self, service: Service, smtp: Smtp, addresses: Addresses) -> None:
+    def __init__(
+        self,
+        service: Service,
+        smtp: Smtp,
+        addresses: Addresses,
+        looking: Callable[[int], Collection[int]] = lambda _: (),
+    ) -> None:
         super().__init__("mail", TICK_SECONDS)
-        self._service, self._mail, self._smtp, self._addresses = service, Mail(service), smtp, addresses
+        self._service, self._mail, self._smtp, self._addresses = service, Mail(service, looking), smtp, addresses
         self.failure = ""
         """Why the last mail was not sent, if it was not."""
         self._resting_until = 0.0

@@ -55,6 +55,8 @@ class ViewerInfo(Struct, frozen=True):
     is_gm: bool
     """The seat is shown the GM's tools. Someone who holds it only to practise alone is not."""
     away: bool
+    in_private: bool
+    """The seat is in a private scene."""
     is_host: bool
     seats: list[SeatInfo]
     linked_seat: int | None
@@ -85,7 +87,9 @@ class ViewerInfo(Struct, frozen=True):
         return table_url(self.table, path, **{"seat": self.linked_seat, **query})
 
     def needs_form(self, offer: Offer) -> bool:
-        """Must the offer open a form, to ask for more or to say who would read its prose?"""
+        """Must the offer open a form, to ask for more or to say who would read it?"""
+        if self.in_private and self.grammar.command(offer.verb).tells_everyone:
+            return True
         fields = _fields(self.grammar, offer.verb)
         return fields.asks(offer) or (fields.has_prose(offer) and not self.readers_key(offer))
 
@@ -109,6 +113,7 @@ def viewer_info(viewer: Viewer, offers: Iterable[Offer] = ()) -> ViewerInfo:
         role=me.role,
         is_gm=me.role == "gm" and not is_practice(view),
         away=me.away,
+        in_private=bool(me.scene),
         is_host=viewer.visitor.host,
         seats=[SeatInfo(s.id, s.name, s.role, s.away, s.id == me.id, s.id in viewer.held) for s in view.seats],
         linked_seat=viewer.linked_seat,

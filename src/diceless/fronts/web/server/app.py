@@ -35,7 +35,7 @@ async def _log_failure(error: Exception, scope: Scope) -> None:
 def create_app(service: Service, settings: Settings, sharing: Sharing | None = None) -> ASGIApp:
     access, sharing = Access(service), sharing or Sharing(service, settings.url)
     site = Site(service, Live(service), access, settings, sharing, access.installation_id())
-    site.mailer = Mailer(service, settings.smtp, site.addresses) if settings.smtp else None
+    site.mailer = Mailer(service, settings.smtp, site.addresses, site.live.presence.looking) if settings.smtp else None
     site.backups = Backups(service, settings.backups) if settings.backups else None
 
     @asynccontextmanager

@@ -41,6 +41,7 @@ class Award(Command[State], frozen=True, kw_only=True, tag="award"):
 
     label = "Award Dharma"
     role = "gm"
+    tells_everyone = True
     examples = ("award all", "award Odile Marsh: for going back for the dog")
 
     name: Annotated[str, Subject(help="A character, a player, or all", choices=_all_or_with_pools, quotes=True)]
@@ -78,6 +79,7 @@ class Evening(Command[State], frozen=True, kw_only=True, tag="evening"):
 
     label = "Mark an evening"
     role = "gm"
+    tells_everyone = True
     examples = ("evening",)
 
     def decide(self, state: State, ctx: Context) -> Decision:

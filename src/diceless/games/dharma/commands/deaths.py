@@ -126,6 +126,7 @@ class Time(Command[State], frozen=True, kw_only=True, tag="time"):
     """Let story time pass. The dead can be reborn after 49 days."""
 
     label = "Let time pass"
+    tells_everyone = True
     role = "gm"
     examples = ("time 49 days", "time 2 weeks")
     amount: Annotated[int, Subject(help="How many", shown="N")]

@@ -75,12 +75,13 @@ def starting_reply(
         name = level.title()
         if each != odds.fair and level == ratings[odds.fair]:
             name += ", easier" if each == odds.easy else ", harder"
-        gives = "best play gives" if odds.exact else "careful play is likely to give"
-        note = f"Ordinary play {wins} {shares[each]:.0%}; {gives} {_worded(position, values[each])}"
+        result = _worded(position, values[each])
+        at_best = f"{result} if both play their best" if odds.exact else f"probably {result} if both take care"
+        note = f"{wins.capitalize()} {shares[each]:.0%} if both sides play ordinarily; {at_best}"
         parts.append(Row(name, str(each), note.lower()))
         buttons += [Offer(f"{name}: {each}", "number", fixed | {"number": each}, (), note)] if fixed else []
     pushing = [f"{name} ({PUSHING[way]})" for name, way in zip(sides, position.directions, strict=True)]
-    about = f"The strip is for {play.lower()}, {_certainty(odds)}"
+    about = f"The strip is for {play.lower()} on both sides, {_certainty(odds)}"
     panel = Panel(f"The odds for {pushing[side]} against {pushing[1 - side]}", tuple(parts), about)
     data = {
         "exact": odds.exact,

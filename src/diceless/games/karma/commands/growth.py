@@ -149,6 +149,7 @@ class Time(Command[State], frozen=True, kw_only=True, tag="time"):
     """Let story time pass, which counts toward everyone's training and study. A month is four weeks."""
 
     label = "Let time pass"
+    tells_everyone = True
     role = "gm"
     examples = ("time 3 weeks", "time 2 months")
     amount: Annotated[int, Subject(help="How many", shown="N")]

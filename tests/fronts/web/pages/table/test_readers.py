@@ -1,5 +1,7 @@
 """Whatever is written on the page says who will see it, and reaches nobody else."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -233,3 +235,31 @@ def test_a_form_names_its_true_readers_before_its_words_are_valid(table, sit):
     gm.form.get_by_label("Might").select_option("Poor")
     gm.send()
     assert "cy" in who_read(t, "The GM edits Nell")
+
+
+def test_a_death_in_a_private_scene_is_marked_there_and_time_passes_only_after_a_warning(table, sit):
+    t = table("dharma", "ann> take Sumana\nbo> ooc: hello\ngm> scene Cave with ann")
+    gm, bo = sit(t, "gm", **PHONE), sit(t, "bo")
+    t.play("gm> set Sumana dead")
+    gm.click("Let 49 days pass")
+    expect(gm.page.locator("#form-readers")).to_contain_text("Seen by everyone")
+    assert who_read(t, "49 days pass") == []
+    gm.send()
+    bo.reads("49 days pass")
+    expect(bo.side.locator("summary")).to_have_text("Sumana ann")
+    gm.click("Sheets")
+    expect(gm.side.locator("summary").first).to_have_text("Sumana Dead ann")
+
+
+@pytest.mark.parametrize(
+    ("script", "verb"), [("", "evening"), ("gm> prepare Dawn: It is light.", "Dawn"), ("gm> evening", "award")]
+)
+def test_the_referees_buttons_for_the_whole_table_open_a_form_in_a_private_scene(t, visitor, script, verb):
+    def opens_form():
+        buttons = re.findall("<button[^>]*data-offer[^>]*>", visitor(t, "gm").get(f"/t/{t.name}").text)
+        return all("data-form" in each for each in buttons if verb in each)
+
+    t.play(f"gm> rule grow-every 1\n{script}")
+    assert opens_form()
+    t.play("gm> scene Cellar close")
+    assert not opens_form()

@@ -95,9 +95,11 @@ class Form:
 
     @property
     def has_readers(self) -> bool:
-        """Does it ask for words to post, or for a choice that decides who learns a secret?"""
+        """Might it tell everyone, or does it ask for words to post or a choice that decides who learns a secret?"""
         if self.asked.step_of:  # Its readers are whoever is in the scene when that starts.
             return False
+        if self.command.tells_everyone:
+            return True
         telling = (*worded_fields(self.command), *self.command.brings_in)
         asks = any(each.field.name in telling for each in self.main + self.more)
         return not self.command.reads and (asks or (self.command.may_be_secret and bool(self.main)))

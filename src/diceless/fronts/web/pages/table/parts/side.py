@@ -69,19 +69,24 @@ class _Listed:
     """A character at the side. The sheet of another seat's is drawn only while it is open."""
 
     def __init__(self, view: View, info: ViewerInfo, character: Character, in_scene: bool) -> None:
-        draw = macros(_PEOPLE)
         self._viewer, self._character, self._info = info, character, character_info(info, character)
         self._fold, self._in_scene = f"sheet {character.name}", in_scene
-        face = avatar(view.face(character), character.name)
-        self._start = draw.sheet_start(self._info, self._fold, face)
-        self._closed: Markup = draw.closed_sheet(self._start)
         self._around: tuple[Markup, Markup] | None = None
         """What goes above and below the game's sheet."""
+        self._draw_heading(view)
+
+    def _draw_heading(self, view: View) -> None:
+        draw, character = macros(_PEOPLE), self._character
+        self._dead = view.is_dead(character)
+        self._start = draw.sheet_start(self._info, self._fold, avatar(view.face(character), character.name), self._dead)
+        self._closed: Markup = draw.closed_sheet(self._start)
         self._last: tuple[object, Markup] = None, self._closed
         """The picture that it was last drawn from, and the result."""
 
     def draw(self, view: View, info: ViewerInfo) -> Markup:
         """A sheet that has a picture of its own is drawn from that alone, and so only when that changes."""
+        if view.is_dead(self._character) != self._dead:
+            self._draw_heading(view)
         if not (self._info.mine or info.opened(self._fold)):
             return self._closed
         picture = view.sheet_picture(self._character)
