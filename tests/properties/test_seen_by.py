@@ -97,7 +97,7 @@ def test_the_readers_of_a_new_name_do_not_show_that_a_hidden_npc_has_it():
     ("line", "readers"),
     [
         ("npc Clerk: goo", "everyone (the ranks by only you)"),
-        ("npc Clerk hidden", "only you"),
+        ("npc Clerk hidden", "only you, and by everyone once the NPC appears (the ranks by only you)"),
         ("note", "only you"),
         ("whisper bo", "bo and you"),
         ('whisper "Nell', "ann and you"),
@@ -112,6 +112,53 @@ def test_a_line_as_far_as_it_is_typed(line, readers):
     t = Sitting("karma")
     t.play("ann> take Nell\nbo> take Tomas\ngm> npc Heir hidden: good, karma 3")
     assert t.view("gm").readers_of(line).text == readers
+
+
+LATER = "only you, and by everyone once the NPC appears"
+PREPARED = "only you, and by the players once you start the scene"
+
+
+@pytest.mark.parametrize(
+    ("game", "script", "line", "readers"),
+    [
+        ("balance", "", "npc Mira hidden: The murderer", LATER),
+        ("balance", "gm> npc Mira hidden", "describe Mira: The murderer", LATER),
+        ("balance", "gm> npc Mira hidden: A cook", "edit p1.1: The murderer", LATER),
+        ("balance", "gm> npc Mira hidden", "bio Mira: The murderer", LATER),
+        ("balance", "gm> npc Mira hidden", "portrait Mira: ![](/images/0123456789abcdef0123-600x600.jpg)", LATER),
+        ("balance", "gm> npc Mira hidden", "note: Mira did it", "only you"),
+        (
+            "balance",
+            "ann> take Wren\ngm> scene Den with ann",
+            "npc Mira: The murderer",
+            "ann and you, in Den (everyone sees the sheet once the NPC appears at the open table)",
+        ),
+        ("karma", "gm> rule ranks open", "npc Mira hidden: good", LATER),
+        ("karma", "gm> npc Mira hidden", "set Mira: Poison good", "only you"),
+        ("dharma", "", "npc Mira ignorant hidden: Hatred", LATER),
+        ("dharma", "", "summon Mara hidden", LATER),
+        ("balance", "", "prepare Crypt: Drip.", f"{PREPARED} (the notes by only you)"),
+        (
+            "balance",
+            "gm> prepare Crypt",
+            "edit-prepared Crypt named Vault: Drip.",
+            f"{PREPARED} (the notes by only you)",
+        ),
+        ("balance", 'gm> prepare Crypt steps "say: Drip."', "edit-step Crypt step 1: Drop.", PREPARED),
+        ("balance", 'gm> prepare Crypt steps "note: Drip."', "edit-step Crypt step 1: Drop.", "only you"),
+    ],
+)
+def test_words_that_will_reach_more_readers_say_so(game, script, line, readers):
+    t = Sitting(game)
+    t.play(f"gm> ooc: Hello\n{script}")
+    assert t.view("gm").readers_of(line).text == readers
+
+
+def test_a_hidden_npcs_page_names_its_later_readers():
+    t = Sitting("balance")
+    t.play("gm> npc Mira hidden\ngm> bio Mira: The murderer")
+    notebook = t.view("gm").notebook
+    assert notebook.seen_by(notebook.find("Mira").page).text == LATER
 
 
 @pytest.mark.parametrize("game", ["karma", "balance"])

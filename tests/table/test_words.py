@@ -126,3 +126,13 @@ def test_an_undo_gives_the_turn_back_to_a_player_who_has_queued_the_next():
     assert t.play("gm> status").data["turn"] == "Tissa"
     t.play("bo> rest: now\nann> rest")
     assert [each.body for each in t.entries("gm") if each.by == "Tissa"] == ["now", "later"]
+
+
+def test_an_undone_move_is_quoted_as_undone_and_with_the_games_word_for_its_gm():
+    t = Sitting("balance")
+    t.play("ann> take Wren\nann> conflict: cross\ngm> burn 2 dharma as Wren: The gate is rusty")
+    assert "(by the Referee)" in t.view("gm").preview("undo")
+    t.play(f"gm> undo\ngm> erase {t.view('gm').feed.search('rusty')[0].label}")
+    feed = t.view("ann").feed
+    quoted = feed.after(feed.last - 1)[0].titled("Referee").text.splitlines()[0]
+    assert quoted.startswith("> Wren (by the Referee) burns") and quoted.endswith("[undone]")

@@ -119,4 +119,5 @@ def quoted(entry: Entry) -> str:
     quote = entry.quote
     if quote is None:
         return ""
-    return isolated(f"{quote.by}: {quote.start}", (quote.by, quote.start)) if quote.by else quote.start
+    line = isolated(f"{quote.by}: {quote.start}", (quote.by, quote.start)) if quote.by else quote.start
+    return line + quote.mark

@@ -1,6 +1,9 @@
-"""Which NPCs a seat could give away by naming them."""
+"""Which NPCs a seat could give away by naming them, and who reads of them then."""
 
 from diceless.kit.people import Character, Seat
+
+ONCE_IT_APPEARS = "and by everyone once the NPC appears"
+"""What follows the present readers of words about a hidden NPC."""
 
 
 def would_reveal(character: Character, seat: Seat) -> bool:

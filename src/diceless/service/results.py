@@ -123,6 +123,17 @@ class Quote(Struct, frozen=True):
     by: str
     start: str
     """The first words of what is quoted, as it reads now."""
+    struck: bool = False
+
+    @property
+    def mark(self) -> str:
+        """Give what follows the start, if what is quoted no longer stands."""
+        return f" [{_struck_as(self.by)}]" * self.struck
+
+
+def _struck_as(by: str) -> str:
+    """A post may have been sent back, which undoes nothing."""
+    return "struck out" if by else "undone"
 
 
 class Passage(Struct, frozen=True):
@@ -192,21 +203,23 @@ class Entry(Struct, frozen=True):
         """Give the entry for people to read, with the game's own word for its GM. Programs get "GM" in every game."""
         if gm_title == "GM" or not (self.quote or "gm" in self.by.lower() or "GM" in self.body):
             return self
-        quote = self.quote and replace(self.quote, by=_GM.sub(gm_title, self.quote.by))
+        if quote := self.quote:
+            start = quote.start if quote.by else titled(quote.start, gm_title)
+            quote = replace(quote, by=_GM.sub(gm_title, quote.by), start=start)
         body = self.body if self.by else titled(self.body, gm_title, (each.text for each in self.words))
         return replace(self, by=_GM.sub(gm_title, self.by), body=body, quote=quote)
 
     @property
     def struck_as(self) -> str:
-        """Give the label for a struck entry. A post may have been sent back, which undoes nothing."""
-        return "struck out" if self.by else "undone"
+        """Give the label for a struck entry."""
+        return _struck_as(self.by)
 
     @property
     def text(self) -> str:
         """Give the whole entry as plain text."""
         text = message_text(self.kind, self.by, self.body or ERASED, self.scene)
         if self.quote:
-            text = f"> {message_text('story', self.quote.by, self.quote.start, '')}\n{text}"
+            text = f"> {message_text('story', self.quote.by, self.quote.start, '')}{self.quote.mark}\n{text}"
         return text + " [edited]" * self.edited + f" [{self.struck_as}]" * self.struck
 
 

@@ -87,6 +87,13 @@ def unconcealed(table: Table) -> Table:
     return replace(table, undoable=replace(table.undoable, concealed=()))
 
 
+def unhidden(table: Table) -> Table:
+    """Give the table as it will be once every hidden NPC has appeared."""
+    cast = table.undoable.cast
+    characters = {id: replace(each, hidden=False) for id, each in cast.characters.items()}
+    return replace(table, undoable=replace(table.undoable, cast=replace(cast, characters=characters)))
+
+
 def rename_namesakes(table: Table, undoable: bool = False) -> Decision:
     """Rename characters until no two share a name. Hidden ones are renamed first, then concealed ones, then NPCs.
 

@@ -225,6 +225,9 @@ def test_one_step_is_changed_or_removed_and_the_others_stay():
             "edit-prepared", {"title": "Crypt", "steps": "say: Drip.\nsay as Veiled Abbot: Kneel.\nooc: Hm."}
         ),
     )
+    assert [each.values.get("actor") for each in t.view("gm").editable_steps("Crypt")] == ["", "Veiled Abbot", None]
+    t.play("gm> edit-step Crypt step 1 by Monk")
+    assert t.play("gm> prepared Crypt").data["steps"][0] == "say as Monk: Drip."
     t.play("gm> edit-step Crypt step 2 by Monk\ngm> edit-step Crypt step 3: Ready?\ngm> edit-step Crypt step 1 remove")
     assert t.play("gm> prepared Crypt").data["steps"] == ["say as Monk: Kneel.", "ooc: Ready?"]
     assert "no step 3" in t.refused("gm> edit-step Crypt step 3 remove")

@@ -91,7 +91,7 @@ def post(entry: Entry, named: bool = True, messages: int | None = None) -> list[
     head = ""
     if entry.quote:
         speaker = entry.quote.by and f"{literal(entry.quote.by)}: "
-        head = f"-# {speaker}{literal(entry.quote.start)}\n"
+        head = f"-# {speaker}{literal(entry.quote.start + entry.quote.mark)}\n"
     if named:
         head += f"**{literal(entry.by)}**" + (f" in {literal(entry.scene)}" if entry.scene else "") + f"\n{_QUOTED}"
     parts = list(posts.parts(entry.body, limits.CONTENT - len(head) - len(_CUT_SHORT)))

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 _SHOWN = 12  # candidates in a refusal
 _LONG = 4 * limits.NAME  # characters that no name reaches, however its accents are written
-_THE_GM = r"“[^“”]*”|(?:(?<=\b[Tt]he )|(?<=\bits )|(?<=\bone )|(?<=\bnew )|(?<=\bformer ))(GM)\b"
+_THE_GM = r"“[^“”]*(?:”|…$)|(?:(?<=\b[Tt]he )|(?<=\bits )|(?<=\bone )|(?<=\bnew )|(?<=\bformer ))(GM)\b"
 
 
 _fold_name, _fold_long = lru_cache(maxsize=4096)(fold_text), lru_cache(maxsize=4)(fold_text)

@@ -126,6 +126,13 @@ class SeatRequests:
             raise NotFound("That seat is no longer at the table.")
         expires = self._service.clock() + CODE_SECONDS
         self._change(request, purpose="code", account=gm, seat=seat, detail=GIVEN_BACK, expires=expires)
+        self.end_for(request.table, seat)
+
+    def end_for(self, table: str, seat: int) -> None:
+        """End the open requests for a seat that has been given back. Granting one would sign its player out again."""
+        for each in self.open(table):
+            if each.seat == seat:
+                accounts.drop_keys(self._service.db, digest=each.id, purpose=PURPOSE)
 
     def _change(self, request: SeatRequest, **values: object) -> None:
         accounts.change_keys(self._service.db, values, digest=request.id, purpose=PURPOSE)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec.structs import asdict, replace
 
-from diceless.kit.commands import Command, Flag, Keyword, Text, fields_of, label_of, npc_names
+from diceless.kit.commands import Command, Flag, Keyword, Text, fields_of, label_of, npc_names, verb_of
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, PostedLater, Reply, Rewording
 from diceless.kit.editables import Editable
@@ -14,7 +14,7 @@ from diceless.kit.events import GM
 from diceless.kit.text.names import counted
 from diceless.kit.words import Words
 from diceless.language.spelling import is_given, spell
-from diceless.service.adventures.preparing import Existing, by_title, scene_named
+from diceless.service.adventures.preparing import ONCE_STARTED, Existing, by_title, scene_named
 from diceless.service.adventures.steps import check_steps, lines_of, with_present_names
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.setup_events import ScenePrepared
@@ -28,7 +28,7 @@ def _parts(command: Command[Any]) -> dict[str, str]:
     for field in fields_of(type(command)):
         if isinstance(field.place, Text):
             parts["text"] = field.name
-        elif is_given(getattr(command, field.name)) and field.keyword == "as":
+        elif field.keyword == "as" and not getattr(command, "voicing", ""):
             parts["actor"] = field.name
         elif is_given(getattr(command, field.name)) and field.kind == "number" and field.keyword != "#":
             parts.setdefault("value", field.name)
@@ -47,7 +47,10 @@ def editable_steps(state: ServiceState, ctx: Context, title: str) -> list[Editab
     for number, line in enumerate(lines_of(scene.steps.text if scene else ""), 1):
         with suppress(Refused):
             command = _command(state, ctx, line)
-            if values := {part: getattr(command, field) for part, field in _parts(command).items()}:
+            values = {part: getattr(command, field) for part, field in _parts(command).items()}
+            if values.get("actor") == "" and not npc_names(state, ctx):
+                del values["actor"]
+            if values:
                 unused = {part: blank for part, blank in _BLANK.items() if part not in values}
                 name = f"{title}, {number}: {label_of(type(command))}"
                 found.append(Editable(name, {"title": title, "step": number, **unused}, values))
@@ -75,7 +78,8 @@ class EditStep(ServiceCommand, frozen=True, kw_only=True, tag="edit-step"):
             raise Refused(f"That scene has {counted(len(lines), 'further step')}, so there is no step {self.step}.")
         lines[self.step - 1 : self.step] = [] if self.remove else [self._changed(state, ctx, lines[self.step - 1])]
         scene = replace(was, steps=ctx.keep("\n".join(lines)))
-        yield PostedLater(GM)
+        is_told = not self.remove and verb_of(type(_command(state, ctx, lines[self.step - 1]))) != "note"
+        yield PostedLater(GM, ONCE_STARTED * is_told)
         yield ScenePrepared(scene, state.table.setup.prepared.scenes.index(was))
         yield Rewording(Words(was.steps.id, ""))
         yield Reply(f"Step {self.step} of “{was.title.text}” is {'removed' if self.remove else 'changed'}.")

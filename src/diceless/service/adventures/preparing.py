@@ -26,6 +26,8 @@ from diceless.table.table import Table
 
 CLEAR_FLAGS = {part: f"no_{part}" for part in ("text", "cast", "handouts", "notes", "steps")}
 """The parts of a scene, each with the flag of `edit-prepared` that empties it."""
+ONCE_STARTED = "and by the players once you start the scene"
+_READERS = PostedLater(GM, f"{ONCE_STARTED} (the notes by only you)")
 
 
 class SceneInfo(Struct, frozen=True):
@@ -164,7 +166,7 @@ class Prepare(SceneFields, frozen=True, kw_only=True, tag="prepare"):
             raise Refused(f"A table holds at most {limits.PREPARED_SCENES} prepared scenes. Delete some first.")
         title = free_title(self.title, by_title(state, ctx))
         scene = self.filled(PreparedScene(prepared.last_id + 1, ctx.keep(title)), state, ctx)
-        yield PostedLater(GM)
+        yield _READERS
         yield ScenePrepared(scene, len(prepared.scenes))
         yield Reply(f"“{title}” is prepared. Only you see it until you start it.")
 
@@ -208,7 +210,7 @@ class EditPrepared(SceneFields, frozen=True, kw_only=True, tag="edit-prepared"):
             raise Refused(f"The position is a number from 1 to {len(scenes)}.")
         if scene == was and self.position is None:
             raise Refused("Nothing has been changed.", typed="Give a new text after a colon, or another part.")
-        yield PostedLater(GM)
+        yield _READERS
         yield ScenePrepared(scene, self.position - 1 if self.position else scenes.index(was))
         yield from _erase(each for each in was.words if each not in scene.words)
         yield Reply(f"“{scene.title.text}” is " + (f"now scene {self.position}." if scene == was else "changed."))

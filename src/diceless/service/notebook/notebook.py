@@ -7,6 +7,7 @@ from typing import NamedTuple
 from diceless.kit import limits
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience
+from diceless.kit.hidden_npcs import ONCE_IT_APPEARS
 from diceless.kit.pages import Part, StoredPage, Version
 from diceless.kit.people import PUBLIC
 from diceless.kit.text.links import LINK, Link, links_in
@@ -16,7 +17,7 @@ from diceless.service.notebook.links import Links
 from diceless.service.notebook.lookup import titles_in
 from diceless.service.read.feed import Feed, search_words
 from diceless.service.results import Entry, Readers
-from diceless.service.write.audiences import described
+from diceless.service.write.audiences import EVERYONE, described
 from diceless.store.notebook import reading
 from diceless.store.notebook.writing import searched
 
@@ -155,7 +156,10 @@ class Notebook(Links):
         ]
 
     def seen_by(self, page: Page) -> Readers:
-        return described(self._cached.table, self._seat, self._audience(page))
+        readers = described(self._cached.table, self._seat, self._audience(page))
+        return (
+            Readers(readers.key, f"{readers.text}, {ONCE_IT_APPEARS}") if page.npc and readers != EVERYONE else readers
+        )
 
     def readers(self, page: Page) -> tuple[int, ...] | None:
         """Give the seats that may read a page; None if it is the whole table's."""

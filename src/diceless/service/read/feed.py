@@ -202,7 +202,9 @@ class Feed:
         if not (quoted := {row.quote for row in rows if row.quote}):
             return {}
         return {
-            number: Quote(label_of(row), row.byline, clipped(as_plain_text(row.body), _QUOTED_LENGTH) or ERASED)
+            number: Quote(
+                label_of(row), row.byline, clipped(as_plain_text(row.body), _QUOTED_LENGTH) or ERASED, row.struck
+            )
             for number, row in self.public(quoted).items()
         }
 

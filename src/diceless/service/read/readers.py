@@ -101,4 +101,4 @@ class _Trials:
         kept = [each.name for each in texts if each.place.secret]
         if kept and widest != only_me and any(each.readers == (me,) for each in decider.told):
             return Readers(widest.key, f"{widest.text} (the {kept[0]} by only you)")
-        return audiences.with_sheet_readers(widest, self._state.table, decider)
+        return audiences.with_sheet_readers(widest, self._state.table, decider, me)

@@ -15,6 +15,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character, Seat
+from diceless.kit.text.names import titled
 from diceless.kit.text.zones import shown as shown_zone
 from diceless.language.completion import Completion, complete
 from diceless.language.spelling import spell
@@ -318,7 +319,7 @@ class View:
         if needs_older_history(self._table, self._ctx, command):
             return self._further().preview(typed) if self._further else ""
         state = state_for(type(command), self._service_state, self._ctx)
-        return command.preview(state, replace(self._ctx, now=self._clock()))
+        return titled(command.preview(state, replace(self._ctx, now=self._clock())), self.game.gm_title)
 
     def form_picture(self, verb: str, given: Mapping[str, Any]) -> object:
         """Give the game's data for drawing a command's form, or None if it has none."""

@@ -1,12 +1,14 @@
 """Who would read the words in a command. A front end shows that to the writer, and sends it back with the command."""
 
 from diceless.kit.events import OPEN_TABLE, Audience
+from diceless.kit.hidden_npcs import ONCE_IT_APPEARS
+from diceless.kit.people import Revealed
 from diceless.kit.text.names import listed
 from diceless.service.cache.cached_table import without_history
 from diceless.service.cache.rewording import reworded
 from diceless.service.results import Readers
 from diceless.table.deciding import AddressedMessage, Decider
-from diceless.table.privacy import changed_for_all, unconcealed
+from diceless.table.privacy import changed_for_all, unconcealed, unhidden
 from diceless.table.table import Table
 
 EVERYONE = Readers("all", "everyone")
@@ -49,18 +51,26 @@ def of_decision(decider: Decider, me: int, words_only: bool) -> Readers | None:
     return described(decider.table, me, widest.message.to if covers else Audience(tuple(everyone)))
 
 
-def with_sheet_readers(readers: Readers, before: Table, decider: Decider) -> Readers:
+def with_sheet_readers(readers: Readers, before: Table, decider: Decider, me: int) -> Readers:
     """Add that everyone sees what a privately told command puts on a sheet. The key stays the same.
 
-    Nothing is said of a command that reveals something, since what it would change may depend on the secret.
+    Nothing is said of a command that reveals a secret to its seat, since what it would change may depend on that.
     """
-    after = decider.table
-    if readers == EVERYONE or decider.posted_later or any(event.reveals for event in decider.events):
+    after, is_gm = decider.table, me == before.gm.id
+    reveals = any(event.reveals and not (is_gm and isinstance(event, Revealed)) for event in decider.events)
+    if readers == EVERYONE or decider.posted_later or reveals:
         return readers
     if decider.rewordings:
         after = reworded(without_history(after), decider.rewordings)
-    if after.undoable is before.undoable or not changed_for_all(unconcealed(before), unconcealed(after)):
+    if after.undoable is before.undoable:
         return readers
+    if not changed_for_all(was := unconcealed(before), now := unconcealed(after)):
+        # A player must not learn that their command changes a hidden NPC.
+        if not (is_gm and changed_for_all(unhidden(was), unhidden(now))):
+            return readers
+        if readers == described(after, me, Audience((me,))):
+            return Readers(readers.key, f"{readers.text}, {ONCE_IT_APPEARS}")
+        return Readers(readers.key, f"{readers.text} (everyone sees the sheet once the NPC appears at the open table)")
     scenes = (after.setup.scenes[each.message.to.scene] for each in decider.told if each.message.to.scene)
     later = any(not scene.ended for scene in scenes) or not changed_for_all(before, after)
     return Readers(readers.key, f"{readers.text} (everyone sees the changed sheet{' once the scene ends' * later})")

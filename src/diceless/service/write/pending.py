@@ -159,7 +159,7 @@ class PendingWrite:
             return Deferral.SAVE_FIRST
         now = audiences.of_decision(decider, seat, words_only=True) if request.readers else None
         if now and now.key != request.readers:
-            now = audiences.with_sheet_readers(now, self.table, decider)
+            now = audiences.with_sheet_readers(now, self.table, decider, seat)
             why = f"This would now be read by {now.text}, so it was not sent. Your words are kept."
             return _Decided(Result(False, why, said=why, held=now), seat)
         recorded = PUBLIC if isinstance(command, Pause) else seat

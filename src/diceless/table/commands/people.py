@@ -9,6 +9,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, PostedLater, Reply, Rewording
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Audience
+from diceless.kit.hidden_npcs import ONCE_IT_APPEARS
 from diceless.kit.people import Brought, Character, LeftScene, Portrait, PortraitsSet
 from diceless.kit.text.names import fold, listed, new_name
 from diceless.kit.words import Words
@@ -55,7 +56,7 @@ class SetPortrait(TableCommand, frozen=True, kw_only=True, tag="portrait"):
         if scene:
             yield PostedLater(Audience(scene=scene), "and by everyone once the scene ends")
         else:
-            yield PostedLater(character.known_to)
+            yield PostedLater(character.known_to, ONCE_IT_APPEARS * character.hidden)
         yield Reply(f"{character.name} has {'a new' if picture else 'no'} portrait now.")
 
 

@@ -57,6 +57,18 @@ def test_the_gm_tells_a_friend_from_an_impostor(t, ask, visitor):
     assert ask("Ann", impostor)[1] != wrong
 
 
+@pytest.mark.parametrize("by_link", [False, True])
+def test_giving_a_seat_back_ends_the_other_requests_for_it(t, ask, visitor, by_link):
+    gm, attention = visitor(t, "gm"), table_url(t.name, "/attention")
+    (other, _), (_, words), (_, bos_words) = ask("Mira"), ask("ann"), ask("bo")
+    if by_link:
+        visitor().post("/seat", data={"code": Access(t.service).code(t.name, 2, back=True), "person": "same"})
+    else:
+        answer(gm, attention, words)
+    assert [each.words for each in SeatRequests(t.service).open(t.name)] == [bos_words]
+    assert "has ended" in other.get(table_url(t.name, "/waiting")).text
+
+
 def test_an_unknown_name_looks_the_same_and_the_gm_chooses_the_seat(t, ask, visitor):
     gm, attention = visitor(t, "gm"), table_url(t.name, "/attention")
     (known, words), (unknown, other_words) = ask("Bo"), ask("<b>Robert</b>")

@@ -8,12 +8,13 @@ from diceless.games.karma.commands.fields import Whom
 from diceless.games.karma.events import Written
 from diceless.games.karma.rules.edits import edited
 from diceless.games.karma.rules.ranks import AVERAGE
-from diceless.games.karma.rules.secrecy import readers
+from diceless.games.karma.rules.secrecy import is_open, readers
 from diceless.games.karma.state import Sheet, State
 from diceless.kit.commands import Command, Hidden, Subject, Text
 from diceless.kit.context import Context
-from diceless.kit.decisions import Decision, Reply
+from diceless.kit.decisions import Decision, PostedLater, Reply
 from diceless.kit.events import GM, Message
+from diceless.kit.hidden_npcs import ONCE_IT_APPEARS
 from diceless.kit.text.names import listed
 
 
@@ -39,6 +40,8 @@ class Npc(Command[State], frozen=True, kw_only=True, tag="npc"):
         yield Written(character.id, sheet)
         if not self.hidden:
             yield Message(ctx.told_of(character), f"{character.name} enters the story.")
+        elif not is_open(sheet, ctx, character):
+            yield PostedLater(GM, ONCE_IT_APPEARS)
         what = ("a hidden " if self.hidden else "a ") + ("mook" if sheet.karma is None else "major NPC")
         yield Message(readers(sheet, ctx, character), f"{character.name} is {what}: {done or 'Average at everything'}.")
 

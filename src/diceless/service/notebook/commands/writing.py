@@ -11,6 +11,7 @@ from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, PostedLater, Reply
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience
+from diceless.kit.hidden_npcs import ONCE_IT_APPEARS
 from diceless.kit.pages import THE_GM, PageChange, Part, StoredPage
 from diceless.kit.people import PageGiven
 from diceless.kit.text.merging import Merged, merged
@@ -187,6 +188,7 @@ class Bio(ServiceCommand, frozen=True, kw_only=True, tag="bio"):
         page = page or _blank(state, THE_GM, npc.name, "People")
         yield PageGiven(npc.id, page.id)
         yield from _save(state, ctx, page, "text", self.text, self.version, npc.known_to)
+        yield PostedLater(npc.known_to, ONCE_IT_APPEARS * npc.hidden)
 
 
 class RestorePage(ServiceCommand, frozen=True, kw_only=True, tag="restore-page"):

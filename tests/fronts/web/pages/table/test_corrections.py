@@ -115,6 +115,24 @@ def test_a_form_stays_as_it_is_once_its_subject_is_gone(table, sit):
     expect(ann.prose).to_have_value("cross the weir")
 
 
+def test_editing_what_is_erased_meanwhile_says_so_and_keeps_the_words(table, sit):
+    t = table("balance", CREW + "gm> scene Den with ann\nann> say: Wasp\nann> conflict: Hornet")
+    ann = sit(t, "ann")
+    for old in ("Wasp", "Hornet"):
+        ann.act_on(old, "Edit")
+        ann.prose.fill(f"No {old}")
+        expect(ann.form).to_contain_text("Seen by the Referee and you")
+        t.play(f"gm> erase {t.view('gm').feed.search(old)[0].label}")
+        expect(ann.form.get_by_role("alert")).to_contain_text("This has been erased")
+        with ann.page.expect_response("**/do?*"):
+            ann.route_commands(lambda route: route.continue_())
+            ann.form.locator(".finish button").click()
+        expect(ann.form.get_by_role("alert")).to_contain_text("This has been erased")
+        expect(ann.form.locator(".held")).to_have_count(0)
+        expect(ann.prose).to_have_value(f"No {old}")
+        ann.click("Close the form")
+
+
 def test_words_in_one_of_the_tables_own_lines(table, sit):
     t = table("balance", CREW + "ann> conflict: cross the *weir*\nann> say: Hold on")
     ann = sit(t, "ann")

@@ -84,7 +84,9 @@ def test_what_i_jump_over_is_unread_until_i_say_otherwise(t, ann):
     expect(ann.story.get_by_text("Watched.")).to_be_in_viewport()
     expect(ann.control("Catch up")).to_have_text(behind)
     assert ann.control("Catch up").bounding_box()["y"] == ann.control("Mark as read").bounding_box()["y"]
-    ann.click("Mark as read")
+    for _ in ("open", "close"):
+        ann.entry("Line 39.").locator("summary").click()
+    ann.click("Mark as read")  # The story must not lie over it after that.
     wait_for_unread(t, ann, lambda count: count == 0)
 
 

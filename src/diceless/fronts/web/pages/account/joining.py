@@ -138,6 +138,8 @@ def take_seat(request: WebRequest, visitor: Visitor, code: str, same_person: boo
         site.access.dismiss(key.table, seat=key.seat, account=visitor.account)  # The lost device may share it.
     replaces = key and _replaces_browser(site, key)
     member, done = site.access.claim(visitor.account, code), ""
+    if key and key.detail == GIVEN_BACK:
+        SeatRequests(site.service).end_for(member.table, member.seat)
     if key and replaces:
         done = "brought" * take_over(site.service, member, same_person, key.account)
     elif key and key.detail == GIVEN_BACK:

@@ -14,7 +14,7 @@ from diceless import blocking
 from diceless.fronts.web.pages.rendering import macros, page
 from diceless.fronts.web.pages.rules import rules_url
 from diceless.fronts.web.pages.table.parts import orders
-from diceless.fronts.web.pages.table.parts.editing import ChangedMeanwhile, changes
+from diceless.fronts.web.pages.table.parts.editing import ChangedMeanwhile, Erased, changes
 from diceless.fronts.web.pages.table.parts.forms import FormRequest, form_for
 from diceless.fronts.web.pages.table.parts.hidden_npcs import reveals
 from diceless.fronts.web.pages.table.parts.letters import with_letters
@@ -130,14 +130,16 @@ def preview(request: WebRequest, table: str, data: CommandRequest) -> dict[str, 
     view = viewer_of(request, table).view
     if not data.verb:
         return {"readers": view.readers_of(data.line)}
-    typed = CommandFields(data.verb, data.values)
+    typed, erased = CommandFields(data.verb, data.values), False
     try:
         typed = data.typed(view)
         ok, said = True, view.preview(typed)
     except Refused as why:
         ok, said = False, titled(why.for_buttons, view.game.gm_title)
+        erased = isinstance(why, Erased)
     return {
         "ok": ok,
+        "erased": erased,
         "said": view.lettered(said),
         "readers": view.readers_of(typed, data.started)
         if data.order is None

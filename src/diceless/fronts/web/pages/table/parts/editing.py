@@ -1,6 +1,7 @@
 """The things that a form can correct: a game's own, and those that every table has."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from diceless.kit.commands import fields_of
@@ -25,6 +26,13 @@ class ChangedMeanwhile(Refused):
         self.now = now
 
 
+class Erased(Refused):
+    """The words that a form edits have been erased since it was opened."""
+
+    def __init__(self) -> None:
+        super().__init__("This has been erased, so it cannot be edited. Your words are kept.")
+
+
 def editables(view: View, verb: str, values: Mapping[str, Any]) -> list[Editable]:
     """Give what the command could correct, of the things that these values leave open."""
     return [each for each in _all(view, verb, values) if each.fits(values)]
@@ -34,9 +42,12 @@ def changes(view: View, verb: str, started: Mapping[str, Any], values: Mapping[s
     """Give the values for a command that changes only what was changed in a form."""
     if not started:
         return values
+    found = editables(view, verb, values)
+    if verb == "edit" and not found:
+        raise Erased
     # If the thing is gone, a whole command lets the table say so, or that this very command arrived before.
     required = tuple(each.name for each in fields_of(view.grammar.command(verb)) if each.required)
-    target = next(iter(editables(view, verb, values)), Editable("", {}, {}, required))
+    target = next(iter(found), Editable("", {}, {}, required))
     if now := target.overwritten(started, values):
         raise ChangedMeanwhile(now)
     changed = target.changes(started, values)
@@ -52,7 +63,7 @@ def is_plain(verb: str, values: Mapping[str, Any]) -> bool:
 
 def _all(view: View, verb: str, values: Mapping[str, Any]) -> Iterable[Editable]:
     if verb == "edit":
-        return [_words(view, str(values["entry"]))] if "entry" in values else _own_words(view)
+        return _words(view, str(values["entry"])) if "entry" in values else _own_words(view)
     if verb == "rename":
         own = (each.name for each in view.characters if view.me.role == "gm" or each.seat == view.me.id)
         return (Editable(name, {"name": name}, {"to": name}) for name in own)
@@ -98,13 +109,14 @@ def _prepared_scene(scene: SceneInfo) -> Editable:
     return Editable(scene.title, {"title": scene.title}, {**texts, **lists}, clear_flags=CLEAR_FLAGS)
 
 
-def _words(view: View, label: str) -> Editable:
-    text = view.feed.source(label)
-    return Editable(f"“{clipped(described(text))}”", {"entry": label}, {"text": text})
+def _words(view: View, label: str) -> Iterable[Editable]:
+    """Give nothing if they have been erased."""
+    with suppress(Refused):
+        if text := view.feed.source(label):
+            yield Editable(f"“{clipped(described(text))}”", {"entry": label}, {"text": text})
 
 
 def _own_words(view: View) -> Iterable[Editable]:
     recent = view.feed.before(view.feed.last + 1, _RECENT)
     pieces = (piece for entry in reversed(recent) for piece in ((entry,) if entry.by else entry.words))
-    own = (_words(view, each.label) for each in pieces if each.author == view.me.id)
-    return (each for each in own if each.values["text"])
+    return (words for each in pieces if each.author == view.me.id for words in _words(view, each.label))

@@ -107,6 +107,10 @@ async function check(form, byWriter) {
   const [output, line, asked] = [$(".finish output", holder), $(".readers", holder), command()];
   if (!output && !line) return;
   const [answer] = await Promise.all([preview({ ...asked, prompt: form.offer.prompt }), $("[data-follows]", holder) && follow(form, asked.values)]);
+  if (answer.erased) {
+    Object.assign(form, { lapsed: true, warning: answer.said });
+    return form === open && alertWith(form.warning);
+  }
   // Prose that was written for a few never passes to everyone unasked. It keeps those readers while others are unsettled.
   const widens = form.draft.prose && form.draft.readers && answer.readers.key === "all";
   form.unsettled = !settled(answer.readers) && answer.readers;
@@ -204,8 +208,8 @@ async function resume(form) {
   const { draft } = form;
   const last = draft.unchecked;
   if (last && $(".readers", holder)) {
-    const now = (await preview(last)).readers;
-    Object.assign(draft, await review(draft, last, now, !(draft.prose && now.key === "all")));
+    const { readers: now, erased } = await preview(last);
+    if (!erased) Object.assign(draft, await review(draft, last, now, !(draft.prose && now.key === "all")));
     if (draft.unchecked === last) delete draft.unchecked;
   }
   if (form === open) await check(form, Boolean(draft.unchecked));
