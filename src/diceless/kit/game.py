@@ -104,7 +104,7 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """The things that the seat could correct with a verb, so that its form starts from their present values."""
     engaged: Callable[[S, int], bool]
     """Is this character in a running conflict?"""
-    is_dead: Callable[[S, int], bool] = lambda state, character: False
+    is_dead: Callable[[S, int], bool] | None = None
     """Is this character dead? The list of sheets says so to every seat that knows of it."""
     with_sheet: Callable[[S, S, int, int | None], S]
     """Given two states, a character's id and its seat: the first state, with that sheet as it is in the second.

@@ -37,7 +37,7 @@ from diceless.service.read.readers import of_command
 from diceless.service.read.threads import Thread, threads_of
 from diceless.service.read.unread import Unread
 from diceless.service.results import CommandFields, Face, Readers, read_command
-from diceless.service.write import audiences
+from diceless.service.write import audiences, scheduler
 from diceless.table import clocks
 from diceless.table.counters import Reading, readings
 from diceless.table.deciding import may_give
@@ -185,7 +185,7 @@ class View:
         return self.game.sheet(self._undoable_state.state, self._ctx, character)
 
     def is_dead(self, character: Character) -> bool:
-        return self.game.is_dead(self._undoable_state.state, character.id)
+        return self.game.is_dead is not None and self.game.is_dead(self._undoable_state.state, character.id)
 
     def sheet_picture(self, character: Character) -> object:
         return self.game.sheet_picture(self._undoable_state.state, self._ctx, character)
@@ -255,7 +255,7 @@ class View:
     @property
     def overdue(self) -> bool:
         """A deadline has passed and is about to act, as after a restart, so notices wait. Never show it."""
-        return bool(clocks.overdue(self._table, self._clock()))
+        return bool(clocks.overdue(self._table, self._clock())) and scheduler.due(self._table) is not None
 
     def due(self, prompt: Prompt) -> float | None:
         wait = self.clock(prompt)

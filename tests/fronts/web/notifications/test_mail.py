@@ -168,6 +168,14 @@ def test_mail_waits_for_a_deadline_that_has_passed_to_act(sitting, office):
     assert "you were skipped" in text and "You are awaited" not in text
 
 
+def test_mail_does_not_wait_for_a_deadline_that_cannot_act(sitting, office, monkeypatch):
+    office.subscribe(sitting, "ann")
+    sitting.play("gm> deadline: 1 day\ngm> conflict: cross")
+    monkeypatch.setattr("diceless.service.write.scheduler.MOST_IN_A_ROW", 0)
+    sitting.now += 3 * DAY
+    assert len(office.deliver(sitting)) == 1
+
+
 def test_headers_are_safe_and_one_click_stops_it_all(office):
     name = "Café =?utf-8?q?=0D=0ABcc=3A_x?= ✨"
     sitting = Sitting("balance", name=name)
