@@ -12,6 +12,7 @@ from diceless.service.read.readers import Unsettled
 from diceless.service.results import CommandFields
 from tests.properties.checks import seats_of
 from tests.properties.player import Player, dry_run
+from tests.properties.test_random_play import SEEDS
 from tests.support import Sitting
 
 MARK = "zzmarked"
@@ -58,7 +59,7 @@ def true_readers(result, table, writer):
     return None if None in told else {seat for each in told for seat in each if not table.setup.seats[seat].removed}
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", SEEDS[1:])
 @pytest.mark.parametrize("game", games.NAMES)
 def test_every_form_and_line_names_its_true_readers_or_none(game, seed):
     player, named, wrong = Player.at_new_table(game, seed), Counter(), {}

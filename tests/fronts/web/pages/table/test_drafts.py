@@ -169,6 +169,7 @@ def test_a_lapsed_forms_words_can_be_posted_at_once_beside_another_draft(t, sit,
     expect(ann.page.locator("#newest")).to_be_hidden()
     ann.click("Make it a post")
     expect(ann.box).to_have_value("I dance across")
+    expect(ann.reply).to_contain_text("will come back")
     ann.click("Send", ann.page.locator("#composer"))
     ann.reads("I dance across")
     expect(ann.box).to_have_value("Half a thought")

@@ -213,3 +213,17 @@ def test_a_question_says_you_on_its_own_players_card(t, visitor):
     t.play("gm> scene Cellar close")
     own, other = (visitor(t, seat).get(table_url(t.name)).text for seat in ("ann", "bo"))
     assert "The Referee asks you" in own and "The Referee asks you" not in other
+
+
+def test_whispering_does_not_follow_a_player_into_a_private_scene(t, sit):
+    ann = sit(t, "ann", **PHONE)
+    ann.box.focus()
+    ann.page.get_by_label("Kind of post").select_option("whisper")
+    ann.page.get_by_label("Whisper to").select_option("bo")
+    ann.box.fill("Half a word")
+    t.play("gm> scene Cellar with ann")
+    tab(ann, "Cellar").click()
+    expect(ann.box).to_have_attribute("placeholder", "Write in Cellar")
+    tab(ann, "The Inn").click()
+    expect(ann.box).to_have_value("Half a word")
+    expect(ann.box).to_have_attribute("placeholder", "Whisper to bo")

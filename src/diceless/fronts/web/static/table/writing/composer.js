@@ -55,7 +55,8 @@ function takeThreadsDraft() {
   const moved = threadOf(draft) !== shownThread();
   const at = waiting.findLastIndex((each) => threadOf(each) === shownThread());
   if (!moved && (draft.text || at < 0)) return;
-  const [next = { verb: draft.verb, actor: "", voicing: "", to: draft.to, text: "" }] = at < 0 ? [] : waiting.splice(at, 1);
+  const verb = draft.verb === "whisper" && shownThread() ? "say" : draft.verb; // Its listener may be outside the scene.
+  const [next = { verb, actor: "", voicing: "", to: draft.to, text: "" }] = at < 0 ? [] : waiting.splice(at, 1);
   if (draft.text) waiting.push(draft);
   [draft, checked] = [next, null];
   change({});
@@ -76,6 +77,7 @@ function pick(place) {
 export function postWords(text, readers) {
   const same = places().find(({ key }) => key === readers?.key);
   if (same) goTo(same.thread);
+  showReply(draft.text && "What was in the box will come back once this is sent.");
   if (draft.text) waiting.push(draft);
   const place = same ?? { ...shownPlace(), key: readers?.key, text: readers ? named(readers) : "a form" };
   [draft, checked] = [{ verb: "say", actor: "", voicing: "", to: "", text, place }, null];

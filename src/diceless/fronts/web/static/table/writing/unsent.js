@@ -20,7 +20,6 @@ function row(name, names) {
   function move() {
     postWords(textContent, readersOf(draft));
     store(name, draft.fields && { ...draft, prose: null });
-    clearReply();
   }
   function discard() {
     store(name, null);
