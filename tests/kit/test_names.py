@@ -5,7 +5,7 @@ import pytest
 from diceless import games
 from diceless.kit.commands import fields_of, verb_of
 from diceless.kit.display import Offer
-from diceless.kit.text.names import fold
+from diceless.kit.text.names import clipped, fold
 from diceless.service.results import CommandFields
 from tests.properties.player import NAMES, Player
 from tests.support import Sitting
@@ -113,3 +113,8 @@ def test_every_choice_of_every_field_can_be_typed_back(game):
                 line = view.spell(Offer("", verb_of(command), values))
                 read = getattr(view.grammar.parse(line), field.name)
                 assert fold(read[0] if field.kind == "list" else read) == fold(choice), line
+
+
+def test_a_summary_stops_after_a_word_unless_it_has_no_spaces():
+    assert clipped("Tissa rests. Round 3 begins.", 16, whole_words=True) == "Tissa rests…"
+    assert clipped("港" * 9, 4, whole_words=True) == "港港港…"

@@ -210,7 +210,7 @@ class Decider:
             if told.readers == readers and told.message.kind == "rules"
         )
         gist = " ".join(islice(shared, 2 if self._order else 1))  # An order is announced before what it does.
-        return Action(clipped(gist or verb, 100), readers)
+        return Action(clipped(gist or verb, 100, whole_words=True), readers)
 
 
 def _not_yours(seat: Seat, command: type[Command[Any]]) -> Refused:

@@ -99,10 +99,13 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if abs(number) == 1 else plural or noun + 's'}"
 
 
-def clipped(text: str, most: int = limits.NAME) -> str:
+def clipped(text: str, most: int = limits.NAME, *, whole_words: bool = False) -> str:
     """Give the start of some text, on one line."""
     line = " ".join(text[: most * 4].split())
-    return line if len(line) <= most else line[: most - 1] + "…"
+    if len(line) <= most:
+        return line
+    end = line.rfind(" ", most // 2, most) if whole_words else -1
+    return (line[:end].rstrip(".,;:…") if end > 0 else line[: most - 1]) + "…"
 
 
 def match(typed: str, names: Iterable[str], what: str) -> str | None:
