@@ -52,17 +52,15 @@ def fight(gm, *players):
             return
         turn = mover.card.locator(".yours").get_attribute("data-key")
         cards = mover.card.locator(".yours .hand button:visible")
-        if cards.count():
-            mover.clicks += 1
-            asks = cards.first.get_attribute("data-form") is not None
-            cards.first.click()
-            if asks:
-                expect(mover.form).not_to_be_empty()
-                for how in mover.prose.all():
-                    how.fill("I keep calm, and act")
-                mover.send()
-        else:
-            mover.click("Rest", mover.card)
+        move = cards.first if cards.count() else mover.control("Rest", mover.card)
+        mover.clicks += 1
+        asks = move.get_attribute("data-form") is not None
+        move.click()
+        if asks:
+            expect(mover.form).not_to_be_empty()
+            for how in mover.prose.all():
+                how.fill("I keep calm, and act")
+            mover.send()
         expect(mover.card.locator(f'.yours[data-key="{turn}"]')).to_have_count(0)
     pytest.fail("The combat did not end.")
 

@@ -65,3 +65,11 @@ def test_each_prompt_names_its_combat_when_there_are_several(t):
 def test_no_button_promises_a_level_before_the_odds_are_known(t):
     t.play(DUEL)
     assert not {"Easy", "Fair", "Hard"} & set(t.offers("gm"))
+
+
+def test_the_offer_says_who_must_veto_too_and_who_has_objected(t):
+    t.play("gm> challenge lower against party with Strike as Ogre: roar\ngm> number -13")
+    assert t.offers("ann")["Veto it"].detail.endswith(". bo must veto it too.")
+    t.play("ann> veto")
+    assert "must veto" not in t.offers("bo")["Veto it"].detail
+    assert any(each.text.startswith("ann objected. If Ogre's Strike") for each in t.view("bo").prompts)

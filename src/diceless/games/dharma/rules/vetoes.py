@@ -16,6 +16,12 @@ def jury(ctx: Context, combat: Combat) -> list[Seat]:
     return players_among(ctx, list(combat.position.fighters))
 
 
+def yet_to_object(ctx: Context, combat: Combat, seat: Seat, objectors: tuple[int, ...]) -> list[str]:
+    """Name the other players whom this seat's veto would wait for. The GM's waits for nobody."""
+    others = () if seat.role == "gm" else jury(ctx, combat)
+    return [each.name for each in others if not each.away and each.id not in (seat.id, *objectors)]
+
+
 def vetoable(ctx: Context, combat: Combat, seat: Seat) -> list[int]:
     """Give the places in `combat.recent` of the moves that this seat may veto, the likeliest to be meant first."""
     techniques = [(index, each) for index, each in enumerate(combat.recent) if each.move.technique][::-1]

@@ -45,7 +45,7 @@ def for_technique(state: State, ctx: Context, combat: Combat, position: Position
     pack, who, name = state.pack, position.on_turn, best.move.technique
     detail = describe(pack.techniques[name]) if ask else forecast(state, ctx, combat, position, best)
     if not name:
-        return for_move(pack, ctx, combat, who, best.move, label, detail)
+        return replace(for_move(pack, ctx, combat, who, best.move, label, detail), ask=() if combat.rung else ("how",))
     label = label if who == combat.mover else f"Queue {label}"
     return _to_play(combat, who, label, addressed(ctx, combat, who) | {"technique": name}, ask, detail)
 

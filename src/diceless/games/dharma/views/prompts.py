@@ -16,7 +16,7 @@ from diceless.games.dharma.views.descriptions import offered_by
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt
-from diceless.kit.text.names import counted, joined
+from diceless.kit.text.names import counted, joined, listed
 
 _OPENING = ("beside", "target", "closing", "opening")
 _GAINS = 20  # the most qualities to gain that get a button each
@@ -147,11 +147,16 @@ def _veto(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     if not combat.rung and (recent := next((each for each in found if ctx.me.id not in each.objectors), None)):
         name = ctx.name(recent.who)
         ends = ", a veto ends the challenge" if recent.opening else ""
-        text = f"If {name}'s {recent.move.technique} made no sense{ends}:"
+        allies = [each.name for each in vetoes.jury(ctx, combat) if each.id in recent.objectors]
+        objected = f"{listed(allies)} objected." if allies else ""
+        text = joined(objected, f"If {name}'s {recent.move.technique} made no sense{ends}:")
         about = f"veto {recent.before.round} {recent.before.turn} {recent.move.technique}"
-        veto = Offer("Veto it", "veto", {"conflict": combat.number, "name": name})
+        silent = vetoes.yet_to_object(ctx, combat, ctx.me, recent.objectors)
+        needs = f"{listed(silent)} must veto it too." if silent else ""
+        veto = Offer("Veto it", "veto", {"conflict": combat.number, "name": name}, detail=needs)
         if combat.over:
-            veto = replace(veto, ask=("why",), detail=f"A veto takes back the end of {combat.title(ctx)}.")
+            detail = joined(f"A veto takes back the end of {combat.title(ctx)}.", needs)
+            veto = replace(veto, ask=("why",), detail=detail)
         yield _optional(combat, ctx.me.id, about, text, veto)
 
 

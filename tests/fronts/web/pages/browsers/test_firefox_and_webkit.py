@@ -100,4 +100,6 @@ def test_a_player_joins_and_plays_each_game(engine, table, server, tmp_path):
         me.wait("document.querySelector('#card .hand')")
         check("dharma")
         me.click("Rest", "#card")
+        me.type("What your character does", "I breathe")
+        me.send_form()
         me.sees("rests")

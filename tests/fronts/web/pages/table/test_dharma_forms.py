@@ -110,6 +110,11 @@ def test_a_phone_shows_the_likeliest_moves_which_take_two_presses_and_one_press_
     expect(ann.reply.get_by_role("button").nth(1)).to_be_visible()
     t.play("ann> rest")
     expect(ann.reply).to_be_hidden()
+    t.play("ann> undo")
+    ann.click("Rest", ann.card)
+    expect(ann.form).to_contain_text("What your character does")
+    ann.send()
+    expect(ann.card.locator(".yours .hand:visible")).to_have_count(0)
 
 
 def test_the_rebirth_form_follows_the_last_life_and_the_new_sheet_comes_first(table, sit):

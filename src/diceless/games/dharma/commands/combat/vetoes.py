@@ -5,7 +5,7 @@ from typing import Annotated
 from diceless.games.dharma.commands import fields
 from diceless.games.dharma.events import Objected
 from diceless.games.dharma.rules import news
-from diceless.games.dharma.rules.vetoes import current_combats, jury, moved_on, take_back, vetoable
+from diceless.games.dharma.rules.vetoes import current_combats, jury, moved_on, take_back, vetoable, yet_to_object
 from diceless.games.dharma.state import Combat, State
 from diceless.kit.commands import Command, For, Number, Subject, Text
 from diceless.kit.conflicts import numbered, only
@@ -44,9 +44,7 @@ class Veto(Command[State], frozen=True, kw_only=True, tag="veto"):
             yield from take_back(state, ctx, combat, index, f"The GM vetoes {move}{why}.")
             return
         objector = seat.name if seat.id == ctx.me.id else f"The GM, for {seat.name},"
-        silent = [
-            each.name for each in jury(ctx, combat) if not each.away and each.id not in (seat.id, *recent.objectors)
-        ]
+        silent = yet_to_object(ctx, combat, seat, recent.objectors)
         rest = f"It is taken back if {listed(silent)} will veto it too, before the next move."
         if not silent:
             yield from take_back(state, ctx, combat, index, f"{objector} objects{why}, and so the players veto {move}.")
