@@ -71,7 +71,7 @@ def _values(
     command: type[Command[Any]], field: Field, line: str, start: int, values: Iterable[str]
 ) -> list[Completion]:
     if field.kind == "list":
-        start = last_item(line, start, field.place.separator)
+        start = last_item(line, start)
     start += len(line[start:]) - len(line[start:].lstrip())
     typed = fold(line[start:]) + " " * (start < len(line) and line[-1].isspace())
     return [Completion(quoted(command, each), start) for each in values if fold(each).startswith(typed)]

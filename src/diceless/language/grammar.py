@@ -118,14 +118,14 @@ def _value(field: Field, typed: str) -> Any:
         case "word":
             return typed if typed in field.words else find(typed.rstrip(",."), field.words, field.name)
         case "list":
-            return _list(field, items(typed, place.separator))
+            return _list(field, items(typed))
     return typed if place.quotes or isinstance(place, Text) else unquote(typed)
 
 
 def _list(field: Field, values: list[str]) -> tuple[str, ...]:
     if len(values) > limits.LIST:
         raise Refused(f"That list has {len(values):,} items, and the limit is {limits.LIST}.")
-    return tuple(values if field.place.quotes or field.place.separator != "," else map(unquote, values))
+    return tuple(values if field.place.quotes else map(unquote, values))
 
 
 def _complete(command: type[Command[Any]], values: dict[str, Any]) -> Command[Any]:

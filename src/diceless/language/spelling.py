@@ -19,7 +19,7 @@ def placeholder(field: Field) -> str:
     if field.kind == "word" and len(field.words) <= 3 and not field.place.shown:
         return "|".join(field.words)
     shown = field.place.shown or (field.name if isinstance(field.place, Text) else field.name.upper())
-    return f"{shown}{field.place.separator} ..." if field.kind == "list" and "..." not in shown else shown
+    return f"{shown}, ..." if field.kind == "list" else shown
 
 
 def in_quotes(name: str) -> str:
@@ -76,8 +76,7 @@ def _spelled(command: type[Command[Any]], field: Field, value: Any) -> str:
     if field.kind == "flag":
         return flag_words(field)[0]
     if field.kind == "list":
-        as_typed = field.place.separator != "," or field.place.quotes
-        return f"{field.place.separator} ".join(each if as_typed else quoted(command, each) for each in value)
+        return ", ".join(each if field.place.quotes else quoted(command, each) for each in value)
     return quoted(command, value) if field.kind == "text" and not isinstance(field.place, Text) else str(value)
 
 

@@ -66,15 +66,14 @@ def split(line: str) -> tuple[str, str, str | None]:
     return verb[1], line[verb.end() : end], line[end + 1 :] if end < len(line) else None
 
 
-def items(value: str, separator: str) -> list[str]:
-    pieces = _ITEM.findall(value) if separator == "," else value.split(separator)
-    return [piece.strip() for piece in pieces if piece.strip()]
+def items(value: str) -> list[str]:
+    return [piece.strip() for piece in _ITEM.findall(value) if piece.strip()]
 
 
-def last_item(line: str, start: int, separator: str) -> int:
+def last_item(line: str, start: int) -> int:
     """Give where the last item starts, in a half-typed list that runs from `start` to the end of the line."""
-    marks = re.compile(f"{QUOTED}?|{re.escape(separator)}").finditer(line, start)
-    return max((mark.end() for mark in marks if mark[0] == separator), default=start)
+    marks = re.compile(f"{QUOTED}?|,").finditer(line, start)
+    return max((mark.end() for mark in marks if mark[0] == ","), default=start)
 
 
 def field_spans(shape: Shape, head: str) -> tuple[Spans, Field | None]:
