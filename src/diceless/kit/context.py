@@ -128,6 +128,11 @@ class Context(Struct, frozen=True):
         """Give the characters in play that this seat knows of, oldest first."""
         return [each for each in self.cast.characters.values() if not each.retired and self.knows(each)]
 
+    def played_by(self, seat: int) -> list[Character]:
+        """Give one player's characters that are in play and that this seat knows of, oldest first."""
+        own = [each for each in self.cast.characters.values() if each.seat == seat and not each.retired]
+        return list(filter(self.knows, own))
+
     def portrait(self, character: Character) -> Words:
         """Give the Markdown of a character's portrait as this seat knows it. It is empty if there is none."""
         portraits = self.cast.portraits.get(character.id, ()) if self.knows(character) else ()

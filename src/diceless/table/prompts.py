@@ -22,7 +22,7 @@ def _citing(table: Table, ctx: Context) -> list[Prompt]:
     if table.setup.archived:
         return []
     me, needed, optional = ctx.me, [], []
-    if me.role == "player" and not _has_character(ctx) and (offers := offers_to_take(table, ctx)):
+    if me.role == "player" and not ctx.played_by(me.id) and (offers := offers_to_take(table, ctx)):
         optional.append(Prompt(me.id, "Pick a ready character.", offers, optional=True, about="take"))
     for prompt in table.game.prompts(table.seen(ctx).state, ctx):
         if not ctx.sees(prompt.scene):
@@ -46,7 +46,7 @@ def _question(question: Question, ctx: Context) -> Prompt:
     if seat.id == ctx.me.id:
         offers = Offer("Write your post", "say", where), decline
     elif ctx.is_gm:
-        played = (each.name for each in ctx.known() if each.seat == seat.id)
+        played = (each.name for each in ctx.played_by(seat.id))
         offers = tuple(Offer(f"Post as {name}", "say", {"actor": name} | where) for name in played)
     wanted = f"for a story post{', in a private scene' * bool(scene)}."
     return Prompt(
@@ -58,11 +58,6 @@ def _question(question: Question, ctx: Context) -> Prompt:
         about=f"{QUESTION}{scene.first_conflict if scene else 0}.{question.number}",
         brief=f"The {ctx.gm_title} asks you {wanted}" if seat.id == ctx.me.id else "",
     )
-
-
-def _has_character(ctx: Context) -> bool:
-    me = ctx.me.id
-    return any(ctx.knows(each) for each in ctx.cast.characters.values() if each.seat == me and not each.retired)
 
 
 def _within_reach(prompt: Prompt, table: Table) -> Prompt:

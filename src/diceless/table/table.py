@@ -1,6 +1,7 @@
 """A table is an immutable value: its log's records, applied in order."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from msgspec import Struct
@@ -83,10 +84,7 @@ class Table(Struct, frozen=True, dict=True):
         return Table(self.game, self.setup, self.undoable, self.seq + 1, streak, past, self.history_after, speakers)
 
     def replayed(self, record: Record[Event[Any]]) -> "Table":
-        table = self
-        for event in record.events:
-            table = table.after(event)
-        return table.with_record(record, self)
+        return reduce(Table.after, record.events, self).with_record(record, self)
 
     @cached_property
     def offered(self) -> dict[int, list[Prompt]]:

@@ -48,12 +48,8 @@ class Conflict(Struct, frozen=True):
         return self.ended is not None
 
     @property
-    def facts_bought(self) -> int:
-        return self.burn.facts if self.burn else 0
-
-    @property
     def facts_left(self) -> int:
-        return 0 if self.waived or self.over else self.facts_bought - len(self.facts)
+        return self.burn.facts - len(self.facts) if self.burn and not (self.waived or self.over) else 0
 
     @property
     def narrator(self) -> Literal["referee", "player"]:
@@ -129,17 +125,12 @@ def has_player(character: Character, ctx: Context) -> bool:
     return ctx.owner(character.id).role == "player"
 
 
-def characters_of(seat: int, ctx: Context) -> list[Character]:
-    return [each for each in ctx.cast.characters.values() if each.seat == seat and not each.retired]
-
-
 def engaged(state: State, character: int) -> bool:
     return any(character in conflict.characters for conflict in state.conflicts.values() if not conflict.over)
 
 
 def with_sheet(state: State, source: State, character: int, seat: int | None) -> State:
-    pools = with_entry(state.pools, source.pools, seat or 0)
-    if seat not in source.pools:
-        pools = {each: held for each, held in pools.items() if each != seat}
+    others = {each: held for each, held in state.pools.items() if each != seat}
+    pools = with_entry(others, source.pools, seat or 0)
     description = source.descriptions.get(character, NO_WORDS)
     return replace(state, pools=pools, descriptions=state.descriptions | {character: description})

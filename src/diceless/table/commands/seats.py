@@ -69,7 +69,7 @@ class Seats(TableCommand, frozen=True, kw_only=True, tag="seats"):
     def decide(self, state: Table, ctx: Context) -> Decision:
         rows = []
         for seat in ctx.present():
-            played = listed(each.name for each in ctx.known() if each.seat == seat.id)
+            played = listed(each.name for each in ctx.played_by(seat.id))
             role = _ROLES[seat.role] + (f", playing {played}" if played else "")
             rows.append(Row(seat.name, role, "away" if seat.away else ""))
         data = [{"name": seat.name, "role": seat.role, "away": seat.away} for seat in ctx.present()]

@@ -145,5 +145,5 @@ class Status(Command[State], frozen=True, kw_only=True, tag="status"):
     conflict: Number = None
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        shown = card(numbered(state.conflicts, self.conflict, ctx), ctx)
-        yield Reply(data=card_data(shown), panels=(card_panel(shown),))
+        conflict = numbered(state.conflicts, self.conflict, ctx)
+        yield Reply(data=card_data(conflict, ctx), panels=(card_panel(card(conflict, ctx)),))

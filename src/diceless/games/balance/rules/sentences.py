@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from diceless.games.balance.events import Opened
 from diceless.games.balance.rules.pools import Pools, facts_in_words
-from diceless.games.balance.state import Conflict, State, characters_of
+from diceless.games.balance.state import Conflict, State
 from diceless.kit.conflicts import among_others
 from diceless.kit.context import Context
 from diceless.kit.events import Audience, Message
@@ -34,7 +34,7 @@ def reason(why: str, ctx: Context) -> str:
 
 def player_name(seat: Seat, ctx: Context) -> str:
     """Call a player by their character, unless they have several or none."""
-    characters = characters_of(seat.id, ctx)
+    characters = ctx.played_by(seat.id)
     return characters[0].name if len(characters) == 1 else seat.name
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from diceless.games.balance.rules.pools import Purchase, facts_in_words, purchases
 from diceless.games.balance.rules.sentences import growth_reminder, next_step, numbered_facts, way_out
-from diceless.games.balance.state import Conflict, State, characters_of
+from diceless.games.balance.state import Conflict, State
 from diceless.kit.conflicts import running, visible
 from diceless.kit.context import Context
 from diceless.kit.display import Offer, Prompt
@@ -51,7 +51,7 @@ def _burn_offer(bought: Purchase) -> Offer:
 
 def burn_values(conflict: Conflict, character: Character, ctx: Context) -> dict[str, Any]:
     """Give the fields that say where and as whom to burn or pass. A player needs no “as” for their only character."""
-    only = characters_of(ctx.me.id, ctx) == [character]
+    only = ctx.played_by(ctx.me.id) == [character]
     return {"conflict": conflict.number} | ({} if only else {"actor": character.name})
 
 
@@ -137,7 +137,7 @@ def _narrating(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
 
 
 def _playing(state: State, ctx: Context) -> Prompt:
-    if not characters_of(ctx.me.id, ctx):
+    if not ctx.played_by(ctx.me.id):
         kept = " Your pools pass to your next one." if ctx.me.id in state.pools else ""
         offers = (Offer("Make a character", "create"),)
         return Prompt(ctx.me.id, f"You have no character.{kept}", offers, optional=True, about="create")

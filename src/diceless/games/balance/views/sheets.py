@@ -1,7 +1,7 @@
-"""A character's sheet, and the panel of every player's pools."""
+"""A character's sheet, and a player's row in the panel of pools."""
 
 from diceless.games.balance.rules.pools import Pools
-from diceless.games.balance.rules.sentences import amounts, player_name, way_out
+from diceless.games.balance.rules.sentences import amounts, way_out
 from diceless.games.balance.state import State, has_player
 from diceless.kit.context import Context
 from diceless.kit.decisions import Reply
@@ -28,7 +28,5 @@ def sheet(state: State, ctx: Context, character: Character) -> Reply:
     return Reply(data=data, panels=(Panel(character.name, tuple(rows), subtitle),))
 
 
-def pools_panel(state: State, ctx: Context) -> Panel | None:
-    pools = {seat: state.pools[seat.id] for seat in state.dealt(ctx)}
-    rows = tuple(Row(player_name(seat, ctx), amounts(held), _lock(held)) for seat, held in pools.items())
-    return Panel("Pools", rows) if rows else None
+def pools_row(name: str, pools: Pools) -> Row:
+    return Row(name, amounts(pools), _lock(pools))
