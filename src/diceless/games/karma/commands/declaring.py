@@ -74,11 +74,6 @@ class Declaring(Command[State], frozen=True, kw_only=True):
     actor: As = ""
     goal: Annotated[str, Text(help="What you get if you win")]
 
-    @property
-    def reseals(self) -> bool:
-        """Does leaving out “spend” take back a spend that was sealed before?"""
-        return True
-
     def declaration(self, state: State, ctx: Context, character: Character) -> Declaration:
         sheet = able_sheet(state, character)
         if not self.trait.strip():
@@ -87,6 +82,9 @@ class Declaring(Command[State], frozen=True, kw_only=True):
         if not sheet.trait(name).approved:
             raise Refused(f"The GM has yet to approve the Merit {name}. Ask for that, or use another Trait.")
         return Declaration(name, self.attribute, ctx.keep(self.goal), self.lethal)
+
+    def preview(self, state: State, ctx: Context) -> str:
+        return self.preview_method(state, ctx, ctx.actor(self.actor), None)
 
     def preview_method(self, state: State, ctx: Context, character: Character, number: int | None) -> str:
         said = self.declaration(state, ctx, character)
@@ -99,8 +97,9 @@ class Declaring(Command[State], frozen=True, kw_only=True):
         return joined(counts if self.spend else f"That is {counts}.", unlisted_note(state, ctx, character.id, said))
 
     def declare(
-        self, state: State, ctx: Context, conflict: Conflict, character: Character, side: int, does: str, then: str = ""
+        self, state: State, ctx: Context, conflict: Conflict, character: Character, side: int, does: str, reseal: bool
     ) -> Decision:
+        """With `reseal`, leaving out “spend” takes back a spend that was made before."""
         said, before = self.declaration(state, ctx, character), conflict.declared.get(character.id)
         told = Audience(scene=conflict.scene)
         if self.saying:
@@ -115,12 +114,13 @@ class Declaring(Command[State], frozen=True, kw_only=True):
             yield Declared(conflict.number, character.id, side, said)
             if said.lethal and not before:
                 yield from hold_outcomes(conflict)
+            then = "The other side may change course too." if before and conflict.opposed else ""
             yield Message(told, joined(f"{ctx.acting(character.id)} {does}, with {said.means}.", goal, then))
         note = ""
         typed = "" if character.seat is None else unlisted_note(state, ctx, character.id, said)  # As its form does.
-        if self.spend or (before and self.reseals and knows_spend(conflict, ctx, character.id)):
+        if self.spend or (reseal and knows_spend(conflict, ctx, character.id)):
             yield from _spend(state, ctx, conflict, character, self.spend)
-        elif before and self.reseals:
+        elif reseal:
             note = f"Whether {character.name} spends is a secret, and stays as it was."
         yield Reply(note, {"number": conflict.number}, typed=typed)
 
@@ -147,9 +147,6 @@ class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
     )
     against: Against = ()
 
-    def preview(self, state: State, ctx: Context) -> str:
-        return self.preview_method(state, ctx, ctx.actor(self.actor), None)
-
     def decide(self, state: State, ctx: Context) -> Decision:
         character = ctx.actor(self.actor)
         opponents = self._opponents(ctx)
@@ -169,7 +166,7 @@ class Open(Declaring, frozen=True, kw_only=True, tag="conflict"):
         if conflict.open_spends:
             yield SpendsOpened(number)
         does = f"opens conflict #{number} against {listed(each.name for each in opponents) or 'the world'}"
-        yield from self.declare(state, ctx, conflict, character, 0, does)
+        yield from self.declare(state, ctx, conflict, character, 0, does, reseal=False)
 
     def _opponents(self, ctx: Context) -> list[Character]:
         whole = fold(", ".join(self.against)) if len(self.against) > 1 else None  # One name may hold a comma.
@@ -184,10 +181,6 @@ class Answer(Declaring, frozen=True, kw_only=True, tag="answer"):
     keep_seal: Annotated[bool, Flag(help="Leave your spend as it is", unasked=True)] = False
     number: Number = None
 
-    @property
-    def reseals(self) -> bool:
-        return not self.keep_seal
-
     def preview(self, state: State, ctx: Context) -> str:
         conflict, character = self._part(state, ctx)
         return self.preview_method(state, ctx, character, conflict.number)
@@ -196,8 +189,8 @@ class Answer(Declaring, frozen=True, kw_only=True, tag="answer"):
         conflict, character = self._part(state, ctx)
         again = character.id in conflict.declared
         does = f"{'changes course in' if again else 'answers'} conflict #{conflict.number}"
-        then = "The other side may change course too." if again and conflict.opposed else ""
-        yield from self.declare(state, ctx, conflict, character, conflict.sides[character.id], does, then)
+        side = conflict.sides[character.id]
+        yield from self.declare(state, ctx, conflict, character, side, does, reseal=again and not self.keep_seal)
 
     def _part(self, state: State, ctx: Context) -> tuple[Conflict, Character]:
         return _conflict_and_actor(
@@ -221,9 +214,6 @@ class Join(Declaring, frozen=True, kw_only=True, tag="join"):
     against: Annotated[str, Keyword(help="Or: whom you oppose", shown="NAME", choices=characters, early=True)] = ""
     number: Number = None
 
-    def preview(self, state: State, ctx: Context) -> str:
-        return self.preview_method(state, ctx, ctx.actor(self.actor), None)
-
     def decide(self, state: State, ctx: Context) -> Decision:
         if bool(self.beside) == bool(self.against):
             raise Refused("Say which side you join.", typed="Add either “beside NAME” or “against NAME”.")
@@ -243,7 +233,7 @@ class Join(Declaring, frozen=True, kw_only=True, tag="join"):
         yield from ctx.bring_in([character], conflict.scene)
         side = conflict.sides[other.id] ^ bool(self.against)
         does = f"joins conflict #{conflict.number} {'beside' if self.beside else 'against'} {other.name}"
-        yield from self.declare(state, ctx, conflict, character, side, does)
+        yield from self.declare(state, ctx, conflict, character, side, does, reseal=False)
 
 
 class Spend(Command[State], frozen=True, kw_only=True, tag="spend"):

@@ -177,15 +177,9 @@ class Charge(SuggestionAnswer, frozen=True, kw_only=True, tag="charge"):
     def decide(self, state: State, ctx: Context) -> Decision:
         character, suggestion = self.find(state, ctx)
         sheet = state.sheets[character.id]
-        if not suggestion.offered:
-            raise Refused(
-                f"{character.name} offered no point, so allow it free or deny it.", typed="Use “allow” or “deny”."
-            )
-        if not sheet.karma:
-            raise Refused(
-                f"{character.name} no longer has the point, so allow it free or deny it.",
-                typed="Use “allow” or “deny”.",
-            )
+        if not (suggestion.offered and sheet.karma):
+            why = "no longer has the point" if suggestion.offered else "offered no point"
+            raise Refused(f"{character.name} {why}, so allow it free or deny it.", typed="Use “allow” or “deny”.")
         yield Written(character.id, replace(sheet, karma=sheet.karma - 1))
         yield from _rule(character, suggestion, "allows", f"It costs a point of Karma, which leaves {sheet.karma - 1}.")
 

@@ -24,7 +24,8 @@ _EXTRAS = ("spend", "lethal", "saying")
 def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     known = ctx.known()
     offers: tuple[Offer, ...]
-    able = [each for each in known if each.seat == ctx.me.id and state.sheets[each.id].can_act]
+    own = ctx.played_by(ctx.me.id)
+    able = [each for each in own if state.sheets[each.id].can_act]
     if ctx.is_gm and state.to_narrate:
         yield from _narrations(state, ctx)
     for conflict in (conflicts := running(state.conflicts, ctx)):
@@ -42,14 +43,14 @@ def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
             )
         yield Prompt(ctx.me.id, "Set the scene, or put something in their way.", offers, optional=True)
         yield from map(partial(_outcomes, ctx), conflicts)
-    elif ctx.me.role == "player" and not any(each.seat == ctx.me.id and state.sheets[each.id].alive for each in known):
+    elif ctx.me.role == "player" and not any(state.sheets[each.id].alive for each in own):
         offers = (
             Offer("Start with a name", "create"),
             Offer("Build a character", "build", ask=("name", "concept", "attributes", "traits")),
         )
         text = "You have no character yet."
-        if dead := [each.name for each in known if each.seat == ctx.me.id]:
-            text = f"{dead[-1]} is dead. Come back as someone new."
+        if own:
+            text = f"{own[-1].name} is dead. Come back as someone new."
             offers += (Offer("Pick a ready character", "take", ask=("name",)),)
         yield Prompt(ctx.me.id, text, offers, optional=True, about="create")
     for character in able:
