@@ -56,11 +56,12 @@ class Table(Struct, frozen=True, dict=True):
     def after(self, event: Event[Any]) -> "Table":
         if isinstance(event, SetupEvent):
             setup = event.apply(self.setup)
-            if isinstance(event, SceneSet) and not event.scene.ended and setup.scenes != self.setup.scenes:
-                setup = replace(setup, joined=setup.joined | {event.scene.id: self.seq + 1})
-            if isinstance(event, (SceneSet, SceneNamed)):
-                scene = event.scene.id if isinstance(event, SceneSet) else OPEN_TABLE
-                setup = replace(setup, scene_changed=setup.scene_changed | {scene: self.seq + 1})
+            if isinstance(event, SceneNamed):
+                setup = replace(setup, scene_changed=setup.scene_changed | {OPEN_TABLE: self.seq + 1})
+            elif isinstance(event, SceneSet) and setup.scenes != self.setup.scenes:
+                now = {event.scene.id: self.seq + 1}
+                joined = setup.joined if event.scene.ended else setup.joined | now
+                setup = replace(setup, joined=joined, scene_changed=setup.scene_changed | now)
             return replace(self, setup=setup)
         if isinstance(event, Undone):
             restored, past = take_back(self.past, event.seqs, self.game)

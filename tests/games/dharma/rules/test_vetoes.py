@@ -56,6 +56,11 @@ def test_a_finished_combat_is_not_offered_for_a_veto_once_play_has_moved_on(t, b
     assert not [each for each in texts(t) if "Mira's Strike" in each]
 
 
+def test_a_veto_is_still_offered_when_the_gm_only_goes_back_into_the_scene(t):
+    t.play(f"gm> scene Cellar with ann\n{WON}gm> scene\ngm> scene Cellar")
+    assert "Veto it" in t.offers("gm")
+
+
 def test_each_prompt_names_its_combat_when_there_are_several(t):
     t.play(f"gm> scene Cellar with bo\n{OTHER}gm> scene Cellar close\n{ATTACK}gm> number -13")
     assert len(texts(t)) > 4 and all(each.startswith("Combat #") for each in texts(t))
