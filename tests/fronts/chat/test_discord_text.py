@@ -4,6 +4,7 @@ import time
 
 from discord import PermissionOverwrite
 
+from diceless.fronts.chat.transport import ChatMessage
 from diceless.fronts.discord.mentions import names_in
 from diceless.service.accounts.notices import Notices
 from tests.fronts.chat.guild import Guild, answers, said, text_of
@@ -109,3 +110,12 @@ async def test_an_address_gets_no_backslash_and_a_page_is_rendered(guild):
     page = answers(await guild.slash(guild.gm, "notebook read", title="Clues"))[0].embeds[0]
     assert page.description.endswith("# Key\n- **under** the mat\n**Deep**")
     assert page.fields[0].value == "**Truth**"
+
+
+async def test_buttons_beside_a_long_post_are_not_kept_in_memory(guild):
+    await guild.seated("balance", guild.ann)
+    guild.table.play(f"ann> take Odile\ngm> conflict: cross the river\ngm> whisper ann: {'Wade. ' * 100}")
+    view = guild.table.view("ann")
+    message = ChatMessage(entries=view.feed.after(view.feed.last - 1), prompts=view.awaited, view=view)
+    await guild.bot.send(f"discord:user:{guild.ann.id}", message)
+    assert not guild.bot.persistent_views

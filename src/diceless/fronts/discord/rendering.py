@@ -50,7 +50,7 @@ def draw(message: ChatMessage, buttons: Buttons) -> list[Drawn]:
         drawn += _offers(view, "", message.offers, False, buttons, message.readers) if message.offers else []
         if message.answers:
             answers = [(answer_id(view, command), label) for label, command in message.answers]
-            drawn.append({"view": _view(answers, awaited=False)})
+            drawn.append({"view": _ButtonRows(answers, awaited=False)})
         for prompt in message.prompts:
             drawn += _offers(view, prompt.text, prompt.offers, not prompt.optional, buttons)
         drawn += _pings(view, message.pings) if message.pings else []
@@ -173,13 +173,16 @@ def _lines(part: Row | Track | Grid) -> list[str]:
             return [f"**{literal(' · '.join(part.head))}**", *(literal(" · ".join(row)) for row in part.rows)]
 
 
-def _view(buttons: Iterable[tuple[str, str]], awaited: bool) -> ui.View:
-    view = ui.View(timeout=None)
-    style = ButtonStyle.primary if awaited else ButtonStyle.secondary
-    for custom_id, label in buttons:
-        view.add_item(ui.Button(label=clipped(label, limits.BUTTON_LABEL), custom_id=custom_id, style=style))
-    view.stop()  # A press is read from its id, so the library need not keep the view.
-    return view
+class _ButtonRows(ui.View):
+    def __init__(self, buttons: Iterable[tuple[str, str]], awaited: bool) -> None:
+        super().__init__(timeout=None)
+        style = ButtonStyle.primary if awaited else ButtonStyle.secondary
+        for custom_id, label in buttons:
+            self.add_item(ui.Button(label=clipped(label, limits.BUTTON_LABEL), custom_id=custom_id, style=style))
+
+    def is_finished(self) -> bool:
+        """A press is read from its id, so the library need not keep this. `stop` does nothing in a thread."""
+        return True
 
 
 def _offers(
@@ -189,7 +192,7 @@ def _offers(
     drawn = _texts([_hanging(text), *details])
     labels = list({buttons.id_for(view, each, readers): each.label for each in offers}.items())
     return drawn + [
-        {"view": _view(labels[at : at + limits.ITEMS], awaited)} for at in range(0, len(labels), limits.ITEMS)
+        {"view": _ButtonRows(labels[at : at + limits.ITEMS], awaited)} for at in range(0, len(labels), limits.ITEMS)
     ]
 
 
@@ -207,5 +210,5 @@ def _pings(view: View, pings: Sequence[tuple[Prompt, Sequence[str]]]) -> list[Dr
     awaited = [account for _, accounts in pings for account in accounts]
     drawn = _pinging(awaited, lines)
     if awaited:
-        drawn[-1]["view"] = _view([(move_id(view), "Make your move")], awaited=True)
+        drawn[-1]["view"] = _ButtonRows([(move_id(view), "Make your move")], awaited=True)
     return drawn
