@@ -94,3 +94,11 @@ async def test_a_post_is_not_repeated_when_what_follows_it_fails(guild):
     guild.table.play("gm> ask ann: Well?")
     await guild.settled()
     assert [each["content"] for each in guild.posts if each.get("username")] == ["Well?"]
+
+
+async def test_an_edit_of_a_post_that_shows_nothing_does_not_stop_the_channel(guild):
+    await guild.seated("balance", guild.ann)
+    for line in ("say: \x01", "edit: Hello.", "say: Still here."):
+        assert guild.table.submit("ann", line).ok
+        await guild.settled()
+    assert guild.posts[-1]["content"] == "Still here."

@@ -41,6 +41,7 @@ class _Copy(NamedTuple):
     """A post as it stands in a channel."""
 
     texts: list[_Sent]
+    """There are none if it has nothing that can be shown."""
     others: list[_Sent]
     """The messages that only carry its pictures."""
     pictures: set[str]
@@ -127,7 +128,7 @@ class Sender:
             del self._copies[next(iter(self._copies))]
 
     async def _revise(self, channel: int, now: Entry) -> None:
-        if (copy := self._copies.get(key := (channel, now.label, now.at))) is None:
+        if (copy := self._copies.get(key := (channel, now.label, now.at))) is None or not copy.texts:
             return
         drawn = [] if now.erased else await blocking.run(rendering.post, now, not copy.by_webhook, len(copy.texts))
         texts = [each["content"] for each in drawn]
