@@ -33,15 +33,16 @@ def left_over(view: View, offer: Offer) -> tuple[str, ...]:
 class Dialog(NamedTuple):
     view: View
     offer: Offer
-    readers: Readers
-    choices: dict[str, list[str]]
-    """By the name of each field that gets a part."""
+    parts: list[ui.Label[Any]]
+    readers: Readers | None
+    """Its readers, if it names them, as it does above any text."""
 
-    @property
-    def named_readers(self) -> Readers | None:
-        """Give its readers, if it names them, as it does above any text."""
-        fields = _asked(self.view, self.offer)[0]
-        return self.readers if any(isinstance(field.place, Text) for field in fields) else None
+    def modal(self, custom_id: str) -> ui.Modal:
+        modal = ui.Modal(title=clipped(self.offer.label, limits.DIALOG_LABEL), custom_id=custom_id)
+        for part in self.parts:
+            modal.add_item(part)
+        modal.stop()  # The answer is read from the interaction, so the library need not keep the dialog.
+        return modal
 
 
 def dialog_for(view: View, offer: Offer) -> Dialog | None:
@@ -49,38 +50,33 @@ def dialog_for(view: View, offer: Offer) -> Dialog | None:
     fields, flags, _ = _asked(view, offer)
     if not fields and not flags:
         return None
-    choices = {each.name: view.choices(view.grammar.command(offer.verb), each, offer.values) for each in fields}
-    return Dialog(view, offer, view.readers_of(CommandFields(offer.verb, offer.values)), choices)
-
-
-def draw(dialog: Dialog, custom_id: str) -> ui.Modal:
-    view, offer, readers, choices = dialog
-    fields, flags, _ = _asked(view, offer)
-    modal = ui.Modal(title=clipped(offer.label, limits.DIALOG_LABEL), custom_id=custom_id)
+    readers = view.readers_of(CommandFields(offer.verb, offer.values))
+    parts: list[ui.Label[Any]] = []
     for field in fields:
         label = clipped(option_name(field), limits.DIALOG_LABEL).capitalize()
         read_by = f"Read by {readers.text}. " * isinstance(field.place, Text)
         about = clipped(read_by + field.place.help, limits.DESCRIPTION)
-        modal.add_item(ui.Label(text=label, description=about, component=_part(offer, field, choices[field.name])))
+        parts.append(ui.Label(text=label, description=about, component=_part(view, offer, field)))
     if flags:
-        options = [
-            SelectOption(
-                label=each.name.capitalize(),
-                value=each.name,
-                description=clipped(each.place.help, limits.DESCRIPTION),
-                default=bool(offer.values.get(each.name)),
-            )
-            for each in flags
-        ]
-        select: ui.Select[Any] = ui.Select(
-            custom_id=_FLAGS, options=options, min_values=0, max_values=len(options), required=False
+        parts.append(ui.Label(text="Options", component=_flags(offer, flags)))
+    return Dialog(view, offer, parts, readers if any(isinstance(each.place, Text) for each in fields) else None)
+
+
+def _flags(offer: Offer, flags: list[Field]) -> ui.Item[Any]:
+    options = [
+        SelectOption(
+            label=each.name.capitalize(),
+            value=each.name,
+            description=clipped(each.place.help, limits.DESCRIPTION),
+            default=bool(offer.values.get(each.name)),
         )
-        modal.add_item(ui.Label(text="Options", component=select))
-    modal.stop()  # The answer is read from the interaction, so the library need not keep the dialog.
-    return modal
+        for each in flags
+    ]
+    return ui.Select(custom_id=_FLAGS, options=options, min_values=0, max_values=len(options), required=False)
 
 
-def _part(offer: Offer, field: Field, choices: list[str]) -> ui.Item[Any]:
+def _part(view: View, offer: Offer, field: Field) -> ui.Item[Any]:
+    choices = view.choices(view.grammar.command(offer.verb), field, offer.values)
     fit = 0 < len(choices) <= limits.ITEMS and max(map(len, choices)) <= limits.DESCRIPTION
     if fit and not field.place.open:
         return ui.Select(

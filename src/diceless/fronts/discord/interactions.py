@@ -55,15 +55,14 @@ class InteractionHandler:
         self._mentions = Mentions(bot, self._chat, interaction.user, names_in(self._data.get("resolved", {})))
         self._prose: list[str] = []
         """What its user wrote at length."""
-        network = bot.network
         self._who: Speaker = Speaker(
-            account=f"{network}user:{interaction.user.id}",
+            account=f"{bot.network}user:{interaction.user.id}",
             name=interaction.user.display_name,
             reply=self._reply,
             moderates=self._moderates,
             spell_out=lambda given, table: self._mentions.spell_out(self._who, given, table),
             vet_channel=partial(servers.vet_channel, interaction, bot.servers),
-            place=f"{network}channel:{interaction.channel_id}" if interaction.guild_id else "",
+            place=f"{bot.network}channel:{interaction.channel_id}" if interaction.guild_id else "",
             place_name=getattr(interaction.channel, "name", None) or "",
         )
 
@@ -133,8 +132,8 @@ class InteractionHandler:
         if self._interaction.response.is_done():
             await self._reply(ChatMessage(text=_TOO_SLOW, offers=(dialog.offer,), view=dialog.view))
         else:
-            custom_id = self._buttons.id_for(dialog.view, dialog.offer, dialog.named_readers)
-            await self._interaction.response.send_modal(dialogs.draw(dialog, custom_id))
+            custom_id = self._buttons.id_for(dialog.view, dialog.offer, dialog.readers)
+            await self._interaction.response.send_modal(dialog.modal(custom_id))
 
     async def _run(
         self, given: str | CommandFields, table: str = "", prompt: str | None = None, shown: str | None = None
