@@ -9,7 +9,7 @@ from typing import IO, Any
 import msgspec
 
 from diceless.export.disk_space import DiskSpace
-from diceless.export.jsonstream import JsonStream, Malformed
+from diceless.export.jsonstream import JsonStream
 from diceless.kit.errors import NotFound, Unreadable
 from diceless.kit.text.names import clipped
 from diceless.service.service import Service
@@ -70,8 +70,6 @@ def read(service: Service, file: IO[bytes], name: str | None = None) -> str:
             return campaigns.restore(
                 service, name, head["game"], log, reaches, lambda each: _items_in(scratch, each.key)
             ).name
-    except Malformed as error:
-        raise damaged(str(error)) from None
     except OSError as error:
         raise Unreadable(f"The import failed: {error.strerror}. Nothing was imported.") from None
 

@@ -33,7 +33,7 @@ def _read(state: StateInline, silent: bool) -> bool:
 
 
 def _render(_: object, tokens: Sequence[Token], at: int, _options: object, env: dict[str, Any]) -> str:
-    draw: Drawing = env.get("images") or on_the_web
+    draw: Drawing = env.get("images") or _on_the_web
     return draw(tokens[at].meta["shown"], tokens[at].meta["linked"])
 
 
@@ -41,7 +41,7 @@ def alt_attribute(shown: Shown) -> str:
     return f'alt="{escape(shown.alt or "A picture")}"'
 
 
-def on_the_web(shown: Shown, linked: bool = False) -> str:
+def _on_the_web(shown: Shown, linked: bool) -> str:
     """Draw a picture at a size that is known before it loads, so that nothing jumps. It links to its largest copy."""
     scale = min(1, _WIDEST / shown.width, _TALLEST / shown.height)
     width, height = (max(1, round(each * scale)) for each in (shown.width, shown.height))

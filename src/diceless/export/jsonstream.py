@@ -5,15 +5,14 @@ import json
 import re
 from collections.abc import Callable, Iterator
 
+from diceless.kit.errors import Unreadable
+from diceless.service.transfer.section import damaged
+
 LONGEST_VALUE = 16_000_000  # characters. The longest record, which copies a pack, is well within it.
 
 _CHUNK = 1 << 20
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 _decoder = json.JSONDecoder()
-
-
-class Malformed(Exception):
-    """The JSON cannot be read. The message says what is wrong, and on which line."""
 
 
 class JsonStream:
@@ -28,12 +27,12 @@ class JsonStream:
         try:
             self._text, self._at = self._text[self._at :] + self._decode(chunk), 0
         except UnicodeDecodeError:
-            raise Malformed("it is not UTF-8 text") from None
+            raise damaged("it is not UTF-8 text") from None
         return bool(chunk)
 
-    def fault(self, what: str) -> Malformed:
+    def fault(self, what: str) -> Unreadable:
         line = self._lines_before + self._text.count("\n", 0, self._at) + 1
-        return Malformed(f"{what}, on line {line}")
+        return damaged(f"{what}, on line {line}")
 
     def peek(self) -> str:
         """Give the next character that is no space, or "" at the end."""
