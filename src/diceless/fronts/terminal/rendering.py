@@ -1,6 +1,6 @@
 """Entries, panels and tracks in colour. All text passes through `text`, so none of it acts as markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from rich import box
@@ -56,18 +56,27 @@ def panel(shown: Panel, width: int) -> RenderableType:
     title = text(shown.title, "bold default")
     if not (fits := title.cell_len < width - 6):
         parts.insert(0, title)
-    for are_rows, run in groupby(shown.parts, lambda part: isinstance(part, Row)):
-        if are_rows:
-            parts += _rows([part for part in run if isinstance(part, Row)])
-        else:
-            parts += [_part(part, width - 4) for part in run]
+    parts += _parts(shown.parts, width - 4)
     return Frame(Group(*parts), title=title if fits else None, title_align="left", border_style="blue", expand=False)
+
+
+def _parts(parts: Iterable[Part], width: int) -> Iterator[RenderableType]:
+    """Labelled rows that follow one another are drawn together, so that their values line up."""
+    for labelled, run in groupby(parts, lambda part: isinstance(part, Row) and bool(part.label)):
+        if labelled:
+            rows = (part for part in run if isinstance(part, Row))
+            yield columns((text(row.label, "dim" if row.dim else "bold"), _value(row)) for row in rows)
+        else:
+            yield from (_part(part, width) for part in run)
 
 
 def _part(part: Part, width: int) -> RenderableType:
     match part:
+        case Row():
+            return _value(part)
         case Section():
-            return Group(text(part.title, "bold yellow"), Padding(Group(*_rows(part.rows)), (0, 0, 0, 2), expand=False))
+            rows = Group(*_parts(part.rows, width))
+            return Group(text(part.title, "bold yellow"), Padding(rows, (0, 0, 0, 2), expand=False))
         case Grid():
             grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
             for cell in part.head:
@@ -77,17 +86,6 @@ def _part(part: Part, width: int) -> RenderableType:
             return grid
         case Track():
             return track(part, width)
-    return Group(*_rows([part]))
-
-
-def _rows(rows: Iterable[Row]) -> list[RenderableType]:
-    drawn: list[RenderableType] = []
-    for labelled, run in groupby(rows, lambda row: bool(row.label)):
-        if labelled:
-            drawn.append(columns((text(row.label, "dim" if row.dim else "bold"), _value(row)) for row in run))
-        else:
-            drawn += map(_value, run)
-    return drawn
 
 
 def _value(row: Row) -> Text:
