@@ -23,21 +23,20 @@ class LateAnswers:
     def __init__(self, send: Callable[[str, ChatMessage], Awaitable[None]], can_reach: Callable[[str], bool]) -> None:
         self._send, self._can_reach = send, can_reach
         self._kept: dict[str, deque[ChatMessage]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
 
     def keep(self, to: str, message: ChatMessage) -> None:
         if not (message.text or message.panels) or message.repeats:
             return
         if to not in self._kept:
             self._kept[to] = deque()
-            self._tasks.add(task := asyncio.create_task(self._deliver(to)))
-            task.add_done_callback(self._tasks.discard)
+            self._tasks[to] = asyncio.create_task(self._deliver(to))
         answer = replace(message, entries=(), prompts=(), pings=(), arrived=None)
         if len(self._kept[to]) < _MOST_KEPT and answer not in self._kept[to]:
             self._kept[to].append(answer)
 
     def close(self) -> None:
-        for task in self._tasks:
+        for task in self._tasks.values():
             task.cancel()
 
     async def _deliver(self, to: str) -> None:
@@ -53,4 +52,4 @@ class LateAnswers:
                 except (Undelivered, DicelessError):
                     wait = min(wait * 2, RETRY_SECONDS * 120)
         finally:
-            del self._kept[to]
+            del self._kept[to], self._tasks[to]
