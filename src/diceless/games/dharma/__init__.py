@@ -16,12 +16,11 @@ from diceless.games.dharma.rules.automatic import automatic
 from diceless.games.dharma.state import State, engaged, with_sheet
 from diceless.games.dharma.views import cards, sheets
 from diceless.games.dharma.views.challenge_form import challenge_form
-from diceless.games.dharma.views.character_form import create_form, npc_form, reincarnate_form, summon_form
+from diceless.games.dharma.views.character_form import create_form, reincarnate_form, summon_form
 from diceless.games.dharma.views.editables import editables
 from diceless.games.dharma.views.move_form import move_form
 from diceless.games.dharma.views.picture import picture
 from diceless.games.dharma.views.prompts import prompts
-from diceless.games.dharma.views.sheets import sheet_picture
 from diceless.kit.commands import Command, declared
 from diceless.kit.display import Offer
 from diceless.kit.events import Event
@@ -78,12 +77,12 @@ GAME: Game[State] = Game(
     board=cards.board,
     prompts=prompts,
     picture=picture,
-    sheet_picture=sheet_picture,
+    sheet_picture=lambda state, ctx, character: sheets.sheet(state, ctx, character).panels,
     form_pictures={
         "challenge": challenge_form,
         "create": create_form,
         "reincarnate": reincarnate_form,
-        "npc": npc_form,
+        "npc": create_form,
         "summon": summon_form,
         "use": move_form,
         "queue": move_form,

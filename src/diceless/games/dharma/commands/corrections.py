@@ -38,11 +38,10 @@ class ChangeNature(GmCommand, frozen=True, kw_only=True, tag="nature"):
         who = ctx.character(self.name)
         sheet = state.sheets[who.id]
         if sheet.nature == self.nature:
-            raise Refused(f"{who.name} is {nature_of(sheet)} already. Name another nature.")
-        changed = replace(sheet, nature=self.nature, drift=0, gained="")
-        yield SheetWritten(who.id, changed)
+            raise Refused(f"{who.name} is {nature_of(self.nature)} already. Name another nature.")
+        yield SheetWritten(who.id, replace(sheet, nature=self.nature, drift=0, gained=""))
         drift = " Their drift starts again from 0." if sheet.drift else ""
-        yield Message(ctx.told_of(who), f"The GM rules that {who.name} is now {nature_of(changed)}.{drift}")
+        yield Message(ctx.told_of(who), f"The GM rules that {who.name} is now {nature_of(self.nature)}.{drift}")
 
 
 class Set(GmCommand, frozen=True, kw_only=True, tag="set"):

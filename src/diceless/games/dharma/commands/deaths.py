@@ -26,24 +26,25 @@ _DAYS = {"days": 1, "weeks": 7, "months": 30}
 
 
 def _at_mercy(state: State, ctx: Context, typed: str, number: int | None) -> list[tuple[Combat, int]]:
-    """Give the combats after which this seat may still kill, each with the killer, the newest first."""
+    """Give the combats after which this seat may still kill, each with the killer, the newest first; or refuse."""
     is_mine = acting_as(ctx, typed)
-    return [
+    chances = [
         (each, each.killer)
         for each in reversed(visible(state.combats, ctx))
         if each.killer and victims(state, ctx, each) and number in (None, each.number) and is_mine(each.killer)
     ]
+    if not chances:
+        raise Refused(
+            "Nobody is at your mercy. Only a killing technique that has just brought the number to -15 lets its user "
+            "kill, once, and before their next challenge.",
+            typed="To choose for a player, add “as NAME”." if ctx.is_gm else "",
+        )
+    return chances
 
 
 def _victims(state: State, ctx: Context) -> list[str]:
     own = (each for each in visible(state.combats, ctx) if each.killer and ctx.acts_for(ctx.owner(each.killer).id))
     return [ctx.name(who) for combat in own for who in victims(state, ctx, combat)]
-
-
-_NO_KILL = (
-    "Nobody is at your mercy. Only a killing technique that has just brought the number to -15 lets its user kill, "
-    "once, and before their next challenge."
-)
 
 
 class Kill(fields.AsFighter, frozen=True, kw_only=True, tag="kill"):
@@ -55,8 +56,7 @@ class Kill(fields.AsFighter, frozen=True, kw_only=True, tag="kill"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         victim = ctx.character(self.name)
-        if not (chances := _at_mercy(state, ctx, self.actor, self.conflict)):
-            raise Refused(_NO_KILL, typed="To kill for a player, add “as NAME”." if ctx.is_gm else "")
+        chances = _at_mercy(state, ctx, self.actor, self.conflict)
         combat, killer = next((each for each in chances if victim.id in victims(state, ctx, each[0])), chances[0])
         if victim.id not in victims(state, ctx, combat):
             choose = listed(map(ctx.name, victims(state, ctx, combat)), "or")
@@ -75,9 +75,7 @@ class Spare(fields.AsFighter, frozen=True, kw_only=True, tag="spare"):
     examples = ("spare",)
 
     def decide(self, state: State, ctx: Context) -> Decision:
-        if not (chances := _at_mercy(state, ctx, self.actor, self.conflict)):
-            raise Refused(_NO_KILL)
-        combat, killer = chances[0]
+        combat, killer = _at_mercy(state, ctx, self.actor, self.conflict)[0]
         yield Killed(combat.number, None)
         yield combat_flow.move_told(ctx, combat, again=True)
         yield news.message(

@@ -4,11 +4,12 @@ from functools import partial
 from itertools import islice
 from typing import Annotated
 
+from diceless.games.dharma.pack.changes import What, entries_of
 from diceless.games.dharma.pack.model import Technique, Which
 from diceless.games.dharma.rules import choices, lookup, moves
 from diceless.games.dharma.rules.moves import Move, Position
 from diceless.games.dharma.state import Direction, State
-from diceless.kit.commands import As, Command, Keyword, Number, Text
+from diceless.kit.commands import As, Choices, Command, Keyword, Number, Text
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
@@ -17,16 +18,11 @@ from diceless.kit.text.names import fold
 _MOST_WAYS = 1000  # legal moves that are searched for a choice's values
 
 
-def qualities(state: State, _: Context) -> list[str]:
-    return list(state.pack.qualities)
+def entries(what: What) -> Choices:
+    return lambda state, ctx: list(entries_of(state.pack, what))
 
 
-def backgrounds(state: State, _: Context) -> list[str]:
-    return list(state.pack.backgrounds)
-
-
-def opponents(state: State, _: Context) -> list[str]:
-    return list(state.pack.opponents)
+qualities, backgrounds, opponents = entries("quality"), entries("background"), entries("opponent")
 
 
 def others(state: State, ctx: Context) -> list[str]:

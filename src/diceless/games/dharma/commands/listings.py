@@ -32,9 +32,7 @@ def _listing(title: str, parts: Sequence[Part], names: Iterable[str], subtitle: 
 
 
 def _names(names: Iterable[str]) -> str:
-    every = list(names)
-    left_out = len(every) - limits.LIST
-    return ", ".join(every[: limits.LIST]) + (f", and {left_out:,} more" if left_out > 0 else "")
+    return some(list(names), most=limits.LIST)
 
 
 class Listing(Command[State], frozen=True, kw_only=True):
@@ -61,8 +59,7 @@ class ThePack(Listing, frozen=True, kw_only=True, tag="pack"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         pack = state.pack
-        sizes = {"Qualities": len(pack.qualities), "Techniques": len(pack.techniques)}
-        rows = tuple(Row(label, str(size)) for label, size in sizes.items())
+        rows = Row("Qualities", str(len(pack.qualities))), Row("Techniques", str(len(pack.techniques)))
         data = {"name": pack.name, "shipped": _is_shipped(state)}
         yield Reply(pack.text, data=data, panels=(Panel(f"Pack: {pack_name(state)}", rows),))
 

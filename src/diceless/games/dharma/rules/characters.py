@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterator
 from typing import Any
 
 from diceless.games.dharma.events import SheetWritten
-from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Opponent, Pack, Strength
+from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack, Strength
 from diceless.games.dharma.state import Sheet, State
 from diceless.kit.context import Context
 from diceless.kit.events import Event, Message
@@ -23,8 +23,8 @@ def summary(pack: Pack, sheet: Sheet) -> str:
     return joined(" ".join(held) or "With no qualities, it can only rest.", gear)
 
 
-def nature_of(sheet: Sheet) -> str:
-    return "an object" if sheet.nature == "object" else sheet.nature.title()
+def nature_of(nature: Nature) -> str:
+    return "an object" if nature == "object" else nature.title()
 
 
 def enter(
@@ -33,7 +33,7 @@ def enter(
     """Add a character to the cast with this sheet, and introduce them."""
     character = yield from ctx.enrol(name, seat, hidden)
     yield SheetWritten(character.id, sheet)
-    facts = [nature_of(sheet), sheet.background, "" if seat is None else f"played by {ctx.seats[seat].name}"]
+    facts = [nature_of(sheet.nature), sheet.background, "" if seat is None else f"played by {ctx.seats[seat].name}"]
     facts += [f"once {sheet.past_lives[-1]}"] if sheet.past_lives else []
     facts += [f"plays itself at {sheet.strength} strength"] if sheet.strength else []
     arrives = "waits out of the players' sight" if hidden else "enters the story"
@@ -50,6 +50,11 @@ def free_name(ctx: Context, name: str) -> str:
     """Give the name, or "Name 2" and so on if it is taken. Hidden NPCs do not count: the number would betray one."""
     taken = {fold(each.name) for each in ctx.known() if not each.hidden or ctx.me.scene in each.scenes}
     return spare_name(name, taken) if fold(name) in taken else name
+
+
+def npcs_met(ctx: Context, scene: int) -> list[Character]:
+    """Give the NPCs that are no secret in this scene, oldest first."""
+    return [each for each in ctx.known() if each.seat is None and (not each.hidden or scene in each.scenes)]
 
 
 def imbalance(pack: Pack, name: str, sheet: Sheet) -> str:

@@ -58,17 +58,13 @@ def playable(state: State, ctx: Context, combat: Combat, plan: Plan) -> tuple[Ef
     return effect, combat_flow.post(ctx, combat, combat.position.on_turn, how)
 
 
-def _check_readers(ctx: Context, combat: Combat, plan: Plan) -> None:
-    if any(ctx.joined_since(combat.scene, each) for each in plan.words):
-        raise Refused(f"Someone has joined {ctx.scenes[combat.scene].name} since you wrote it.")
-
-
 def run_next(state: State, ctx: Context, combat: Combat, who: int) -> Decision:
     """Play the mover's first queued move, or stop the queue and hand its prose back."""
-    plans = combat.plans[who]
+    plan = combat.plans[who][0]
     try:
-        _check_readers(ctx, combat, plans[0])
-        effect, prose = playable(state, ctx, combat, plans[0])
+        if any(ctx.joined_since(combat.scene, each) for each in plan.words):
+            raise Refused(f"Someone has joined {ctx.scenes[combat.scene].name} since you wrote it.")
+        effect, prose = playable(state, ctx, combat, plan)
     except Refused as refusal:
         yield Unqueued(combat.number, who)
         why = f"{ctx.name(who)}'s queue has stopped, and it is their turn. {refusal.for_buttons}"

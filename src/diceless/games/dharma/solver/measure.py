@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import OTHER_KIND, OWN_KIND, Nature, Opponent, Pack, qualities_to_choose
+from diceless.games.dharma.pack.playable import natures
 from diceless.games.dharma.rules import moves
 from diceless.games.dharma.rules.choices import strongest
 from diceless.games.dharma.rules.moves import END, LOWER, NUMBERS, RAISE, Move, Position
@@ -72,12 +73,10 @@ class Balance(Struct, frozen=True):
 
 
 def starting_character(pack: Pack, nature: Nature, rng: Random) -> tuple[str, ...]:
-    """Draw the qualities of a legal starting character, or refuse a pack that allows none."""
+    """Draw the qualities of a legal starting character, of one of the pack's `natures`."""
     own, other = pack.of_kind(OWN_KIND[nature]), pack.of_kind(OTHER_KIND[nature])
     wanted = qualities_to_choose(nature)
     own_count, other_count = wanted[OWN_KIND[nature]], wanted[OTHER_KIND[nature]]
-    if not pack.backgrounds or len(own) < own_count or len(other) <= other_count:  # The background gives one more.
-        raise Refused("Starting characters need a background, three attainments and three attachments. Add some.")
     background = rng.choice(list(pack.backgrounds.values()))
     spare = [name for name in other if name != background.gives(nature)]
     return pack.starting_qualities(nature, background.name, rng.sample(own, own_count) + rng.sample(spare, other_count))
@@ -95,6 +94,8 @@ def measure(
     pack: Pack, duels: int = DUELS, seed: int = 0, progress: Callable[[int, int], None] = lambda done, steps: None
 ) -> Balance:
     """Solve and play seeded duels, and play party fights. `progress` is given the steps done and the steps in all."""
+    if len(natures(pack)) < len(_NATURES):
+        raise Refused("Starting characters need a background, three attainments and three attachments. Add some.")
     rng = Random(seed)
     positions = [seeded_duel(pack, rng, index % 2 == 0) for index in range(duels)]
     opponents = [each for each in pack.opponents.values() if each.party][:_OPPONENTS]

@@ -156,7 +156,7 @@ def _proved(evaluator: Evaluator, position: Position, expired: Expired) -> Analy
     best: list[Move] = []
     with suppress(OverBudget):
         value, turns = prover.value(position), prover.turns
-        for _, effect in prover.evaluator.promising(position):
+        for _, effect in evaluator.promising(position):
             own = position.sign * value
             if own == -2 or prover.forces(after(pack, position, effect), position.sign, own, turns):
                 best.append(effect.move)

@@ -9,7 +9,6 @@ from diceless.games.dharma.pack.model import Kind, Nature, Strength
 from diceless.games.dharma.rules import news
 from diceless.games.dharma.rules.characters import strength_of
 from diceless.games.dharma.rules.moves import END
-from diceless.games.dharma.rules.news import spoken_plan
 from diceless.games.dharma.rules.queues import side_seats
 from diceless.games.dharma.state import DIRECTION, Combat, Direction, State
 from diceless.games.dharma.views.techniques import Hand
@@ -132,7 +131,7 @@ def _queued(ctx: Context, combat: Combat, who: int) -> tuple[str, ...]:
     plans = () if combat.over else combat.plans.get(who, ())
     if not plans or ctx.me.id not in side_seats(ctx, combat, who):
         return ()
-    return tuple(spoken_plan(ctx, each) for each in plans)
+    return tuple(news.spoken_plan(ctx, each) for each in plans)
 
 
 def card_panel(shown: CombatCard) -> Panel:

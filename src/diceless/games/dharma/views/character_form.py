@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from diceless.games.dharma.pack.model import (
     OTHER_KIND,
@@ -39,19 +38,16 @@ class QualityTile(Struct, frozen=True):
     count: int
 
 
-Qualities = dict[Kind, list[QualityTile]]
-
-
 class CharacterForm(Struct, frozen=True):
     allowances: dict[Nature, Allowance]
     backgrounds: tuple[Background, ...]
-    qualities: Qualities
-    last_life: str = ""
+    qualities: dict[Kind, list[QualityTile]]
+    last_life: str
     """For a rebirth, a sentence on the quality that the last life brings."""
 
 
 def create_form(state: State, ctx: Context, given: Mapping[str, Any]) -> CharacterForm:
-    return _form(state.pack, None)
+    return _form(state.pack)
 
 
 def reincarnate_form(state: State, ctx: Context, given: Mapping[str, Any]) -> CharacterForm:
@@ -59,25 +55,16 @@ def reincarnate_form(state: State, ctx: Context, given: Mapping[str, Any]) -> Ch
     dead = between_lives(state, [each for each in ctx.known() if ctx.controls(each)])
     meant = [each for each in dead if each.name == given.get("was")] or dead
     if not meant or not (bonus := OWN_KIND.get((last := state.sheets[meant[0].id]).nature)):
-        return _form(state.pack, None)
+        return _form(state.pack)
     brings = f"{meant[0].name} was {last.nature.title()}, so the new life has one more {bonus}."
-    return replace(_form(state.pack, bonus), last_life=brings)
-
-
-def npc_form(state: State, ctx: Context, given: Mapping[str, Any]) -> Qualities:
-    return _qualities(state.pack)
+    return _form(state.pack, bonus, brings)
 
 
 def summon_form(state: State, ctx: Context, given: Mapping[str, Any]) -> tuple[Opponent, ...]:
     return tuple(state.pack.opponents.values()) if ctx.is_gm else ()
 
 
-def _form(pack: Pack, bonus: Kind | None) -> CharacterForm:
-    allowances = {nature: Allowance(qualities_to_choose(nature, bonus), kind) for nature, kind in OTHER_KIND.items()}
-    return CharacterForm(allowances, tuple(pack.backgrounds.values()), _qualities(pack))
-
-
-def _qualities(pack: Pack) -> Qualities:
+def _form(pack: Pack, bonus: Kind | None = None, last_life: str = "") -> CharacterForm:
     most = min(NAMED, _IN_ALL // max(1, len(pack.qualities)))
 
     def tile(name: str) -> QualityTile:
@@ -85,4 +72,6 @@ def _qualities(pack: Pack) -> Qualities:
         techniques = {each.name: in_short(each) for each in granted} if len(granted) <= most else {}
         return QualityTile(name, pack.qualities[name].text if most else "", techniques, len(granted))
 
-    return {kind: list(map(tile, pack.of_kind(kind))) for kind in OWN_KIND.values()}
+    allowances = {nature: Allowance(qualities_to_choose(nature, bonus), kind) for nature, kind in OTHER_KIND.items()}
+    qualities = {kind: list(map(tile, pack.of_kind(kind))) for kind in OWN_KIND.values()}
+    return CharacterForm(allowances, tuple(pack.backgrounds.values()), qualities, last_life)

@@ -9,7 +9,6 @@ from diceless.games.dharma.pack.model import Pack, Technique, Which
 from diceless.games.dharma.rules import moves, news
 from diceless.games.dharma.rules.choices import HAND
 from diceless.games.dharma.rules.moves import Effect, Move, Position
-from diceless.games.dharma.rules.news import spoken
 from diceless.games.dharma.state import Combat, State
 from diceless.kit.context import Context
 from diceless.kit.display import Row, Section
@@ -24,12 +23,12 @@ def describe(technique: Technique) -> str:
     """Say what a technique does, such as "+2; move up 1 place." """
     pushes = [f"{technique.push:+}"] if technique.push else []
     if technique.per:
-        pushes.append(f"{technique.each:+} for each of {in_words(technique.per, technique.per.state)}")
+        pushes.append(f"{technique.each:+} for each of {in_words(technique.per)}")
     steps = [", and ".join(pushes) or "No push"]
     if technique.closes:
-        steps.append(f"close one of {in_words(technique.closes, None)}")
+        steps.append(f"close one of {in_words(technique.closes)}")
     if technique.opens:
-        steps.append(f"open one of {in_words(technique.opens, None, other=True)}")
+        steps.append(f"open one of {in_words(technique.opens, other=True)}")
     if technique.order:
         steps.append(f"move up {counted(technique.order, 'place')}")
     if technique.kills:
@@ -64,7 +63,7 @@ def gist(technique: Technique, terse: bool = False) -> str:
     counts = ""
     if per := technique.per:
         each = f"{technique.push:+}, {technique.each:+}" if technique.push else abs(technique.each)
-        counts = f"{each} × {in_words(per, per.state, target='their')}"
+        counts = f"{each} × {in_words(per, target='their')}"
         counts = "grows" * (per.state == "closed") if terse else counts
     steps = (one("closes", technique.closes), one("opens", technique.opens))
     return ", ".join(filter(None, (counts, *steps, "moves up" * bool(technique.order), "can kill" * technique.kills)))
@@ -86,15 +85,15 @@ def offered_by(pack: Pack, quality: str) -> str:
     )
 
 
-def in_words(which: Which, state: str | None, other: bool = False, target: str = "the target's") -> str:
+def in_words(which: Which, other: bool = False, target: str = "the target's") -> str:
     whose = target if which.whose == "target" else "your other" if other else "your"
-    return " ".join(filter(None, (whose, state, f"{which.kind}s" if which.kind else "qualities")))
+    return " ".join(filter(None, (whose, which.state, f"{which.kind}s" if which.kind else "qualities")))
 
 
 def briefly(position: Position, move: Move, name: Callable[[int], str]) -> str:
     """Name the mover's move with its choices, leaving out the target if there is only one opponent."""
     alone = len(position.opponents(position.on_turn)) == 1
-    return spoken(replace(move, target=None) if alone else move, name)
+    return news.spoken(replace(move, target=None) if alone else move, name)
 
 
 def forecast(state: State, ctx: Context, combat: Combat, position: Position, effect: Effect) -> str:

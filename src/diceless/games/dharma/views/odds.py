@@ -3,10 +3,8 @@
 from functools import partial, reduce
 from itertools import groupby, pairwise
 
-from msgspec.structs import replace
-
 from diceless.games.dharma.pack.model import Pack
-from diceless.games.dharma.rules import difficulty, news
+from diceless.games.dharma.rules import difficulty, lookup, news
 from diceless.games.dharma.rules.moves import NUMBERS, RAISE, Move, Position, play
 from diceless.games.dharma.solver import ask
 from diceless.games.dharma.solver.answers import Analysis, Review, StartingOdds
@@ -109,7 +107,7 @@ def running_reply(pack: Pack, ctx: Context, combat: Combat, side: int, expired: 
             f"{result}. This is {_certainty(found)}."
         )
     own = best.items() if ctx.owner(mover).id == ctx.me.id else ()
-    buttons = tuple(offers.for_move(pack, ctx, combat, mover, move, label, "") for label, move in own)
+    buttons = tuple(offers.for_move(pack, ctx, combat, move, label) for label, move in own)
     return Reply(text, {"exact": found.exact, "value": found.value, "best": list(best)}, offers=buttons)
 
 
@@ -140,12 +138,11 @@ def review_reply(pack: Pack, ctx: Context, combat: Combat, first: Position, expi
         )
         parts.append(Row("Turning point", f"No move{scope} gave away a better result.{early}"))
     else:
-        sign = -1 if first.fighters[turn.mover].side else 1
-        at = replace(first, order=(turn.mover,), turn=0)
+        at = lookup.as_mover(first, turn.mover)
         verdict = (
             f"In round {turn.round}, {ctx.name(turn.mover)} chose {briefly(at, played[turn.index], ctx.name)}. Against "
-            f"{'best' if found.exact else 'careful'} play that meant {_worded(first, sign * turn.after)}. A better "
-            f"move was {briefly(at, turn.better, ctx.name)}, for {_worded(first, sign * turn.before)}."
+            f"{'best' if found.exact else 'careful'} play that meant {_worded(first, at.sign * turn.after)}. A better "
+            f"move was {briefly(at, turn.better, ctx.name)}, for {_worded(first, at.sign * turn.before)}."
         )
         parts.append(Row("Turning point", verdict, "" if found.exact else "an estimate"))
     parts += [Row("Start", str(course[0].number)), *(Row(f"Round {n}", "; ".join(each)) for n, each in rounds.items())]

@@ -22,32 +22,33 @@ def addressed(ctx: Context, combat: Combat, who: int) -> dict[str, Any]:
     return {"actor": ctx.name(who), "conflict": combat.number}
 
 
-def for_move(pack: Pack, ctx: Context, combat: Combat, who: int, move: Move, label: str, detail: str) -> Offer:
-    """Offer to play a move, or to queue it if it is someone else's turn. A choice with one answer is left out."""
-    values, now = addressed(ctx, combat, who), combat.mover == who
+def for_move(pack: Pack, ctx: Context, combat: Combat, move: Move, label: str) -> Offer:
+    """Offer the mover a move with its choices. One that has a single answer is left out."""
+    position, so_far = combat.position, Move(move.technique)
+    values = addressed(ctx, combat, position.on_turn)
     if not move.technique:
-        return Offer(
-            label, "rest" if now else "queue", values if now else values | {"technique": "rest"}, (), detail * now
-        )
+        return Offer(label, "rest", values)
     values["technique"] = move.technique
-    position, so_far = lookup.as_mover(combat.position, who), Move(move.technique)
     for choice in choices.CHOICES:
         value = getattr(move, choice)
         if value and choices.has_several(pack, position, so_far, choice):
             values[choice] = lookup.shown(ctx, value)
         so_far = replace(so_far, **{choice: value})
-    return _to_play(combat, who, label, values, (), detail)
+    return _to_play(combat, position.on_turn, label, values, (), "")
 
 
 def for_technique(state: State, ctx: Context, combat: Combat, position: Position, option: Option, label: str) -> Offer:
     """Offer the position's mover a technique, or resting, and ask for the choices that it leaves."""
     best, ask = option
-    pack, who, name = state.pack, position.on_turn, best.move.technique
-    detail = describe(pack.techniques[name]) if ask else forecast(state, ctx, combat, position, best)
-    if not name:
-        return replace(for_move(pack, ctx, combat, who, best.move, label, detail), ask=() if combat.rung else ("how",))
-    label = label if who == combat.mover else f"Queue {label}"
-    return _to_play(combat, who, label, addressed(ctx, combat, who) | {"technique": name}, ask, detail)
+    who, name = position.on_turn, best.move.technique
+    values, now = addressed(ctx, combat, who), who == combat.mover
+    detail = describe(state.pack.techniques[name]) if ask else forecast(state, ctx, combat, position, best)
+    if name:
+        return _to_play(combat, who, label if now else f"Queue {label}", values | {"technique": name}, ask, detail)
+    ask = () if combat.rung else ("how",)
+    if now:
+        return Offer(label, "rest", values, ask, detail)
+    return Offer(label, "queue", values | {"technique": "rest"}, ask)
 
 
 def for_the_rest(pack: Pack, ctx: Context, combat: Combat, position: Position, shown: Collection[str]) -> list[Offer]:

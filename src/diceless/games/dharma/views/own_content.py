@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from diceless.games.dharma.pack.changes import Entry
 from diceless.games.dharma.pack.model import Background, Opponent, Pack, Quality, Technique
 from diceless.games.dharma.pack.playable import why_unplayable
+from diceless.games.dharma.rules.characters import nature_of
 from diceless.games.dharma.rules.lookup import some
 from diceless.games.dharma.solver import ask
 from diceless.games.dharma.solver.answers import Threat
@@ -41,8 +42,8 @@ def card(pack: Pack, old: Entry | None, entry: Entry) -> EntryCard:
             sort = f"which gives {entry.attachment} to the Awake and {entry.attainment} to the Ignorant"
             rule = entry.gear and sentence(f"Gear: {entry.gear}")
         case Opponent():
-            nature = "an object" if entry.nature == "object" else entry.nature.title()
-            sort, rule = f"{nature}, for a {'party' if entry.party else 'duel'}", f"It holds {some(entry.qualities)}."
+            sort = f"{nature_of(entry.nature)}, for a {'party' if entry.party else 'duel'}"
+            rule = f"It holds {some(entry.qualities)}."
     return EntryCard(entry.name, sort, rule, entry.text)
 
 

@@ -16,12 +16,11 @@ from diceless.kit.context import Context
 class Picture(Struct, frozen=True):
     combats: tuple[CombatCard, ...]
     """Those that are running, or else the last one fought."""
-    day: int
 
 
 def picture(state: State, ctx: Context) -> Picture:
     shown = running(state.combats, ctx) or [each for each in visible(state.combats, ctx) if not each.withdrawn][-1:]
-    return Picture(tuple(_full_card(state, ctx, each) for each in shown), state.day + 1)
+    return Picture(tuple(_full_card(state, ctx, each) for each in shown))
 
 
 def _full_card(state: State, ctx: Context, combat: Combat) -> CombatCard:

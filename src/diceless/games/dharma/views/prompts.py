@@ -6,10 +6,8 @@ from itertools import islice
 from msgspec.structs import replace
 
 from diceless.games.dharma.rules import choices, deaths, moves, news, vetoes
-from diceless.games.dharma.rules.characters import gainable, may_practise, strength_of
+from diceless.games.dharma.rules.characters import gainable, may_practise, npcs_met, strength_of
 from diceless.games.dharma.rules.combat_flow import drift_warning
-from diceless.games.dharma.rules.moves import REST
-from diceless.games.dharma.rules.vetoes import may_use
 from diceless.games.dharma.state import DIRECTION, Combat, State
 from diceless.games.dharma.views import offers
 from diceless.games.dharma.views.descriptions import offered_by
@@ -115,7 +113,7 @@ def _turn(state: State, ctx: Context, combat: Combat) -> Iterator[Prompt]:
     text = joined(f"{turn}, at {position.number} and pushing for {goal}.", offered)
     buttons += [Offer("Yield too", "yield", values, ("how",))] if offered and buttons else []
     about = f"turn {position.round} {position.turn if ctx.is_npc(who) else ctx.ordinal(who)} {len(combat.barred)}"
-    rest = offers.for_move(state.pack, ctx, combat, who, REST, "Rest", "")
+    rest = Offer("Rest", "rest", values)
     yield replace(_awaiting(combat, seat.id, about, text, buttons, rest), brief=joined(f"{turn}.", offered))
 
 
@@ -132,7 +130,7 @@ def _moves(state: State, ctx: Context, combat: Combat, who: int) -> list[Offer]:
     """Offer each usable technique in the hand once, the biggest push first."""
     pack, position, way = state.pack, combat.position, combat.position.direction(who)
     hand = choices.options(pack, position)
-    allowed = [option for name, option in hand.items() if option and may_use(ctx, combat, name)]
+    allowed = [option for name, option in hand.items() if option and vetoes.may_use(ctx, combat, name)]
     buttons = []
     for option in sorted((*allowed, choices.RESTING), key=lambda each: -each.best.push * way):
         label = f"{name} ({option.best.push:+})" if (name := option.best.move.technique) else "Rest"
@@ -181,12 +179,7 @@ def _optional_moves(state: State, ctx: Context, combat: Combat) -> Iterator[Prom
         buttons += [Offer("See the odds", "analyse", here), Offer("Call it on points", "call", here)]
         if not combat.rung:
             buttons.append(Offer("Correct the number", "correct", here, ("number",)))
-            npcs = [
-                each.id
-                for each in ctx.known()
-                if each.seat is None and (not each.hidden or combat.scene in each.scenes)
-            ]
-            buttons += _joins(state, ctx, combat, npcs[-1:])
+            buttons += _joins(state, ctx, combat, [each.id for each in npcs_met(ctx, combat.scene)[-1:]])
     elif not own and not combat.rung:
         played = [each.id for each in ctx.known() if each.id == ctx.cast.playing.get(ctx.me.id)]
         buttons += _joins(state, ctx, combat, played)

@@ -30,7 +30,7 @@ def sheet(state: State, ctx: Context, character: Character) -> Reply:
         "Ladder": f"rung {held.rung} of {len(pack.ladder)}" if held.rung else "",
     }
     parts += [Row(label, value) for label, value in details.items() if value]
-    subtitle = ", ".join(filter(None, (nature_of(held), held.background, "" if held.alive else "dead")))
+    subtitle = ", ".join(filter(None, (nature_of(held.nature), held.background, "" if held.alive else "dead")))
     data = {
         "name": character.name,
         "nature": held.nature,
@@ -46,10 +46,6 @@ def sheet(state: State, ctx: Context, character: Character) -> Reply:
         "rung": held.rung,
     }
     return Reply(data=data, panels=(Panel(character.name, tuple(parts), subtitle),))
-
-
-def sheet_picture(state: State, ctx: Context, character: Character) -> Sequence[Panel]:
-    return sheet(state, ctx, character).panels
 
 
 @cached_by_identity

@@ -8,7 +8,7 @@ from diceless.games.dharma.rules import difficulty, lookup, news
 from diceless.games.dharma.rules.challenges import line_up, opposed, usual_direction
 from diceless.games.dharma.rules.characters import opponent_sheet
 from diceless.games.dharma.rules.moves import LOWER
-from diceless.games.dharma.state import SIGN, Combat, Direction, Sheet, State
+from diceless.games.dharma.state import SIGN, Direction, Sheet, State
 from diceless.games.dharma.views.cards import card, card_data, card_panel
 from diceless.games.dharma.views.odds import Values, review_reply, running_reply, starting_reply
 from diceless.kit.commands import Command, Flag, Keyword, Number
@@ -72,14 +72,15 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         if self.against or self.starters or self.direction:
             yield self._prepared(state, ctx)
             return
-        if (ended := self._ended(state, ctx)) and (end := ended.position.end):
-            text, data = (
-                f"Combat #{ended.number} is over. {news.result(ctx, ended)}",
-                {"exact": True, "value": end.value},
-            )
-            yield Reply(text, data | {"best": []}, offers=(Offer("Review it", "review", {"conflict": ended.number}),))
-            return
-        if self.conflict is None and not running(state.combats, ctx):
+        is_running = bool(running(state.combats, ctx))
+        if self.conflict is not None or (state.combats and not is_running):
+            combat = numbered(state.combats, self.conflict, ctx)
+            if end := combat.position.end:
+                text = f"Combat #{combat.number} is over. {news.result(ctx, combat)}"
+                review = Offer("Review it", "review", {"conflict": combat.number})
+                yield Reply(text, {"exact": True, "value": end.value, "best": []}, offers=(review,))
+                return
+        if self.conflict is None and not is_running:
             raise Refused(
                 "No combat is running.",
                 typed="Try an encounter with “analyse against NAME”.",
@@ -96,12 +97,6 @@ class Analyse(Command[State], frozen=True, kw_only=True, tag="analyse"):
         yield SlowReply(
             partial(starting_reply, state.pack, position, combat.opening, sides, side, fixed), queue="calculating"
         )
-
-    def _ended(self, state: State, ctx: Context) -> Combat | None:
-        """Give the combat to check for a result: the one named, or the newest if none is running."""
-        if self.conflict is None and (running(state.combats, ctx) or not state.combats):
-            return None
-        return numbered(state.combats, self.conflict, ctx)
 
     def _prepared(self, state: State, ctx: Context) -> SlowReply:
         sheets = _candidates(state, ctx)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from diceless.games.dharma.events import Challenged
 from diceless.games.dharma.rules import lookup, news
 from diceless.games.dharma.rules.challenges import line_up, usual_direction
-from diceless.games.dharma.rules.characters import enter, free_name, may_practise, opponent_sheet
+from diceless.games.dharma.rules.characters import enter, free_name, may_practise, npcs_met, opponent_sheet
 from diceless.games.dharma.rules.moves import LOWER
 from diceless.games.dharma.state import Combat, Level, State
 from diceless.kit.commands import As, Command, Flag, Subject
@@ -57,8 +57,9 @@ class Ladder(Command[State], frozen=True, kw_only=True, tag="ladder"):
         theirs = opponent_sheet(ready, ready.strength)
         # An opponent that was met before comes back, unless the GM has changed it.
         scene = ctx.scene_for([who])
-        met = (each for each in ctx.known() if each.seat is None and (not each.hidden or scene in each.scenes))
-        opponent = next((each for each in met if each != who and state.sheets[each.id] == theirs), None)
+        opponent = next(
+            (each for each in npcs_met(ctx, scene) if each != who and state.sheets[each.id] == theirs), None
+        )
         here = replace(ctx, me=replace(ctx.me, scene=scene))
         # Entered as by an onlooker, so that a hidden NPC of the same name is renamed instead of causing a refusal.
         onlooker = replace(ctx, me=replace(ONLOOKER, scene=scene))

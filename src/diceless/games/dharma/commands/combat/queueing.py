@@ -5,7 +5,6 @@ from typing import Annotated
 from diceless.games.dharma.commands import fields
 from diceless.games.dharma.events import Queued, Unqueued
 from diceless.games.dharma.rules import combat_flow, lookup
-from diceless.games.dharma.rules.combat_flow import require_account
 from diceless.games.dharma.rules.moves import REST, Move, Position
 from diceless.games.dharma.rules.news import dropped_queue, spoken_plan
 from diceless.games.dharma.rules.queues import playable, side_seats
@@ -58,7 +57,7 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
         move = _read_move(state, ctx, position, self.technique, self.target, self.source, self.closing, self.opening)
         fallback = _read_move(state, ctx, position, self.fallback, "", "", "", "").technique if self.fallback else None
         if move.technique:
-            require_account(combat, move.technique, self.how)
+            combat_flow.require_account(combat, move.technique, self.how)
         plan = Plan(move, ctx.keep(self.how), fallback, ctx.keep(self.saying))
         if combat.mover == who:
             effect, prose = playable(state, ctx, combat, plan)

@@ -5,8 +5,6 @@ from typing import Annotated
 from diceless.games.dharma.commands import fields
 from diceless.games.dharma.events import YieldOffered
 from diceless.games.dharma.rules import combat_flow, lookup, moves, news
-from diceless.games.dharma.rules.combat_flow import require_account
-from diceless.games.dharma.rules.lookup import players_among
 from diceless.games.dharma.rules.moves import Effect
 from diceless.games.dharma.rules.queues import filled_in
 from diceless.games.dharma.rules.vetoes import may_use
@@ -51,7 +49,7 @@ class Use(Command[State], frozen=True, kw_only=True, tag="use"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who, effect = self._meant(state, ctx)
-        require_account(combat, effect.move.technique, self.how)
+        combat_flow.require_account(combat, effect.move.technique, self.how)
         yield from combat_flow.post(ctx, combat, who, self.how)
         yield from combat_flow.make_move(state, ctx, combat, effect, ctx.acting(who))
 
@@ -82,7 +80,7 @@ class Yield(fields.AsFighter, frozen=True, kw_only=True, tag="yield"):
         """Give the combat, who yields, and the players who have yet to agree."""
         combat, who = lookup.fighting(state, ctx, self.conflict, self.actor)
         position, agreed = lookup.begun(combat).position, (ctx.owner(who).id, *combat.yielding)
-        allies = players_among(ctx, position.allies(who))
+        allies = lookup.players_among(ctx, position.allies(who))
         return combat, who, [each.name for each in allies if not each.away and each.id not in agreed]
 
     def preview(self, state: State, ctx: Context) -> str:

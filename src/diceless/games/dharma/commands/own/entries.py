@@ -1,6 +1,5 @@
 """Writing and removing the entries of a table's pack. A command's fields are named as its entry's are."""
 
-from collections.abc import Callable
 from functools import partial
 from itertools import product
 from typing import Annotated, Any, ClassVar
@@ -24,7 +23,7 @@ from diceless.games.dharma.pack.writer import write_which
 from diceless.games.dharma.rules import lookup
 from diceless.games.dharma.state import State
 from diceless.games.dharma.views import own_content
-from diceless.kit.commands import Command, Flag, Keyword, Subject, Text
+from diceless.kit.commands import Choices, Command, Flag, Keyword, Subject, Text
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply, SlowReply
 from diceless.kit.display import Offer
@@ -39,16 +38,12 @@ PICKED = {words: each for words, each in COUNTED.items() if not each.state}
 """What it can close or open."""
 
 
-def _names(what: What) -> Callable[[State, Context], list[str]]:
-    return lambda state, ctx: list(entries_of(state.pack, what))
-
-
-def _of_kind(kind: Kind) -> Callable[[State, Context], tuple[str, ...]]:
+def _of_kind(kind: Kind) -> Choices:
     return lambda state, ctx: state.pack.of_kind(kind)
 
 
 def _replacing(what: What) -> Keyword:
-    return Keyword(help=f"The {what} that it replaces", shown="NAME", choices=_names(what), unasked=True)
+    return Keyword(help=f"The {what} that it replaces", shown="NAME", choices=fields.entries(what), unasked=True)
 
 
 def _which(help: str, among: dict[str, Which]) -> Keyword:

@@ -57,15 +57,15 @@ class EntryForm(Struct, frozen=True):
 
 
 def _entry_form(writer: type[Writing], state: State, ctx: Context, given: Mapping[str, Any]) -> EntryForm:
-    pack, phrases = state.pack, {words: in_words(each, each.state) for words, each in COUNTED.items()}
+    pack, phrases = state.pack, {words: in_words(each) for words, each in COUNTED.items()}
     form = EntryForm({kind: pack.of_kind(kind) for kind in OWN_KIND.values()}, phrases)
+    if not ctx.is_gm:
+        return form
     filled = {name: value for name, value in given.items() if value != ""}
     try:
         command = msgspec.convert({"name": "Its name"} | filled, writer, strict=False)
-        old, new = command.drafted(pack, command.name) if ctx.is_gm else (None, None)
+        old, new = command.drafted(pack, command.name)
     except (msgspec.ValidationError, Refused):
-        return form
-    if not new:
         return form
     rules = {name: value for name, value in filled.items() if name not in _WORDING}
     trial = Offer("", verb_of(writer), rules | {"name": "It", "trial": True}) if hasattr(command, "trial") else None
