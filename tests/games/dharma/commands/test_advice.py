@@ -115,3 +115,8 @@ def test_an_estimated_review_that_finds_nothing_says_that_it_is_unsure(t, monkey
 def test_a_review_says_when_the_combat_was_cut_short(t):
     t.play(f"{DUEL}gm> number -10\ngm> call")
     assert "ended before it was played out" in t.play("ann> review").reply
+
+
+def test_a_review_is_of_the_newest_combat_even_after_a_private_one(t):
+    t.play(f"gm> scene Cellar with ann\n{DUEL}gm> number 14\ngm> scene Cellar close\n{DUEL}gm> number 14")
+    assert "Review of #1 " in t.play("ann> review").reply

@@ -144,7 +144,7 @@ class Review(Command[State], frozen=True, kw_only=True, tag="review"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         finished = [each.number for each in visible(state.combats, ctx) if each.position.end]
-        combat = numbered(state.combats, self.conflict or max(finished, default=None), ctx)
+        combat = numbered(state.combats, self.conflict or next(reversed(finished), None), ctx)
         if combat.first is None and combat.started and combat.position.end:
             raise Refused(f"The pack has changed since combat #{combat.number}, so its moves cannot be replayed.")
         if combat.first is None or not combat.position.end:
