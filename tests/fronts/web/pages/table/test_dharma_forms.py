@@ -152,7 +152,7 @@ def test_a_move_is_queued_and_an_opening_vetoed_on_a_phone(table, sit):
     bo.reads("Tissa queues Bail the Ocean")
     ann.click("Show the whole card")
     ann.click("Other things")
-    expect(ann.card.get_by_role("button", name="Veto")).to_have_text(["Veto it"])
+    expect(ann.card.get_by_role("button", name="Veto")).to_have_text(["Veto it bo must veto it too."])
     ann.click("Veto it")
     ann.click("Yield")
     expect(ann.form.locator("output")).to_have_text("Sumana and Tissa lose outright, if bo will yield too.")
