@@ -57,15 +57,8 @@ def copy_beside(file: Path, label: str) -> Path:
     names = (file.with_stem(f"{file.stem}.{label}{f'-{n}' * (n > 1)}") for n in count(1))
     target = next(each for each in names if not any(map(os.path.lexists, (each, *companions(each)))))
     try:
-        target.touch(0o600, exist_ok=False)
-        try:
-            with closing(sqlite3.connect(file)) as source:
-                copy(source, target)
-            with target.open("rb+") as written:
-                os.fsync(written.fileno())
-        except BaseException:
-            target.unlink()
-            raise
+        with draft_of(target) as draft, closing(sqlite3.connect(file)) as source:
+            copy(source, draft)
     except OSError as error:
         raise Unavailable(f"Cannot back the database up as {target}: {error.strerror}.") from None
     return target

@@ -16,16 +16,14 @@ from diceless.service.service import Service
 from diceless.store import installation
 from diceless.store.database import Collision
 from diceless.store.people import accounts
-from diceless.store.people.accounts import Key, Member, Place
+from diceless.store.people.accounts import BROWSER, Key, Member, Place
 
-__all__ = ["Access", "Key", "Member", "digest_of"]
+__all__ = ["BROWSER", "Access", "Key", "Member", "digest_of"]
 
 _CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # Without those that look alike.
 _CODE_LENGTH = 16
 CODE_SECONDS = 7 * 86400
 
-BROWSER = "web:"
-"""The prefix of a browser's account."""
 HOST = "host"
 """`Key.purpose` of a host's link, and `Key.detail` of a host's session."""
 AT_ONCE = "at once"
@@ -178,13 +176,13 @@ class Access:
         if accounts.parting(self._db, account, cached.listing.id, seat) not in (None, "left"):
             self.revoke("session", account=account)
             self.end_links(account)
-        seen = accounts.furthest_read(self._db, cached.listing.id, seat, BROWSER) if account.startswith(BROWSER) else 0
+        seen = accounts.furthest_read(self._db, cached.listing.id, seat) if account.startswith(BROWSER) else 0
         with suppress(Collision):
             accounts.add_member(self._db, account, cached.listing.id, seat, seen, cached.table.setup.sample)
 
     def has_had_browser(self, table: str, seat: int) -> bool:
         """If not, as after an import, the seat has no read mark, mail or feed that could follow it."""
-        return bool(accounts.read_marks(self._db, self._service.table_id(table), seat, BROWSER))
+        return bool(accounts.read_marks(self._db, self._service.table_id(table), seat))
 
     def guess_read_mark(self, member: Member) -> None:
         """For a seat that was played elsewhere, count as read what came before its own last move or post."""
@@ -194,17 +192,17 @@ class Access:
     def leave(self, member: Member) -> None:
         """Give a seat up by choice."""
         accounts.drop_members(
-            self._db, "left", BROWSER, account=member.account, seat=member.seat, **self._at_table(member.table)
+            self._db, "left", account=member.account, seat=member.seat, **self._at_table(member.table)
         )
 
     def sign_out(self, table: str, seat: int) -> None:
         """Sign every browser, chat identity, token and code out of a seat, until the GM gives it back."""
         self.revoke_for_seat(table, seat)
-        accounts.drop_members(self._db, "to be given back", BROWSER, seat=seat, **self._at_table(table))
+        accounts.drop_members(self._db, "to be given back", seat=seat, **self._at_table(table))
 
     def dismiss(self, table: str, **columns: str | int) -> None:
         """Sign accounts out of a table's seats, filtered by `account` or `seat`."""
-        accounts.drop_members(self._db, "signed out", BROWSER, **columns, **self._at_table(table))
+        accounts.drop_members(self._db, "signed out", **columns, **self._at_table(table))
 
     def members(self, table: str | None = None, **columns: str | int) -> list[Member]:
         """Give who holds which seat, filtered by table and by `account` or `seat`. Removed seats are listed too."""

@@ -5,12 +5,11 @@ A stored cursor may trail, but is never ahead: after a crash the last messages m
 """
 
 import asyncio
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from diceless.kit.errors import DicelessError
 from diceless.service.accounts.access import Member
 from diceless.service.accounts.saved_shortly import SavedShortly
 from diceless.service.service import Service
@@ -21,15 +20,14 @@ from diceless.store.people.channels import Channel
 __all__ = ["ChatCursors", "Place"]
 
 
-class ChatCursors(SavedShortly):
+class ChatCursors:
     def __init__(self, service: Service) -> None:
-        super().__init__()
         self._service, self._db = service, service.db
         self._seats: dict[Place, int] = {}
         self._channels: dict[tuple[str, int], Channel] = {}
         """By place and table id."""
-        self._unsaved_seats: dict[Place, int] = {}
-        self._unsaved_channels: dict[tuple[str, int], Channel] = {}
+        self._saved_seats = SavedShortly[Place, int](partial(accounts.mark_seen, self._db))
+        self._saved_channels = SavedShortly[tuple[str, int], Channel](partial(channels.move_cursors, self._db))
 
     # These may wait for the database, so they are for threads.
 
@@ -57,28 +55,17 @@ class ChatCursors(SavedShortly):
     # These are for the event loop.
 
     def move_seat(self, place: Place, seen: int) -> None:
-        self._seats[place] = self._unsaved_seats[place] = max(seen, self._seats.get(place, 0))
-        self._changed.set()
+        self._seats[place] = max(seen, self._seats.get(place, 0))
+        self._saved_seats.put(place, self._seats[place])
 
     def move_channel(self, channel: Channel, **cursor: Any) -> None:
         """Change any of a channel's `seen`, `heard` and `called`."""
         key = channel.place, channel.table_id
-        self._channels[key] = self._unsaved_channels[key] = replace(self._newest(channel), **cursor)
-        self._changed.set()
+        self._channels[key] = replace(self._newest(channel), **cursor)
+        self._saved_channels.put(key, self._channels[key])
+
+    async def run(self) -> None:
+        await asyncio.gather(self._saved_seats.run(), self._saved_channels.run())
 
     async def save(self) -> None:
-        seats, places = self._unsaved_seats, self._unsaved_channels
-        self._unsaved_seats, self._unsaved_channels = {}, {}
-        try:
-            with suppress(DicelessError):
-                if seats:
-                    await asyncio.to_thread(accounts.mark_seen, self._db, seats)
-                    seats = {}
-                if places:
-                    await asyncio.to_thread(channels.move_cursors, self._db, places.values())
-                    places = {}
-        finally:
-            if seats or places:  # It failed, or was cancelled.
-                self._unsaved_seats = seats | self._unsaved_seats
-                self._unsaved_channels = places | self._unsaved_channels
-                self._changed.set()
+        await asyncio.gather(self._saved_seats.save(), self._saved_channels.save())

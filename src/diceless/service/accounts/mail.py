@@ -11,8 +11,7 @@ from msgspec.structs import replace
 from diceless.kit.errors import NotFound, Refused, Unreadable
 from diceless.kit.text.names import clipped
 from diceless.service.accounts.access import Access, Key, digest_of, visitor_digest
-from diceless.service.accounts.notices import Notice, Notices
-from diceless.service.accounts.retries import retry_seconds
+from diceless.service.accounts.notices import Notice, Notices, retry_seconds
 from diceless.service.service import Service
 from diceless.store.people import mailboxes
 from diceless.store.people.mailboxes import Mailbox, MailCursor

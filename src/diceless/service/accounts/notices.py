@@ -37,6 +37,11 @@ def _excerpt(entry: Entry) -> str:
     return clipped(as_plain_text(entry.body), _EXCERPT)
 
 
+def retry_seconds(failures: int, first: float, longest: float) -> float:
+    """Give the wait before a mail or a push is tried again, which doubles with each of the `failures` before it."""
+    return min(first * 2.0 ** min(failures, 20), longest)
+
+
 class Notices:
     def __init__(self, view: View) -> None:
         self._view = view

@@ -18,9 +18,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diceless.kit.errors import NotFound, Refused, Unavailable, Unreadable
-from diceless.service.accounts.access import BROWSER, Access
-from diceless.service.accounts.notices import Notice, Notices
-from diceless.service.accounts.retries import retry_seconds
+from diceless.service.accounts.access import Access
+from diceless.service.accounts.notices import Notice, Notices, retry_seconds
 from diceless.service.read.views import View
 from diceless.service.service import Service
 from diceless.store import installation
@@ -174,7 +173,7 @@ class PushQueue:
         since = max(cursor.seq, oldest)
         if not (turns or any(notices.after(since))):
             return _moved(cursor, view)
-        seen = accounts.furthest_read(self._db, cursor.table_id, cursor.seat, BROWSER)
+        seen = accounts.furthest_read(self._db, cursor.table_id, cursor.seat)
         unread = view.unread(seen)
         if last > since and not any(seq in unread for seq in range(since + 1, last + 1)):
             return _moved(cursor, view)  # They have read it all, and so also whatever brought their turn.

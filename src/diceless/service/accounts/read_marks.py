@@ -1,11 +1,9 @@
 """How far open pages have been read. The marks of all of them share a commit, and nobody waits for it."""
 
-import asyncio
 from contextlib import suppress
 
-from diceless.kit.errors import DicelessError, NotFound, Unreadable
+from diceless.kit.errors import NotFound, Unreadable
 from diceless.kit.events import OPEN_TABLE
-from diceless.kit.people import PUBLIC
 from diceless.service.accounts.access import Member
 from diceless.service.accounts.saved_shortly import SavedShortly
 from diceless.service.results import WHISPERS
@@ -15,36 +13,25 @@ from diceless.store.people.accounts import Place
 from diceless.table.setup import Setup
 
 
-class ReadMarks(SavedShortly):
+class ReadMarks(SavedShortly[tuple[Member, int | None], int]):
     def __init__(self, service: Service) -> None:
-        super().__init__()
+        super().__init__(self._store)
         self._service = service
-        self._unsaved: dict[tuple[Member, int | None], int] = {}
 
     def add(self, member: Member, seq: int, thread: int | None = None) -> None:
         """Note that a member has read this far, in their whole feed or in one `Entry.thread`.
 
         It is saved shortly, as no further than the end of their feed.
         """
-        self._unsaved[member, thread] = max(seq, self._unsaved.get((member, thread), 0))
-        self._changed.set()
+        self.put((member, thread), max(seq, self._unsaved.get((member, thread), 0)))
 
-    async def save(self) -> None:
-        marks, self._unsaved = self._unsaved, {}
-        try:
-            if marks:
-                await asyncio.to_thread(self._write, marks)
-        except DicelessError:
-            for (member, thread), seq in marks.items():
-                self.add(member, seq, thread)
-
-    def _write(self, marks: dict[tuple[Member, int | None], int]) -> None:
+    def _store(self, marks: dict[tuple[Member, int | None], int]) -> None:
         places: dict[Place, int] = {}
         threads: dict[tuple[int, int, int], int] = {}
         for (member, thread), seq in marks.items():
             with suppress(NotFound, Unreadable):  # Its table has gone, or is damaged.
                 cached = self._service.cached(member.table, fresh=False)
-                seen = min(seq, cached.count(PUBLIC) + cached.count(member.seat))
+                seen = min(seq, cached.last(member.seat))
                 if thread is None:
                     place = Place(cached.listing.id, member.seat, member.account)
                     places[place] = max(seen, places.get(place, 0))

@@ -13,7 +13,6 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 
 from diceless import blocking
 from diceless.kit.errors import DicelessError, NotFound, Unavailable
@@ -78,11 +77,6 @@ class Follower:
         return (entries, view) if entries or concealing - self._read[1] or people not in (None, self._read[2]) else None
 
 
-def _resolve(future: asyncio.Future[None]) -> None:
-    if not future.done():
-        future.set_result(None)
-
-
 @dataclass
 class _Followed:
     name: str
@@ -129,12 +123,11 @@ class Followers:
         self, table: str, seat: int, after: int, check: Callable[[], object] = lambda: None
     ) -> AsyncGenerator[News, None]:
         """Give what `Follower.read` does, as it happens. Close it with `contextlib.aclosing`."""
-        loop = asyncio.get_running_loop()
         async with self.follower(table, seat, after) as follower:
             while True:
-                woken = loop.create_future()
-                follower.when_woken(partial(_resolve, woken))
-                await (asyncio.sleep(0) if woken.done() else woken)
+                woken = asyncio.Event()
+                follower.when_woken(woken.set)
+                await (asyncio.sleep(0) if woken.is_set() else woken.wait())
                 if news := await blocking.run(follower.read, check):
                     yield news
                 del news
@@ -155,12 +148,9 @@ class Followers:
                 with suppress(DicelessError):
                     heads = await asyncio.to_thread(log.heads, self._service.db, [each.id for each in tables])
                     for followed in tables:
-                        self._compare(followed, heads.get(followed.id))
-
-    def _compare(self, followed: _Followed, head: int | None) -> None:
-        followed.head = head
-        if followed.is_behind and not followed.catching_up:
-            followed.catching_up = asyncio.create_task(self._catch_up(followed))
+                        followed.head = heads.get(followed.id)
+                        if followed.is_behind and not followed.catching_up:
+                            followed.catching_up = asyncio.create_task(self._catch_up(followed))
 
     async def _catch_up(self, followed: _Followed) -> None:
         """Each table has its own task for this, so that one which is slow to read holds up no other."""

@@ -24,7 +24,7 @@ class ViewAs(View):
         if not self._ctx.is_gm:
             raise Refused("Only the GM can view the table as someone else.")
         self._their_feed = Feed(cached, seat)
-        self._notebook = Notebook(cached, seat, watcher=gm)
+        self.notebook = Notebook(cached, seat, watcher=gm)
         self.player = seat_at(cached.table, seat)
         self.me = replace(self.player, id=_STAND_IN, role="spectator" if seat == gm else self.player.role)
         scenes = {
@@ -36,10 +36,6 @@ class ViewAs(View):
     @cached_property
     def prompts(self) -> list[Prompt]:
         return [prompt for prompt in prompts_for(self._table, self._ctx) if not prompt.optional]
-
-    @property
-    def notebook(self) -> Notebook:
-        return self._notebook
 
     def entries(self, most: int) -> list[Entry]:
         """Give the newest entries that are in both feeds."""

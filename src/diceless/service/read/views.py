@@ -126,7 +126,7 @@ class View:
 
     # What the seat can read, and who would read it
 
-    @property
+    @cached_property
     def notebook(self) -> Notebook:
         return self._service_state.notebook
 

@@ -19,11 +19,11 @@ from diceless.kit.text.names import clipped
 from diceless.kit.text.zones import tzinfo_of
 from diceless.kit.words import PER_RECORD, Citation, Words
 from diceless.service.cache.serialization import dump, dump_snapshot, record_decoder
-from diceless.service.company.sections import REACTIONS_SECTION
+from diceless.service.company.section import REACTIONS_SECTION
 from diceless.service.images.section import IMAGES
-from diceless.service.notebook.sections import NOTEBOOK
+from diceless.service.notebook.section import NOTEBOOK
 from diceless.service.service import Service
-from diceless.service.transfer.section import BATCH_SIZE, ROW_SIZE, Section, damaged
+from diceless.service.transfer.section import BATCH_SIZE, ROW_SIZE, Count, Section, damaged
 from diceless.service.write import scheduler
 from diceless.service.write.creation import table_name
 from diceless.store import bulk
@@ -42,11 +42,10 @@ from diceless.table.table import Table
 
 _SNAPSHOT_EVERY = 1000  # records
 _LAST_TIME = 32_503_680_000  # The year 3000.
+_UNDONE = Undone.__struct_config__.tag
 
 SECTIONS: tuple[Section[Any], ...] = (NOTEBOOK, IMAGES, REACTIONS_SECTION)
 """They are written and restored in this order, after the log."""
-
-Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 
 class ExportedMessage(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -133,13 +132,8 @@ def _taken(name: str) -> Refused:
 
 def reach(exported: ExportedRecord) -> int | None:
     """Give the oldest record that this one undoes, if any. It has not been checked yet, so it may have any shape."""
-    events, tag = exported.record.get("events"), Undone.__struct_config__.tag
-    undos = (
-        [each for each in events if isinstance(each, dict) and each.get("event") == tag]
-        if isinstance(events, list)
-        else []
-    )
-    with suppress(msgspec.ValidationError):
+    with suppress(AttributeError, TypeError, msgspec.ValidationError):
+        undos = (each for each in exported.record.get("events", ()) if each.get("event") == _UNDONE)
         return min((seq for each in undos for seq in msgspec.convert(each, Undone).seqs), default=None)
     return None
 

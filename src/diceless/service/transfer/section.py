@@ -1,8 +1,9 @@
 """A part of a campaign export that is stored beside the log, such as the notebook."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import Annotated, Generic, NamedTuple, TypeVar
 
+from msgspec import Meta
 from sqlalchemy import Connection
 
 from diceless.kit.errors import Unreadable
@@ -11,6 +12,7 @@ from diceless.store.games.campaigns import Import
 from diceless.table.table import Table
 
 T = TypeVar("T")
+Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 BATCH_SIZE = 400_000  # characters in one transaction
 ROW_SIZE = 200  # The size to count for an item, besides its text.

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from diceless.kit.commands import verb_of
-from diceless.kit.decisions import SlowReply
+from diceless.kit.context import Context
+from diceless.kit.decisions import Decision, SlowReply
 from diceless.kit.errors import Refused
 from diceless.kit.events import OPEN_TABLE, Event, PostStruck
 from diceless.kit.people import PUBLIC
@@ -24,7 +25,6 @@ from diceless.service.read.feed import Feed
 from diceless.service.read.prompts import is_stale
 from diceless.service.results import Request, Result, message_text, read_command, refusal
 from diceless.service.write import audiences, idempotency, scheduler
-from diceless.service.write.scheduler import SystemAction
 from diceless.store.games import answers, feeds
 from diceless.store.games.answers import Answer
 from diceless.store.games.feeds import FeedRow, Numbering
@@ -42,6 +42,8 @@ from diceless.table.table import Table
 
 SNAPSHOT_EVERY = 200
 _STALE = "The table has moved on since that was offered, so nothing was done. Look at what is awaited now."
+
+SystemAction = Callable[[Context], Decision]
 
 
 class Deferral(Enum):
@@ -74,7 +76,7 @@ class PendingWrite:
         self._places_of = Finder(cached.db, cached.listing.id)
         self._feeds: dict[int, Feed] = {}
         """Those that commands have read, which remember their rows."""
-        self._numbering = Numbering(cached.count)
+        self._numbering = Numbering(cached.counts)
         self._quoted: list[FeedRow] = []
         self._due: tuple[int, float | None] | None = None
 
@@ -151,8 +153,8 @@ class PendingWrite:
             return Deferral.SAVE_FIRST
         if short_of_history:
             return Deferral.LOAD_HISTORY
-        sight = Sight(self.cached.db, self.changes.table, self.table)
-        if reads_feed:
+        sight = Sight(self.cached.db, self.changes.table, self.table) if reads_feed else None
+        if sight:
             sight.expect(seat, command)
         decide(decider, seat, command, partial(self._service_state, seat))
         if self.changes.records and decider.touches_images:  # Who may see a picture is read from the database.

@@ -4,7 +4,7 @@ A public entry is one row. A private one has a row for each reader. A seat's fee
 1, 2, 3 for that seat alone, so that no gap shows that something was said out of its hearing.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct, json
@@ -68,13 +68,12 @@ def stored(citations: Sequence[Citation]) -> str | None:
 class Numbering:
     """Gives new rows their places. A seat's `seq` counts the public rows and its own; `number` counts its own alone."""
 
-    def __init__(self, stored: Callable[[int], int] = lambda reader: 0) -> None:
-        """`stored` gives how many rows a reader already has."""
-        self._stored = stored
-        self.counts: dict[int, int] = {}
+    def __init__(self, counts: Mapping[int, int] = {}) -> None:
+        """`counts` says how many rows each reader already has."""
+        self._counts = dict(counts)
 
     def count(self, reader: int) -> int:
-        return self.counts[reader] if reader in self.counts else self._stored(reader)
+        return self._counts.get(reader, 0)
 
     def next_seq(self, seat: int) -> int:
         return self.count(PUBLIC) + self.count(seat) + 1
@@ -82,7 +81,7 @@ class Numbering:
     def add(self, readers: Sequence[int] | None) -> Iterator[tuple[int, int, int]]:
         """Count one entry, which is public without `readers`, and give each row's reader, `seq` and `number`."""
         for reader in (PUBLIC,) if readers is None else readers:
-            number = self.counts[reader] = self.count(reader) + 1
+            number = self._counts[reader] = self.count(reader) + 1
             yield reader, number if reader == PUBLIC else number + self.count(PUBLIC), number
 
 

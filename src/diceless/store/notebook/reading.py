@@ -133,11 +133,11 @@ def written_in_by_others(db: Database, table: int, writer: int) -> set[int]:
     return set(db.rows_as(int, query.distinct(), {"table": table, "kind": "writer", "some": [str(writer)]}))
 
 
-def history(db: Database, table: int, page: int, part: Part, first: int, most: int) -> list[tuple[int, int, float]]:
+def history(db: Database, table: int, page: int, part: Part, first: int, most: int) -> Sequence[tuple[int, int, float]]:
     """Give the number, author and time of the newest versions from `first` on, newest first."""
     each = page_versions.c
     query = select(each.number, each.author, each.at).filter_by(table_id=table, page=page, part=part)
-    return list(map(tuple, db.rows(query.where(each.number >= first).order_by(each.number.desc()).limit(most))))
+    return db.rows(query.where(each.number >= first).order_by(each.number.desc()).limit(most))
 
 
 def everything(connection: Connection, table: int) -> Iterator[StoredPage | Version]:

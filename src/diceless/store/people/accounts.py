@@ -12,6 +12,8 @@ from diceless.store.installation import note_sign_out
 from diceless.store.schema.games import tables
 from diceless.store.schema.people import former_members, keys, members
 
+BROWSER = "web:"
+"""The prefix of a browser's account."""
 Parting = Literal["left", "signed out", "to be given back"]
 """How a browser lost a seat. With "to be given back", its mail passes to the seat's next browser."""
 
@@ -111,14 +113,14 @@ def parting(db: Database, account: str, table: int, seat: int) -> Parting | None
     return next((found for (found,) in db.rows(its)), None)
 
 
-def furthest_read(db: Database, table: int, seat: int, prefix: str) -> int:
-    return max(read_marks(db, table, seat, prefix), default=0)
+def furthest_read(db: Database, table: int, seat: int) -> int:
+    return max(read_marks(db, table, seat), default=0)
 
 
-def read_marks(db: Database, table: int, seat: int, prefix: str) -> list[int]:
-    """Give the read marks of the seat's accounts with this prefix, including former members."""
+def read_marks(db: Database, table: int, seat: int) -> list[int]:
+    """Give the read marks of the seat's browsers, including former members."""
     marks = (
-        select(each.c.seen).filter_by(table_id=table, seat=seat).where(each.c.account.startswith(prefix))
+        select(each.c.seen).filter_by(table_id=table, seat=seat).where(each.c.account.startswith(BROWSER))
         for each in (members, former_members)
     )
     return db.rows_as(int, union_all(*marks))
@@ -129,11 +131,11 @@ def find_members(db: Database, **columns: Any) -> list[Member]:
     return db.rows_as(Member, query)
 
 
-def drop_members(db: Database, parting: Parting, remembered: str, **columns: Any) -> None:
-    """Accounts that start with `remembered` are kept as former members."""
+def drop_members(db: Database, parting: Parting, **columns: Any) -> None:
+    """Browsers are kept as former members."""
     with db.writing() as connection:
         dropped = connection.execute(members.delete().where(_where(members, columns)).returning(members)).all()
-        if former := [each._asdict() for each in dropped if each.account.startswith(remembered)]:
+        if former := [each._asdict() for each in dropped if each.account.startswith(BROWSER)]:
             connection.execute(former_members.insert().values(parting=parting), former)
         if dropped:
             note_sign_out(connection)

@@ -1,14 +1,13 @@
 """Which chat channel shows which table, how much has been posted to it, and what the bots remember of each seat."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from msgspec import Struct
 from sqlalchemy import ColumnElement, select
 
 from diceless.store.database import Database, execute_with_values
-from diceless.store.schema.chat import chat_seats
 from diceless.store.schema.games import tables
-from diceless.store.schema.people import channels, members
+from diceless.store.schema.people import channels, chat_seats, members
 
 
 class Channel(Struct, frozen=True):
@@ -52,9 +51,9 @@ def change(db: Database, place: str, **columns: object) -> None:
     db.write(channels.update().where(channels.c.place == place).values(columns))
 
 
-def move_cursors(db: Database, moved: Iterable[Channel]) -> None:
-    """Save `seen`, `heard` and `called`, in one transaction. None goes back, or passes to a channel's next table."""
-    rows = sorted((each.place, each.table_id, each.seen, each.heard, each.called) for each in moved)
+def move_cursors(db: Database, moved: Mapping[tuple[str, int], Channel]) -> None:
+    """Save `seen`, `heard` and `called`, by place and table. None goes back, or passes to a channel's next table."""
+    rows = sorted((*key, each.seen, each.heard, each.called) for key, each in moved.items())
     with db.writing(at_once=True) as connection:
         execute_with_values(connection, _MOVE_CURSORS, rows)
 

@@ -99,6 +99,15 @@ channels = Table(
     Column("called", Text, nullable=False),
 )
 
+chat_seats = Table(  # What a bot remembers of each seat that plays through it.
+    "chat_seats",
+    metadata,
+    table_id(),
+    Column("seat", Integer, primary_key=True),
+    Column("network", Text, primary_key=True),
+    Column("memory", Text, nullable=False),  # As JSON: the audience that it expects, and the words that are held.
+)
+
 trials = Table(  # The samples and practice tables that were started within a player's allowance.
     "trials",
     metadata,

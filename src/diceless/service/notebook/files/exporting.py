@@ -1,7 +1,7 @@
 """Writing the pages that a seat may see as a vault. A secret part becomes a %%comment%%, which Obsidian hides."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
@@ -40,11 +40,11 @@ class VaultWriter:
         member.external_attr = 0o644 << 16
         self._zipped.writestr(member, content, ZIP_DEFLATED if isinstance(content, str) else ZIP_STORED)
 
-    def add_pages(self, notebook: Notebook, pages: Iterable[Page], under: str = "") -> dict[str, str]:
-        """Write pages under a folder, which is "" or ends in a slash. Give each one's title as a file, by name."""
+    def add_pages(self, notebook: Notebook, pages: list[Page]) -> dict[str, str]:
+        """Write pages, and give each one's title as a file, by name."""
         stems: dict[str, str] = {}
         taken: set[str] = set()
-        for page in (pages := list(pages)):
+        for page in pages:
             stem = _file_name(page.name)
             stems[page.name] = spare_name(stem, taken) if fold(stem) in taken else stem
             taken.add(fold(stems[page.name]))
@@ -55,7 +55,7 @@ class VaultWriter:
             linked = notebook.linked_from(page, links_in(text))
             text = _relinked(text, {link: stems[each.name] for link, each in linked.items() if each.name in stems})
             folders = "".join(f"{_file_name(name)}/" for name in page.folder.split("/") if name)
-            path = f"{under}{folders}{stems[page.name]}.md"
+            path = f"{folders}{stems[page.name]}.md"
             self.add(path, self.with_pictures(text, path) + "\n")
         return stems
 

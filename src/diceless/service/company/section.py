@@ -1,25 +1,22 @@
 """The reactions in a campaign export."""
 
 from collections.abc import Iterator
-from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 from msgspec.structs import astuple
 from sqlalchemy import Connection
 
 from diceless.service.company.reactions import REACTIONS
-from diceless.service.transfer.section import Section, damaged, in_batches
+from diceless.service.transfer.section import Count, Section, damaged, in_batches
 from diceless.store.games import reactions
 from diceless.store.games.campaigns import Import
 from diceless.table.table import Table
 
-_Number = Annotated[int, Meta(ge=0, lt=2**31)]
-
 
 class ExportedReaction(Struct, frozen=True, forbid_unknown_fields=True):
-    seq: _Number
+    seq: Count
     """With `part`, the post: its record, and its place among that record's messages."""
-    part: _Number
+    part: Count
     seat: int
     name: str
 
