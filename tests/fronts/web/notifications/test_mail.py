@@ -351,3 +351,12 @@ def test_a_reminder_is_a_notice_only_while_its_turn_lasts_and_a_late_player_hear
     sitting.play("gm> ask ann: And now?")
     sitting.wait(1.6 * DAY)
     assert told().count("Reminder:") == 1
+
+
+@pytest.mark.parametrize("renaming", ["ann> rename Old Tenzin to Brother Wu", "gm> seat ann called Annie"])
+def test_a_rename_silences_no_reminder_or_nudge(sitting, renaming):
+    sitting.play("gm> deadline: 2 days\ngm> ask ann: Well?\ngm> conflict for Old Tenzin: cross\ngm> nudge ann")
+    sitting.wait(1.6 * DAY)
+    ann = sitting.seat("ann")
+    sitting.play(renaming)
+    assert len(list(Notices(sitting.service.view(sitting.name, ann)).after(0))) == 4
