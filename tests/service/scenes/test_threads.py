@@ -88,3 +88,17 @@ def test_opening_a_thread_costs_the_same_after_many_scenes(private):
         return len(count)
 
     assert 0 < steps(120) < 1.3 * steps(12)
+
+
+def test_a_mark_at_a_table_that_another_process_has_deleted_stops_no_other(tmp_path):
+    t, other = Sitting("balance", db=tmp_path / "a.db"), Sitting("balance", db=tmp_path / "a.db", name="other")
+    access, marks = Access(t.service), ReadMarks(t.service)
+    for each in t, other:
+        each.play("ann> whisper gm: Psst.")
+        access.admit("web:gm", each.name, 1)
+    kept, gone = access.members(account="web:gm")
+    marks.add(gone, 1, WHISPERS)
+    marks.add(kept, other.view("gm").feed.last, WHISPERS)
+    other.service.delete(gone.table)
+    asyncio.run(marks.save())
+    assert other.view("gm").feed.thread_marks(0) == {WHISPERS: other.view("gm").feed.last}

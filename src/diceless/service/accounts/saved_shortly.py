@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Generic, TypeVar
 
 from diceless.kit.errors import DicelessError
+from diceless.store.database import Collision
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -37,6 +38,6 @@ class SavedShortly(Generic[K, V]):
     async def save(self) -> None:
         """Save what has changed. If that fails or is cancelled, it is kept for the next time."""
         if saving := dict(self._unsaved):
-            with suppress(DicelessError):
+            with suppress(DicelessError, Collision):
                 await asyncio.to_thread(self._write, saving)
                 self._unsaved = {key: value for key, value in self._unsaved.items() if saving.get(key) != value}

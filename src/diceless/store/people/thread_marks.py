@@ -8,13 +8,14 @@ from diceless.store.database import Database, execute_with_values
 from diceless.store.schema.people import thread_marks
 
 _MOVE_ON = (
-    "INSERT INTO thread_marks (table_id, seat, thread, seen) {values} ON CONFLICT (table_id, seat, thread) "
+    "INSERT INTO thread_marks (table_id, seat, thread, seen) SELECT * FROM ({values}) AS marks "
+    "WHERE column1 IN (SELECT id FROM tables WHERE purge_at IS NULL) ON CONFLICT (table_id, seat, thread) "
     "DO UPDATE SET seen = excluded.seen WHERE thread_marks.seen < excluded.seen"
 )
 
 
 def move_on(db: Database, marks: Mapping[tuple[int, int, int], int]) -> None:
-    """Save marks, each by its table, seat and thread. None goes back."""
+    """Save marks, each by its table, seat and thread. None goes back, and a deleted table's are left out."""
     with db.writing(at_once=True) as connection:
         execute_with_values(connection, _MOVE_ON, ((*place, seen) for place, seen in sorted(marks.items())))
 
