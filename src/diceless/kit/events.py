@@ -84,6 +84,8 @@ class Message(Struct, frozen=True):
     """The number of the public entry that it answers."""
     author: int | None = None
     """The seat that wrote it, if that is not the one whose command this is."""
+    reminds: str | None = None
+    """The key of the prompt that it reminds its reader of. It is a notice only while that turn lasts."""
 
 
 class Revision(Struct, frozen=True):

@@ -184,6 +184,8 @@ class Entry(Struct, frozen=True):
     """How a post's speaker is pictured now."""
     thread: int = OPEN_TABLE
     """Its private scene's `Scene.key`; or `WHISPERS`; or `OPEN_TABLE` if it is public."""
+    reminds: str | None = None
+    """As in `Message`."""
 
     @property
     def private(self) -> bool:

@@ -11,9 +11,6 @@ from diceless.table.setup import TurnClock
 from diceless.table.setup_events import ClocksRestarted, ClocksSet, ClocksStopped, SetupEvent
 from diceless.table.table import Table
 
-REMINDER = "Reminder: time is running out. "
-"""The prompt's text follows it. Notices know a stored reminder by these words."""
-
 
 def running(table: Table) -> Mapping[str, TurnClock]:
     """Give the clocks by prompt key. Those saved by release 0.1.0 are matched to their seat's prompts in order."""

@@ -14,14 +14,11 @@ from msgspec import Struct
 from diceless.kit.caching import cached_property
 from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import as_plain_text
-from diceless.kit.text.names import clipped, fold, titled
+from diceless.kit.text.names import clipped, fold
 from diceless.service.read.views import View
 from diceless.service.results import Entry
-from diceless.table.clocks import REMINDER
-from diceless.table.commands.waiting import NUDGE
 
 _EXCERPT = 500  # characters
-_WORD = re.compile(r"[#\w]+")
 
 
 class Notice(Struct, frozen=True):
@@ -95,25 +92,13 @@ class Notices:
         return Notice(self._view.name, reason, entry.label, title, text, entry.at)
 
     def _is_outdated(self, entry: Entry) -> bool:
-        """Is it a reminder or a nudge whose turn is over? It quotes the prompt, with the names of that time."""
-        if entry.kind != "whisper" or entry.by:
+        """Is it a reminder or a nudge whose turn is over, or whose time has run out since?"""
+        if entry.reminds is None:
             return False
-        view, body = self._view, self._as_read(entry.body)
-        turns = (each for each in view.awaited if self._gist(each.text) <= self._gist(entry.body))
-        if body.startswith(REMINDER):
-            return not any(each and each.since <= entry.at and not each.expired for each in map(view.clock, turns))
-        return body.startswith(self._as_read(NUDGE)) and not any(turns)
-
-    def _gist(self, text: str) -> set[str]:
-        """Give a text's words, but for those in anyone's name."""
-        return {word for word in _WORD.findall(self._as_read(text)) if fold(word) not in self._words_in_names}
-
-    @cached_property
-    def _words_in_names(self) -> set[str]:
-        return set(_WORD.findall(" ".join(self._seats_called)))
-
-    def _as_read(self, text: str) -> str:
-        return self._view.lettered(titled(text, self._view.game.gm_title))
+        if not (prompt := next((each for each in self._view.awaited if each.key == entry.reminds), None)):
+            return True
+        clock = self._view.clock(prompt)
+        return bool(clock and (entry.at < clock.since or (clock.expired and entry.at < (clock.due or 0))))
 
     def mentioned(self, entry: Entry) -> set[int]:
         """Give the seats that a post mentions, by the names that this seat knows."""

@@ -217,6 +217,7 @@ class Feed:
                 passages_of(row) if row.citations and not row.byline else (),
                 bool(row.scene) and not self.scenes[row.scene].ended,
                 face=self._face(row), thread=OPEN_TABLE if row.reader == PUBLIC else self.key_of(row.scene or WHISPERS),
+                reminds=row.reminds,
             )
             for seq, row in zip(seqs, rows, strict=False)
         ]  # fmt: skip

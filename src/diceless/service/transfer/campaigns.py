@@ -64,6 +64,7 @@ class ExportedMessage(Struct, frozen=True, kw_only=True, omit_defaults=True, for
     struck: bool = False
     edited: bool = False
     citations: tuple[Citation, ...] = ()
+    reminds: str | None = None
 
 
 class ExportedRecord(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -96,7 +97,7 @@ def _exported_message(rows: list[FeedRow]) -> ExportedMessage:
     return ExportedMessage(
         part=row.part, number=row.number if public else 0, readers=() if public else tuple(r.reader for r in rows),
         kind=row.kind, author=row.author, by=row.byline, body=row.body, scene=row.scene, quote=row.quote,
-        struck=row.struck, edited=row.edited, citations=row.cited,
+        struck=row.struck, edited=row.edited, citations=row.cited, reminds=row.reminds,
     )  # fmt: skip
 
 
@@ -244,7 +245,7 @@ class _Replay:
                 yield FeedRow(
                     0, *place, exported.seq,
                     part, exported.at, told.author, told.kind, told.by, told.body, int(told.scene), told.quote,
-                    told.struck, told.edited, feeds.stored(told.citations),
+                    told.struck, told.edited, feeds.stored(told.citations), told.reminds,
                 )  # fmt: skip
 
     def _fault(self, told: ExportedMessage, last_part: int) -> str | None:
@@ -261,7 +262,7 @@ class _Replay:
             return "shows words that do not exist"
         if not all(each.fits(told.body) for each in told.citations):
             return "shows words in a place that it lacks"
-        return "holds a NUL character" if "\0" in told.body + told.by else None
+        return "holds a NUL character" if "\0" in told.body + told.by + (told.reminds or "") else None
 
 
 def _check_playable(table: Table) -> None:

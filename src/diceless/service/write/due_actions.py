@@ -52,7 +52,8 @@ def _stage_clock(pending: PendingWrite, prompt: Prompt, wait: TurnClock, now: fl
         return pending.act(table.gm.id, CLOCK, lambda _: chain(changed, then), automatic)
 
     if not late and (wait.orders_tried or not clocks.has_orders(table, wait.seat)):
-        return act(replace(wait, reminded=True), iter([Message(to_seat, clocks.REMINDER + prompt.text, "whisper")]))
+        reminder = Message(to_seat, f"Reminder: time is running out. {prompt.text}", "whisper", reminds=prompt.key)
+        return act(replace(wait, reminded=True), iter([reminder]))
     tried, reasons = replace(wait, orders_tried=True, expired=late), []
     for order in table.setup.orders.get(prompt.seat, ()):
         try:

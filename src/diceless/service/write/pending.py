@@ -249,7 +249,8 @@ class PendingWrite:
             self.changes.rows.append(
                 FeedRow(
                     self.changes.table, *place, self.table.seq, part, self._now,
-                    author, message.kind, message.by, message.text, scene, message.quote, citations=cited,
+                    author, message.kind, message.by, message.text, scene, message.quote,
+                    citations=cited, reminds=message.reminds,
                 )
             )  # fmt: skip
         where = self.table.setup.scenes[scene].name if scene else ""

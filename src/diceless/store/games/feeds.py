@@ -52,6 +52,7 @@ class FeedRow(Struct, frozen=True, gc=False):
     struck: bool = False
     edited: bool = False
     citations: str | None = None
+    reminds: str | None = None
 
     @property
     def cited(self) -> tuple[Citation, ...]:

@@ -99,6 +99,7 @@ feed = Table(
     Column("struck", Boolean, nullable=False),
     Column("edited", Boolean, nullable=False),
     Column("citations", Text),  # Where the body shows kept words, as JSON.
+    Column("reminds", Text),  # The key of the prompt that a reminder or a nudge is about.
     Column("folded", Text),  # For search, where lower-casing the text is not enough.
     Index("ix_feed_origin", "table_id", "origin"),
     _feed_index("scene", IN_PRIVATE_SCENE),

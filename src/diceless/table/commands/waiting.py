@@ -17,9 +17,6 @@ from diceless.table.deciding import TableCommand
 from diceless.table.prompts import awaited, prompts_for
 from diceless.table.table import Table
 
-NUDGE = "The GM nudges "
-"""A name and the prompt's text follow it. Notices know a stored nudge by these words."""
-
 
 def command_of(table: Table, offer: Offer) -> Command[Any]:
     """Give the command that a prompt's complete offer stands for."""
@@ -77,10 +74,10 @@ class Nudge(TableCommand, frozen=True, kw_only=True, tag="nudge"):
 
     def decide(self, state: Table, ctx: Context) -> Decision:
         for prompt in _waiting_on(state, ctx, self.name):
-            news = f"{NUDGE}{ctx.seats[prompt.seat].name}: {prompt.text}"
+            news = f"The GM nudges {ctx.seats[prompt.seat].name}: {prompt.text}"
             yield Message(Audience((ctx.me.id,)), news)
             if prompt.seat != ctx.me.id:
-                yield Message(Audience((prompt.seat,)), news, "whisper")  # A whisper sends its reader a notice.
+                yield Message(Audience((prompt.seat,)), news, "whisper", reminds=prompt.key)  # A whisper is a notice.
 
 
 class Skip(TableCommand, frozen=True, kw_only=True, tag="skip"):

@@ -360,3 +360,19 @@ def test_a_rename_silences_no_reminder_or_nudge(sitting, renaming):
     ann = sitting.seat("ann")
     sitting.play(renaming)
     assert len(list(Notices(sitting.service.view(sitting.name, ann)).after(0))) == 4
+
+
+def test_a_nudge_belongs_to_its_own_turn_however_that_is_worded():
+    t = Sitting("karma")
+    t.play("""
+        ann> take Nell
+        bo> take Tomas
+        gm> npc Grell: good
+        gm> conflict as Grell against Nell, Tomas with Haggling/Charm: rob them
+        gm> nudge ann
+        gm> answer as Grell with Haggling/Charm: take the boat
+    """)
+    assert "take the boat" in t.view("ann").awaited[0].text
+    assert len(list(Notices(t.view("ann")).after(0))) == 1
+    t.play("gm> cancel\ngm> conflict as Grell against Nell with Haggling/Charm: rob them")
+    assert list(Notices(t.view("ann")).after(0)) == []
