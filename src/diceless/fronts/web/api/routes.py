@@ -17,6 +17,7 @@ from diceless.fronts.web.api.schemas import MOST_KEY, Answer, CommandBody, Page,
 from diceless.fronts.web.server.site import TooFast, site_of
 from diceless.fronts.web.server.sockets import GONE, bearer_token, stream
 from diceless.fronts.web.server.uploads import TooLarge, receive_image
+from diceless.kit import limits
 from diceless.kit.errors import DicelessError, NotFound, Refused, Unavailable
 from diceless.kit.text.names import fold
 from diceless.service import results
@@ -71,7 +72,7 @@ async def commands(request: Request[Any, Any, Any]) -> Response[bytes]:
     return _json(Answer(result.ok, result.reply, result.data), 200 if result.ok else 422)
 
 
-@post("/tables/{table:str}/images", request_max_body_size=None)
+@post("/tables/{table:str}/images", request_max_body_size=limits.IMAGE_BYTES)
 async def images(request: Request[Any, Any, Any]) -> Response[bytes]:
     return _json(await receive_image(request, *await asyncio.to_thread(_seat, request)))
 
@@ -92,8 +93,11 @@ async def live(socket: WebSocket[Any, Any, Any]) -> None:
         await socket.close(GONE)
         return
 
+    def has_token() -> bool:
+        return site.access.check(token, "token", fresh=False) is not None
+
     def check_token() -> None:
-        if not site.access.check(token, "token", fresh=False):
+        if not has_token():
             raise NotFound("That token has been revoked.")
 
     async def messages() -> AsyncGenerator[Iterable[str], None]:
@@ -102,7 +106,7 @@ async def live(socket: WebSocket[Any, Any, Any]) -> None:
                 del view  # An idle socket must not keep its table in memory.
                 yield [_encode(shown(entry)).decode() for entry in entries]
 
-    await stream(socket, messages())
+    await stream(socket, messages(), has_token)
 
 
 @get("/openapi.json", sync_to_thread=True)

@@ -64,10 +64,6 @@ class Mailer(Sender):
         self._resting_until = 0.0
         self._tls = trusting_tls() if smtp.tls or smtp.start_tls else None
 
-    @property
-    def _url(self) -> str:
-        return self._addresses.public
-
     async def deliver(self) -> None:
         for box in await asyncio.to_thread(self._mail.due):
             if self._stopping.is_set() or self._service.clock() < self._resting_until:
@@ -113,8 +109,9 @@ class Mailer(Sender):
         return self._mail.sent
 
     def _message(self, letter: ClaimedMail) -> EmailMessage:
-        smtp, stop = self._smtp, f"{self._url}/mail/stop/{letter.box.stop}"
-        subject, text = self._confirmation(letter) if letter.confirmation else self._digest(letter.notices, stop)
+        smtp, url = self._smtp, self._addresses.public
+        stop = f"{url}/mail/stop/{letter.box.stop}"
+        subject, text = _confirmation(letter, url) if letter.confirmation else _digest(letter.notices, url, stop)
         message = EmailMessage(_POLICY)
         message["From"] = Address(smtp.sender_name, addr_spec=smtp.sender)
         message["To"] = letter.box.address
@@ -128,25 +125,25 @@ class Mailer(Sender):
         message.set_content(printable(text))
         return message
 
-    def _confirmation(self, letter: ClaimedMail) -> tuple[str, str]:
-        """Write the mail that confirms an address. Anyone may have typed that, so the mail holds no text of theirs."""
-        return "Confirm your address for Diceless", (
-            f"Someone, probably you, asked to be told at this address when a game at {self._url} needs them.\n\n"
-            f"To say yes, open this link within {counted(CONFIRM_SECONDS // DAY, 'day')}:\n"
-            f"{self._url}/mail/confirm/{letter.confirmation}\n\n"
-            "If it was not you, do nothing, and no notices will come.\n"
-        )
 
-    def _digest(self, notices: list[Notice], stop: str) -> tuple[str, str]:
-        """Write the mail of notices. Its subject holds nobody's words, since it shows on a locked screen."""
-        awaited = dict.fromkeys(each.table for each in notices if each.reason == "awaited")
-        tables = dict.fromkeys(each.table for each in notices)
-        subject = f"You are awaited at {listed(awaited)}" if awaited else f"Word for you at {listed(tables)}"
-        parts = []
-        for table, its in groupby(notices, attrgetter("table")):
-            parts.append(f"{table}\n{'=' * len(table)}")
-            for each in its:
-                parts.append(f"{isolated(each.title)}:\n> {clipped(each.text, 2000)}\n{link_to(each, self._url)}")
-        return subject, "\n\n".join(
-            [*parts, f"-- \nReplies to this mail reach no table. To stop these mails:\n{stop}\n"]
-        )
+def _confirmation(letter: ClaimedMail, url: str) -> tuple[str, str]:
+    """Write the mail that confirms an address. Anyone may have typed that, so the mail holds no text of theirs."""
+    return "Confirm your address for Diceless", (
+        f"Someone, probably you, asked to be told at this address when a game at {url} needs them.\n\n"
+        f"To say yes, open this link within {counted(CONFIRM_SECONDS // DAY, 'day')}:\n"
+        f"{url}/mail/confirm/{letter.confirmation}\n\n"
+        "If it was not you, do nothing, and no notices will come.\n"
+    )
+
+
+def _digest(notices: list[Notice], url: str, stop: str) -> tuple[str, str]:
+    """Write the mail of notices. Its subject holds nobody's words, since it shows on a locked screen."""
+    awaited = dict.fromkeys(each.table for each in notices if each.reason == "awaited")
+    tables = dict.fromkeys(each.table for each in notices)
+    subject = f"You are awaited at {listed(awaited)}" if awaited else f"Word for you at {listed(tables)}"
+    parts = []
+    for table, its in groupby(notices, attrgetter("table")):
+        parts.append(f"{table}\n{'=' * len(table)}")
+        for each in its:
+            parts.append(f"{isolated(each.title)}:\n> {clipped(each.text, 2000)}\n{link_to(each, url)}")
+    return subject, "\n\n".join([*parts, f"-- \nReplies to this mail reach no table. To stop these mails:\n{stop}\n"])

@@ -9,6 +9,7 @@ from diceless.fronts.web.pages.visitors import WebRequest, seat_of, seats_held
 from diceless.fronts.web.server.site import site_of
 from diceless.fronts.web.server.sockets import bearer_token
 from diceless.fronts.web.server.uploads import Uploaded, receive_image
+from diceless.kit import limits
 from diceless.kit.errors import NotFound
 from diceless.kit.images import PREFIX, WIDTHS, Shown
 from diceless.service.images.library import NO_IMAGE
@@ -21,7 +22,7 @@ _HEADERS = {
 _WIDTHS = {str(width): width for width in WIDTHS}
 
 
-@post("/t/{table:str}/images", status_code=200, request_max_body_size=None)
+@post("/t/{table:str}/images", status_code=200, request_max_body_size=limits.IMAGE_BYTES)
 async def upload(request: WebRequest, table: str) -> Uploaded:
     _, member, _ = await asyncio.to_thread(seat_of, request, table)
     return await receive_image(request, table, member.seat)

@@ -13,14 +13,10 @@ from diceless import blocking
 from diceless.fronts.web import pages
 from diceless.fronts.web.api import routes
 from diceless.fronts.web.hosting.sharing import Sharing
-from diceless.fronts.web.notifications.mailer import Mailer
 from diceless.fronts.web.server.guards import MOST_BODY, guarded
 from diceless.fronts.web.server.health import health_check
 from diceless.fronts.web.server.site import Settings, Site
 from diceless.kit.errors import Refused
-from diceless.service.accounts.access import Access
-from diceless.service.backups import Backups
-from diceless.service.live import Live
 from diceless.service.service import Service
 
 logger = logging.getLogger(__name__)
@@ -33,10 +29,7 @@ async def _log_failure(error: Exception, scope: Scope) -> None:
 
 
 def create_app(service: Service, settings: Settings, sharing: Sharing | None = None) -> ASGIApp:
-    access, sharing = Access(service), sharing or Sharing(service, settings.url)
-    site = Site(service, Live(service), access, settings, sharing, access.installation_id())
-    site.mailer = Mailer(service, settings.smtp, site.addresses, site.live.presence.looking) if settings.smtp else None
-    site.backups = Backups(service, settings.backups) if settings.backups else None
+    site = Site(service, settings, sharing or Sharing(service, settings.url))
 
     @asynccontextmanager
     async def running(_: Litestar) -> AsyncIterator[None]:

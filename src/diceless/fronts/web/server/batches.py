@@ -11,6 +11,7 @@ from operator import call
 from typing import Any, TypeVar
 
 from diceless import blocking
+from diceless.kit.caching import cached_property
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]
@@ -29,10 +30,12 @@ def finished(steps: Steps[T]) -> T:
 
 
 class Batches:
-    _loop: asyncio.AbstractEventLoop | None = None
-
     def __init__(self) -> None:
         self._waiting: list[tuple[Steps[Any], asyncio.Future[Any]]] = []
+
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        return asyncio.get_running_loop()
 
     async def run(
         self, table: str, start: Callable[[], Steps[T]], when: Callable[[Callable[[], None]], None] = call
@@ -41,7 +44,6 @@ class Batches:
 
         `when` is given a function to call once the work is due, so that a task need not wake up just to ask.
         """
-        self._loop = self._loop or asyncio.get_running_loop()
         done: asyncio.Future[T] = self._loop.create_future()
         when(partial(self._add, start(), done))
         try:
@@ -51,11 +53,11 @@ class Batches:
 
     def _add(self, steps: Steps[T], done: asyncio.Future[T]) -> None:
         if not self._waiting:
-            done.get_loop().call_soon(self._run_batch, _TURNS_FIRST)
+            self._loop.call_soon(self._run_batch, _TURNS_FIRST)
         self._waiting.append((steps, done))
 
     def _run_batch(self, turns: int) -> None:
-        if turns and self._loop:
+        if turns:
             self._loop.call_soon(self._run_batch, turns - 1)
             return
         left, self._waiting = self._waiting, []

@@ -2,7 +2,7 @@
 
 import time
 from collections import OrderedDict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -14,10 +14,8 @@ from diceless.fronts.web.notifications.mailer import Mailer
 from diceless.fronts.web.notifications.push_services import PushServices
 from diceless.fronts.web.notifications.pusher import Pusher
 from diceless.fronts.web.notifications.smtp import Smtp
-from diceless.fronts.web.server.addresses import Addresses
 from diceless.fronts.web.server.batches import Batches
 from diceless.kit import limits
-from diceless.kit.caching import cached_property
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import fold
 from diceless.service.accounts.access import Access
@@ -51,33 +49,20 @@ class Settings:
     """The folder for daily backups."""
 
 
-@dataclass
 class Site:
-    service: Service
-    live: Live
-    access: Access
-    settings: Settings
-    sharing: Sharing
-    database: str
-    """The database's id, by which a browser keeps its cookie and drafts apart from another's on the same computer."""
-    mailer: Mailer | None = None
-    backups: Backups | None = None
-    drawing: Batches = field(default_factory=Batches)
-    _clear_at: OrderedDict[object, float] = field(default_factory=OrderedDict)
-    """For each client: when its recent requests will have been paid off at the allowed rate."""
-    _counting: Lock = field(default_factory=Lock)
-
-    @property
-    def cookie(self) -> str:
-        return f"diceless-{self.database}"
-
-    @property
-    def addresses(self) -> Addresses:
-        return self.sharing.addresses
-
-    @cached_property
-    def pusher(self) -> Pusher | None:
-        return Pusher(self.service, self.settings.push, self.live.presence.looking) if self.settings.push else None
+    def __init__(self, service: Service, settings: Settings, sharing: Sharing) -> None:
+        self.service, self.settings, self.sharing, self.addresses = service, settings, sharing, sharing.addresses
+        self.live, self.access, self.drawing = Live(service), Access(service), Batches()
+        self.database = self.access.installation_id()
+        """The database's id, by which a browser keeps its cookie and drafts apart from another's on this computer."""
+        self.cookie = f"diceless-{self.database}"
+        looking = self.live.presence.looking
+        self.mailer = Mailer(service, settings.smtp, self.addresses, looking) if settings.smtp else None
+        self.pusher = Pusher(service, settings.push, looking) if settings.push else None
+        self.backups = Backups(service, settings.backups) if settings.backups else None
+        self._clear_at: OrderedDict[object, float] = OrderedDict()
+        """For each client: when its recent requests will have been paid off at the allowed rate."""
+        self._counting = Lock()
 
     def open_house(self) -> bool:
         """May every visitor create tables?"""

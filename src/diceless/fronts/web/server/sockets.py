@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from contextlib import aclosing, suppress
-from functools import partial
 from typing import Any
 
 from litestar import WebSocket
@@ -20,21 +19,14 @@ _TRY_AGAIN = 1013
 async def stream(
     socket: WebSocket[Any, Any, Any],
     batches: AsyncGenerator[Iterable[str | bytes], None],
+    allowed: Callable[[], bool],
     on_message: Callable[[str], None] = lambda _: None,
-    allowed: Callable[[], bool] | None = None,
 ) -> None:
-    """Accept a socket, send it each batch of messages, and pass what it sends to `on_message`.
-
-    It is closed as soon as it is no longer `allowed`: by default, once its bearer token is revoked.
-    """
+    """Accept a socket. While it is `allowed`, send it each batch, and pass what it sends to `on_message`."""
     await socket.accept()
     with suppress(DicelessError):  # Then the stream fails too, or it waits for the database.
         await asyncio.to_thread(site_of(socket).service.sign_ins.check)
-    jobs = (
-        _send(socket, batches),
-        _until_closed(socket, on_message),
-        _guard(socket, allowed or partial(_has_token, socket)),
-    )
+    jobs = _send(socket, batches), _until_closed(socket, on_message), _guard(socket, allowed)
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -58,10 +50,6 @@ def send(socket: WebSocket[Any, Any, Any], message: str | bytes) -> Awaitable[No
 def bearer_token(connection: ASGIConnection[Any, Any, Any, Any]) -> str:
     scheme, _, token = connection.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
-
-
-def _has_token(socket: WebSocket[Any, Any, Any]) -> bool:
-    return site_of(socket).access.check(bearer_token(socket), "token", fresh=False) is not None
 
 
 async def _guard(socket: WebSocket[Any, Any, Any], allowed: Callable[[], bool]) -> None:

@@ -5,10 +5,11 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from litestar import Request
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from msgspec import Struct
 
 from diceless.fronts.web.server.site import site_of
-from diceless.kit import images, limits
+from diceless.kit import images
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import fold
 from diceless.service.images.uploads import TOO_LARGE
@@ -31,24 +32,19 @@ class Uploaded(Struct):
 
 
 async def receive_image(request: Request[Any, Any, Any], table: str, seat: int) -> Uploaded:
-    """Store a request's body as a seat's picture. Its route must lift the usual limit on a body."""
+    """Store a request's body as a seat's picture. Its route must limit a body to `limits.IMAGE_BYTES`."""
     site, who = site_of(request), (fold(table), seat)
     site.throttle(who)
-    if (request.content_length or 0) > limits.IMAGE_BYTES:
-        raise TooLarge(TOO_LARGE)
     async with _places.setdefault(who, asyncio.Semaphore(_AT_ONCE)):
         name = await asyncio.to_thread(site.service.images.add, table, seat, await _body(request))
     return Uploaded(images.PREFIX + name, images.markdown(name, request.query_params.get("alt", "")))
 
 
 async def _body(request: Request[Any, Any, Any]) -> bytes:
-    body = bytearray()
     try:
         async with asyncio.timeout(_LONGEST):
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > limits.IMAGE_BYTES:
-                    raise TooLarge(TOO_LARGE)
+            return await request.body()
+    except RequestEntityTooLarge:
+        raise TooLarge(TOO_LARGE) from None
     except TimeoutError:
         raise Refused("The picture took too long to arrive. Try again, or choose a smaller one.") from None
-    return bytes(body)

@@ -216,7 +216,7 @@ async def follow(socket: WebSocket[Any, Any, Any], table: str, after: int = 0, u
         return await socket.close(GONE)  # A page of any release then loads itself again.
     connection = _Connection(socket, table, unfolded)
     try:
-        await stream(socket, connection.messages(after), connection.receive, connection.allowed)
+        await stream(socket, connection.messages(after), connection.allowed, connection.receive)
     finally:
         connection.close()
 
