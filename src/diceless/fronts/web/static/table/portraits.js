@@ -6,7 +6,7 @@ import { send } from "./commands.js";
 import { newKey } from "./server.js";
 
 const chooser = makeChooser(false);
-const status = make("p", { className: "portrait-status", role: "alert" });
+const status = make("p", { className: "portrait-status bad", role: "alert" });
 let pressed;
 
 function say(...content) {
