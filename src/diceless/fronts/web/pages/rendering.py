@@ -72,7 +72,7 @@ TEMPLATES.globals |= {
     "page_version": PAGE_VERSION,
     "Offer": Offer,
     "kept": kept,
-    "most_image_bytes": limits.IMAGE_BYTES,
+    "limits": limits,
 }
 TEMPLATES.filters |= {
     "moment": lambda at: _minute(at // 60),
@@ -88,8 +88,10 @@ TEMPLATES.filters |= {
 }
 
 
-def page(template: str, status: int = 200, **values: Any) -> Response[str]:
-    return Response(TEMPLATES.get_template(template).render(values), status_code=status, media_type="text/html")
+def page(template: str, status: int | None = None, why: str = "", **values: Any) -> Response[str]:
+    """Draw a page. `why` is the reason for which its form has been refused."""
+    html = TEMPLATES.get_template(template).render(values, why=why)
+    return Response(html, status_code=status or (422 if why else 200), media_type="text/html")
 
 
 def compressed(request: Request[Any, Any, Any], drawn: Response[str]) -> Response[Any]:

@@ -69,15 +69,16 @@ def devices_of(connection: Connection) -> Devices:
     return Devices(site_of(connection).service, session_secret(connection))
 
 
-def host_of(connection: Connection) -> Visitor:
+def only_the_host(connection: Connection, _: object = None) -> None:
+    """As a route's guard, this runs in a thread before the body is read."""
     visitor = visitor_of(connection)
     if not visitor or not visitor.host:
         raise NotAllowed("Only the host can do that. The host's link is printed where the server runs.")
-    return visitor
 
 
-def new_visitor() -> Visitor:
-    return Visitor(f"{BROWSER}{secrets.token_hex(8)}")
+def visitor_or_new(connection: Connection) -> Visitor:
+    """A new one is signed in only by `redirect`."""
+    return visitor_of(connection) or Visitor(f"{BROWSER}{secrets.token_hex(8)}")
 
 
 def redirect(request: WebRequest, url: str, visitor: Visitor | None = None) -> Redirect:

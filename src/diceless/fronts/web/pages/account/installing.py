@@ -63,7 +63,7 @@ def start(request: WebRequest) -> Response[str]:
             return redirect(request, table_url(table))
     elif visitor and (tables or visitor.host):
         return redirect(request, "/")
-    return page("app/start.html", why="")
+    return page("app/start.html")
 
 
 @post("/app", sync_to_thread=True)
@@ -74,9 +74,7 @@ def follow_pasted_link(request: WebRequest, form: Form) -> Response[str]:
         return redirect(request, link[0])
     if _CODE.fullmatch(pasted):
         return redirect(request, f"/seat/{pasted.replace(' ', '')}")
-    return page(
-        "app/start.html", 422, why="That is not a device's link, an invitation or a code. Copy the whole of it."
-    )
+    return page("app/start.html", why="That is not a device's link, an invitation or a code. Copy the whole of it.")
 
 
 router = Router("/", route_handlers=[manifest, service_worker, start, follow_pasted_link])

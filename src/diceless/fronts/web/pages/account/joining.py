@@ -10,13 +10,13 @@ from diceless.fronts.web.pages.visitors import (
     Form,
     Visitor,
     WebRequest,
-    new_visitor,
     redirect,
     seats_held,
     session_secret,
     signed_in,
     table_url,
     visitor_of,
+    visitor_or_new,
 )
 from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import Site, site_of
@@ -33,7 +33,7 @@ ASKER_COOKIE = "diceless-asking"
 
 
 def _as_host(request: WebRequest, secret: str) -> Redirect:
-    visitor = visitor_of(request) or new_visitor()
+    visitor = visitor_or_new(request)
     if not site_of(request).access.redeem(secret, HOST) and not visitor.host:
         raise NotFound(
             "That host's link is used or out of date. The server prints a new one each time it starts, "
@@ -66,8 +66,8 @@ def invitation_page(site: Site, template: str, secret: str, name: str = "", why:
     """Draw a page that asks an invited person for their name."""
     table, watching = invitation(site, secret)
     view = site.service.view(table, PUBLIC)
-    shown = {"table": view.name, "game": game_info(view.game), "watching": watching, "secret": secret}
-    return page(f"account/{template}", 422 if why else 200, name=name, why=why, **shown)
+    game = game_info(view.game)
+    return page(f"account/{template}", why=why, name=name, table=view.name, game=game, watching=watching, secret=secret)
 
 
 @get("/join/{secret:str}", sync_to_thread=True)
@@ -85,7 +85,7 @@ def invited(request: WebRequest, secret: str) -> Response[str]:
 
 @post("/join/{secret:str}", sync_to_thread=True)
 def join(request: WebRequest, form: Form, secret: str) -> Response[str]:
-    site, visitor = site_of(request), visitor_of(request) or new_visitor()
+    site, visitor = site_of(request), visitor_or_new(request)
     name = form.get("name", "")
     table, watching = invitation(site, secret)
     if not seats_held(request, table):
@@ -100,7 +100,7 @@ def join(request: WebRequest, form: Form, secret: str) -> Response[str]:
 
 
 def _code_page(code: str, why: str = "") -> Response[str]:
-    return page("account/code.html", 422 if why else 200, code=code, why=why, seat="")
+    return page("account/code.html", code=code, why=why, seat="")
 
 
 @get("/seat", sync_to_thread=True)
@@ -118,7 +118,7 @@ def _seat_page(site: Site, code: str) -> Response[str]:
     if key is None or key.table is None or key.seat is None:
         return _code_page(code, BAD_CODE)
     seat = site.service.view(key.table, key.seat).me.name
-    return page("account/code.html", code=code, why="", seat=seat, table=key.table, back=_replaces_browser(site, key))
+    return page("account/code.html", code=code, seat=seat, table=key.table, back=_replaces_browser(site, key))
 
 
 def _replaces_browser(site: Site, key: Key) -> bool:
@@ -130,19 +130,20 @@ def _replaces_browser(site: Site, key: Key) -> bool:
 def take_seat(request: WebRequest, visitor: Visitor, code: str, same_person: bool) -> Redirect:
     """Use a code. Whoever gets a seat back is shown which notices came along, or that there were none to come."""
     site = site_of(request)
-    key = site.access.check_code(code)
-    held = seats_held(request, key.table) if key and key.table else []
-    if key and held and (key.seat not in held or key.account == visitor.account):
+    if not (key := site.access.check_code(code)) or not key.table or not key.seat:
+        raise NotFound(BAD_CODE)
+    held, given_back = seats_held(request, key.table), key.detail == GIVEN_BACK
+    if held and (key.seat not in held or key.account == visitor.account):
         raise Refused(f"You already sit at {key.table} in this browser. The code still works for someone else.")
-    if key and key.table and key.seat and key.seat in held and key.detail == GIVEN_BACK:
+    if held and given_back:
         site.access.dismiss(key.table, seat=key.seat, account=visitor.account)  # The lost device may share it.
-    replaces = key and _replaces_browser(site, key)
+    replaces = _replaces_browser(site, key)
     member, done = site.access.claim(visitor.account, code), ""
-    if key and key.detail == GIVEN_BACK:
+    if given_back:
         SeatRequests(site.service).end_for(member.table, member.seat)
-    if key and replaces:
+    if replaces:
         done = "brought" * take_over(site.service, member, same_person, key.account)
-    elif key and key.detail == GIVEN_BACK:
+    elif given_back:
         site.access.guess_read_mark(member)
         done = "" if Mail(site.service).is_on(visitor.account) else "seated"
     seat = member.seat if len(held) > 1 else None
@@ -151,7 +152,7 @@ def take_seat(request: WebRequest, visitor: Visitor, code: str, same_person: boo
 
 @post("/seat", sync_to_thread=True)
 def claim(request: WebRequest, form: Form) -> Response[str]:
-    site, visitor = site_of(request), visitor_of(request) or new_visitor()
+    site, visitor = site_of(request), visitor_or_new(request)
     code, person = form.get("code", ""), form.get("person")
     key = site.access.check_code(code)
     if key and _replaces_browser(site, key) and person not in ("same", "other"):
@@ -168,7 +169,7 @@ def add_device(request: WebRequest) -> Response[str]:
     site.throttle(visitor.account)
     expires = site.service.clock() + _DEVICE_SECONDS
     secret = site.access.issue(Key("device", visitor.account, detail=HOST if visitor.host else "", expires=expires))
-    return link_page(site, visitor, "device", f"/device/{secret}", viewer=None)
+    return link_page(site, visitor, "device", f"/device/{secret}")
 
 
 def _device(key: Key | None) -> Visitor:

@@ -42,16 +42,15 @@ def _back_to_page(request: WebRequest, done: str) -> Redirect:
     return redirect(request, f"{table_url(table) if table else ''}/notices?done={done}")
 
 
-def _page(request: WebRequest, why: str = "", **shown: object) -> Response[str]:
+def _page(request: WebRequest, why: str = "", done: str = "", link: str = "", typed: str = "") -> Response[str]:
     """Opened from a table, the page has a way back, and its forms name that table. An installed app has no button."""
     site, visitor, table = site_of(request), signed_in(request), _table(request)
     viewer = viewer_info(viewer_of(request, table)) if table else None
     return page(
-        "account/notifications.html", 422 if why else 200, visitor=visitor, box=_mail(request).mailbox(visitor.account),
+        "account/notifications.html", visitor=visitor, box=_mail(request).mailbox(visitor.account),
         sends_mail=bool(site.settings.smtp), minutes=REST_SECONDS // 60, viewer=viewer,
         has_feed=bool(site.access.keys(FEED, account=visitor.account)), choices=list(_choices(site, visitor.account)),
-        pushes=bool(site.pusher), subscription=subscription_of(request), why=why,
-        **{"done": "", "link": "", "typed": "", **shown},
+        pushes=bool(site.pusher), subscription=subscription_of(request), why=why, done=done, link=link, typed=typed,
     )  # fmt: skip
 
 
@@ -60,6 +59,7 @@ def notices(request: WebRequest, done: str = "") -> Response[str]:
     return _page(request, done=done)
 
 
+# Litestar cannot run a handler that has two paths in a thread.
 @get("/t/{table:str}/notices", sync_to_thread=True)
 def notices_from_table(request: WebRequest, done: str = "") -> Response[str]:
     return _page(request, done=done)

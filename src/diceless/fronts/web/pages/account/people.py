@@ -10,7 +10,7 @@ from diceless.fronts.web.hosting.sharing import Status, Way
 from diceless.fronts.web.pages.account.links import link_page, reach_of
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.viewer_info import viewer_info
-from diceless.fronts.web.pages.visitors import Viewer, WebRequest, devices_of, host_of, redirect, viewer_of
+from diceless.fronts.web.pages.visitors import Viewer, WebRequest, devices_of, only_the_host, redirect, viewer_of
 from diceless.kit.errors import NotFound, Refused
 from diceless.kit.people import Seat
 from diceless.kit.text.names import fold
@@ -48,7 +48,7 @@ async def invite(
     viewer.must_be_gm()
     viewer.site.throttle(viewer.visitor.account)
     if way:
-        await asyncio.to_thread(host_of, request)
+        await asyncio.to_thread(only_the_host, request)
     status = await (viewer.site.sharing.ask(way) if way else viewer.site.sharing.settled())
     return await asyncio.to_thread(_invitation_page, viewer, role, status, bool(way and not status.url))
 
@@ -56,10 +56,10 @@ async def invite(
 def _invitation_page(viewer: Viewer, role: str, status: Status, way_failed: bool) -> Response[str]:
     site, reach = viewer.site, reach_of(viewer.site, viewer.visitor, status)
     path = f"/join/{site.access.invite(viewer.view.name, role)}"
-    shown = {"viewer": viewer_info(viewer), "action": viewer.url("/invite", role=role)}
+    info, action = viewer_info(viewer), viewer.url("/invite", role=role)
     if reach.host and (reach.local_only or way_failed):
-        return page("account/friends.html", 200, reach=reach, link=reach.url + path, **shown)
-    return link_page(site, viewer.visitor, role, path, **shown)
+        return page("account/friends.html", reach=reach, link=reach.url + path, viewer=info, action=action)
+    return link_page(site, viewer.visitor, role, path, viewer=info, action=action)
 
 
 @post("/revoke", sync_to_thread=True)
@@ -93,10 +93,9 @@ def sign_seat_out(request: WebRequest, table: str, number: int) -> Redirect:
     return redirect(request, viewer.url("/people", done="signed-out"))
 
 
-@post("/get-up", sync_to_thread=True)
+@post("/get-up", sync_to_thread=True, guards=[only_the_host])
 def get_up(request: WebRequest, table: str) -> Redirect:
     """The host gives up the GM's seat, which “Sit as GM” brings back."""
-    host_of(request)
     viewer = viewer_of(request, table)
     viewer.must_be_gm()
     viewer.site.access.leave(viewer.member)

@@ -17,13 +17,12 @@ from diceless.fronts.web.pages.visitors import (
     NotAllowed,
     Visitor,
     WebRequest,
-    new_visitor,
     redirect,
     seats_held,
     signed_in,
     table_url,
     viewer_of,
-    visitor_of,
+    visitor_or_new,
     with_cookie,
 )
 from diceless.fronts.web.server.addresses import client_of
@@ -68,7 +67,7 @@ def waiting(request: WebRequest, table: str, peek: bool = False) -> Response[str
             "account/waiting.html", asked=asked, gm_title=gm_title, peek=table_url(table, "/waiting", peek=True)
         )
     if site.access.check_code(secret):
-        return take_seat(request, visitor_of(request) or new_visitor(), secret, same_person=True)
+        return take_seat(request, visitor_or_new(request), secret, same_person=True)
     if seats_held(request, table):
         return redirect(request, table_url(table))
     raise NotFound("That request has ended. Open the invitation to ask again.")

@@ -10,7 +10,7 @@ from diceless.fronts.web.hosting.sharing import Status, Way
 from diceless.fronts.web.pages.account.links import link_page, reach_of
 from diceless.fronts.web.pages.account.returning import requests_for
 from diceless.fronts.web.pages.rendering import page
-from diceless.fronts.web.pages.visitors import Form, Visitor, WebRequest, host_of, redirect, table_url
+from diceless.fronts.web.pages.visitors import Form, Visitor, WebRequest, only_the_host, redirect, signed_in, table_url
 from diceless.fronts.web.server.site import OPEN_HOUSE, Site, site_of
 from diceless.kit.people import PUBLIC
 from diceless.service.accounts.access import Key
@@ -27,7 +27,8 @@ def worries(site: Site, host: Visitor) -> list[str]:
     return [text for text, applies in found.items() if applies]
 
 
-def _page(site: Site, host: Visitor, status: Status) -> Response[str]:
+def _page(request: WebRequest, status: Status | None = None) -> Response[str]:
+    site, host = site_of(request), signed_in(request)
     seated = {member.table for member in site.access.members(account=host.account)}
     tables = [each.name for each in site.service.tables() if each.name not in seated and not each.archived]
     return page(
@@ -41,34 +42,29 @@ def _page(site: Site, host: Visitor, status: Status) -> Response[str]:
 
 @get("/hosting", sync_to_thread=True)
 def hosting(request: WebRequest) -> Response[str]:
-    site = site_of(request)
-    return _page(site, host_of(request), site.sharing.status)
+    return _page(request)
 
 
 @get("/hosting/checks")
 async def checks(request: WebRequest) -> Response[str]:
     """These can take seconds, so the page asks for them once it is shown."""
-    await asyncio.to_thread(host_of, request)
     return page("admin/checks.html", checks=await run_checks(site_of(request)))
 
 
 @post("/hosting")
 async def share(request: WebRequest, way: Way) -> Response[str]:
-    site, host = site_of(request), await asyncio.to_thread(host_of, request)
-    status = await site.sharing.ask(way)
-    return redirect(request, "/hosting") if status.url else await asyncio.to_thread(_page, site, host, status)
+    status = await site_of(request).sharing.ask(way)
+    return redirect(request, "/hosting") if status.url else await asyncio.to_thread(_page, request, status)
 
 
 @post("/hosting/stop")
 async def stop(request: WebRequest) -> Redirect:
-    await asyncio.to_thread(host_of, request)
     await site_of(request).sharing.stop()
     return redirect(request, "/hosting")
 
 
 @post("/open-house", sync_to_thread=True)
 def set_open_house(request: WebRequest, form: Form) -> Redirect:
-    host_of(request)
     access, wanted = site_of(request).access, form.get("open")
     access.revoke(OPEN_HOUSE)
     if wanted:
@@ -79,12 +75,12 @@ def set_open_house(request: WebRequest, form: Form) -> Redirect:
 @post("/t/{table:str}/gm-code", sync_to_thread=True)
 def gm_code(request: WebRequest, table: str) -> Response[str]:
     """A GM who is not the host has nobody else to bring them to a new address."""
-    site, host = site_of(request), host_of(request)
+    site, host = site_of(request), signed_in(request)
     gm = site.service.view(table, PUBLIC).gm
     code = site.access.code(table, gm.id, back=True)
     site.service.tell_gm(table, "The server's host has made a link that gives the GM's seat back.")
     back = site.access.has_had_browser(table, gm.id)
-    return link_page(site, host, "seat", f"/seat/{code}", viewer=None, seat=gm.name, code=code, back=back)
+    return link_page(site, host, "seat", f"/seat/{code}", seat=gm.name, code=code, back=back)
 
 
-router = Router("/", route_handlers=[hosting, checks, share, stop, set_open_house, gm_code])
+router = Router("/", route_handlers=[hosting, checks, share, stop, set_open_house, gm_code], guards=[only_the_host])

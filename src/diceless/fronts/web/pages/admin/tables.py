@@ -11,9 +11,10 @@ from diceless.export import campaign
 from diceless.export.disk_space import DiskSpace, size_text
 from diceless.fronts.web.pages.file_transfer import download, in_worker_thread, upload_of
 from diceless.fronts.web.pages.rendering import page
-from diceless.fronts.web.pages.visitors import Form, WebRequest, form_of, host_of, redirect, table_url
+from diceless.fronts.web.pages.visitors import Form, WebRequest, form_of, only_the_host, redirect, signed_in, table_url
 from diceless.fronts.web.server.site import site_of
 from diceless.kit.errors import Refused, Unreadable
+from diceless.kit.people import PUBLIC
 from diceless.kit.text.names import fold
 from diceless.service.accounts.access import Member
 
@@ -22,7 +23,7 @@ def _page(request: WebRequest, done: str = "", why: str = "") -> Response[str]:
     service = site_of(request).service
     tables = [(each, table_url(each.name)) for each in service.tables()]
     largest = size_text(DiskSpace(service).largest)
-    return page("admin/tables.html", 422 if why else 200, tables=tables, done=done, why=why, largest=largest)
+    return page("admin/tables.html", tables=tables, done=done, why=why, largest=largest)
 
 
 def _size_checked(space: DiskSpace, receive: Receive) -> Receive:
@@ -38,13 +39,11 @@ def _size_checked(space: DiskSpace, receive: Receive) -> Receive:
 
 @get("/tables", sync_to_thread=True)
 def tables(request: WebRequest, done: str = "") -> Response[str]:
-    host_of(request)
     return _page(request, done)
 
 
 @post("/tables", request_max_body_size=None)
 async def import_campaign(request: WebRequest) -> Response[str]:
-    await asyncio.to_thread(host_of, request)  # Before the body is read.
     try:
         space = DiskSpace(site_of(request).service)
         space.check(request.content_length or 0)
@@ -59,8 +58,8 @@ async def import_campaign(request: WebRequest) -> Response[str]:
 @post("/t/{table:str}/sit", sync_to_thread=True)
 def sit_as_gm(request: WebRequest, table: str) -> Redirect:
     """The host takes the GM's seat of a table that was made elsewhere, or whose GM is locked out."""
-    site, host = site_of(request), host_of(request)
-    view = site.service.view(table, 0)
+    site, host = site_of(request), signed_in(request)
+    view = site.service.view(table, PUBLIC)
     held = [each.seat for each in site.access.seats_of(host.account, table)]
     if view.gm.id not in held:
         if held and view.sample and site.access.holders(table, view.gm.id) and view.gm.id > held[0]:
@@ -80,7 +79,6 @@ def sit_as_gm(request: WebRequest, table: str) -> Redirect:
 
 @get("/t/{table:str}/campaign")
 async def export_campaign(request: WebRequest, table: str) -> Stream:
-    await asyncio.to_thread(host_of, request)
     return await download(
         request, f"{table}.json", "application/json", partial(campaign.write, site_of(request).service, table)
     )
@@ -88,18 +86,18 @@ async def export_campaign(request: WebRequest, table: str) -> Stream:
 
 @post("/t/{table:str}/archive", sync_to_thread=True)
 def archive(request: WebRequest, table: str, undo: bool = False) -> Redirect:
-    host_of(request)
     site_of(request).service.archive(table, not undo)
     return redirect(request, f"/tables?done={'back' if undo else 'archived'}")
 
 
 @post("/t/{table:str}/delete", sync_to_thread=True)
 def delete(request: WebRequest, form: Form, table: str) -> Response[str]:
-    host_of(request)
     if fold(form.get("name", "")) != fold(table):
         return _page(request, why=f"Nothing was deleted. To delete {table}, type its whole name.")
     site_of(request).service.delete(table)
     return redirect(request, "/tables?done=deleted")
 
 
-router = Router("/", route_handlers=[tables, import_campaign, sit_as_gm, export_campaign, archive, delete])
+router = Router(
+    "/", route_handlers=[tables, import_campaign, sit_as_gm, export_campaign, archive, delete], guards=[only_the_host]
+)

@@ -1,6 +1,6 @@
 """Who may create tables, and how fast."""
 
-from diceless.fronts.web.pages.visitors import NotAllowed, Visitor, WebRequest, new_visitor, visitor_of
+from diceless.fronts.web.pages.visitors import NotAllowed, Visitor, WebRequest, visitor_or_new
 from diceless.fronts.web.server.addresses import client_of
 from diceless.fronts.web.server.site import BURST_SECONDS, TooFast, site_of
 
@@ -10,7 +10,7 @@ _AT_ONCE = 20
 
 def creator_of(request: WebRequest) -> Visitor:
     """Give the visitor, if they may create tables. Sign them in with `redirect`, since they may be new."""
-    site, visitor = site_of(request), visitor_of(request) or new_visitor()
+    site, visitor = site_of(request), visitor_or_new(request)
     if not visitor.host and not site.open_house():
         raise NotAllowed("Only the host creates tables on this server. Ask them for an invitation to one.")
     return visitor

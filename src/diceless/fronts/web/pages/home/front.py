@@ -10,7 +10,6 @@ from diceless.fronts.web.pages.games import GameInfo, game_info, games_of
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.visitors import WebRequest, table_url, visitor_of
 from diceless.fronts.web.server.site import Site, site_of
-from diceless.kit import limits
 from diceless.kit.errors import DicelessError
 from diceless.kit.people import Role
 from diceless.service.accounts.access import Member
@@ -95,7 +94,6 @@ def home(request: WebRequest) -> Response[str]:
         games=games_of(site),
         may_try=bool(visitor and not host and trials.may_start(visitor.account)),
         trials={name: table_url(name, "/clear-away") for name in trials.of(visitor.account)} if visitor else {},
-        allowance=(limits.TRIALS, limits.TRIAL_DAYS),
         creates=host or site.open_house(),
         worries=worries(site, visitor) if visitor and host else [],
     )

@@ -30,10 +30,9 @@ _FROM_ADVENTURE = "~adventure"
 
 
 def _new_page(site: Site, form: dict[str, str], why: DicelessError | None = None) -> Response[str]:
-    status = 429 if isinstance(why, TooFast) else 422 if why else 200
     return page(
         "home/new_table.html",
-        status,
+        429 if isinstance(why, TooFast) else None,
         games=games_of(site),
         form=form,
         why=str(why or ""),

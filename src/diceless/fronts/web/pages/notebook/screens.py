@@ -14,7 +14,7 @@ from diceless.fronts.web.pages.notebook.listing import FOUND, ROWS, listing, mat
 from diceless.fronts.web.pages.notebook.places import Place
 from diceless.fronts.web.pages.rendering import macros
 from diceless.fronts.web.pages.viewer_info import ViewerInfo
-from diceless.kit import images, limits
+from diceless.kit import images
 from diceless.kit.errors import Refused
 from diceless.kit.pages import Part
 from diceless.kit.text.links import links_in
@@ -73,7 +73,7 @@ class Screens:
         if place.screen in ("new", "bio"):
             return self._editor(place, None)
         if place.screen == "files":
-            return Markup(macros("table/notebook/arranging.html").files(info, self._writes, limits.ARCHIVE_UPLOAD))
+            return Markup(macros("table/notebook/arranging.html").files(info, self._writes))
         if not place.search.strip():
             found = listing(self._notebook, place.folder, place.skip)
             return Markup(draw.folder(info, self._writes, found, place.skip, ROWS))
@@ -90,7 +90,7 @@ class Screens:
             case "share":
                 return self._sharing(page)
             case "move":
-                return Markup(draw.move(page, self._folders(), limits.NAME, limits.FOLDER))
+                return Markup(draw.move(page, self._folders()))
             case "delete":
                 return Markup(draw.delete(page))
             case "versions":
@@ -157,7 +157,7 @@ class Screens:
             readers = None
         folders = self._folders() if place.screen == "new" else []
         draw = macros("table/notebook/editor.html").editor
-        return Markup(draw(place, bases, readers, folders, limits.NAME, limits.FOLDER))
+        return Markup(draw(place, bases, readers, folders))
 
     def _sharing(self, page: Page) -> Markup:
         view, notebook = self._view, self._notebook

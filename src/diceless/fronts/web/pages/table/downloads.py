@@ -19,8 +19,7 @@ from diceless.kit.text.names import find
 
 def _page(viewer: Viewer, why: str = "") -> Response[str]:
     own = [each.name for each in viewer.view.characters if viewer.is_gm or each.seat == viewer.view.me.id]
-    info, status = viewer_info(viewer), 422 if why else 200
-    return page("table/downloads.html", status, viewer=info, formats=STORY_FORMATS, characters=own, why=why)
+    return page("table/downloads.html", viewer=viewer_info(viewer), formats=STORY_FORMATS, characters=own, why=why)
 
 
 @get("/downloads", sync_to_thread=True)

@@ -16,7 +16,7 @@ from diceless.fronts.web.pages.table.parts.side import sheet
 from diceless.fronts.web.pages.table.parts.story import story
 from diceless.fronts.web.pages.table.scenes import after_a_break
 from diceless.fronts.web.pages.viewer_info import viewer_info, with_picture
-from diceless.fronts.web.pages.visitors import Viewer, WebRequest, session_secret, viewer_of, with_cookie
+from diceless.fronts.web.pages.visitors import WebRequest, session_secret, viewer_of, with_cookie
 from diceless.fronts.web.server.batches import finished
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import find, fold
@@ -36,42 +36,38 @@ def table_page(request: WebRequest, table: str, at: str = "", thread: int | None
     """Open at the newest entries of a thread, by default that of the seat's scene; or `at` a linked entry."""
     viewer = viewer_of(request, table)
     with blocking.turns.hold(fold(table)):
-        return _table_page(request, viewer, table, at, thread)
-
-
-def _table_page(request: WebRequest, viewer: Viewer, table: str, at: str, thread: int | None) -> Response[Any]:
-    around, view = Regions(viewer), viewer.view
-    info, feed = around.info, view.feed
-    linked = feed.entry(at) if at else None
-    wanted = linked.thread if linked else view.threads[view.me.scene].key if thread is None else thread
-    reader = ThreadReader(feed, view.threads, wanted)
-    shown = reader.around(linked.seq, _CONTEXT, SHOWN) if linked else reader.up_to(feed.last, SHOWN)
-    # Someone who plays every seat of a sample has been there for all of it.
-    alone = info.switches == info.seats
-    seen = feed.last if alone else viewer.member.seen
-    unread = view.unread(seen)
-    drawn = page(
-        "table/table.html",
-        database=viewer.site.database,
-        viewer=info,
-        last=feed.last,
-        zone=viewer.view.zone or "",
-        pack=viewer.site.service.pack_name(table),
-        story=story(view, info, shown.entries),
-        thread=reader.key,
-        start=shown.start,
-        end=shown.end,
-        unread=unread.runs,
-        overview="" if linked else after_a_break(viewer, info, seen, unread.furthest),
-        regions=finished(around.draw(viewer.view)),
-        at=linked.label if linked else "",
-        pushes=bool(viewer.site.pusher),
-        alone=alone,
-        gets_mail=Mail(viewer.site.service).is_on(viewer.visitor.account),
-        # Whoever joins starts with everything read. The browser knows whether it has shown How to play before.
-        first_visit=not ((viewer.member.seen and len(unread)) or linked or view.archived),
-    )
-    return with_cookie(request, compressed(request, drawn), session_secret(request))
+        around, view = Regions(viewer), viewer.view
+        info, feed = around.info, view.feed
+        linked = feed.entry(at) if at else None
+        wanted = linked.thread if linked else view.threads[view.me.scene].key if thread is None else thread
+        reader = ThreadReader(feed, view.threads, wanted)
+        shown = reader.around(linked.seq, _CONTEXT, SHOWN) if linked else reader.up_to(feed.last, SHOWN)
+        # Someone who plays every seat of a sample has been there for all of it.
+        alone = info.switches == info.seats
+        seen = feed.last if alone else viewer.member.seen
+        unread = view.unread(seen)
+        drawn = page(
+            "table/table.html",
+            database=viewer.site.database,
+            viewer=info,
+            last=feed.last,
+            zone=view.zone or "",
+            pack=viewer.site.service.pack_name(table),
+            story=story(view, info, shown.entries),
+            thread=reader.key,
+            start=shown.start,
+            end=shown.end,
+            unread=unread.runs,
+            overview="" if linked else after_a_break(viewer, info, seen, unread.furthest),
+            regions=finished(around.draw(view)),
+            at=linked.label if linked else "",
+            pushes=bool(viewer.site.pusher),
+            alone=alone,
+            gets_mail=Mail(viewer.site.service).is_on(viewer.visitor.account),
+            # Whoever joins starts with everything read. The browser knows whether it has shown How to play before.
+            first_visit=not ((viewer.member.seen and len(unread)) or linked or view.archived),
+        )
+        return with_cookie(request, compressed(request, drawn), session_secret(request))
 
 
 @get("/story", sync_to_thread=True)
@@ -96,16 +92,9 @@ def search(request: WebRequest, table: str, q: str = "") -> Response[str]:
             pages = matches(viewer.view.notebook, q)
     except Refused as refusal:
         why = refusal.for_buttons
-    return page(
-        "table/search.html",
-        viewer=viewer_info(viewer),
-        q=q,
-        found=len(found),
-        pages=pages,
-        story=story(viewer.view, viewer_info(viewer), found),
-        most=_FOUND,
-        why=why,
-    )
+    info = viewer_info(viewer)
+    told = story(viewer.view, info, found)
+    return page("table/search.html", 200, why, viewer=info, q=q, found=len(found), pages=pages, story=told, most=_FOUND)
 
 
 @get("/sheet", sync_to_thread=True)

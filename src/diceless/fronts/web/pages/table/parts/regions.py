@@ -6,16 +6,17 @@ from zlib import crc32
 
 from markupsafe import Markup
 
+from diceless.fronts.web.pages.notebook.links import with_links
 from diceless.fronts.web.pages.rendering import macros, plain_json
 from diceless.fronts.web.pages.table.parts.card import askable, card_for, places_to_name
 from diceless.fronts.web.pages.table.parts.hidden_npcs import hidden_names
 from diceless.fronts.web.pages.table.parts.letters import with_letters
 from diceless.fronts.web.pages.table.parts.side import Side
-from diceless.fronts.web.pages.table.parts.stage import scene_regions
-from diceless.fronts.web.pages.viewer_info import viewer_info, with_play
+from diceless.fronts.web.pages.viewer_info import ViewerInfo, viewer_info, with_play
 from diceless.fronts.web.pages.visitors import Viewer
 from diceless.fronts.web.server.batches import Steps, finished
 from diceless.kit.commands import fields_of
+from diceless.service.read.view_as import ViewAs
 from diceless.service.read.views import View
 
 _REGIONS = "table/parts/regions.html"
@@ -28,10 +29,8 @@ class Regions:
         view, draw = viewer.view, macros(_REGIONS)
         self.info = info = viewer_info(viewer)
         self._people = _people(viewer)
-        self._scene = draw.scene(info, view.scene)
-        self._scene_tools = draw.scene_tools(info)
         self._places = places_to_name(view)
-        self._scenes = scene_regions(view, info)
+        self._scenes = _scene_regions(view, info)
 
         whisper = view.grammar.command("whisper")
         places = [(each.key, each.title if each.key else "", each.here, each.readers) for each in view.threads.values()]
@@ -64,11 +63,9 @@ class Regions:
         board = own_board(info) if own_board else draw.panels(view.board)
         yield
         return {
-            "scene": self._scene,
+            **self._scenes,
             "card": with_letters(view, card),
             "board": with_letters(view, board) if board and not board.isspace() else draw.empty_board(info.game),
-            **self._scenes,
-            "scene-tools": self._scene_tools,
             "side": self._side.draw(view, info),
             "composer-options": self._composer(view.may_undo),
         }
@@ -76,6 +73,19 @@ class Regions:
 
 def regions(viewer: Viewer, unfolded: Collection[str] | None = ()) -> dict[str, str]:
     return finished(Regions(viewer).draw(viewer.view, unfolded))
+
+
+def _scene_regions(view: View, info: ViewerInfo) -> dict[str, str]:
+    """The GM is in whichever scene's thread they read. A player may read any of theirs, so each is drawn for them."""
+    draw, threads = macros("table/parts/stage.html"), list(view.threads.values())
+    one_thread = info.is_gm or isinstance(view, ViewAs)
+    scenes = [(each, with_links(view, info, each.text)) for each in threads if each.here or not one_thread]
+    return {
+        "scene": macros(_REGIONS).scene(info, view.scene),
+        "threads": draw.tabs(threads) if threads[1:] else "",
+        "stage": draw.stage(info, scenes, view.counters),
+        "scene-tools": macros(_REGIONS).scene_tools(info),
+    }
 
 
 def _people(viewer: Viewer) -> object:
