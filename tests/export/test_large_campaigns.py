@@ -13,7 +13,7 @@ import pytest
 
 from diceless.cli import app
 from diceless.export import campaign
-from diceless.fronts.web.pages.admin import tables
+from diceless.fronts.web.pages import visitors
 from diceless.fronts.web.server.app import create_app
 from diceless.fronts.web.server.site import Settings
 from diceless.kit.errors import Unreadable
@@ -102,7 +102,7 @@ async def test_an_upload_of_unstated_length_is_cut_short_when_the_disk_has_no_ro
             sent.append(megabyte)
             yield b" " * 1_000_000
 
-    monkeypatch.setattr(tables, "host_of", lambda _: None)
+    monkeypatch.setattr(visitors, "visitor_of", lambda _: visitors.Visitor("host", host=True))
     transport = httpx.ASGITransport(create_app(Sitting(None).service, Settings("http://localhost")))
     async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as host:
         page = await host.post("/tables", content=body(), headers={"content-type": "multipart/form-data; boundary=x"})
