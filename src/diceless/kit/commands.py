@@ -92,7 +92,6 @@ class Place(Struct, frozen=True, kw_only=True):
     """No form asks for the field, since only a button or a typed command sets it."""
     gm_only: bool = False
     """Only the GM's form asks for the field."""
-    separator: ClassVar[str] = ","
     longest: int = limits.COMMAND
     """The most characters that a form or a program may send in a command with this field."""
 

@@ -32,8 +32,8 @@ def _values(chat: ChatContext, who: Speaker, slash: Slash, field: Field, typed: 
         values = view.choices(slash.command, field) if slash.game in ("", view.game.name) else []
     before = ""
     if field.kind == "list":
-        *earlier, typed = typed.split(field.place.separator)
-        before = "".join(f"{each.strip()}{field.place.separator} " for each in earlier)
+        *earlier, typed = typed.split(",")
+        before = "".join(f"{each.strip()}, " for each in earlier)
         values = [quoted(slash.command, each) if "," in each else each for each in values]
     matching = (each for each in values if fold(typed) in fold(each))
     return [before + each for each in sorted(matching, key=lambda each: not fold(each).startswith(fold(typed)))]
