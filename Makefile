@@ -25,7 +25,7 @@ test: .venv/dev.stamp
 
 # The oldest libraries stand before the pinned ones on the path. The tools of the tests stay as they are pinned.
 lowest: .venv/lowest.stamp
-	PYTHONPATH="$(CURDIR)/.venv/lowest" $(BIN)/python -m pytest --disable-plugin-autoload -p asyncio -p xdist -n 2 $(or $(ARGS),$(BROAD))
+	PYTHONPATH="$(CURDIR)/.venv/lowest" $(BIN)/python -m pytest -n 2 $(or $(ARGS),$(BROAD))
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check

@@ -4,10 +4,12 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from diceless.store import sqlite
 from tests.by_post import PostOffice
 from tests.chromium import Chromium
 from tests.installing import install_wheel
 from tests.push_service import PushService
+from tests.quick_databases import quick_engine
 from tests.servers import Postgres
 
 os.environ["DICELESS_PUSH"] = "off"  # No server that a test starts may call a real push service.
@@ -16,6 +18,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 gc.set_threshold(20_000)  # As the command does.
+sqlite.create_engine = quick_engine
 
 
 def pytest_collection_finish():
