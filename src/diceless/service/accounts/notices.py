@@ -12,6 +12,7 @@ from typing import Literal
 from msgspec import Struct
 
 from diceless.kit.caching import cached_property
+from diceless.kit.display import Prompt
 from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import as_plain_text
 from diceless.kit.text.names import clipped, fold
@@ -19,6 +20,7 @@ from diceless.service.read.views import View
 from diceless.service.results import Entry
 
 _EXCERPT = 500  # characters
+_FROM_THE_TABLE = "A word from the table"
 
 
 class Notice(Struct, frozen=True):
@@ -29,6 +31,8 @@ class Notice(Struct, frozen=True):
     title: str
     text: str
     at: float
+    reminds: bool = False
+    """It is a reminder or a nudge, for a turn that still lasts."""
 
 
 def _excerpt(entry: Entry) -> str:
@@ -46,13 +50,16 @@ class Notices:
 
     def awaited(self) -> list[Notice]:
         view = self._view
-        prompts = [] if view.paused else view.awaited
-        notices = []
-        for prompt in prompts:
-            due = view.due_text(prompt)
-            text = view.lettered(f"{prompt.text} ({due})" if due else prompt.text)
-            notices.append(Notice(view.name, "awaited", prompt.key, "You are awaited", text, view.feed.last_at))
-        return notices
+        return [
+            Notice(
+                view.name, "awaited", each.key, "You are awaited", self._with_due(each.text, each), view.feed.last_at
+            )
+            for each in ([] if view.paused else view.awaited)
+        ]
+
+    def _with_due(self, text: str, prompt: Prompt) -> str:
+        due = self._view.due_text(prompt)
+        return self._view.lettered(f"{text} ({due})" if due else text)
 
     def after(self, seq: int, unread: Container[int] | None = None) -> Iterator[Notice]:
         """Give the notices of the entries after this one in the seat's feed, oldest first."""
@@ -79,11 +86,13 @@ class Notices:
         return not (entry.author == self._view.me.id or entry.erased or entry.struck)
 
     def of(self, entry: Entry) -> Notice | None:
-        if entry.author == self._view.me.id or entry.erased or entry.struck or self._is_outdated(entry):
+        if entry.author == self._view.me.id or entry.erased or entry.struck:
             return None
+        if entry.reminds:
+            return self._reminder(entry)
         reason: Literal["whisper", "mention"]
         if entry.kind == "whisper":
-            reason, title = "whisper", entry.by or "A word from the table"
+            reason, title = "whisper", entry.by or _FROM_THE_TABLE
         elif self._view.me.id in self.mentioned(entry):
             reason, title = "mention", f"{entry.by} mentions you"
         else:
@@ -91,14 +100,16 @@ class Notices:
         text = _excerpt(entry) if entry.by else self._view.lettered(_excerpt(entry))
         return Notice(self._view.name, reason, entry.label, title, text, entry.at)
 
-    def _is_outdated(self, entry: Entry) -> bool:
-        """Is it a reminder or a nudge whose turn is over, or whose time has run out since?"""
-        if entry.reminds is None:
-            return False
-        if not (prompt := next((each for each in self._view.awaited if each.key == entry.reminds), None)):
-            return True
-        clock = self._view.clock(prompt)
-        return bool(clock and (entry.at < clock.since or (clock.expired and entry.at < (clock.due or 0))))
+    def _reminder(self, entry: Entry) -> Notice | None:
+        """A reminder or a nudge is no notice once its turn is over, or if its time has run out since."""
+        view = self._view
+        if not (prompt := next((each for each in view.awaited if each.key == entry.reminds), None)):
+            return None
+        clock = view.clock(prompt)
+        if clock and (entry.at < clock.since or (clock.expired and entry.at < (clock.due or 0))):
+            return None
+        text = self._with_due(_excerpt(entry), prompt)
+        return Notice(view.name, "whisper", entry.label, _FROM_THE_TABLE, text, entry.at, reminds=True)
 
     def mentioned(self, entry: Entry) -> set[int]:
         """Give the seats that a post mentions, by the names that this seat knows."""

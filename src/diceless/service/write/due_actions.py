@@ -69,7 +69,9 @@ def _stage_clock(pending: PendingWrite, prompt: Prompt, wait: TurnClock, now: fl
         return act(tried, iter([none_fits]))
     explained = [none_fits] if reasons and not wait.orders_tried else []
     if prompt.skip and prompt.seat != table.gm.id:
-        missed = Message(to_seat, f"Your time ran out, so you were skipped. {prompt.text}", "whisper")
+        turn = "a question" if prompt.is_question else f"conflict #{prompt.conflict}" if prompt.conflict else "a turn"
+        chosen = f"Your time ran out for {turn}, so you were skipped. The table chose “{prompt.skip.label}” for you."
+        missed = Message(to_seat, chosen, "whisper")
         with suppress(Refused):
             return act(tried, chain(explained, [missed], skip(table, prompt, prompt.skip, "Time is up")))
     overdue = Message(Audience((prompt.seat,), gm=True), f"Time is up for {name}. {prompt.text}", "whisper")

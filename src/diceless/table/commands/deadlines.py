@@ -92,7 +92,7 @@ class Deadline(TableCommand, frozen=True, kw_only=True, tag="deadline"):
             yield Message(EVERYONE, "There are no deadlines now.")
         elif span := self._span():
             yield TimeLimitSet(span)
-            yield Message(EVERYONE, f"Whoever is awaited now has {times.span_text(span)} to act.")
+            yield Message(EVERYONE, f"From now on, whoever is awaited has {times.span_text(span)} to act.")
         else:
             due, understood = self._moment(state, ctx)
             prompts = awaited(state)

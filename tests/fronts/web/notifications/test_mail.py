@@ -1,6 +1,7 @@
 """Notices, by mail through a real SMTP server and in the Atom feed."""
 
 import asyncio
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -165,7 +166,18 @@ def test_mail_waits_for_a_deadline_that_has_passed_to_act(sitting, office):
     assert office.deliver(sitting) == []
     sitting.wait(0)
     [text] = [each.get_content() for each in office.deliver(sitting)]
-    assert "you were skipped" in text and "You are awaited" not in text
+    assert "for conflict #1, so you were skipped. The table chose “Pass” for you.\n" in text
+    assert "You are awaited" not in text
+
+
+def test_a_reminder_says_that_you_are_awaited_and_until_when(sitting, office):
+    office.subscribe(sitting, "ann")
+    sitting.play("gm> deadline: 1 day\ngm> conflict: cross")
+    office.deliver(sitting)
+    sitting.wait(0.8 * DAY)
+    [mail] = office.deliver(sitting)
+    assert mail["Subject"].startswith("You are awaited at")
+    assert re.search(r"> Reminder: .* \(due 00:\d\d on 2 January, UTC time\)", mail.get_content())
 
 
 def test_mail_does_not_wait_for_a_deadline_that_cannot_act(sitting, office, monkeypatch):

@@ -138,7 +138,7 @@ def _confirmation(letter: ClaimedMail, url: str) -> tuple[str, str]:
 
 def _digest(notices: list[Notice], url: str, stop: str) -> tuple[str, str]:
     """Write the mail of notices. Its subject holds nobody's words, since it shows on a locked screen."""
-    awaited = dict.fromkeys(each.table for each in notices if each.reason == "awaited")
+    awaited = dict.fromkeys(each.table for each in notices if each.reason == "awaited" or each.reminds)
     tables = dict.fromkeys(each.table for each in notices)
     subject = f"You are awaited at {listed(awaited)}" if awaited else f"Word for you at {listed(tables)}"
     parts = []

@@ -29,8 +29,8 @@ COOKIE = "diceless"
 """Version 0.1.0's name for the cookie. It is read if the browser has none named `Site.cookie`, and never written."""
 _COOKIE_SECONDS = 400 * 86400  # The longest that browsers allow. Each visit to a table renews it.
 NO_SEAT = (
-    "You have no seat at that table in this browser. Ask its GM for an invitation, "
-    "or for a code that gives you your seat back."
+    "You have no seat at that table in this browser. If you play in another one, open this link there, or bring your "
+    "seats here with its Menu → Devices → Add a device. Otherwise, ask the GM for an invitation or a code."
 )
 
 

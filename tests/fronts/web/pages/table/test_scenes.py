@@ -109,6 +109,23 @@ def test_someone_back_from_a_break_is_told_where_things_stand(table, visitor):
     assert overview() == ""
 
 
+def test_a_notice_after_a_break_opens_at_its_entry_and_says_where_things_stand(table, visitor, person, server):
+    t = table("balance")
+    t.now -= 9 * 86400
+    t.play(CREW + "gm> scene Inn: Smoke.")
+    t.now += 9 * 86400
+    client, access = visitor(t, "ann"), Access(t.service)
+    access.mark_seen(access.members(t.name)[0], t.view("ann").feed.last)
+    t.play("gm> say: Rain.\n" * 20 + "gm> whisper ann: The rope is cut.\n" + "gm> say: Wind.\n" * 20)
+    ann = person(**PHONE)
+    ann.context.add_cookies(
+        [{"name": name, "value": value, "url": server.url} for name, value in client.cookies.items()]
+    )
+    ann.open(server.url + table_url(t.name, at=t.entries("ann")[-21].label)).seated()
+    expect(ann.reply).to_contain_text("Smoke.")
+    expect(ann.entry("The rope is cut.")).to_be_in_viewport(ratio=1)
+
+
 def test_twins_that_differ_in_other_scenes_and_secret_counters_look_the_same(table, visitor, server):
     seen = []
     for secrets in "", SECRETS:
