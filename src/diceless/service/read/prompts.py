@@ -3,15 +3,17 @@
 from diceless.kit.context import Context
 from diceless.kit.display import Prompt
 from diceless.service.adventures.starting import next_scene_prompt
+from diceless.service.write import scheduler
 from diceless.table.prompts import prompts_for
 from diceless.table.table import Table
 
 
 def offered(table: Table, ctx: Context) -> list[Prompt]:
-    """Give the table's prompts, led by the GM's for the next prepared scene when nobody is awaited."""
+    """Give the table's prompts, led by the GM's for the next prepared scene when no move is to come."""
     if (prompts := table.offered.get(ctx.me.id)) is None:
         prompts = prompts_for(table, ctx)
-        if ctx.is_gm and all(each.optional for each in prompts) and (next_scene := next_scene_prompt(table)):
+        next_scene = ctx.is_gm and all(each.optional for each in prompts) and next_scene_prompt(table)
+        if next_scene and not scheduler.automatic(table):
             prompts = [next_scene, *prompts]
         table.offered[ctx.me.id] = prompts
     return prompts

@@ -214,8 +214,8 @@ class View:
 
     @property
     def adventure_goes_on(self) -> bool:
-        """Is this a sample with scenes still to come?"""
-        return sample_goes_on(self._table)
+        """Is this a sample with scenes still to come, and with no automatic move under way?"""
+        return sample_goes_on(self._table) and not scheduler.automatic(self._table)
 
     def prepared_scenes(self) -> list[SceneInfo]:
         """Give the GM their prepared scenes. It queries the database for their handouts."""

@@ -39,6 +39,18 @@ def test_the_gm_is_told_that_an_awaited_player_is_away_but_not_whether_they_left
     assert regions(viewer_at(t, t.seat("gm")))["card"] == card
 
 
+def test_the_next_scene_is_not_suggested_while_an_opponent_chooses_its_move():
+    t = Sitting("dharma", sample=True)
+    while not t.view("ann").awaited:
+        t.play("gm> next")
+    assert t.service.writer.save([Request(t.name, t.seat("ann"), "rest")])[0].ok
+    assert not t.view("ann").awaited
+    assert "Next: " not in regions(viewer_at(t, t.seat("gm")))["card"]
+    assert not t.view("ann").adventure_goes_on
+    t.wait(0)
+    assert t.view("ann").awaited and t.view("ann").adventure_goes_on
+
+
 def newest_entries(viewer):
     return story(viewer.view, viewer_info(viewer), viewer.view.feed.before(10**6, 5))
 
