@@ -63,11 +63,12 @@ def _stage_clock(pending: PendingWrite, prompt: Prompt, wait: TurnClock, now: fl
                 return act(tried, following, automatic=not late)
         except Refused as why:
             reasons.append(why.for_buttons)
-    lines = "Play now waits for you, and no standing order fits.", prompt.text, *dict.fromkeys(reasons)
-    none_fits = Message(to_seat, "\n".join(lines), "whisper")
+    why_not = "".join(f"\n{each}" for each in dict.fromkeys(reasons))
     if not late:
-        return act(tried, iter([none_fits]))
-    explained = [none_fits] if reasons and not wait.orders_tried else []
+        waiting = f"Play now waits for you, and no standing order fits.\n{prompt.text}{why_not}"
+        return act(tried, iter([Message(to_seat, waiting, "whisper", reminds=prompt.key)]))
+    none_fitted = Message(to_seat, f"No standing order could be followed.{why_not}", "whisper")
+    explained = [none_fitted] if reasons and not wait.orders_tried else []
     if prompt.skip and prompt.seat != table.gm.id:
         turn = "a question" if prompt.is_question else f"conflict #{prompt.conflict}" if prompt.conflict else "a turn"
         chosen = f"Your time ran out for {turn}, so you were skipped. The table chose “{prompt.skip.label}” for you."

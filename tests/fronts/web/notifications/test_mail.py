@@ -388,3 +388,11 @@ def test_a_nudge_belongs_to_its_own_turn_however_that_is_worded():
     assert len(list(Notices(t.view("ann")).after(0))) == 1
     t.play("gm> cancel\ngm> conflict as Grell against Nell with Haggling/Charm: rob them")
     assert list(Notices(t.view("ann")).after(0)) == []
+
+
+@pytest.mark.parametrize("moving_on", ["ann> away\ngm> skip ann", ""])
+def test_an_order_that_fails_leaves_no_word_that_play_waits_once_it_has_moved_on(sitting, moving_on):
+    sitting.play(f"gm> deadline: 1 day\nann> orders: burn 500 dharma\ngm> conflict for Old Tenzin: cross\n{moving_on}")
+    sitting.wait(2 * DAY)
+    assert "standing order" in str(sitting.feed("ann")[-6:]) and not sitting.view("ann").awaited
+    assert "waits" not in atom(sitting, "ann")
