@@ -181,6 +181,15 @@ def test_undo_is_offered_only_when_it_would_work(t):
     assert [t.view(seat).may_undo for seat in ("gm", "ann", "bo", "cy", None)] == [True, False, True, False, False]
 
 
+@pytest.mark.parametrize(("script", "offered"), [("", set()), ("ann> take Wren\nbo> take Odile", {"gm", "bo"})])
+def test_a_snapshot_does_not_change_who_is_offered_undo(db, monkeypatch, script, offered):
+    monkeypatch.setattr("diceless.service.write.pending.SNAPSHOT_EVERY", 1)
+    t = Sitting("balance", db=db)
+    t.play(f"{script}\nann> ooc: Hello.\nbo> ooc: Hello.")
+    for each in (t, Sitting(None, db=db)):
+        assert {seat for seat in ("gm", "ann", "bo") if each.view(seat).may_undo} == offered
+
+
 @pytest.mark.parametrize("game", games.NAMES)
 def test_every_empty_form_has_readers(game):
     t = Sitting(game, sample=True)

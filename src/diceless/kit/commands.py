@@ -48,6 +48,8 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
     """Even from a private scene it may be told to the open table. There its button opens a form that says so."""
     makes_character: ClassVar[bool] = False
     """The command gives a player a character, so an offer of it stays in view even while others play."""
+    narrated: ClassVar[bool] = False
+    """The GM may leave out its `as`, to act as no character."""
     brings_in: ClassVar[tuple[str, ...]] = ()
     """The fields that name characters whom it brings into play. A form warns if one of them is a hidden NPC."""
 

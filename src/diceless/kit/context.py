@@ -36,6 +36,8 @@ class Context(Struct, frozen=True):
     """What the game calls its GM, whose posts are shown under it."""
     for_order: bool = False
     """The command is a standing order, being written or followed: it is for any turn, and nobody is there to ask."""
+    for_step: bool = False
+    """The command is being written as a prepared scene's step, which acts for NPCs alone."""
     joined: Mapping[int, int] = {}
     """For each private scene, the record in which it last gained a member."""
     scene_changed: Mapping[int, int] = {}
@@ -175,7 +177,7 @@ class Context(Struct, frozen=True):
         return seat == self.me.id or self.me.role == "gm"
 
     def controls(self, character: Character) -> bool:
-        return self.is_gm or character.seat == self.me.id
+        return character.seat is None if self.for_step else self.is_gm or character.seat == self.me.id
 
     def actor(self, typed: str, awaited: Iterable[int] = ()) -> Character:
         """Read an `as NAME` field. Without one: the seat's character that is awaited, or else the one that it plays."""

@@ -19,6 +19,7 @@ from msgspec.structs import replace
 
 from diceless.kit.events import Event
 from diceless.kit.game import Game
+from diceless.kit.people import Seat
 from diceless.table.setup import Setup
 from diceless.table.setup_events import SetupEvent
 from diceless.table.undoable import UndoableState
@@ -83,6 +84,43 @@ def steps(newest: UndoStep | None) -> Iterator[UndoStep]:
     while newest is not None:
         yield newest
         newest = newest.earlier
+
+
+Taken = list[tuple[UndoStep, Action]]
+
+
+def as_player(seat: Seat) -> int | None:
+    """Give a seat as the `player` who would undo: None for the GM, whoever that is."""
+    return None if seat.role == "gm" else seat.id
+
+
+def to_take_back(newest: UndoStep | None, player: int | None) -> Taken:
+    """Give the steps in memory that an undo would take back, newest first.
+
+    They are the newest action that the player knows of, and the automatic moves that it set off.
+    """
+    taken = []
+    for step in steps(newest):
+        action = step.record.action
+        if action and (player is None or action.readers is None or player in action.readers):
+            taken.append((step, action))
+            if not step.record.automatic:
+                break
+    return taken
+
+
+def is_whole(taken: Taken) -> bool:
+    """Is the action itself among them? If not, there is none, or it is older than the steps in memory."""
+    return bool(taken) and not taken[-1][0].record.automatic
+
+
+def hindrance(taken: Taken, player: int | None) -> str:
+    if player is not None:
+        if is_whole(taken) and taken[-1][0].record.seat != player:
+            return "The newest action is not yours. Ask the GM to undo it."
+        if any(event.reveals for step, _ in taken for event in step.record.events):
+            return "That action revealed a secret or a coin, so only the GM can undo it."
+    return ""
 
 
 def take_back(

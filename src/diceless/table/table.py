@@ -46,6 +46,8 @@ class Table(Struct, frozen=True, dict=True):
     history_after: int = 0
     """`past` holds the steps of every record after this one."""
     speakers: Speakers = Speakers()
+    could_undo: tuple[int | None, ...] = ()
+    """The `undoers` as of record `history_after`."""
 
     @classmethod
     def new(cls, game: Game[Any]) -> "Table":
@@ -82,10 +84,19 @@ class Table(Struct, frozen=True, dict=True):
         speakers, cast = self.speakers, self.undoable.cast
         if cast.characters is not before.undoable.cast.characters or self.setup.gm not in speakers.gms:
             speakers = speakers.after(self.seq + 1, cast, self.setup.gm)
-        return Table(self.game, self.setup, self.undoable, self.seq + 1, streak, past, self.history_after, speakers)
+        return replace(self, seq=self.seq + 1, streak=streak, past=past, speakers=speakers)
 
     def replayed(self, record: Record[Event[Any]]) -> "Table":
         return reduce(Table.after, record.events, self).with_record(record, self)
+
+    def may_undo(self, player: int | None) -> bool:
+        taken = history.to_take_back(self.past, player)
+        return (history.is_whole(taken) or player in self.could_undo) and not history.hindrance(taken, player)
+
+    @property
+    def undoers(self) -> tuple[int | None, ...]:
+        """Give the players who have an action to take back, and None if the GM has."""
+        return tuple(filter(self.may_undo, (None, *self.setup.seats)))
 
     @cached_property
     def offered(self) -> dict[int, list[Prompt]]:

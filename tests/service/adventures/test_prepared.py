@@ -234,6 +234,17 @@ def test_one_step_is_changed_or_removed_and_the_others_stay():
     assert "no such part" in t.refused("gm> edit-step Crypt step 1 value 3")
 
 
+def test_a_step_may_be_a_passer_by_s_or_go_back_to_the_narrator():
+    t = Sitting("karma")
+    t.play('gm> npc Monk\ngm> prepare Crypt steps "say as Monk: Drip."')
+    for step in ("say voicing A guard: Halt.", "conflict as Monk with Lying/Charm: pass"):
+        t.play(f'gm> edit-prepared Crypt add-step "{step}"')
+    t.play("gm> edit-step Crypt step 1 narrator")
+    assert "needs an NPC" in t.refused("gm> edit-step Crypt step 3 narrator")
+    t.play("gm> begin Crypt")
+    assert [each.by for each in t.entries("gm") if each.body in ("Drip.", "Halt.")] == ["GM", "A guard"]
+
+
 @pytest.mark.parametrize("game", ["karma", "balance", "dharma"])
 def test_each_step_of_a_sample_keeps_all_but_what_is_changed(game):
     t = Sitting(game, sample=True)

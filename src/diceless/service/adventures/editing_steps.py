@@ -53,7 +53,8 @@ def editable_steps(state: ServiceState, ctx: Context, title: str) -> list[Editab
             if values:
                 unused = {part: blank for part, blank in _BLANK.items() if part not in values}
                 name = f"{title}, {number}: {label_of(type(command))}"
-                found.append(Editable(name, {"title": title, "step": number, **unused}, values))
+                clears = {"actor": "narrator"} if command.narrated else {}
+                found.append(Editable(name, {"title": title, "step": number, **unused}, values, clear_flags=clears))
     return found
 
 
@@ -67,6 +68,7 @@ class EditStep(ServiceCommand, frozen=True, kw_only=True, tag="edit-step"):
     title: Existing
     step: Annotated[int, Keyword(help="Which step, from 1", shown="N")]
     actor: Annotated[str, Keyword(word="by", help="Who speaks or acts", shown="NAME", choices=npc_names)] = ""
+    narrator: Annotated[bool, Flag(help="No NPC speaks or acts", unasked=True)] = False
     value: Annotated[int | None, Keyword(help="Its number", shown="N")] = None
     remove: Annotated[bool, Flag(help="Remove it", unasked=True)] = False
     text: Annotated[str, Text(help="Its words, as one paragraph")] = ""
@@ -87,7 +89,12 @@ class EditStep(ServiceCommand, frozen=True, kw_only=True, tag="edit-step"):
     def _changed(self, state: ServiceState, ctx: Context, line: str) -> str:
         parts = _parts(command := _command(state, ctx, line))
         given = {"actor": self.actor, "value": self.value, "text": " ".join(self.text.split())}
-        if not (given := {part: value for part, value in given.items() if is_given(value)}):
+        given = {part: value for part, value in given.items() if is_given(value)}
+        if self.narrator:
+            if not command.narrated:
+                raise Refused("That step needs an NPC.")
+            given["actor"] = ""
+        if not given:
             raise Refused("Nothing has been changed.", typed="Give new words after a colon, or another part.")
         if given.keys() - parts.keys():
             raise Refused("That step has no such part.", typed="“edit-prepared” replaces the steps.")

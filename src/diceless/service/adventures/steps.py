@@ -20,6 +20,7 @@ from diceless.kit.text.names import clipped, listed
 from diceless.language.grammar import Grammar
 from diceless.language.script import read_line
 from diceless.language.spelling import spell
+from diceless.service.commands.base import Groups
 from diceless.table.commands.seats import seat_named
 from diceless.table.deciding import TableCommand
 from diceless.table.table import Table
@@ -46,11 +47,12 @@ def check_steps(steps: str, grammar: Grammar, game: Game[Any]) -> None:
             raise Refused(f"The step “{clipped(line, 40)}” cannot be used. {why}") from None  # A step is always typed.
 
 
-def offered_as_step(kind: type[Command[Any]], game: Game[Any]) -> bool:
-    """Is this among the steps that a GM chooses from? The moves that an NPC makes in its turn are left out."""
-    if kind not in game.commands:
-        return verb_of(kind) in _SHARED_VERBS
-    return (kind.role == "gm" or bool(kind.brings_in)) and not (kind.reads or kind.makes_character)
+def step_kinds(grammar: Grammar, game: Game[Any]) -> Groups:
+    """Give the steps that a GM chooses from. An NPC's moves in a conflict that has begun are left out."""
+    say, *shared = map(grammar.command, _SHARED_VERBS)
+    own = [each for each in game.commands if not (each.reads or each.makes_character)]
+    opening = (each for each in own if each.brings_in and all(field.keyword != "#" for field in fields_of(each)))
+    return {"The usual": (say, *opening, *shared), game.title: tuple(each for each in own if each.role == "gm")}
 
 
 def _check(command: Command[Any], game: Game[Any]) -> None:
@@ -58,7 +60,8 @@ def _check(command: Command[Any], game: Game[Any]) -> None:
     if verb_of(kind) not in _SHARED_VERBS and (kind not in game.commands or kind.reads or kind.makes_character):
         raise Refused(f"A step is a move of the game, or one of {listed(_SHARED_VERBS, 'or')}.")
     a_players_move = kind in game.commands and kind.role != "gm" and not (kind.brings_in or _actor(command))
-    if a_players_move or any(getattr(command, field.name) for field in fields_of(kind) if field.place.gm_only):
+    given = (field for field in fields_of(kind) if getattr(command, field.name))
+    if a_players_move or any(field.place.gm_only and field.name != "voicing" for field in given):
         raise Refused("A step cannot act for a player.", typed="Name an NPC after “as”.")
 
 

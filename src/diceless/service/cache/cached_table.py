@@ -44,7 +44,7 @@ def _fits(table: Table, records: Iterable[Record[Event[Any]]]) -> bool:
 
 
 def without_history(table: Table) -> Table:
-    return replace(table, past=None, history_after=table.seq)
+    return replace(table, past=None, history_after=table.seq, could_undo=table.undoers)
 
 
 class CachedTable(Struct, frozen=True):

@@ -34,6 +34,7 @@ class Snapshot(Struct, Generic[S], frozen=True):
     undoable: UndoableState[S]
     streak: int
     speakers: Speakers
+    undoers: tuple[int | None, ...]
 
 
 def dump(value: object) -> str:
@@ -70,7 +71,8 @@ def with_fixed_fields(table: Table, source: object) -> UndoableState[Any]:
 
 
 def dump_snapshot(table: Table) -> str:
-    return dump(Snapshot(table.setup, with_fixed_fields(table, table.game.first_state), table.streak, table.speakers))
+    undoable = with_fixed_fields(table, table.game.first_state)
+    return dump(Snapshot(table.setup, undoable, table.streak, table.speakers, table.undoers))
 
 
 def load_snapshot(game: Game[Any], stored: Stored, texts: WordsLookup) -> Table | None:
@@ -82,4 +84,5 @@ def load_snapshot(game: Game[Any], stored: Stored, texts: WordsLookup) -> Table 
     except (msgspec.DecodeError, LookupError, ValueError, TypeError, AttributeError):
         return None
     table = Table(game, snapshot.setup, snapshot.undoable, stored.seq, snapshot.streak, history_after=stored.seq)
-    return replace(table, undoable=with_fixed_fields(table, opened.undoable.state), speakers=snapshot.speakers)
+    undoable = with_fixed_fields(table, opened.undoable.state)
+    return replace(table, undoable=undoable, speakers=snapshot.speakers, could_undo=snapshot.undoers)

@@ -1,4 +1,4 @@
-"""The `undo` command: which actions it takes back, and who may give it. `table/history.py` has the mechanism."""
+"""The `undo` command. `table/history.py` has the mechanism, and says which actions a seat may take back."""
 
 from typing import Any
 
@@ -11,7 +11,17 @@ from diceless.kit.text.names import joined
 from diceless.service.commands import scene_starts
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.commands.people import erase_lost_portraits
-from diceless.table.history import SCENE_START, Action, Undone, UndoStep, steps
+from diceless.table.history import (
+    SCENE_START,
+    Action,
+    Taken,
+    Undone,
+    UndoStep,
+    as_player,
+    hindrance,
+    is_whole,
+    to_take_back,
+)
 from diceless.table.privacy import rename_namesakes
 from diceless.table.table import Table
 
@@ -60,42 +70,15 @@ def _told(state: ServiceState, ctx: Context, step: UndoStep, action: Action) -> 
 
 def needs_older_history(table: Table, ctx: Context, command: Command[Any]) -> bool:
     """Is this an undo that may reach back past the steps that are in memory?"""
-    return isinstance(command, Undo) and table.history_after > 0 and not _newest(table, ctx)
+    return (
+        isinstance(command, Undo)
+        and table.history_after > 0
+        and not is_whole(to_take_back(table.past, as_player(ctx.me)))
+    )
 
 
-def may_undo(table: Table, ctx: Context) -> bool:
-    """Is there an action that the seat can take back? Where the history is not loaded, there may be."""
-    taken = _newest(table, ctx)
-    return not _hindrance(taken, ctx) if taken else table.history_after > 0
-
-
-def _undoable(table: Table, ctx: Context) -> list[tuple[UndoStep, Action]]:
-    if why := _hindrance(taken := _newest(table, ctx), ctx):
+def _undoable(table: Table, ctx: Context) -> Taken:
+    taken = to_take_back(table.past, player := as_player(ctx.me))
+    if why := hindrance(taken, player) if is_whole(taken) else "There is nothing to undo.":
         raise Refused(why)
     return taken
-
-
-def _hindrance(taken: list[tuple[UndoStep, Action]], ctx: Context) -> str:
-    if not taken:
-        return "There is nothing to undo."
-    if not ctx.is_gm:
-        if taken[-1][0].record.seat != ctx.me.id:
-            return "The newest action is not yours. Ask the GM to undo it."
-        if any(event.reveals for step, _ in taken for event in step.record.events):
-            return "That action revealed a secret or a coin, so only the GM can undo it."
-    return ""
-
-
-def _newest(table: Table, ctx: Context) -> list[tuple[UndoStep, Action]]:
-    """Give the steps that an undo would take back, newest first; none if there is nothing in memory to undo.
-
-    They are the newest action that the seat knows of, and the automatic moves that it set off.
-    """
-    taken = []
-    for step in steps(table.past):
-        action = step.record.action
-        if action and (ctx.is_gm or action.readers is None or ctx.me.id in action.readers):
-            taken.append((step, action))
-            if not step.record.automatic:
-                return taken
-    return []

@@ -26,7 +26,7 @@ from diceless.service.cache.cached_table import CachedTable, seat_at
 from diceless.service.commands.base import Groups, ServiceState, state_for
 from diceless.service.commands.catalogue import grammar_of, service_state
 from diceless.service.commands.standing_orders import WHEN_READ, Orders, limits, order_offers
-from diceless.service.commands.undo import Undo, may_undo, needs_older_history
+from diceless.service.commands.undo import Undo, needs_older_history
 from diceless.service.images import visibility
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.read import faces
@@ -41,6 +41,7 @@ from diceless.service.write import audiences, scheduler
 from diceless.table import clocks
 from diceless.table.counters import Reading, readings
 from diceless.table.deciding import may_give
+from diceless.table.history import as_player
 from diceless.table.setup import TurnClock
 from diceless.table.undoable import UndoableState
 
@@ -282,7 +283,7 @@ class View:
 
     @property
     def may_undo(self) -> bool:
-        return not self.archived and may_give(self.me, Undo) and may_undo(self._table, self._ctx)
+        return not self.archived and may_give(self.me, Undo) and self._table.may_undo(as_player(self.me))
 
     # Writing a command
 
@@ -321,10 +322,10 @@ class View:
         state = state_for(type(command), self._service_state, self._ctx)
         return titled(command.preview(state, replace(self._ctx, now=self._clock())), self.game.gm_title)
 
-    def form_picture(self, verb: str, given: Mapping[str, Any]) -> object:
+    def form_picture(self, verb: str, given: Mapping[str, Any], for_step: bool = False) -> object:
         """Give the game's data for drawing a command's form, or None if it has none."""
-        build = self.game.form_pictures.get(verb)
-        return build(self._undoable_state.state, self._ctx, given) if build else None
+        build, ctx = self.game.form_pictures.get(verb), replace(self._ctx, for_step=for_step and self._ctx.is_gm)
+        return build(self._undoable_state.state, ctx, given) if build else None
 
     def editables(self, verb: str) -> Iterable[Editable]:
         """Give the things of the game that the seat could correct with a command."""

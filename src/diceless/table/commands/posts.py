@@ -51,6 +51,7 @@ class Say(TableCommand, frozen=True, kw_only=True, tag="say"):
     """Post to the story, in character. The GM narrates, speaks as an NPC, or voices a passer-by."""
 
     label = "Post to the story"
+    narrated = True
     brings_in = ("actor",)
     examples = (
         "say: I knock twice, and wait.",

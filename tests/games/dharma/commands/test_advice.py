@@ -89,6 +89,11 @@ def test_the_odds_say_when_no_number_is_fair(t):
     assert "found no easy one: this one is hopeless." in table.play("gm> number easy").reply
 
 
+def test_the_odds_of_a_race_say_why_the_numbers_may_be_out_of_order(t):
+    assert "race" not in t.play(f"{DUEL}gm> analyse").reply
+    assert "it is a race" in t.play("gm> undo\nann> challenge raise against Sage with Wait: so\ngm> analyse").reply
+
+
 def test_the_odds_of_two_raising_sides_speak_of_no_loss(t):
     result = t.play("ann> challenge raise against Sage with Wait: we debate\ngm> number 13\ngm> analyse")
     assert result.data["value"] == -2 and "shared win" in result.reply and "loss" not in result.reply

@@ -55,6 +55,7 @@ class Open(Command[State], frozen=True, kw_only=True, tag="conflict"):
     """
 
     label = "Open a conflict"
+    narrated = True
     brings_in = ("actor", "staked")
     examples = ("conflict: slip past the customs launch", "conflict for Odile Marsh, Wren: shoot the weir in the dark")
 

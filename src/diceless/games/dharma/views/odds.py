@@ -15,7 +15,7 @@ from diceless.games.dharma.views.descriptions import briefly
 from diceless.kit.context import Context
 from diceless.kit.decisions import Reply
 from diceless.kit.display import Offer, Panel, Part, Row, Track
-from diceless.kit.text.names import listed
+from diceless.kit.text.names import joined, listed
 
 Values = dict[str, object]
 _RESULTS = {
@@ -30,6 +30,7 @@ _SHARED = {
     0: "an equal share",
     -2: "the lesser part of a shared win",
 }
+_RACE = "Both sides push the same way, so it is a race: a higher number is not simply easier or harder."
 _BEST = 4  # best moves that are shown
 
 
@@ -89,7 +90,8 @@ def starting_reply(
     }
     missing = listed((level for level in levels if level not in ratings.values()), "or")
     warning = f"The table found no {missing} number for {sides[side]}." if missing else ""
-    return Reply(warning, data, panels=(panel,), offers=tuple(buttons))
+    race = _RACE if position.directions[0] == position.directions[1] else ""
+    return Reply(joined(race, warning), data, panels=(panel,), offers=tuple(buttons))
 
 
 def running_reply(pack: Pack, ctx: Context, combat: Combat, side: int, expired: Expired) -> Reply:

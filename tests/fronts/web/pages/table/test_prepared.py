@@ -1,7 +1,9 @@
 """A GM prepares scenes, plays them and passes them on, by clicking. DICELESS_SHOTS keeps pictures."""
 
 import os
+import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.fronts.web.pages.browsing import PHONE
@@ -31,12 +33,13 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
     titles = dialog.locator(".prepared h2")
 
     def scene(title):
-        if not dialog.is_visible():
-            gm.click("Scene", gm.page.locator(".panes"))
-            gm.click("Prepared scenes")
         return dialog.locator(".prepared > li", has_text=title)
 
-    scene("The Tower")
+    def open_list():
+        gm.click("Scene", gm.page.locator(".panes"))
+        gm.click("Prepared scenes")
+
+    open_list()
     gm.click("Prepare a scene", dialog)
     expect(gm.form).to_contain_text("Notes for yourself")
     expect(gm.form).not_to_contain_text("command")
@@ -78,9 +81,10 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
     expect(gm.form.locator(".readers")).to_contain_text("only you", ignore_case=True)
     gm.write("Its words", "Rise,\npilgrim.")
     look(gm, "step")
+    gm.click("Not set", gm.form)
     gm.send()
-    gm.click("1 further step", scene("The Quay"))
-    expect(scene("The Quay")).to_contain_text("Rise, pilgrim.")
+    expect(scene("The Quay").get_by_text("Rise, pilgrim.")).to_be_visible()
+    expect(scene("The Quay")).not_to_contain_text("Abbot")
     gm.click("Remove", scene("The Quay"))
     gm.click("Remove it for good", scene("The Quay"))
     expect(scene("The Quay")).not_to_contain_text("further step")
@@ -96,11 +100,12 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
     look(gm, "private")
     gm.send()
     gm.reads("A candle gutters.")
+    open_list()
     gm.click("Start", scene("The Tower"))
     bo.reads("nine hundred steps")
     assert not [frame for frame in bo.heard if any(word in frame for word in ("Crypt", "Vault", "Abbot", "/images/"))]
 
-    scene("The Tower")
+    open_list()
     with gm.page.expect_download() as download:
         gm.click("Save the adventure", dialog)
     download.value.save_as(file := tmp_path / "inn.zip")
@@ -123,27 +128,48 @@ def test_steps_are_added_by_their_forms_and_taken_only_at_the_start(table, sit):
     assert "cannot act for Wren" in t.refused('gm> edit-prepared Crypt add-step "say as Wren: I yield."')
     gm, ann = sit(t, "gm", **PHONE), sit(t, "ann")
     dialog = gm.page.locator("#dialog")
+    gm.click("Scene", gm.page.locator(".panes"))
+    gm.click("Prepared scenes")
     for kind, choices, words in (
         ("Post to the story", ["Abbot"], 'Kneel, "pilot":\nnow.'),
         ("Open a conflict", [], "get out"),
     ):
-        gm.click("Scene", gm.page.locator(".panes"))
-        gm.click("Prepared scenes")
-        dialog.get_by_label("More for Crypt").click()
         gm.click("Add a step", dialog)
         expect(dialog.locator("h1")).to_have_text("Add a step to Crypt")
         expect(dialog).not_to_contain_text("Whisper")
         gm.click(kind, dialog)
+        expect(gm.form).not_to_contain_text("quote")
         gm.prose.fill(words)
         for choice in choices:
             expect(gm.control("Wren", gm.form)).to_have_count(0)
             gm.click(choice, gm.form)
         look(gm, "new-step")
         gm.send()
+        expect(dialog.locator(".prepared").get_by_text(kind)).to_be_visible()
     assert not [frame for frame in ann.heard if "Kneel" in frame or "get out" in frame]
     t.play("gm> begin Crypt")
     ann.reads('Kneel, "pilot": now.')
     ann.reads("get out")
+
+
+@pytest.mark.parametrize(
+    ("game", "player", "npc", "verb"),
+    [
+        ("karma", "Nell", "npc Ghost hidden", "conflict"),
+        ("balance", "Wren", "npc Ghost hidden", "conflict"),
+        ("dharma", "Nanda", "summon Mara named Ghost hidden", "challenge"),
+    ],
+)
+def test_the_usual_steps_come_first_and_only_an_npc_can_take_them(table, visitor, game, player, npc, verb):
+    t = table(game, f"ann> take {player}\ngm> prepare Crypt")
+    gm, asked = visitor(t, "gm"), {"verb": verb, "bare": True, "step_of": "Crypt"}
+    kinds = gm.get(f"/t/{t.name}/commands", params={"step_of": "Crypt"}).text
+    assert re.findall(r"verb\W+(?:34;\W*)*([a-z-]+)", kinds)[:2] == ["say", verb]
+    assert ("make an NPC first" in gm.post(f"/t/{t.name}/form", json=asked).text) == (game != "balance")
+    t.play(f"gm> {npc}")
+    for chosen in ({}, {"actor": "Ghost"}):
+        form = gm.post(f"/t/{t.name}/form", json=asked | {"chosen": chosen}).json()["form"]
+        assert re.findall(r'name="actor" value="([^"]+)"', form) == ["Ghost"]
 
 
 def test_only_the_gm_gets_the_list_and_the_file(table, visitor):

@@ -23,7 +23,7 @@ from diceless.fronts.web.pages.visitors import Viewer, WebRequest, seat_of, view
 from diceless.kit.commands import help_of, label_of, verb_of
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import titled
-from diceless.service.adventures.steps import offered_as_step
+from diceless.service.adventures.steps import step_kinds
 from diceless.service.read.views import View
 from diceless.service.results import CommandFields, Request, Result, refusal
 
@@ -156,20 +156,17 @@ def complete(request: WebRequest, table: str, data: CommandRequest) -> list[dict
 
 
 @get("/commands", sync_to_thread=True)
-def commands(request: WebRequest, table: str, step_of: str = "") -> Response[str]:
-    """List all that the seat can do, or else the further steps that the prepared scene `step_of` could be given."""
+def commands(request: WebRequest, table: str, step_of: str = "", number: int = 0) -> Response[str]:
+    """List all that the seat can do, or else the further steps for the prepared scene with this title and number."""
     viewer = viewer_of(request, table)
     game = viewer.view.game
     said = partial(titled, gm_title=game.gm_title)
+    kinds = step_kinds(viewer.view.grammar, game) if step_of else viewer.view.commands
     groups = {
-        title: [
-            (verb_of(each), said(label_of(each)), said(help_of(each).partition("\n")[0]))
-            for each in commands
-            if not step_of or offered_as_step(each, game)
-        ]
-        for title, commands in viewer.view.commands.items()
+        title: [(verb_of(each), said(label_of(each)), said(help_of(each).partition("\n")[0])) for each in commands]
+        for title, commands in kinds.items()
     }
-    return page("table/commands.html", viewer=viewer_info(viewer), groups=groups, step_of=step_of)
+    return page("table/commands.html", viewer=viewer_info(viewer), groups=groups, step_of=step_of, number=number)
 
 
 @get("/orders", sync_to_thread=True)

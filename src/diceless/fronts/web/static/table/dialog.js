@@ -36,16 +36,19 @@ export async function refreshDialog(pressed) {
   again.focus();
 }
 
-async function showLinked(link) {
-  await showPage((dialog.dataset.from = link.href));
-  if (link.hash) $(link.hash, dialog).scrollIntoView();
+/** Shows a page at the part that its address names, which is unfolded. */
+export async function showLinked(url) {
+  await showPage((dialog.dataset.from = url));
+  const { hash } = new URL(url, location);
+  const part = hash && $(hash, dialog);
+  if (part) Object.assign(part, { open: true }).scrollIntoView();
   else if (matchMedia("(pointer: fine)").matches) $("input", dialog)?.focus();
 }
 
 onClick("[data-dialog]", (link, event) => {
   if (event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  showLinked(link).catch(unreachable);
+  showLinked(link.href).catch(unreachable);
 });
 onClick("details:not([open]) > summary", ({ parentNode }) => requestAnimationFrame(() => parentNode.scrollIntoView({ block: "nearest" })), dialog);
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());

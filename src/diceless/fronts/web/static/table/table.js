@@ -25,7 +25,7 @@ async function press(button) {
   const stays = "stays" in button.dataset;
   if (!stays) dialog.close();
   button.closest(".entry-menu")?.removeAttribute("open");
-  if ("form" in button.dataset) return openForm(offer, button);
+  if ("form" in button.dataset) return openForm({ ...offer, back: button.closest("[data-back]")?.dataset.back }, button);
   const key = unanswered.get(carried) ?? newKey();
   const answer = await send({ verb: offer.verb, values: offer.values, prompt: offer.prompt, readers: offer.readers, key }, { again: unanswered.has(carried) });
   if (answer.lost) unanswered.set(carried, key);

@@ -11,6 +11,7 @@ from diceless.fronts.web.pages.table.parts.hidden_npcs import hidden_names
 from diceless.fronts.web.pages.table.parts.orders import ANYWHERE
 from diceless.kit.commands import Command, Field, Subject, fields_of, help_of, verb_of
 from diceless.kit.editables import Editable
+from diceless.kit.errors import Refused
 from diceless.kit.text.names import fold
 from diceless.service.commands.standing_orders import Orders, worded_fields
 from diceless.service.read.views import View
@@ -51,7 +52,7 @@ class Control:
     hidden: list[str]
     """The choices that are hidden NPCs."""
     present: bool
-    """The value is what the field holds now, so there is no leaving it unset."""
+    """The value is what the field holds now, and it cannot be unset."""
     pictures: bool | str = False
     zone: str = ""
     """The seat's time zone, in which a picked date is read."""
@@ -148,20 +149,24 @@ def form_for(view: View, asked: FormRequest) -> Form:
     starts = {name: value for name, value in asked.values.items() if value not in hidden} | present
     given = starts | asked.chosen | fixed
     main, more = [], []
+    npc_acts = bool(asked.step_of) and any(each.keyword == "as" for each in fields_of(command))
     for field in fields_of(command):
         if field.name in fixed or field.place.unasked or (field.place.gm_only and view.me.role != "gm"):
             continue
-        if asked.for_later and field.keyword == "#" and field.name not in asked.ask:
+        if asked.for_later and field.keyword in ("#", "quote") and field.name not in asked.ask:
             continue
         choices = view.choices(command, field, given, for_order=asked.order is not None)
-        if is_actor := bool(asked.step_of) and field.keyword == "as":
+        if is_actor := npc_acts and field.keyword == "as":
             choices = [each.name for each in view.characters if each.seat is None]
+            if not (choices or command.narrated):
+                raise Refused("That step is an NPC's move, so make an NPC first.")
         if field.kind == "list" and field.place.choices and not (choices or field.place.open or field.required):
             continue
         secret = [each for each in hidden if each in choices]
         value = asked.chosen.get(field.name, starts.get(field.name, ""))
         pictures = not (asked.step_of or is_plain(verb_of(command), fixed)) and field.place.pictures
-        control = Control(field, choices, value, secret, present.get(field.name, "") != "", pictures, view.zone or "")
+        stays_set = present.get(field.name, "") != "" and not (target and field.name in target.clear_flags)
+        control = Control(field, choices, value, secret, stays_set, pictures, view.zone or "")
         if field.keyword == "#":
             control = replace(control, conflicts=_lettered_conflicts(view))
         wanted = field.name in asked.ask or (
@@ -172,7 +177,7 @@ def form_for(view: View, asked: FormRequest) -> Form:
         elif (field.keyword != "as" and not field.place.narrowed) or len(choices) > 1:
             more.append(control)
     main.sort(key=_order)
-    picture = view.form_picture(verb_of(command), given)
+    picture = view.form_picture(verb_of(command), given, for_step=npc_acts)
     several = len({each.conflict for each in view.prompts if each.conflict}) > 1
     return Form(asked, command, candidates, target, fixed, given, main, more, picture, several, _anywhere(view, asked))
 

@@ -2,6 +2,7 @@
 
 import { $, on, onClick, onSubmit, painted, parse } from "../../dom.js";
 import { clearReply, fillIn, ifArrived, sendDraft } from "../commands.js";
+import { showLinked, unreachable } from "../dialog.js";
 import { phone, showPane } from "../panes.js";
 import { patch } from "../patch.js";
 import { address, request, stored } from "../server.js";
@@ -267,9 +268,17 @@ function close() {
   holder.replaceChildren(); // Removing it while it has the focus would lay the page out once more.
 }
 
+/** Closes the form. If it was opened from a `data-back` part of a page, that page comes back in place of the reply. */
+function leave() {
+  const back = open?.offer.back;
+  close();
+  if (back) showLinked(back).then(clearReply, unreachable);
+}
+
 /** The words of a form that has lapsed stay in view. */
 function dismiss() {
-  if (open?.lapsed) showUnsent([draftName(open)]);
+  if (!open?.lapsed) return leave();
+  showUnsent([draftName(open)]);
   close();
 }
 
@@ -304,7 +313,7 @@ async function deliver(form) {
     withdraw(draft.taken);
   }
   if (form !== open) return;
-  if (answer.ok) return close();
+  if (answer.ok) return leave();
   if (answer.stale) [offer.prompt, form.warning, form.lapsed] = [null, "", true]; // The player now knows, so allow a second try.
   if (answer.held) draft.held = answer.held;
   if (answer.now) draft.replaces = { ...draft.replaces, ...answer.now };
