@@ -9,10 +9,12 @@ from diceless.games.dharma.pack.model import STRENGTHS
 from diceless.games.dharma.pack.reader import shipped_pack
 from diceless.games.dharma.rules.moves import LOWER, NUMBERS, RAISE, REST, Move, play
 from diceless.games.dharma.solver.budget import OverBudget
+from diceless.games.dharma.solver.evaluator import Evaluator
 from diceless.games.dharma.solver.exact import Solution
 from diceless.games.dharma.solver.measure import starting_character
 from diceless.games.dharma.solver.odds import analyse, review, starting_odds
 from diceless.games.dharma.solver.players import choose
+from diceless.games.dharma.solver.simulate import ORDINARY, played_out
 from tests.games.dharma.solver.packs import DIRECTIONS, SMALL, combat, legal_moves, never, options
 
 PACK = shipped_pack()
@@ -33,6 +35,17 @@ def test_a_duel_of_seven_qualities_each_is_exact_even_with_no_time(directions):
     names = list(PACK.qualities)
     position = combat([names[4:11]], [names[7:14]], directions, pack=PACK)
     assert starting_odds(PACK, position, None, at_once).exact
+
+
+def test_ordinary_play_sees_a_win_that_an_ally_opens_by_moving_up():
+    ghost = ["Greed", "Envy", "Sloth", "Right View"]
+    tenzin = ["Right Action", "Pride", "Envy", "Fear", "Right Speech"]
+    pema = ["Right View", "Right Intention", "Compassion", "Hatred", "Doubt"]
+    position = combat([ghost], [tenzin, pema], (LOWER, LOWER), number=8, pack=PACK)
+    opening, evaluator = Move("Split the Order", "Envy", 1, "Right Speech"), Evaluator(PACK, position)
+    ends = [played_out(evaluator, play(PACK, position, opening), ORDINARY, Random(seed)).end for seed in range(200)]
+    share = sum(end.value > 0 for end in ends) / len(ends)
+    assert starting_odds(PACK, position, opening, at_once).ordinary[8] == pytest.approx(share, abs=0.15)
 
 
 def test_a_large_fight_is_an_estimate_until_its_end_is_near():

@@ -10,7 +10,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from diceless.games.dharma.rules.moves import END, NUMBERS, Effect, Ending, Position, after, at_end, on_points
+from diceless.games.dharma.rules.moves import END, NUMBERS, Effect, Ending, Position, after, at_end, on_points, places
 from diceless.games.dharma.solver.budget import Expired
 from diceless.games.dharma.solver.evaluator import Evaluator
 
@@ -79,7 +79,7 @@ def _fight(
         side, direction = position.fighters[who].side, position.direction(who)
         effect, opening = _misjudged(ranked, error, rng), None
         furthest = reach(evaluator, position, ranked, _ALLIES if side != last_side else 0)
-        last_side = side
+        last_side = None if places(evaluator.pack, effect.move) else side  # In a new order, the side may reach further.
         for way, push in ((direction, furthest), (-direction, -direction * effect.push)):
             nearest = -1 if way > 0 else 0
             while running and way * (running[nearest] + moved) + push >= END:
