@@ -1,6 +1,7 @@
 """The `undo` command. `table/history.py` has the mechanism, and says which actions a seat may take back."""
 
 from typing import Any
+from zlib import crc32
 
 from diceless.kit.commands import Command
 from diceless.kit.context import Context
@@ -25,6 +26,7 @@ from diceless.table.history import (
 from diceless.table.privacy import rename_namesakes
 from diceless.table.table import Table
 
+VERSION_PREFIX = "undo "
 _POSTS_TOO = "What was posted with it is struck out too."
 
 
@@ -66,6 +68,15 @@ def _told(state: ServiceState, ctx: Context, step: UndoStep, action: Action) -> 
     return (
         f"{SCENE_START}. {scene_starts.consequences(state, ctx, step)}" if action.gist == SCENE_START else action.gist
     )
+
+
+def version(table: Table, ctx: Context) -> str:
+    """Give what a form sends back, as a button does its prompt's version, so that no newer action is taken back.
+
+    It comes from the action's words, since a record's number would count those that the seat cannot see.
+    """
+    taken = to_take_back(table.past, as_player(ctx.me))
+    return f"{VERSION_PREFIX}{crc32(taken[-1][1].gist.encode()) if taken else 0:08x}"
 
 
 def needs_older_history(table: Table, ctx: Context, command: Command[Any]) -> bool:

@@ -3,6 +3,7 @@
 from diceless.kit.context import Context
 from diceless.kit.display import Prompt
 from diceless.service.adventures.starting import next_scene_prompt
+from diceless.service.commands import undo
 from diceless.service.write import scheduler
 from diceless.table.prompts import prompts_for
 from diceless.table.table import Table
@@ -20,5 +21,7 @@ def offered(table: Table, ctx: Context) -> list[Prompt]:
 
 
 def is_stale(version: str | None, table: Table, ctx: Context) -> bool:
-    """Does a button carry the version of a prompt that the seat no longer has?"""
+    """Does a button carry the version of a prompt that the seat no longer has, or that of another undo?"""
+    if version and version.startswith(undo.VERSION_PREFIX):
+        return version != undo.version(table, ctx)
     return bool(version) and all(each.version != version for each in offered(table, ctx))

@@ -23,10 +23,11 @@ from diceless.service.adventures.editing_steps import editable_steps
 from diceless.service.adventures.preparing import SceneInfo, ready_names, scene_infos
 from diceless.service.adventures.starting import sample_goes_on
 from diceless.service.cache.cached_table import CachedTable, seat_at
+from diceless.service.commands import undo
 from diceless.service.commands.base import Groups, ServiceState, state_for
 from diceless.service.commands.catalogue import grammar_of, service_state
 from diceless.service.commands.standing_orders import WHEN_READ, Orders, limits, order_offers
-from diceless.service.commands.undo import Undo, needs_older_history
+from diceless.service.commands.undo import Undo
 from diceless.service.images import visibility
 from diceless.service.notebook.notebook import Notebook
 from diceless.service.read import faces
@@ -50,7 +51,7 @@ class View:
     def __init__(
         self, cached: CachedTable, seat: int, clock: Callable[[], float], further: Callable[[], "View"] | None = None
     ) -> None:
-        """Previews alone use `further`, which gives the view again with more history for an undo."""
+        """`further` gives the view again with more history for an undo."""
         table, self._clock, self._further = cached.table, clock, further
         self.me = seat_at(table, seat)
         self._ctx = table.context(self.me)
@@ -238,7 +239,8 @@ class View:
         return offered(self._table, self._ctx)
 
     def is_stale(self, version: str | None) -> bool:
-        return is_stale(version, self._table, self._ctx)
+        view = self._for_undo() if version and version.startswith(undo.VERSION_PREFIX) else self
+        return is_stale(version, view._table, view._ctx)
 
     @property
     def own_prompts(self) -> list[Prompt]:
@@ -285,6 +287,17 @@ class View:
     def may_undo(self) -> bool:
         return not self.archived and may_give(self.me, Undo) and self._table.may_undo(as_player(self.me))
 
+    @property
+    def undo_version(self) -> str:
+        view = self._for_undo()
+        return undo.version(view._table, view._ctx)
+
+    def _for_undo(self) -> "View":
+        """Give this view with enough history to hold the action that the seat would take back."""
+        if self._further and undo.needs_older_history(self._table, self._ctx, Undo()):
+            return self._further()._for_undo()
+        return self
+
     # Writing a command
 
     @property
@@ -317,10 +330,9 @@ class View:
         command = read_command(self.grammar, typed, partly=True)
         if not may_give(self.me, type(command)):
             return ""
-        if needs_older_history(self._table, self._ctx, command):
-            return self._further().preview(typed) if self._further else ""
-        state = state_for(type(command), self._service_state, self._ctx)
-        return titled(command.preview(state, replace(self._ctx, now=self._clock())), self.game.gm_title)
+        view = self._for_undo() if isinstance(command, Undo) else self
+        state = state_for(type(command), view._service_state, view._ctx)
+        return titled(command.preview(state, replace(view._ctx, now=self._clock())), self.game.gm_title)
 
     def form_picture(self, verb: str, given: Mapping[str, Any], for_step: bool = False) -> object:
         """Give the game's data for drawing a command's form, or None if it has none."""

@@ -146,13 +146,13 @@ class PendingWrite:
         command, seat = read_command(grammar_of(self.table.game), request.command), request.seat
         decider, reads_feed = self.decider(), isinstance(command, ServiceCommand)
         ctx = decider.context(seat)
-        if is_stale(request.prompt, self.table, ctx):
-            return _Decided(Result(False, _STALE, said=_STALE, stale=True), seat)
         short_of_history = needs_older_history(self.table, ctx, command)
         if self.changes.records and (reads_feed or short_of_history):
             return Deferral.SAVE_FIRST
         if short_of_history:
             return Deferral.LOAD_HISTORY
+        if is_stale(request.prompt, self.table, ctx):
+            return _Decided(Result(False, _STALE, said=_STALE, stale=True), seat)
         sight = Sight(self.cached.db, self.changes.table, self.table) if reads_feed else None
         if sight:
             sight.expect(seat, command)

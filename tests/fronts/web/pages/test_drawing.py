@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import threading
 
 import pytest
@@ -49,6 +50,19 @@ def test_the_next_scene_is_not_suggested_while_an_opponent_chooses_its_move():
     assert not t.view("ann").adventure_goes_on
     t.wait(0)
     assert t.view("ann").awaited and t.view("ann").adventure_goes_on
+
+
+def test_the_card_keeps_questions_apart_from_moves_and_gives_the_soonest_deadline_of_each():
+    t = Sitting("balance")
+    t.play("ann> create Mira: A pilot\nbo> create Pike: A guard\ngm> deadline: 2 days\ngm> ask bo: Well?")
+    for line in ("gm> ask ann: And you?", "gm> conflict for Pike: jump", "gm> conflict for Pike: swim"):
+        t.now += 60
+        t.play(line)
+    card = regions(viewer_at(t, t.seat("gm")))["card"]
+    assert re.findall(r"<strong>([^<]*aiting[^<]*)</strong>\s*<span class=.due.>due (\S+)", card) == [
+        ("Waiting for bo.", "00:02"),
+        ("Also waiting for ann and bo to post.", "00:00"),
+    ]
 
 
 def newest_entries(viewer):

@@ -30,7 +30,7 @@ def test_an_evening_in_company(table, sit):
         each.click("ann", each.page.locator("#asking"))
     check(small, "asking-phone")
     gm.post("The ferry is leaving. What do you do?")
-    expect(gm.card).to_contain_text("Waiting for ann.")
+    expect(gm.card).to_contain_text("Waiting for ann to post.")
     expect(gm.control("Ask", composer)).not_to_be_checked()
     ann.box.tap()
     ann.page.get_by_label("Kind of post").select_option(label="Whisper")

@@ -3,10 +3,13 @@
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 import diceless
+from diceless.service.write.pending import SNAPSHOT_EVERY
 from tests.fronts.web.pages.browsing import PHONE
+from tests.servers import eventually
 
 CAST = "ann> take Nell Okafor\nbo> take Tomas Reyk\ngm> npc Grell: phenomenal, Cudgel phenomenal\n"
 ATTACK = "gm> conflict as Grell against Nell Okafor with Cudgel/Might lethal: leave her down the shaft\n"
@@ -95,6 +98,26 @@ def test_a_wrong_burn_is_undone_and_a_character_replaced_from_a_phone(table, sit
     ann.write("Who they are", "Her old teacher")
     ann.send()
     assert [each.name for each in t.view("ann").characters] == ["Pike"]
+
+
+@pytest.mark.parametrize("between", [0, SNAPSHOT_EVERY])
+def test_undo_takes_back_only_the_action_that_its_form_opened_on(table, sit, between):
+    t = table("balance", "ann> create Mira: A pilot\ngm> conflict: cross\n" + "gm> ooc: Hm.\n" * between)
+    gm = sit(t, "gm", **PHONE)
+    gm.click("Undo")
+    expect(gm.form.locator("output")).to_contain_text("opens conflict #1")
+    expect(gm.form.get_by_role("alert")).to_be_hidden()
+    t.play("ann> burn 2 dharma")
+    for tries in (1, 2):
+        gm.form.locator(".finish button").click()
+        eventually(lambda tries=tries: gm.page.wait_for_timeout(0) or str(gm.heard).count('"stale":true') == tries)
+    expect(gm.form.get_by_role("alert")).to_contain_text("The table has moved on")
+    assert not any(each.struck for each in t.entries("gm"))
+    gm.click("Close the form")
+    for _ in range(2):
+        gm.click("Undo")
+        gm.send()
+    assert not t.state.conflicts and t.view("ann").characters
 
 
 def test_no_entry_in_the_story_tells_people_what_to_type(table):

@@ -121,6 +121,7 @@ def form(request: WebRequest, table: str, data: FormRequest) -> dict[str, Any]:
         "key": shown.key,
         "fixed": shown.fixed,
         "started": shown.started,
+        "prompt": viewer.view.undo_version if data.verb == "undo" else None,
     }
 
 

@@ -1,6 +1,9 @@
 """What goes on the card above the composer: whom play waits for, and what the seat may do meanwhile."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from math import inf
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,13 +26,20 @@ class Place(Struct, frozen=True):
     """The seat is there."""
 
 
+class Wait(Struct, frozen=True):
+    seats: list[SeatInfo]
+    prompts: list[Prompt]
+    due: str
+    """The soonest of their deadlines, in words."""
+
+
 class Card(Struct, frozen=True):
     mine: list[tuple[Prompt, str]]
     """What play waits for from this seat, and then what is suggested to it, each with any deadline in words."""
     theirs: list[Prompt]
     """What it waits for from others."""
-    their_due: str
-    """The deadline of the first of those."""
+    waits: list[Wait]
+    """The same as lines: one for moves, and one for answers to the GM's questions."""
     waiting_for: list[SeatInfo]
     optional: list[Prompt]
     folded: list[Prompt]
@@ -65,14 +75,14 @@ def card_for(view: View, viewer: ViewerInfo, places: dict[int, Place]) -> Card:
     elif theirs:
         in_conflicts = [each for each in optional if each.conflict]
         shown, folded = in_conflicts[:FEW], in_conflicts[FEW:] + [each for each in optional if not each.conflict]
-    awaited_seats, goes_on = {prompt.seat for prompt in theirs}, view.adventure_goes_on
+    goes_on = view.adventure_goes_on
     go_on = goes_on and not (mine or theirs or viewer.is_gm) and any(s.held and s.role == "gm" for s in viewer.seats)
     alone = viewer.is_gm and len(viewer.seats) == 1
     return Card(
         mine=[(prompt, view.due_text(prompt)) for prompt in mine],
         theirs=theirs,
-        their_due=view.due_text(theirs[0]) if theirs else "",
-        waiting_for=[seat for seat in viewer.seats if seat.id in awaited_seats],
+        waits=[_wait(view, viewer, list(same)) for _, same in groupby(theirs, attrgetter("is_question"))],
+        waiting_for=_seats_of(viewer, theirs),
         optional=shown,
         folded=folded,
         few=FEW,
@@ -84,6 +94,16 @@ def card_for(view: View, viewer: ViewerInfo, places: dict[int, Place]) -> Card:
         go_on_as=view.gm.id if go_on else None,
         places=places,
     )
+
+
+def _seats_of(viewer: ViewerInfo, prompts: list[Prompt]) -> list[SeatInfo]:
+    awaited = {each.seat for each in prompts}
+    return [seat for seat in viewer.seats if seat.id in awaited]
+
+
+def _wait(view: View, viewer: ViewerInfo, prompts: list[Prompt]) -> Wait:
+    soonest = min(prompts, key=lambda each: (clock.due if (clock := view.clock(each)) else None) or inf)
+    return Wait(_seats_of(viewer, prompts), prompts, view.due_text(soonest))
 
 
 def askable(view: View) -> dict[int, list[str]]:

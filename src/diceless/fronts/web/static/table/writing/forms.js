@@ -191,6 +191,7 @@ async function draw(offer, resumed) {
   if (mine !== drawing) return;
   holder.replaceChildren(html);
   makeRoom(true);
+  offer.prompt ??= drawn.prompt; // Undo's form stays with the action that was newest when it opened.
   open = { offer, drawn, draft, cast: drawnFor, warning: "" };
   write(fields(), draft.fields, draft.started);
   script?.default(helper);
@@ -314,7 +315,7 @@ async function deliver(form) {
   }
   if (form !== open) return;
   if (answer.ok) return leave();
-  if (answer.stale) [offer.prompt, form.warning, form.lapsed] = [null, "", true]; // The player now knows, so allow a second try.
+  if (answer.stale) [offer.prompt, form.warning, form.lapsed] = [form.drawn.prompt, "", true]; // The player now knows, so allow a second try, but for Undo.
   if (answer.held) draft.held = answer.held;
   if (answer.now) draft.replaces = { ...draft.replaces, ...answer.now };
   save();
