@@ -61,7 +61,7 @@ def _check(command: Command[Any], game: Game[Any]) -> None:
         raise Refused(f"A step is a move of the game, or one of {listed(_SHARED_VERBS, 'or')}.")
     a_players_move = kind in game.commands and kind.role != "gm" and not (kind.brings_in or _actor(command))
     given = (field for field in fields_of(kind) if getattr(command, field.name))
-    if a_players_move or any(field.place.gm_only and field.name != "voicing" for field in given):
+    if a_players_move or any(field.place.gm_only and field.keyword == "for" for field in given):
         raise Refused("A step cannot act for a player.", typed="Name an NPC after “as”.")
 
 
