@@ -173,7 +173,7 @@ class Access:
         caller must sign the browser that asked in again.
         """
         cached = self._service.cached(table, fresh=False)
-        if accounts.parting(self._db, account, cached.listing.id, seat) not in (None, "left"):
+        if accounts.was_signed_out(self._db, account=account, table_id=cached.listing.id, seat=seat):
             self.revoke("session", account=account)
             self.end_links(account)
         seen = accounts.furthest_read(self._db, cached.listing.id, seat) if account.startswith(BROWSER) else 0
@@ -203,6 +203,9 @@ class Access:
     def dismiss(self, table: str, **columns: str | int) -> None:
         """Sign accounts out of a table's seats, filtered by `account` or `seat`."""
         accounts.drop_members(self._db, "signed out", **columns, **self._at_table(table))
+
+    def was_signed_out(self, account: str, table: str) -> bool:
+        return accounts.was_signed_out(self._db, account=account, **self._at_table(table))
 
     def members(self, table: str | None = None, **columns: str | int) -> list[Member]:
         """Give who holds which seat, filtered by table and by `account` or `seat`. Removed seats are listed too."""

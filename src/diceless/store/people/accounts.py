@@ -108,9 +108,9 @@ def add_member(db: Database, account: str, table: int, seat: int, seen: int, dis
             note_sign_out(connection)
 
 
-def parting(db: Database, account: str, table: int, seat: int) -> Parting | None:
-    its = select(former_members.c.parting).filter_by(account=account, table_id=table, seat=seat)
-    return next((found for (found,) in db.rows(its)), None)
+def was_signed_out(db: Database, **columns: Any) -> bool:
+    """Has a browser lost a seat other than by its own choice?"""
+    return any(how != "left" for (how,) in db.rows(select(former_members.c.parting).filter_by(**columns)))
 
 
 def furthest_read(db: Database, table: int, seat: int) -> int:

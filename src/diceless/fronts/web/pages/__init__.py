@@ -15,7 +15,7 @@ from diceless.fronts.web.pages.notebook import files as notebook_files
 from diceless.fronts.web.pages.notebook import routes as notebook
 from diceless.fronts.web.pages.rendering import page
 from diceless.fronts.web.pages.table import commands, company, downloads, pack, prepared, reading, scenes, socket
-from diceless.fronts.web.pages.visitors import NotAllowed, WebRequest, form_of
+from diceless.fronts.web.pages.visitors import NotAllowed, SeatLost, WebRequest, form_of
 from diceless.fronts.web.server.site import TooFast
 from diceless.kit.errors import DicelessError, NotFound, Refused
 
@@ -33,7 +33,7 @@ def _error_page(request: WebRequest, error: Exception) -> Response[str]:
         status, why = 500, "Something went wrong on the server. Nothing that was saved is lost; try again."
     if request.headers.get("accept") == "application/json":
         return Response(why, status_code=status, media_type="text/plain")
-    return page("error.html", status, why=why)
+    return page("error.html", status, why=why, seat_lost=isinstance(error, SeatLost))
 
 
 router = Router(

@@ -1,6 +1,7 @@
 """Who is asking, and where they sit. A browser holds one cookie, which stands for an account."""
 
 import secrets
+from contextlib import suppress
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -32,10 +33,19 @@ NO_SEAT = (
     "You have no seat at that table in this browser. If you play in another one, open this link there, or bring your "
     "seats here with its Menu → Devices → Add a device. Otherwise, ask the GM for an invitation or a code."
 )
+_REMOVED = "The GM has removed you from that table, or you left it. To come back, ask the GM for a new invitation."
+_SIGNED_OUT = (
+    "This browser was signed out of your seat, or the seat was given back to another browser. "
+    "To play here again, ask the GM for a code."
+)
 
 
 class NotAllowed(Refused):
     """The visitor lacks the seat, or the right, that a page needs."""
+
+
+class SeatLost(NotAllowed):
+    """The visitor once had a seat at the table, and so may be told what became of it."""
 
 
 class Visitor(Struct, frozen=True):
@@ -157,6 +167,12 @@ def seat_of(
         return visitor, member, own
     if not fresh:
         return seat_of(connection, table, seat)
+    if visitor and not own:
+        with suppress(NotFound):
+            if site.access.members(table, account=visitor.account):
+                raise SeatLost(_REMOVED)
+            if site.access.was_signed_out(visitor.account, table):
+                raise SeatLost(_SIGNED_OUT)
     raise NotAllowed(NO_SEAT)
 
 

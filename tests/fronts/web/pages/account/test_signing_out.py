@@ -207,3 +207,15 @@ def test_a_lost_phone_does_not_come_back_with_the_laptop_that_it_was_added_to(t,
         laptop.post("/seat", data=back if "back" in way else {"code": Access(t.service).code(t.name, 2)})
     assert opens(laptop, t) and opens(laptop, other)
     assert not opens(phone, t) and "The key is here." not in phone.get(feed).text
+
+
+def test_only_a_browser_that_had_a_seat_is_told_what_became_of_it(table, sit, visitor):
+    t = table("balance", "ann> create Mira: A pilot\nbo> create Oskar: A cook")
+    ann, bo = sit(t, "ann", **PHONE), sit(t, "bo", **PHONE)
+    t.play("gm> remove ann")
+    expect(ann.page.get_by_text("has removed you")).to_be_visible()
+    code = Access(t.service).code(t.name, t.seat("bo"), back=True)
+    visitor().post("/seat", data={"code": code, "person": "same"})
+    expect(bo.page.get_by_text("was signed out")).to_be_visible()
+    stranger = visitor(table("balance"), "gm")
+    assert stranger.get(f"/t/{t.name}").text == stranger.get("/t/Nowhere").text
