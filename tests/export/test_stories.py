@@ -221,6 +221,14 @@ def test_a_copy_heads_each_change_of_place_and_leaves_out_the_tables_whispers(fo
     t.wait(80_000)
     marks = "ONE|TWO|THREE|FOUR|FIVE|SIX|Private scene: Cellar|At the open table|Reminder"
     assert ", ".join(re.findall(marks, story_text(t, "ann", format))) == (
-        "ONE, Private scene: Cellar, TWO, THREE, At the open table, FOUR, FIVE, Private scene: Cellar, SIX"
+        "ONE, Private scene: Cellar, TWO, At the open table, THREE, FOUR, FIVE, Private scene: Cellar, SIX"
     )
     assert re.findall(marks, story_text(t, None, format)) == ["ONE", "FOUR", "FIVE"]
+
+
+@pytest.mark.parametrize("format", STORY_FORMATS)
+def test_the_cast_keeps_a_removed_player_who_has_a_character(format):
+    t = Sitting("balance")
+    t.play("ann> take Wren\nbo> ooc: Wrong table.\ngm> remove ann\ngm> remove bo")
+    book = story_text(t, None, format)
+    assert "ann, as Wren" in book and not re.search(r"\bbo(<|$)", book, re.M)

@@ -31,13 +31,15 @@ class Story:
         self.title, self.image = view.name, view.image
         self.subtitle = f"A game of {view.game.title}"
         self.told = "The public story" if view.me.id == PUBLIC else isolated(f"As {view.me.name} saw it")
-        self.authors = [seat.name for seat in view.seats if seat.role != "spectator"]
+        # Someone who has gone is still in the cast, as long as a character is theirs.
+        roles = {each.seat: "player" for each in view.characters} | {seat.id: seat.role for seat in view.seats}
+        self.authors = [name for seat, name in view.seat_names.items() if roles.get(seat) in ("gm", "player")]
         title = "game master" if view.game.gm_title == "GM" else view.game.gm_title
         self.cast = [f"{view.gm.name}, the {title}"]
-        for seat in view.seats:
-            if seat.role == "player":
-                played = listed(each.name for each in view.characters if each.seat == seat.id)
-                self.cast.append(f"{seat.name}, as {played}" if played else seat.name)
+        for seat, name in view.seat_names.items():
+            if roles.get(seat) == "player":
+                played = listed(each.name for each in view.characters if each.seat == seat)
+                self.cast.append(f"{name}, as {played}" if played else name)
         self.cast = [*map(isolated, self.cast)]
         self.ended = datetime.fromtimestamp(view.feed.last_at, self._zone)
 
@@ -70,8 +72,9 @@ def _with_headings(entries: Iterator[Entry]) -> Iterator[Entry]:
     """Put an entry of the kind "scene" wherever play moves into a private scene or out of it. A whisper is in none."""
     thread = OPEN_TABLE
     for entry in entries:
-        if entry.kind == "scene" or entry.thread not in (thread, WHISPERS):
-            thread, title = entry.thread, entry.body if entry.kind == "scene" else entry.scene
+        its = OPEN_TABLE if entry.thread == WHISPERS else entry.thread
+        if entry.kind == "scene" or its != thread:
+            thread, title = its, entry.body if entry.kind == "scene" else entry.scene
             yield replace(
                 entry,
                 kind="scene",
