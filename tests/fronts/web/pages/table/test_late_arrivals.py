@@ -88,3 +88,21 @@ def test_a_late_press_clears_the_error(t, ann):
     expect(ann.reply).to_contain_text(UNSURE)
     arrive()
     expect(ann.reply).to_be_hidden()
+
+
+def test_a_page_that_is_saved_offline_was_not_sent_unless_an_earlier_try_may_have_been(t, ann):
+    pane = ann.page.locator("#notebook")
+    ann.click("Notebook", ann.page.locator(".panes"))
+    ann.click("New page", pane)
+    pane.get_by_label("Title").fill("Ferry")
+    ann.page.route("**/notebook/save?*", lambda route: route.abort())
+    for offline, said in ((True, "not sent"), (True, "not sent"), (False, UNSURE), (True, UNSURE)):
+        ann.context.set_offline(offline)
+        with ann.page.expect_event("requestfailed", lambda request: "/save" in request.url):
+            ann.click("Save", pane)
+        expect(pane.locator("[data-editor]")).not_to_have_attribute("aria-busy", "true")
+        expect(pane).to_contain_text(said)
+    ann.context.set_offline(False)
+    ann.page.unroute("**/notebook/save?*")
+    ann.click("Save", pane)
+    expect(pane.get_by_role("heading", name="Ferry")).to_be_visible()

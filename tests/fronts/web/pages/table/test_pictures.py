@@ -93,3 +93,20 @@ def test_no_page_names_a_picture_that_its_reader_may_not_fetch(table, visitor):
     assert ann.get(f"/images/{public}").status_code == 200
     for name, _ in secrets:
         assert [each.get(f"/images/{name}").status_code for each in (gm, ann, visitor())] == [200, 404, 404]
+
+
+def test_a_picture_that_is_added_offline_waits_to_be_tried_again(table, sit):
+    ann = sit(table("balance", "ann> create Ann: a monk"), "ann", **PHONE)
+    composer = ann.page.locator("#composer")
+    ann.box.fill("Look.")
+    ann.context.set_offline(True)
+    for name in ("map.png", "seal.png"):
+        choose(ann, picture(), composer, name)
+        expect(composer.get_by_role("alert")).to_contain_text(f"{name}: The picture could not be sent")
+    ann.context.set_offline(False)
+    composer.get_by_role("button", name="Try again").first.click()
+    expect(composer.get_by_label("Describe the picture")).to_have_count(1)
+    ann.click("Send", composer)  # The post does not leave the other behind.
+    expect(composer.get_by_label("Describe the picture")).to_have_count(2)
+    ann.click("Send", composer)
+    expect(ann.story.locator(".picture")).to_have_count(2)

@@ -152,18 +152,25 @@ class PictureBox {
     return make("li", {}, make("img", { src: `${path}?w=160`, alt: "", onerror }), alt, remove);
   }
 
-  /** Sends files one after another, so that they keep their order. */
+  /** Sends files one after another, so that they keep their order. One that does not get through waits to be tried again. */
   add(files) {
     this.say("");
+    if (this.single) this.sending.replaceChildren();
     for (const file of this.single ? files.slice(0, 1) : files) {
       const progress = make("progress", { value: 0, ariaLabel: `Sending ${file.name}` });
       const stop = new AbortController();
-      const cancel = make("button", { type: "button", className: "quiet", textContent: "Cancel", onclick: () => (stop.abort(), row.remove()) });
+      const cancel = make("button", { type: "button", className: "quiet", textContent: "Cancel", onclick: () => (stop.abort(), row.remove(), this.say("")) });
+      const retry = make("button", { type: "button", className: "retry", textContent: "Try again", onclick: () => (row.remove(), this.add([file])) });
       const row = make("li", {}, make("small", { textContent: file.name }), progress, cancel);
       this.sending.append(row);
       this.turn = this.turn.then(async () => {
         if (!row.parentNode) return;
-        await upload(file, progress, stop.signal).then((markdown) => this.insert(markdown), (why) => this.say(why && `${file.name}: ${why}`));
+        try {
+          this.insert(await upload(file, progress, stop.signal));
+        } catch (why) {
+          this.say(why && `${file.name}: ${why}`);
+          if (why === UNREACHABLE) return progress.replaceWith(retry);
+        }
         row.remove();
       });
     }
@@ -223,6 +230,7 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 
 intercept("submit", ({ target }) => {
   const busy = [...target.querySelectorAll("textarea")].map((each) => boxes.get(each)).find((each) => each?.sending.firstChild);
+  busy?.sending.querySelectorAll(".retry").forEach((button) => button.click());
   busy?.say(WAIT);
   return busy;
 });

@@ -3,12 +3,11 @@
 import { $, on, parse, raise } from "../dom.js";
 import { speak } from "./notifications.js";
 import { showPane } from "./panes.js";
-import { address, request, newKey, outsideStory } from "./server.js";
+import { address, request, newKey, outsideStory, sending } from "./server.js";
 import { ask, expect } from "./socket.js";
 import { standHere } from "./story/threads.js";
 import { markRead } from "./story/unread.js";
 
-const OFFLINE = "This was not sent, since you were offline at the time. You can send it again.";
 const ASK_AFTER = 1000; // Milliseconds from losing an answer until the page asks whether the command arrived.
 const reply = $("#reply");
 // The turns that were awaited when the reply came, and that its buttons would answer, as a hint's do.
@@ -42,18 +41,19 @@ export const clearReply = () => show(null, false);
  * `again` says that an earlier try went unanswered.
  */
 export async function send(command, { quiet = false, again = false } = {}) {
-  const offline = !navigator.onLine; // The request is made even so, since the server may be on this computer.
   try {
-    await standHere();
-    // Its key makes a command safe to send a second time.
-    const answer = (command.key && (await ask(command))) || (await request(address("/do"), command));
+    const answer = await sending(again, async () => {
+      await standHere();
+      // Its key makes a command safe to send a second time.
+      return (command.key && (await ask(command))) || request(address("/do"), command);
+    });
     expect(answer.last);
     markRead(answer.own);
     raise("acted", answer.own);
     if (!quiet) show(answer.reply && parse(answer.reply), false);
     return answer;
   } catch (error) {
-    if (offline && !again && !("refused" in error)) return { ok: false, said: OFFLINE };
+    if (error.unsent) return { ok: false, said: error.message };
     setTimeout(raise, ASK_AFTER, "unanswered");
     return { ok: false, lost: true, said: error.message };
   }

@@ -21,6 +21,7 @@ export function address(path, query = {}) {
 export class UserError extends Error {}
 export const UNREACHABLE = "The table could not be reached. Nothing is lost: try again.";
 const UNANSWERED = "The table could not be reached for an answer, so this may have arrived, or may yet. Sending it again is safe.";
+const OFFLINE = "This was not sent, since you were offline at the time. You can send it again.";
 
 /** Gives the answer, or throws `UserError`. */
 export async function request(url, body) {
@@ -34,6 +35,14 @@ export async function request(url, body) {
   if (response.ok) return response.json().catch(() => Promise.reject(unreachable));
   if (!response.headers.get("content-type")?.startsWith("text/plain")) throw unreachable;
   throw Object.assign(new UserError(await response.text()), { refused: response.status < 500 });
+}
+
+/** Runs what sends a change. Its error is `unsent` if nothing can have arrived. `again`: an earlier try went unanswered. */
+export function sending(again, action) {
+  const unsent = !navigator.onLine && !again; // The request is made even so, since the server may be on this computer.
+  return action().catch((error) => {
+    throw unsent && !("refused" in error) ? Object.assign(new UserError(OFFLINE), { unsent }) : error;
+  });
 }
 
 export const newKey = () => [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16)).join("");

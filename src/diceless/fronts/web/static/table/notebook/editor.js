@@ -3,7 +3,7 @@
 
 import { $, make, on, onSubmit, parse } from "../../dom.js";
 import { attach } from "../../images/attach.js";
-import { address, newKey, request, stored } from "../server.js";
+import { address, newKey, request, sending, stored } from "../server.js";
 import { draftNames, storeDraft } from "../writing/drafts.js";
 import { finish, go, pane, place, replace, report, say } from "./pane.js";
 import { TOOLS, continueList } from "./typing.js";
@@ -109,10 +109,12 @@ class Editor {
 
   /** Sends a save. If its answer is lost, it stays in the draft, to be sent again with its key. */
   async send(saving) {
+    const again = saving === this.unanswered;
     this.unanswered = saving;
     this.keep();
-    const answer = await request(address("/notebook/save"), saving).catch((error) => {
-      if (error.refused) this.unanswered = null;
+    const answer = await sending(again, () => request(address("/notebook/save"), saving)).catch((error) => {
+      if (error.refused || error.unsent) this.unanswered = null;
+      this.keep();
       throw error;
     });
     this.unanswered = null;
