@@ -48,7 +48,7 @@ def test_a_players_undo_passes_over_what_they_were_not_told_and_keeps_it(t):
 def test_only_the_gm_undoes_what_revealed_a_secret():
     t = Sitting("karma", sample=True)
     t.play("gm> conflict as Purser against Nell with Lying/Charm: fool her\ngm> handover ann")
-    assert "revealed a secret" in t.refused("gm> undo")
+    t.refused("gm> undo")
     t.play("ann> undo")
     assert "Purser Lisle" not in t.play("bo> cast").data["characters"]
 
@@ -85,3 +85,14 @@ def test_undo_gives_a_name_back_to_the_private_character_that_had_to_give_it_up(
     assert "is now Odile Marsh 2" in t.feed("cy")[-1]
     t.play("dee> undo")
     assert t.play("cy> cast").data["characters"] == ["Wren", "Sabe", "Odile Marsh"]
+
+
+@pytest.mark.parametrize("by_the_gm", ["gm> deadline: 1 minute", "gm> cancel"])
+def test_a_former_gm_cannot_undo_what_was_done_in_that_seat(by_the_gm):
+    t = Sitting("balance")
+    t.play(f"ann> create Mira: A pilot\nbo> ooc: Here.\ngm> conflict for Mira: cross\n{by_the_gm}")
+    t.wait(61)
+    t.play("gm> handover bo")
+    assert not t.view("gm").may_undo and "not yours" in t.refused("gm> undo")
+    t.play("bo> undo")
+    assert t.view("ann").awaited

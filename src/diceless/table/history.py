@@ -116,7 +116,8 @@ def is_whole(taken: Taken) -> bool:
 
 def hindrance(taken: Taken, player: int | None) -> str:
     if player is not None:
-        if is_whole(taken) and taken[-1][0].record.seat != player:
+        # What a former GM did in that seat is not theirs either: deadlines are recorded there, and it saw every scene.
+        if is_whole(taken) and (taken[-1][0].record.seat != player or taken[-1][0].setup.gm == player):
             return "The newest action is not yours. Ask the GM to undo it."
         if any(event.reveals for step, _ in taken for event in step.record.events):
             return "That action revealed a secret or a coin, so only the GM can undo it."

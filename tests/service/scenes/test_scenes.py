@@ -115,3 +115,11 @@ def test_where_things_stand_has_what_is_new_since_the_seats_last_post(t):
     assert [each["text"] for each in found["summaries"]] == ["Crossed."]
     assert found["conflicts"] == ["Conflict #1: find the path"] and found["awaited"][0][0] == "bo"
     assert [each["title"] for each in t.play("cy> overview").data["summaries"]] == ["Inn", "Ferry"]
+
+
+def test_a_handover_is_told_in_each_running_private_scene():
+    t = Sitting("balance")
+    t.play("ann> ooc: Here.\nbo> ooc: Here.\ngm> scene Cave with ann\nann> say: Dark.\ngm> handover bo")
+    told = "[Cave] bo is now the GM. What was said here before stays with those who heard it."
+    assert t.feed("bo")[-1] == t.feed("ann")[-1] == told
+    assert t.feed("gm")[-1] == "bo is now the GM, and gm is a player."

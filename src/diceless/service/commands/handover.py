@@ -10,7 +10,7 @@ from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, OPEN_TABLE, Audience, Message
 from diceless.kit.pages import THE_GM, PageChange, StoredPage
-from diceless.kit.text.names import counted
+from diceless.kit.text.names import counted, joined
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.commands.seats import other_seats
 from diceless.table.setup_events import Moved, Seated
@@ -43,6 +43,9 @@ class Handover(ServiceCommand, frozen=True, kw_only=True, tag="handover"):
         yield Seated(seat.id, seat.name, "gm")
         yield from (PageChange(replace(page, writer=THE_GM)) for page in pages)
         yield Message(EVERYONE, f"{seat.name} is now the GM, and {ctx.me.name} is a player.")
+        for scene in ctx.running_scenes().values():
+            earlier = "What was said here before stays with those who heard it." * (seat.id not in scene.members)
+            yield Message(Audience(scene=scene.id), joined(f"{seat.name} is now the GM.", earlier))
         if pages:
             said = f"{ctx.me.name} passes {counted(len(pages), 'page')} of their own to {seat.name}'s notebook."
             yield Message(Audience((ctx.me.id, seat.id)), said)

@@ -41,7 +41,7 @@ class Undo(ServiceCommand, frozen=True, kw_only=True, tag="undo"):
 
     def preview(self, state: ServiceState, ctx: Context) -> str:
         lines = []
-        for step, action in _undoable(state.table, ctx):
+        for step, action in reversed(_undoable(state.table, ctx)):
             posts = action.gist != SCENE_START and state.feed.posted_in(step.seq)
             lines.append(joined(f"This takes back: {_told(state, ctx, step, action)}", _POSTS_TOO * posts))
         return "\n".join(lines)

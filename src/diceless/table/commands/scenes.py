@@ -59,7 +59,9 @@ class SetScene(TableCommand, frozen=True, kw_only=True, tag="scene"):
     role = "gm"
     may_be_secret = True
     examples = ("scene The Ferry: Mist lies on the river.", "scene The Cellar with ann, bo", "scene The Cellar close")
-    name: Annotated[str, Subject(help="The scene's name", choices=private_scenes, open=True, quotes=True)] = ""
+    name: Annotated[
+        str, Subject(help="The scene's name", choices=private_scenes, open=True, quotes=True, needed=True)
+    ] = ""
     members: Annotated[
         tuple[str, ...],
         Keyword(word="with", help="Keep it private to these, or let them into it", shown="SEAT", choices=players),

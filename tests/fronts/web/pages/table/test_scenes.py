@@ -90,6 +90,13 @@ def test_the_gm_sets_scenes_keeps_counters_and_sums_up_by_pressing(table, sit):
     expect(gm.story.locator(".linked")).to_contain_text("Cellar")
 
 
+def test_a_new_scenes_form_needs_its_name(table, sit):
+    gm = sit(table("balance", CREW), "gm", **PHONE)
+    gm.click("Scene", gm.page.locator(".panes"))
+    gm.click("New scene")
+    expect(gm.form.get_by_label("The scene's name", exact=True)).to_have_attribute("required", "")
+
+
 def test_someone_back_from_a_break_is_told_where_things_stand(table, visitor):
     t = table("balance")
     t.now -= 40 * 86400
