@@ -45,7 +45,14 @@ def test_a_players_undo_passes_over_what_they_were_not_told_and_keeps_it(t):
     assert set(t.play("gm> undo").told) == {"gm"}
 
 
-def test_only_the_gm_undoes_what_revealed_a_secret():
+def test_only_the_gm_undoes_what_revealed_a_secret(t):
+    t.play("bo> orders: pass\nbo> away\ngm> conflict: cross\nann> pass")
+    assert "standing orders are followed" in str(t.feed("ann"))
+    assert "revealed a secret" in t.refused("ann> undo")
+    t.play("gm> undo")
+
+
+def test_a_new_gm_can_hide_again_an_npc_that_the_old_one_revealed():
     t = Sitting("karma", sample=True)
     t.play("gm> conflict as Purser against Nell with Lying/Charm: fool her\ngm> handover ann")
     t.refused("gm> undo")
