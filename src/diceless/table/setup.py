@@ -38,6 +38,8 @@ class Question(Struct, frozen=True):
     scene: int
     number: int
     """Each scene's are counted apart, so that no gap shows."""
+    record: int = 0
+    """The record that posted it."""
 
 
 class Order(Struct, frozen=True):

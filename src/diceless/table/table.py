@@ -19,7 +19,7 @@ from diceless.kit.words import Words
 from diceless.table import history, setup_events, undoable
 from diceless.table.history import Record, Undone, UndoStep, changes_undoable_state, take_back
 from diceless.table.setup import Setup
-from diceless.table.setup_events import SceneNamed, SceneSet, SetupEvent
+from diceless.table.setup_events import Asked, SceneNamed, SceneSet, SetupEvent
 from diceless.table.speakers import Speakers
 from diceless.table.undoable import UndoableState
 
@@ -64,6 +64,9 @@ class Table(Struct, frozen=True, dict=True):
                 now = {event.scene.id: self.seq + 1}
                 joined = setup.joined if event.scene.ended else setup.joined | now
                 setup = replace(setup, joined=joined, scene_changed=setup.scene_changed | now)
+            elif isinstance(event, Asked):
+                questions = (replace(each, record=each.record or self.seq + 1) for each in setup.questions)
+                setup = replace(setup, questions=tuple(questions))
             return replace(self, setup=setup)
         if isinstance(event, Undone):
             restored, past = take_back(self.past, event.seqs, self.game)

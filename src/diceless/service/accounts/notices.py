@@ -15,7 +15,7 @@ from diceless.kit.caching import cached_property
 from diceless.kit.display import Prompt
 from diceless.kit.text.folding import fold_text
 from diceless.kit.text.links import as_plain_text
-from diceless.kit.text.names import clipped, fold
+from diceless.kit.text.names import clipped, fold, joined
 from diceless.service.read.views import View
 from diceless.service.results import Entry
 
@@ -35,8 +35,8 @@ class Notice(Struct, frozen=True):
     """It is a reminder or a nudge, for a turn that still lasts."""
 
 
-def _excerpt(entry: Entry) -> str:
-    return clipped(as_plain_text(entry.body), _EXCERPT)
+def _excerpt(text: str) -> str:
+    return clipped(as_plain_text(text), _EXCERPT)
 
 
 def retry_seconds(failures: int, first: float, longest: float) -> float:
@@ -52,14 +52,15 @@ class Notices:
         view = self._view
         return [
             Notice(
-                view.name, "awaited", each.key, "You are awaited", self._with_due(each.text, each), view.feed.last_at
+                view.name, "awaited", each.key, "You are awaited", self._with_turn(each.text, each), view.feed.last_at
             )
             for each in ([] if view.paused else view.awaited)
         ]
 
-    def _with_due(self, text: str, prompt: Prompt) -> str:
-        due = self._view.due_text(prompt)
-        return self._view.lettered(f"{text} ({due})" if due else text)
+    def _with_turn(self, text: str, prompt: Prompt) -> str:
+        """Follow a text about a turn with its deadline, and with the GM's question if it is one."""
+        due, asked = self._view.due_text(prompt), _excerpt(self._view.question(prompt))
+        return joined(self._view.lettered(text), due and f"({due})", asked and f"“{asked}”")
 
     def after(self, seq: int, unread: Container[int] | None = None) -> Iterator[Notice]:
         """Give the notices of the entries after this one in the seat's feed, oldest first."""
@@ -76,7 +77,7 @@ class Notices:
     def _of_any_kind(self, entry: Entry) -> Notice | None:
         if (notice := self.of(entry)) or not self.is_wanted_post(entry):
             return notice
-        return Notice(self._view.name, "post", entry.label, f"{entry.by} posts", _excerpt(entry), entry.at)
+        return Notice(self._view.name, "post", entry.label, f"{entry.by} posts", _excerpt(entry.body), entry.at)
 
     def is_wanted_post(self, entry: Entry) -> bool:
         """Is it someone else's story post, written since the seat asked to be told of each?"""
@@ -97,7 +98,7 @@ class Notices:
             reason, title = "mention", f"{entry.by} mentions you"
         else:
             return None
-        text = _excerpt(entry) if entry.by else self._view.lettered(_excerpt(entry))
+        text = _excerpt(entry.body) if entry.by else self._view.lettered(_excerpt(entry.body))
         return Notice(self._view.name, reason, entry.label, title, text, entry.at)
 
     def _reminder(self, entry: Entry) -> Notice | None:
@@ -108,7 +109,7 @@ class Notices:
         clock = view.clock(prompt)
         if clock and (entry.at < clock.since or (clock.expired and entry.at < (clock.due or 0))):
             return None
-        text = self._with_due(_excerpt(entry), prompt)
+        text = self._with_turn(_excerpt(entry.body), prompt)
         return Notice(view.name, "whisper", entry.label, _FROM_THE_TABLE, text, entry.at, reminds=True)
 
     def mentioned(self, entry: Entry) -> set[int]:

@@ -43,7 +43,7 @@ class Undo(ServiceCommand, frozen=True, kw_only=True, tag="undo"):
         lines = []
         for step, action in reversed(_undoable(state.table, ctx)):
             posts = action.gist != SCENE_START and state.feed.posted_in(step.seq)
-            lines.append(joined(f"This takes back: {_told(state, ctx, step, action)}", _POSTS_TOO * posts))
+            lines.append(joined(f"This takes back: {_told(state, ctx, step, action)}", _POSTS_TOO * bool(posts)))
         return "\n".join(lines)
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:

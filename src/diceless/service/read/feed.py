@@ -77,10 +77,10 @@ class Feed:
         own = log.made_by(self._db, self._table, self._seat, {row.origin for row in rows}, but=UNASKED)
         return {place for place, row in enumerate(rows, seq + 1) if row.origin in own}
 
-    def posted_in(self, record: int) -> bool:
-        """Did this record post to the story, among the newest `PAGE` entries?"""
+    def posted_in(self, record: int) -> FeedRow | None:
+        """Give this record's post to the story, if it is among the newest `PAGE` entries."""
         rows = self._rows_after(max(self.last - PAGE, 0), PAGE)
-        return any(row.origin == record and row.kind == "story" for row in rows)
+        return next((row for row in rows if row.origin == record and row.kind == "story"), None)
 
     def _rows_after(self, seq: int, most: int) -> Sequence[FeedRow]:
         missing = self.last - seq

@@ -252,6 +252,12 @@ class View:
         """Give what play waits for from this seat."""
         return [prompt for prompt in self.own_prompts if not prompt.optional]
 
+    def question(self, prompt: Prompt) -> str:
+        """Give the Markdown of the GM's post that a prompt waits for an answer to, if it is a recent one."""
+        asked = (each for each in self._table.setup.questions if (each.seat, each.scene) == (prompt.seat, prompt.scene))
+        post = self.feed.posted_in(next(asked).record) if prompt.is_question else None
+        return post.body if post else ""
+
     def clock(self, prompt: Prompt) -> TurnClock | None:
         return clocks.clock_of(self._table, prompt)
 

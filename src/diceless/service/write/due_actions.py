@@ -71,6 +71,7 @@ def _stage_clock(pending: PendingWrite, prompt: Prompt, wait: TurnClock, now: fl
     explained = [none_fitted] if reasons and not wait.orders_tried else []
     if prompt.skip and prompt.seat != table.gm.id:
         turn = "a question" if prompt.is_question else f"conflict #{prompt.conflict}" if prompt.conflict else "a turn"
+        turn += f" in {table.setup.scenes[prompt.scene].title}" if prompt.scene else ""
         chosen = f"Your time ran out for {turn}, so you were skipped. The table chose “{prompt.skip.label}” for you."
         missed = Message(to_seat, chosen, "whisper")
         with suppress(Refused):

@@ -396,3 +396,21 @@ def test_an_order_that_fails_leaves_no_word_that_play_waits_once_it_has_moved_on
     sitting.wait(2 * DAY)
     assert "standing order" in str(sitting.feed("ann")[-6:]) and not sitting.view("ann").awaited
     assert "waits" not in atom(sitting, "ann")
+
+
+def test_each_question_is_quoted_to_those_asked_as_it_now_reads_and_a_skip_names_its_scene(sitting):
+    sitting.play("""
+        gm> deadline: 1 day
+        gm> ask ann, bo: Who *pays*?
+        gm> say: The boat drifts.
+        gm> scene Cellar with ann
+        gm> ask ann: Do you take the kye?
+        gm> edit: Do you take the key?
+    """)
+    assert [each.text.partition(") ")[2] for each in Notices(sitting.view("ann")).awaited()] == [
+        "“Who *pays*?”",
+        "“Do you take the key?”",
+    ]
+    assert "pays" in atom(sitting, "bo") and "the key" not in atom(sitting, "bo")
+    sitting.wait(DAY)
+    assert "for a question in Cellar, so" in atom(sitting, "ann") and "for a question, so" in atom(sitting, "ann")

@@ -65,6 +65,14 @@ def test_the_card_keeps_questions_apart_from_moves_and_gives_the_soonest_deadlin
     ]
 
 
+def test_the_gms_card_names_the_other_scene_in_which_a_post_or_a_narration_is_due():
+    t = Sitting("karma")
+    t.play("ann> take Nell\ngm> scene Cellar with ann\ngm> ask ann: Well?\nann> conflict with Haggling/Charm: get in")
+    t.play("gm> resolve difficulty good\ngm> scene")
+    card = Markup(regions(viewer_at(t, t.seat("gm")))["card"]).striptags()
+    assert re.search("In Cellar: (Also w|W)aiting for ann to post", card) and "Narrate" in card
+
+
 def newest_entries(viewer):
     return story(viewer.view, viewer_info(viewer), viewer.view.feed.before(10**6, 5))
 

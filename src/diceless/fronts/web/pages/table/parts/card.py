@@ -15,6 +15,7 @@ from diceless.service.read.views import View
 
 FEW = 4
 """Of a longer list of prompts, the rest are folded away, and drawn only when they are opened."""
+_LINE = attrgetter("scene", "is_question")
 
 
 class Place(Struct, frozen=True):
@@ -39,7 +40,7 @@ class Card(Struct, frozen=True):
     theirs: list[Prompt]
     """What it waits for from others."""
     waits: list[Wait]
-    """The same as lines: one for moves, and one for answers to the GM's questions."""
+    """The same as lines: in each scene one for moves, and one for answers to the GM's questions."""
     waiting_for: list[SeatInfo]
     optional: list[Prompt]
     folded: list[Prompt]
@@ -81,7 +82,7 @@ def card_for(view: View, viewer: ViewerInfo, places: dict[int, Place]) -> Card:
     return Card(
         mine=[(prompt, view.due_text(prompt)) for prompt in mine],
         theirs=theirs,
-        waits=[_wait(view, viewer, list(same)) for _, same in groupby(theirs, attrgetter("is_question"))],
+        waits=[_wait(view, viewer, list(same)) for _, same in groupby(sorted(theirs, key=_LINE), _LINE)],
         waiting_for=_seats_of(viewer, theirs),
         optional=shown,
         folded=folded,
@@ -117,7 +118,7 @@ def _as_seen_from_here(view: View) -> Iterator[Prompt]:
     """Tell in full what is awaited in another scene. What the GM merely might do there waits in its own thread."""
     for prompt in view.prompts:
         elsewhere = prompt.scene != view.me.scene and _has_place(prompt) and prompt.scene in view.threads
-        if not (elsewhere and prompt.optional and view.me.role == "gm"):
+        if not (elsewhere and prompt.optional and not prompt.suggested and view.me.role == "gm"):
             yield (
                 replace(prompt, text=prompt.brief) if prompt.brief and (prompt.is_question or not elsewhere) else prompt
             )
