@@ -1,4 +1,4 @@
-"""Makes the thousands of in-memory databases in a run cheap: the schema is built once, and each query compiled once."""
+"""Makes the thousands of SQLite databases in a run cheap: each query is compiled once, and the schema built once."""
 
 import sqlite3
 from functools import cache
@@ -23,8 +23,8 @@ def _first():
 
 def quick_engine(url, **options):
     engine = create_engine(url, **options)
+    engine.dialect, empty = _first()
+    engine.update_execution_options(compiled_cache=_compiled)
     if url.database == sqlite.MEMORY:
-        engine.dialect, empty = _first()
-        engine.update_execution_options(compiled_cache=_compiled)
         event.listen(engine, "connect", lambda driver, _: empty.backup(driver))
     return engine

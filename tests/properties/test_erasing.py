@@ -25,7 +25,7 @@ class Writer(Player):
         return sum(MARK in each.body and each.author == seat for seat in feeds for each in feeds[seat].all_after(0))
 
 
-@pytest.mark.parametrize("seed", SEEDS[1:])
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("game", games.NAMES)
 def test_every_typed_word_can_be_erased(game, seed):
     writer = Writer.at_new_table(game, seed)

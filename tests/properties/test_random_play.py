@@ -15,7 +15,7 @@ from diceless.store.games import log
 from tests.properties import checks
 from tests.properties.player import Player, copy_of, send, settle
 
-SEEDS = range(int(os.environ.get("DICELESS_SEEDS", 2)))
+SEEDS = range(1, 1 + int(os.environ.get("DICELESS_SEEDS", 1)))
 COMMANDS = 1000
 
 
@@ -72,7 +72,7 @@ def _rules_only(play):
     return without(json.loads(dump(replace(play, state=state))))
 
 
-@pytest.mark.parametrize("seed", SEEDS[1::2])
+@pytest.mark.parametrize("seed", SEEDS[::2])
 @pytest.mark.parametrize("game", games.NAMES)
 def test_undo_restores_each_state_back_across_snapshots_after_reopening(game, seed):
     player = Player.at_new_table(game, seed)

@@ -59,7 +59,7 @@ def true_readers(result, table, writer):
     return None if None in told else {seat for each in told for seat in each if not table.setup.seats[seat].removed}
 
 
-@pytest.mark.parametrize("seed", SEEDS[1:])
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("game", games.NAMES)
 def test_every_form_and_line_names_its_true_readers_or_none(game, seed):
     player, named, wrong = Player.at_new_table(game, seed), Counter(), {}

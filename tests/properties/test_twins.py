@@ -260,7 +260,7 @@ def compare_twins(player, secret):
     return True
 
 
-@pytest.mark.parametrize("seed", SEEDS[1:])
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("game", games.NAMES)
 def test_an_outsider_cannot_tell_twins_apart(game, seed):
     player, compared = Player.at_new_table(game, seed), Counter()

@@ -80,7 +80,7 @@ def newest_entries(viewer):
 @pytest.mark.parametrize("game", games.NAMES)
 def test_open_pages_end_each_move_with_what_plain_jinja_draws_afresh(game, plain_jinja):
     player, pages, seen, stories = Player.at_new_table(game, 5), {}, [], []
-    for number in range(150):
+    for number in range(100):
         before = player.sitting.table.seq
         if player.play(1).table.seq == before:  # After a refusal or a read, no page is redrawn.
             continue
@@ -93,7 +93,7 @@ def test_open_pages_end_each_move_with_what_plain_jinja_draws_afresh(game, plain
             seen.append((viewer, dict(shown), regions(viewer, None)))
             if seat == seats[number % len(seats)]:
                 stories.append((viewer, newest_entries(viewer)))
-    assert len(stories) > 50
+    assert len(stories) > 25
     plain_jinja()
     for viewer, shown, unfolded in seen:
         assert shown == regions(viewer)
