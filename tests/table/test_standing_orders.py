@@ -134,3 +134,17 @@ def test_a_player_is_told_that_their_orders_hold_for_a_new_character():
     t.play("ann> take Wren\nann> orders: pass\nbo> take Odile\nann> create Mira: A pilot\ngm> npc Foe")
     [told] = (each for each in t.feed("ann") if "standing orders" in each)
     assert "Mira" in told and "standing orders" not in heard(t, "bo") + heard(t, "gm")
+
+
+@pytest.mark.parametrize(
+    ("order", "why"),
+    [
+        ("use Alms Rond Trip: I beg", "no technique"),
+        ("use Alms Round", "Say how Alms Round is done"),
+    ],
+)
+def test_a_technique_that_could_not_be_played_is_refused_when_it_is_ordered(order, why):
+    t = Sitting("dharma")
+    t.play("ann> take Sumana")
+    assert why in t.refused(f"ann> orders: {order}")
+    assert t.play("ann> orders: use alms: I beg").data["orders"] == ["use alms: I beg"]

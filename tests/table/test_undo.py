@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support import Sitting
+from tests.table.test_clocks import AWAITING_ANN
 
 
 def dharma(t, name="Wren"):
@@ -103,3 +104,10 @@ def test_a_former_gm_cannot_undo_what_was_done_in_that_seat(by_the_gm):
     assert not t.view("gm").may_undo and "not yours" in t.refused("gm> undo")
     t.play("bo> undo")
     assert t.view("ann").awaited
+
+
+def test_undoing_a_skip_names_the_move_that_was_made_for_the_player():
+    t = Sitting("dharma")
+    t.play(f"{AWAITING_ANN['dharma']}\ngm> skip ann")
+    told = t.play("gm> undo").reply
+    assert "moves on without ann" in told and "Sumana rests" in told

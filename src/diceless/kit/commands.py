@@ -61,7 +61,7 @@ class Command(Struct, Generic[S], frozen=True, tag_field="verb", forbid_unknown_
         """For a form being filled: say what it would do, from what the seat already knows, or raise `Refused`."""
         return ""
 
-    def check_order(self, ctx: Context) -> None:
+    def check_order(self, state: S, ctx: Context) -> None:
         """Raise `Refused` if it could never be followed as a standing order, whatever the conflict."""
 
 

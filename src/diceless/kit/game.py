@@ -120,6 +120,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
     """The GM's buttons beside the sheets. Each opens its command's whole form."""
     orders: tuple[Offer, ...] = ()
     """The moves that are worth leaving as standing orders. If there are none, every move is offered."""
+    steps: tuple[str, ...] = ()
+    """The verbs of the GM's that are offered as steps of a prepared scene. If there are none, all are."""
     practice: Offer | None = None
     """For a game that one person can play alone: the command that starts it, once they have a ready character."""
 

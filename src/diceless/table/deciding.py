@@ -71,6 +71,8 @@ class Decider:
         self._before = table
         self._coin = coin
         self._order: int | None = None
+        self._announced = False
+        """Its first message only says that a move is made for another seat, as for an order or a skip."""
 
     @property
     def changes(self) -> bool:
@@ -170,6 +172,7 @@ class Decider:
 
     def _follow_up(self, seat: int, follow_up: FollowUp) -> None:
         kept = self.reply
+        self._announced |= follow_up.seat is not None and bool(self.told)
         try:
             self.decide(seat if follow_up.seat is None else follow_up.seat, follow_up.command)
         except Refused as refusal:
@@ -209,7 +212,7 @@ class Decider:
             for told in self.told
             if told.readers == readers and told.message.kind == "rules"
         )
-        gist = " ".join(islice(shared, 2 if self._order else 1))  # An order is announced before what it does.
+        gist = " ".join(islice(shared, 2 if self._announced else 1))
         return Action(clipped(gist or verb, 100, whole_words=True), readers)
 
 

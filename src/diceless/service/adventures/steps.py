@@ -52,7 +52,8 @@ def step_kinds(grammar: Grammar, game: Game[Any]) -> Groups:
     say, *shared = map(grammar.command, _SHARED_VERBS)
     own = [each for each in game.commands if not (each.reads or each.makes_character)]
     opening = (each for each in own if each.brings_in and all(field.keyword != "#" for field in fields_of(each)))
-    return {"The usual": (say, *opening, *shared), game.title: tuple(each for each in own if each.role == "gm")}
+    others = map(grammar.command, game.steps) if game.steps else (each for each in own if each.role == "gm")
+    return {"The usual": (say, *opening, *shared), game.title: tuple(others)}
 
 
 def _check(command: Command[Any], game: Game[Any]) -> None:

@@ -175,5 +175,5 @@ class Orders(ServiceCommand, frozen=True, kw_only=True, tag="orders"):
         if kind not in state.table.game.commands or kind.reads or not may_give(ctx.me, kind):
             why_not = "is not a move of yours in the game, so it cannot be an order."
             raise Refused(clicked=f"That {why_not}", typed=f"“{verb_of(kind)}” {why_not} {_examples(state, ctx)}")
-        move.check_order(ctx)
+        move.check_order(state.table.seen(ctx).state, ctx)
         return move

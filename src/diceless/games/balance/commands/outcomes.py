@@ -118,7 +118,7 @@ class Burn(Command[State], frozen=True, kw_only=True, tag="burn"):
         self._check_facts(conflict.narrate_at)
         return opened, conflict, character, bought
 
-    def check_order(self, ctx: Context) -> None:
+    def check_order(self, state: State, ctx: Context) -> None:
         if self.points < 1:
             raise Refused(_NO_POINTS)
         if self.stakes:

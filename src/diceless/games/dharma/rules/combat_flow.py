@@ -224,6 +224,6 @@ def _uncounted(sheet: Sheet, combat: Combat) -> Sheet:
     return sheet
 
 
-def require_account(combat: Combat, technique: str, how: str) -> None:
-    if not how and not combat.rung:
+def require_account(technique: str, how: str, practice: bool = False) -> None:
+    if not how and not practice:
         raise Refused(f"Say how {technique} is done.", typed="Add a colon and a few words, as in “: I bow, and wait”.")

@@ -184,7 +184,7 @@ def _optional_moves(state: State, ctx: Context, combat: Combat) -> Iterator[Prom
         played = [each.id for each in ctx.known() if each.id == ctx.cast.playing.get(ctx.me.id)]
         buttons += _joins(state, ctx, combat, played)
     if buttons:
-        text = offered if offered and combat.mover != own[0] else "Meanwhile:"
+        text = offered if offered and combat.mover != own[0] else "Meanwhile…"
         yield _optional(combat, ctx.me.id, "meanwhile", text, *buttons)
 
 

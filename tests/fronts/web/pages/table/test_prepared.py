@@ -164,7 +164,8 @@ def test_the_usual_steps_come_first_and_only_an_npc_can_take_them(table, visitor
     t = table(game, f"ann> take {player}\ngm> prepare Crypt")
     gm, asked = visitor(t, "gm"), {"verb": verb, "bare": True, "step_of": "Crypt"}
     kinds = gm.get(f"/t/{t.name}/commands", params={"step_of": "Crypt"}).text
-    assert re.findall(r"verb\W+(?:34;\W*)*([a-z-]+)", kinds)[:2] == ["say", verb]
+    verbs = re.findall(r"verb\W+(?:34;\W*)*([a-z-]+)", kinds)
+    assert verbs[:2] == ["say", verb] and "npc" in verbs and not {"deny", "return", "own-remove"} & set(verbs)
     assert ("make an NPC first" in gm.post(f"/t/{t.name}/form", json=asked).text) == (game != "balance")
     t.play(f"gm> {npc}")
     for chosen in ({}, {"actor": "Ghost"}):

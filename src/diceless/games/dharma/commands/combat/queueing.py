@@ -57,7 +57,7 @@ class Queue(Command[State], frozen=True, kw_only=True, tag="queue"):
         move = _read_move(state, ctx, position, self.technique, self.target, self.source, self.closing, self.opening)
         fallback = _read_move(state, ctx, position, self.fallback, "", "", "", "").technique if self.fallback else None
         if move.technique:
-            combat_flow.require_account(combat, move.technique, self.how)
+            combat_flow.require_account(move.technique, self.how, bool(combat.rung))
         plan = Plan(move, ctx.keep(self.how), fallback, ctx.keep(self.saying))
         if combat.mover == who:
             effect, prose = playable(state, ctx, combat, plan)

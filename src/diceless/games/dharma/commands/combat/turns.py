@@ -49,13 +49,17 @@ class Use(Command[State], frozen=True, kw_only=True, tag="use"):
 
     def decide(self, state: State, ctx: Context) -> Decision:
         combat, who, effect = self._meant(state, ctx)
-        combat_flow.require_account(combat, effect.move.technique, self.how)
+        combat_flow.require_account(effect.move.technique, self.how, bool(combat.rung))
         yield from combat_flow.post(ctx, combat, who, self.how)
         yield from combat_flow.make_move(state, ctx, combat, effect, ctx.acting(who))
 
     def preview(self, state: State, ctx: Context) -> str:
         combat, _, effect = self._meant(state, ctx)
         return forecast(state, ctx, combat, combat.position, effect)
+
+    def check_order(self, state: State, ctx: Context) -> None:
+        technique = lookup.named(self.technique, fields.own_techniques(state, ctx), state.pack.techniques, "technique")
+        combat_flow.require_account(technique, self.how)
 
 
 class Rest(fields.AsFighter, frozen=True, kw_only=True, tag="rest"):
