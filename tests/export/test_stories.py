@@ -227,8 +227,8 @@ def test_a_copy_heads_each_change_of_place_and_leaves_out_the_tables_whispers(fo
 
 
 @pytest.mark.parametrize("format", STORY_FORMATS)
-def test_the_cast_keeps_a_removed_player_who_has_a_character(format):
+def test_the_cast_keeps_a_removed_player_who_had_a_character(format):
     t = Sitting("balance")
-    t.play("ann> take Wren\nbo> ooc: Wrong table.\ngm> remove ann\ngm> remove bo")
+    t.play("ann> take Wren\nann> retire Wren\nbo> ooc: Wrong table.\ngm> remove ann\ngm> remove bo")
     book = story_text(t, None, format)
     assert "ann, as Wren" in book and not re.search(r"\bbo(<|$)", book, re.M)

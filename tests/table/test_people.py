@@ -165,3 +165,8 @@ def test_a_passer_by_is_no_npc_and_poses_as_nobody(t):
     assert "an NPC" in t.refused("gm> say voicing ferryman: Two coins.")
     for name in ("Nell Okafor", "NÉLL", "ann", "@ann", "ann (ooc)", "ann whispers to bo", "GM", '"[Cellar] A voice"'):
         assert "pass for" in t.refused(f"gm> say voicing {name}: I confess.")
+
+
+@pytest.mark.parametrize("line", ["retire Nell", "leave-table"])
+def test_a_player_is_told_to_save_what_they_are_about_to_give_up(t, line):
+    assert "Downloads" in t.view("ann").preview(line)

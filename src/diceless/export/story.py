@@ -31,14 +31,14 @@ class Story:
         self.title, self.image = view.name, view.image
         self.subtitle = f"A game of {view.game.title}"
         self.told = "The public story" if view.me.id == PUBLIC else isolated(f"As {view.me.name} saw it")
-        # Someone who has gone is still in the cast, as long as a character is theirs.
-        roles = {each.seat: "player" for each in view.characters} | {seat.id: seat.role for seat in view.seats}
+        # Someone who has gone is still in the cast, as long as a character is or was theirs.
+        roles = {each.seat: "player" for each in view.characters_ever} | {seat.id: seat.role for seat in view.seats}
         self.authors = [name for seat, name in view.seat_names.items() if roles.get(seat) in ("gm", "player")]
         title = "game master" if view.game.gm_title == "GM" else view.game.gm_title
         self.cast = [f"{view.gm.name}, the {title}"]
         for seat, name in view.seat_names.items():
             if roles.get(seat) == "player":
-                played = listed(each.name for each in view.characters if each.seat == seat)
+                played = listed(each.name for each in view.characters_ever if each.seat == seat)
                 self.cast.append(f"{name}, as {played}" if played else name)
         self.cast = [*map(isolated, self.cast)]
         self.ended = datetime.fromtimestamp(view.feed.last_at, self._zone)

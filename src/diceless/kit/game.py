@@ -127,6 +127,8 @@ class Game(Struct, Generic[S], frozen=True, kw_only=True):
 
     ready: Callable[[S], Sequence[CharacterFile]] = lambda state: ()
     """Characters that a player can take as they are. The key "about" describes each."""
+    about_ready: Callable[[CharacterFile], str] = lambda file: ""
+    """Describes one that lacks that key, such as a player's character in a saved adventure."""
     offers_ready: Callable[[CharacterFile, Mapping[str, str]], bool] = lambda file, rules: True
     """Does one of those suit a table with these house rules?"""
     save_character: Callable[[S, Context, Character], CharacterFile] = _no_files

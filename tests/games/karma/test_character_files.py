@@ -35,12 +35,13 @@ def test_a_grown_character_arrives_as_created_and_is_whole_once_the_gm_allows_it
     t = karma_table()
     t.play("ann> equip: longbow\ngm> set Wren: Archery excellent, Might pathetic, Herbs none, Lying average, karma 8")
     attempt(t, '"Knots, (merit) badges"/Might', "good")
-    t.play("ann> train Archery\ngm> time 3 weeks")
+    t.play("ann> train Archery\nann> study Law\ngm> time 3 weeks\ngm> cost Wren: lost an eye, and two teeth")
     there, result = loaded(tomli_w.dumps(saved(t, "ann", "Wren")))
     assert result.ok, result.reply
     assert (sheet(there)["karma"], sheet(there)["traits"]["Archery"]["rank"]) == (5, "Good")
     there.play("gm> allow")
     assert sheet(there) == sheet(t)
+    assert "lost an eye, and two teeth" in there.play("gm> sheet Wren").reply
     assert saved(there, "cy", "Wren") == saved(t, "ann", "Wren")
 
 

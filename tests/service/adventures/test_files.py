@@ -189,6 +189,16 @@ def test_the_file_holds_nothing_that_is_a_players_own():
         saved(twin, "ann")
 
 
+@pytest.mark.parametrize(
+    ("game", "name", "about"),
+    [("karma", "Nell", "Harbour detective"), ("balance", "Wren", "Nineteen"), ("dharma", "Kala", "Ignorant, ")],
+)
+def test_a_players_character_is_offered_with_a_description(game, name, about):
+    t = Sitting(game)
+    t.play(f"ann> take {name}")
+    assert about in started(saved(t)).play("ann> take").offers[0].detail
+
+
 def test_a_played_table_is_saved_as_it_would_be_played_again():
     t = Sitting("balance")
     t.play("""

@@ -119,7 +119,9 @@ def test_where_things_stand_has_what_is_new_since_the_seats_last_post(t):
 
 def test_a_handover_is_told_in_each_running_private_scene():
     t = Sitting("balance")
-    t.play("ann> ooc: Here.\nbo> ooc: Here.\ngm> scene Cave with ann\nann> say: Dark.\ngm> handover bo")
-    told = "[Cave] bo is now the GM. What was said here before stays with those who heard it."
+    t.play("ann> ooc: Here.\nbo> ooc: Here.\ngm> scene Cave with ann\nann> say: Dark.")
+    assert "description, conflicts and sheets of Cave" in t.view("gm").preview("handover bo")
+    t.play("gm> handover bo")
+    told = "[Cave] bo is now the GM. They see this scene's description, conflicts and sheets, but no earlier post."
     assert t.feed("bo")[-1] == t.feed("ann")[-1] == told
     assert t.feed("gm")[-1] == "bo is now the GM, and gm is a player."

@@ -81,6 +81,7 @@ GAME: Game[State] = Game(
     engaged=engaged,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),
+    about_ready=lambda file: file.get("description", ""),
     save_character=save_character,
     load_character=load_character,
     save_npc=save_npc,

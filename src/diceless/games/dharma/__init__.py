@@ -6,7 +6,7 @@
 from importlib.resources import files
 
 from diceless.games.dharma import events
-from diceless.games.dharma.character_files import load_character, load_npc, ready, save_character, save_npc
+from diceless.games.dharma.character_files import about, load_character, load_npc, ready, save_character, save_npc
 from diceless.games.dharma.commands import characters, corrections, deaths, growth, listings
 from diceless.games.dharma.commands.combat import advice, challenges, ladder, queueing, turns, vetoes
 from diceless.games.dharma.commands.own import entries, forms
@@ -102,6 +102,7 @@ GAME: Game[State] = Game(
     is_dead=lambda state, character: not state.sheets[character].alive,
     with_sheet=with_sheet,
     ready=ready,
+    about_ready=about,
     save_character=save_character,
     load_character=load_character,
     save_npc=save_npc,

@@ -3,20 +3,24 @@
 from typing import Annotated, cast
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from diceless.games.dharma.commands.characters import Create, Npc, Summon
 from diceless.games.dharma.commands.corrections import Auto
 from diceless.games.dharma.commands.growth import Claim
+from diceless.games.dharma.events import SheetWritten
 from diceless.games.dharma.pack.model import Nature, Strength, qualities_to_choose
-from diceless.games.dharma.state import State
+from diceless.games.dharma.state import DRIFT, State
 from diceless.kit import limits
 from diceless.kit.commands import Command
 from diceless.kit.context import Context
+from diceless.kit.decisions import Decision
 from diceless.kit.errors import Unreadable
+from diceless.kit.events import Message
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character
 from diceless.kit.text.files import convert
-from diceless.kit.text.names import clipped, fold
+from diceless.kit.text.names import clipped, counted, fold, listed, new_name
 
 
 class _File(Struct, forbid_unknown_fields=True):
@@ -25,6 +29,12 @@ class _File(Struct, forbid_unknown_fields=True):
     qualities: tuple[str, ...]
     background: str = ""
     earned: tuple[str, ...] = ()
+    drift: Annotated[int, Meta(ge=0, lt=DRIFT)] = 0
+    to_choose: Annotated[int, Meta(ge=0, le=limits.LIST)] = 0
+    gear: Annotated[str, Meta(max_length=limits.COMMAND)] = ""
+    past_lives: Annotated[tuple[str, ...], Meta(max_length=limits.LIST)] = ()
+    based_on: str = ""
+    """The pack's ready character whose description it has."""
     about: str = ""
     game: str = "dharma"
 
@@ -34,6 +44,28 @@ class _NpcFile(Struct, forbid_unknown_fields=True):
     nature: Nature | None = None
     qualities: Annotated[tuple[str, ...], Meta(max_length=limits.LIST)] = ()
     auto: Strength | None = None
+
+
+class _BringPast(Command[State], frozen=True):
+    """Adds a file's story to the sheet, and tells the GM of what only they may add. Nobody can type it."""
+
+    file: _File
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        file, who = self.file, ctx.actor(self.file.name)
+        sheet, monk = state.sheets[who.id], state.pack.monks.get(file.based_on)
+        lives = tuple(map(new_name, file.past_lives))
+        yield SheetWritten(who.id, replace(sheet, text=monk.text if monk else sheet.text, past_lives=lives))
+        had = [f"drift {file.drift}"] * bool(file.drift)
+        had += [f"{counted(file.to_choose, 'quality', 'qualities')} still to choose"] * bool(file.to_choose)
+        had += [f"the gear “{ctx.keep(file.gear)}”"] if file.gear else []
+        if had:
+            allow = "The GM can allow that, by editing the sheet."
+            yield Message(ctx.told_of(who), f"{who.name} had {listed(had)} at another table. {allow}")
+
+
+def about(file: CharacterFile) -> str:
+    return f"{file.get('nature', '').title()}, {file.get('background', '')}."
 
 
 def ready(state: State) -> list[CharacterFile]:
@@ -55,10 +87,18 @@ def save_character(state: State, _: Context, character: Character) -> CharacterF
     file: CharacterFile = {"name": character.name, "nature": sheet.nature}
     if not sheet.background or sheet.nature == "object":
         return file | {"qualities": list(sheet.qualities)}
-    held = [name for name in sheet.qualities if name != pack.backgrounds[sheet.background].gives(sheet.nature)]
+    background = pack.backgrounds[sheet.background]
+    held = [name for name in sheet.qualities if name != background.gives(sheet.nature)]
     chosen = [name for kind, n in qualities_to_choose(sheet.nature).items() for name in pack.of_kind(kind, held)[:n]]
-    earned = [name for name in held if name not in chosen]
-    return file | {"background": sheet.background, "qualities": chosen} | ({"earned": earned} if earned else {})
+    more = {
+        "earned": [name for name in held if name not in chosen],
+        "drift": sheet.drift,
+        "to_choose": len(sheet.earned),
+        "gear": sheet.gear * (sheet.gear != background.gear),
+        "past_lives": list(sheet.past_lives[-limits.LIST :]),
+        "based_on": next((each.name for each in pack.monks.values() if sheet.text and each.text == sheet.text), ""),
+    }
+    return file | {"background": sheet.background, "qualities": chosen} | {key: it for key, it in more.items() if it}
 
 
 def load_character(document: CharacterFile) -> list[Command[State]]:
@@ -69,7 +109,7 @@ def load_character(document: CharacterFile) -> list[Command[State]]:
     if not file.background or nature == "object":
         return [Npc(name=file.name, nature=nature, qualities=file.qualities)]
     create = Create(name=file.name, nature=nature, background=file.background, qualities=file.qualities)
-    return [create, Claim(qualities=file.earned, actor=file.name)] if file.earned else [create]
+    return [create, *[Claim(qualities=file.earned, actor=file.name)] * bool(file.earned), _BringPast(file)]
 
 
 def save_npc(state: State, npc: Character) -> CharacterFile:

@@ -50,7 +50,7 @@ HOUSE_RULES = (
         "ranks",
         "Whether players see NPCs' sheets, difficulties and how each conflict was decided",
         "hidden",
-        {"hidden": "only the GM sees them", "open": "everyone sees everything but a sealed spend"},
+        {"hidden": "only the GM sees them", "open": "everyone sees the sheets at once, and all of a new conflict"},
     ),
     HouseRule(
         "supernatural",
@@ -100,6 +100,7 @@ GAME: Game[State] = Game(
     is_dead=lambda state, character: not state.sheets[character].alive,
     with_sheet=with_sheet,
     ready=lambda _: ready_characters(__name__),
+    about_ready=lambda file: file.get("concept", ""),
     offers_ready=suits,
     save_character=save_character,
     load_character=load_character,

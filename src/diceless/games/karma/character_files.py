@@ -10,7 +10,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from diceless.games.karma.commands.belongings import Concept, Equip
+from diceless.games.karma.commands.belongings import Concept, Cost, Equip
 from diceless.games.karma.commands.editing import Npc
 from diceless.games.karma.commands.points import Claim
 from diceless.games.karma.rules.creation import Faults, build, check_character, ranks_in_file
@@ -18,6 +18,7 @@ from diceless.games.karma.rules.items import Item, quoted_name
 from diceless.games.karma.rules.ranks import ATTRIBUTES, FIRST_POOL, RANKS
 from diceless.games.karma.rules.secrecy import may_read
 from diceless.games.karma.state import Kind, Origin, Sheet, State, Trait
+from diceless.kit import limits
 from diceless.kit.commands import Command
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -36,6 +37,7 @@ class _File(Struct, forbid_unknown_fields=True):
     merits: dict[str, str] = {}
     equipment: tuple[str, ...] = ()
     growth: tuple[str, ...] = ()
+    costs: Annotated[tuple[Annotated[str, Meta(max_length=limits.COMMAND)], ...], Meta(max_length=limits.LIST)] = ()
     about: str = ""
     setting: str = ""
 
@@ -44,6 +46,15 @@ class _NpcFile(Struct, forbid_unknown_fields=True):
     ranks: Annotated[tuple[str, ...], Meta(max_length=500)] = ()
     concept: str = ""
     equipment: tuple[str, ...] = ()
+
+
+class _CostFromFile(Command[State], frozen=True):
+    """A cost gives no advantage, so one in a file needs no leave from the GM."""
+
+    cost: Cost
+
+    def decide(self, state: State, ctx: Context) -> Decision:
+        return self.cost.decide(state, ctx)
 
 
 class _BuildFromFile(Command[State], frozen=True):
@@ -63,6 +74,7 @@ class _BuildFromFile(Command[State], frozen=True):
 def load_character(document: CharacterFile) -> Sequence[Command[State]]:
     file = convert(document, _File, "The character file")
     commands: list[Command[State]] = [_BuildFromFile(file)]
+    commands += (_CostFromFile(Cost(name=file.name, cost=each)) for each in file.costs if each.strip())
     if file.equipment:
         commands.append(Equip(actor=file.name, things=file.equipment))
     if file.growth:
@@ -81,6 +93,7 @@ def save_character(state: State, ctx: Context, character: Character) -> Characte
         "name": character.name,
         "concept": sheet.concept.text,
         "equipment": list(sheet.equipment),
+        "costs": [each.text for each in sheet.costs if each],
         "growth": list(_growth(sheet, attributes, traits)),
     }
     return {key: value for key, value in document.items() if value} | ranks_in_file(attributes, traits)
@@ -118,5 +131,4 @@ def _growth(sheet: Sheet, attributes: dict[str, int], traits: dict[str, Trait]) 
             yield f"{quoted_name(name)} ({trait.kind}){mark} {RANKS[trait.rank]}"
         counts = {"uses": trait.uses, "wins": trait.wins, "losses": trait.losses}
         yield from (f"{quoted_name(name)} {what} {count}" for what, count in counts.items() if count)
-    if sheet.training:
-        yield f"{quoted_name(sheet.training.trait)} weeks {sheet.training.weeks}"
+    yield from (f"{quoted_name(each.trait)} weeks {each.weeks}" for each in (sheet.training, sheet.study) if each)

@@ -10,10 +10,12 @@ from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, OPEN_TABLE, Audience, Message
 from diceless.kit.pages import THE_GM, PageChange, StoredPage
-from diceless.kit.text.names import counted, joined
+from diceless.kit.text.names import counted, joined, listed
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.commands.seats import other_seats
 from diceless.table.setup_events import Moved, Seated
+
+_OF_A_SCENE = "description, conflicts and sheets"
 
 
 class Handover(ServiceCommand, frozen=True, kw_only=True, tag="handover"):
@@ -31,7 +33,12 @@ class Handover(ServiceCommand, frozen=True, kw_only=True, tag="handover"):
     def preview(self, state: ServiceState, ctx: Context) -> str:
         which = "Every page of yours passes" if self.and_notebook else "Handouts, NPCs' and adventure pages pass"
         kept = "You then see only what is shared." if self.and_notebook else "Your other pages stay yours."
-        return f"{which} to the new {ctx.gm_title}, with secret parts and earlier versions. {kept}"
+        scenes = listed(ctx.running_scenes())
+        return joined(
+            f"{which} to the new {ctx.gm_title}, with secret parts and earlier versions. {kept}",
+            "They also see your prepared scenes, hidden NPCs and secret counters.",
+            scenes and f"They see the {_OF_A_SCENE} of {scenes} too, unless you end that first.",
+        )
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         _, seat = ctx.recipient(self.to)
@@ -44,7 +51,7 @@ class Handover(ServiceCommand, frozen=True, kw_only=True, tag="handover"):
         yield from (PageChange(replace(page, writer=THE_GM)) for page in pages)
         yield Message(EVERYONE, f"{seat.name} is now the GM, and {ctx.me.name} is a player.")
         for scene in ctx.running_scenes().values():
-            earlier = "What was said here before stays with those who heard it." * (seat.id not in scene.members)
+            earlier = f"They see this scene's {_OF_A_SCENE}, but no earlier post." * (seat.id not in scene.members)
             yield Message(Audience(scene=scene.id), joined(f"{seat.name} is now the GM.", earlier))
         if pages:
             said = f"{ctx.me.name} passes {counted(len(pages), 'page')} of their own to {seat.name}'s notebook."

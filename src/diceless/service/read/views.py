@@ -165,6 +165,11 @@ class View:
         """Give the characters that the seat knows of. Show their names, never their ids."""
         return self._ctx.known()
 
+    @property
+    def characters_ever(self) -> list[Character]:
+        """Likewise, with those that have been retired."""
+        return list(filter(self._ctx.knows, self._ctx.cast.characters.values()))
+
     def face(self, character: Character) -> Face:
         return faces.of_character(self._ctx, character)
 

@@ -12,7 +12,7 @@ from diceless.kit.errors import Refused
 from diceless.kit.events import EVERYONE, Audience, Message
 from diceless.kit.game import CharacterFile
 from diceless.kit.people import Character, Given, Renamed, Retired
-from diceless.kit.text.names import find, fold, new_name, spelling
+from diceless.kit.text.names import clipped, find, fold, new_name, spelling
 from diceless.table.commands.people import SetPortrait
 from diceless.table.deciding import TableCommand
 from diceless.table.table import Table
@@ -36,10 +36,14 @@ def ready_characters(table: Table, ctx: Context) -> dict[str, CharacterFile]:
     return ready
 
 
+def _about(table: Table, file: CharacterFile) -> str:
+    return file.get("about") or clipped(table.game.about_ready(file), 200)
+
+
 def offers_to_take(table: Table, ctx: Context) -> tuple[Offer, ...]:
     ready = ready_characters(table, ctx)
     offers = tuple(
-        Offer(f"Play {name}", "take", {"name": name}, detail=file.get("about", ""))
+        Offer(f"Play {name}", "take", {"name": name}, detail=_about(table, file))
         for name, file in islice(ready.items(), _MOST_OFFERED)
     )
     return (*offers, Offer("Play another", "take", ask=("name",))) if len(ready) > len(offers) else offers
@@ -119,7 +123,7 @@ class Take(TableCommand, frozen=True, kw_only=True, tag="take"):
                     yield FollowUp(SetPortrait(name=file["name"], text=each.portrait.text), seat)
                     yield Reply()
             return
-        rows = tuple(Row(name, file.get("about", "")) for name, file in islice(ready.items(), limits.LIST))
+        rows = tuple(Row(name, _about(state, file)) for name, file in islice(ready.items(), limits.LIST))
         rows += (Row("", f"And {len(ready) - len(rows):,} more."),) if len(ready) > len(rows) else ()
         panel = Panel("Ready characters", rows or (Row("", "All are taken, so make your own."),))
         yield Reply(data={"ready": list(ready)}, panels=(panel,), offers=offers_to_take(state, ctx))
@@ -204,6 +208,9 @@ class Retire(TableCommand, frozen=True, kw_only=True, tag="retire"):
     label = "Retire a character"
     examples = ("retire Clerk",)
     name: Annotated[str, Subject(help="The character", choices=own_characters)]
+
+    def preview(self, state: Table, ctx: Context) -> str:
+        return "The sheet goes too. To keep it, first save it under Downloads, in the menu."
 
     def decide(self, state: Table, ctx: Context) -> Decision:
         character = ctx.actor(self.name)

@@ -139,6 +139,9 @@ class LeaveTable(TableCommand, frozen=True, kw_only=True, tag="leave-table"):
     examples = ("leave-table forever",)
     forever: Annotated[bool, Flag(help="Yes, I am sure")] = False
 
+    def preview(self, state: Table, ctx: Context) -> str:
+        return "You can then read nothing here. To keep the story or a character, first open Downloads, in the menu."
+
     def decide(self, state: Table, ctx: Context) -> Decision:
         if not self.forever:
             raise Refused(

@@ -77,8 +77,9 @@ def _rerank(sheet: Sheet, name: str, rank: int, item: Item) -> tuple[Sheet, str]
 
 def _recount(sheet: Sheet, name: str, count: str, number: int) -> tuple[Sheet, str]:
     trait = sheet.traits[name]
-    if count == "weeks" and sheet.study and sheet.study.trait == name:
-        return replace(sheet, study=replace(sheet.study, weeks=number)), f"{name} studied for {counted(number, 'week')}"
+    if count == "weeks" and trait.kind == "knowledge":
+        months = sheet.study.months if sheet.study and sheet.study.trait == name else None
+        return replace(sheet, study=Course(name, number, months)), f"{name} studied for {counted(number, 'week')}"
     if trait.kind != "skill":
         raise Refused(f"{name} is a {trait.kind.title()}, and only a Skill counts its {count}.")
     if count == "weeks":

@@ -93,6 +93,7 @@ def test_archiving_reaches_an_open_page(table, host, sit):
     for _ in range(2):
         host.post(table_url(t.name, "/archive"))
     expect(ann.card).to_contain_text("archived")
+    expect(ann.page.locator("#composer")).to_be_hidden()
     t.service.archive(t.name, archived=False)
-    expect(ann.card).not_to_contain_text("archived")
+    expect(ann.page.locator("#composer")).to_be_visible()
     assert sum("archived" in each for each in t.feed("ann")) == 1
