@@ -145,8 +145,8 @@ PREPARED = "only you, and by the players once you start the scene"
             "edit-prepared Crypt named Vault: Drip.",
             f"{PREPARED} (the notes by only you)",
         ),
-        ("balance", 'gm> prepare Crypt steps "say: Drip."', "edit-step Crypt step 1: Drop.", PREPARED),
-        ("balance", 'gm> prepare Crypt steps "note: Drip."', "edit-step Crypt step 1: Drop.", "only you"),
+        ("balance", 'gm> prepare Crypt steps "say: Drip."', "edit-step Crypt step 1: say: Drop.", PREPARED),
+        ("balance", 'gm> prepare Crypt steps "note: Drip."', "edit-step Crypt step 1: note: Drop.", "only you"),
     ],
 )
 def test_words_that_will_reach_more_readers_say_so(game, script, line, readers):

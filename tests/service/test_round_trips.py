@@ -107,7 +107,7 @@ gm> unpin Key
 gm> prepared Crypt
 gm> prepare Roof handouts Key, Door: Wind. {hers}
 gm> edit-prepared Roof handouts Door, Key: Rain. {own}
-gm> edit-step Crypt step 1: Rise. {new}
+gm> edit-step Crypt step 1: say: Rise. {new}
 gm> next
 gm> undo
 gm> begin Crypt with bo

@@ -88,6 +88,28 @@ def test_the_gm_stands_in_for_a_player_who_is_outside_their_characters_scene():
     assert "Nothing waits on ann" in t.refused("gm> nudge ann")
 
 
+@pytest.mark.parametrize("where", ["", "gm> scene Deck with ann"])
+@pytest.mark.parametrize(
+    ("game", "npc", "taken", "challenge", "answer"),
+    [
+        (
+            "karma",
+            "npc Mara",
+            "Nell",
+            "conflict against Mara with Brawl/Might: win",
+            "answer as Mara with Brawl/Might: no",
+        ),
+        ("dharma", "summon Mara", "Kala", "challenge raise against Mara with I Have Stopped: win", "pass as Mara"),
+    ],
+)
+def test_an_npc_retired_in_private_is_back_when_an_outsider_challenges_them(game, npc, taken, challenge, answer, where):
+    t = Sitting(game)
+    t.play(f"ann> take {taken}\nbo> ooc: Here.\ngm> {npc}\ngm> scene Hold with bo\ngm> retire Mara\n{where}")
+    assert "is back" not in t.play(f"ann> {challenge}").reply
+    assert "is back" in str(t.entries("gm")[-3:])
+    t.play(f"gm> {answer}")
+
+
 def test_a_hidden_npc_is_the_gms_alone(t):
     for line in ("npc Abbot hidden", "rename Abbot to Prior", "describe Prior: stern", "retire Prior", "undo"):
         assert hearers(t, f"gm> {line}") == {"gm"}

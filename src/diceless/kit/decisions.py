@@ -66,6 +66,8 @@ class FollowUp(Struct, frozen=True):
     """Text to put before its refusal, if it is refused."""
     typed: str = ""
     """Advice to put after that, for someone who types commands."""
+    in_scene: bool = False
+    """Refuse it if it tells anyone outside the seat's private scene."""
 
 
 class Rewording(Struct, frozen=True):

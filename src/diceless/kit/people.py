@@ -172,6 +172,13 @@ class Retired(CastEvent, frozen=True, tag="table.retired.1"):
         return _changed(state, self.character, retired=True)
 
 
+class Unretired(CastEvent, frozen=True, tag="table.unretired.1"):
+    character: int
+
+    def apply(self, state: Cast) -> Cast:
+        return _changed(state, self.character, retired=False)
+
+
 class Appeared(CastEvent, frozen=True, tag="table.appeared.1"):
     """An NPC comes into a scene by a rules action, such as a conflict."""
 

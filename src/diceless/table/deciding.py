@@ -13,7 +13,7 @@ from diceless.kit.commands import Command, verb_of
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, FollowUp, MadeReady, PostedLater, Reply, Rewording, SlowReply
 from diceless.kit.errors import Refused
-from diceless.kit.events import Event, Message, Revision
+from diceless.kit.events import Audience, Event, Message, Revision
 from diceless.kit.images import PREFIX
 from diceless.kit.pages import PageChange
 from diceless.kit.people import ONLOOKER, PUBLIC, Seat
@@ -127,6 +127,8 @@ class Decider:
         if table.undoable.concealed and privacy.overwrites_unseen(table, self.table, ctx):
             self.table, self.events[events:], self.told[told:] = table, [], []
             self.follow(seat, command.decide(table.undoable.state, replace(ctx, cast=table.undoable.cast)))
+        if table.undoable.concealed:
+            self.follow(seat, privacy.bring_back(self.table))
 
     def follow(self, seat: int, decision: Decision) -> None:
         for item in decision:
@@ -171,14 +173,21 @@ class Decider:
                 self.follow(author, posted(self.table.seen(ctx).state, ctx, message))
 
     def _follow_up(self, seat: int, follow_up: FollowUp) -> None:
-        kept = self.reply
+        kept, earlier = self.reply, len(self.told)
         self._announced |= follow_up.seat is not None and bool(self.told)
         try:
             self.decide(seat if follow_up.seat is None else follow_up.seat, follow_up.command)
+            if follow_up.in_scene:
+                self._check_in_scene(seat, self.told[earlier:])
         except Refused as refusal:
             raise refusal.within(follow_up.failing, typed=follow_up.typed) from None
         if follow_up.seat not in (None, seat):
             self.reply = kept  # Another seat's reply may hold that seat's secrets.
+
+    def _check_in_scene(self, seat: int, told: list[AddressedMessage]) -> None:
+        inside = self.table.readers(Audience(scene=self.table.setup.seats[seat].scene))
+        if inside and any(each.readers is None or not set(each.readers) <= set(inside) for each in told):
+            raise Refused("It would be told outside the private scene. Remove it, or start the scene for everyone.")
 
     def keep_private(self, seat: int) -> None:
         """Add the events that hide a private scene's changes from outsiders. Call it once, after all deciding."""

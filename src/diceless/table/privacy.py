@@ -15,9 +15,9 @@ from msgspec.structs import replace
 
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
-from diceless.kit.events import OPEN_TABLE, Audience, Message
+from diceless.kit.events import GM, OPEN_TABLE, Audience, Message
 from diceless.kit.game import Game
-from diceless.kit.people import ONLOOKER, Character, NamesakeRenamed, Renamed
+from diceless.kit.people import ONLOOKER, Character, NamesakeRenamed, Renamed, Unretired
 from diceless.kit.text.names import fold, spare_name, spelling
 from diceless.table.table import Table
 from diceless.table.undoable import Concealed, Disclosed, UndoableState
@@ -44,6 +44,14 @@ def overwrites_unseen(before: Table, after: Table, ctx: Context) -> bool:
         [_sheet(before.game, table.undoable, each.character, each.seat) for table in (before, after)] for each in unseen
     )
     return any(old != new for old, new in sheets)
+
+
+def bring_back(table: Table) -> Decision:
+    """Return to play any character that was retired in private, and that an outsider has now drawn into a conflict."""
+    for id in dict.fromkeys(each.character for each in table.undoable.concealed):
+        if (character := table.undoable.cast.characters[id]).retired and table.game.engaged(table.undoable.state, id):
+            yield Unretired(id)
+            yield Message(GM, f"{character.name} left the story in a private scene, and is back for this conflict.")
 
 
 def concealing(before: Table, after: Table, ctx: Context, told: Collection[int]) -> Iterator[Concealed | Disclosed]:

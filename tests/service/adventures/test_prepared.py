@@ -217,44 +217,13 @@ def test_a_samples_steps_lose_their_trust_when_they_are_edited():
     assert "cannot act for Nell" in t.refused("gm> next")
 
 
-def test_one_step_is_changed_or_removed_and_the_others_stay():
-    t = inn(CRYPT + "gm> npc Monk")
-    t.submit(
-        "gm",
-        CommandFields(
-            "edit-prepared", {"title": "Crypt", "steps": "say: Drip.\nsay as Veiled Abbot: Kneel.\nooc: Hm."}
-        ),
-    )
-    assert [each.values.get("actor") for each in t.view("gm").editable_steps("Crypt")] == ["", "Veiled Abbot", None]
-    t.play("gm> edit-step Crypt step 1 by Monk")
-    assert t.play("gm> prepared Crypt").data["steps"][0] == "say as Monk: Drip."
-    t.play("gm> edit-step Crypt step 2 by Monk\ngm> edit-step Crypt step 3: Ready?\ngm> edit-step Crypt step 1 remove")
-    assert t.play("gm> prepared Crypt").data["steps"] == ["say as Monk: Kneel.", "ooc: Ready?"]
+def test_one_step_is_added_changed_or_removed_and_the_others_stay():
+    t = inn(CRYPT + "gm> edit-step Crypt: say voicing A guard: Halt.\ngm> edit-step Crypt: ooc: Hm.")
+    t.play("gm> edit-step Crypt step 3: ooc: Ready?\ngm> edit-step Crypt step 1 was say remove")
+    assert t.play("gm> prepared Crypt").data["steps"] == ["say voicing A guard: Halt.", "ooc: Ready?"]
     assert "no step 3" in t.refused("gm> edit-step Crypt step 3 remove")
-    assert "no such part" in t.refused("gm> edit-step Crypt step 1 value 3")
-
-
-def test_a_step_may_be_a_passer_by_s_or_go_back_to_the_narrator():
-    t = Sitting("karma")
-    t.play('gm> npc Monk\ngm> prepare Crypt steps "say as Monk: Drip."')
-    for step in ("say voicing A guard: Halt.", "conflict as Monk with Lying/Charm: pass"):
-        t.play(f'gm> edit-prepared Crypt add-step "{step}"')
-    t.play("gm> edit-step Crypt step 1 narrator")
-    assert "needs an NPC" in t.refused("gm> edit-step Crypt step 3 narrator")
-    t.play("gm> begin Crypt")
-    assert [each.by for each in t.entries("gm") if each.body in ("Drip.", "Halt.")] == ["GM", "A guard"]
-
-
-@pytest.mark.parametrize("game", ["karma", "balance", "dharma"])
-def test_each_step_of_a_sample_keeps_all_but_what_is_changed(game):
-    t = Sitting(game, sample=True)
-    view, parse = t.view("gm"), t.view("gm").grammar.parse
-    for scene in view.prepared_scenes():
-        for step in view.editable_steps(scene.title):
-            assert t.submit("gm", CommandFields("edit-step", step.picks | step.values)).ok
-            now, place = t.play(f"gm> prepared {scene.title}").data["steps"], step.picks["step"] - 1
-            assert (parse(now[place]), len(now)) == (parse(scene.steps[place]), len(scene.steps))
-    assert any(view.editable_steps(each.title) for each in view.prepared_scenes())
+    assert "changed meanwhile" in t.refused("gm> edit-step Crypt step 2 was say remove")
+    assert "cannot act for Wren" in t.refused("gm> edit-step Crypt: say as Wren: I yield.")
 
 
 def test_the_limits_are_stated(monkeypatch):
@@ -273,3 +242,16 @@ def test_prepared_scenes_travel_in_a_campaign():
     campaign.read(copy.service, io.BytesIO(file.getvalue()), None)
     assert copy.view("gm").prepared_scenes() == t.view("gm").prepared_scenes()
     assert copy.play("gm> next").told == t.play("gm> next").told
+
+
+@pytest.mark.parametrize(
+    ("game", "player", "step"),
+    [("balance", "Wren", "award all: for the will"), ("karma", "Nell", "time 1 weeks"), ("dharma", "Kala", "time 3")],
+)
+def test_a_step_that_tells_everyone_stops_a_private_start_and_is_named(game, player, step):
+    t = Sitting(game)
+    t.play(f'ann> take {player}\nbo> ooc: Here.\ngm> prepare Crypt steps "say: Drip."')
+    t.play(f"gm> edit-step Crypt: {step}")
+    why = t.refused("gm> begin Crypt with ann")
+    assert "step 2" in why and "outside" in why
+    t.play("gm> begin Crypt")

@@ -76,7 +76,7 @@ GAME: Game[State] = Game(
         Offer("It is a success", "resolve", {"outcome": "success"}, detail="when nobody burns"),
         Offer("It is a failure", "resolve", {"outcome": "failure"}, detail="when nobody burns"),
     ),
-    steps=("npc", "award", "evening"),
+    steps=("award", "evening"),
     posted=narration.posted,
     engaged=engaged,
     with_sheet=with_sheet,

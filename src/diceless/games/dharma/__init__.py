@@ -95,7 +95,7 @@ GAME: Game[State] = Game(
         Offer("Spare them", "spare", detail="when you could kill"),
         Offer("Set a fair number", "number", {"level": "fair"}, detail="when a challenge starts"),
     ),
-    steps=("summon", "npc", "number", "auto", "time", "set"),
+    steps=("number", "time"),
     editables=lambda *given: (*editables(*given), *forms.own_editables(*given)),
     gm_tools=(Offer("Make an NPC", "npc"), Offer("Let time pass", "time"), *TABLE_TOOLS, Offer("The odds", "analyse")),
     engaged=engaged,

@@ -93,7 +93,7 @@ GAME: Game[State] = Game(
         Offer("Words for Wealth", "wealth"),
         Offer("Who beats whom?", "analyse"),
     ),
-    steps=("npc", "outcomes", "time", "award", "cost", "set"),
+    steps=("outcomes", "time", "award"),
     posted=narration.posted,
     reworded=narration.reworded,
     engaged=engaged,

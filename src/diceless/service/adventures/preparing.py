@@ -17,7 +17,7 @@ from diceless.kit.events import GM
 from diceless.kit.images import described
 from diceless.kit.text.names import find, find_whole, fold, listed, new_name
 from diceless.kit.words import Words
-from diceless.service.adventures.steps import check_actor, check_count, check_steps, lines_of
+from diceless.service.adventures.steps import check_steps, lines_of
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.service.notebook.access import Found, Page
 from diceless.table.prepared import CastMember, PreparedScene
@@ -184,9 +184,6 @@ class EditPrepared(SceneFields, frozen=True, kw_only=True, tag="edit-prepared"):
     title: Existing
     named: Annotated[str, Keyword(help="Its title", shown="TITLE", early=True, needed=True)] = ""
     position: Annotated[int | None, Keyword(help="Its place in the order, from 1", shown="N", unasked=True)] = None
-    add_step: Annotated[
-        str, Keyword(word="add-step", help="One more step, after the others", shown="COMMAND", long=True, unasked=True)
-    ] = ""
     no_text: Annotated[bool, Flag(help="Remove its text", unasked=True)] = False
     no_cast: Annotated[bool, Flag(help="Remove its cast", unasked=True)] = False
     no_handouts: Annotated[bool, Flag(help="Remove its handouts", unasked=True)] = False
@@ -198,11 +195,6 @@ class EditPrepared(SceneFields, frozen=True, kw_only=True, tag="edit-prepared"):
         blank = PreparedScene(was.id, was.title)
         emptied = (part for part, flag in CLEAR_FLAGS.items() if getattr(self, flag))
         scene = self.filled(replace(was, **{part: getattr(blank, part) for part in emptied}), state, ctx)
-        if self.add_step:
-            check_steps(self.add_step, state.grammar, state.table.game)
-            check_actor(state.grammar.parse(self.add_step), ctx)
-            check_count(lines := lines_of(f"{scene.steps.text}\n{self.add_step}"))
-            scene = replace(scene, steps=ctx.keep("\n".join(lines)))
         if self.named:
             others = (each.title.text for each in scenes if each is not was)
             scene = replace(scene, title=ctx.keep(free_title(self.named, others)))

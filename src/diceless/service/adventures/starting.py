@@ -68,8 +68,9 @@ def start(
     yield FollowUp(SetScene(name=exactly, members=members, text=scene.text.text))
     yield FollowUp(_BringCast(scene))
     yield from hand_out()
-    for line in lines_of(scene.steps.text):
-        yield FollowUp(Step(line, grammar, scene.trusted), failing=f"“{title}” cannot start as it is.", typed=typed)
+    for number, line in enumerate(lines_of(scene.steps.text), 1):
+        failing = f"“{title}” cannot start, because of its step {number}."
+        yield FollowUp(Step(line, grammar, scene.trusted), failing=failing, typed=typed, in_scene=True)
     if scene.notes:
         yield FollowUp(Note(text=scene.notes.text))
     yield Reply()

@@ -19,7 +19,6 @@ from diceless.kit.text.names import titled
 from diceless.kit.text.zones import shown as shown_zone
 from diceless.language.completion import Completion, complete
 from diceless.language.spelling import spell
-from diceless.service.adventures.editing_steps import editable_steps
 from diceless.service.adventures.preparing import SceneInfo, ready_names, scene_infos
 from diceless.service.adventures.starting import sample_goes_on
 from diceless.service.cache.cached_table import CachedTable, seat_at
@@ -227,9 +226,6 @@ class View:
     def prepared_scenes(self) -> list[SceneInfo]:
         """Give the GM their prepared scenes. It queries the database for their handouts."""
         return scene_infos(self._service_state, self._ctx)
-
-    def editable_steps(self, title: str) -> list[Editable]:
-        return editable_steps(self._service_state, self._ctx, title)
 
     @property
     def ready_characters(self) -> list[str]:

@@ -99,7 +99,7 @@ def test_every_command_has_a_form_with_all_its_fields(game, visitor, server):
     view = Sitting(game).view("gm")
     for commands in view.commands.values():
         for command in commands:
-            if verb_of(command) in ("help", "orders"):  # The list itself, and a page of its own, stand for these.
+            if verb_of(command) in ("help", "orders", "edit-step"):  # The list, or a page of their own, does for these.
                 continue
             assert f'"verb":"{verb_of(command)}"' in listed
             asked = {"verb": verb_of(command), "bare": True}

@@ -37,7 +37,7 @@ def test_a_veto_of_the_opening_strikes_out_its_account(t, number):
 
 def test_a_veto_leaves_the_scene_whose_step_made_the_move(t):
     t.play("gm> prepare Gate: It looms.")
-    t.play('gm> edit-prepared Gate add-step "challenge lower against Mira with Strike as Ogre: roar"')
+    t.play("gm> edit-step Gate: challenge lower against Mira with Strike as Ogre: roar")
     t.play("gm> next\nann> veto")
     assert "It looms" not in struck(t) and t.status("withdrawn")
 

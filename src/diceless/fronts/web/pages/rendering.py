@@ -40,15 +40,20 @@ class _Carried(msgspec.Struct, omit_defaults=True):
     readers: str | None = None
     bare: bool = False
     order: str | None = None
-    step_of: str = ""
+    step: dict[str, Any] | None = None
 
 
 def _offer_json(
-    offer: Offer, prompt: str = "", readers: str = "", bare: bool = False, order: str | None = None, step_of: str = ""
+    offer: Offer,
+    prompt: str = "",
+    readers: str = "",
+    bare: bool = False,
+    order: str | None = None,
+    step: dict[str, Any] | None = None,
 ) -> str:
     carried = _Carried(
         offer.label, offer.verb, offer.values, offer.ask or None, offer.detail or "",
-        prompt or None, readers or None, bare, order, step_of,
+        prompt or None, readers or None, bare, order, step,
     )  # fmt: skip
     return _encode(carried).decode()
 

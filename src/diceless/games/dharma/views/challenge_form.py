@@ -10,13 +10,16 @@ from diceless.games.dharma.pack.model import Pack
 from diceless.games.dharma.rules import choices, lookup
 from diceless.games.dharma.rules.challenges import line_up, usual_direction
 from diceless.games.dharma.rules.moves import LOWER, RAISE, Move, Position
-from diceless.games.dharma.state import DIRECTION, SIGN, State
+from diceless.games.dharma.state import DIRECTION, SIGN, Sheet, State
 from diceless.games.dharma.views.descriptions import describe, gist
 from diceless.games.dharma.views.move_form import Question, one_of, questions
 from diceless.games.dharma.views.techniques import TechniqueCard
 from diceless.kit.context import Context
 from diceless.kit.hidden_npcs import would_reveal
 from diceless.kit.people import Character
+
+_TO_COME = 0, Sheet("awake", ())
+"""Stands for the party, in a step that is prepared before anyone has a character."""
 
 
 class ChallengeForm(Struct, frozen=True):
@@ -47,7 +50,7 @@ def challenge_form(state: State, ctx: Context, given: Mapping[str, Any]) -> Chal
     if not own:
         return None
     hidden = tuple(name for name, each in living.items() if would_reveal(each, ctx.me))
-    shown = [each for each in own if each.name not in hidden]
+    shown = [each for each in own if each.name not in hidden or ctx.for_step]
     if not shown and given.get("actor") not in hidden:
         return ChallengeForm((Question("actor", hidden, (), hidden),), RAISE)
     usual = next((each for each in own if each.id == ctx.cast.playing.get(ctx.me.id)), (shown or own)[0])
@@ -58,6 +61,8 @@ def challenge_form(state: State, ctx: Context, given: Mapping[str, Any]) -> Chal
     else:
         foes, friends, likely = npcs, played, [each for each in npcs if each.name not in hidden][:1]
     against = _several("against", [each for each in foes + friends if each != starter], given, likely)
+    if to_come := ctx.for_step and not played:
+        against = Question("against", (lookup.PARTY,), (lookup.PARTY,))
     free = [each for each in friends + foes if each != starter and each.name not in against.ticked]
     beside = _several("beside", free, given, [])
     natural = usual_direction(state.sheets[starter.id].nature, RAISE if starter.seat is None else LOWER)
@@ -66,9 +71,10 @@ def challenge_form(state: State, ctx: Context, given: Mapping[str, Any]) -> Chal
     way = RAISE if direction.ticked == ("raise",) else LOWER
     if not against.ticked:
         return ChallengeForm(sides, way)
+    sheets = {name: (each.id, state.sheets[each.id]) for name, each in living.items()}
     teams = (
-        [(living[name].id, state.sheets[living[name].id]) for name in names]
-        for names in (actor.ticked + beside.ticked, against.ticked)
+        [sheets[name] for name in actor.ticked + beside.ticked],
+        [_TO_COME] if to_come else [sheets[name] for name in against.ticked],
     )
     return _with_openings(state.pack, ctx, line_up(state.pack, ctx, way, *teams), ChallengeForm(sides, way), given)
 
@@ -78,9 +84,12 @@ def _with_openings(
 ) -> ChallengeForm:
     hand = filter(None, (choices.strongest(pack, position, Move(each.name)) for each in choices.hand(pack, position)))
     best = {each.move.technique: each for each in sorted(hand, key=lambda each: -each.push * form.way)}
-    if not best:
+    usable = list(dict.fromkeys((*best, *choices.usable(pack, position))))
+    if _TO_COME[0] in position.fighters:  # There is nobody to aim at yet.
+        usable = [name for name in usable if not pack.techniques[name].targets]
+    if not (best := {name: each for name, each in best.items() if name in usable}):
         return form
-    picked = one_of("technique", list(dict.fromkeys((*best, *choices.usable(pack, position)))), given)
+    picked = one_of("technique", usable, given)
     (technique,) = picked.ticked
     openings = tuple(
         TechniqueCard(name, gist(pack.techniques[name]), push=each.push, terse=gist(pack.techniques[name], terse=True))

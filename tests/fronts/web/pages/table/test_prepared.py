@@ -78,15 +78,14 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
     look(gm, "list")
     gm.click("Change", scene("The Quay"))
     expect(gm.prose).to_have_value("Kneel.")
-    expect(gm.form.locator(".readers")).to_contain_text("only you", ignore_case=True)
-    gm.write("Its words", "Rise,\npilgrim.")
+    gm.prose.fill("Rise,\npilgrim.")
     look(gm, "step")
     gm.click("Not set", gm.form)
     gm.send()
     expect(scene("The Quay").get_by_text("Rise, pilgrim.")).to_be_visible()
     expect(scene("The Quay")).not_to_contain_text("Abbot")
     gm.click("Remove", scene("The Quay"))
-    gm.click("Remove it for good", scene("The Quay"))
+    gm.click("Remove step 1 for good", scene("The Quay"))
     expect(scene("The Quay")).not_to_contain_text("further step")
     scene("The Quay").get_by_label("More for").click()
     gm.click("Delete for good", scene("The Quay"))
@@ -125,7 +124,6 @@ def test_a_gm_prepares_plays_and_saves_and_another_table_starts_from_the_file(ta
 
 def test_steps_are_added_by_their_forms_and_taken_only_at_the_start(table, sit):
     t = table("balance", "ann> create Wren: a pilot\ngm> npc Abbot hidden\ngm> prepare Crypt: It drips.")
-    assert "cannot act for Wren" in t.refused('gm> edit-prepared Crypt add-step "say as Wren: I yield."')
     gm, ann = sit(t, "gm", **PHONE), sit(t, "ann")
     dialog = gm.page.locator("#dialog")
     gm.click("Scene", gm.page.locator(".panes"))
@@ -162,15 +160,55 @@ def test_steps_are_added_by_their_forms_and_taken_only_at_the_start(table, sit):
 )
 def test_the_usual_steps_come_first_and_only_an_npc_can_take_them(table, visitor, game, player, npc, verb):
     t = table(game, f"ann> take {player}\ngm> prepare Crypt")
-    gm, asked = visitor(t, "gm"), {"verb": verb, "bare": True, "step_of": "Crypt"}
+    gm, asked = visitor(t, "gm"), {"verb": verb, "bare": True, "step": {"title": "Crypt"}}
     kinds = gm.get(f"/t/{t.name}/commands", params={"step_of": "Crypt"}).text
     verbs = re.findall(r"verb\W+(?:34;\W*)*([a-z-]+)", kinds)
-    assert verbs[:2] == ["say", verb] and "npc" in verbs and not {"deny", "return", "own-remove"} & set(verbs)
+    assert verbs[:2] == ["say", verb] and len(verbs) > 7 and not {"deny", "return", "own-remove"} & set(verbs)
     assert ("make an NPC first" in gm.post(f"/t/{t.name}/form", json=asked).text) == (game != "balance")
     t.play(f"gm> {npc}")
     for chosen in ({}, {"actor": "Ghost"}):
         form = gm.post(f"/t/{t.name}/form", json=asked | {"chosen": chosen}).json()["form"]
         assert re.findall(r'name="actor" value="([^"]+)"', form) == ["Ghost"]
+
+
+def open_steps(gm):
+    gm.click("Scene", gm.page.locator(".panes"))
+    gm.click("Prepared scenes")
+    return gm.page.locator("#dialog")
+
+
+def test_a_step_is_changed_in_its_own_fields_and_each_has_its_own_remove(table, sit):
+    t = table("karma", "gm> npc Ghost hidden\ngm> prepare Crypt: It drips.")
+    steps = ["conflict as Ghost with Lying/Charm lethal: pass", 'outcomes won "In." lost "Out."', "time 2 weeks"]
+    t.play("\n".join(f"gm> edit-step Crypt: {each}" for each in steps))
+    gm, parse = sit(t, "gm", **PHONE), t.view("gm").grammar.parse
+    dialog = open_steps(gm)
+    dialog.get_by_text("3 further steps").click()
+    for number, field, words in ((1, "goal", "slip by"), (2, "lost", "Caught.")):
+        gm.click("Change", dialog.get_by_role("group", name=f"Step {number}"))
+        gm.form.locator(f"[name={field}]").fill(words)
+        gm.send()
+        expect(dialog.get_by_text(words)).to_be_visible()
+    third = dialog.get_by_role("group", name="Step 3")
+    third.get_by_text("Remove", exact=True).click()
+    look(gm, "steps")
+    gm.click("Remove step 3 for good", third)
+    expect(third).to_have_count(0)
+    wanted = [steps[0].replace("pass", "slip by"), steps[1].replace("Out.", "Caught.")]
+    assert [*map(parse, t.play("gm> prepared Crypt").data["steps"])] == [*map(parse, wanted)]
+
+
+def test_a_challenge_is_prepared_before_anyone_has_a_character(table, sit):
+    t = table("dharma", "gm> summon Mara hidden\ngm> prepare Gate: It looms.")
+    gm = sit(t, "gm", **PHONE)
+    dialog = open_steps(gm)
+    gm.click("Add a step", dialog)
+    gm.click("Start a challenge", dialog)
+    gm.prose.fill("He smiles.")
+    look(gm, "party")
+    gm.send()
+    expect(dialog.get_by_text("He smiles.")).to_be_visible()
+    assert "Mara challenges Kala and Sumana" in t.play("ann> take Kala\nbo> take Sumana\ngm> begin Gate").reply
 
 
 def test_only_the_gm_gets_the_list_and_the_file(table, visitor):

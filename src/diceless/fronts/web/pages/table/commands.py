@@ -42,14 +42,13 @@ class CommandRequest(Struct, frozen=True):
     started: dict[str, Any] = {}
     """The present values that its form started from."""
     order: str | None = None
-    step_of: str = ""
+    step: dict[str, Any] | None = None
     """These two are as in `FormRequest`."""
 
     def typed(self, view: View) -> CommandFields:
         fields = CommandFields(self.verb, changes(view, self.verb, self.started, self.values))
-        if self.step_of:
-            line = orders.as_line(view, fields.verb, fields.values)
-            return CommandFields("edit-prepared", {"title": self.step_of, "add_step": " ".join(line.split())})
+        if self.step:
+            return CommandFields("edit-step", self.step | {"command": orders.as_line(view, fields.verb, fields.values)})
         return fields if self.order is None else orders.as_order(view, fields, self.order)
 
 

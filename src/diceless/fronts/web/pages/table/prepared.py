@@ -12,13 +12,13 @@ from diceless.fronts.web.pages.table.parts.orders import field_row
 from diceless.fronts.web.pages.viewer_info import viewer_info
 from diceless.fronts.web.pages.visitors import WebRequest, viewer_of
 from diceless.kit import images
-from diceless.kit.commands import fields_of, label_of
-from diceless.kit.display import Row
+from diceless.kit.commands import fields_of, label_of, verb_of
+from diceless.kit.display import Offer, Row
 from diceless.kit.errors import Refused
-from diceless.language.grammar import Grammar
 from diceless.language.spelling import is_given
 from diceless.service.adventures.saving import save_adventure
-from diceless.service.adventures.steps import seat_and_command
+from diceless.service.adventures.steps import seat_and_command, with_present_names
+from diceless.service.read.views import View
 
 _FORM_FIELDS = ("text", "cast", "handouts", "notes")
 _ONLY_THE_GM = "Only the GM can see what is prepared."
@@ -33,11 +33,7 @@ def prepared(request: WebRequest, table: str) -> Response[str]:
         "table/prepared.html",
         viewer=viewer_info(viewer),
         scenes=[(each, next(iter(images.shown_in(each.text)), None), _excerpt(each.text)) for each in scenes],
-        in_words=partial(_in_words, viewer.view.grammar),
-        step_forms={
-            scene.title: {each.picks["step"]: each for each in viewer.view.editable_steps(scene.title)}
-            for scene in scenes
-        },
+        shown_steps={line: _shown_step(viewer.view, line) for each in scenes for line in each.steps},
         ready=viewer.view.ready_characters,
         parts=_FORM_FIELDS,
     )
@@ -47,14 +43,23 @@ def _excerpt(text: str) -> str:
     return rendered(images.replaced(text, lambda _: "")[:500]).excerpt
 
 
-def _in_words(grammar: Grammar, step: str) -> tuple[str, list[Row]]:
-    """Give a further step as the title and the answers of its form."""
+def _shown_step(view: View, line: str) -> tuple[str, list[Row], Offer | None]:
+    """Give a further step's title and answers, and a form for its words, numbers and NPC, unless it is a player's."""
+    seat, typed = seat_and_command(line)
     try:
-        command = grammar.parse(seat_and_command(step)[1])
+        command = with_present_names(view.grammar.parse(typed), view.characters)
     except Refused:
-        return "A step that this game no longer has", []
-    given = ((each, getattr(command, each.name)) for each in fields_of(type(command)))
-    return label_of(type(command)), [field_row(field, value) for field, value in given if is_given(value)]
+        return "A step that this game no longer has", [], None
+    kind = type(command)
+    given = {each.name: value for each in fields_of(kind) if is_given(value := getattr(command, each.name))}
+    fields = [each for each in fields_of(kind) if not each.place.unasked and each.keyword not in ("#", "quote")]
+    ask = tuple(
+        each.name
+        for each in fields
+        if each.keyword == "as" or each.place.long or (each.name in given and not (each.place.choices or each.words))
+    )
+    form = Offer(label_of(kind), verb_of(kind), given, ask) if ask and seat == "gm" else None
+    return label_of(kind), [field_row(each, given[each.name]) for each in fields_of(kind) if each.name in given], form
 
 
 @get("/downloads/adventure")

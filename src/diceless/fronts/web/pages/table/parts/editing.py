@@ -85,9 +85,6 @@ def _all(view: View, verb: str, values: Mapping[str, Any]) -> Iterable[Editable]
         return (Editable(each.name, {"name": each.name}, {"called": each.name}) for each in view.counters)
     if verb == "edit-prepared":
         return map(_prepared_scene, view.prepared_scenes())
-    if verb == "edit-step":
-        titles = [str(values["title"])] if "title" in values else [each.title for each in view.prepared_scenes()]
-        return (step for title in titles for step in view.editable_steps(title))
     return view.editables(verb)
 
 

@@ -36,12 +36,16 @@ class FormRequest(Struct, frozen=True):
     """Answers on which the rest of the form depends."""
     order: str | None = None
     """The move is to be left as a standing order, in place of the one with this text, or with "" as a new one."""
-    step_of: str = ""
-    """The move is to be added to the further steps of the prepared scene with this title."""
+    step: dict[str, Any] = {}
+    """The move is to be a further step of a prepared scene. These fields of `edit-step` say which."""
+
+    @property
+    def changes_step(self) -> bool:
+        return "step" in self.step
 
     @property
     def for_later(self) -> bool:
-        return self.order is not None or bool(self.step_of)
+        return self.order is not None or bool(self.step)
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,7 @@ class Form:
     @property
     def has_readers(self) -> bool:
         """Might it tell everyone, or does it ask for words to post or a choice that decides who learns a secret?"""
-        if self.asked.step_of:  # Its readers are whoever is in the scene when that starts.
+        if self.asked.step:  # Its readers are whoever is in the scene when that starts.
             return False
         if self.command.tells_everyone:
             return True
@@ -117,7 +121,7 @@ class Form:
         """Give the key under which the browser stores the form's draft."""
         about = self.target.picks if self.target else self.fixed
         order = {} if self.asked.order is None else {"~order": self.asked.order}
-        step = {"~step": self.asked.step_of} if self.asked.step_of else {}
+        step = {"~step": self.asked.step} if self.asked.step else {}
         return json.dumps([verb_of(self.command), about | order | step], sort_keys=True)
 
     @property
@@ -126,7 +130,7 @@ class Form:
         if self.target:
             return self.target.name
         if self.asked.for_later:
-            return f"a step of {self.asked.step_of}" if self.asked.step_of else "a standing order"
+            return f"a step of {self.asked.step.get('title')}" if self.asked.step else "a standing order"
         fields = (each for each in fields_of(self.command) if each.keyword != "#" or self.several_conflicts)
         named = (_named(each, self.fixed.get(each.name), self.asked.label) for each in fields)
         return ", ".join(filter(None, named))
@@ -146,10 +150,10 @@ def form_for(view: View, asked: FormRequest) -> Form:
         return Form(asked, command, candidates, None, fixed, fixed, [], [])
     hidden, present = hidden_names(view), target.values if target else {}
     fixed |= target.picks if target else {}
-    starts = {name: value for name, value in asked.values.items() if value not in hidden} | present
+    starts = {name: value for name, value in asked.values.items() if asked.step or value not in hidden} | present
     given = starts | asked.chosen | fixed
     main, more = [], []
-    npc_acts = bool(asked.step_of) and any(each.keyword == "as" for each in fields_of(command))
+    npc_acts = bool(asked.step) and any(each.keyword == "as" for each in fields_of(command))
     for field in fields_of(command):
         if field.name in fixed or field.place.unasked or (field.place.gm_only and view.me.role != "gm"):
             continue
@@ -164,7 +168,7 @@ def form_for(view: View, asked: FormRequest) -> Form:
             continue
         secret = [each for each in hidden if each in choices]
         value = asked.chosen.get(field.name, starts.get(field.name, ""))
-        pictures = not (asked.step_of or is_plain(verb_of(command), fixed)) and field.place.pictures
+        pictures = not (asked.step or is_plain(verb_of(command), fixed)) and field.place.pictures
         stays_set = present.get(field.name, "") != "" and not (target and field.name in target.clear_flags)
         control = Control(field, choices, value, secret, stays_set, pictures, view.zone or "")
         if field.keyword == "#":

@@ -41,7 +41,7 @@ function command() {
   const { offer, drawn, draft } = open;
   const named = Object.entries(read(fields())).filter(([name]) => !name.startsWith("~"));
   const values = { ...drawn.fixed, ...Object.fromEntries(named) };
-  return { verb: offer.verb, values, started: { ...drawn.started, ...draft.replaces }, order: offer.order, step_of: offer.step_of };
+  return { verb: offer.verb, values, started: { ...drawn.started, ...draft.replaces }, order: offer.order, step: offer.step };
 }
 
 function save(form = open) {
