@@ -90,24 +90,18 @@ def test_the_gm_stands_in_for_a_player_who_is_outside_their_characters_scene():
 
 @pytest.mark.parametrize("where", ["", "gm> scene Deck with ann"])
 @pytest.mark.parametrize(
-    ("game", "npc", "taken", "challenge", "answer"),
+    ("game", "npc", "taken", "challenge"),
     [
-        (
-            "karma",
-            "npc Mara",
-            "Nell",
-            "conflict against Mara with Brawl/Might: win",
-            "answer as Mara with Brawl/Might: no",
-        ),
-        ("dharma", "summon Mara", "Kala", "challenge raise against Mara with I Have Stopped: win", "pass as Mara"),
+        ("karma", "npc Mara", "Nell", "conflict against Mara with Brawl/Might: win"),
+        ("dharma", "summon Mara", "Kala", "challenge raise against Mara with I Have Stopped: win"),
     ],
 )
-def test_an_npc_retired_in_private_is_back_when_an_outsider_challenges_them(game, npc, taken, challenge, answer, where):
+def test_an_npc_retired_in_private_is_back_when_an_outsider_challenges_them(game, npc, taken, challenge, where):
     t = Sitting(game)
     t.play(f"ann> take {taken}\nbo> ooc: Here.\ngm> {npc}\ngm> scene Hold with bo\ngm> retire Mara\n{where}")
     assert "is back" not in t.play(f"ann> {challenge}").reply
     assert "is back" in str(t.entries("gm")[-3:])
-    t.play(f"gm> {answer}")
+    t.play("gm> say as Mara: Come, then.")
 
 
 def test_a_hidden_npc_is_the_gms_alone(t):
