@@ -37,6 +37,13 @@ def test_rule_21_both_roads_to_each_rank(start, uses, each, then):
     assert (archery(t)["rank"], sheet(t)["karma"]) == (then, 3)
 
 
+def test_story_time_is_shown_in_the_units_that_the_gm_uses():
+    t = karma_table()
+    for passing, shown in (("1 years", "1 year"), ("9 weeks", "1 year, 2 months and 1 week")):
+        t.play(f"gm> time {passing}")
+        assert t.view("ann").picture.story_time == shown
+
+
 def test_rule_21_a_rise_needs_a_point():
     t = karma_table()
     t.play("ann> train Archery\ngm> time 10 months\ngm> set Wren: karma 0")

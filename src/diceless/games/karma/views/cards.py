@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from diceless.games.karma.rules.comparison import Ladder, ladder, verdict
-from diceless.games.karma.rules.ranks import RANKS
+from diceless.games.karma.rules.ranks import RANKS, WEEKS_IN
 from diceless.games.karma.rules.secrecy import comparison_is_open, free_points, known_spend, own_seal
 from diceless.games.karma.state import Conflict, State
 from diceless.kit.conflicts import running, where
@@ -124,5 +124,13 @@ def _rows(entry: Entry) -> tuple[Row, ...]:
 def board(state: State, ctx: Context) -> list[Panel]:
     panels = [card_panel(card(state, ctx, each)) for each in running(state.conflicts, ctx)]
     if state.weeks:
-        panels.append(Panel("Story time", (Row("", f"{counted(state.weeks, 'week')} since the start"),)))
+        panels.append(Panel("Story time", (Row("", f"{story_time(state.weeks)} since the start"),)))
     return panels
+
+
+def story_time(weeks: int) -> str:
+    parts = []
+    for unit, length in reversed(WEEKS_IN.items()):
+        many, weeks = divmod(weeks, length)
+        parts += [counted(many, unit[:-1])] if many else []
+    return listed(parts)

@@ -9,7 +9,7 @@ from diceless.games.karma.rules.comparison import verdict
 from diceless.games.karma.rules.ranks import ATTRIBUTE_TOTAL, GROUP_RANKS, GROUPS, OUTSTANDING, RANKS
 from diceless.games.karma.rules.secrecy import may_read
 from diceless.games.karma.state import Kind, Sheet, State
-from diceless.games.karma.views.cards import Card, card
+from diceless.games.karma.views.cards import Card, card, story_time
 from diceless.games.karma.views.sheets import SheetView, sheet_view
 from diceless.kit.conflicts import visible
 from diceless.kit.context import Context
@@ -35,7 +35,7 @@ class Picture(Struct, frozen=True):
     """Those that are running."""
     last: Card | None
     """The one that was resolved last."""
-    weeks: int
+    story_time: str
     builder: Builder
     open_spends: bool
     """The house rule, for a conflict that is still to be opened."""
@@ -49,7 +49,7 @@ def picture(state: State, ctx: Context) -> Picture:
     resolved = sorted((each for each in seen if each.result), key=lambda each: each.turn)
     last = card(state, ctx, resolved[-1]) if resolved else None
     running = tuple(card(state, ctx, each) for each in seen if not each.over)
-    return Picture(running, last, state.weeks, Builder(), ctx.rules["spend"] == "open")
+    return Picture(running, last, story_time(state.weeks), Builder(), ctx.rules["spend"] == "open")
 
 
 def sheet_picture(state: State, ctx: Context, character: Character) -> SheetView | None:
