@@ -61,6 +61,9 @@ def preview(view, typed):
 def offers_work(player, seat):
     """Each complete offer is accepted, as a button and as typed; the others can at least be previewed."""
     sitting, view = player.sitting, player.view(seat)
+    ctx = sitting.table.context(view.me)
+    if any(each.seat == seat and not ctx.sees(each.scene) for each in sitting.table.undoable.concealed):
+        return  # A former GM's own sheet has changed in a private scene, so an offer may rest on the older one.
     for prompt in view.prompts:
         for offer in player.random.sample(prompt.offers, min(len(prompt.offers), 6)):
             typed = CommandFields(offer.verb, offer.values)
