@@ -187,7 +187,9 @@ class Decider:
     def _check_in_scene(self, seat: int, told: list[AddressedMessage]) -> None:
         inside = self.table.readers(Audience(scene=self.table.setup.seats[seat].scene))
         if inside and any(each.readers is None or not set(each.readers) <= set(inside) for each in told):
-            raise Refused("It would be told outside the private scene. Remove it, or start the scene for everyone.")
+            raise Refused(
+                "It would be told outside the private scene. Include everyone whom it concerns, or remove it."
+            )
 
     def keep_private(self, seat: int) -> None:
         """Add the events that hide a private scene's changes from outsiders. Call it once, after all deciding."""

@@ -13,6 +13,7 @@ from diceless.kit import limits
 from diceless.service.results import CommandFields
 from diceless.store.schema.games import metadata
 from tests.properties.checks import look
+from tests.service.adventures.test_files import saved, started
 from tests.support import Sitting
 
 CRYPT = """
@@ -255,3 +256,29 @@ def test_a_step_that_tells_everyone_stops_a_private_start_and_is_named(game, pla
     why = t.refused("gm> begin Crypt with ann")
     assert "step 2" in why and "outside" in why
     t.play("gm> begin Crypt")
+
+
+@pytest.mark.parametrize("words", ["One.\n\nTwo.\n> note: quoted", "A slash \\", "One \\\nTwo"])
+def test_a_step_keeps_its_lines_also_in_a_saved_adventure(words):
+    t = inn(CRYPT)
+    for command in (f"say: {words}", "ooc: Next."):
+        assert t.submit("gm", CommandFields("edit-step", {"title": "Crypt", "command": command})).ok
+    for each in (t, started(saved(t))):
+        each.play("gm> begin Crypt")
+        assert {words, "Next."} <= {entry.body for entry in each.entries("gm")}
+
+
+@pytest.mark.parametrize("start", ["begin Yard", "begin Yard with ann"])
+def test_undo_puts_back_a_scenes_counters_and_the_scene_can_be_played_again(start):
+    t = inn("gm> counter Flood value 3\ngm> prepare Yard")
+    t.play("\n".join(f"gm> edit-step Yard: {step}" for step in ("counter Alarm", "tick Alarm", "tick Flood")))
+
+    def counters():
+        return {each["name"]: each["value"] for each in t.play("gm> counters").data["counters"]}
+
+    assert "counters are put back" in t.play(f"gm> {start}\ngm> undo").reply
+    assert counters() == {"Flood": 3}
+    t.play("gm> begin Yard\ngm> tick Alarm by 5\ngm> undo")
+    assert counters() == {"Flood": 3, "Alarm": 6}
+    t.play("gm> begin Yard")
+    assert counters() == {"Flood": 4, "Alarm": 7}

@@ -13,7 +13,7 @@ from diceless.kit.text.names import counted
 from diceless.kit.text.sanitising import with_plain_breaks
 from diceless.kit.words import Words
 from diceless.service.adventures.preparing import ONCE_STARTED, Existing, scene_named
-from diceless.service.adventures.steps import check_actor, check_count, check_steps, lines_of
+from diceless.service.adventures.steps import check_actor, check_count, check_steps, lines_of, text_of
 from diceless.service.commands.base import ServiceCommand, ServiceState
 from diceless.table.setup_events import ScenePrepared
 
@@ -33,11 +33,11 @@ class EditStep(ServiceCommand, frozen=True, kw_only=True, tag="edit-step"):
     step: Annotated[int | None, Keyword(help="Which step, from 1, if not a new one", shown="N")] = None
     was: Annotated[str, Keyword(help="Refuse unless that step starts so", shown="COMMAND", unasked=True)] = ""
     remove: Annotated[bool, Flag(help="Remove it")] = False
-    command: Annotated[str, Text(help="A command, as you would type it", long=False)] = ""
+    command: Annotated[str, Text(help="A command, as you would type it")] = ""
 
     def decide(self, state: ServiceState, ctx: Context) -> Decision:
         before = scene_named(state, ctx, self.title)
-        lines, line = lines_of(before.steps.text), " ".join(self.command.split())
+        lines, line = lines_of(before.steps.text), self.command.strip()
         if self.remove == bool(line) or (self.remove and self.step is None):
             raise Refused("Give a command, or choose a step to remove.")
         if self.step is not None and not 0 < self.step <= len(lines):
@@ -46,12 +46,12 @@ class EditStep(ServiceCommand, frozen=True, kw_only=True, tag="edit-step"):
         if self.was and not with_plain_breaks("".join(lines[place : place + 1])).startswith(self.was):
             raise Refused("That scene's steps have changed meanwhile. Open Prepared scenes again.")
         if line:
-            check_steps(line, state.grammar, state.table.game)
+            check_steps(text_of([line]), state.grammar, state.table.game)
             check_actor(command := state.grammar.parse(line), ctx)
             yield PostedLater(GM, ONCE_STARTED * (verb_of(type(command)) != "note"))
         lines[place : place + 1] = [line] if line else []
         check_count(lines)
-        scene = replace(before, steps=ctx.keep("\n".join(lines)))
+        scene = replace(before, steps=ctx.keep(text_of(lines)))
         yield ScenePrepared(scene, state.table.setup.prepared.scenes.index(before))
         if before.steps:
             yield Rewording(Words(before.steps.id, ""))

@@ -18,6 +18,7 @@ from diceless.kit.words import Words
 from diceless.language.grammar import Grammar
 from diceless.service.adventures.adventure import Adventure, read_adventure
 from diceless.service.adventures.contents import FILE, Contents, make_npc, read_contents
+from diceless.service.adventures.steps import text_of
 from diceless.service.images.uploads import Prepared
 from diceless.service.notebook.files.archive import Archive, Opener, open_file
 from diceless.table.prepared import CastMember, PreparedScene
@@ -67,7 +68,7 @@ def unstored_scene(table: Table) -> PreparedScene | None:
     if not table.setup.sample or table.setup.prepared.from_adventure or not (sample := sample_contents(table.game)):
         return None
     for entry in sample.scenes[table.undoable.beat + 1 :]:
-        texts = entry.title, _PICTURE.sub("", entry.text).strip(), entry.notes, "\n".join(entry.steps)
+        texts = entry.title, _PICTURE.sub("", entry.text).strip(), entry.notes, text_of(entry.steps)
         title, text, notes, steps = (Words(0, each) for each in texts)
         return PreparedScene(0, title, text, notes, tuple(map(CastMember, entry.cast)), steps=steps, trusted=True)
     return None

@@ -15,7 +15,7 @@ from diceless.kit.people import PUBLIC, Character
 from diceless.kit.text.names import fold
 from diceless.service.adventures.contents import FILE, FORMAT, PACK_FILE
 from diceless.service.adventures.preparing import scene_infos
-from diceless.service.adventures.steps import portable_steps
+from diceless.service.adventures.steps import counters_made, portable_steps
 from diceless.service.adventures.unpacking import check_ready
 from diceless.service.cache.cached_table import seat_at
 from diceless.service.commands.catalogue import service_state
@@ -23,7 +23,6 @@ from diceless.service.notebook.files.exporting import PICTURES, VaultWriter
 from diceless.service.service import Service
 from diceless.service.transfer.packs import pack_file
 from diceless.service.write.creation import pack_event
-from diceless.table.commands.counters import NewCounter
 from diceless.table.table import Table
 
 _HEADING = "# An adventure for Diceless. It holds the GM's secrets, as its pages do between %% marks.\n\n"
@@ -145,8 +144,8 @@ class _Saver:
 
     def _counters(self, scenes: list[Entry]) -> Iterator[Entry]:
         """Clocks are empty again. A counter that a scene's step makes is left to that step."""
-        steps = (self._state.grammar.parse(line) for scene in scenes for line in scene.get("steps", ()))
-        taken = {fold(step.name) for step in steps if isinstance(step, NewCounter)}
+        steps = (line for scene in scenes for line in scene.get("steps", ()))
+        taken = set(map(fold, counters_made(steps, self._state.grammar)))
         for each in self._table.setup.counters.values():
             if (name := each.name.text) and fold(name) not in taken:
                 taken.add(fold(name))

@@ -4,7 +4,9 @@ They may come from a stranger's file, so they can only tell the story and use th
 acts for a player, or touches seats, pages or settings. Only a game's own sample is trusted with more.
 """
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,12 +18,14 @@ from diceless.kit.decisions import Decision, FollowUp
 from diceless.kit.errors import Refused
 from diceless.kit.game import Game
 from diceless.kit.people import Character
-from diceless.kit.text.names import clipped, listed
+from diceless.kit.text.names import clipped, fold, listed
 from diceless.language.grammar import Grammar
 from diceless.language.script import read_line
 from diceless.language.spelling import spell
 from diceless.service.commands.base import Groups
+from diceless.table.commands.counters import NewCounter
 from diceless.table.commands.seats import seat_named
+from diceless.table.counters import known_counters
 from diceless.table.deciding import TableCommand
 from diceless.table.table import Table
 
@@ -29,7 +33,13 @@ _SHARED_VERBS = ("say", "ooc", "note", "reveal", "counter", "tick")
 
 
 def lines_of(steps: str) -> list[str]:
-    return [line.strip() for line in steps.split("\n") if line.strip()]
+    """Give each step of a text that has one on a line. A backslash at a line's end carries its step on to the next."""
+    return [line.replace("\\\n", "\n").strip() for line in re.split(r"(?<!\\)\n", steps) if line.strip()]
+
+
+def text_of(steps: Iterable[str]) -> str:
+    """Do the reverse of `lines_of`. The space is for a step that itself ends in a backslash."""
+    return " \n".join(step.replace("\n", "\\\n") for step in steps)
 
 
 def check_count(lines: list[str]) -> None:
@@ -86,6 +96,13 @@ def with_present_names(command: Command[Any], characters: Iterable[Character]) -
     return replace(command, **names)
 
 
+def counters_made(steps: Iterable[str], grammar: Grammar) -> Iterator[str]:
+    for line in steps:
+        with suppress(Refused):
+            if isinstance(command := grammar.parse(line), NewCounter):
+                yield command.name
+
+
 def portable_steps(steps: str, grammar: Grammar, game: Game[Any], characters: list[Character]) -> Iterator[str]:
     """Give the steps that another table would take, with the names that the characters now have."""
     for line in lines_of(steps):
@@ -111,6 +128,9 @@ class Step(TableCommand, frozen=True):
         if not self.trusted:
             _check(command, state.game)
             check_actor(command, ctx)
+        counters = map(fold, known_counters(state.setup.counters, ctx))
+        if isinstance(command, NewCounter) and fold(command.name) in counters:  # The scene is being played again.
+            return
         yield FollowUp(command, ctx.gm.id if name == "gm" else (seat_named(ctx, name) or ctx.gm).id)
 
 

@@ -22,7 +22,7 @@ from diceless.kit.text.names import clipped, counted, find, fold, listed, new_na
 from diceless.service.adventures.adventure import Adventure
 from diceless.service.adventures.contents import FILE, CounterEntry, Person, SceneEntry, inside, make_npc, make_world
 from diceless.service.adventures.preparing import cast_named, free_title
-from diceless.service.adventures.steps import check_steps
+from diceless.service.adventures.steps import check_steps, text_of
 from diceless.service.commands.catalogue import grammar_of
 from diceless.service.images.uploads import Prepared
 from diceless.service.notebook.changes import map_pin
@@ -170,7 +170,7 @@ class Unpacker:
     def _prepare(self, entry: SceneEntry, ctx: Context) -> Decision:
         before = self._pending.table.setup.prepared.scenes
         title = free_title(entry.title, (each.title.text for each in before))
-        steps = self.text("\n".join(entry.steps))
+        steps = self.text(text_of(entry.steps))
         if not self._trusted:
             check_steps(steps, self._grammar, self._game)
         handouts = [self._page(name).page for name in entry.handouts]

@@ -1,4 +1,4 @@
-"""Undoing the start of a scene. Scenes and pages are outside the undoable state, so new changes put them back."""
+"""Undoing the start of a scene. New changes put back what is outside the undoable state: scenes, counters and pages."""
 
 from msgspec.structs import replace
 
@@ -11,8 +11,9 @@ from diceless.kit.words import PER_RECORD
 from diceless.service.commands.base import ServiceState
 from diceless.service.notebook.erasing import without_stale_cards
 from diceless.table.commands.scenes import SetScene
+from diceless.table.counters import Counter
 from diceless.table.history import UndoStep
-from diceless.table.setup_events import CounterSet, Moved, PageChanged, SceneDescribed, SceneNamed
+from diceless.table.setup_events import CounterRemoved, CounterSet, Moved, PageChanged, SceneDescribed, SceneNamed
 
 
 def _is_present(state: ServiceState, step: UndoStep) -> bool:
@@ -27,18 +28,27 @@ def _handouts(step: UndoStep) -> list[int]:
     return [event.page for event in step.record.events if isinstance(event, PageChanged)]
 
 
+def _counters(state: ServiceState, step: UndoStep) -> list[Counter]:
+    """Give those that it made or moved, unless they have changed since."""
+    left = {event.counter.id: event.counter for event in step.record.events if isinstance(event, CounterSet)}
+    return [each for each in state.table.setup.counters.values() if each == left.get(each.id)]
+
+
 def consequences(state: ServiceState, ctx: Context, step: UndoStep) -> str:
     return joined(
         "The table is back where it was." * _is_present(state, step),
         "That private scene ends." * bool(_private(ctx, step)),
         "Its handouts are taken back." * bool(_handouts(step)),
+        "Its counters are put back." * any(each.scene is not None for each in _counters(state, step)),
         "What it posted stays in the story, struck out.",
-        "Counters stay as they are." * any(isinstance(event, CounterSet) for event in step.record.events),
     )
 
 
 def take_back(state: ServiceState, ctx: Context, step: UndoStep) -> Decision:
     was = step.setup
+    for now in _counters(state, step):
+        old = was.counters.get(now.id)
+        yield CounterSet(replace(now, value=old.value, added=old.added)) if old else CounterRemoved(now.id)
     if _is_present(state, step):
         yield SceneNamed(was.scene_title)
         if text := was.scene_texts.get(OPEN_TABLE):

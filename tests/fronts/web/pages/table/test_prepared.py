@@ -198,6 +198,19 @@ def test_a_step_is_changed_in_its_own_fields_and_each_has_its_own_remove(table, 
     assert [*map(parse, t.play("gm> prepared Crypt").data["steps"])] == [*map(parse, wanted)]
 
 
+def test_a_step_moves_a_counter_that_another_step_makes(table, sit):
+    t = table("balance", 'gm> counter Flood\ngm> prepare Crypt steps "counter Alarm"')
+    gm = sit(t, "gm", **PHONE)
+    dialog = open_steps(gm)
+    for press, counter in ((("Add a step", "Move a counter"), "Alarm"), (("Change",), "Flood")):
+        for each in press:
+            gm.click(each, dialog.get_by_role("group", name="Step 2") if each == "Change" else dialog)
+        gm.click(counter, gm.form)
+        gm.send()
+        expect(dialog.get_by_text(counter).last).to_be_visible()
+        assert t.play("gm> prepared Crypt").data["steps"] == ["counter Alarm", f"tick {counter}"]
+
+
 def test_a_challenge_is_prepared_before_anyone_has_a_character(table, sit):
     t = table("dharma", "gm> summon Mara hidden\ngm> prepare Gate: It looms.")
     gm = sit(t, "gm", **PHONE)

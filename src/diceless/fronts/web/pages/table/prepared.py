@@ -53,10 +53,11 @@ def _shown_step(view: View, line: str) -> tuple[str, list[Row], Offer | None]:
     kind = type(command)
     given = {each.name: value for each in fields_of(kind) if is_given(value := getattr(command, each.name))}
     fields = [each for each in fields_of(kind) if not each.place.unasked and each.keyword not in ("#", "quote")]
+    ruled = [each for each in fields if kind in view.game.commands and (each.place.choices or each.words)]
     ask = tuple(
         each.name
         for each in fields
-        if each.keyword == "as" or each.place.long or (each.name in given and not (each.place.choices or each.words))
+        if each.keyword == "as" or each.place.long or (each.name in given and each not in ruled)
     )
     form = Offer(label_of(kind), verb_of(kind), given, ask) if ask and seat == "gm" else None
     return label_of(kind), [field_row(each, given[each.name]) for each in fields_of(kind) if each.name in given], form

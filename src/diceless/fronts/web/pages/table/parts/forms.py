@@ -13,6 +13,7 @@ from diceless.kit.commands import Command, Field, Subject, fields_of, help_of, v
 from diceless.kit.editables import Editable
 from diceless.kit.errors import Refused
 from diceless.kit.text.names import fold
+from diceless.service.adventures.steps import counters_made
 from diceless.service.commands.standing_orders import Orders, worded_fields
 from diceless.service.read.views import View
 
@@ -164,6 +165,9 @@ def form_for(view: View, asked: FormRequest) -> Form:
             choices = [each.name for each in view.characters if each.seat is None]
             if not (choices or command.narrated):
                 raise Refused("That step is an NPC's move, so make an NPC first.")
+        if asked.step and (verb_of(command), field.name) == ("tick", "name"):  # Its counter may be still to come.
+            steps = (line for scene in view.prepared_scenes() for line in scene.steps)
+            choices = list(dict.fromkeys((*choices, *counters_made(steps, view.grammar))))
         if field.kind == "list" and field.place.choices and not (choices or field.place.open or field.required):
             continue
         secret = [each for each in hidden if each in choices]
