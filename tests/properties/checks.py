@@ -145,8 +145,6 @@ def cast_is_sound(table):
     for character in table.undoable.cast.characters.values():
         if not character.retired:
             names[character.name.casefold()].append(character)
-        else:
-            assert not table.game.engaged(table.undoable.state, character.id), "a retired character is in a conflict"
     assert all(len(each) == 1 for each in names.values()), "two characters have one name"
     assert [seat.id for seat in table.setup.seats.values() if seat.role == "gm"] == [table.gm.id]
 

@@ -114,11 +114,15 @@ async def test_a_follower_is_woken_when_a_newer_one_sees_the_news_first(db):
             assert await waiting == ["GM: One."]
 
 
-async def test_an_outsider_is_woken_when_a_private_scene_ends():
+@pytest.mark.parametrize(
+    ("before", "seat", "last"),
+    [("ann> burn 3 dharma", "gm", "scene close"), ("gm> scene close", "ann", "burn 3 dharma")],
+)
+async def test_an_outsider_is_woken_when_a_private_conflict_changes_a_sheet_for_all(before, seat, last):
     t = Sitting("balance")
-    t.play("ann> take Wren\nbo> ooc: hi\ngm> scene Den with ann\nann> burn 3 dharma stakes row")
+    t.play(f"ann> take Wren\nbo> ooc: hi\ngm> scene Den with ann\nann> conflict: row\n{before}")
     async with Live(t.service) as live, aclosing(live.followers.follow(t.name, t.seat("bo"), 0)) as pages:
         await anext(pages)
-        await live.submit(Request(t.name, 1, "scene close"))
+        await live.submit(Request(t.name, t.seat(seat), last))
         entries, view = await asyncio.wait_for(anext(pages), 30)
     assert (entries, view.sheet(view.characters[0]).data["dharma"]) == ([], 7)

@@ -104,6 +104,13 @@ def test_an_npc_retired_in_private_is_back_when_an_outsider_challenges_them(game
     t.play("gm> say as Mara: Come, then.")
 
 
+@pytest.mark.parametrize("change", ["retire Guard", "rename Guard to Spy"])
+def test_a_name_that_outsiders_still_see_is_free_only_inside_the_scene(t, change):
+    t.play(f"gm> npc Guard\ngm> scene Hold with bo\ngm> {change}\ngm> npc Guard\ngm> undo\ngm> scene")
+    assert "still know a Guard" in t.refused("gm> npc Guard")
+    t.play("gm> scene Hold close\ngm> npc Guard")
+
+
 def test_a_hidden_npc_is_the_gms_alone(t):
     for line in ("npc Abbot hidden", "rename Abbot to Prior", "describe Prior: stern", "retire Prior", "undo"):
         assert hearers(t, f"gm> {line}") == {"gm"}

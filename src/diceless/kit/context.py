@@ -32,6 +32,8 @@ class Context(Struct, frozen=True):
     """The number of the log record that is being decided. Never show it: it counts secret actions too."""
     concealed: Mapping[int, int] = {}
     """From a character's id to the running private scene that last changed it, for the scenes that this seat sees."""
+    as_outsiders_see: tuple[Character, ...] = ()
+    """Those that were changed in a private scene other than this seat's, as they were before."""
     gm_title: str = "GM"
     """What the game calls its GM, whose posts are shown under it."""
     for_order: bool = False
@@ -244,6 +246,8 @@ class Context(Struct, frozen=True):
         holders = [each for each in others if fold(each.name) == fold(name)] if fold(name) in taken else []
         if known := next(filter(self.knows, holders), None):
             raise Refused(f"There is already a character called {known.name}. Choose another name.")
+        if any(fold(each.name) == fold(name) and each.id != renamed for each in self.as_outsiders_see):
+            raise Refused(f"Until a private scene ends, those outside it still know a {name}. Choose another name.")
         for holder in holders:
             taken.add(fold(spare := spare_name(holder.name, taken)))
             yield Renamed(holder.id, spare)

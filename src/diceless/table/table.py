@@ -127,7 +127,10 @@ class Table(Struct, frozen=True, dict=True):
     def as_known(self, ctx: Context) -> Context:
         """Give the context with its cast narrowed to what its seat may know."""
         undoable = self.seen(ctx)
-        return replace(ctx, cast=undoable.cast, concealed={each.character: each.scene for each in undoable.concealed})
+        scenes = {each.character: each.scene for each in undoable.concealed}
+        before = (each.was for each in undoable.concealed if each.scene != ctx.me.scene)
+        known = tuple(each for each in before if each and not (each.hidden or each.retired))
+        return replace(ctx, cast=undoable.cast, concealed=scenes, as_outsiders_see=known)
 
     def seen(self, ctx: Context) -> UndoableState[Any]:
         """Give the undoable state, without the changes made in private scenes that this seat is not in."""

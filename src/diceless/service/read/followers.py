@@ -25,8 +25,8 @@ from diceless.store.games import log
 _RETRY_SECONDS = 1.0
 
 News = tuple[list[Entry], View]
-_Place = tuple[int, set[int], object]
-"""How far a follower has come: the newest entry, the scenes that concealed something, and the people."""
+_Place = tuple[int, object]
+"""How far a follower has come: the newest entry, and the view's stamp."""
 
 
 class Follower:
@@ -35,7 +35,7 @@ class Follower:
     def __init__(self, service: Service, table: str, table_id: int, seat: int, after: int) -> None:
         self._service, self._table, self._table_id, self._seat = service, table, table_id, seat
         self._loop = asyncio.get_running_loop()
-        self._passed_on: _Place = after, set(), None
+        self._passed_on: _Place = after, None
         self._read: _Place = self._passed_on
         self._is_woken = True
         self._waiting: Callable[[], None] | None = None
@@ -55,12 +55,12 @@ class Follower:
     def read(self, check: Callable[[], object] = lambda: None) -> News | None:
         """Give a page of the entries that have not been passed on, with the view that they belong to.
 
-        When a private scene ends, what it concealed comes into view without an entry, so that page is empty. So it is
-        when a portrait or a page changes, even in secret: pass an empty page on only if the seat would see a change.
+        The page is empty if the table has changed without an entry for this seat, as when a private conflict changes
+        a public sheet. The change may be a secret, so pass an empty page on only if the seat would see a difference.
         `check` runs before any entries, and may raise. Both are tried again later if the database is unavailable.
         It raises `NotFound` when the seat is removed or the table deleted.
         """
-        after, concealing, people = self._read = self._passed_on
+        after, stamp = self._read = self._passed_on
         try:
             cached = self._service.cached(self._table, fresh=False)
             if cached.listing.id != self._table_id:
@@ -73,8 +73,8 @@ class Follower:
             return None
         if entries and (after := entries[-1].seq) < view.feed.last:
             self._is_woken = True
-        self._read = after, {each.scene for each in cached.table.undoable.concealed}, view.people_stamp
-        return (entries, view) if entries or concealing - self._read[1] or people not in (None, self._read[2]) else None
+        self._read = after, view.stamp
+        return (entries, view) if entries or stamp not in (None, view.stamp) else None
 
 
 @dataclass

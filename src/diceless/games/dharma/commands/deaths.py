@@ -13,7 +13,7 @@ from diceless.games.dharma.rules.characters import enter, summary
 from diceless.games.dharma.rules.deaths import between_lives, days_to_rebirth, victims
 from diceless.games.dharma.rules.lookup import acting_as
 from diceless.games.dharma.state import BARDO, Combat, Sheet, State
-from diceless.kit.commands import Command, Keyword, Subject, Text, own_characters
+from diceless.kit.commands import Command, Keyword, Subject, Text
 from diceless.kit.conflicts import visible
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
@@ -83,6 +83,10 @@ class Spare(fields.AsFighter, frozen=True, kw_only=True, tag="spare"):
         )
 
 
+def _last_lives(state: State, ctx: Context) -> list[str]:
+    return [each.name for each in between_lives(state, filter(ctx.controls, ctx.known()))]
+
+
 class Reincarnate(NewLife, frozen=True, kw_only=True, tag="reincarnate"):
     """Play your dead character's next life, 49 story days after the death.
 
@@ -92,7 +96,7 @@ class Reincarnate(NewLife, frozen=True, kw_only=True, tag="reincarnate"):
     examples = (
         "reincarnate Tara awake background Merchant: Right Speech, Right View, Right Effort, Right Action, Scorn",
     )
-    was: Annotated[str, Keyword(help="The last life, if several have died", shown="NAME", choices=own_characters)] = ""
+    was: Annotated[str, Keyword(help="The last life, if several have died", shown="NAME", choices=_last_lives)] = ""
 
     def _next_life(self, state: State, ctx: Context) -> tuple[Character, Sheet]:
         own = [ctx.actor(self.was)] if self.was else [each for each in ctx.known() if ctx.controls(each)]

@@ -251,6 +251,8 @@ def _between_combats(state: State, ctx: Context, practice: list[Offer]) -> Promp
         values = {} if "actor" in ask else {"actor": living[0].name}
         buttons.append(Offer("Start a challenge", "challenge", values, ask))
     buttons += practice
+    dead = {each.name: deaths.days_to_rebirth(state, each) for each in deaths.between_lives(state, own)}
+    buttons += [Offer(f"Reincarnate {name}", "reincarnate", {"was": name}) for name in dead if not dead[name]]
     if ctx.is_gm:
         buttons += [offers.SUMMON] if state.pack.opponents else []
         buttons.append(Offer("Make an NPC", "npc", ask=("qualities", "hidden")))
@@ -265,8 +267,6 @@ def _between_combats(state: State, ctx: Context, practice: list[Offer]) -> Promp
         alone = "Tell the story below. There is nobody to challenge yet."
         text = f"Tell the story below. {_WHEN_TO_CHALLENGE}" if len(fighters) > 1 else alone
     else:
-        dead = {each.name: deaths.days_to_rebirth(state, each) for each in deaths.between_lives(state, own)}
-        buttons += [Offer(f"Reincarnate {name}", "reincarnate", {"was": name}) for name in dead if not dead[name]]
         buttons.append(Offer("Make a character", "create"))
         text = " ".join(
             f"{name} can be reborn {'in ' + counted(days, 'story day') if days else 'now'}."

@@ -117,6 +117,14 @@ def test_a_phone_shows_the_likeliest_moves_which_take_two_presses_and_one_press_
     expect(ann.card.locator(".yours .hand:visible")).to_have_count(0)
 
 
+def test_a_player_with_a_stand_in_is_offered_the_rebirth_too(table, sit):
+    t = table("dharma", "ann> take Sumana\ngm> set Sumana dead\nann> take Kala\ngm> time 49 days")
+    ann = sit(t, "ann", **PHONE)
+    expect(ann.control("Reincarnate Sumana", ann.card)).to_be_in_viewport()
+    ann.act("Reincarnate")
+    expect(ann.form).not_to_contain_text("Kala")
+
+
 def test_the_rebirth_form_follows_the_last_life_and_the_new_sheet_comes_first(table, sit):
     dead = "ann> take Sumana\ngm> set Sumana dead\nann> take Kala\ngm> set Kala dead\ngm> time 49 days\n"
     t = table("dharma", dead)
