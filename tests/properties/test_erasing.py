@@ -38,6 +38,7 @@ def test_every_typed_word_can_be_erased(game, seed):
         for entry in sitting.service.view(sitting.name, seat).feed.all_after(0):
             if MARK in entry.body:
                 erased += send(sitting, seat, f"erase {entry.label}").ok
+        send(sitting, seat, "orders clear")  # An order is no entry until it is followed.
     assert erased > 20
     for seat in sitting.table.setup.seats.values():
         if seat.removed:

@@ -85,6 +85,12 @@ def test_every_form_and_line_names_its_true_readers_or_none(game, seed):
     assert named[True] > 4 * named[False] > 0
 
 
+def test_a_private_scene_named_after_a_character_does_not_claim_the_words_of_a_new_scene():
+    t = Sitting("balance")
+    t.play("ann> take Wren\nbo> ooc: hi\ngm> scene Wren with ann")
+    assert t.view("gm").readers_of("scene: Meanwhile.").text == "everyone"
+
+
 def test_the_readers_of_a_new_name_do_not_show_that_a_hidden_npc_has_it():
     t = Sitting("balance")
     t.play(

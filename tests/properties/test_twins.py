@@ -94,8 +94,9 @@ def enter_scene(player):
     seat = player.random.choice(players)
     for number in {each.conflict for each in gm.prompts} - {None}:
         send(sitting, gm.me.id, f"cancel #{number}")
-    for line in ("resume", f'scene Vault {sitting.table.seq} with "@{seat.name}"'):
-        send(sitting, gm.me.id, line)
+    send(sitting, gm.me.id, "resume")
+    scene = CommandFields("scene", {"name": f"Vault {sitting.table.seq}", "members": [f"@{seat.name}"]})
+    assert send(sitting, gm.me.id, scene).ok
     settle(sitting)
     return {gm.me.id, seat.id}
 

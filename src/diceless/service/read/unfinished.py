@@ -75,7 +75,7 @@ class Unfinished:
 
     def _names_people(self, field: Field) -> bool:
         names = {name for name, _ in self._ctx.addresses()}
-        return any(each.removeprefix("@") in names for each in self._choices(field))
+        return not field.place.open and any(each.removeprefix("@") in names for each in self._choices(field))
 
     def _picks_readers(self, field: Field) -> bool:
         """Might the field pick between things that have different readers, such as two counters?"""
