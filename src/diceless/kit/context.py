@@ -263,6 +263,11 @@ class Context(Struct, frozen=True):
         if re.match(r">|\[[^]]*\] ", before) or (colon and before.removesuffix("(ooc)").strip() in others):
             raise Refused("That name would make its lines pass for somebody else's. Choose another.")
 
+    def may_meet(self, acting: Seat, character: Character) -> bool:
+        """May the acting seat meet a character? Whoever is in a scene that this seat does not see counts as outside."""
+        players = [seat for seat in (acting, self.owner(character.id)) if seat.role != "gm"]
+        return len({seat.scene if self.sees(seat.scene) else OPEN_TABLE for seat in players}) < 2
+
     def scene_for(self, characters: Iterable[Character]) -> int:
         """Give the scene in which these characters meet: where their players are."""
         seats = [self.owner(each.id) for each in characters]

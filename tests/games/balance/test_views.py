@@ -16,6 +16,15 @@ def awaited(t):
     return [view.seat_name(prompt.seat) for prompt in view.prompts if not prompt.optional]
 
 
+def test_nobody_known_to_be_in_another_scene_is_offered_a_stake(t):
+    t.play("gm> scene Cellar with ann, bo")
+    command = t.view("gm").grammar.command("conflict")
+    staked = next(each for each in fields_of(command) if each.name == "staked")
+    assert t.view("ann").choices(command, staked) == ["Odile", "Wren"]
+    for seat in "gm", "cy":  # Where the others are must stay a secret from cy.
+        assert t.view(seat).choices(command, staked) == ["Odile", "Wren", "Sabe"]
+
+
 def test_the_orders_of_someone_away_wait_until_those_who_are_here_have_passed(t, pools):
     t.play("bo> orders: burn 1 dharma\nbo> away\ngm> conflict: cross the bar\ncy> pass")
     assert (awaited(t), pools("Wren")) == (["ann"], (10, 0))

@@ -126,6 +126,17 @@ def test_nobody_known_to_be_in_another_scene_is_offered_as_an_opponent():
     assert offered("ann", "Wren") == offered("gm", "Osk") == ["Reeve"]
     assert offered("gm", "Reeve") == ["Wren", "Osk"]
     assert offered("bo", "Osk") == ["Wren", "Reeve"]  # Where Wren is must stay a secret.
+    assert offered("bo", "Wren") == ["Osk", "Reeve"]
+
+
+def test_the_dead_are_not_offered_to_act_in_a_conflict():
+    t = karma_table("poor")
+    duel(t, "Tracking/Reason lethal", "Law/Might")
+    assert not sheet(t, "Reeve")["alive"]
+    view = t.view("gm")
+    for command in map(view.grammar.command, ("conflict", "join")):
+        actor = next(each for each in fields_of(command) if each.name == "actor")
+        assert view.choices(command, actor) == ["Wren", "Osk"]
 
 
 @pytest.mark.parametrize(("reeve", "cell"), [("", "5 points"), (" spend", "5 points, before spending")])

@@ -91,6 +91,19 @@ def test_the_living_join_a_side_at_one_press_and_the_dead_are_told_when_they_ret
     assert {"Summon an opponent", "Correct the number"} <= set(t.offers("gm"))
 
 
+def test_nobody_known_to_be_in_another_scene_is_offered_for_a_challenge(t):
+    t.play("gm> scene Cellar with ann")
+
+    def offered(seat, actor):
+        sides = t.view(seat).form_picture("challenge", {"actor": actor}).sides
+        return {name for each in sides if each.name in ("against", "beside") for name in each.answers}
+
+    npcs = {"Ogre", "Sage", "Door"}
+    assert offered("ann", "Mira") == offered("gm", "Odo") == npcs
+    assert offered("gm", "Door") == {"Mira", "Odo", "Ogre", "Sage"}
+    assert offered("bo", "Odo") == {"Mira", *npcs}  # Where Mira is must stay a secret.
+
+
 def test_every_draft_of_a_challenge_is_legal_and_names_no_hidden_npc(t):
     t.play("gm> set Mira add Vigour\ngm> npc Lurker ignorant hidden: Anger")
     for seat in "ann", "bo", "gm":

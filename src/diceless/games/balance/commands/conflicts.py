@@ -21,7 +21,7 @@ from diceless.games.balance.rules.sentences import (
 )
 from diceless.games.balance.state import Burn, State, has_player
 from diceless.games.balance.views.cards import card, card_data, card_panel
-from diceless.kit.commands import As, Command, Keyword, Number, Text, characters
+from diceless.kit.commands import As, Command, Keyword, Number, Text
 from diceless.kit.conflicts import numbered, pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, Reply
@@ -29,8 +29,13 @@ from diceless.kit.errors import Refused
 from diceless.kit.people import Character
 from diceless.kit.text.names import joined
 
+
+def _within_reach(_: State, ctx: Context) -> list[str]:
+    return [each.name for each in ctx.known() if ctx.may_meet(ctx.me, each)]
+
+
 Stakeholders = Annotated[
-    tuple[str, ...], Keyword(word="for", help="The characters who have a stake", shown="NAME", choices=characters)
+    tuple[str, ...], Keyword(word="for", help="The characters who have a stake", shown="NAME", choices=_within_reach)
 ]
 Stakes = Annotated[str, Text(help="What is at stake: what would success mean?")]
 

@@ -60,10 +60,11 @@ def challenge_form(state: State, ctx: Context, given: Mapping[str, Any]) -> Chal
         foes, friends, likely = played, npcs, lookup.party(state, ctx)
     else:
         foes, friends, likely = npcs, played, [each for each in npcs if each.name not in hidden][:1]
-    against = _several("against", [each for each in foes + friends if each != starter], given, likely)
+    met = {each for each in living.values() if each != starter and ctx.may_meet(ctx.owner(starter.id), each)}
+    against = _several("against", [each for each in foes + friends if each in met], given, likely)
     if to_come := ctx.for_step and not played:
         against = Question("against", (lookup.PARTY,), (lookup.PARTY,))
-    free = [each for each in friends + foes if each != starter and each.name not in against.ticked]
+    free = [each for each in friends + foes if each in met and each.name not in against.ticked]
     beside = _several("beside", free, given, [])
     natural = usual_direction(state.sheets[starter.id].nature, RAISE if starter.seat is None else LOWER)
     direction = one_of("direction", list(SIGN), given, DIRECTION[natural])

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from diceless.games.karma.commands.fields import Against, With
+from diceless.games.karma.commands.fields import Against, AsLiving, With
 from diceless.games.karma.commands.narration import hold_outcomes
 from diceless.games.karma.events import Declared, Opened, Sealed, SpendsOpened, SpentOpenly, Withdrew
 from diceless.games.karma.rules.lookup import able_sheet, trait_name, unlisted_note
@@ -71,7 +71,7 @@ class Declaring(Command[State], frozen=True, kw_only=True):
     spend: Annotated[bool, Flag(help="Spend a point of Karma, to count one rank higher", secret=True)] = False
     lethal: Annotated[bool, Flag(help="The goal is to kill")] = False
     saying: Annotated[str, Keyword(help="A post in character, to go with it", shown='"PROSE"', long=True)] = ""
-    actor: As = ""
+    actor: AsLiving = ""
     goal: Annotated[str, Text(help="What you get if you win")]
 
     def declaration(self, state: State, ctx: Context, character: Character) -> Declaration:

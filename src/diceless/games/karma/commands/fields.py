@@ -8,8 +8,7 @@ from diceless.kit.commands import Keyword, Subject, characters
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
 from diceless.kit.display import Offer
-from diceless.kit.events import OPEN_TABLE
-from diceless.kit.people import Seat
+from diceless.kit.people import Character
 
 _NOTHING_YET = Offer("", "")
 
@@ -41,15 +40,18 @@ def knowledges(state: State, ctx: Context, so_far: Offer = _NOTHING_YET) -> list
     return _rising(_sheets(state, ctx, so_far), "knowledge", ctx)
 
 
+def _living(state: State, ctx: Context) -> list[Character]:
+    return [each for each in ctx.known() if state.sheets[each.id].alive]
+
+
+def _own_living(state: State, ctx: Context) -> list[str]:
+    return [each.name for each in _living(state, ctx) if ctx.controls(each)]
+
+
 def _opponents(state: State, ctx: Context, so_far: Offer) -> list[str]:
-    """Leave out those whom the seat knows to be in another scene. Who is in one that it does not see is a secret."""
-    living, actor = [each for each in ctx.known() if state.sheets[each.id].alive], so_far.values.get("actor")
+    living, actor = _living(state, ctx), so_far.values.get("actor")
     acting = next((ctx.owner(each.id) for each in living if each.name == actor), ctx.me)
-
-    def may_meet(seat: Seat) -> bool:
-        return "gm" in (seat.role, acting.role) or acting.scene == (seat.scene if ctx.sees(seat.scene) else OPEN_TABLE)
-
-    return [each.name for each in living if each.name != actor and may_meet(ctx.owner(each.id))]
+    return [each.name for each in living if each.name != actor and ctx.may_meet(acting, each)]
 
 
 def _declarers(state: State, ctx: Context, so_far: Offer) -> list[str]:
@@ -57,6 +59,7 @@ def _declarers(state: State, ctx: Context, so_far: Offer) -> list[str]:
     return [ctx.name(each) for conflict in meant for each in conflict.declared]
 
 
+AsLiving = Annotated[str, Keyword(word="as", help="The character to act as", shown="NAME", choices=_own_living)]
 Whom = Annotated[str, Subject(help="The character", shown="NAME", choices=characters)]
 Declarer = Annotated[str, Subject(help="The character", shown="NAME", choices=characters, narrowed=_declarers)]
 Against = Annotated[
