@@ -56,6 +56,9 @@ def test_getting_in(look, check, person, table, server):
     host.click("Invite players")
     check(guest.open(host.link()), "join")
     check(host, "link")
+    host.click("Back to the table")
+    host.seated().page.go_back()
+    expect(host.page.get_by_role("button", name="Invite spectators")).to_be_visible()
 
 
 def test_karma(look, check, table, sit):

@@ -78,5 +78,6 @@ function forgetLostSeats() {
 
 navigator.serviceWorker?.register("/service-worker.js").catch(() => {}); // A private window may refuse.
 if (!CSS.supports("field-sizing", "content")) import("./field_sizing.js");
+if (document.body.dataset.postedFrom) history.replaceState(null, "", document.body.dataset.postedFrom);
 showTimes(document);
 forgetLostSeats();
