@@ -188,7 +188,7 @@ class Decider:
         inside = self.table.readers(Audience(scene=self.table.setup.seats[seat].scene))
         if inside and any(each.readers is None or not set(each.readers) <= set(inside) for each in told):
             raise Refused(
-                "It would be told outside the private scene. Include everyone whom it concerns, or remove it."
+                "It would be told outside the private scene. Include the players whom it concerns, or remove the step."
             )
 
     def keep_private(self, seat: int) -> None:

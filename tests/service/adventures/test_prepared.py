@@ -10,6 +10,7 @@ from diceless.export import campaign
 from diceless.export.formats import STORY_FORMATS
 from diceless.export.story import Story
 from diceless.kit import limits
+from diceless.kit.errors import Refused
 from diceless.service.results import CommandFields
 from diceless.store.schema.games import metadata
 from tests.properties.checks import look
@@ -282,3 +283,12 @@ def test_undo_puts_back_a_scenes_counters_and_the_scene_can_be_played_again(star
     assert counters() == {"Flood": 3, "Alarm": 6}
     t.play("gm> begin Yard")
     assert counters() == {"Flood": 4, "Alarm": 7}
+
+
+def test_the_form_of_a_start_that_would_be_refused_says_so_and_names_no_other_scene():
+    t = Sitting("balance")
+    t.play('ann> take Wren\ngm> prepare Yard\ngm> prepare Crypt steps "award all: for the will"\nbo> ooc: Here.')
+    view, typed = t.view("gm"), CommandFields("begin", {"title": "Crypt", "members": ["ann"]})
+    assert view.readers_of(typed).text == "readers not yet known"
+    with pytest.raises(Refused, match="step 1"):
+        view.preview(typed)

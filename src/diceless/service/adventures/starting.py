@@ -14,13 +14,13 @@ from diceless.language.grammar import Grammar
 from diceless.service.adventures import samples
 from diceless.service.adventures.preparing import Existing, first_unplayed, handouts_of, scene_named
 from diceless.service.adventures.steps import Step, lines_of
-from diceless.service.commands.base import ServiceCommand, ServiceState
+from diceless.service.commands.base import ServiceCommand, ServiceState, decide
 from diceless.service.notebook.commands.sharing import Share
 from diceless.table.commands.characters import Reveal
 from diceless.table.commands.people import bring
 from diceless.table.commands.posts import Note
 from diceless.table.commands.scenes import SetScene
-from diceless.table.deciding import TableCommand
+from diceless.table.deciding import Decider, TableCommand
 from diceless.table.prepared import PreparedScene
 from diceless.table.table import Table
 from diceless.table.undoable import PartReached, ScenePlayed
@@ -114,6 +114,11 @@ class Begin(ServiceCommand, frozen=True, kw_only=True, tag="begin"):
         scene = scene_named(state, ctx, self.title)
         yield ScenePlayed(scene.id)
         yield from _start(state, ctx, scene, self.members)
+
+    def preview(self, state: ServiceState, ctx: Context) -> str:
+        """Try the start without saving it, so that the form names a step that would stop it."""
+        decide(Decider(state.table, ctx.now, lambda: True), ctx.me.id, self, lambda: state)
+        return ""
 
 
 class Next(ServiceCommand, frozen=True, kw_only=True, tag="next"):

@@ -87,6 +87,8 @@ class Unfinished:
         """Does the field say what is done, as against who does it, to whom or where?"""
         if field.kind == "flag" or field.keyword == "#" or _is_prose(field):
             return False
+        if not field.words and self._picks_readers(field):
+            return False
         return (field.kind != "text" or field.required) and not self._names_people(field)
 
     def _stand_ins(self, field: Field) -> list[Any]:

@@ -200,6 +200,24 @@ def test_words_left_in_a_private_scenes_form_are_in_the_menu_and_keep_their_read
     ann.reads("I hide the key")
 
 
+@pytest.mark.parametrize("whispered_to", ["ann", "ann, gm"])
+def test_an_unsent_reply_to_a_whisper_reaches_its_readers_or_says_that_a_post_cannot(t, sit, whispered_to):
+    t.play(f"bo> whisper {whispered_to}: Psst.")
+    ann = sit(t, "ann", **PHONE)
+    ann.click("Reply", ann.entry("Psst."))
+    ann.prose.fill("I have the key")
+    expect(ann.form.locator(".readers")).to_contain_text("Seen by bo")
+    for button in "Close the form", "Menu", "Unsent words", "Make it a post":
+        ann.click(button)
+    if whispered_to != "ann":
+        expect(ann.readers).to_contain_text("but a post cannot go to just those")
+        return
+    expect(ann.readers).to_have_text("Seen by bo and you.")
+    ann.click("Send", ann.page.locator("#composer"))
+    ann.reads("I have the key")
+    assert "the key" in str(t.feed("bo")) and "the key" not in str(t.feed("gm"))
+
+
 def test_words_come_back_to_their_own_field_and_outlast_starting_again(t, sit):
     t.play("gm> conflict: cross")
     ann = sit(t, "ann", **PHONE)

@@ -73,14 +73,22 @@ function pick(place) {
   choose({ place });
 }
 
-/** Makes a post of words from a form. Unless their readers are a place's, it is held until the writer chooses one. */
+/** Gives the composer's name for the one listener of a whisper, if it has just one. */
+function listenerOf({ verb, values } = {}) {
+  const [name, ...others] = verb === "whisper" ? [values.to].flat() : [];
+  return others.length ? "" : ([...form.elements.to.options].find(({ value }) => [value, `@${value}`].includes(name))?.value ?? "");
+}
+
+/** Makes a post or a whisper of words from a form. If neither has their readers, it is held until the writer chooses. */
 export function postWords(text, readers) {
   const same = places().find(({ key }) => key === readers?.key);
   if (same) goTo(same.thread);
   showReply(draft.text && "What was in the box will come back once this is sent.");
   if (draft.text) waiting.push(draft);
-  const place = same ?? { ...shownPlace(), key: readers?.key, text: readers ? named(readers) : "a form" };
-  [draft, checked] = [{ verb: "say", actor: "", voicing: "", to: "", text, place }, null];
+  const place = same ?? { ...shownPlace(), key: readers?.key, text: readers ? named(readers) : "a form", fromForm: true };
+  const to = listenerOf(readers?.command ?? undefined);
+  const whisper = to && { verb: "whisper", readers: { ...readers, command: null } };
+  [draft, checked] = [{ verb: "say", actor: "", voicing: "", to, text, place, ...whisper }, null];
   choose({});
 }
 

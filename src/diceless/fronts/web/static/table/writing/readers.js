@@ -25,7 +25,7 @@ export const named = (readers) => readers.where ?? readers.text;
 /** Fills in the line that names the readers. Each of `choices` is a button's label and what it does. `but` names an exception. */
 export function showReaders(line, { readers, held }, { reveals = "", but = "", choices = [] }) {
   const seen = held
-    ? `You began this for ${named(readers)}, but that has changed. Choose who will see it.`
+    ? `You began this for ${named(readers)}, but ${readers.fromForm ? "a post cannot go to just those" : "that has changed"}. Choose who will see it.`
     : readers && settled(readers) && `Seen by ${readers.text}${but && `, but ${but}`}.`;
   const text = [seen, reveals].filter(Boolean).join(" ");
   set($("p", line), { textContent: text });
