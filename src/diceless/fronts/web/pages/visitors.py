@@ -36,7 +36,7 @@ NO_SEAT = (
 _REMOVED = "The GM has removed you from that table, or you left it. To come back, ask the GM for a new invitation."
 _SIGNED_OUT = (
     "This browser was signed out of your seat, or the seat was given back to another browser. "
-    "To play here again, ask the GM for a code."
+    "To play here again, open the invitation and choose “I already have a seat”, or ask the GM for a code."
 )
 
 

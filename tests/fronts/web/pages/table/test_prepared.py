@@ -6,8 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from diceless.fronts.web.pages.table.parts.forms import FormRequest, form_for
 from tests.fronts.web.pages.browsing import PHONE
 from tests.pictures import picture
+from tests.support import Sitting
 
 FOLDER = os.environ.get("DICELESS_SHOTS")
 INN = """
@@ -266,3 +268,10 @@ def test_undo_takes_a_scenes_start_back(table, sit):
         gm.send()
     ann.reads("The table is back where it was.")
     look(ann, "undone")
+
+
+def test_a_steps_only_npc_is_not_offered_as_its_own_opponent():
+    t = Sitting("karma")
+    t.play("ann> take Nell\ngm> npc Vex: good\ngm> prepare Cellar")
+    form = form_for(t.view("gm"), FormRequest("conflict", bare=True, step={"title": "Cellar"}))
+    assert [each.choices for each in form.only("actor", "against")] == [["Vex"], ["Nell Okafor"]]

@@ -155,6 +155,9 @@ def form_for(view: View, asked: FormRequest) -> Form:
     given = starts | asked.chosen | fixed
     main, more = [], []
     npc_acts = bool(asked.step) and any(each.keyword == "as" for each in fields_of(command))
+    npcs = [each.name for each in view.characters if each.seat is None]
+    if npc_acts and len(npcs) == 1 and not command.narrated:
+        given = {"actor": npcs[0]} | given
     for field in fields_of(command):
         if field.name in fixed or field.place.unasked or (field.place.gm_only and view.me.role != "gm"):
             continue
@@ -162,7 +165,7 @@ def form_for(view: View, asked: FormRequest) -> Form:
             continue
         choices = view.choices(command, field, given, for_order=asked.order is not None)
         if is_actor := npc_acts and field.keyword == "as":
-            choices = [each.name for each in view.characters if each.seat is None]
+            choices = npcs
             if not (choices or command.narrated):
                 raise Refused("That step is an NPC's move, so make an NPC first.")
         if asked.step and (verb_of(command), field.name) == ("tick", "name"):  # Its counter may be still to come.
