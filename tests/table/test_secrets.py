@@ -145,3 +145,14 @@ def test_a_ladder_opponent_takes_its_name_from_a_hidden_npc():
     told = t.play(f"gm> ladder as {hero}").told
     assert f"{first} 2" in told["gm"][0]
     assert f"{first} 2" not in " ".join(told["ann"])
+
+
+@pytest.mark.parametrize("changed_in_private", [False, True])
+def test_a_burn_at_the_open_table_shows_on_a_sheet_that_the_private_scene_has_not_changed(changed_in_private):
+    t = Sitting("balance")
+    t.play("ann> create Wren: a pilot\nbo> create Jo: a cook\ngm> conflict for Jo: cross\ngm> scene Cellar with bo")
+    if changed_in_private:
+        t.play("bo> describe: a werewolf")
+    t.play("bo> burn 2 dharma #1")
+    seen = t.play("ann> sheet Jo").data
+    assert (seen["karma"], "werewolf" in str(seen)) == (0 if changed_in_private else 2, False)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from diceless.kit.caching import cached_property
 from diceless.kit.commands import Command, verb_of
+from diceless.kit.conflicts import ConflictEvent
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision, FollowUp, MadeReady, PostedLater, Reply, Rewording, SlowReply
 from diceless.kit.errors import Refused
@@ -199,7 +200,8 @@ class Decider:
         told = [each.message.to.scene for each in self.told if each.message.to.scene is not None]
         ctx = before.context(before.setup.seats.get(seat, ONLOOKER))
         alike_for_all = reduce(Table.after, (event for event in self.events if event.everywhere), before)
-        if first := list(privacy.concealing(alike_for_all, self.table, ctx, told)):
+        of_conflict = any(isinstance(event, ConflictEvent) for event in self.events)
+        if first := list(privacy.concealing(alike_for_all, self.table, ctx, told, of_conflict)):
             self.events[:0] = first
             self.table = reduce(Table.after, self.events, before)
         if self.table.undoable.concealed and self.table.undoable.cast is not before.undoable.cast:

@@ -3,6 +3,7 @@
 A command is decided on the state as its seat knows it. Afterwards, each character that it changed is looked at:
 
 - A player's character is concealed in its player's scene; an NPC in the scene that was told, if the table was not.
+- What a conflict at the open table does to a character is not concealed, unless that character already is.
 - A concealed character that changes or enters a conflict in the open is disclosed, unless its player is in a scene.
 
 So a game needs only `Game.with_sheet`, and to tell its news to `Context.told_of` or to a conflict's scene.
@@ -54,19 +55,25 @@ def bring_back(table: Table) -> Decision:
             yield Message(GM, f"{character.name} left the story in a private scene, and is back for this conflict.")
 
 
-def concealing(before: Table, after: Table, ctx: Context, told: Collection[int]) -> Iterator[Concealed | Disclosed]:
-    """Give the events to put at the start of a record. `told` lists the scenes that its messages go to."""
+def concealing(
+    before: Table, after: Table, ctx: Context, told: Collection[int], of_conflict: bool
+) -> Iterator[Concealed | Disclosed]:
+    """Give the events to put at the start of a record.
+
+    `told` lists the scenes that its messages go to, and `of_conflict` says whether it changes a conflict.
+    """
     running = {scene.id for scene in after.setup.scenes.values() if not scene.ended}
     if not running or after.undoable is before.undoable:
         return
     game, newest = after.game, {each.character: each for each in before.undoable.concealed}
     private = OPEN_TABLE if OPEN_TABLE in told else next((scene for scene in told if scene in running), ctx.me.scene)
+    in_the_open = of_conflict and set(told) == {OPEN_TABLE}
     for each in after.undoable.cast.characters.values():
         held, changed = newest.get(each.id), _changed(game, before.undoable, after.undoable, each)
         scene = (each.seat and after.setup.seats[each.seat].scene) or private
         if held and OPEN_TABLE in told and each.id in ctx.concealed and _enters(before, after, each):
             yield Disclosed(each.id)
-        elif changed and scene:
+        elif changed and scene and (held or not (in_the_open and game.engaged(before.undoable.state, each.id))):
             if not held or (held.scene, held.seat) != (scene, each.seat):
                 yield Concealed(scene, each.id, each.seat)
         elif changed and held and OPEN_TABLE in told and not each.hidden:

@@ -166,3 +166,27 @@ def test_help_and_refusals_call_the_gm_the_referee():
 def test_the_overview_gives_a_conflicts_stakes_once(t):
     t.play("gm> conflict: shoot the weir")
     assert [t.play(f"{seat}> overview").reply.count("shoot the weir") for seat in ("gm", "ann")] == [1, 1]
+
+
+def offered(t, verb):
+    return [(prompt, offer) for prompt in t.view("gm").prompts for offer in prompt.offers if offer.verb == verb]
+
+
+def test_an_offer_to_send_a_narration_back_names_its_conflict_while_another_runs(t):
+    t.play("gm> conflict: climb the wall\ngm> conflict: charm the dog\nann> burn 5 dharma #2: It licks my hand.")
+    [(prompt, offer)] = offered(t, "return")
+    assert "charm the dog" in (prompt.brief or prompt.text)
+    assert "charm the dog" in t.view("gm").preview(CommandFields("return", offer.values))
+
+
+def test_the_offer_to_call_a_conflict_off_says_how_much_goes_back(t):
+    t.play("gm> conflict: climb the wall\nann> burn 3 dharma")
+    assert [offer.detail for _, offer in offered(t, "cancel")] == ["the burn is returned"]
+    t.play("gm> set Odile karma 1")
+    assert [offer.detail for _, offer in offered(t, "cancel")] == ["only 1 of the 3 burned can go back"]
+
+
+def test_what_the_referee_narrates_for_a_player_cannot_be_sent_back_to_them(t):
+    t.play("gm> conflict: feed the cat\nann> burn 5 dharma\ngm> narrate: It purrs.")
+    assert not t.view("gm").picture.returnable
+    assert "no player's narration" in t.refused("gm> return narration")

@@ -126,3 +126,9 @@ def test_an_erased_outcome_is_not_posted():
     t.play('gm> outcomes won "She is gone."')
     t.play(f"gm> erase {t.entries('gm')[-1].label}\ngm> resolve")
     assert "gone" not in str(t.feed("gm")) and asked(t)
+
+
+def test_an_outcome_that_is_left_in_private_is_headed_by_its_conflicts_letter():
+    t = karma_table()
+    t.play("gm> scene Cellar with ann\nann> conflict against Reeve with Archery/Might: slip away")
+    assert "Left for conflict A," in str(t.play('gm> outcomes won "She is gone."').told["gm"])

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diceless.games.balance.rules.pools import Outcome, Pool, Pools
+from diceless.games.balance.rules.pools import OTHER, Outcome, Pool, Pools
 from diceless.kit.context import Context
 from diceless.kit.game import with_entry
 from diceless.kit.people import Character, Seat
@@ -111,6 +111,10 @@ class State(Struct, frozen=True):
 
     def pools_of(self, seat: int, ctx: Context) -> Pools:
         return self.pools.get(seat) or Pools(int(ctx.rules["start"]), 0)
+
+    def refundable(self, burn: Burn, ctx: Context) -> int:
+        """Give how many of a burn's points could go back: as many as the other pool still holds."""
+        return min(burn.points, self.pools_of(burn.seat, ctx).holds(OTHER[burn.pool]))
 
     def description(self, character: int) -> str:
         return self.descriptions.get(character, NO_WORDS).text

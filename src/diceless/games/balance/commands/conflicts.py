@@ -129,9 +129,7 @@ class Cancel(Command[State], frozen=True, kw_only=True, tag="cancel"):
 
 
 def _refund(burn: Burn, state: State, ctx: Context) -> tuple[PoolsSet, str]:
-    """Return a burn's points to their pool, as far as the other pool still holds them."""
-    before = state.pools_of(burn.seat, ctx)
-    points = min(burn.points, before.holds(OTHER[burn.pool]))
+    before, points = state.pools_of(burn.seat, ctx), state.refundable(burn, ctx)
     after = before.moved(OTHER[burn.pool], points)
     text = f"The {burn.points} {burn.pool.title()} burned on it {'goes' if burn.points == 1 else 'go'} back."
     if points < burn.points:

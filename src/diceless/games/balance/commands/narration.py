@@ -25,7 +25,7 @@ from diceless.kit.decisions import Decision, Reply
 from diceless.kit.display import Offer
 from diceless.kit.errors import Refused
 from diceless.kit.events import Audience, Message
-from diceless.kit.text.names import listed
+from diceless.kit.text.names import clipped, listed
 from diceless.kit.words import uncited
 
 
@@ -183,6 +183,12 @@ class Return(Command[State], frozen=True, kw_only=True, tag="return"):
         if isinstance(returned, NarrationReturned) and conflict.post:
             yield NarrationStruck(conflict.post)
             yield Message(Audience(scene=conflict.scene), "The narration that was sent back is struck out.", "revision")
+
+    def preview(self, state: State, ctx: Context) -> str:
+        if self.what == "fact":
+            return ""
+        stakes = self._narration(state, ctx)[0].stakes.shown
+        return f"This strikes out the narration of “{clipped(stakes, 80)}”, for a free rewrite."
 
     def _fact(self, state: State, ctx: Context) -> tuple[Conflict, FactReturned, str]:
         none = "No open conflict has a fact to send back."

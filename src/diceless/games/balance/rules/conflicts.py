@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from diceless.games.balance.events import Narrated, NarrationPosted, Opened
+from diceless.games.balance.events import Narrated, NarrationPosted, Opened, Waived
 from diceless.games.balance.rules.pools import facts_in_words
 from diceless.games.balance.rules.sentences import REFEREE, called, news
 from diceless.games.balance.state import Conflict, State, has_player
@@ -45,8 +45,10 @@ def split_facts(text: str) -> tuple[str, ...]:
 def finish(conflict: Conflict, text: str, narrator: int | None, state: State, ctx: Context) -> Decision:
     """End the conflict, and post any narration. Without a character, it is the Referee's."""
     yield Narrated(conflict.number)
+    if conflict.narrator == "player" and not narrator:
+        yield Waived(conflict.number)
     if text:
-        if conflict.narrator == "player":
+        if narrator:
             yield NarrationPosted(conflict.number, ctx.record)
         yield Message(Audience(scene=conflict.scene), text, "story", ctx.acting(narrator) if narrator else "GM")
     note = ""

@@ -24,7 +24,7 @@ _OPENINGS = Offer("Open a conflict", "conflict"), Offer("Open one and burn", "bu
 def prompts(state: State, ctx: Context) -> Iterator[Prompt]:
     conflicts = running(state.conflicts, ctx)
     for conflict in conflicts:
-        found = _narrating(conflict, ctx) if conflict.outcome else _deciding(conflict, state, ctx)
+        found = (_narrating if conflict.outcome else _deciding)(conflict, state, ctx)
         if len(conflicts) == 1:
             yield from found
         elif conflict in conflicts[-IN_A_GLANCE:]:
@@ -70,11 +70,16 @@ def _to_me(prompt: Prompt, ctx: Context, brief: str) -> Prompt:
     return replace(prompt, brief=brief) if prompt.seat == ctx.me.id else prompt
 
 
-def _corrections(conflict: Conflict) -> list[Offer]:
-    values = {"conflict": conflict.number}
+def _corrections(conflict: Conflict, state: State, ctx: Context) -> list[Offer]:
+    values, refund = {"conflict": conflict.number}, ""
+    if burn := conflict.burn:
+        back = state.refundable(burn, ctx)
+        refund = (
+            "the burn is returned" if back == burn.points else f"only {back} of the {burn.points} burned can go back"
+        )
     return [
         Offer("Amend", "amend", values, ("stakes",) if conflict.outcome else ("stakes", "staked")),
-        Offer("Call it off", "cancel", values, detail="the burn is returned" if conflict.burn else ""),
+        Offer("Call it off", "cancel", values, detail=refund),
     ]
 
 
@@ -106,7 +111,7 @@ def _deciding(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt
         for outcome in ("success", "failure")
     ]
     text = "If nobody burns, the Referee decides the outcome." if awaited else next_step(conflict, ctx)
-    told = _prompt(conflict, ctx.gm.id, "resolve", text, [*offers, *_corrections(conflict)], bool(awaited))
+    told = _prompt(conflict, ctx.gm.id, "resolve", text, [*offers, *_corrections(conflict, state, ctx)], bool(awaited))
     yield _to_me(told, ctx, "If nobody burns, you decide." if awaited else "Nobody has burned, so you decide.")
 
 
@@ -116,7 +121,7 @@ def _returns(conflict: Conflict) -> Iterator[Offer]:
         yield Offer(f"Send back fact {which}", "return", values, ("why",), clipped(fact.shown))
 
 
-def _narrating(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
+def _narrating(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt]:
     values = {"conflict": conflict.number}
     narrate = Offer("Narrate", "narrate", values, ("text",))
     text, tell = f"It is a {conflict.outcome}. {next_step(conflict, ctx)}", "Tell how it happens."
@@ -128,7 +133,7 @@ def _narrating(conflict: Conflict, ctx: Context) -> Iterator[Prompt]:
         owed = tell if conflict.burn.narration else f"You have {facts_in_words(conflict.facts_left)} left to state."
         yield _to_me(told, ctx, f"It is a {conflict.outcome}. {owed}")
         text = f"The Referee may wait, or narrate the {conflict.outcome} now."
-    offers = [narrate, *_returns(conflict), *_corrections(conflict)] if ctx.is_gm else []
+    offers = [narrate, *_returns(conflict), *_corrections(conflict, state, ctx)] if ctx.is_gm else []
     told = _prompt(conflict, ctx.gm.id, "narrate", text, offers, conflict.owed)
     told = replace(told, text=joined(told.text, numbered_facts(conflict.facts)))
     yield _to_me(
@@ -150,7 +155,8 @@ def _refereeing(state: State, ctx: Context) -> Iterator[Prompt]:
         if conflict.returnable:
             offer = Offer("Send it back", "return", {"what": "narration", "conflict": conflict.number}, ("why",))
             text = f"If the narration reversed the {conflict.outcome}, you may send it back."
-            yield _prompt(conflict, ctx.gm.id, "return", text, [offer], True)
+            told = _prompt(conflict, ctx.gm.id, "return", text, [offer], True)
+            yield replace(told, brief="") if running(state.conflicts, ctx) else told  # The card is headed by another.
     if state.growth_due and state.dealt(ctx):
         offer = Offer("Award everyone one Dharma", "award", {"name": "all"})
         yield Prompt(ctx.gm.id, growth_reminder(state.evenings), (offer,), optional=True, about="award")

@@ -6,7 +6,7 @@ from diceless.games.karma.events import Narrated, NarrationAsked, OutcomesLeft
 from diceless.games.karma.rules.comparison import verdict
 from diceless.games.karma.state import Conflict, Outcomes, State
 from diceless.kit.commands import Command, Flag, Keyword, Number, Text
-from diceless.kit.conflicts import numbered, pick
+from diceless.kit.conflicts import lettered, numbered, pick
 from diceless.kit.context import Context
 from diceless.kit.decisions import Decision
 from diceless.kit.errors import Refused
@@ -112,7 +112,7 @@ class LeaveOutcomes(Command[State], frozen=True, kw_only=True, tag="outcomes"):
         for side, (text, drop) in enumerate(((self.won, self.no_won), (self.lost, self.no_lost))):
             if text and text != texts[side].text:
                 texts[side] = ctx.keep(text)
-                by = f"Left for conflict #{conflict.number}, if {verdict(conflict, side, ctx)}"
+                by = lettered(f"Left for conflict #{conflict.number}, if {verdict(conflict, side, ctx)}", ctx)
                 yield Message(GM, f"{texts[side]}", "whisper", by)
             elif drop and not text:
                 texts[side] = NO_WORDS
