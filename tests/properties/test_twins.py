@@ -248,7 +248,7 @@ def compare_twins(player, secret):
     both, line = Player(plain, player.random.random(), (*NAMES[:4], *GUESSES)), ""
     for _ in range(AFTER_EACH):
         seat, typed = both.move(outsiders[1:])
-        if typed.verb in (*telling, "handover", "remove", "seat", "give"):
+        if typed.verb in (*telling, "handover", "remove", "leave-table", "seat", "give"):
             continue
         line = both.view(seat).spell(Offer("", typed.verb, dict(typed.values)))
         previews = [checks.preview(each.service.view(each.name, seat), typed) for each in (plain, twin)]

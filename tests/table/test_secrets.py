@@ -156,3 +156,18 @@ def test_a_burn_at_the_open_table_shows_on_a_sheet_that_the_private_scene_has_no
     t.play("bo> burn 2 dharma #1")
     seen = t.play("ann> sheet Jo").data
     assert (seen["karma"], "werewolf" in str(seen)) == (0 if changed_in_private else 2, False)
+
+
+def test_a_character_made_in_one_private_scene_is_known_in_another_where_it_has_a_conflict():
+    t = Sitting("balance")
+    t.play("bo> take Wren\ncy> ooc: Here.\nann> ooc: Here.\ngm> scene Attic with ann\nann> create Jo: a cook")
+    t.play("gm> scene Cellar with ann, bo\nann> conflict: hide")
+    assert t.play("bo> sheet Jo").data["name"] == "Jo"
+    assert "no character" in t.refused("cy> sheet Jo")
+
+
+def test_a_ready_character_that_outsiders_still_see_is_not_offered_in_another_scene():
+    t = Sitting("balance")
+    t.play("ann> take Wren\nbo> ooc: Here.\ngm> scene Attic with ann, bo\nann> retire Wren\ngm> scene Cellar with bo")
+    offered = [offer.label for prompt in t.view("bo").prompts for offer in prompt.offers if offer.verb == "take"]
+    assert offered and not any("Wren" in each for each in offered)

@@ -3,6 +3,7 @@
 A command is decided on the state as its seat knows it. Afterwards, each character that it changed is looked at:
 
 - A player's character is concealed in its player's scene; an NPC in the scene that was told, if the table was not.
+- A concealed character that enters a conflict in another private scene is seen there too.
 - What a conflict at the open table does to a character is not concealed, unless that character already is.
 - A concealed character that changes or enters a conflict in the open is disclosed, unless its player is in a scene.
 
@@ -71,9 +72,11 @@ def concealing(
     for each in after.undoable.cast.characters.values():
         held, changed = newest.get(each.id), _changed(game, before.undoable, after.undoable, each)
         scene = (each.seat and after.setup.seats[each.seat].scene) or private
-        if held and OPEN_TABLE in told and each.id in ctx.concealed and _enters(before, after, each):
+        enters = held and each.id in ctx.concealed and _enters(before, after, each)
+        openly = in_the_open and changed and not held and game.engaged(before.undoable.state, each.id)
+        if enters and OPEN_TABLE in told:
             yield Disclosed(each.id)
-        elif changed and scene and (held or not (in_the_open and game.engaged(before.undoable.state, each.id))):
+        elif (changed or enters) and scene and not openly:
             if not held or (held.scene, held.seat) != (scene, each.seat):
                 yield Concealed(scene, each.id, each.seat)
         elif changed and held and OPEN_TABLE in told and not each.hidden:

@@ -27,7 +27,7 @@ def _ready_files(table: Table, ctx: Context) -> tuple[CharacterFile, ...]:
 
 def ready_characters(table: Table, ctx: Context) -> dict[str, CharacterFile]:
     """Give the ready characters that nobody has taken, by name: the table's own first, and then the game's."""
-    taken = {fold(character.name) for character in ctx.known()}
+    taken = {fold(character.name) for character in (*ctx.known(), *ctx.as_outsiders_see)}
     ready: dict[str, CharacterFile] = {}
     for file in _ready_files(table, ctx):
         if (name := fold(file["name"])) not in taken:
