@@ -111,3 +111,10 @@ def test_undoing_a_skip_names_the_move_that_was_made_for_the_player():
     t.play(f"{AWAITING_ANN['dharma']}\ngm> skip ann")
     told = t.play("gm> undo").reply
     assert "moves on without ann" in told and "Sumana rests" in told
+
+
+def test_undo_names_all_that_one_action_did():
+    t = Sitting("balance")
+    t.play("ann> take Wren\nann> burn 1 dharma stakes talk my way in")
+    for told in (t.view("ann").preview("undo"), t.play("ann> undo").reply):
+        assert "opens conflict" in told and "Wren burns 1 Dharma" in told

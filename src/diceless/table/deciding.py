@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import reduce
-from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -72,8 +71,6 @@ class Decider:
         self._before = table
         self._coin = coin
         self._order: int | None = None
-        self._announced = False
-        """Its first message only says that a move is made for another seat, as for an order or a skip."""
 
     @property
     def changes(self) -> bool:
@@ -175,7 +172,6 @@ class Decider:
 
     def _follow_up(self, seat: int, follow_up: FollowUp) -> None:
         kept, earlier = self.reply, len(self.told)
-        self._announced |= follow_up.seat is not None and bool(self.told)
         try:
             self.decide(seat if follow_up.seat is None else follow_up.seat, follow_up.command)
             if follow_up.in_scene:
@@ -220,13 +216,12 @@ class Decider:
             readers = tuple(sorted({seat for told in self.told for seat in told.readers or ()}))
         if any(told.message.kind == "scene" and told.readers == readers for told in self.told):
             return Action(SCENE_START, readers)
-        shared = (
-            without_words(told.message.text, told.citations)
+        first_lines = (
+            without_words(told.message.text, told.citations).partition("\n")[0]
             for told in self.told
             if told.readers == readers and told.message.kind == "rules"
         )
-        gist = " ".join(islice(shared, 2 if self._announced else 1))
-        return Action(clipped(gist or verb, 100, whole_words=True), readers)
+        return Action(clipped(" ".join(first_lines) or verb, 200, whole_words=True), readers)
 
 
 def _not_yours(seat: Seat, command: type[Command[Any]]) -> Refused:
