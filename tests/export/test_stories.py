@@ -223,6 +223,7 @@ def test_a_copy_heads_each_change_of_place_and_leaves_out_the_tables_whispers(fo
     assert ", ".join(re.findall(marks, story_text(t, "ann", format))) == (
         "ONE, Private scene: Cellar, TWO, At the open table, THREE, FOUR, FIVE, Private scene: Cellar, SIX"
     )
+    assert "in Cellar" not in story_text(t, "ann", format)
     assert re.findall(marks, story_text(t, None, format)) == ["ONE", "FOUR", "FIVE"]
 
 

@@ -100,10 +100,10 @@ def readable(view: View, entry: Entry) -> Entry:
 
 
 def remarks(entry: Entry) -> str:
-    """Give an entry's notes, such as “private, edited”."""
-    where = f"in {entry.scene}" if entry.scene else "private" * (entry.private and entry.kind != "whisper")
-    notes = (where, "edited" * entry.edited, "erased" * entry.erased, entry.struck_as * entry.struck)
-    return isolated(", ".join(filter(None, notes)))
+    """Give an entry's notes, such as “private, edited”. A private scene's heading, or a whisper's byline, says that."""
+    private = entry.private and not entry.scene and entry.kind != "whisper"
+    notes = ("private" * private, "edited" * entry.edited, "erased" * entry.erased, entry.struck_as * entry.struck)
+    return ", ".join(filter(None, notes))
 
 
 def sentences(entry: Entry) -> str:
