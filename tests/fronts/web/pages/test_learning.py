@@ -122,7 +122,10 @@ def test_an_evening_of_balance(table, sit):
     move(gm, "Narrate", "Brown water fills the hold.")
 
     gm.click("Narrated by the players", gm.board)
-    move(gm, "Send it back", "that is a failure", within=gm.board)
+    gm.click("Send it back", gm.board)
+    expect(gm.form.locator("input, textarea")).to_have_count(1)
+    gm.form.locator("input, textarea").fill("that is a failure")
+    gm.send()
     expect(ann.story.locator("li.struck.post")).to_contain_text("We sink like a stone.")
     move(ann, "Narrate", "We land upright.")
 

@@ -153,7 +153,8 @@ def _refereeing(state: State, ctx: Context) -> Iterator[Prompt]:
     newest = visible(state.conflicts, ctx)[-1:]
     for conflict in newest:
         if conflict.returnable:
-            offer = Offer("Send it back", "return", {"what": "narration", "conflict": conflict.number}, ("why",))
+            values = {"what": "narration", "which": None, "conflict": conflict.number}
+            offer = Offer("Send it back", "return", values, ("why",))
             text = f"If the narration reversed the {conflict.outcome}, you may send it back."
             told = _prompt(conflict, ctx.gm.id, "return", text, [offer], True)
             yield replace(told, brief="") if running(state.conflicts, ctx) else told  # The card is headed by another.

@@ -29,3 +29,9 @@ def test_twins_that_differ_in_a_secret_offer_an_outsider_the_same(game, start, s
         view = t.view(outsider)
         seen.append([editables(view, verb_of(each), {}) for group in view.commands.values() for each in group])
     assert seen[0] == seen[1] and any(seen[0])
+
+
+def test_the_choice_of_whom_to_rename_marks_a_hidden_npc():
+    t = Sitting("karma")
+    t.play("gm> npc Grell: good\ngm> npc Heir hidden: good")
+    assert [each.name for each in editables(t.view("gm"), "rename", {})] == ["Grell", "Heir (hidden)"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from diceless.fronts.web.pages.table.parts.hidden_npcs import hidden_names
 from diceless.kit.commands import fields_of
 from diceless.kit.editables import Editable
 from diceless.kit.errors import Refused
@@ -66,7 +67,8 @@ def _all(view: View, verb: str, values: Mapping[str, Any]) -> Iterable[Editable]
         return _words(view, str(values["entry"])) if "entry" in values else _own_words(view)
     if verb == "rename":
         own = (each.name for each in view.characters if view.me.role == "gm" or each.seat == view.me.id)
-        return (Editable(name, {"name": name}, {"to": name}) for name in own)
+        hidden = hidden_names(view)
+        return (Editable(name + " (hidden)" * (name in hidden), {"name": name}, {"to": name}) for name in own)
     if verb == "zone":
         return [Editable("", {}, {"name": view.zone or ""}, ("name",))]
     if verb == "notices":
