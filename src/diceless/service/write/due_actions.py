@@ -23,7 +23,7 @@ from diceless.table.setup import Order, TurnClock
 from diceless.table.setup_events import OrderFollowed
 from diceless.table.table import Table
 
-_MOST_CLOCKS = 25
+_MOST_CLOCKS = 100
 """So many share one commit, and so one redraw of each page. The table's commands wait meanwhile."""
 
 
