@@ -7,9 +7,10 @@ from diceless.games.balance.rules.pools import Pools, purchases
 from diceless.games.balance.rules.sentences import player_name
 from diceless.games.balance.state import Conflict, State
 from diceless.games.balance.views.cards import Card, Choice, card
-from diceless.games.balance.views.prompts import IN_A_GLANCE, burn_offer, burn_values
+from diceless.games.balance.views.prompts import IN_A_GLANCE, burn_offer, burn_values, return_offer
 from diceless.kit.conflicts import running
 from diceless.kit.context import Context
+from diceless.kit.display import Offer
 from diceless.kit.people import Character, Seat
 
 
@@ -29,6 +30,10 @@ class Narration(Struct, frozen=True):
     conflict: int
     stakes: str
     by: str
+
+    @property
+    def offer(self) -> Offer:
+        return return_offer(self.conflict)
 
 
 class Picture(Struct, frozen=True):

@@ -115,6 +115,11 @@ def _deciding(conflict: Conflict, state: State, ctx: Context) -> Iterator[Prompt
     yield _to_me(told, ctx, "If nobody burns, you decide." if awaited else "Nobody has burned, so you decide.")
 
 
+def return_offer(conflict: int) -> Offer:
+    """Offer to send back a narration. `which` is given, so that its form asks for no fact's number."""
+    return Offer("Send it back", "return", {"what": "narration", "which": None, "conflict": conflict}, ("why",))
+
+
 def _returns(conflict: Conflict) -> Iterator[Offer]:
     for which, fact in enumerate(conflict.facts, 1):
         values = {"conflict": conflict.number, "what": "fact", "which": which}
@@ -153,10 +158,8 @@ def _refereeing(state: State, ctx: Context) -> Iterator[Prompt]:
     newest = visible(state.conflicts, ctx)[-1:]
     for conflict in newest:
         if conflict.returnable:
-            values = {"what": "narration", "which": None, "conflict": conflict.number}
-            offer = Offer("Send it back", "return", values, ("why",))
             text = f"If the narration reversed the {conflict.outcome}, you may send it back."
-            told = _prompt(conflict, ctx.gm.id, "return", text, [offer], True)
+            told = _prompt(conflict, ctx.gm.id, "return", text, [return_offer(conflict.number)], True)
             yield replace(told, brief="") if running(state.conflicts, ctx) else told  # The card is headed by another.
     if state.growth_due and state.dealt(ctx):
         offer = Offer("Award everyone one Dharma", "award", {"name": "all"})
